@@ -1,0 +1,120 @@
+//! Claude Code.
+
+use std::{fs, path::PathBuf, sync::LazyLock};
+
+use agentboard_model::{
+    Answer, Result, Time,
+    status::{Activity, AgentEvent, Ending, Heard, Published, Report, Request},
+};
+use agentboard_os::environment::Environment;
+use serde_json::{Map, Value, json};
+
+use crate::{
+    Cli, Launch, Manifest, Pending,
+    hooks::{self, PERMISSION_REQUEST, Payload},
+};
+
+static MANIFEST: LazyLock<Manifest> =
+    LazyLock::new(|| Manifest::parse(include_str!("../manifests/claude.toml")));
+
+const EVENTS: [&str; 9] = [
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    PERMISSION_REQUEST,
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "Stop",
+    "StopFailure",
+];
+
+pub struct Claude;
+
+impl Cli for Claude {
+    fn manifest(&self) -> &'static Manifest {
+        &MANIFEST
+    }
+
+    fn command_line<'a>(
+        &self,
+        launch: &'a Launch,
+        mut line: Vec<String>,
+        options: Vec<String>,
+    ) -> Pending<'a, Result<Vec<String>>> {
+        let hook = |event: &str| {
+            let mut hook = json!({"type": "command", "command": hooks::command(launch.binary, event)});
+            if event == PERMISSION_REQUEST {
+                hook["timeout"] = hooks::WAIT_SECONDS.into();
+            }
+            (event.to_owned(), json!([{"hooks": [hook]}]))
+        };
+        // These run beside the user's own hooks. A user's `disableAllHooks` would silence ours.
+        let settings =
+            json!({"disableAllHooks": false, "hooks": EVENTS.into_iter().map(hook).collect::<Map<_, _>>()});
+        line.extend(["--settings".into(), settings.to_string()]);
+        line.extend(launch.resume.into_iter().flat_map(|id| ["--resume".into(), id.into()]));
+        line.extend(options);
+        line.push("--".into());
+        Box::pin(async { Ok(line) })
+    }
+
+    fn report(&self, payload: &Payload) -> Option<Report> {
+        let event = match payload.hook_event_name.as_str() {
+            PERMISSION_REQUEST if payload.tool_name == "AskUserQuestion" => {
+                AgentEvent::Question { tool: payload.tool(), text: payload.questions() }
+            }
+            PERMISSION_REQUEST => {
+                let hidden = payload.agent_id.is_some();
+                AgentEvent::Permission { tool: payload.tool(), text: payload.request_text(), hidden }
+            }
+            "PostToolBatch" if payload.agent_id.is_none() => AgentEvent::ToolsEnded,
+            // A finished subagent starts another turn, which is the one that counts.
+            "Stop" if payload.background_tasks.iter().any(|task| task["type"] == "subagent") => {
+                AgentEvent::Paused
+            }
+            "StopFailure" => {
+                let ending = if payload.error == "rate_limit" { Ending::Limited } else { Ending::Failed };
+                AgentEvent::TurnEnded { ending: ending(payload.last_words()), background_commands: false }
+            }
+            _ => payload.common_event()?,
+        };
+        Some(payload.report(event))
+    }
+
+    fn reply(&self, request: &Request, answer: &Answer) -> String {
+        let mut allowing = json!({"behavior": "allow"});
+        if request.tool.name == "ExitPlanMode" {
+            // Without this, allowing a plan is ignored.
+            allowing["updatedInput"] = json!({});
+        }
+        hooks::reply(answer, &allowing)
+    }
+
+    fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str> {
+        let dialog = screen.iter().rposition(|line| line.starts_with("────")).map(|rule| &screen[rule..])?;
+        let dialog = crate::typing::squeezed(&dialog.concat());
+        let subject = request.text.lines().next().filter(|_| request.tool.name != "Bash");
+        let subject = subject.and_then(|path| path.rsplit('/').next()).unwrap_or(&request.text);
+        let shown = dialog.contains("Doyouwantto") && dialog.contains(&crate::typing::squeezed(subject));
+        shown.then_some(if allow { "1" } else { "\x1b" })
+    }
+
+    fn published(&self, heard: &Heard, _title: (&str, Time), environment: &Environment) -> Option<Published> {
+        let default = || Some(PathBuf::from(environment.get("HOME")?).join(".claude"));
+        let config = environment.get("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(default)?;
+        let file = fs::read(config.join(format!("sessions/{}.json", heard.sender?))).ok()?;
+        let file: Value = serde_json::from_slice(&file).ok()?;
+        let activity = match file["status"].as_str()? {
+            "busy" => Activity::Busy,
+            "idle" | "shell" => Activity::Idle,
+            "waiting" => Activity::Waiting,
+            _ => return None,
+        };
+        Some(Published {
+            activity,
+            at: Time::from_millis(file["statusUpdatedAt"].as_i64()?),
+            source: "its status file",
+        })
+    }
+}

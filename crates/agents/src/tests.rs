@@ -1,0 +1,95 @@
+use agentboard_model::status::{AgentEvent, Composer, Tool};
+
+use super::*;
+
+fn agent(name: &str) -> Agent {
+    Agent::named(name, &Settings::default())
+}
+
+/// Text between `~` signs is dim.
+fn seen(name: &str, screen: &str) -> Seen {
+    let solid = |line: &str| line.split('~').step_by(2).collect::<String>();
+    let lines: Vec<String> = screen.lines().map(|line| line.replace('~', "")).collect();
+    agent(name).see(&lines, &screen.lines().map(solid).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_placeholder_is_no_draft_and_a_menu_is_no_composer() {
+    for (inside, expected) in [
+        ("❯\u{a0}", Composer::Empty),
+        ("❯ T~ry something~", Composer::Empty),
+        ("❯ x", Composer::Draft),
+        ("❯ \n  second line", Composer::Draft),
+        (" Proceed?\n ❯ 1. Yes", Composer::Absent),
+    ] {
+        assert_eq!(
+            seen("claude", &format!("❯ earlier\n──────\n{inside}\n──────\n  footer")).composer,
+            expected,
+            "{inside}"
+        );
+    }
+}
+
+#[test]
+fn enter_is_offered_only_while_trusting_is_selected() {
+    let dialog = |choices| seen("claude", &format!("──────\n Trust this repository?\n{choices}")).trust_key;
+    assert_eq!(dialog(" ❯ No, exit\n   Yes, I trust this repository"), Some("\x1b[B"));
+    assert_eq!(dialog("   No, exit\n ❯ Yes, I trust this repository"), Some("\r"));
+}
+
+#[test]
+fn a_conversation_that_quotes_a_dialog_is_not_one() {
+    assert_eq!(seen("codex", "• Trust this folder?\n──────\n› ~Ask~\n──────").dialog, None);
+}
+
+#[test]
+fn a_key_answers_only_the_request_that_is_on_the_screen() {
+    let mut heard = Heard::default();
+    let tool = Tool { name: "Bash".into(), summary: "touch a".into() };
+    heard.apply(
+        1,
+        Time::default(),
+        false,
+        AgentEvent::Permission { tool, text: "touch a".into(), hidden: true },
+    );
+    let keys = |command: &str| {
+        let screen = ["  ▸ Running touch a", "  Would you like to run it?", command, "› 1. Yes, proceed (y)"];
+        agent("codex").keys(&heard.requests[0], true, &screen.map(String::from))
+    };
+    assert_eq!((keys("  $ touch a"), keys("  $ touch a b"), keys("  $ rm b")), (Some("y"), None, None));
+}
+
+#[test]
+fn a_message_cannot_become_a_command_or_end_its_own_paste() {
+    assert_eq!(agent("claude").pastes("!rm x\x1b[201~\r/quit\\"), [" !rm x␛[201~\n/quit\\ "]);
+    assert_eq!(agent("mine").pastes("/exit"), [" /exit"]);
+    assert_eq!(agent(SHELL).pastes("/bin/ls\x03"), ["/bin/ls␃"]);
+}
+
+#[test]
+fn a_long_message_goes_whole_in_small_pastes() {
+    let message = format!("{}\n{}", "語".repeat(1500), "line\n".repeat(20));
+    let parts = agent("claude").pastes(&message);
+    assert_eq!(parts.concat().trim_end(), message.trim_end());
+    assert!(parts.iter().all(|part| part.chars().count() <= 600 && part.matches('\n').count() < 3));
+}
+
+#[test]
+fn a_request_shows_all_of_its_input() {
+    let payload = r#"{"hook_event_name": "PermissionRequest", "tool_name": "Write",
+                      "tool_input": {"file_path": "/a/b.txt", "content": "one\ntwo"}}"#;
+    let AgentEvent::Permission { tool, text, hidden } = agent("claude").report(payload).unwrap().event else {
+        panic!()
+    };
+    assert_eq!(
+        (tool.summary.as_str(), text.as_str(), hidden),
+        ("Write /a/b.txt", "/a/b.txt\ncontent: one\ntwo", false)
+    );
+}
+
+#[test]
+fn a_payload_that_we_do_not_know_tells_nothing() {
+    for payload in ["", "junk", "{}", r#"{"hook_event_name": "Novel"}"#] {
+        assert_eq!(agent("codex").report(payload), None);
+    }
+}

@@ -1,0 +1,53 @@
+//! How text must be shaped to reach an agent as text.
+
+use agentboard_model::text;
+
+use crate::Agent;
+
+/// Claude Code labels a longer paste as something the user may not have written.
+const PART_LINES: usize = 3;
+const PART_CHARS: usize = 600;
+/// Each part takes a moment, so what is left after this many goes as one.
+const MAX_PARTS: usize = 40;
+
+impl Agent {
+    /// A message as the pastes that carry it.
+    pub fn pastes(&self, message: &str) -> Vec<String> {
+        let text = self.as_text(message);
+        if !self.has_hooks() {
+            return vec![text];
+        }
+        let mut parts = vec![String::new()];
+        let (mut lines, mut chars) = (1, 0);
+        for c in text.chars() {
+            let full = chars >= PART_CHARS || (c == '\n' && lines >= PART_LINES);
+            if full && parts.len() < MAX_PARTS {
+                parts.push(String::new());
+                (lines, chars) = (1, 0);
+            }
+            (lines, chars) = (lines + usize::from(c == '\n'), chars + 1);
+            parts.last_mut().into_iter().for_each(|part| part.push(c));
+        }
+        parts
+    }
+
+    /// No control character survives. A space keeps a leading `!` or `/` from being a command, and a
+    /// trailing one keeps `\`, `@file` or a subcommand's name from meaning anything. A shell is meant to
+    /// run what it gets.
+    pub(crate) fn as_text(&self, message: &str) -> String {
+        let text = text::inert(message.trim_end());
+        let lead = if !self.is_shell() && text.starts_with(['!', '/']) { " " } else { "" };
+        format!("{lead}{text}{}", if self.has_hooks() { " " } else { "" })
+    }
+}
+
+/// Whether the prompt that a hook reports is this message. CLIs change white space and add wrappers.
+pub fn is_receipt(prompt: &str, message: &str) -> bool {
+    let message = squeezed(&text::inert(message));
+    let start: String = message.chars().take(60).collect();
+    squeezed(prompt).contains(&start)
+}
+
+pub(crate) fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}

@@ -1,0 +1,164 @@
+//! Where everything lives.
+
+use std::{
+    env,
+    fs::{self, File},
+    io::Read,
+    path::{self, Path, PathBuf},
+};
+
+use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION};
+use agentboard_os::{files, lock};
+
+use crate::Settings;
+
+const DEFAULT_PORT: u16 = 4280;
+
+#[derive(Debug, Clone)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `AGENTBOARD_HOME`, or `~/.agentboard`.
+    pub fn locate() -> Result<Self> {
+        let default = || env::home_dir().map(|user| user.join(".agentboard"));
+        let root = Self::path_from_env("AGENTBOARD_HOME").or_else(default).ok_or_else(|| {
+            Error::failed("Could not find your home folder.").hint("Set HOME or AGENTBOARD_HOME.")
+        })?;
+        Ok(Self(root))
+    }
+
+    pub fn at(root: PathBuf) -> Self {
+        Self(root)
+    }
+
+    /// Makes the folder if it is missing. The result has no symbolic links in it, so its paths can be
+    /// compared with those that git and the system report.
+    pub fn create(&self) -> Result<Self> {
+        let action = format!("create {}", self.0.display());
+        files::create_private_dir(&self.0).context(&action)?;
+        fs::canonicalize(&self.0).map(Self).context(action)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn config(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.0.join("journal.db")
+    }
+
+    pub fn owner_token(&self) -> PathBuf {
+        self.0.join("token")
+    }
+
+    pub fn daemon_lock(&self) -> PathBuf {
+        self.0.join("daemon.lock")
+    }
+
+    /// The daemon's address. It is true only while the daemon holds a lock on this very file.
+    pub fn daemon_address(&self) -> PathBuf {
+        self.0.join("daemon.json")
+    }
+
+    pub fn daemon_log(&self) -> PathBuf {
+        self.0.join("daemon.log")
+    }
+
+    pub fn sessions(&self) -> PathBuf {
+        self.0.join("sessions")
+    }
+
+    /// The output of set-up commands and checks.
+    pub fn runs(&self) -> PathBuf {
+        self.0.join("runs")
+    }
+
+    pub fn worktrees(&self) -> PathBuf {
+        self.0.join("worktrees")
+    }
+
+    pub fn locks(&self) -> PathBuf {
+        self.0.join("locks")
+    }
+
+    pub fn sockets(&self) -> PathBuf {
+        self.0.join("sockets")
+    }
+
+    pub fn bin(&self) -> PathBuf {
+        self.0.join("bin")
+    }
+
+    pub fn vault_from_env() -> Option<PathBuf> {
+        Self::path_from_env("AGENTBOARD_VAULT")
+    }
+
+    pub fn vault(&self, settings: &Settings) -> PathBuf {
+        let configured = || settings.vault.as_deref().map(|path| self.resolve(path));
+        Self::vault_from_env().or_else(configured).unwrap_or_else(|| self.0.join("vault"))
+    }
+
+    pub fn port(settings: &Settings) -> Result<u16> {
+        match env::var("AGENTBOARD_PORT").ok().filter(|port| !port.is_empty()) {
+            None => Ok(settings.port.unwrap_or(DEFAULT_PORT)),
+            Some(port) => port.trim().parse().map_err(|_| {
+                Error::usage(format!("AGENTBOARD_PORT is `{port}`, which is not a port."))
+                    .hint("Give a number up to 65535, or 0 for any free port.")
+            }),
+        }
+    }
+
+    /// A path as written in `config.toml`: `~` is the user's home, and a relative one starts here.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        self.0.join(expand_tilde(path))
+    }
+
+    /// The address that the last daemon recorded, and whether that daemon still runs.
+    pub fn recorded_daemon(&self) -> Option<(DaemonStatus, bool)> {
+        let mut file = File::open(self.daemon_address()).ok()?;
+        let running = lock::is_held(&file);
+        let mut text = String::new();
+        file.read_to_string(&mut text).ok()?;
+        Some((serde_json::from_str(&text).ok()?, running))
+    }
+
+    pub fn running_daemon(&self) -> Option<DaemonStatus> {
+        self.recorded_daemon().filter(|(_, running)| *running).map(|(status, _)| status)
+    }
+
+    /// Copies the running binary under `bin/`, so that an upgrade pulls nothing from under a session.
+    pub fn install_binary(&self) -> Result<PathBuf> {
+        let original = env::current_exe().context("find the agentboard binary")?;
+        if original.starts_with(self.bin()) {
+            return Ok(original);
+        }
+        let build = files::fingerprint(&original).context("read the agentboard binary")?;
+        let folder = self.bin().join(format!("{VERSION}-{build}"));
+        let copy = folder.join("agentboard");
+        if !copy.exists() {
+            let partial = folder.join(format!("partial-{}", std::process::id()));
+            let copied = files::create_private_dir(&folder)
+                .and_then(|()| fs::copy(&original, &partial))
+                .and_then(|_| fs::rename(&partial, &copy));
+            let _ = fs::remove_file(&partial);
+            copied.context(format!("copy agentboard into {}", folder.display()))?;
+        }
+        Ok(copy)
+    }
+
+    fn path_from_env(name: &str) -> Option<PathBuf> {
+        let value = env::var_os(name).filter(|value| !value.is_empty())?;
+        path::absolute(expand_tilde(Path::new(&value))).ok()
+    }
+}
+
+pub fn expand_tilde(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(user)) => user.join(rest),
+        _ => path.to_owned(),
+    }
+}

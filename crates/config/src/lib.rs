@@ -1,0 +1,9 @@
+//! The home folder and its `config.toml`: where things are, and what the user has set.
+
+mod file;
+mod home;
+mod settings;
+
+pub use file::{ConfigFile, Loaded, Value};
+pub use home::{Home, expand_tilde};
+pub use settings::*;

@@ -1,0 +1,133 @@
+//! Building a merge away from the user's checkout, and moving the target to it.
+
+use agentboard_model::{Error, text::listed};
+
+use crate::{Base, Failure, Repository, Result, Worktree, repository::missing_base, runner::failure};
+
+impl Repository {
+    /// What the work lands on: the target's tip or, if there is no such local branch yet, the base's.
+    pub async fn landing_tip(&self, base: &Base) -> Result<String> {
+        match self.branch_tip(&base.target).await? {
+            Some(tip) => Ok(tip),
+            None => Ok(self.base_tip(base).await?.ok_or_else(|| missing_base(base))?),
+        }
+    }
+
+    /// The files in which two commits conflict. It touches no checkout.
+    pub async fn conflicts(&self, onto: &str, commit: &str) -> Result<Vec<String>> {
+        Ok(self.trial_merge(onto, commit).await?.1)
+    }
+
+    /// Whether `tip` has all of this work, however it got there: merged, rebased or squashed.
+    /// `tree` is the work, which includes the commit `head` and what is not committed.
+    pub async fn has_all_of(&self, tip: &str, head: &str, tree: &str) -> Result<bool> {
+        let work = self.private_commit(tree, &[head], "Work").await?;
+        let (merged, conflicts) = self.trial_merge(tip, &work).await?;
+        if conflicts.is_empty() && merged == self.tree_of(tip).await? {
+            return Ok(true);
+        }
+        // The target may have changed those lines again since; its history then has the same patches.
+        let fork_point = self.call(["merge-base", tip, head]).text("find the merge base").await?;
+        let squashed = self.private_commit(tree, &[&fork_point], "Work").await?;
+        let all_committed = tree == self.tree_of(head).await?;
+        for candidate in [Some(squashed.as_str()), all_committed.then_some(head)].into_iter().flatten() {
+            let range = format!("{tip}...{candidate}");
+            let missing = self.call(["rev-list", "--cherry-pick", "--right-only", &range]);
+            if missing.text("compare patches").await?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Fast-forwards the target. Where it is checked out the files move with it, and any change of the
+    /// user's that is in the way stops it before anything has changed.
+    pub async fn advance(&self, target: &str, commit: &str) -> Result<()> {
+        let action = format!("move {target}");
+        let Some(checkout) = self.checkout_of(target).await? else {
+            // Unlike update-ref, this refuses a branch that is being rebased or bisected.
+            let flags =
+                ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+            let fetch =
+                self.write(["fetch"]).args(flags).args([".", &format!("{commit}:refs/heads/{target}")]);
+            let hint = "If that branch is being rebased, finish or abort that; then merge again.";
+            return fetch.run(&action).await.map(drop).map_err(|failure| failure.or_hint(hint));
+        };
+        let flags = ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
+        let merge = self.git.call(&checkout, ["merge"]).args(flags).arg(commit).writing(&self.common);
+        let output =
+            merge.env("GIT_CEILING_DIRECTORIES", checkout.parent().unwrap_or(&checkout)).output().await?;
+        if output.success() {
+            return Ok(());
+        }
+        let (printed, checkout) = (output.all_text(), checkout.display());
+        let in_the_way: Vec<&str> = printed.lines().filter_map(|line| line.strip_prefix('\t')).collect();
+        if in_the_way.is_empty() {
+            let hint = format!("Put that right in {checkout}, then merge again.");
+            return Err(failure(&action, &output, self.git.hook_limit).or_hint(&hint));
+        }
+        Err(Error::refused(format!(
+            "Your own changes in {checkout} are in the way: {}.",
+            listed(&in_the_way)
+        ))
+        .hint("Nothing was changed. Commit, stash or move them, then merge again.")
+        .into())
+    }
+
+    async fn trial_merge(&self, onto: &str, commit: &str) -> Result<(String, Vec<String>)> {
+        let trial =
+            self.call(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto, commit]);
+        let output = trial.output().await?;
+        let text = output.text();
+        let mut fields = text.split('\0').filter(|field| !field.is_empty()).map(str::to_owned);
+        match (output.code(), fields.next()) {
+            (Some(0 | 1), Some(tree)) => Ok((tree, fields.collect())),
+            _ => Err(failure("try the merge", &output, self.git.hook_limit)),
+        }
+    }
+}
+
+impl Worktree {
+    /// The commit that has both `onto` and `commit`: that commit itself where git would fast-forward.
+    ///
+    /// A merge commit is made here, where the project is set up and its hooks can run. That overwrites
+    /// what is uncommitted, so the worktree is first saved as the snapshot `name`, and put back after.
+    pub async fn merge_onto(&self, onto: &str, commit: &str, message: &str, name: &str) -> Result<String> {
+        let policy = self.call(["config", "merge.ff"]).maybe("read merge.ff").await?;
+        if policy.as_deref() != Some("false") && self.repository.contains(commit, onto).await? {
+            return Ok(commit.to_owned());
+        }
+        self.repository.identity().await?;
+        let fork_point = self.call(["merge-base", onto, commit]).text("find the merge base").await?;
+        let merge = self.with_hooks(&fork_point, commit).await?;
+        self.snapshot(name).await?;
+        let merged = async {
+            self.quietly_check_out(&["--detach", onto]).await?;
+            let flags =
+                ["merge", "--quiet", "--no-ff", "--no-squash", "--commit", "--no-edit", "--message", message];
+            merge.args(flags).arg(commit).run("make the merge commit").await?;
+            self.head().await
+        };
+        let merged: std::result::Result<String, Failure> = merged.await;
+        self.undo_merge_onto(name).await?;
+        merged
+    }
+
+    /// Puts the worktree back as it was before [`Worktree::merge_onto`], if that was cut short.
+    pub async fn undo_merge_onto(&self, name: &str) -> Result<()> {
+        self.write(["version"]).run("take a turn at git").await?;
+        let reference = format!("refs/agentboard/{name}");
+        let saved =
+            self.call(["rev-parse", "--quiet", "--verify", &reference]).maybe("look for a snapshot").await?;
+        let Some(saved) = saved else { return Ok(()) };
+        self.quietly_check_out(&[&self.branch]).await?;
+        self.put_back(&saved).await?;
+        self.repository.write(["update-ref", "-d", &reference]).run("drop a snapshot").await.map(drop)
+    }
+
+    /// Without hooks: this is no checkout of the user's, and the folder may hold hooks that the agent wrote.
+    async fn quietly_check_out(&self, what: &[&str]) -> Result<()> {
+        let checkout = self.write(["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--force"]);
+        checkout.args(what).arg("--").run("check out the merge's files").await.map(drop)
+    }
+}

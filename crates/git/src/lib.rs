@@ -1,0 +1,20 @@
+//! Worktrees, diffs, merges and snapshots, through the user's own `git`.
+//!
+//! Reading takes no lock and leaves the index alone. Writes take turns under a lock that git inherits, so
+//! one that outlives a killed daemon keeps its turn. Nothing here deletes a folder except through git.
+
+mod commit;
+mod landing;
+mod repository;
+mod runner;
+mod snapshot;
+mod work;
+mod worktree;
+
+pub use repository::{Base, Repository};
+pub use runner::{Failure, Git};
+pub use snapshot::Snapshot;
+pub use work::Byproduct;
+pub use worktree::Worktree;
+
+pub type Result<T> = std::result::Result<T, Failure>;

@@ -1,0 +1,112 @@
+//! Saving all that a workspace holds under a ref, and bringing it back.
+//!
+//! A snapshot is a commit of the files. Its parents are HEAD, a commit of the index, and the branch's tip.
+
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
+
+use walkdir::WalkDir;
+
+use crate::{Repository, Result, Worktree};
+
+/// An ignored file or folder is saved up to this size and count: `.env` is, `node_modules` is not.
+const MAX_IGNORED_BYTES: u64 = 1 << 20;
+const MAX_IGNORED_FILES: usize = 200;
+/// For all ignored files together.
+const MAX_IGNORED_TOTAL_BYTES: u64 = 32 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Snapshot {
+    pub commit: String,
+    /// Ignored files and folders that were too large.
+    pub left_out: Vec<String>,
+}
+
+impl Worktree {
+    /// Saves it as `refs/agentboard/NAME`.
+    pub async fn snapshot(&self, name: &str) -> Result<Snapshot> {
+        let (repository, head) = (&self.repository, self.head().await?);
+        let index = self.scratch_index()?;
+        // An index with conflicts makes no tree; the files, with their markers, are saved all the same.
+        let staged = index.tree().await.or(repository.tree_of(&head).await)?;
+        index.add_all().await?;
+
+        let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let (mut room, mut small, mut left_out) = (MAX_IGNORED_TOTAL_BYTES, Vec::new(), Vec::new());
+        let entries = index.call(list).fields("list the ignored files").await?;
+        // Git also lists a folder that holds only ignored entries, just before those entries.
+        let is_mere_parent = |at: usize| {
+            entries[at].ends_with(b"/")
+                && entries.get(at + 1).is_some_and(|next| next.starts_with(&entries[at]))
+        };
+        for entry in (0..entries.len()).filter(|at| !is_mere_parent(*at)).map(|at| &entries[at]) {
+            match size_if_small(&self.path.join(OsStr::from_bytes(entry))).filter(|size| *size <= room) {
+                Some(size) => {
+                    room -= size;
+                    small.extend([entry, &b"\0"[..]].concat());
+                }
+                None => left_out.push(String::from_utf8_lossy(entry).into_owned()),
+            }
+        }
+        if !small.is_empty() {
+            let add = index.call([
+                "--literal-pathspecs",
+                "add",
+                "--force",
+                "--pathspec-from-file=-",
+                "--pathspec-file-nul",
+            ]);
+            add.input(small).run("save the ignored files").await?;
+        }
+        let tip = repository.branch_tip(&self.branch).await?.unwrap_or(head.clone());
+        let commit = repository.keep(name, &index.tree().await?, &staged, &head, &tip).await?;
+        Ok(Snapshot { commit, left_out })
+    }
+
+    /// Gives it a snapshot's files and index.
+    pub(crate) async fn put_back(&self, snapshot: &str) -> Result<()> {
+        self.write(["read-tree", "--reset", "-u", snapshot]).run("restore the files").await?;
+        self.write(["read-tree", "--reset", &format!("{snapshot}^2")])
+            .run("restore the index")
+            .await
+            .map(drop)
+    }
+}
+
+impl Repository {
+    /// The same for a branch whose worktree is gone. None when the branch is gone too.
+    pub async fn snapshot_branch(&self, branch: &str, name: &str) -> Result<Option<Snapshot>> {
+        let Some(tip) = self.branch_tip(branch).await? else { return Ok(None) };
+        let tree = self.tree_of(&tip).await?;
+        Ok(Some(Snapshot { commit: self.keep(name, &tree, &tree, &tip, &tip).await?, left_out: Vec::new() }))
+    }
+
+    /// Makes the branch and the worktree again, with the same commits, index and files.
+    pub async fn restore(&self, snapshot: &str, path: &Path, branch: &str) -> Result<Worktree> {
+        let worktree = self.add_worktree(path, branch, &format!("{snapshot}^1")).await?;
+        worktree.put_back(snapshot).await.map(|()| worktree)
+    }
+
+    async fn keep(&self, name: &str, files: &str, staged: &str, head: &str, tip: &str) -> Result<String> {
+        let index = self.private_commit(staged, &[head], "Index").await?;
+        let parents = [head, &index, tip];
+        let commit =
+            self.private_commit(files, &parents[..if tip == head { 2 } else { 3 }], "Snapshot").await?;
+        self.write(["update-ref", &format!("refs/agentboard/{name}"), &commit])
+            .run("save a snapshot")
+            .await?;
+        Ok(commit)
+    }
+}
+
+/// None too for a folder with a repository in it, which git would not store.
+fn size_if_small(path: &Path) -> Option<u64> {
+    let mut total = 0;
+    for (count, entry) in WalkDir::new(path).follow_root_links(false).into_iter().enumerate() {
+        let entry = entry.ok()?;
+        total += if entry.file_type().is_dir() { 0 } else { entry.metadata().ok()?.len() };
+        if total > MAX_IGNORED_BYTES || count > MAX_IGNORED_FILES || entry.file_name() == ".git" {
+            return None;
+        }
+    }
+    Some(total)
+}

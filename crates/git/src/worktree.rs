@@ -1,0 +1,151 @@
+//! Making, finding and removing worktrees.
+
+use std::{
+    ffi::OsStr,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use agentboard_model::{Context, Error};
+
+use crate::{Repository, Result, runner::Call};
+
+/// A folder that is known to be a worktree of its repository.
+#[derive(Debug, Clone)]
+pub struct Worktree {
+    pub(crate) repository: Repository,
+    pub(crate) path: PathBuf,
+    pub(crate) branch: String,
+    /// Its own folder inside the repository's `.git`.
+    pub(crate) admin: PathBuf,
+}
+
+impl Repository {
+    /// Makes the branch at `start`, unless it exists, and a worktree for it.
+    pub async fn add_worktree(&self, path: &Path, branch: &str, start: &str) -> Result<Worktree> {
+        let add = self.write(["worktree", "add", "--quiet"]);
+        let add = match self.branch_tip(branch).await? {
+            Some(_) => add.arg(path).arg(branch),
+            None => add.args(["--no-track", "-b", branch]).arg(path).arg(start),
+        };
+        add.run("make a worktree").await?;
+        self.worktree(path, branch)
+    }
+
+    /// Checks that the folder and the repository point at each other. Without its link, git would search
+    /// upwards from the folder and might act on some other repository.
+    pub fn worktree(&self, path: &Path, branch: &str) -> Result<Worktree> {
+        let shown = path.display();
+        if !path.exists() {
+            return Err(Error::failed(format!("The worktree {shown} has been deleted.")).into());
+        }
+        let admin = self
+            .admin_dir(path)
+            .filter(|admin| link_target(&path.join(".git"), "gitdir: ").as_ref() == Some(admin));
+        let admin = admin.ok_or_else(|| {
+            Error::failed(format!("{shown} is no longer linked to the repository {}.", self.root().display()))
+                .hint("Its files are untouched. Run `git worktree repair` in the repository, or move the folder away.")
+        })?;
+        Ok(Worktree { repository: self.clone(), path: path.to_owned(), branch: branch.to_owned(), admin })
+    }
+
+    /// Removes a worktree, whatever it holds: the caller has saved that. A locked one is refused.
+    /// It also finishes a removal that was cut short, and forgets a worktree whose folder is gone.
+    pub async fn remove_worktree(&self, path: &Path) -> Result<()> {
+        self.remove(path, &["--force"]).await
+    }
+
+    /// The same for one whose making failed or was cut short, which git leaves locked.
+    pub async fn remove_unfinished_worktree(&self, path: &Path) -> Result<()> {
+        self.remove(path, &["--force", "--force"]).await
+    }
+
+    async fn remove(&self, path: &Path, force: &[&str]) -> Result<()> {
+        // Taking a turn waits for any git that outlived the last daemon.
+        self.write(["version"]).run("take a turn at git").await?;
+        let Some(admin) = self.admin_dir(path) else {
+            // An empty folder holds nothing to lose.
+            if path.exists() && fs::remove_dir(path).is_err() {
+                let error = format!(
+                    "{} is not a worktree of {}, so it stays.",
+                    path.display(),
+                    self.root().display()
+                );
+                return Err(Error::failed(error)
+                    .hint("Look at what it holds, and remove it by hand.")
+                    .into());
+            }
+            return Ok(());
+        };
+        let link = path.join(".git");
+        if path.is_dir() && !link.exists() {
+            fs::write(&link, format!("gitdir: {}\n", admin.display()))
+                .context("restore the worktree's link")?;
+        }
+        self.write(["worktree", "remove"]).args(force).arg(path).run("remove the worktree").await.map(drop)
+    }
+
+    /// Deletes a branch, whatever it holds: the caller has saved that. One that is checked out is refused.
+    pub async fn delete_branch(&self, branch: &str) -> Result<()> {
+        if self.branch_tip(branch).await?.is_some() {
+            self.write(["branch", "--delete", "--force", branch]).run("delete the branch").await?;
+        }
+        Ok(())
+    }
+
+    /// Whether its owner has asked git to keep this worktree.
+    pub fn is_locked(&self, path: &Path) -> bool {
+        self.admin_dir(path).is_some_and(|admin| admin.join("locked").exists())
+    }
+
+    /// The checkout that has this branch, if one does.
+    pub async fn checkout_of(&self, branch: &str) -> Result<Option<PathBuf>> {
+        let fields =
+            self.call(["worktree", "list", "--porcelain", "-z"]).fields("list the worktrees").await?;
+        let fields: Vec<_> = fields.iter().map(|field| String::from_utf8_lossy(field)).collect();
+        let Some(at) = fields.iter().position(|field| *field == format!("branch refs/heads/{branch}")) else {
+            return Ok(None);
+        };
+        Ok(fields[..at].iter().rev().find_map(|field| field.strip_prefix("worktree ")).map(PathBuf::from))
+    }
+
+    /// Where the repository keeps its record of the worktree at `path`.
+    fn admin_dir(&self, path: &Path) -> Option<PathBuf> {
+        let records = fs::read_dir(self.common.join("worktrees")).ok()?.flatten();
+        let mut records = records.map(|record| fs::canonicalize(record.path()).unwrap_or(record.path()));
+        records.find(|record| link_target(&record.join("gitdir"), "") == Some(path.join(".git")))
+    }
+}
+
+/// Where one of git's link files points. It may be relative, and what it points at may be gone.
+fn link_target(link: &Path, prefix: &str) -> Option<PathBuf> {
+    let text = fs::read_to_string(link).ok()?;
+    let target = link.parent()?.join(text.strip_prefix(prefix)?.trim_end_matches('\n'));
+    let folder = target.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    Some(folder.zip(target.file_name()).map_or(target.clone(), |(folder, name)| folder.join(name)))
+}
+
+impl Worktree {
+    pub fn repository(&self) -> &Repository {
+        &self.repository
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub async fn head(&self) -> Result<String> {
+        self.call(["rev-parse", "--verify", "HEAD"]).text("read the worktree's HEAD").await
+    }
+
+    pub(crate) fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
+        // Should the link go missing meanwhile, git still must not look further up.
+        let ceiling = self.path.parent().unwrap_or(&self.path);
+        self.repository.git.call(&self.path, args).env("GIT_CEILING_DIRECTORIES", ceiling)
+    }
+
+    /// A call that changes this worktree's index, files or branch.
+    pub(crate) fn write(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
+        self.call(args).writing(&self.admin)
+    }
+}

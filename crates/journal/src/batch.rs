@@ -1,0 +1,113 @@
+//! Writing. Rows and the events that announce them are committed together, or not at all.
+
+use agentboard_model::{Approval, ApprovalState, Change, Event, Message, Result, Time, Token};
+use serde::Serialize;
+use sqlx::{Any, any::AnyArguments, query, query::Query};
+
+use crate::{Journal, RunRecord, SessionRecord, failure};
+
+/// How many events a client can catch up on.
+const EVENTS_KEPT: i64 = 100_000;
+
+#[derive(Default)]
+pub struct Batch {
+    statements: Vec<Query<'static, Any, AnyArguments>>,
+    changes: Vec<Change>,
+}
+
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.statements.is_empty() && self.changes.is_empty()
+    }
+
+    pub fn announce(&mut self, change: Change) -> &mut Self {
+        self.changes.push(change);
+        self
+    }
+
+    pub fn run(&mut self, run: &RunRecord) -> &mut Self {
+        let sql = "INSERT INTO runs (id, vault, project, task, number, unsettled, data) \
+                   VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE \
+                   SET number = excluded.number, unsettled = excluded.unsettled, data = excluded.data";
+        let names = [run.id.as_str(), &run.task.vault, &run.task.project, run.task.id.as_str()];
+        let named = names.into_iter().fold(query(sql), |query, name| query.bind(name.to_owned()));
+        self.push(named.bind(i64::from(run.number)).bind(i64::from(run.is_unsettled())), run)
+    }
+
+    pub fn session(&mut self, session: &SessionRecord) -> &mut Self {
+        let sql = "INSERT INTO sessions (id, live, created, data) VALUES ($1, $2, $3, $4) \
+                   ON CONFLICT (id) DO UPDATE SET live = excluded.live, data = excluded.data";
+        let row = query(sql).bind(session.id.to_string()).bind(i64::from(session.exit.is_none()));
+        self.push(row.bind(session.created.millis()), session)
+    }
+
+    pub fn forget_session(&mut self, session: &SessionRecord) -> &mut Self {
+        for sql in ["DELETE FROM messages WHERE session = $1", "DELETE FROM sessions WHERE id = $1"] {
+            self.statements.push(query(sql).bind(session.id.to_string()));
+        }
+        self
+    }
+
+    /// Also announces it.
+    pub fn message(&mut self, message: &Message) -> &mut Self {
+        let sql = "INSERT INTO messages (id, session, pending, created, data) VALUES ($1, $2, $3, $4, $5) \
+                   ON CONFLICT (id) DO UPDATE SET pending = excluded.pending, data = excluded.data";
+        let Message { id, session, state, created, .. } = message;
+        let row =
+            query(sql).bind(id.to_string()).bind(session.to_string()).bind(i64::from(state.is_pending()));
+        self.push(row.bind(created.millis()), message);
+        self.announce(Change::Message { session: session.clone(), message: id.clone(), state: *state })
+    }
+
+    /// Also announces it.
+    pub fn approval(&mut self, approval: &Approval) -> &mut Self {
+        let sql = "INSERT INTO approvals (id, pending, created, data) VALUES ($1, $2, $3, $4) \
+                   ON CONFLICT (id) DO UPDATE SET pending = excluded.pending, data = excluded.data";
+        let Approval { id, state, created, .. } = approval;
+        let row = query(sql).bind(id.to_string()).bind(i64::from(*state == ApprovalState::Pending));
+        self.push(row.bind(created.millis()), approval);
+        self.announce(Change::Approval { approval: id.clone(), state: *state })
+    }
+
+    pub fn token(&mut self, hash: &str, token: &Token) -> &mut Self {
+        let sql = "INSERT INTO tokens (name, hash, data) VALUES ($1, $2, $3) \
+                   ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, data = excluded.data";
+        self.push(query(sql).bind(token.name.clone()).bind(hash.to_owned()), token)
+    }
+
+    pub fn forget_token(&mut self, name: &str) -> &mut Self {
+        self.statements.push(query("DELETE FROM tokens WHERE name = $1").bind(name.to_owned()));
+        self
+    }
+
+    fn push(&mut self, row: Query<'static, Any, AnyArguments>, record: &impl Serialize) -> &mut Self {
+        self.statements.push(row.bind(json(record)));
+        self
+    }
+}
+
+impl Journal {
+    /// Returns the batch's events, numbered.
+    pub async fn commit(&self, batch: Batch) -> Result<Vec<Event>> {
+        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        for statement in batch.statements {
+            statement.execute(&mut *transaction).await.map_err(failure)?;
+        }
+        let last = sqlx::query_scalar(crate::queries::LAST_EVENT).fetch_one(&mut *transaction);
+        let (last, at): (i64, _) = (last.await.map_err(failure)?, Time::now());
+        let events: Vec<Event> =
+            (last + 1..).zip(batch.changes).map(|(seq, change)| Event { seq, at, change }).collect();
+        for event in &events {
+            let insert =
+                query("INSERT INTO events (seq, data) VALUES ($1, $2)").bind(event.seq).bind(json(event));
+            insert.execute(&mut *transaction).await.map_err(failure)?;
+        }
+        let prune = query("DELETE FROM events WHERE seq <= $1").bind(last - EVENTS_KEPT);
+        prune.execute(&mut *transaction).await.map_err(failure)?;
+        transaction.commit().await.map_err(failure).map(|()| events)
+    }
+}
+
+fn json(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("records hold only text, numbers and UTF-8 paths")
+}

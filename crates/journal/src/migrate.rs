@@ -1,0 +1,27 @@
+//! Migrations. The journal's format version is the number of them that it has had.
+
+use agentboard_model::{Error, Result};
+use sqlx::AnyPool;
+
+use crate::failure;
+
+/// Append only: a released migration never changes.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_start.sql")];
+
+pub async fn apply(pool: &AnyPool) -> Result<()> {
+    let mut transaction = pool.begin().await.map_err(failure)?;
+    let bookkeeping = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)";
+    sqlx::query(bookkeeping).execute(&mut *transaction).await.map_err(failure)?;
+    let count = sqlx::query_scalar("SELECT COUNT(*) FROM migrations");
+    let applied: i64 = count.fetch_one(&mut *transaction).await.map_err(failure)?;
+    if applied > MIGRATIONS.len() as i64 {
+        return Err(Error::refused(format!("The journal has format {applied}, from a newer agentboard."))
+            .hint("Upgrade agentboard; this version leaves the journal as it is."));
+    }
+    for (version, sql) in (1..).zip(MIGRATIONS).filter(|(version, _)| *version > applied) {
+        sqlx::raw_sql(*sql).execute(&mut *transaction).await.map_err(failure)?;
+        let record = sqlx::query("INSERT INTO migrations (version) VALUES ($1)").bind::<i64>(version);
+        record.execute(&mut *transaction).await.map_err(failure)?;
+    }
+    transaction.commit().await.map_err(failure)
+}

@@ -1,0 +1,102 @@
+//! Reading.
+
+use agentboard_model::{
+    Approval, ApprovalId, Event, Message, MessageId, Result, RunId, SessionId, TaskId, Token,
+};
+use serde::de::DeserializeOwned;
+
+use crate::{Journal, RunRecord, SessionRecord, failure};
+
+pub(crate) const LAST_EVENT: &str = "SELECT COALESCE(MAX(seq), 0) FROM events";
+
+impl Journal {
+    pub async fn last_event(&self) -> Result<i64> {
+        sqlx::query_scalar(LAST_EVENT).fetch_one(&self.pool).await.map_err(failure)
+    }
+
+    /// At most 500.
+    pub async fn events_after(&self, seq: i64) -> Result<Vec<Event>> {
+        let query =
+            sqlx::query_scalar("SELECT data FROM events WHERE seq > $1 ORDER BY seq LIMIT 500").bind(seq);
+        decode(query.fetch_all(&self.pool).await)
+    }
+
+    pub async fn run(&self, id: &RunId) -> Result<Option<RunRecord>> {
+        Ok(self.select("SELECT data FROM runs WHERE id = $1", &[id.as_str()]).await?.pop())
+    }
+
+    /// Oldest first. It includes the runs of deleted tasks that had this id.
+    pub async fn runs_of(&self, vault: &str, project: &str, task: &TaskId) -> Result<Vec<RunRecord>> {
+        let sql = "SELECT data FROM runs WHERE vault = $1 AND project = $2 AND task = $3 ORDER BY number";
+        self.select(sql, &[vault, project, task.as_str()]).await
+    }
+
+    /// The latest run of each task id in a project.
+    pub async fn latest_runs(&self, vault: &str, project: &str) -> Result<Vec<RunRecord>> {
+        let sql = "SELECT data FROM runs WHERE vault = $1 AND project = $2 AND number = \
+                   (SELECT MAX(number) FROM runs AS other \
+                    WHERE other.vault = $1 AND other.project = $2 AND other.task = runs.task)";
+        self.select(sql, &[vault, project]).await
+    }
+
+    /// Every task id that has had a run in a project.
+    pub async fn tasks_with_runs(&self, vault: &str, project: &str) -> Result<Vec<TaskId>> {
+        let query = sqlx::query_scalar("SELECT DISTINCT task FROM runs WHERE vault = $1 AND project = $2");
+        let ids: Vec<String> =
+            query.bind(vault).bind(project).fetch_all(&self.pool).await.map_err(failure)?;
+        Ok(ids.into_iter().map(TaskId::from).collect())
+    }
+
+    /// The runs for which the daemon has something left to do.
+    pub async fn unsettled_runs(&self, vault: &str) -> Result<Vec<RunRecord>> {
+        self.select("SELECT data FROM runs WHERE unsettled = 1 AND vault = $1 ORDER BY id", &[vault]).await
+    }
+
+    pub async fn session(&self, id: &SessionId) -> Result<Option<SessionRecord>> {
+        Ok(self.select("SELECT data FROM sessions WHERE id = $1", &[id.as_str()]).await?.pop())
+    }
+
+    pub async fn sessions(&self) -> Result<Vec<SessionRecord>> {
+        self.select("SELECT data FROM sessions ORDER BY created", &[]).await
+    }
+
+    pub async fn live_sessions(&self) -> Result<Vec<SessionRecord>> {
+        self.select("SELECT data FROM sessions WHERE live = 1 ORDER BY created", &[]).await
+    }
+
+    pub async fn message(&self, id: &MessageId) -> Result<Option<Message>> {
+        Ok(self.select("SELECT data FROM messages WHERE id = $1", &[id.as_str()]).await?.pop())
+    }
+
+    /// Oldest first.
+    pub async fn outbox(&self, session: &SessionId) -> Result<Vec<Message>> {
+        let sql = "SELECT data FROM messages WHERE session = $1 AND pending = 1 ORDER BY created, id";
+        self.select(sql, &[session.as_str()]).await
+    }
+
+    pub async fn approval(&self, id: &ApprovalId) -> Result<Option<Approval>> {
+        Ok(self.select("SELECT data FROM approvals WHERE id = $1", &[id.as_str()]).await?.pop())
+    }
+
+    /// Oldest first.
+    pub async fn pending_approvals(&self) -> Result<Vec<Approval>> {
+        self.select("SELECT data FROM approvals WHERE pending = 1 ORDER BY created, id", &[]).await
+    }
+
+    pub async fn token(&self, hash: &str) -> Result<Option<Token>> {
+        Ok(self.select("SELECT data FROM tokens WHERE hash = $1", &[hash]).await?.pop())
+    }
+
+    pub async fn tokens(&self) -> Result<Vec<Token>> {
+        self.select("SELECT data FROM tokens ORDER BY name", &[]).await
+    }
+
+    async fn select<T: DeserializeOwned>(&self, sql: &'static str, arguments: &[&str]) -> Result<Vec<T>> {
+        let query = arguments.iter().fold(sqlx::query_scalar(sql), |query, argument| query.bind(*argument));
+        decode(query.fetch_all(&self.pool).await)
+    }
+}
+
+fn decode<T: DeserializeOwned>(rows: sqlx::Result<Vec<String>>) -> Result<Vec<T>> {
+    rows.map_err(failure)?.iter().map(|data| serde_json::from_str(data).map_err(failure)).collect()
+}

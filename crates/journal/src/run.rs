@@ -1,0 +1,206 @@
+//! A run as it is stored.
+
+use std::{path::PathBuf, time::Duration};
+
+use agentboard_model::{Check, Comment, Model, Phase, Priority, Run, RunId, SessionId, Stage, TaskId, Time};
+use serde::{Deserialize, Serialize};
+
+/// Names a task for good. Other programs reuse an id once its task is deleted, so the id is not enough.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TaskRef {
+    pub vault: String,
+    pub project: String,
+    pub id: TaskId,
+    pub created: Time,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunRecord {
+    pub id: RunId,
+    pub task: TaskRef,
+    pub number: u32,
+    pub created: Time,
+
+    // Copied when it is queued, so that no later edit of a file changes what runs.
+    pub title: String,
+    pub request: String,
+    pub prerequisites: Vec<TaskId>,
+    pub priority: Priority,
+    pub agent: String,
+    pub model: Model,
+    pub repository: PathBuf,
+    pub base: String,
+    pub target: String,
+    pub time_limit: u32,
+    pub warning: Option<String>,
+
+    pub phase: Phase,
+    /// When it entered this phase.
+    pub since: Time,
+    pub stage: Stage,
+    pub reason: String,
+    /// Why it is blocked.
+    pub flag: Option<Flag>,
+    /// What was printed by the step that failed or flagged it.
+    pub output: Option<String>,
+    /// Time spent working, before the present phase.
+    pub worked: Duration,
+    /// What its task's file has yet to be told.
+    pub unwritten: Option<Vec<Comment>>,
+
+    pub workspace: Option<Workspace>,
+    /// The set-up command or check that is running, or was about to.
+    pub job: Option<Job>,
+    /// How many jobs it has had. The count names each one's folder.
+    pub jobs: u32,
+
+    pub session: Option<SessionId>,
+    /// Everything said to the agent after the opening prompt, by this run and the ones it retries.
+    pub feedback: Vec<String>,
+    /// How much of the feedback the session has been given; none until it has had the opening prompt.
+    pub given: Option<usize>,
+    /// The session's count of turns when we last acted on the end of one.
+    pub turns_seen: u64,
+    /// How many failed checks have gone back to the agent since a person last spoke.
+    pub rounds: u32,
+    /// The latest check was asked for by a person, so its failure is for them.
+    pub checked_on_request: bool,
+
+    pub summary: Option<String>,
+    pub commit: Option<String>,
+    /// Where that commit left the target's history.
+    pub fork_point: Option<String>,
+    pub changed_files: Option<usize>,
+    pub check: Option<Check>,
+    /// A person has asked for it to land, once it passes the gates.
+    pub land: bool,
+    /// The commit that the target is being moved to or, once landed, was.
+    pub result: Option<String>,
+    /// What its workspace held when it was removed.
+    pub saved: Option<Saved>,
+    /// Its processes and its workspace still have to be dealt with.
+    pub teardown: Option<Teardown>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    /// A task that it waits for will not land by itself.
+    Prerequisite,
+    /// The agent is in the middle of a turn, at a dialog. It keeps its slot.
+    Dialog,
+    /// The agent ended its turn without finishing.
+    Unfinished,
+    /// Its work could not be committed, failed the check, or could not land.
+    Gate,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Workspace {
+    pub branch: String,
+    pub path: PathBuf,
+    pub state: WorkspaceState,
+    /// Pairs of trees from before and after a job. What a job changed is not the agent's work.
+    pub byproducts: Vec<Byproduct>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Byproduct {
+    pub before: String,
+    pub after: String,
+    /// Only files that the job added count. A person may edit the others while a check runs.
+    pub only_added: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WorkspaceState {
+    /// Its names are chosen. Whatever has them is half made and holds no work.
+    Planned,
+    /// It is being brought back from what was saved.
+    Restoring,
+    Made,
+    /// The project's set-up command has run in it.
+    SetUp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub kind: JobKind,
+    pub command: String,
+    pub started: Time,
+    /// The worktree's files when it started.
+    pub tree: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JobKind {
+    Setup,
+    Check,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    /// The snapshot commit.
+    pub commit: String,
+    pub workspace: Workspace,
+    pub left_out: Vec<String>,
+    /// The run's phase and flag before it was discarded.
+    pub phase: Phase,
+    pub flag: Option<Flag>,
+    pub stage: Stage,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Teardown {
+    /// End its agent and its job.
+    Processes,
+    /// Its workspace has been saved, and is to be removed.
+    Workspace,
+}
+
+impl RunRecord {
+    pub fn is_unsettled(&self) -> bool {
+        !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some()
+    }
+
+    pub fn holds_slot(&self) -> bool {
+        matches!(self.phase, Phase::Preparing | Phase::Working | Phase::Checking)
+            || self.flag == Some(Flag::Dialog)
+    }
+
+    /// The time that counts toward its limit: only what the agent spends working.
+    pub fn worked_until(&self, now: Time) -> Duration {
+        self.worked + if self.phase == Phase::Working { now.since(self.since) } else { Duration::ZERO }
+    }
+
+    pub fn view(&self, now: Time) -> Run {
+        Run {
+            id: self.id.clone(),
+            phase: self.phase,
+            agent: self.agent.clone(),
+            account: "default".into(),
+            model: self.model,
+            session: self.session.clone().filter(|_| self.given.is_some()),
+            branch: self.workspace.as_ref().map(|workspace| workspace.branch.clone()),
+            base: self.base.clone(),
+            target: self.target.clone(),
+            worktree: self.workspace.as_ref().map(|workspace| workspace.path.clone()),
+            summary: self.summary.clone(),
+            commit: self.commit.clone(),
+            changed_files: self.changed_files,
+            check: self.check.clone(),
+            landed: self.result.clone().filter(|_| self.phase == Phase::Landed),
+            output: self.output.clone(),
+            left_out: self.saved.as_ref().map(|saved| saved.left_out.clone()).unwrap_or_default(),
+            time_limit: self.time_limit,
+            worked_seconds: self.worked_until(now).as_secs(),
+            warning: self.warning.clone(),
+            created: self.created,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// A response header that carries one percent-encoded warning, such as a mistake in `config.toml`.
+pub const WARNING_HEADER: &str = "agentboard-warning";
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct DaemonStatus {
+    pub pid: u32,
+    pub url: String,
+    pub version: String,
+    #[schema(value_type = String)]
+    pub vault: PathBuf,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct QueueStatus {
+    /// Whether new runs start.
+    pub enabled: bool,
+    pub parallel: usize,
+    /// Runs that hold a slot.
+    pub running: usize,
+    pub queued: usize,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct QueueChange {
+    pub enabled: Option<bool>,
+    pub parallel: Option<u32>,
+}
+
+/// One line of `agentboard doctor`.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Finding {
+    pub subject: String,
+    pub health: Health,
+    pub detail: String,
+    pub fix: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Health {
+    Good,
+    /// Tasks can run, but something deserves a look.
+    Warning,
+    /// Something that was asked for cannot work.
+    Problem,
+}
+
+impl Finding {
+    pub fn good(subject: &str, detail: impl Into<String>) -> Self {
+        Self { subject: subject.into(), health: Health::Good, detail: detail.into(), fix: None }
+    }
+
+    pub fn bad(subject: &str, health: Health, cause: crate::Error) -> Self {
+        Self { subject: subject.into(), health, detail: cause.message, fix: cause.hint }
+    }
+}

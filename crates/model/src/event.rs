@@ -1,0 +1,49 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{ApprovalId, ApprovalState, MessageId, MessageState, Phase, SessionId, State, TaskId, Time};
+
+/// One change. Numbers only rise, so a client that reconnects can ask for what it missed.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Event {
+    pub seq: i64,
+    pub at: Time,
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Change {
+    Project {
+        project: String,
+    },
+    Task {
+        project: String,
+        task: TaskId,
+    },
+    Run {
+        project: String,
+        task: TaskId,
+        phase: Phase,
+        reason: String,
+    },
+    Session {
+        session: SessionId,
+        state: State,
+        reason: String,
+    },
+    Message {
+        session: SessionId,
+        message: MessageId,
+        state: MessageState,
+    },
+    Approval {
+        approval: ApprovalId,
+        state: ApprovalState,
+    },
+    /// `config.toml` changed.
+    Settings,
+    /// Files in the vault changed, by any hand.
+    Vault,
+}

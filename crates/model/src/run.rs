@@ -1,0 +1,147 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Error, Model, Result, RunId, SessionId, Stage, Time};
+
+/// One attempt at a task by one agent in one workspace.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Run {
+    pub id: RunId,
+    pub phase: Phase,
+    pub agent: String,
+    pub account: String,
+    pub model: Model,
+    pub session: Option<SessionId>,
+    pub branch: Option<String>,
+    /// The branch it starts from.
+    pub base: String,
+    /// The local branch it lands on.
+    pub target: String,
+    #[schema(value_type = Option<String>)]
+    pub worktree: Option<PathBuf>,
+    /// What the agent said it did.
+    pub summary: Option<String>,
+    /// The commit that holds the finished work.
+    pub commit: Option<String>,
+    /// How many files that commit changes.
+    pub changed_files: Option<usize>,
+    pub check: Option<Check>,
+    /// The commit that the target was moved to.
+    pub landed: Option<String>,
+    /// What was printed by the step that failed or flagged it.
+    pub output: Option<String>,
+    /// Ignored files that were too large for the snapshot taken when it was discarded.
+    pub left_out: Vec<String>,
+    /// In minutes.
+    pub time_limit: u32,
+    /// The time that has counted toward the limit.
+    pub worked_seconds: u64,
+    pub warning: Option<String>,
+    pub created: Time,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    #[default]
+    Queued,
+    Preparing,
+    Working,
+    Checking,
+    Ready,
+    Landing,
+    Landed,
+    /// A person must answer.
+    Blocked,
+    Failed,
+    Stopped,
+    Discarded,
+}
+
+impl Phase {
+    /// Where this phase puts the task. Blocked and failed leave it where it was.
+    pub fn stage(self) -> Option<Stage> {
+        match self {
+            Self::Queued => Some(Stage::Todo),
+            Self::Preparing | Self::Working | Self::Checking => Some(Stage::InProgress),
+            Self::Ready | Self::Landing => Some(Stage::InReview),
+            Self::Landed => Some(Stage::Done),
+            Self::Stopped | Self::Discarded => Some(Stage::Backlog),
+            Self::Blocked | Self::Failed => None,
+        }
+    }
+
+    pub fn needs_person(self) -> bool {
+        matches!(self, Self::Blocked | Self::Failed)
+    }
+
+    /// It will move on without anyone's help.
+    pub fn is_underway(self) -> bool {
+        matches!(self, Self::Queued | Self::Preparing | Self::Working | Self::Checking | Self::Landing)
+    }
+
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Landed | Self::Failed | Self::Stopped | Self::Discarded)
+    }
+}
+
+/// One run of the project's check. It is evidence for one commit only.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Check {
+    pub command: String,
+    pub commit: String,
+    pub result: CheckResult,
+    /// Its last lines.
+    pub output: String,
+    /// Why a person let the work through although the check had not passed.
+    pub overridden: Option<String>,
+}
+
+impl Check {
+    pub fn lets_through(&self, commit: &str) -> bool {
+        self.commit == commit && (self.result == CheckResult::Passed || self.overridden.is_some())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
+pub enum CheckResult {
+    Running,
+    Passed,
+    Failed,
+    #[strum(serialize = "timed out")]
+    TimedOut,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Retry {
+    /// Start again from the base. The old workspace is discarded, and `undo` brings it back.
+    pub fresh: bool,
+    pub agent: Option<String>,
+    /// In minutes, 1 to 240.
+    pub time_limit: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recheck {
+    /// Do not run it: let the work through, and record this as the reason.
+    #[serde(rename = "override")]
+    pub overridden: Option<String>,
+}
+
+/// A run's time limit in minutes: the given one if it is allowed, else the default.
+pub fn time_limit(minutes: Option<u32>) -> Result<u32> {
+    match minutes.unwrap_or(60) {
+        minutes @ 1..=240 => Ok(minutes),
+        minutes => Err(Error::usage(format!("A time limit of {minutes} minutes is not allowed."))
+            .hint("Give 1 to 240 minutes.")),
+    }
+}

@@ -1,0 +1,147 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{MessageId, Model, SessionId, TaskId, Time};
+
+/// One running agent or shell, with its terminal.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub id: SessionId,
+    pub title: String,
+    pub agent: String,
+    pub state: State,
+    /// One sentence: why it is in this state.
+    pub reason: String,
+    pub since: Time,
+    #[schema(value_type = String)]
+    pub dir: PathBuf,
+    pub task: Option<TaskId>,
+    /// The agent's process, while it runs.
+    pub pid: Option<u32>,
+    pub exit: Option<Exit>,
+    /// The agent's own id for the conversation.
+    pub conversation: Option<String>,
+    /// Messages that have not been delivered yet.
+    pub outbox: Vec<Message>,
+    pub warning: Option<String>,
+    pub created: Time,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum State {
+    #[default]
+    Starting,
+    Working,
+    /// For a person.
+    Waiting,
+    Idle,
+    /// The agent's plan has reached its usage limit.
+    Limited,
+    Exited,
+}
+
+/// How a process ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "how", content = "detail", rename_all = "snake_case")]
+pub enum Exit {
+    Code(u32),
+    Signal(String),
+    /// We ended it.
+    Stopped,
+    /// It never ran, for this cause.
+    NotStarted(String),
+    /// Its holder is gone and left no word.
+    Lost,
+}
+
+impl Exit {
+    pub fn is_success(&self) -> bool {
+        *self == Self::Code(0)
+    }
+}
+
+/// Completes the sentence "The program …".
+impl std::fmt::Display for Exit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Code(code) => write!(f, "exited with code {code}"),
+            Self::Signal(signal) => write!(f, "was ended by a signal ({signal})"),
+            Self::Stopped => write!(f, "was stopped"),
+            Self::NotStarted(cause) => write!(f, "could not start: {}", cause.trim_end_matches('.')),
+            Self::Lost => write!(f, "is gone: its terminal was killed, or the machine restarted"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Message {
+    pub id: MessageId,
+    pub session: SessionId,
+    pub text: String,
+    pub state: MessageState,
+    /// What it waits for, or why it was not confirmed.
+    pub reason: String,
+    pub created: Time,
+    /// When it was given to the agent.
+    pub sent: Option<Time>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum MessageState {
+    /// The session cannot take it yet.
+    Queued,
+    /// Given to the agent, which has not confirmed it yet.
+    Sent,
+    Delivered,
+    /// It may not have arrived. It is never sent again.
+    Unconfirmed,
+}
+
+impl MessageState {
+    pub fn is_pending(self) -> bool {
+        matches!(self, Self::Queued | Self::Sent)
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewSession {
+    /// `shell` is the user's shell.
+    pub agent: Option<String>,
+    /// An absolute path.
+    #[schema(value_type = String)]
+    pub dir: PathBuf,
+    pub title: Option<String>,
+    pub model: Model,
+    pub prompt: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct NewMessage {
+    pub text: String,
+}
+
+/// Part of a terminal's history, as plain text.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Output {
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Size {
+    pub cols: u16,
+    pub rows: u16,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { cols: 120, rows: 40 }
+    }
+}

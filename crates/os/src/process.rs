@@ -1,0 +1,110 @@
+//! Finding and ending processes.
+
+use std::{
+    collections::HashMap,
+    ffi::OsStr,
+    io,
+    path::Path,
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process};
+use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+
+/// How long a process gets to end by itself before it is killed.
+const GRACE: Duration = Duration::from_secs(3);
+/// A process that survives SIGKILL this long belongs to another user or is stuck in the kernel.
+const GIVE_UP: Duration = Duration::from_secs(10);
+
+pub fn parent_id() -> u32 {
+    std::os::unix::process::parent_id()
+}
+
+/// Makes this process the parent of every descendant that loses its own, so that none can slip away.
+pub fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    Ok(())
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Ended {
+    Code(u32),
+    Signal(i32),
+}
+
+/// Waits for one child, and meanwhile collects any adopted ones that end.
+pub fn wait_for_child(id: u32) -> io::Result<Ended> {
+    loop {
+        let ended = rustix::io::retry_on_intr(|| rustix::process::wait(WaitOptions::empty()))?;
+        if let Some((_, status)) = ended.filter(|(pid, _)| pid.as_raw_pid().cast_unsigned() == id) {
+            let code = || Ended::Code(status.exit_status().unwrap_or(1).cast_unsigned());
+            return Ok(status.terminating_signal().map_or_else(code, Ended::Signal));
+        }
+    }
+}
+
+/// Ends every descendant of this process, except programs under `spared` and their descendants.
+pub fn end_descendants(spared: &Path) {
+    end(|| {
+        let system = look(ProcessRefreshKind::nothing().with_exe(UpdateKind::Always));
+        let mut children: HashMap<u32, Vec<&Process>> = HashMap::new();
+        for process in living(&system).filter(|it| !it.exe().is_some_and(|exe| exe.starts_with(spared))) {
+            children.entry(process.parent().map_or(0, sysinfo::Pid::as_u32)).or_default().push(process);
+        }
+        let (mut found, mut parents) = (Vec::new(), vec![std::process::id()]);
+        while let Some(parent) = parents.pop() {
+            let ids =
+                children.remove(&parent).unwrap_or_default().into_iter().map(|child| child.pid().as_u32());
+            parents.extend(ids.inspect(|id| found.push(*id)));
+        }
+        found
+    });
+}
+
+/// Ends every process whose environment has this `NAME=VALUE`.
+pub fn end_marked(mark: &OsStr) {
+    end(|| {
+        let system = look(ProcessRefreshKind::nothing().with_environ(UpdateKind::Always));
+        let marked = living(&system).filter(|process| process.environ().iter().any(|entry| entry == mark));
+        marked.map(|process| process.pid().as_u32()).collect()
+    });
+}
+
+/// The id and name of a process whose current folder is inside `dir`, if there is one.
+pub fn working_in(dir: &Path) -> Option<(u32, String)> {
+    let system = look(ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always));
+    let process = living(&system).find(|process| process.cwd().is_some_and(|cwd| cwd.starts_with(dir)))?;
+    Some((process.pid().as_u32(), process.name().to_string_lossy().into_owned()))
+}
+
+/// Asks what `find` finds to end, then kills what is left. It looks again each time, as more may be born.
+fn end(find: impl Fn() -> Vec<u32>) {
+    let began = Instant::now();
+    let mut signals: &[Signal] = &[Signal::TERM, Signal::HUP, Signal::CONT];
+    loop {
+        let found = find();
+        if found.is_empty() || began.elapsed() > GIVE_UP {
+            return;
+        }
+        for pid in found.into_iter().filter_map(|id| Pid::from_raw(id.cast_signed())) {
+            for signal in signals {
+                // It may have ended since we looked.
+                let _ = kill_process(pid, *signal);
+            }
+        }
+        thread::sleep(Duration::from_millis(25));
+        signals = if began.elapsed() > GRACE { &[Signal::KILL] } else { &[] };
+    }
+}
+
+fn look(details: ProcessRefreshKind) -> System {
+    let mut system = System::new().expect("this system's processes can be listed");
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details.without_tasks());
+    system
+}
+
+fn living(system: &System) -> impl Iterator<Item = &Process> {
+    system.processes().values().filter(|process| process.status() != ProcessStatus::Zombie)
+}

@@ -1,0 +1,81 @@
+//! Looking at the program's side of a pseudo-terminal.
+
+use std::{
+    fs, io,
+    os::fd::OwnedFd,
+    path::{Path, PathBuf},
+};
+
+use rustix::{
+    fs::{Mode, OFlags},
+    termios::{LocalModes, SpecialCodeIndex, tcgetattr},
+};
+
+pub struct Tty(PathBuf);
+
+impl Tty {
+    pub fn new(device: PathBuf) -> Self {
+        Self(device)
+    }
+
+    /// In line mode the system drops what a line holds beyond about 4,000 bytes (1,000 on macOS).
+    /// This is then the byte that hands over the line so far without ending it.
+    pub fn line_flush_byte(&self) -> Option<u8> {
+        let settings = tcgetattr(self.open().ok()?).ok()?;
+        settings
+            .local_modes
+            .contains(LocalModes::ICANON)
+            .then(|| settings.special_codes[SpecialCodeIndex::VEOF])
+    }
+
+    /// Whether there is input that the program could read and has not.
+    pub fn has_unread_input(&self) -> bool {
+        let Ok(tty) = self.open() else { return false };
+        // Polling first makes the kernel finish handing over what was just written.
+        let mut polled = [rustix::event::PollFd::new(&tty, rustix::event::PollFlags::IN)];
+        let _ = rustix::event::poll(&mut polled, Some(&rustix::event::Timespec::default()));
+        rustix::io::ioctl_fionread(&tty).is_ok_and(|bytes| bytes > 0)
+    }
+
+    /// Whether the program waits for keys: it has left line mode, or it or a descendant is reading a line.
+    pub fn is_listening(&self, pid: u32) -> bool {
+        self.line_flush_byte().is_none() || self.is_read_by(pid).unwrap_or(false)
+    }
+
+    /// Only Linux can tell; elsewhere this fails.
+    fn is_read_by(&self, pid: u32) -> io::Result<bool> {
+        for thread in fs::read_dir(format!("/proc/{pid}/task"))? {
+            let thread = thread?.path();
+            let reads = |file: PathBuf| file == self.0 || file == Path::new("/dev/tty");
+            let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
+            let mut children = children.split_whitespace().flat_map(str::parse);
+            if file_being_read(&thread).is_some_and(reads)
+                || children.any(|id| self.is_read_by(id).unwrap_or(false))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Never kept open: the other side sees the end of output only once every handle is closed.
+    fn open(&self) -> io::Result<OwnedFd> {
+        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        Ok(rustix::fs::open(&self.0, flags, Mode::empty())?)
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn file_being_read(thread: &Path) -> Option<PathBuf> {
+    let call = fs::read_to_string(thread.join("syscall")).ok()?;
+    let mut words = call.split_whitespace();
+    let (number, descriptor) =
+        (words.next()?.parse::<libc::c_long>().ok()?, words.next()?.strip_prefix("0x")?);
+    let descriptor = u32::from_str_radix(descriptor, 16).ok().filter(|_| number == libc::SYS_read)?;
+    fs::read_link(thread.join(format!("fd/{descriptor}"))).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn file_being_read(_: &Path) -> Option<PathBuf> {
+    None
+}

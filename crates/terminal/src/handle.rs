@@ -1,0 +1,248 @@
+//! The daemon's side of a holder.
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
+
+use agentboard_model::{Exit, MessageId, Size};
+use agentboard_os::{
+    command,
+    environment::Environment,
+    files,
+    lock::{self, Lock},
+    log::CappedLog,
+    process,
+    socket::AsyncStream,
+};
+use serde::de::DeserializeOwned;
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWriteExt, WriteHalf},
+    task::spawn_blocking,
+    time::{sleep, timeout},
+};
+
+use crate::{
+    Emulator,
+    folder::Folder,
+    protocol::{self, Guard, HOOK_SOCKET_VARIABLE, Launch, Look, Ping, Request, Spec, Text, ViewerInput},
+};
+
+/// How long a holder that has its lock may take to answer. It allows for one that is just starting or ending.
+const PATIENCE: Duration = Duration::from_secs(30);
+const RETRY: Duration = Duration::from_millis(10);
+
+#[derive(Debug, Clone)]
+pub struct Holder {
+    folder: Folder,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    NotStarted,
+    Running,
+    Ended,
+}
+
+impl Holder {
+    pub fn at(folder: PathBuf) -> Self {
+        Self { folder: Folder(folder) }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn presence(&self) -> Presence {
+        if File::open(self.folder.lock()).is_ok_and(|file| lock::is_held(&file)) {
+            Presence::Running
+        } else if self.folder.started().exists() {
+            Presence::Ended
+        } else {
+            Presence::NotStarted
+        }
+    }
+
+    /// Starts the program, unless this folder's has been started before. `binary` is under `bin/<build>/`.
+    pub async fn start(
+        &self,
+        binary: &Path,
+        sockets: &Path,
+        spec: Spec,
+        environment: &Environment,
+    ) -> io::Result<()> {
+        files::create_private_dir(self.folder())?;
+        let lock = Lock::take(&self.folder.lock()).await?;
+        if self.folder.started().exists() {
+            return Ok(());
+        }
+        let name = agentboard_os::random_hex(6);
+        let launch = Launch {
+            version: protocol::VERSION,
+            spec,
+            control_socket: sockets.join(format!("{name}.control")),
+            hook_socket: sockets.join(format!("{name}.hook")),
+            spared: binary.ancestors().nth(2).unwrap_or(binary).to_owned(),
+        };
+        files::write_private(&self.folder.launch_file(), protocol::line(&launch))?;
+
+        let mut holder = command::detached(binary, environment);
+        holder.arg("holder").arg(self.folder()).env(HOOK_SOCKET_VARIABLE, &launch.hook_socket);
+        // The lock passes to the holder as its standard input, so it is never free in between.
+        holder.stdin(lock.share()?).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut holder = tokio::process::Command::from(holder).spawn()?;
+        let verdict = holder.stdout.take().map(tokio::io::BufReader::new);
+        tokio::spawn(async move { holder.wait().await });
+        let mut line = String::new();
+        if let Some(mut verdict) = verdict {
+            tokio::io::AsyncBufReadExt::read_line(&mut verdict, &mut line).await?;
+        }
+        let verdict: Result<(), String> =
+            serde_json::from_str(&line).unwrap_or(Err("its holder crashed".into()));
+        verdict.map_err(io::Error::other)
+    }
+
+    /// The present state, with the signals after `after`. It works on a holder that has ended, too.
+    pub async fn look(&self, after: u64) -> io::Result<Look> {
+        if let Some(look) = self.ask(&Request::Look { after }).await? {
+            return Ok(look);
+        }
+        let (exit, screen) = match self.folder.farewell() {
+            Some(farewell) => (farewell.exit, farewell.screen),
+            None => {
+                self.end_strays().await?;
+                (Exit::Lost, Default::default())
+            }
+        };
+        Ok(Look { exit: Some(exit), screen, signals: self.folder.spooled_after(after), ..Look::default() })
+    }
+
+    pub async fn watch(&self) -> io::Result<Pings> {
+        self.connect(&Request::Watch).await.map(Pings)
+    }
+
+    /// `count` lines of plain text, ending `skip` lines before the last.
+    pub async fn read(&self, count: usize, skip: usize) -> io::Result<String> {
+        let kept = self.ask(&Request::Read).await?.or_else(|| Some(self.folder.farewell()?.text));
+        let Text { mut lines, cut, size } = kept.unwrap_or(Text { cut: true, ..Text::default() });
+        let wanted = count.saturating_add(skip);
+        if cut && lines.len() < wanted {
+            let log = self.folder.output();
+            lines = spawn_blocking(move || Emulator::replay(&CappedLog::read(&log), size, wanted)).await?;
+        }
+        let end = lines.len().saturating_sub(skip);
+        Ok(lines[end.saturating_sub(count)..end].join("\n"))
+    }
+
+    /// A snapshot and then the live output, and the way to type. None once the program has ended.
+    pub async fn attach(&self, size: Size) -> io::Result<Option<(impl AsyncRead + use<>, Keyboard)>> {
+        let halves = self.connect(&Request::Attach { size }).await?.map(tokio::io::split);
+        Ok(halves.map(|(output, input)| (output, Keyboard(input))))
+    }
+
+    /// False when the guard no longer holds. What came of it is told by signals.
+    pub async fn type_message(&self, id: MessageId, parts: Vec<String>, guard: Guard) -> io::Result<bool> {
+        Ok(self.ask(&Request::Type { id, parts, guard }).await? == Some(true))
+    }
+
+    /// False when the guard no longer holds.
+    pub async fn press(&self, keys: &str, guard: Guard) -> io::Result<bool> {
+        Ok(self.ask(&Request::Press { keys: keys.into(), guard }).await? == Some(true))
+    }
+
+    /// False when that hook no longer waits.
+    pub async fn answer(&self, seq: u64, reply: String, label: &str) -> io::Result<bool> {
+        Ok(self.ask(&Request::Answer { seq, reply, label: label.into() }).await? == Some(true))
+    }
+
+    /// Returns once the program and all that it started are gone.
+    pub async fn stop(&self) -> io::Result<()> {
+        // The holder says nothing: the connection closes when it exits.
+        self.ask::<()>(&Request::Stop).await?;
+        if self.presence() == Presence::Ended && self.folder.farewell().is_none() {
+            self.end_strays().await?;
+        }
+        Ok(())
+    }
+
+    /// A holder that was killed could not end its descendants. They still name its socket.
+    async fn end_strays(&self) -> io::Result<()> {
+        let Ok(launch) = self.folder.launch() else { return Ok(()) };
+        let mut mark = OsString::from(format!("{HOOK_SOCKET_VARIABLE}="));
+        mark.push(&launch.hook_socket);
+        for socket in [launch.hook_socket, launch.control_socket] {
+            let _ = std::fs::remove_file(socket);
+        }
+        Ok(spawn_blocking(move || process::end_marked(&mark)).await?)
+    }
+
+    /// None when no holder runs.
+    async fn ask<T: DeserializeOwned>(&self, request: &Request) -> io::Result<Option<T>> {
+        patiently(async {
+            while let Some(mut stream) = self.connect(request).await? {
+                let mut reply = Vec::new();
+                if stream.read_to_end(&mut reply).await.is_ok() && reply.ends_with(b"\n") {
+                    return Ok(Some(serde_json::from_slice(&reply)?));
+                }
+                sleep(RETRY).await;
+            }
+            Ok(None)
+        })
+        .await
+    }
+
+    /// None when no holder runs.
+    async fn connect(&self, request: &Request) -> io::Result<Option<AsyncStream>> {
+        patiently(async {
+            while self.presence() == Presence::Running {
+                if let Ok(launch) = self.folder.launch() {
+                    if launch.version != protocol::VERSION {
+                        return Err(io::Error::other("its holder is from another version of agentboard"));
+                    }
+                    if let Ok(mut stream) = AsyncStream::connect(&launch.control_socket).await
+                        && stream.write_all(&protocol::line(request)).await.is_ok()
+                    {
+                        return Ok(Some(stream));
+                    }
+                }
+                sleep(RETRY).await;
+            }
+            Ok(None)
+        })
+        .await
+    }
+}
+
+async fn patiently<T>(talk: impl Future<Output = io::Result<T>>) -> io::Result<T> {
+    timeout(PATIENCE, talk).await.unwrap_or_else(|_| Err(io::Error::other("its holder does not answer")))
+}
+
+pub struct Pings(Option<AsyncStream>);
+
+impl Pings {
+    /// The most urgent of the pings that have come. The holder's end counts as a signal.
+    pub async fn next(&mut self) -> Ping {
+        let mut pings = [0; 64];
+        let Some(stream) = &mut self.0 else { return Ping::Signal };
+        match stream.read(&mut pings).await {
+            Ok(count @ 1..) if !pings[..count].contains(&(Ping::Signal as u8)) => Ping::Output,
+            _ => Ping::Signal,
+        }
+    }
+}
+
+pub struct Keyboard(WriteHalf<AsyncStream>);
+
+impl Keyboard {
+    pub async fn keys(&mut self, keys: Vec<u8>) -> io::Result<()> {
+        self.0.write_all(&protocol::line(&ViewerInput::Keys(keys))).await
+    }
+
+    pub async fn resize(&mut self, size: Size) -> io::Result<()> {
+        self.0.write_all(&protocol::line(&ViewerInput::Resize(size))).await
+    }
+}

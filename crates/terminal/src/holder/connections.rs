@@ -1,0 +1,139 @@
+//! Serving the control socket and the hook socket. The hook socket can only report; it cannot type or answer.
+
+use std::{
+    io::{self, BufReader, Read, Write},
+    mem,
+    net::Shutdown,
+    sync::Arc,
+    thread,
+};
+
+use agentboard_model::Size;
+use agentboard_os::{process, socket::Stream};
+
+use super::{
+    state::{Shared, Viewer},
+    typist::Input,
+};
+use crate::protocol::{HookCall, Ping, Request, SignalKind, ViewerInput, line, read_line};
+
+pub fn control(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
+    let mut reader = BufReader::new(stream.try_clone()?);
+    let reply = match read_line(&mut reader)? {
+        Request::Look { after } => line(&shared.look(after)),
+        Request::Read => line(&shared.state.lock().text()),
+        Request::Type { id, parts, guard } => {
+            let state = &mut *shared.state.lock();
+            let message = Input::Message { id: id.clone(), parts };
+            let accepted = guard == state.guard() && !state.typing && shared.typist.try_send(message).is_ok();
+            if accepted {
+                state.typing = true;
+                state.signal(SignalKind::Typing { id });
+            }
+            line(&accepted)
+        }
+        Request::Press { keys, guard } => {
+            let state = shared.state.lock();
+            line(&(guard == state.guard() && shared.typist.try_send(Input::Bytes(keys.into())).is_ok()))
+        }
+        Request::Answer { seq, reply, label } => {
+            let state = &mut *shared.state.lock();
+            let answered =
+                state.waiting_hooks.remove(&seq).map(|mut hook| hook.write_all(&line(&reply)).is_ok());
+            match answered {
+                Some(true) => state.signal(SignalKind::Answered { hook: seq, label }),
+                Some(false) => state.signal(SignalKind::Abandoned { hook: seq }),
+                None => 0,
+            };
+            line(&(answered == Some(true)))
+        }
+        Request::Watch => {
+            stream.set_nonblocking(true)?;
+            let state = &mut *shared.state.lock();
+            state.watchers.push(stream);
+            // Whatever happened before it was listening is news to it.
+            state.ping(Ping::Signal);
+            return Ok(());
+        }
+        Request::Attach { size } => return attach(shared, size, reader, stream),
+        Request::Stop => {
+            let mut state = shared.state.lock();
+            let text = state.emulator.is_full_screen().then(|| state.text());
+            state.stopping.get_or_insert(text);
+            drop(state);
+            process::end_descendants(&shared.launch.spared);
+            return Ok(());
+        }
+    };
+    stream.write_all(&reply)
+}
+
+pub fn hook(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
+    let HookCall { sender, payload, wait } = read_line(&mut BufReader::new(&stream))?;
+    let mut state = shared.state.lock();
+    let seq = state.signal(SignalKind::Hook { sender, payload, waits: wait });
+    if !wait {
+        // An agent waits for its hook before it runs a tool, so no dialog can open under a message's Enter.
+        shared.changed.wait_while(&mut state, |state| state.typing);
+        drop(state);
+        return stream.write_all(&line(&""));
+    }
+    state.waiting_hooks.insert(seq, stream.try_clone()?);
+    drop(state);
+    // The hook sends nothing more, so this returns when it ends.
+    let _ = stream.read(&mut [0]);
+    let mut state = shared.state.lock();
+    if state.waiting_hooks.remove(&seq).is_some() {
+        state.signal(SignalKind::Abandoned { hook: seq });
+    }
+    Ok(())
+}
+
+fn attach(shared: &Shared, size: Size, mut reader: BufReader<Stream>, stream: Stream) -> io::Result<()> {
+    let mut state = shared.state.lock();
+    state.resize(size);
+    state.viewers_so_far += 1;
+    let id = state.viewers_so_far;
+    state.viewers.insert(id, Viewer::default());
+    state.ping(Ping::Signal);
+    drop(state);
+
+    thread::scope(|scope| {
+        scope.spawn(|| show(shared, id, &stream));
+        while let Ok(input) = read_line(&mut reader) {
+            match input {
+                ViewerInput::Resize(size) => shared.state.lock().resize(size),
+                ViewerInput::Keys(keys) => {
+                    shared.state.lock().keys.note(&keys);
+                    let _ = shared.typist.send(Input::Bytes(keys));
+                }
+            }
+        }
+        let mut state = shared.state.lock();
+        state.viewers.remove(&id);
+        state.ping(Ping::Signal);
+        shared.changed.notify_all();
+        stream.shutdown(Shutdown::Both)
+    })
+}
+
+/// Sends a viewer its output, at whatever pace it takes it.
+fn show(shared: &Shared, id: u64, mut stream: &Stream) -> io::Result<()> {
+    let mut guard = shared.state.lock();
+    loop {
+        let state = &mut *guard;
+        let Some(viewer) = state.viewers.get_mut(&id) else { return Ok(()) };
+        let backlog = mem::take(&mut viewer.backlog);
+        let output =
+            if mem::replace(&mut viewer.in_step, true) { backlog } else { state.emulator.snapshot() };
+        let was_sending = mem::replace(&mut viewer.sending, !output.is_empty());
+        if output.is_empty() {
+            if was_sending {
+                shared.changed.notify_all();
+            }
+            shared.changed.wait(&mut guard);
+        } else {
+            parking_lot::MutexGuard::unlocked(&mut guard, || stream.write_all(&output))?;
+        }
+    }
+}

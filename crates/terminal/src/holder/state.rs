@@ -1,0 +1,218 @@
+//! What a holder's threads share.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    io::Write,
+    panic::{self, AssertUnwindSafe},
+    sync::mpsc::SyncSender,
+    time::Duration,
+};
+
+use agentboard_model::{Exit, Size, Time};
+use agentboard_os::{log::CappedLog, socket::Stream, tty::Tty};
+use parking_lot::{Condvar, Mutex};
+use portable_pty::MasterPty;
+
+use super::{
+    keys::Keys,
+    program::{Program, pty_size},
+    typist::Input,
+};
+use crate::{
+    Emulator,
+    emulator::without_queries,
+    protocol::{self, Farewell, Guard, Launch, Look, Ping, Screen, Signal, SignalKind, Text},
+};
+
+/// A viewer this far behind gets a fresh snapshot in place of what it missed.
+const MAX_BACKLOG_BYTES: usize = 1 << 20;
+/// Signals wait in memory until the daemon has them. Beyond this the oldest go.
+const MAX_SIGNAL_BYTES: usize = 32 << 20;
+
+pub struct Shared {
+    pub launch: Launch,
+    pub pid: u32,
+    pub tty: Option<Tty>,
+    pub typist: SyncSender<Input>,
+    pub state: Mutex<State>,
+    /// Notified when a viewer has output to send or has sent it, and when typing ends.
+    pub changed: Condvar,
+}
+
+pub struct State {
+    pub emulator: Emulator,
+    pty: Option<Box<dyn MasterPty + Send>>,
+    last_output: Time,
+    /// As of the last look, except for the title, which is always current.
+    screen: Screen,
+    pub keys: Keys,
+    /// A message is being typed.
+    pub typing: bool,
+
+    last_signal: u64,
+    /// Each with its size.
+    signals: VecDeque<(Signal, usize)>,
+    spool: CappedLog,
+    pub waiting_hooks: HashMap<u64, Stream>,
+
+    pub watchers: Vec<Stream>,
+    output_is_news: bool,
+    pub viewers: HashMap<u64, Viewer>,
+    pub viewers_so_far: u64,
+
+    /// Set when asked to stop, with the text of a full-screen program, which it clears as it ends.
+    pub stopping: Option<Option<Text>>,
+    exit: Option<Exit>,
+}
+
+#[derive(Default)]
+pub struct Viewer {
+    pub backlog: Vec<u8>,
+    /// Its backlog is complete. Until then it is owed a snapshot.
+    pub in_step: bool,
+    pub sending: bool,
+}
+
+impl Shared {
+    pub fn new(launch: Launch, program: Program, spool: CappedLog, typist: SyncSender<Input>) -> Self {
+        let now = Time::now();
+        let state = State {
+            emulator: Emulator::new(Size::default()),
+            pty: program.pty,
+            last_output: now,
+            screen: Screen::default(),
+            keys: Keys::default(),
+            typing: false,
+            last_signal: 0,
+            signals: VecDeque::new(),
+            spool,
+            waiting_hooks: HashMap::new(),
+            watchers: Vec::new(),
+            output_is_news: true,
+            viewers: HashMap::new(),
+            viewers_so_far: 0,
+            stopping: None,
+            exit: None,
+        };
+        Self {
+            launch,
+            pid: program.pid,
+            tty: program.tty,
+            typist,
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        }
+    }
+
+    pub fn take_output(&self, output: &[u8]) {
+        let state = &mut *self.state.lock();
+        // A fault in the emulator costs the screen, not the session.
+        let Ok(whole) = panic::catch_unwind(AssertUnwindSafe(|| state.emulator.feed(output))) else {
+            state.emulator = Emulator::new(state.emulator.size());
+            return;
+        };
+        state.last_output = Time::now();
+        if let Some(title) = state.emulator.take_title() {
+            (state.screen.title, state.screen.title_changed) = (title, state.last_output);
+        }
+        let replies = state.emulator.take_replies();
+        if !replies.is_empty() {
+            // A program that asks without ever reading loses answers; it must not stop us reading.
+            let _ = self.typist.try_send(Input::Bytes(replies));
+        }
+        if !state.viewers.is_empty() {
+            let shown = without_queries(&whole);
+            for viewer in state.viewers.values_mut().filter(|viewer| viewer.in_step) {
+                viewer.backlog.extend_from_slice(&shown);
+                viewer.in_step = viewer.backlog.len() <= MAX_BACKLOG_BYTES;
+            }
+            self.changed.notify_all();
+        }
+        if std::mem::take(&mut state.output_is_news) {
+            state.ping(Ping::Output);
+        }
+    }
+
+    pub fn look(&self, after: u64) -> Look {
+        let listening = self.tty.as_ref().is_some_and(|tty| tty.is_listening(self.pid));
+        let state = &mut *self.state.lock();
+        state.signals.retain(|(signal, _)| signal.seq > after);
+        state.output_is_news = true;
+        Look {
+            pid: Some(self.pid).filter(|_| state.exit.is_none()),
+            exit: state.exit.clone(),
+            signals: state.signals.iter().map(|(signal, _)| signal.clone()).collect(),
+            screen: Screen { listening, ..state.screen() },
+            viewers: state.viewers.len(),
+            guard: state.guard(),
+        }
+    }
+
+    /// Records the end, and says what to leave behind.
+    pub fn end(&self, exit: Exit) -> Farewell {
+        let state = &mut *self.state.lock();
+        let stopping = state.stopping.clone();
+        let exit = if stopping.is_some() { Exit::Stopped } else { exit };
+        state.exit = Some(exit.clone());
+        state.ping(Ping::Signal);
+        Farewell { exit, screen: state.screen(), text: stopping.flatten().unwrap_or_else(|| state.text()) }
+    }
+
+    /// A message that the program read just before it ended still deserves its receipt.
+    pub fn let_typing_end(&self) {
+        self.changed.wait_while_for(&mut self.state.lock(), |state| state.typing, Duration::from_secs(1));
+    }
+
+    pub fn let_viewers_catch_up(&self) {
+        let behind = |viewer: &Viewer| viewer.sending || !viewer.in_step || !viewer.backlog.is_empty();
+        let any_behind = |state: &mut State| state.viewers.values().any(behind);
+        self.changed.wait_while_for(&mut self.state.lock(), any_behind, Duration::from_secs(1));
+    }
+}
+
+impl State {
+    /// Numbers a signal, spools it and tells the watchers.
+    pub fn signal(&mut self, kind: SignalKind) -> u64 {
+        self.last_signal += 1;
+        let signal = Signal { seq: self.last_signal, at: Time::now(), kind };
+        let line = protocol::line(&signal);
+        // The spool is only read once the holder is gone, so a full disk loses nothing before then.
+        let _ = self.spool.write_all(&line);
+        self.signals.push_back((signal, line.len()));
+        while self.signals.iter().map(|(_, size)| size).sum::<usize>() > MAX_SIGNAL_BYTES {
+            self.signals.pop_front();
+        }
+        self.ping(Ping::Signal);
+        self.last_signal
+    }
+
+    /// Watchers' sockets do not block. One that is full has pings enough.
+    pub fn ping(&mut self, ping: Ping) {
+        let gone = |error: std::io::Error| error.kind() != std::io::ErrorKind::WouldBlock;
+        self.watchers.retain_mut(|watcher| !watcher.write_all(&[ping as u8]).is_err_and(gone));
+    }
+
+    pub fn guard(&self) -> Guard {
+        Guard { signals: self.last_signal, keys: self.keys.count }
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        let size = self.emulator.resize(size);
+        if let Some(pty) = &self.pty {
+            let _ = pty.resize(pty_size(size));
+        }
+    }
+
+    pub fn text(&self) -> Text {
+        Text { lines: self.emulator.text(), cut: self.emulator.has_forgotten(), size: self.emulator.size() }
+    }
+
+    fn screen(&mut self) -> Screen {
+        let lines = self.emulator.screen();
+        if lines != self.screen.lines {
+            (self.screen.lines, self.screen.changed) = (lines, self.last_output);
+        }
+        let (half_typed, last_key) = (self.keys.is_half_typed(), self.keys.last);
+        Screen { solid_lines: self.emulator.solid_screen(), half_typed, last_key, ..self.screen.clone() }
+    }
+}

@@ -1,0 +1,195 @@
+//! What a holder and its clients say to each other: one line of JSON per message.
+//!
+//! A new daemon meets old holders. A field may be added if it has a default; anything else raises
+//! [`VERSION`].
+
+use std::{
+    io::{self, BufRead, Read},
+    path::PathBuf,
+};
+
+use agentboard_model::{Exit, MessageId, Size, Time};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+pub const VERSION: u32 = 1;
+
+/// Names the socket that hooks report to. Every descendant of a holder inherits it.
+pub const HOOK_SOCKET_VARIABLE: &str = "AGENTBOARD_HOOK_SOCKET";
+
+pub const MAX_LINE_BYTES: u64 = 32 << 20;
+
+/// What to run. Its environment is the holder's own, so that no secret is written to disk.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Spec {
+    pub command: Vec<String>,
+    pub dir: PathBuf,
+    /// Without one the program gets no input, and its output is a pipe.
+    pub terminal: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Launch {
+    pub version: u32,
+    pub spec: Spec,
+    pub control_socket: PathBuf,
+    pub hook_socket: PathBuf,
+    /// Programs under this folder are agentboard's own, and outlive the session that started them.
+    pub spared: PathBuf,
+}
+
+/// The first line on the control socket.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Answered by a [`Look`]. Signals up to `after` are forgotten.
+    Look {
+        after: u64,
+    },
+    /// Answered by a [`Ping`] byte whenever there is something new to look at.
+    Watch,
+    /// Answered by a [`Text`].
+    Read,
+    /// Followed by [`ViewerInput`] lines; answered by a snapshot, then raw output.
+    Attach {
+        size: Size,
+    },
+    /// Answered by whether the guard held. The parts are pasted one by one, then Enter is pressed.
+    Type {
+        id: MessageId,
+        parts: Vec<String>,
+        guard: Guard,
+    },
+    /// Answered by whether the guard held.
+    Press {
+        keys: String,
+        guard: Guard,
+    },
+    /// Answered by whether that hook was still waiting. It prints `reply`; `label` goes into the signal.
+    Answer {
+        seq: u64,
+        reply: String,
+        label: String,
+    },
+    Stop,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ViewerInput {
+    Keys(Vec<u8>),
+    Resize(Size),
+}
+
+/// The only line on the hook socket. It is answered by the text to print.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct HookCall {
+    pub sender: u32,
+    pub payload: String,
+    /// Hold the answer back until the daemon gives one.
+    pub wait: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Ping {
+    /// Sent once, and then not again until someone has looked.
+    Output = b'o',
+    Signal = b's',
+}
+
+/// Holds while no signal has come and no person has pressed a key since the look that gave it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Guard {
+    pub(crate) signals: u64,
+    pub(crate) keys: u64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    pub pid: Option<u32>,
+    pub exit: Option<Exit>,
+    pub signals: Vec<Signal>,
+    pub screen: Screen,
+    pub viewers: usize,
+    pub guard: Guard,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Screen {
+    pub lines: Vec<String>,
+    /// The same with dim text blanked out, which is how programs draw a placeholder.
+    pub solid_lines: Vec<String>,
+    /// When the lines last changed.
+    pub changed: Time,
+    pub title: String,
+    pub title_changed: Time,
+    /// The program waits for keys.
+    pub listening: bool,
+    /// A person has typed something and has not yet pressed Enter, or cleared it.
+    pub half_typed: bool,
+    pub last_key: Time,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Signal {
+    pub seq: u64,
+    pub at: Time,
+    pub kind: SignalKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SignalKind {
+    Hook {
+        sender: u32,
+        payload: String,
+        waits: bool,
+    },
+    Answered {
+        hook: u64,
+        label: String,
+    },
+    /// A waiting hook ended before it had an answer.
+    Abandoned {
+        hook: u64,
+    },
+    Typing {
+        id: MessageId,
+    },
+    /// `read`: the program took every byte.
+    Typed {
+        id: MessageId,
+        read: bool,
+    },
+}
+
+/// The terminal's history and screen, as far as it is in memory.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Text {
+    pub lines: Vec<String>,
+    /// Older lines are only in the log.
+    pub cut: bool,
+    pub size: Size,
+}
+
+/// What a holder leaves behind.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Farewell {
+    pub exit: Exit,
+    pub screen: Screen,
+    pub text: Text,
+}
+
+pub fn line(message: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(message).expect("messages hold only text, numbers and UTF-8 paths");
+    line.push(b'\n');
+    line
+}
+
+pub fn read_line<T: DeserializeOwned>(reader: &mut impl BufRead) -> io::Result<T> {
+    let mut line = Vec::new();
+    reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
+    Ok(serde_json::from_slice(&line)?)
+}

@@ -1,0 +1,86 @@
+//! The YAML block that opens every file.
+
+use std::{fmt::Write, ops::Range, sync::LazyLock};
+
+use regex::Regex;
+use serde::de::DeserializeOwned;
+
+static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)\A\u{feff}?\s*---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|\z)").expect("valid")
+});
+
+/// Text that every YAML parser reads as a string without quotes.
+static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\A\p{L}(?:[\p{L}\p{M}\p{N} _.,/()'-]*[\p{L}\p{M}\p{N}.)])?\z").expect("valid")
+});
+
+/// Where the YAML lies, and where the body starts.
+pub fn locate(text: &str) -> Result<(Range<usize>, usize), String> {
+    let found = BLOCK.captures(text).and_then(|block| Some((block.get(1)?.range(), block.get(0)?.end())));
+    found.ok_or_else(|| "it does not open with frontmatter between two `---` lines".into())
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let (yaml, _) = locate(text)?;
+    // Blank lines in place of what precedes the YAML make the parser's line numbers the file's.
+    let padded = "\n".repeat(text[..yaml.start].matches('\n').count()) + &text[yaml];
+    let options =
+        serde_saphyr::options! { strict_booleans: true, coerce_quoted_scalars: true, with_snippet: false };
+    serde_saphyr::from_str_with_options(&padded, options).map_err(|cause| cause.to_string())
+}
+
+pub enum Value<'a> {
+    Text(&'a str),
+    Flag(bool),
+}
+
+/// The file with one key set, and every other byte as it was.
+pub fn set(text: &str, key: &str, value: &Value) -> Result<String, String> {
+    let (range, _) = locate(text)?;
+    let file: yaml_edit::YamlFile = text[range.clone()].parse().map_err(|cause| format!("{cause}"))?;
+    let mapping =
+        file.document().and_then(|document| document.as_mapping()).ok_or("its frontmatter has no fields")?;
+    match value {
+        Value::Text(text) if needs_quotes(text) => {
+            mapping.set(key, yaml_edit::ScalarValue::single_quoted(*text))
+        }
+        Value::Text(text) => mapping.set(key, *text),
+        Value::Flag(flag) => mapping.set(key, *flag),
+    }
+    Ok(format!("{}{file}{}", &text[..range.start], &text[range.end..]))
+}
+
+/// A string as YAML 1.1 and 1.2 parsers both read it back.
+pub fn scalar(text: &str) -> String {
+    let printable = |c: char| {
+        !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !needs_quotes(text) {
+        return text.to_owned();
+    }
+    if text.chars().all(printable) {
+        return format!("'{}'", text.replace('\'', "''"));
+    }
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if printable(c) && c != '"' && c != '\\' {
+            quoted.push(c);
+        } else {
+            let _ = write!(quoted, "\\u{:04X}", u32::from(c));
+        }
+    }
+    quoted + "\""
+}
+
+/// What follows `key:` for a list of strings.
+pub fn list<T: ToString>(items: &[T]) -> String {
+    if items.is_empty() {
+        return " []".into();
+    }
+    items.iter().map(|item| format!("\n  - {}", scalar(&item.to_string()))).collect()
+}
+
+fn needs_quotes(text: &str) -> bool {
+    let keywords = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+    !PLAIN.is_match(text) || keywords.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
+}

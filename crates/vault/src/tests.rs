@@ -1,0 +1,193 @@
+use agentboard_model::{Comment, Model, TaskOptions, Time};
+use proptest::prelude::*;
+
+use super::*;
+
+const CREATED: Time = Time::from_millis(1_798_675_200_000);
+const LATER: Time = Time::from_millis(1_798_675_260_000);
+
+fn shop() -> ProjectFile {
+    let (slug, name, key) = ("shop".into(), "Shop: № 1".into(), "SHOP".into());
+    ProjectFile {
+        slug,
+        name,
+        key,
+        statuses: ProjectFile::default_statuses(),
+        labels: vec![],
+        created: CREATED,
+    }
+}
+
+fn fields(title: &str) -> TaskFields {
+    let text = format!("---\ntitle: x\ncreated: {CREATED}\n---\n");
+    TaskFields { title: title.into(), ..task::parse(&shop(), &"SHOP-1".into(), &text).unwrap().fields }
+}
+
+fn vault() -> (tempfile::TempDir, Vault) {
+    let dir = tempfile::tempdir().unwrap();
+    let vault = Vault::open(dir.path()).unwrap();
+    vault.create_project(&shop()).unwrap();
+    (dir, vault)
+}
+
+fn edit(status: &str, comment: &str) -> Edit {
+    let comments = vec![Comment { timestamp: LATER, author: "human".into(), text: comment.into() }];
+    Edit { at: LATER, author: "agent".into(), status: Some(status.into()), blocked: Some(true), comments }
+}
+
+fn edited(text: &str, edit: &Edit) -> String {
+    task::edit(&shop(), &"SHOP-1".into(), text, edit).unwrap()
+}
+
+#[test]
+fn a_task_is_written_in_the_vault_format() {
+    let options =
+        TaskOptions { agent: Some("claude".into()), model: Some(Model::Light), ..Default::default() };
+    let fields = TaskFields { blocked_by: vec!["SHOP-9".into()], order: 10.0, options, ..fields("Fix it") };
+    let text = edited(&task::render(&fields, "Details.", "human"), &edit("todo", "Why?"));
+    let expected = "---
+id: SHOP-1
+title: Fix it
+status: todo
+priority: medium
+assignee: agent
+parent: null
+order: 10
+blockedBy:
+  - SHOP-9
+labels: []
+created: '2026-12-31T00:00:00.000Z'
+updated: '2026-12-31T00:01:00.000Z'
+version: 1
+blocked: true
+agent: claude
+model: light
+---
+## Description
+Details.
+
+## Updates
+### v1 — 2026-12-31T00:00:00.000Z — human
+Summary: Task created.
+
+Task text at this point:
+Details.
+
+## Comments
+### 2026-12-31T00:01:00.000Z — human
+Why?
+
+## Activity
+### 2026-12-31T00:01:00.000Z — agent
+Flagged: needs human input
+
+### 2026-12-31T00:01:00.000Z — agent
+Status changed: backlog → todo
+
+## Subtasks
+";
+    assert_eq!(text, expected);
+    assert_eq!(edited(&text, &edit("todo", "Why?")), text, "an edit can be repeated");
+}
+
+#[test]
+fn an_edit_leaves_what_a_person_added_as_it_was() {
+    let by_hand = "\u{feff}---\r\n# mine\r\ntitle:   \"no\"\r\nstatus: Backlog # soon\r\nmine: [1,  2]\r\n\
+                   updated: 2026-01-01\r\nblocked: false\r\n---\r\nIntro\r\n\r\n## Comments\r\n";
+    let text = edited(by_hand, &Edit { blocked: None, ..edit("todo", "Hi") });
+    let expected = "\u{feff}---\r\n# mine\r\ntitle:   \"no\"\r\nstatus: todo # soon\r\nmine: [1,  2]\r\n\
+                    updated: '2026-12-31T00:01:00.000Z'\r\nblocked: false\r\n---\r\nIntro\r\n\r\n## Comments\r\n\
+                    ### 2026-12-31T00:01:00.000Z — human\r\nHi\r\n\r\n## Activity\r\n\
+                    ### 2026-12-31T00:01:00.000Z — agent\r\nStatus changed: backlog → todo\r\n\r\n";
+    assert_eq!(text, expected);
+    assert_eq!(task::parse(&shop(), &"SHOP-1".into(), &text).unwrap().body.description, "Intro");
+}
+
+#[test]
+fn a_bare_file_with_an_open_fence_can_take_a_comment() {
+    let text = edited("---\ntitle: 2024\n---\n```\ncode", &edit("done", "Seen"));
+    let file = task::parse(&shop(), &"SHOP-1".into(), &text).unwrap();
+    assert_eq!((file.fields.title.as_str(), file.body.comments[0].text.as_str()), ("2024", "Seen"));
+}
+
+#[test]
+fn legacy_russian_markers_are_read() {
+    let text = "---\ntitle: x\n---\n## Updates\n### v2 — 2026-01-02T00:00:00Z — agent\nРезюме: Короче\n\n\
+                Текст задачи на этот момент:\nТекст\n\n## Активность\n### 2026-01-01T00:00:00Z — human\nстарое\n\n\
+                ### 2026-01-03T00:00:00Z — human\nновое\n";
+    let body = task::parse(&shop(), &"SHOP-1".into(), text).unwrap().body;
+    assert_eq!((body.updates[0].summary.as_str(), body.updates[0].description.as_str()), ("Короче", "Текст"));
+    assert_eq!(
+        body.activity.iter().map(|entry| entry.note.as_str()).collect::<Vec<_>>(),
+        ["новое", "старое"]
+    );
+}
+
+#[test]
+fn a_damaged_file_is_named_with_its_line_while_the_others_load() {
+    let (dir, vault) = vault();
+    vault.create_task(&shop(), 0, fields("fine"), "", "human").unwrap();
+    let tasks = dir.path().join("projects/shop/tasks");
+    fs::write(tasks.join("SHOP-2.md"), "---\ntitle: x\norder: soon\n---\n").unwrap();
+    fs::write(tasks.join(".SHOP-1.md.swp"), [0xff]).unwrap();
+    let listing = vault.tasks(&shop()).unwrap();
+    assert_eq!(listing.items.len(), 1);
+    let [damaged] = listing.damaged.try_into().unwrap();
+    assert!(damaged.message.contains("SHOP-2.md") && damaged.message.contains("line 3"), "{damaged}");
+}
+
+#[test]
+fn writers_at_the_same_moment_get_numbers_of_their_own() {
+    let (_dir, vault) = vault();
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| vault.create_task(&shop(), 4, fields("x"), "", "human").unwrap());
+        }
+    });
+    let numbers: Vec<u64> = vault.task_ids("shop").unwrap().iter().map(|id| id.parts().unwrap().1).collect();
+    assert_eq!(numbers, (5..=12).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_project_reads_back_and_is_never_overwritten() {
+    let (_dir, vault) = vault();
+    assert!(vault.create_project(&ProjectFile { key: "NEW".into(), ..shop() }).is_err());
+    assert_eq!(vault.projects().unwrap().items, [shop()]);
+}
+
+fn markdown() -> impl Strategy<Value = String> {
+    let line = prop::sample::select(vec![
+        "## Comments",
+        "\\## Activity",
+        "### 2026-01-01 — me",
+        "### v3 — x",
+        "```",
+        "  ````rust",
+        "\\```",
+        "~~~",
+        "---",
+        "Task text at this point:",
+        "",
+        "текст 語",
+    ]);
+    prop::collection::vec(line, 0..10).prop_map(|lines| lines.join("\n").trim_matches('\n').to_owned())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_title_description_and_comment_read_back_whole(
+        title in prop_oneof![any::<String>(), "[-:#'\"\\\\ a-c0-9~\\x00-\\x1f\u{85}\u{2028}]{0,8}", "(?i)no|null|1e3|nan"],
+        description in markdown(),
+        comment in markdown(),
+    ) {
+        let text = edited(&task::render(&fields(&title), &description, "human"), &edit("done", &comment));
+        let file = task::parse(&shop(), &"SHOP-1".into(), &text).unwrap();
+        prop_assert_eq!(file.fields.title, title);
+        prop_assert_eq!(&file.body.description, &description);
+        prop_assert_eq!(file.body.updates.into_iter().map(|it| it.description).collect::<Vec<_>>(), [description]);
+        prop_assert_eq!(file.body.comments.into_iter().map(|it| it.text).collect::<Vec<_>>(), [comment]);
+        prop_assert_eq!(file.body.activity.len(), 2);
+    }
+}
