@@ -1,1 +1,74 @@
-fn main() {}
+//! Repository chores: `cargo xtask test` and `cargo xtask bench`.
+
+mod bench;
+mod sealed;
+mod test;
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Install what the tests need, then run rustfmt, clippy and every test
+    Test {
+        /// Run only the tests whose names hold one of these, and no linters
+        filters: Vec<String>,
+    },
+    /// Measure sessions against tmux, in the same run
+    Bench,
+    #[command(hide = true)]
+    Measure { binary: PathBuf },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Test { filters } => test::run(&filters),
+        Task::Bench => bench::run(),
+        Task::Measure { binary } => bench::measure(&binary),
+    }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn cargo(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(args).current_dir(root());
+    // Cargo's variables for xtask itself would make build scripts think that something has changed.
+    for (name, _) in std::env::vars_os().filter(|(name, _)| {
+        name.to_str().is_some_and(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"))
+    }) {
+        command.env_remove(name);
+    }
+    command
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let status =
+        command.status().with_context(|| format!("could not run {}", command.get_program().display()))?;
+    ensure!(status.success(), "{} failed ({status})", command.get_program().display());
+    Ok(())
+}
+
+/// Installs system packages, by their Debian names.
+fn install(packages: &[&str]) -> Result<()> {
+    if packages.is_empty() {
+        return Ok(());
+    }
+    if which::which("apt-get").is_err() {
+        bail!("Install these with your system's package manager, then try again: {}", packages.join(", "));
+    }
+    eprintln!("Installing {}.", packages.join(", "));
+    let apt = |args: &[&str]| {
+        let mut command = Command::new(if sealed::user() == Some((0, 0)) { "env" } else { "sudo" });
+        run(command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]).args(args))
+    };
+    apt(&["update"])?;
+    apt(&[&["install", "-y", "--no-install-recommends"], packages].concat())
+}

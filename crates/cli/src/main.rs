@@ -1,1 +1,25 @@
-fn main() {}
+//! The `agentboard` binary: the CLI, the daemon, the holder and the hook.
+
+mod attach;
+mod commands;
+mod output;
+
+use std::{env, process::ExitCode};
+
+use agentboard_terminal::{holder, hook};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    // These two come before any parsing: a holder must stay small, and a hook must never fail.
+    let mut arguments = env::args_os().skip(1);
+    match (arguments.next().and_then(|first| first.into_string().ok()).as_deref(), arguments.next()) {
+        (Some("holder"), Some(folder)) => holder::run(folder.into()),
+        (Some("hook"), flag) => {
+            hook::run(flag.is_some_and(|flag| flag == "--wait"));
+            ExitCode::SUCCESS
+        }
+        _ => {
+            commands::Cli::parse().run().map_or_else(|error| output::failure(&error), |()| ExitCode::SUCCESS)
+        }
+    }
+}

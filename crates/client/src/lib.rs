@@ -1,1 +1,93 @@
+//! Typed calls to the API, and finding or starting the daemon.
 
+mod calls;
+mod connect;
+mod terminal;
+mod watch;
+
+use std::time::Duration;
+
+use agentboard_model::{Error, Result, WARNING_HEADER};
+pub use calls::TaskAction;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
+use reqwest::{
+    Method,
+    blocking::{RequestBuilder, Response},
+};
+use serde::de::DeserializeOwned;
+pub use terminal::TerminalSocket;
+
+pub struct Client {
+    http: reqwest::blocking::Client,
+    url: String,
+    token: String,
+    /// Told of what is wrong beside a request, such as a mistake in `config.toml`.
+    warn: fn(String),
+}
+
+impl Client {
+    fn new(url: &str, token: &str, warn: fn(String)) -> Result<Self> {
+        // A proxy must never see the token. A merge may take as long as a check.
+        let http = reqwest::blocking::Client::builder()
+            .no_proxy()
+            .timeout(None)
+            .connect_timeout(Duration::from_secs(10));
+        let http = http
+            .build()
+            .map_err(|cause| Error::failed(format!("Could not make an HTTP client: {cause}.")))?;
+        Ok(Self { http, url: url.trim_end_matches('/').into(), token: token.trim().into(), warn })
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        self.http.request(method, self.address(path)).bearer_auth(&self.token)
+    }
+
+    /// Each segment stays one, whatever a person typed.
+    fn address(&self, path: &[&str]) -> String {
+        let is_dots = |segment: &str| segment.chars().all(|c| c == '.');
+        let encode = |segment: &&str| match is_dots(segment) {
+            true => format!("/%20{segment}"),
+            false => format!("/{}", utf8_percent_encode(segment, NON_ALPHANUMERIC)),
+        };
+        format!("{}/api{}", self.url, path.iter().map(encode).collect::<String>())
+    }
+
+    fn fetch<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        self.send(request)?.json().map_err(|cause| {
+            Error::failed(format!("The daemon's answer could not be read: {}.", root_cause(&cause)))
+                .hint("It may be of another version; run `agentboard daemon restart`.")
+        })
+    }
+
+    fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let response = request.send().map_err(|cause| self.unreachable(&cause))?;
+        for warning in response.headers().get_all(WARNING_HEADER) {
+            (self.warn)(percent_decode(warning.as_bytes()).decode_utf8_lossy().into_owned());
+        }
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        Err(response.json().unwrap_or_else(|_| {
+            Error::failed(format!("{} answered {status}.", self.url)).hint("Is it agentboard?")
+        }))
+    }
+
+    fn unreachable(&self, cause: &reqwest::Error) -> Error {
+        let (url, why) = (&self.url, root_cause(cause));
+        if cause.is_builder() {
+            Error::usage(format!("The request could not be made: {why}."))
+                .hint("Paths must be UTF-8, and AGENTBOARD_URL must look like http://127.0.0.1:4280.")
+        } else if cause.is_connect() {
+            Error::failed(format!("Could not reach the daemon at {url}: {why}."))
+                .hint("Start it with `agentboard daemon start`.")
+        } else {
+            Error::failed(format!("The daemon at {url} went away before it answered: {why}."))
+                .hint("What it had begun carries on when it is back. Look before you repeat the command.")
+        }
+    }
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

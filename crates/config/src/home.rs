@@ -35,6 +35,10 @@ impl Home {
     /// compared with those that git and the system report.
     pub fn create(&self) -> Result<Self> {
         let action = format!("create {}", self.0.display());
+        if self.0.to_str().is_none() {
+            return Err(Error::usage(format!("Could not {action}: its path is not UTF-8."))
+                .hint("Set AGENTBOARD_HOME to another folder."));
+        }
         files::create_private_dir(&self.0).context(&action)?;
         fs::canonicalize(&self.0).map(Self).context(action)
     }

@@ -1,1 +1,89 @@
+//! Operations, and the loops that move work on. Every decision is made here; clients hold no rules.
+//!
+//! Reconcile, don't remember: each step records its intent, looks at what is really there, acts, and
+//! records the result, so it can be repeated. Start-up runs the same loops as any other moment, and that is
+//! all the crash recovery there is. Loops wake on events and deadlines; nothing polls while idle.
 
+mod cleanup;
+mod doctor;
+mod events;
+mod machine;
+mod projects;
+mod queue;
+mod runs;
+mod sessions;
+mod tasks;
+mod todos;
+mod tokens;
+mod turns;
+mod watcher;
+
+use std::{path::Path, sync::Arc};
+
+use agentboard_journal::Journal;
+use agentboard_model::Result;
+use agentboard_vault::Vault;
+pub use cleanup::Cleanup;
+pub use doctor::Doctor;
+pub use events::Events;
+pub use machine::Machine;
+pub use projects::{Projects, TaskAddress};
+pub use queue::Queue;
+pub use runs::Runs;
+pub use sessions::Sessions;
+pub use tasks::Tasks;
+pub use todos::Todos;
+pub use tokens::Tokens;
+
+/// The engine's subjects, for the server to call. No subject holds this; each holds only those it uses.
+pub struct Engine {
+    pub machine: Arc<Machine>,
+    pub events: Events,
+    pub tokens: Tokens,
+    pub projects: Projects,
+    pub sessions: Sessions,
+    pub runs: Runs,
+    pub queue: Queue,
+    pub tasks: Tasks,
+    pub todos: Todos,
+    pub cleanup: Cleanup,
+    pub doctor: Doctor,
+    _watcher: watcher::Watcher,
+}
+
+impl Engine {
+    /// Opens what is stored, and takes up whatever was under way.
+    pub async fn start(machine: Machine, vault: &Path) -> Result<Self> {
+        let machine = Arc::new(machine);
+        let vault = Vault::open(vault)?;
+        let events = Events::new(Journal::open(&machine.home.journal()).await?);
+        let tokens = Tokens::open(&machine.home, events.clone())?;
+        let projects = Projects::new(machine.clone(), vault.clone(), events.clone());
+        let sessions = Sessions::new(machine.clone(), events.clone(), tokens.clone(), projects.clone());
+        let runs = Runs::new(machine.clone(), events.clone(), projects.clone(), sessions.clone());
+        let queue = Queue::new(machine.clone(), events.clone(), projects.clone(), runs.clone());
+        let tasks = Tasks::new(events.clone(), projects.clone(), runs.clone(), queue.clone());
+        let todos = Todos::new(machine.clone(), projects.clone(), runs.clone(), queue.clone(), tasks.clone());
+        let cleanup = Cleanup::new(machine.clone(), projects.clone(), runs.clone());
+        let doctor = Doctor::new(machine.clone(), projects.clone());
+        let _watcher = watcher::watch(&machine.home, &vault, events.clone());
+
+        sessions.resume().await?;
+        machine.tidy();
+        tokio::spawn(queue.clone().run());
+        Ok(Self {
+            machine,
+            events,
+            tokens,
+            projects,
+            sessions,
+            runs,
+            queue,
+            tasks,
+            todos,
+            cleanup,
+            doctor,
+            _watcher,
+        })
+    }
+}

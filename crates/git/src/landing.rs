@@ -91,8 +91,8 @@ impl Worktree {
     /// The commit that has both `onto` and `commit`: that commit itself where git would fast-forward.
     ///
     /// A merge commit is made here, where the project is set up and its hooks can run. That overwrites
-    /// what is uncommitted, so the worktree is first saved as the snapshot `name`, and put back after.
-    pub async fn merge_onto(&self, onto: &str, commit: &str, message: &str, name: &str) -> Result<String> {
+    /// what is uncommitted, so the worktree is first saved, and put back after.
+    pub async fn merge_onto(&self, onto: &str, commit: &str, message: &str) -> Result<String> {
         let policy = self.call(["config", "merge.ff"]).maybe("read merge.ff").await?;
         if policy.as_deref() != Some("false") && self.repository.contains(commit, onto).await? {
             return Ok(commit.to_owned());
@@ -100,7 +100,7 @@ impl Worktree {
         self.repository.identity().await?;
         let fork_point = self.call(["merge-base", onto, commit]).text("find the merge base").await?;
         let merge = self.with_hooks(&fork_point, commit).await?;
-        self.snapshot(name).await?;
+        self.snapshot(&self.merge_snapshot()).await?;
         let merged = async {
             self.quietly_check_out(&["--detach", onto]).await?;
             let flags =
@@ -109,20 +109,24 @@ impl Worktree {
             self.head().await
         };
         let merged: std::result::Result<String, Failure> = merged.await;
-        self.undo_merge_onto(name).await?;
+        self.undo_merge_onto().await?;
         merged
     }
 
     /// Puts the worktree back as it was before [`Worktree::merge_onto`], if that was cut short.
-    pub async fn undo_merge_onto(&self, name: &str) -> Result<()> {
+    pub async fn undo_merge_onto(&self) -> Result<()> {
         self.write(["version"]).run("take a turn at git").await?;
-        let reference = format!("refs/agentboard/{name}");
+        let reference = format!("refs/agentboard/{}", self.merge_snapshot());
         let saved =
             self.call(["rev-parse", "--quiet", "--verify", &reference]).maybe("look for a snapshot").await?;
         let Some(saved) = saved else { return Ok(()) };
         self.quietly_check_out(&[&self.branch]).await?;
         self.put_back(&saved).await?;
         self.repository.write(["update-ref", "-d", &reference]).run("drop a snapshot").await.map(drop)
+    }
+
+    fn merge_snapshot(&self) -> String {
+        format!("merging/{}", self.branch)
     }
 
     /// Without hooks: this is no checkout of the user's, and the folder may hold hooks that the agent wrote.

@@ -50,14 +50,16 @@ pub struct RunRecord {
     pub unwritten: Option<Vec<Comment>>,
 
     pub workspace: Option<Workspace>,
+    /// An earlier run's agent has worked in its workspace.
+    pub inherits_work: bool,
     /// The set-up command or check that is running, or was about to.
     pub job: Option<Job>,
     /// How many jobs it has had. The count names each one's folder.
     pub jobs: u32,
 
     pub session: Option<SessionId>,
-    /// Everything said to the agent after the opening prompt, by this run and the ones it retries.
-    pub feedback: Vec<String>,
+    /// Everything for the agent after the task itself.
+    pub feedback: Vec<Feedback>,
     /// How much of the feedback the session has been given; none until it has had the opening prompt.
     pub given: Option<usize>,
     /// The session's count of turns when we last acted on the end of one.
@@ -73,14 +75,23 @@ pub struct RunRecord {
     pub fork_point: Option<String>,
     pub changed_files: Option<usize>,
     pub check: Option<Check>,
-    /// A person has asked for it to land, once it passes the gates.
-    pub land: bool,
+    /// Files that the set-up command or the check made, which are not committed.
+    pub generated: Vec<String>,
+    /// A merge found the check stale. The commit lands as soon as it passes.
+    pub land_when_checked: bool,
     /// The commit that the target is being moved to or, once landed, was.
     pub result: Option<String>,
     /// What its workspace held when it was removed.
     pub saved: Option<Saved>,
     /// Its processes and its workspace still have to be dealt with.
     pub teardown: Option<Teardown>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Feedback {
+    pub text: String,
+    /// A retry is told of it too.
+    pub by_person: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,6 +204,7 @@ impl RunRecord {
             summary: self.summary.clone(),
             commit: self.commit.clone(),
             changed_files: self.changed_files,
+            generated: self.generated.clone(),
             check: self.check.clone(),
             landed: self.result.clone().filter(|_| self.phase == Phase::Landed),
             output: self.output.clone(),

@@ -40,6 +40,8 @@ pub struct SessionRecord {
     pub marker: Option<SeenMarker>,
     /// Why its latest message may not have arrived.
     pub unconfirmed: Option<String>,
+    /// When its last viewer left; none while it has one.
+    pub unwatched_since: Option<Time>,
     /// Its pending approvals.
     pub asks: Vec<Ask>,
 }
@@ -57,6 +59,8 @@ pub struct Ask {
     pub approval: ApprovalId,
     /// The request behind it; none for the dialog that asks to trust a repository.
     pub request: Option<u64>,
+    /// When we last pressed a key in that dialog.
+    pub pressed: Time,
 }
 
 impl SessionRecord {
@@ -68,6 +72,7 @@ impl SessionRecord {
             state: self.state,
             reason: self.reason.clone(),
             since: self.since,
+            at_rest: self.at_rest,
             dir: self.dir.clone(),
             task: self.task.clone(),
             pid: self.pid,

@@ -8,6 +8,9 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A response header that carries one percent-encoded warning, such as a mistake in `config.toml`.
 pub const WARNING_HEADER: &str = "agentboard-warning";
 
+/// In a route, stands for any project. A task's id is enough to find it.
+pub const ANY_PROJECT: &str = "-";
+
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct DaemonStatus {
     pub pid: u32,

@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn the_echo_of_a_prompt_hides_older_markers() {
-        let screen = format!("DONE: first try\n{}", crate::prompt::review("Again."));
+        let screen = format!("DONE: first try\n{}", crate::prompt::follow_up("Again."));
         assert_eq!(marker(&screen), None);
         assert_eq!(marker(&format!("{screen}\nDONE: second")), Some(Marker::Done("second".into())));
     }

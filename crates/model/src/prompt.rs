@@ -6,6 +6,8 @@ const HOW_TO_END: &str = "End your last message with one of these lines:\n\
     DONE: … (one sentence on what you did)\n\
     BLOCKED: … (what you need from me)";
 
+pub const RESTARTED: &str = "Your session was restarted. Carry on from where you were.";
+
 /// The author's own words, each once: a title that was cut short is repeated whole in the description.
 pub fn request(title: &str, description: &str) -> String {
     let cut_short = title.strip_suffix('…').is_some_and(|start| description.starts_with(start));
@@ -13,7 +15,7 @@ pub fn request(title: &str, description: &str) -> String {
 }
 
 /// What opens a conversation. `earlier` is feedback that the task has had so far.
-pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[String]) -> String {
+pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[&str]) -> String {
     let mut prompt = format!(
         "{request}\n\nThis is {task} on agentboard. Stay in this folder, a git worktree made for it, and on \
          its branch. You need not commit."
@@ -23,7 +25,7 @@ pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[
     }
     for feedback in earlier {
         prompt.push_str("\n\n");
-        prompt.push_str(feedback.strip_suffix(HOW_TO_END).unwrap_or(feedback).trim_end());
+        prompt.push_str(feedback.trim_end());
     }
     format!("{prompt}\n\n{HOW_TO_END}")
 }
@@ -31,14 +33,14 @@ pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[
 /// `outcome` completes the sentence "It …".
 pub fn failed_check(command: &str, outcome: &str, output: &str) -> String {
     format!(
-        "The project's check failed on your work: `{command}` {outcome}. Please put that right.\n\n{}\n\n{HOW_TO_END}",
+        "The project's check failed on your work: `{command}` {outcome}. Please put that right.\n\n{}",
         quoted_output(output)
     )
 }
 
-/// A person's comment.
-pub fn review(comment: &str) -> String {
-    format!("{}\n\n{HOW_TO_END}", comment.trim_end())
+/// Feedback, as a message to a conversation that is under way.
+pub fn follow_up(feedback: &str) -> String {
+    format!("{}\n\n{HOW_TO_END}", feedback.trim_end())
 }
 
 /// Why a run stopped short, to go with a comment or a retry.

@@ -28,6 +28,8 @@ pub struct Run {
     pub commit: Option<String>,
     /// How many files that commit changes.
     pub changed_files: Option<usize>,
+    /// Files that the set-up command or the check made, which are not committed. At most 100.
+    pub generated: Vec<String>,
     pub check: Option<Check>,
     /// The commit that the target was moved to.
     pub landed: Option<String>,

@@ -16,6 +16,8 @@ pub struct Session {
     /// One sentence: why it is in this state.
     pub reason: String,
     pub since: Time,
+    /// No turn is under way, and no message is waiting to start one.
+    pub at_rest: bool,
     #[schema(value_type = String)]
     pub dir: PathBuf,
     pub task: Option<TaskId>,

@@ -5,8 +5,8 @@ use crate::{Error, Result};
 /// The most that one prompt, message, comment or list of to-dos may hold.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 
-pub fn within_limit(what: &str, text: &str) -> Result<()> {
-    if text.len() <= MAX_TEXT_BYTES {
+pub fn within_limit(what: &str, text: impl AsRef<[u8]>) -> Result<()> {
+    if text.as_ref().len() <= MAX_TEXT_BYTES {
         return Ok(());
     }
     Err(Error::usage(format!("{what} is over the limit of 1 MiB."))

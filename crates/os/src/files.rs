@@ -26,6 +26,11 @@ fn replace(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
     file.commit()
 }
 
+/// Opens a file to add to. A new one is for its owner only.
+pub fn append_private(path: &Path) -> io::Result<fs::File> {
+    fs::File::options().append(true).create(true).mode(0o600).open(path)
+}
+
 /// Makes a folder, with its parents, that only its owner may enter.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)

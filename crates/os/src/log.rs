@@ -15,7 +15,7 @@ pub struct CappedLog {
 
 impl CappedLog {
     pub fn open(path: &Path, part_bytes: u64) -> io::Result<Self> {
-        let file = File::options().append(true).create(true).open(path)?;
+        let file = crate::files::append_private(path)?;
         Ok(Self { path: path.to_owned(), size: file.metadata()?.len(), file, part_bytes })
     }
 

@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     ffi::OsStr,
     io,
-    path::Path,
+    path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
 };
@@ -77,6 +77,12 @@ pub fn working_in(dir: &Path) -> Option<(u32, String)> {
     let system = look(ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always));
     let process = living(&system).find(|process| process.cwd().is_some_and(|cwd| cwd.starts_with(dir)))?;
     Some((process.pid().as_u32(), process.name().to_string_lossy().into_owned()))
+}
+
+/// The programs that running processes were started from.
+pub fn programs() -> Vec<PathBuf> {
+    let system = look(ProcessRefreshKind::nothing().with_exe(UpdateKind::Always));
+    living(&system).filter_map(Process::exe).map(Path::to_owned).collect()
 }
 
 /// Asks what `find` finds to end, then kills what is left. It looks again each time, as more may be born.

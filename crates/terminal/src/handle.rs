@@ -125,6 +125,14 @@ impl Holder {
         self.connect(&Request::Watch).await.map(Pings)
     }
 
+    /// Returns once the holder has ended.
+    pub async fn ended(&self) -> io::Result<()> {
+        if let Some(mut pings) = self.connect(&Request::Watch).await? {
+            let _ = tokio::io::copy(&mut pings, &mut tokio::io::sink()).await;
+        }
+        Ok(())
+    }
+
     /// `count` lines of plain text, ending `skip` lines before the last.
     pub async fn read(&self, count: usize, skip: usize) -> io::Result<String> {
         let kept = self.ask(&Request::Read).await?.or_else(|| Some(self.folder.farewell()?.text));

@@ -111,6 +111,8 @@ pub struct Look {
     pub exit: Option<Exit>,
     pub signals: Vec<Signal>,
     pub screen: Screen,
+    /// The numbers of the hooks that wait for an answer.
+    pub waiting_hooks: Vec<u64>,
     pub viewers: usize,
     pub guard: Guard,
 }

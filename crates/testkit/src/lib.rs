@@ -1,1 +1,32 @@
+//! What tests are built from: a throwaway home, a scripted model for the real CLIs, and a real terminal.
+//!
+//! Nothing here sleeps. A test waits for an event of the daemon, for output, or at a gate, and fails after
+//! [`PATIENCE`].
 
+mod agents;
+mod gate;
+pub mod model;
+pub mod postgres;
+mod terminal;
+mod world;
+
+use std::{path::PathBuf, time::Duration};
+
+pub use agents::RealAgent;
+pub use gate::Gate;
+pub use terminal::Terminal;
+pub use world::{Outcome, World};
+
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Where `cargo xtask test` installs the pinned agent CLIs.
+pub fn clis_dir() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../target/clis")
+}
+
+/// Runs blocking work. None if it takes too long.
+pub fn patiently<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let (sender, result) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(work()));
+    result.recv_timeout(PATIENCE).ok()
+}

@@ -50,7 +50,7 @@ impl<T> FromIterator<Result<Option<T>>> for Listing<T> {
 impl Vault {
     pub fn open(root: &Path) -> Result<Self> {
         let action = format!("open the vault {}", root.display());
-        fs::create_dir_all(root.join("projects")).context(&action)?;
+        files::create_private_dir(&root.join("projects")).context(&action)?;
         Ok(Self { root: fs::canonicalize(root).context(action)? })
     }
 

@@ -143,6 +143,7 @@ impl Shared {
             exit: state.exit.clone(),
             signals: state.signals.iter().map(|(signal, _)| signal.clone()).collect(),
             screen: Screen { listening, ..state.screen() },
+            waiting_hooks: state.waiting_hooks.keys().copied().collect(),
             viewers: state.viewers.len(),
             guard: state.guard(),
         }

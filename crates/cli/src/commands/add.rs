@@ -1,0 +1,68 @@
+use std::path::PathBuf;
+
+use agentboard_model::{NewTodos, Priority, Result, TaskId};
+use clap::Args;
+
+use super::{Context, connect, current_dir, read_text, task, text_or_stdin};
+use crate::output;
+
+#[derive(Args)]
+#[command(after_help = "\
+Markers, as words anywhere in a line:
+  @claude    the agent              #billing   a group
+  +shop      the project            ! and !!   the light and the heavy model
+  >          first on a line: wait for the task on the line above
+
+Example:
+  agentboard add \"fix the rounding of refunds @claude\"")]
+pub struct Add {
+    /// One to-do per line, or - to read them from standard input
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    /// Write the tasks without queueing them
+    #[arg(long)]
+    backlog: bool,
+    /// Start only once this task has landed (repeatable)
+    #[arg(long, value_name = "ID")]
+    after: Vec<TaskId>,
+    /// Start from this branch [default: the project's]
+    #[arg(long, value_name = "BRANCH")]
+    base: Option<String>,
+    /// Take the description from a file, or from standard input with -
+    #[arg(long, value_name = "FILE")]
+    description_file: Option<PathBuf>,
+    /// low, medium, high or urgent; higher ones start first
+    #[arg(long, default_value_t)]
+    priority: Priority,
+    /// How long the agent may work, 1 to 240; waiting for you does not count [default: 60]
+    #[arg(long, value_name = "MINUTES")]
+    time_limit: Option<u32>,
+}
+
+impl Add {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let new = NewTodos {
+            text: text_or_stdin(self.text)?,
+            project: context.project.clone(),
+            dir: current_dir(),
+            backlog: self.backlog,
+            after: self.after,
+            base: self.base,
+            description: self.description_file.as_deref().map(read_text).transpose()?,
+            priority: self.priority,
+            time_limit: self.time_limit,
+        };
+        let tasks = connect()?.add_todos(&new)?;
+        tasks.iter().filter_map(|task| task.run.as_ref()?.warning.clone()).for_each(output::warn);
+        context.show(&tasks, |tasks| {
+            task::table(tasks);
+            if let Some(first) = tasks.iter().find(|task| task.run.is_some()) {
+                output::hint(format!(
+                    "`agentboard task wait {}` returns when it is ready or needs you.",
+                    first.fields.id
+                ));
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! The commands, one file each. A doc comment on an argument is its help.
+
+mod add;
+mod approval;
+mod clean;
+mod daemon;
+mod demo;
+mod doctor;
+mod project;
+mod queue;
+mod session;
+mod task;
+mod token;
+mod welcome;
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{self, Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use agentboard_client::Client;
+use agentboard_model::{
+    Context as _, Error, Result,
+    text::{MAX_TEXT_BYTES, within_limit},
+};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use serde::Serialize;
+
+use crate::output;
+
+/// Runs your to-dos on the coding agents you already use, checks the work, and lands it.
+#[derive(Parser)]
+#[command(name = "agentboard", version, max_term_width = 100)]
+#[command(
+    after_help = "New here? `agentboard demo` shows a whole task, and `agentboard doctor` checks this machine."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Add tasks from to-do lines, and queue them
+    Add(add::Add),
+    /// Follow, review and land tasks
+    #[command(subcommand)]
+    Task(task::Command),
+    /// Answer what agents ask permission for
+    #[command(subcommand)]
+    Approval(approval::Command),
+    /// Start, watch and talk to agents and shells
+    #[command(subcommand)]
+    Session(session::Command),
+    /// Add and list projects
+    #[command(subcommand)]
+    Project(project::Command),
+    /// Show the queue, switch it on or off, or set how many tasks run at once
+    Queue(queue::Queue),
+    /// Remove the worktrees and branches whose work has landed
+    Clean(clean::Clean),
+    /// Check git, the agents and the settings, and say how to fix what is wrong
+    Doctor,
+    /// Take one task from to-do to merge, in a throwaway repository with a scripted agent
+    Demo(demo::Demo),
+    /// Make tokens for the HTTP API
+    #[command(subcommand)]
+    Token(token::Command),
+    /// Start, stop and inspect the background process
+    #[command(subcommand)]
+    Daemon(daemon::Command),
+    /// Print a completion script for your shell
+    Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    DemoAgent { prompt: String },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+struct Context {
+    /// Print what the API returns, as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// A project's slug, key, name or alias [default: the one you are in, or the only one]
+    #[arg(long, short, global = true)]
+    project: Option<String>,
+}
+
+impl Cli {
+    pub fn run(self) -> Result<()> {
+        let context = &self.context;
+        match self.command {
+            None => welcome::run(context),
+            Some(Command::Add(add)) => add.run(context),
+            Some(Command::Task(command)) => command.run(context),
+            Some(Command::Approval(command)) => command.run(context),
+            Some(Command::Session(command)) => command.run(context),
+            Some(Command::Project(command)) => command.run(context),
+            Some(Command::Queue(queue)) => queue.run(context),
+            Some(Command::Clean(clean)) => clean.run(context),
+            Some(Command::Doctor) => doctor::run(context),
+            Some(Command::Demo(demo)) => demo.run(),
+            Some(Command::Token(command)) => command.run(context),
+            Some(Command::Daemon(command)) => command.run(context),
+            Some(Command::DemoAgent { prompt }) => demo::agent::run(&prompt),
+            Some(Command::Completions { shell }) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "agentboard", &mut script);
+                output::raw(&String::from_utf8_lossy(&script));
+                Ok(())
+            }
+        }
+    }
+}
+
+impl Context {
+    fn project(&self) -> Option<&str> {
+        self.project.as_deref()
+    }
+
+    /// Prints the value as JSON, or has `for_people` print it.
+    fn show<T: Serialize>(&self, value: &T, for_people: impl FnOnce(&T)) {
+        match serde_json::to_string_pretty(value) {
+            Ok(json) if self.json => output::raw(&format!("{json}\n")),
+            _ => for_people(value),
+        }
+    }
+}
+
+fn connect() -> Result<Client> {
+    Client::connect(output::warn)
+}
+
+/// The daemon runs elsewhere, so it is only ever given absolute paths.
+fn absolute(path: &Path) -> Result<PathBuf> {
+    path::absolute(path).context(format!("find the folder `{}`", path.display()))
+}
+
+fn current_dir() -> Option<PathBuf> {
+    std::env::current_dir().ok().filter(|dir| dir.to_str().is_some())
+}
+
+fn deadline(seconds: Option<f64>) -> Option<Instant> {
+    Instant::now().checked_add(Duration::try_from_secs_f64(seconds?).ok()?)
+}
+
+/// A number of seconds on the command line.
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| *seconds >= 0.0).ok_or("give a number of seconds")
+}
+
+/// The argument itself, or standard input if it is `-`.
+fn text_or_stdin(text: String) -> Result<String> {
+    if text == "-" { read_text(Path::new("-")) } else { Ok(text) }
+}
+
+/// A file's text, or standard input's for `-`.
+fn read_text(path: &Path) -> Result<String> {
+    let (name, source): (_, io::Result<Box<dyn Read>>) = match path.to_str() {
+        Some("-") => ("standard input".into(), Ok(Box::new(io::stdin()))),
+        _ => (path.display().to_string(), File::open(path).map(|file| Box::new(file) as _)),
+    };
+    let mut bytes = Vec::new();
+    source
+        .and_then(|source| source.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .context(format!("read {name}"))?;
+    within_limit(&format!("The text of {name}"), &bytes)?;
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = text
+        .ok_or_else(|| Error::usage(format!("The text of {name} is not UTF-8.")).hint("Save it as UTF-8."))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}

@@ -1,0 +1,50 @@
+//! `agentboard` with no command: what needs you, or how to begin.
+
+use std::io::{self, IsTerminal};
+
+use agentboard_model::{NewProject, Result, Task};
+
+use super::{Context, approval, connect, current_dir, project, task};
+use crate::output;
+
+pub fn run(context: &Context) -> Result<()> {
+    let client = connect()?;
+    let projects = client.projects()?;
+    let is_known = |dir: &std::path::Path| {
+        let home = agentboard_config::Home::locate().is_ok_and(|home| dir.starts_with(home.root()));
+        home || projects.iter().filter_map(|project| project.path.as_ref()).any(|path| dir.starts_with(path))
+    };
+    let repository =
+        current_dir().and_then(|dir| Some(dir.ancestors().find(|dir| dir.join(".git").exists())?.to_owned()));
+    if let Some(path) = repository.filter(|path| !is_known(path) && !context.json) {
+        if io::stdin().is_terminal() && agrees(&format!("Add {} as a project?", path.display())) {
+            project::added(&client.add_project(&NewProject { path: Some(path), ..NewProject::default() })?);
+            return Ok(());
+        }
+        output::hint("This repository is not a project yet. Add it: `agentboard project add .`");
+    } else if projects.is_empty() {
+        output::hint(
+            "Begin with `agentboard project add PATH`, or see it work first with `agentboard demo`.",
+        );
+    }
+
+    let mut tasks = client.tasks(context.project(), None)?;
+    tasks.retain(|task: &Task| !task.finished);
+    let approvals = client.approvals()?;
+    context.show(&tasks, |tasks| {
+        if !projects.is_empty() {
+            task::table(tasks);
+        }
+        if !approvals.is_empty() {
+            output::say("");
+            approval::list(&approvals);
+        }
+    });
+    Ok(())
+}
+
+fn agrees(question: &str) -> bool {
+    anstream::eprint!("{} [Y/n] ", agentboard_model::text::inert(question));
+    let answer = io::stdin().lines().next().and_then(io::Result::ok);
+    answer.is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
+}

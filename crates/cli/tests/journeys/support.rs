@@ -1,0 +1,96 @@
+use agentboard_testkit::World;
+use serde_json::Value;
+
+pub fn world() -> World {
+    World::new(env!("CARGO_BIN_EXE_agentboard"))
+}
+
+/// A world in which `shop` is a project, added with these flags.
+pub fn shop(flags: &[&str]) -> World {
+    let world = world();
+    world.ok(&[&["project", "add", "."], flags].concat());
+    world
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no text")).to_owned()
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, wanted: &[&str]) {
+    let text = text.to_string();
+    wanted.iter().for_each(|part| assert!(text.contains(part), "`{part}` is not in:\n{text}"));
+}
+
+pub trait Board {
+    fn add(&self, todo: &str) -> String;
+    /// Adds a task and waits until it is ready.
+    fn ready(&self, todo: &str) -> String;
+    fn task(&self, id: &str) -> Value;
+    fn phase(&self, id: &str) -> String;
+    fn await_phase(&self, id: &str, phase: &str) -> Value;
+    fn worktree(&self, id: &str) -> String;
+    fn session_of(&self, id: &str) -> String;
+    fn start(&self, agent: &str, prompt: &[&str]) -> String;
+    fn await_state(&self, session: &str, state: &str) -> Value;
+    fn await_approval(&self, text: &str) -> Value;
+    fn is_alive(&self, pid: impl ToString) -> bool;
+}
+
+impl Board for World {
+    fn add(&self, todo: &str) -> String {
+        text(&self.json(&["add", todo])[0]["id"])
+    }
+
+    #[track_caller]
+    fn ready(&self, todo: &str) -> String {
+        let id = self.add(todo);
+        self.ok(&["task", "wait", &id]);
+        id
+    }
+
+    fn task(&self, id: &str) -> Value {
+        self.json(&["task", "show", id])
+    }
+
+    fn phase(&self, id: &str) -> String {
+        text(&self.task(id)["run"]["phase"])
+    }
+
+    #[track_caller]
+    fn await_phase(&self, id: &str, phase: &str) -> Value {
+        self.until(&["task", "show", id], |task| task["run"]["phase"] == phase)
+    }
+
+    fn worktree(&self, id: &str) -> String {
+        text(&self.task(id)["run"]["worktree"])
+    }
+
+    #[track_caller]
+    fn session_of(&self, id: &str) -> String {
+        text(&self.until(&["task", "show", id], |task| task["run"]["session"].is_string())["run"]["session"])
+    }
+
+    fn start(&self, agent: &str, prompt: &[&str]) -> String {
+        text(&self.json(&[&["session", "start", "--agent", agent], prompt].concat())["id"])
+    }
+
+    #[track_caller]
+    fn await_state(&self, session: &str, state: &str) -> Value {
+        self.until(&["session", "show", session], |session| session["state"] == state)
+    }
+
+    #[track_caller]
+    fn await_approval(&self, wanted: &str) -> Value {
+        let find = |list: &Value| {
+            list.as_array().unwrap().iter().find(|it| text(&it["text"]).contains(wanted)).cloned()
+        };
+        find(&self.until(&["approval", "list"], |list| find(list).is_some())).unwrap()
+    }
+
+    fn is_alive(&self, pid: impl ToString) -> bool {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", pid.to_string().trim()));
+        stat.is_ok_and(|stat| !stat.contains(") Z "))
+    }
+}

@@ -1,0 +1,158 @@
+//! One method per route.
+
+use std::path::Path;
+
+use agentboard_model::*;
+use reqwest::Method;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::Client;
+
+pub enum TaskAction {
+    Queue,
+    Stop,
+    Retry(Retry),
+    Check(Recheck),
+    Comment(NewComment),
+    Merge,
+    Accept,
+    Discard,
+    Undo,
+}
+
+impl Client {
+    pub fn daemon(&self) -> Result<DaemonStatus> {
+        self.get(&["daemon"])
+    }
+
+    pub(crate) fn ask_daemon_to_stop(&self) -> Result<DaemonStatus> {
+        self.post(&["daemon", "stop"], &())
+    }
+
+    pub fn doctor(&self) -> Result<Vec<Finding>> {
+        self.get(&["doctor"])
+    }
+
+    pub fn queue(&self) -> Result<QueueStatus> {
+        self.get(&["queue"])
+    }
+
+    pub fn change_queue(&self, change: &QueueChange) -> Result<QueueStatus> {
+        self.fetch(self.request(Method::PATCH, &["queue"]).json(change))
+    }
+
+    pub fn clean(&self, project: Option<&str>, remove: bool) -> Result<Vec<Leftover>> {
+        let method = if remove { Method::POST } else { Method::GET };
+        self.fetch(self.request(method, &["clean"]).query(&[("project", project)]))
+    }
+
+    pub fn projects(&self) -> Result<Vec<Project>> {
+        self.get(&["projects"])
+    }
+
+    pub fn add_project(&self, new: &NewProject) -> Result<Project> {
+        self.post(&["projects"], new)
+    }
+
+    pub fn add_todos(&self, new: &NewTodos) -> Result<Vec<Task>> {
+        self.post(&["todos"], new)
+    }
+
+    /// Without a project: the one that holds `dir`, or all of them.
+    pub fn tasks(&self, project: Option<&str>, dir: Option<&Path>) -> Result<Vec<Task>> {
+        let request = self.request(Method::GET, &["projects", project.unwrap_or(ANY_PROJECT), "tasks"]);
+        self.fetch(request.query(&[("dir", dir)]))
+    }
+
+    pub fn task(&self, project: Option<&str>, id: &TaskId) -> Result<Task> {
+        self.get(&task_path(project, id, &[]))
+    }
+
+    pub fn diff(&self, project: Option<&str>, id: &TaskId) -> Result<Diff> {
+        self.get(&task_path(project, id, &["diff"]))
+    }
+
+    pub fn act(&self, project: Option<&str>, id: &TaskId, action: &TaskAction) -> Result<Task> {
+        let path = |name| task_path(project, id, &[name]);
+        match action {
+            TaskAction::Queue => self.post(&path("queue"), &()),
+            TaskAction::Stop => self.post(&path("stop"), &()),
+            TaskAction::Retry(retry) => self.post(&path("retry"), retry),
+            TaskAction::Check(recheck) => self.post(&path("check"), recheck),
+            TaskAction::Comment(comment) => self.post(&path("comments"), comment),
+            TaskAction::Merge => self.post(&path("merge"), &()),
+            TaskAction::Accept => self.post(&path("accept"), &()),
+            TaskAction::Discard => self.post(&path("discard"), &()),
+            TaskAction::Undo => self.post(&path("undo"), &()),
+        }
+    }
+
+    pub fn sessions(&self) -> Result<Vec<Session>> {
+        self.get(&["sessions"])
+    }
+
+    pub fn session(&self, id: &SessionId) -> Result<Session> {
+        self.get(&["sessions", id.as_str()])
+    }
+
+    pub fn start_session(&self, new: &NewSession) -> Result<Session> {
+        self.post(&["sessions"], new)
+    }
+
+    pub fn stop_session(&self, id: &SessionId) -> Result<Session> {
+        self.post(&["sessions", id.as_str(), "stop"], &())
+    }
+
+    pub fn restart_session(&self, id: &SessionId) -> Result<Session> {
+        self.post(&["sessions", id.as_str(), "restart"], &())
+    }
+
+    pub fn remove_session(&self, id: &SessionId) -> Result<Session> {
+        self.fetch(self.request(Method::DELETE, &["sessions", id.as_str()]))
+    }
+
+    pub fn read_session(&self, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
+        let request = self.request(Method::GET, &["sessions", id.as_str(), "output"]);
+        self.fetch(request.query(&[("lines", lines), ("skip", skip)]))
+    }
+
+    pub fn send_message(&self, id: &SessionId, text: String) -> Result<Message> {
+        self.post(&["sessions", id.as_str(), "messages"], &NewMessage { text })
+    }
+
+    pub fn message(&self, session: &SessionId, id: &MessageId) -> Result<Message> {
+        self.get(&["sessions", session.as_str(), "messages", id.as_str()])
+    }
+
+    pub fn approvals(&self) -> Result<Vec<Approval>> {
+        self.get(&["approvals"])
+    }
+
+    pub fn answer(&self, id: &ApprovalId, answer: &Answer) -> Result<Approval> {
+        self.post(&["approvals", id.as_str()], answer)
+    }
+
+    pub fn tokens(&self) -> Result<Vec<Token>> {
+        self.get(&["tokens"])
+    }
+
+    pub fn create_token(&self, new: &NewToken) -> Result<IssuedToken> {
+        self.post(&["tokens"], new)
+    }
+
+    pub fn revoke_token(&self, name: &str) -> Result<Token> {
+        self.fetch(self.request(Method::DELETE, &["tokens", name]))
+    }
+
+    fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
+        self.fetch(self.request(Method::GET, path))
+    }
+
+    fn post<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+        self.fetch(self.request(Method::POST, path).json(body))
+    }
+}
+
+fn task_path<'a>(project: Option<&'a str>, id: &'a TaskId, rest: &[&'a str]) -> Vec<&'a str> {
+    [&["projects", project.unwrap_or(ANY_PROJECT), "tasks", id.as_str()], rest].concat()
+}

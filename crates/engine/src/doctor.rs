@@ -1,0 +1,107 @@
+//! What works on this machine, and how to fix what does not. It asks in the daemon's environment, since
+//! that is the one that agents get.
+
+use std::sync::Arc;
+
+use agentboard_agents::Agent;
+use agentboard_model::{Error, Finding, Health, ProjectFile, Result};
+use agentboard_os::files;
+use futures_util::future::join_all;
+
+use crate::{Machine, Projects, machine::no_agent};
+
+const LOW_DISK_BYTES: u64 = 200 << 20;
+
+pub struct Doctor {
+    machine: Arc<Machine>,
+    projects: Projects,
+}
+
+impl Doctor {
+    pub(crate) fn new(machine: Arc<Machine>, projects: Projects) -> Self {
+        Self { machine, projects }
+    }
+
+    pub async fn examine(&self) -> Result<Vec<Finding>> {
+        let mut findings =
+            vec![finding("git", self.machine.git().await.version().await.map_err(Error::from))];
+        findings.extend(self.agents().await);
+        findings.extend(self.home());
+        let listing = self.projects.vault.projects()?;
+        findings
+            .extend(listing.damaged.into_iter().map(|error| Finding::bad("vault", Health::Problem, error)));
+        for project in &listing.items {
+            if self.projects.settings(&project.slug).path.is_some() {
+                findings.push(finding(&project.slug, self.repository(project).await));
+            }
+            let damaged = self.projects.vault.tasks(project)?.damaged.into_iter();
+            findings.extend(damaged.map(|error| Finding::bad("vault", Health::Problem, error)));
+        }
+        Ok(findings)
+    }
+
+    /// One usable agent is enough, so what is wrong with the others is only a warning.
+    async fn agents(&self) -> Vec<Finding> {
+        let examine = async |agent: Agent| {
+            let surroundings = self.machine.surroundings_of(&agent).await;
+            let usable = agent.probe(&surroundings).await.and_then(|probe| {
+                let signed_in = probe.signed_in.transpose()?.map(|()| "signed in".to_owned());
+                Ok([probe.version, signed_in, Some(probe.program)]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(", "))
+            });
+            let first = match usable {
+                Ok(detail) => Finding::good(&agent.name, detail),
+                Err(error) => Finding::bad(&agent.name, Health::Warning, error),
+            };
+            let billing = agent.billing_warning(&surroundings).await;
+            [Some(first), billing.map(|warning| Finding::bad(&agent.name, Health::Warning, warning))]
+        };
+        let examined = join_all(Agent::all(&self.machine.settings()).into_iter().map(examine)).await;
+        let mut findings: Vec<Finding> = examined.into_iter().flatten().flatten().collect();
+        if findings.iter().all(|finding| finding.health != Health::Good) {
+            let error = Error { message: "No agent is ready to take a task.".into(), ..no_agent() };
+            findings.push(Finding::bad("agents", Health::Problem, error));
+        }
+        findings
+    }
+
+    fn home(&self) -> Vec<Finding> {
+        let (home, config) = (&self.machine.home, &self.machine.config);
+        let health = if config.load().mistake.is_some() { Health::Problem } else { Health::Warning };
+        let mut findings: Vec<_> =
+            config.warnings().into_iter().map(|it| Finding::bad("config", health, it)).collect();
+        let root = home.root().display();
+        findings.push(match files::free_bytes(home.root()) {
+            Ok(free) if free < LOW_DISK_BYTES => {
+                let error = Error::failed(format!("The disk that holds {root} has {} MiB free.", free >> 20));
+                Finding::bad(
+                    "home",
+                    Health::Problem,
+                    error.hint("Free some space; `agentboard clean` may help."),
+                )
+            }
+            _ => Finding::good("home", root.to_string()),
+        });
+        findings
+    }
+
+    async fn repository(&self, project: &ProjectFile) -> Result<String> {
+        let repository = self.projects.repository(&project.slug).await?;
+        let base = match self.projects.settings(&project.slug).base {
+            Some(name) => repository.base(&name).await?,
+            None => repository.default_base().await?,
+        };
+        let identity = repository.identity().await?;
+        Ok(format!("{}, from {}, commits as {identity}", repository.root().display(), base.name))
+    }
+}
+
+fn finding(subject: &str, result: Result<String>) -> Finding {
+    result.map_or_else(
+        |error| Finding::bad(subject, Health::Problem, error),
+        |detail| Finding::good(subject, detail),
+    )
+}

@@ -1,0 +1,107 @@
+//! What every subject needs to start a program here: settings, the user's environment, git, holders.
+
+use std::{fs, path::PathBuf, sync::Arc};
+
+use agentboard_agents::{Agent, Surroundings};
+use agentboard_config::{ConfigFile, Home, Settings};
+use agentboard_git::Git;
+use agentboard_model::{Context, Error, Result};
+use agentboard_os::{environment::Environment, files, process, socket};
+use agentboard_terminal::{Holder, Spec};
+use tokio::sync::OnceCell;
+
+/// What tells a child which session or task it is in. The daemon's own are stale.
+const OWN_VARIABLES: [&str; 5] =
+    ["AGENTBOARD_URL", "AGENTBOARD_TOKEN", "AGENTBOARD_SESSION", "AGENTBOARD_TASK", "AGENTBOARD_HOOK_SOCKET"];
+
+pub struct Machine {
+    pub home: Home,
+    pub config: ConfigFile,
+    /// The daemon's address.
+    pub url: String,
+    /// The copy of agentboard that holders and hooks run.
+    pub(crate) binary: PathBuf,
+    surroundings: OnceCell<Surroundings>,
+}
+
+impl Machine {
+    pub fn new(home: Home, config: ConfigFile, url: String) -> Result<Self> {
+        for folder in [home.locks(), home.worktrees()] {
+            files::create_private_dir(&folder).context(format!("create {}", folder.display()))?;
+        }
+        // The home may be a folder that others can enter. SQLite's side files copy this one's permissions.
+        files::append_private(&home.journal()).context(format!("create {}", home.journal().display()))?;
+        Ok(Self { binary: home.install_binary()?, home, config, url, surroundings: OnceCell::new() })
+    }
+
+    pub(crate) fn settings(&self) -> Arc<Settings> {
+        self.config.settings()
+    }
+
+    /// The starter's environment, less what points at its folder, repository or agent, with the login
+    /// shell's PATH appended. The shell is asked once, on first need.
+    pub(crate) async fn surroundings(&self) -> &Surroundings {
+        let gather = async || {
+            let inherited =
+                |name: &str| OWN_VARIABLES.contains(&name) || agentboard_agents::is_session_variable(name);
+            let mut environment = Environment::current().uprooted().without(inherited);
+            environment.set("AGENTBOARD_HOME", self.home.root());
+            let login_shell_failure = environment.append_login_path().await.err();
+            Surroundings { environment, login_shell_failure }
+        };
+        self.surroundings.get_or_init(gather).await
+    }
+
+    pub(crate) async fn surroundings_of(&self, agent: &Agent) -> Surroundings {
+        agent.surroundings(self.surroundings().await)
+    }
+
+    pub(crate) async fn git(&self) -> Git {
+        let environment = Arc::new(self.surroundings().await.environment.clone());
+        Git::new(environment, self.home.locks(), self.settings().git.timeout_seconds.get())
+    }
+
+    /// The named agent, else the queue's, else the first that is installed. It fails unless it can run in `dir`.
+    pub(crate) async fn agent(&self, name: Option<&str>, dir: &std::path::Path) -> Result<Agent> {
+        let settings = self.settings();
+        if let Some(name) = name.or(settings.queue.agent.as_deref()) {
+            let agent = Agent::find(name, &settings)?;
+            return agent.locate(&self.surroundings_of(&agent).await, dir).map(|_| agent);
+        }
+        for agent in Agent::all(&settings) {
+            if agent.locate(&self.surroundings_of(&agent).await, dir).is_ok() {
+                return Ok(agent);
+            }
+        }
+        Err(no_agent())
+    }
+
+    pub(crate) async fn start_holder(
+        &self,
+        holder: &Holder,
+        spec: Spec,
+        environment: &Environment,
+    ) -> Result<()> {
+        let action = format!("start {}", spec.command[0]);
+        let sockets = socket::private_folder(&self.home.sockets()).context(&action)?;
+        holder.start(&self.binary, &sockets, spec, environment).await.context(action)
+    }
+
+    /// Removes copies of agentboard that nothing runs any more, and scratch files that a crash left.
+    pub(crate) fn tidy(&self) {
+        let running = process::programs();
+        let entries = |folder| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let in_use =
+            |build: &PathBuf| running.iter().chain([&self.binary]).any(|program| program.starts_with(build));
+        let builds = entries(self.home.bin()).filter(|build| !in_use(build));
+        for folder in builds.chain(entries(self.home.locks()).filter(|path| path.is_dir())) {
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}
+
+pub(crate) fn no_agent() -> Error {
+    Error::refused("No agent is installed.").hint(
+        "Install Claude Code or Codex (`agentboard doctor` says how), or see it work without one: `agentboard demo`.",
+    )
+}

@@ -1,0 +1,173 @@
+//! The gates that finished work passes: it is committed, then checked.
+
+use agentboard_git::Worktree;
+use agentboard_journal::{Feedback, Flag, JobKind, RunRecord};
+use agentboard_model::{
+    Check, CheckResult, Phase, prompt,
+    text::{counted, fenced, inert, one_line},
+};
+
+use super::{
+    Runs,
+    driver::{Next, Stepped, Wake},
+    jobs::{Outcome, Progress},
+    record::Transitions,
+    workspace::{base, byproducts},
+};
+
+/// How often a failed check goes back to the agent before a person is asked.
+const MAX_ROUNDS: u32 = 2;
+const MAX_GENERATED_LISTED: usize = 100;
+
+impl Runs {
+    pub(super) async fn check(&self, run: &mut RunRecord) -> Stepped {
+        let worktree = self.open_workspace(run).await?;
+        if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
+            return Ok(next);
+        }
+        let command = match run.check.as_ref().filter(|check| check.result == CheckResult::Running) {
+            Some(check) => check.command.clone(),
+            None => {
+                let commit = self.commit(run, &worktree).await?;
+                let Some(command) = self.check_needed(run) else { return self.pass(run, &worktree).await };
+                let (result, output) = (CheckResult::Running, String::new());
+                run.check =
+                    Some(Check { command: command.clone(), commit, result, output, overridden: None });
+                command
+            }
+        };
+
+        // Counting and starting happen in one turn, so that two runs cannot take the last place.
+        let _counting = self.turns.take("checks").await;
+        if run.job.is_none() {
+            let is_checking =
+                |other: &&RunRecord| other.job.as_ref().is_some_and(|job| job.kind == JobKind::Check);
+            let limit = self.machine.settings().checks.parallel.get();
+            if self.unsettled().await?.iter().filter(|other| other.id != run.id).filter(is_checking).count()
+                >= limit
+            {
+                run.reason = format!("Waiting for its turn; {} can run at a time.", counted(limit, "check"));
+                return Ok(Next::Wait(Wake { other_runs: true, ..Wake::default() }));
+            }
+        }
+        run.reason = format!("Running the check `{command}`.");
+        match self.job(run, &worktree, JobKind::Check, &command).await? {
+            Progress::Pending(next) => Ok(next),
+            Progress::Done(outcome) => {
+                record_outcome(run, &outcome);
+                if outcome.passed {
+                    self.pass(run, &worktree).await
+                } else {
+                    Ok(send_back_or_flag(run, &command, outcome))
+                }
+            }
+        }
+    }
+
+    /// Commits what is uncommitted, and records what the branch then holds.
+    pub(super) async fn commit(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<String> {
+        let (repository, base) = (worktree.repository(), base(run));
+        let fork_point = repository.fork_point(&worktree.head().await?, &base).await?;
+        let committed = worktree.commit(&commit_message(run), &byproducts(run), &fork_point).await;
+        let id = &run.task.id;
+        let hint = format!(
+            "Correct that and run `agentboard task check {id}`, or pass it on with `agentboard task comment {id} TEXT --send`."
+        );
+        let commit = committed.map_err(|failure| failure.or_hint(&hint))?;
+        let fork_point = repository.fork_point(&commit, &base).await?;
+        // Work that someone has merged by hand is still this task's work.
+        if fork_point != commit || run.commit.as_ref() != Some(&commit) {
+            run.changed_files = Some(repository.changed_files(&fork_point, &commit).await?.len());
+            (run.commit, run.fork_point) = (Some(commit.clone()), Some(fork_point));
+        }
+        Ok(commit)
+    }
+
+    /// The project's check, unless this very commit has already got past it.
+    pub(super) fn check_needed(&self, run: &RunRecord) -> Option<String> {
+        let command = self.projects.settings(&run.task.project).check?;
+        let settled = |check: &Check| {
+            check.command == command && run.commit.as_ref().is_some_and(|it| check.lets_through(it))
+        };
+        (!run.check.as_ref().is_some_and(settled)).then_some(command)
+    }
+
+    async fn pass(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped {
+        let commit = run.commit.clone().unwrap_or_default();
+        if self.projects.settings(&run.task.project).check.is_none() {
+            run.check = None;
+        }
+        if run.land_when_checked {
+            run.enter(Phase::Landing, format!("Merging into {}.", run.target));
+            return Ok(Next::Step);
+        }
+        let (everything, work) = (worktree.work(&[]).await?, worktree.work(&byproducts(run)).await?);
+        run.generated = worktree.repository().changed_files(&work, &everything).await?;
+        run.generated.truncate(MAX_GENERATED_LISTED);
+
+        let verdict = match &run.check {
+            None => "the project has no check",
+            Some(check) if check.overridden.is_some() => "the check was overridden",
+            Some(_) => "the check passed",
+        };
+        let reason = match run.changed_files {
+            Some(0) | None => format!(
+                "Finished with no changes; {verdict}. `agentboard task accept {}` marks it done.",
+                run.task.id
+            ),
+            Some(count) => format!("Ready for review: {} changed; {verdict}.", counted(count, "file")),
+        };
+        let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
+        let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));
+        let files = counted(run.changed_files.unwrap_or(0), "file");
+        run.note(format!(
+            "{summary}Finished by {} at commit {commit:.12}: {files} changed; {verdict}{command}.",
+            run.agent
+        ));
+        run.enter(Phase::Ready, reason);
+        Ok(Next::Step)
+    }
+}
+
+fn record_outcome(run: &mut RunRecord, outcome: &Outcome) {
+    if let Some(check) = &mut run.check {
+        check.output.clone_from(&outcome.output);
+        check.result = match (outcome.passed, outcome.timed_out) {
+            (true, _) => CheckResult::Passed,
+            (false, true) => CheckResult::TimedOut,
+            (false, false) => CheckResult::Failed,
+        };
+    }
+}
+
+fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { how, output, .. }: Outcome) -> Next {
+    if run.rounds < MAX_ROUNDS && !run.checked_on_request {
+        run.rounds += 1;
+        run.note(format!(
+            "The check `{command}` {how}, and that went back to the agent.\n\n{}",
+            fenced(&output)
+        ));
+        run.feedback.push(Feedback { text: prompt::failed_check(command, &how, &output), by_person: false });
+        run.enter(Phase::Working, format!("The check `{command}` {how}; that went back to its agent."));
+    } else {
+        let id = &run.task.id;
+        let reason = format!(
+            "The check `{command}` {how}. Guide its agent with `agentboard task comment {id} TEXT --send`, or run \
+             `agentboard task check {id}`, with `--override REASON` to let the work through."
+        );
+        run.block(Flag::Gate, reason, Some(output));
+    }
+    Next::Step
+}
+
+/// The first commit is named for the task, and later ones for what the agent said it then did.
+fn commit_message(run: &RunRecord) -> String {
+    let summary = run.summary.as_deref().unwrap_or_default();
+    let is_follow_up = run.changed_files.is_some_and(|count| count > 0) && !summary.is_empty();
+    let whole = if is_follow_up { summary } else { &run.title };
+    let subject = one_line(whole, 72);
+    let body = [whole, summary].into_iter().filter(|text| !text.is_empty() && *text != subject);
+    let mut paragraphs: Vec<&str> = std::iter::once(subject.as_str()).chain(body).collect();
+    paragraphs.dedup();
+    inert(&format!("{}\n\nTask: {}", paragraphs.join("\n\n"), run.task.id))
+}

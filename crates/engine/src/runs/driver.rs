@@ -1,0 +1,136 @@
+//! A run's loop: take a step, then wait for whatever could make another worth taking.
+
+use std::time::Duration;
+
+use agentboard_git::Failure;
+use agentboard_journal::{Flag, RunRecord, TaskRef};
+use agentboard_model::{Change, Phase, Result, RunId, Time};
+use agentboard_terminal::Holder;
+
+use super::{Runs, record::Transitions};
+use crate::events::{RETRY, sleep_until};
+
+/// A caller who wants the present waits this long for a step that is under way, then takes what there is.
+const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
+/// For a task's file that could not be written.
+const FILE_RETRY: Duration = Duration::from_secs(30);
+
+pub enum Next {
+    /// Take another step at once.
+    Step,
+    /// Changes to the run, its session, the settings or the vault always wake it.
+    Wait(Wake),
+}
+
+#[derive(Default)]
+pub struct Wake {
+    pub at: Option<Time>,
+    pub job: Option<Holder>,
+    /// Also when any other run changes.
+    pub other_runs: bool,
+}
+
+/// A failure that reaches the loop fails or flags the run.
+pub type Stepped<T = Next> = std::result::Result<T, Failure>;
+
+impl Runs {
+    pub(crate) fn ensure_loop(&self, run: &RunRecord) {
+        if self.loops.lock().insert(run.id.clone()) {
+            tokio::spawn(self.clone().drive(run.id.clone(), run.task.clone()));
+        }
+    }
+
+    /// Has the run reflect what its agent is doing this moment.
+    pub(crate) async fn catch_up(&self, run: &RunRecord) -> Result<()> {
+        if !matches!(run.phase, Phase::Working | Phase::Blocked | Phase::Ready) {
+            return Ok(());
+        }
+        let Ok(_turn) = tokio::time::timeout(CATCH_UP_PATIENCE, self.turn(&run.task)).await else {
+            return Ok(());
+        };
+        self.follow(&mut self.load(&run.id).await?).await.map(drop)
+    }
+
+    async fn drive(self, id: RunId, task: TaskRef) {
+        let mut listener = self.events.listen();
+        loop {
+            let turn = self.turn(&task).await;
+            let (run, wake) = match self.step_or_fail(&id).await {
+                Ok((run, _)) if has_no_loop(&run) => {
+                    // Still in its turn, so that whoever changes the run next finds no loop, and starts one.
+                    self.loops.lock().remove(&id);
+                    return;
+                }
+                Ok((_, Next::Step)) => continue,
+                Ok((run, Next::Wait(wake))) => (run, wake),
+                Err(error) => {
+                    tracing::warn!("{} (run {id}) could not move on: {error}", task.id);
+                    drop(turn);
+                    tokio::time::sleep(RETRY).await;
+                    continue;
+                }
+            };
+            drop(turn);
+            let concerns_it = |change: &Change| match change {
+                Change::Run { task: changed, .. } => wake.other_runs || *changed == task.id,
+                Change::Session { session, .. } => run.session.as_ref() == Some(session),
+                Change::Settings => true,
+                Change::Vault => run.unwritten.is_some(),
+                _ => false,
+            };
+            let job_ended = async {
+                match &wake.job {
+                    Some(job) => drop(job.ended().await),
+                    None => std::future::pending().await,
+                }
+            };
+            let file_retry = run.unwritten.as_ref().map(|_| Time::now() + FILE_RETRY);
+            tokio::select! {
+                () = listener.until(concerns_it) => {}
+                () = job_ended => {}
+                () = sleep_until(wake.at.into_iter().chain(file_retry).min()) => {}
+            }
+        }
+    }
+
+    /// An error means that not even the failure could be recorded.
+    async fn step_or_fail(&self, id: &RunId) -> Result<(RunRecord, Next)> {
+        let mut run = self.load(id).await?;
+        let next = match self.step(&mut run).await {
+            Ok(next) => next,
+            Err(failure) => {
+                match run.phase {
+                    Phase::Preparing | Phase::Working => run.fail(failure.error.to_string(), failure.output),
+                    Phase::Checking | Phase::Landing => run.block_at_gate(failure),
+                    _ => return Err(failure.error),
+                }
+                Next::Step
+            }
+        };
+        self.save(&mut run).await.map(|()| (run, next))
+    }
+
+    async fn step(&self, run: &mut RunRecord) -> Stepped {
+        if run.teardown.is_some() {
+            self.tear_down(run).await?;
+            return Ok(Next::Step);
+        }
+        let agent = self.follow(run).await?;
+        self.end_stale_job(run).await?;
+        match run.phase {
+            Phase::Preparing => self.prepare(run).await,
+            Phase::Working => self.work(run, agent).await,
+            Phase::Blocked if run.flag == Some(Flag::Dialog) => self.work(run, agent).await,
+            Phase::Checking => self.check(run).await,
+            Phase::Landing => self.land(run).await,
+            Phase::Ready | Phase::Blocked => self.stop_when_idle(run, agent).await,
+            _ if run.teardown.is_some() => Ok(Next::Step),
+            _ => Ok(Next::Wait(Wake::default())),
+        }
+    }
+}
+
+/// The queue looks after waiting runs, and starts a loop for each that needs one.
+fn has_no_loop(run: &RunRecord) -> bool {
+    !run.is_unsettled() || (run.phase == Phase::Queued && run.unwritten.is_none())
+}

@@ -1,0 +1,155 @@
+//! Set-up commands and checks. They run in holders, so they too outlive the daemon and run once.
+
+use agentboard_git::Worktree;
+use agentboard_journal::{Byproduct, Job, JobKind, RunRecord};
+use agentboard_model::{Context, Exit, Phase, Result, Time};
+use agentboard_os::{environment::Environment, files};
+use agentboard_terminal::{Holder, Presence, Spec};
+
+use super::{
+    Runs,
+    driver::{Next, Stepped, Wake},
+};
+
+const OUTPUT_LINES: usize = 60;
+const OUTPUT_BYTES: usize = 16 << 10;
+/// Linux refuses a single variable of 128 KiB.
+const MAX_VARIABLE_BYTES: usize = 100_000;
+
+pub enum Progress<T> {
+    Pending(Next),
+    Done(T),
+}
+
+pub struct Outcome {
+    pub passed: bool,
+    pub timed_out: bool,
+    /// Completes "The command …".
+    pub how: String,
+    /// Its last lines.
+    pub output: String,
+}
+
+impl Runs {
+    /// Starts the job, unless it has been, and tells how far it is.
+    pub(super) async fn job(
+        &self,
+        run: &mut RunRecord,
+        worktree: &Worktree,
+        kind: JobKind,
+        command: &str,
+    ) -> Stepped<Progress<Outcome>> {
+        let job = match run.job.clone() {
+            Some(job) => job,
+            None => {
+                let job = Job {
+                    kind,
+                    command: command.into(),
+                    started: Time::now(),
+                    tree: worktree.work(&[]).await?,
+                };
+                (run.job, run.jobs) = (Some(job.clone()), run.jobs + 1);
+                self.save(run).await.map(|()| job)?
+            }
+        };
+        let holder = self.job_holder(run);
+        if holder.presence() == Presence::NotStarted {
+            let environment = self.job_environment(run, worktree, &holder, kind).await?;
+            let command = vec!["/bin/sh".into(), "-c".into(), job.command.clone()];
+            let spec = Spec { command, dir: worktree.path().to_owned(), terminal: false };
+            self.machine.start_holder(&holder, spec, &environment).await?;
+        }
+
+        let limit = self.machine.settings().checks.timeout_seconds.get();
+        let exit = match holder.look(0).await.context("look at the command")?.exit {
+            Some(exit) => exit,
+            None if Time::now() < job.started + limit => {
+                let wake = Wake { at: Some(job.started + limit), job: Some(holder), ..Wake::default() };
+                return Ok(Progress::Pending(Next::Wait(wake)));
+            }
+            None => holder.stop().await.context("stop the command").map(|()| Exit::Stopped)?,
+        };
+        self.note_byproducts(run, worktree).await?;
+        // A restart of the machine says nothing about the work, so the job runs again.
+        if exit == Exit::Lost && Time::now() < job.started + limit && run.jobs < 100 {
+            return Ok(Progress::Pending(Next::Step));
+        }
+        let output = holder.read(OUTPUT_LINES, 0).await.context("read the command's output")?;
+        let output =
+            output[output.ceil_char_boundary(output.len().saturating_sub(OUTPUT_BYTES))..].to_owned();
+        let timed_out = exit == Exit::Stopped;
+        let how = if timed_out {
+            format!("did not finish within {} seconds", limit.as_secs())
+        } else {
+            exit.to_string()
+        };
+        Ok(Progress::Done(Outcome { passed: exit.is_success(), timed_out, how, output }))
+    }
+
+    /// Ends a job whose run has moved on without it.
+    pub(super) async fn end_stale_job(&self, run: &mut RunRecord) -> Result<()> {
+        if matches!(run.phase, Phase::Preparing | Phase::Checking) { Ok(()) } else { self.end_job(run).await }
+    }
+
+    pub(super) async fn end_job(&self, run: &mut RunRecord) -> Result<()> {
+        if run.job.is_none() {
+            return Ok(());
+        }
+        self.job_holder(run).stop().await.context("stop the command")?;
+        // An agent that is working again may have made some of the new files, so those stay its work.
+        if let Some(workspace) = run.workspace.clone().filter(|_| run.phase != Phase::Working)
+            && let Ok(repository) = self.repository(run).await
+            && let Ok(worktree) = repository.worktree(&workspace.path, &workspace.branch)
+        {
+            let _ = self.note_byproducts(run, &worktree).await;
+        }
+        run.job = None;
+        Ok(())
+    }
+
+    /// Takes the job off the run, and remembers what it did to the worktree.
+    async fn note_byproducts(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<()> {
+        let after = worktree.work(&[]).await?;
+        if let (Some(job), Some(workspace)) = (run.job.take(), &mut run.workspace)
+            && after != job.tree
+        {
+            workspace.byproducts.push(Byproduct {
+                before: job.tree,
+                after,
+                only_added: job.kind == JobKind::Check,
+            });
+        }
+        Ok(())
+    }
+
+    fn job_holder(&self, run: &RunRecord) -> Holder {
+        Holder::at(self.machine.home.runs().join(run.id.as_str()).join(run.jobs.to_string()))
+    }
+
+    async fn job_environment(
+        &self,
+        run: &RunRecord,
+        worktree: &Worktree,
+        holder: &Holder,
+        kind: JobKind,
+    ) -> Stepped<Environment> {
+        let mut environment = self.machine.surroundings().await.environment.clone();
+        environment.set("AGENTBOARD_TASK", run.task.id.as_str());
+        environment.set("AGENTBOARD_REPOSITORY", &run.repository);
+        environment.set("AGENTBOARD_BASE", &run.base);
+        if let (JobKind::Check, Some(fork_point), Some(commit)) = (kind, &run.fork_point, &run.commit) {
+            let changed = worktree.repository().changed_files(fork_point, commit).await?;
+            let list = holder.folder().join("changed-files");
+            let lines: String = changed.iter().map(|file| format!("{file}\n")).collect();
+            let written =
+                files::create_private_dir(holder.folder()).and_then(|()| files::write_private(&list, &lines));
+            written.context("list the changed files")?;
+            environment.set("AGENTBOARD_BASE_COMMIT", fork_point);
+            environment.set("AGENTBOARD_CHANGED_FILES_LIST", list);
+            if lines.len() <= MAX_VARIABLE_BYTES {
+                environment.set("AGENTBOARD_CHANGED_FILES", lines.trim_end_matches('\n'));
+            }
+        }
+        Ok(environment)
+    }
+}

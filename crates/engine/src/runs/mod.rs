@@ -1,0 +1,143 @@
+//! Runs: one attempt at a task, from the queue to the target branch.
+//!
+//! A run changes only in its task's turn. `record` moves it between phases and stores it; `driver` is its
+//! loop, which takes one step of `workspace`, `work`, `check` or `landing` at a time; `start`, `review` and
+//! `removal` are what a person can ask for.
+
+mod check;
+mod driver;
+mod jobs;
+mod landing;
+mod record;
+mod removal;
+mod review;
+mod start;
+mod work;
+mod workspace;
+
+use std::{collections::HashSet, sync::Arc};
+
+use agentboard_journal::{RunRecord, TaskRef};
+use agentboard_model::{Error, Result, RunId};
+use parking_lot::Mutex;
+pub(crate) use start::Plan;
+
+use crate::{
+    Events, Machine, Projects, Sessions, TaskAddress,
+    projects::Located,
+    turns::{Turn, Turns},
+};
+
+#[derive(Clone)]
+pub struct Runs {
+    machine: Arc<Machine>,
+    events: Events,
+    projects: Projects,
+    sessions: Sessions,
+    turns: Turns,
+    /// The runs whose loop is running.
+    loops: Arc<Mutex<HashSet<RunId>>>,
+}
+
+impl Runs {
+    pub(crate) fn new(machine: Arc<Machine>, events: Events, projects: Projects, sessions: Sessions) -> Self {
+        Self { machine, events, projects, sessions, turns: Turns::default(), loops: Arc::default() }
+    }
+
+    pub(crate) async fn latest(&self, task: &Located) -> Result<Option<RunRecord>> {
+        let reference = self.reference(task);
+        Ok(self.history(&reference).await?.into_iter().rfind(|run| run.task == reference))
+    }
+
+    /// The latest run of each task id, whether or not the task still exists.
+    pub(crate) async fn latest_in(&self, project: &str) -> Result<Vec<RunRecord>> {
+        self.events.journal.latest_runs(&self.vault_name(), project).await
+    }
+
+    pub(crate) async fn unsettled(&self) -> Result<Vec<RunRecord>> {
+        self.events.journal.unsettled_runs(&self.vault_name()).await
+    }
+
+    /// New tasks are numbered above this, so that none takes the id of a deleted one that has run.
+    pub(crate) async fn highest_task_number(&self, project: &str) -> Result<u64> {
+        let ids = self.events.journal.tasks_with_runs(&self.vault_name(), project).await?;
+        Ok(ids.iter().filter_map(|id| Some(id.parts()?.1)).max().unwrap_or(0))
+    }
+
+    /// Takes the task's turn, and returns its latest run, if it has one.
+    async fn take(&self, address: &TaskAddress) -> Result<(Turn, Located, Option<RunRecord>)> {
+        let task = self.projects.locate(address)?;
+        let turn = self.turn(&self.reference(&task)).await;
+        let run = self.latest(&task).await?;
+        Ok((turn, task, run))
+    }
+
+    /// The same for a task that must have a run, which is first brought up to date with its agent.
+    async fn take_run(&self, address: &TaskAddress) -> Result<(Turn, RunRecord)> {
+        let (turn, _, run) = self.take(address).await?;
+        let mut run = run.ok_or_else(|| never_ran(address))?;
+        self.follow(&mut run).await?;
+        Ok((turn, run))
+    }
+
+    async fn turn(&self, task: &TaskRef) -> Turn {
+        self.turns.take(format!("{}/{}", task.project, task.id)).await
+    }
+
+    async fn load(&self, id: &RunId) -> Result<RunRecord> {
+        self.events.journal.run(id).await?.ok_or_else(|| Error::not_found(format!("There is no run {id}.")))
+    }
+
+    /// Every run under this id, oldest first, those of deleted tasks included.
+    async fn history(&self, task: &TaskRef) -> Result<Vec<RunRecord>> {
+        self.events.journal.runs_of(&task.vault, &task.project, &task.id).await
+    }
+
+    fn reference(&self, Located { project, file }: &Located) -> TaskRef {
+        let (id, created) = (file.fields.id.clone(), file.fields.created);
+        TaskRef { vault: self.vault_name(), project: project.slug.clone(), id, created }
+    }
+
+    /// The home's own vault has no name, so its runs still match after the home has moved.
+    fn vault_name(&self) -> String {
+        let root = self.projects.vault.root();
+        if root == self.machine.home.root().join("vault") {
+            String::new()
+        } else {
+            root.display().to_string()
+        }
+    }
+}
+
+fn never_ran(TaskAddress { id, .. }: &TaskAddress) -> Error {
+    Error::refused(format!("{id} has not run yet."))
+        .hint(format!("Start it with `agentboard task queue {id}`."))
+}
+
+/// Refuses because of the run's phase. `action` completes "… cannot be …".
+fn not_now(run: &RunRecord, action: &str) -> Error {
+    use agentboard_model::Phase;
+    let id = &run.task.id;
+    let hint = match run.phase {
+        Phase::Landed => "Add a new task for further work.".into(),
+        Phase::Discarded => {
+            format!("`agentboard task undo {id}` brings it back; `agentboard task retry {id}` starts anew.")
+        }
+        Phase::Failed | Phase::Stopped => {
+            format!(
+                "`agentboard task retry {id}` runs it again; `agentboard task check {id}` takes its work as it is."
+            )
+        }
+        Phase::Blocked if run.flag == Some(agentboard_journal::Flag::Unfinished) => {
+            format!(
+                "Answer with `agentboard task comment {id} TEXT --send`, or take its work as it is with `agentboard task check {id}`."
+            )
+        }
+        Phase::Blocked | Phase::Ready => format!("`agentboard task show {id}` says more."),
+        _ => format!(
+            "Wait for it with `agentboard task wait {id}`, or stop it with `agentboard task stop {id}`."
+        ),
+    };
+    Error::refused(format!("{id} cannot be {action} while its run is {}. {}", run.phase, run.reason))
+        .hint(hint)
+}

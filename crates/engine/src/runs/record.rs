@@ -1,0 +1,127 @@
+//! Moving a run between phases, and storing it.
+//!
+//! A row and a file share no transaction. So the journal is written first, with what the task's file has
+//! yet to be told; then the file; then the journal again, to say that it has been.
+
+use agentboard_git::Failure;
+use agentboard_journal::{Batch, Flag, RunRecord, Teardown};
+use agentboard_model::{Change, CheckResult, Comment, Phase, Result, Time, text::fenced};
+use agentboard_vault::Edit;
+use tokio::task::block_in_place;
+
+use super::Runs;
+
+const AUTHOR: &str = "agentboard";
+
+/// Changes to a run, which take effect when it is saved.
+pub trait Transitions {
+    fn enter_at(&mut self, phase: Phase, reason: String, at: Time);
+    /// Adds a comment to its task's file.
+    fn note(&mut self, text: String);
+    fn enter(&mut self, phase: Phase, reason: impl Into<String>) {
+        self.enter_at(phase, reason.into(), Time::now());
+    }
+    fn block(&mut self, flag: Flag, reason: String, output: Option<String>);
+    fn block_at_gate(&mut self, failure: Failure) {
+        self.block(Flag::Gate, failure.error.to_string(), failure.output);
+    }
+    fn fail(&mut self, reason: String, output: Option<String>);
+}
+
+impl Transitions for RunRecord {
+    fn enter_at(&mut self, phase: Phase, reason: String, at: Time) {
+        self.reason = reason;
+        if phase == self.phase {
+            return;
+        }
+        let stage = phase.stage().unwrap_or(self.stage);
+        if stage != self.stage || phase.needs_person() != self.phase.needs_person() {
+            self.unwritten.get_or_insert_default();
+        }
+        let at = at.max(self.since);
+        self.worked = self.worked_until(at);
+        (self.phase, self.stage, self.since, self.flag, self.output) = (phase, stage, at, None, None);
+        if phase != Phase::Checking {
+            self.check.take_if(|check| check.result == CheckResult::Running);
+        }
+        if !matches!(phase, Phase::Checking | Phase::Landing) {
+            (self.land_when_checked, self.checked_on_request) = (false, false);
+        }
+        if phase.is_over() {
+            self.teardown = Some(Teardown::Processes);
+        }
+    }
+
+    fn note(&mut self, text: String) {
+        let notes = self.unwritten.get_or_insert_default();
+        // The time is what tells a comment that has been written from one that has not.
+        let timestamp = notes
+            .last()
+            .map_or(Time::now(), |last| Time::now().max(Time::from_millis(last.timestamp.millis() + 1)));
+        notes.push(Comment { timestamp, author: AUTHOR.into(), text });
+    }
+
+    fn block(&mut self, flag: Flag, reason: String, output: Option<String>) {
+        if matches!(flag, Flag::Unfinished | Flag::Gate) {
+            self.note(with_output(&reason, output.as_deref()));
+        }
+        self.enter(Phase::Blocked, reason);
+        (self.flag, self.output) = (Some(flag), output);
+    }
+
+    fn fail(&mut self, reason: String, output: Option<String>) {
+        self.note(with_output(&format!("Failed: {reason}"), output.as_deref()));
+        self.enter(Phase::Failed, reason);
+        self.output = output;
+    }
+}
+
+fn with_output(text: &str, output: Option<&str>) -> String {
+    let output = output.filter(|output| !output.trim().is_empty());
+    output.map_or(text.to_owned(), |output| format!("{text}\n\n{}", fenced(output)))
+}
+
+pub fn store(batch: &mut Batch, run: &RunRecord) {
+    let (project, task) = (run.task.project.clone(), run.task.id.clone());
+    batch.run(run).announce(Change::Run { project, task, phase: run.phase, reason: run.reason.clone() });
+}
+
+impl Runs {
+    /// Does nothing if it has not changed.
+    pub(super) async fn save(&self, run: &mut RunRecord) -> Result<()> {
+        self.save_with(run, Batch::default()).await
+    }
+
+    pub(super) async fn save_with(&self, run: &mut RunRecord, mut batch: Batch) -> Result<()> {
+        let stored = self.events.journal.run(&run.id).await?;
+        if stored.as_ref() != Some(run) {
+            store(&mut batch, run);
+        }
+        self.events.commit_batch(batch).await?;
+        if stored.is_none_or(|stored| stored.phase != run.phase) {
+            tracing::info!("{} (run {}) is {}.", run.task.id, run.id, run.phase);
+        }
+        // A file that is damaged or locked must not stop the run. Its loop tries again.
+        if let Err(error) = self.write_to_file(run).await {
+            tracing::warn!("The file of {} is behind its run: {error}", run.task.id);
+        }
+        Ok(())
+    }
+
+    async fn write_to_file(&self, run: &mut RunRecord) -> Result<()> {
+        let Some(comments) = run.unwritten.clone() else { return Ok(()) };
+        let vault = &self.projects.vault;
+        if let Some(project) = vault.project(&run.task.project)?
+            && vault.task(&project, &run.task.id)?.is_some_and(|file| file.fields.created == run.task.created)
+        {
+            let (status, blocked) =
+                (project.status_for(run.stage).map(str::to_owned), Some(run.phase.needs_person()));
+            let edit = Edit { at: Time::now(), author: AUTHOR.into(), status, blocked, comments };
+            block_in_place(|| vault.edit_task(&project, &run.task.id, &edit))?;
+        }
+        let written = RunRecord { unwritten: None, ..run.clone() };
+        self.events.commit(|batch| batch.run(&written)).await?;
+        *run = written;
+        Ok(())
+    }
+}

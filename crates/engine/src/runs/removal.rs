@@ -1,0 +1,293 @@
+//! Stopping, discarding, undoing and cleaning up. A workspace is saved before it is removed, every time.
+
+use agentboard_git::Repository;
+use agentboard_journal::{Flag, RunRecord, Saved, Teardown, Workspace, WorkspaceState};
+use agentboard_model::{Error, ErrorKind, Leftover, Phase, Result, Time, text::listed};
+use agentboard_os::process;
+use tokio::task::block_in_place;
+
+use super::{
+    Runs, not_now,
+    record::Transitions,
+    workspace::{base, byproducts},
+};
+use crate::TaskAddress;
+
+impl Runs {
+    /// Returns once its agent and all that it started are gone. Its work is kept.
+    pub async fn stop(&self, address: &TaskAddress) -> Result<()> {
+        let (_turn, mut run) = self.take_run(address).await?;
+        match run.phase {
+            Phase::Landing | Phase::Landed | Phase::Discarded => return Err(not_now(&run, "stopped")),
+            Phase::Stopped => {}
+            _ => run.enter(Phase::Stopped, "Stopped. Its work is kept."),
+        }
+        self.save(&mut run).await?;
+        self.tear_down(&mut run).await
+    }
+
+    pub async fn discard(&self, address: &TaskAddress) -> Result<()> {
+        let (_turn, mut run) = self.take_run(address).await?;
+        match run.phase {
+            Phase::Landing | Phase::Landed => Err(not_now(&run, "discarded")),
+            Phase::Discarded => Ok(()),
+            _ => self.discard_run(&mut run).await,
+        }
+    }
+
+    /// Brings back the workspace that was removed last. One that has replaced it is discarded in turn.
+    pub async fn undo(&self, address: &TaskAddress) -> Result<()> {
+        let (_turn, mut latest) = self.take_run(address).await?;
+        let history = self.history(&latest.task).await?;
+        let source = history.into_iter().rfind(|run| run.task == latest.task && run.saved.is_some());
+        let Some((mut run, saved)) = source.and_then(|run| Some((run.clone(), run.saved?))) else {
+            return Err(Error::refused(format!("{} has nothing to undo.", address.id))
+                .hint("Undo brings back work that was discarded."));
+        };
+        if run.id != latest.id
+            && (latest.phase == Phase::Landed
+                || (latest.phase.is_underway() && latest.phase != Phase::Queued))
+        {
+            return Err(not_now(&latest, "undone"));
+        }
+        if run.id != latest.id {
+            self.discard_run(&mut latest).await?;
+            run.number = latest.number + 1;
+        } else {
+            self.tear_down(&mut run).await?;
+        }
+        if run.workspace.is_none() {
+            let named = self.name_workspace(&run, &self.repository(&run).await?).await?;
+            run.workspace = Some(Workspace {
+                state: WorkspaceState::Restoring,
+                byproducts: saved.workspace.byproducts,
+                ..named
+            });
+        }
+        self.open_workspace(&mut run).await?;
+        if saved.phase != Phase::Landed {
+            run.note("Its discarded work was brought back.".into());
+        }
+        run.enter(saved.phase, saved.reason);
+        (run.flag, run.stage, run.teardown) = (saved.flag, saved.stage, None);
+        self.save(&mut run).await
+    }
+
+    /// Whether the run's workspace is safe to remove: nothing runs there, and the target has all its work.
+    pub(crate) async fn clean(&self, run: &RunRecord, remove: bool) -> Result<Option<Leftover>> {
+        let Some(Workspace { branch, path, .. }) = run.workspace.clone() else { return Ok(None) };
+        let mut leftover = Leftover {
+            task: run.task.id.clone(),
+            branch,
+            worktree: path,
+            safe: false,
+            removed: false,
+            reason: String::new(),
+        };
+        // One that is under way may keep its turn for long.
+        if run.phase.is_underway() {
+            return Ok(Some(Leftover { reason: format!("Its run is {}.", run.phase), ..leftover }));
+        }
+        let _turn = self.turn(&run.task).await;
+        let mut run = self.load(&run.id).await?;
+        let cleaned = async {
+            self.require_safe(&run).await?;
+            if remove {
+                if run.changed_files.is_some_and(|count| count > 0) && run.phase != Phase::Landed {
+                    run.note(format!("Its work is on {}.", run.target));
+                    run.enter(Phase::Landed, format!("Merged into {} by hand.", run.target));
+                }
+                self.save_workspace(&mut run).await?;
+                self.save(&mut run).await?;
+                self.tear_down(&mut run).await?;
+            }
+            Ok::<_, Error>(())
+        };
+        match cleaned.await {
+            Ok(()) => {
+                (leftover.safe, leftover.removed, leftover.reason) =
+                    (true, remove, format!("All its work is on {}.", run.target))
+            }
+            Err(error) => leftover.reason = error.to_string(),
+        }
+        Ok(Some(leftover))
+    }
+
+    pub(super) async fn discard_run(&self, run: &mut RunRecord) -> Result<()> {
+        if let Some(workspace) = &run.workspace {
+            self.require_removable(run, workspace, &self.repository(run).await?).await?;
+        }
+        if run.phase.is_underway() || matches!(run.flag, Some(Flag::Dialog | Flag::Prerequisite)) {
+            run.enter(Phase::Stopped, "Stopped. Its work is kept.");
+            self.save(run).await?;
+        }
+        self.end_processes(run).await?;
+        if let Some(workspace) = &run.workspace {
+            require_unused(workspace)?;
+        }
+        self.save_workspace(run).await?;
+        let (id, teardown) = (&run.task.id, run.teardown);
+        let reason = match &run.saved {
+            None => "Discarded before it had any work.".into(),
+            Some(saved) if saved.left_out.is_empty() => {
+                format!("Discarded. `agentboard task undo {id}` brings its work back.")
+            }
+            Some(saved) => format!(
+                "Discarded. `agentboard task undo {id}` brings its work back, except these large ignored files: {}.",
+                listed(&saved.left_out)
+            ),
+        };
+        run.note(reason.clone());
+        run.enter(Phase::Discarded, reason);
+        run.teardown = teardown;
+        self.save(run).await?;
+        self.tear_down(run).await
+    }
+
+    /// Does what the run's `teardown` says is still to be done.
+    pub(super) async fn tear_down(&self, run: &mut RunRecord) -> Result<()> {
+        let Some(teardown) = run.teardown else { return Ok(()) };
+        self.end_processes(run).await?;
+        let mut removed = Ok(());
+        if let Some(Workspace { path, branch, state, .. }) =
+            run.workspace.take_if(|_| teardown == Teardown::Workspace)
+        {
+            let remove = async {
+                let repository = self.repository(run).await?;
+                match state {
+                    WorkspaceState::Planned | WorkspaceState::Restoring => {
+                        repository.remove_unfinished_worktree(&path).await?
+                    }
+                    _ => repository.remove_worktree(&path).await?,
+                }
+                repository.delete_branch(&branch).await
+            };
+            // What git will not remove stays, and is reported.
+            removed = remove
+                .await
+                .map_err(|failure| failure.or_hint("Its work is saved. Remove what is left by hand.").error);
+            removed
+                .iter()
+                .for_each(|()| drop(std::fs::remove_dir_all(self.machine.home.runs().join(run.id.as_str()))));
+            if let Err(error) = &removed {
+                run.reason = format!("{} {error}", run.reason);
+            }
+        }
+        run.teardown = None;
+        self.save(run).await.and(removed)
+    }
+
+    pub(super) async fn end_processes(&self, run: &mut RunRecord) -> Result<()> {
+        if let Some(session) = &run.session {
+            match self.sessions.stop(session).await {
+                Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+            // Whatever its agent did last is no news to a run that is taken up again.
+            run.turns_seen =
+                self.events.journal.session(session).await?.map_or(0, |record| record.heard.turns);
+        }
+        self.end_job(run).await
+    }
+
+    /// Snapshots the workspace, and marks it for removal.
+    async fn save_workspace(&self, run: &mut RunRecord) -> Result<()> {
+        let Some(workspace) = run.workspace.clone() else { return Ok(()) };
+        let repository = self.repository(run).await?;
+        let name = format!("snapshots/{}/{}", run.task.id, Time::now().millis());
+        let snapshot = match workspace.state {
+            WorkspaceState::Planned => None,
+            WorkspaceState::Restoring if run.saved.is_some() => None,
+            WorkspaceState::Made | WorkspaceState::SetUp if workspace.path.exists() => {
+                let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
+                worktree.undo_merge_onto().await?;
+                Some(worktree.snapshot(&name).await?)
+            }
+            _ => repository.snapshot_branch(&workspace.branch, &name).await?,
+        };
+        if let Some(snapshot) = snapshot {
+            let (phase, flag, stage, reason) = (run.phase, run.flag, run.stage, run.reason.clone());
+            run.saved = Some(Saved {
+                commit: snapshot.commit,
+                workspace,
+                left_out: snapshot.left_out,
+                phase,
+                flag,
+                stage,
+                reason,
+            });
+        }
+        run.teardown = Some(Teardown::Workspace);
+        Ok(())
+    }
+
+    async fn require_safe(&self, run: &RunRecord) -> Result<()> {
+        let Some(workspace) = run.workspace.as_ref().filter(|_| !run.phase.is_underway()) else {
+            return Err(Error::refused(format!("Its run is {}.", run.phase)));
+        };
+        let repository = self.repository(run).await?;
+        self.require_removable(run, workspace, &repository).await?;
+        let mut work = Vec::new();
+        if let Some(tip) = repository.branch_tip(&workspace.branch).await? {
+            work.push((repository.tree_of(&tip).await?, tip));
+        }
+        if workspace.path.exists() {
+            let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
+            work.push((worktree.work(&byproducts(run)).await?, worktree.head().await?));
+        }
+        let target = repository.landing_tip(&base(run)).await?;
+        for (tree, head) in &work {
+            if !repository.has_all_of(&target, head, tree).await? {
+                return Err(Error::refused(format!("It holds work that is not on {}.", run.target)));
+            }
+        }
+        if !run.phase.is_over() && run.changed_files.is_none_or(|count| count == 0) {
+            return Err(Error::refused(format!("Its run is {}.", run.phase)));
+        }
+        require_unused(workspace)
+    }
+
+    /// What can be known before the run's own processes are ended.
+    async fn require_removable(
+        &self,
+        run: &RunRecord,
+        workspace: &Workspace,
+        repository: &Repository,
+    ) -> Result<()> {
+        let path = workspace.path.display();
+        let mut sessions = self.events.journal.live_sessions().await?.into_iter();
+        if let Some(other) =
+            sessions.find(|it| it.dir.starts_with(&workspace.path) && Some(&it.id) != run.session.as_ref())
+        {
+            return Err(Error::refused(format!("The session {} is running in {path}.", other.id))
+                .hint(format!("Stop it first: `agentboard session stop {}`.", other.id)));
+        }
+        if workspace.state < WorkspaceState::Made || !workspace.path.exists() {
+            return Ok(());
+        }
+        if repository.is_locked(&workspace.path) {
+            return Err(Error::refused(format!("The worktree {path} is locked."))
+                .hint("Unlock it with `git worktree unlock`."));
+        }
+        let nested = repository.worktree(&workspace.path, &workspace.branch)?.nested_repositories().await?;
+        if nested.is_empty() {
+            return Ok(());
+        }
+        Err(Error::refused(format!(
+            "{path} holds other repositories, which a snapshot cannot save: {}.",
+            listed(&nested)
+        ))
+        .hint("Move or remove them first."))
+    }
+}
+
+fn require_unused(workspace: &Workspace) -> Result<()> {
+    match block_in_place(|| process::working_in(&workspace.path)) {
+        Some((pid, name)) => Err(Error::refused(format!(
+            "`{name}` (process {pid}) is running in {}.",
+            workspace.path.display()
+        ))
+        .hint("Leave that folder, or end the process.")),
+        None => Ok(()),
+    }
+}

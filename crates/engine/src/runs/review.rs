@@ -1,0 +1,112 @@
+//! What a reviewer does: read the diff, send a comment back, run the check again or override it.
+
+use std::time::Duration;
+
+use agentboard_journal::{Feedback, Flag, RunRecord, WorkspaceState};
+use agentboard_model::{Diff, Error, Phase, Recheck, Result, prompt, text::one_line};
+
+use super::{
+    Runs, never_ran, not_now,
+    record::Transitions,
+    workspace::{base, byproducts},
+};
+use crate::TaskAddress;
+
+impl Runs {
+    /// The task's own work, uncommitted and new files included, from where it now leaves its base.
+    pub async fn diff(&self, address: &TaskAddress) -> Result<Diff> {
+        let run = self.latest(&self.projects.locate(address)?).await?.ok_or_else(|| never_ran(address))?;
+        let repository = self.repository(&run).await?;
+        // While it lands, its worktree may be in the middle of a merge.
+        if let (Phase::Landing | Phase::Landed, Some(from), Some(to)) =
+            (run.phase, &run.fork_point, &run.commit)
+        {
+            return Ok(repository.diff(from, to).await?);
+        }
+        if run.phase == Phase::Discarded {
+            return Err(not_now(&run, "shown"));
+        }
+        let Some(workspace) = run
+            .workspace
+            .as_ref()
+            .filter(|it| it.state != WorkspaceState::Planned && run.phase != Phase::Landed)
+        else {
+            return Ok(Diff::default());
+        };
+        let (head, work) = match repository.branch_tip(&workspace.branch).await? {
+            Some(tip) if !workspace.path.exists() || workspace.state == WorkspaceState::Restoring => {
+                (tip.clone(), tip)
+            }
+            _ => {
+                let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
+                (worktree.head().await?, worktree.work(&byproducts(&run)).await?)
+            }
+        };
+        Ok(repository.diff(&repository.fork_point(&head, &base(&run)).await?, &work).await?)
+    }
+
+    /// Takes the work through the gates as it is; or, with an override, past the check.
+    pub async fn recheck(&self, address: &TaskAddress, Recheck { overridden }: Recheck) -> Result<()> {
+        let (_turn, mut run) = self.take_run(address).await?;
+        let at_rest = matches!(run.phase, Phase::Ready | Phase::Failed | Phase::Stopped)
+            || matches!(run.flag, Some(Flag::Unfinished | Flag::Gate));
+        if !at_rest {
+            return Err(not_now(&run, "checked"));
+        }
+        if run.workspace.is_none() {
+            return Err(Error::refused(format!("{} has no work to check.", address.id))
+                .hint(format!("`agentboard task retry {}` runs it again.", address.id)));
+        }
+        self.tear_down(&mut run).await?;
+        match overridden {
+            Some(why) => override_check(&mut run, &one_line(&why, 1000))?,
+            None => run.check = None,
+        }
+        run.enter(Phase::Checking, "Committing its work.");
+        run.checked_on_request = true;
+        self.save(&mut run).await
+    }
+
+    /// Gives a person's words to the run's agent, in the same conversation.
+    pub(crate) async fn send(&self, address: &TaskAddress, text: String) -> Result<()> {
+        let (_turn, mut run) = self.take_run(address).await?;
+        if matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded) {
+            return Err(not_now(&run, "sent a comment"));
+        }
+        self.tear_down(&mut run).await?;
+        run.feedback.push(Feedback { text, by_person: true });
+        if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
+            let cause = run.reason.split_inclusive(". ").next().unwrap_or_default();
+            run.feedback.push(Feedback { text: prompt::setback(cause, output), by_person: false });
+        }
+        run.rounds = 0;
+        match (run.phase, run.flag) {
+            (Phase::Queued | Phase::Preparing | Phase::Working, _)
+            | (_, Some(Flag::Prerequisite | Flag::Dialog)) => {}
+            _ => {
+                self.end_job(&mut run).await?;
+                run.enter(Phase::Queued, "Queued, with a comment for its agent.");
+                run.worked = Duration::ZERO;
+            }
+        }
+        self.save(&mut run).await
+    }
+}
+
+/// An override belongs to the commit that failed. Later work is checked as usual.
+fn override_check(run: &mut RunRecord, why: &str) -> Result<()> {
+    if why.is_empty() {
+        return Err(Error::usage("An override needs a reason, which goes on the record.")
+            .hint("Give `--override REASON`."));
+    }
+    let Some(check) = run.check.as_mut().filter(|check| !check.lets_through(&check.commit)) else {
+        return Err(Error::refused(format!("{} has no failed check to override.", run.task.id)));
+    };
+    check.overridden = Some(why.to_owned());
+    let note = format!(
+        "The check `{}` {} at commit {:.12} and was overridden: {why}",
+        check.command, check.result, check.commit
+    );
+    run.note(note);
+    Ok(())
+}

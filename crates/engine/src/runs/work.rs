@@ -1,0 +1,241 @@
+//! The part of a run in which its agent works: telling it what to do, and following what it does.
+
+use std::time::Duration;
+
+use agentboard_agents::Agent;
+use agentboard_journal::{Feedback, Flag, RunRecord, SessionRecord, WorkspaceState};
+use agentboard_model::{
+    ErrorKind, Exit, Phase, Result, Session, SessionId, State, Time,
+    marker::{self, Marker},
+    prompt,
+    status::{Ending, Turn},
+    text::{counted, last_lines, one_line},
+};
+
+use super::{
+    Runs,
+    driver::{Next, Stepped, Wake},
+    record::Transitions,
+};
+use crate::sessions::{Observed, new_id};
+
+/// How often a working run makes sure that its worktree is still there.
+const WORKTREE_WATCH: Duration = Duration::from_secs(3);
+
+impl Runs {
+    /// Makes the run reflect its agent and its worktree. Returns its session, if it has one.
+    pub(super) async fn follow(&self, run: &mut RunRecord) -> Result<Option<Observed>> {
+        let at_work = run.phase == Phase::Working || run.flag == Some(Flag::Dialog);
+        let in_review = matches!(run.phase, Phase::Checking | Phase::Ready)
+            || matches!(run.flag, Some(Flag::Unfinished | Flag::Gate));
+        if !at_work && !in_review {
+            return Ok(None);
+        }
+        let observed = match run.session.as_ref().filter(|_| run.given.is_some()) {
+            Some(id) => self.sessions.current(id).await.map(Some).or_else(|error| match error.kind {
+                ErrorKind::NotFound => Ok(None),
+                _ => Err(error),
+            })?,
+            None => None,
+        };
+        // A run that is being checked makes its worktree again by itself.
+        let made = run
+            .workspace
+            .as_ref()
+            .filter(|it| it.state >= WorkspaceState::Made && run.phase != Phase::Checking);
+        if let Some(workspace) = made.filter(|workspace| !workspace.path.exists()) {
+            let (path, id) = (workspace.path.display(), &run.task.id);
+            run.fail(format!("Its worktree {path} has been deleted. `agentboard task retry {id}` makes it again from its branch."), None);
+        } else if let Some(Observed { record: session, look, .. }) = &observed {
+            let has_news =
+                session.heard.turns > run.turns_seen && session.exit.as_ref().is_none_or(Exit::is_success);
+            if in_review && has_news {
+                run.rounds = 0;
+                run.enter(Phase::Working, "Its agent is working again.");
+            }
+            if (at_work || has_news) && run.given == Some(run.feedback.len()) {
+                let screen = match look.screen.lines.is_empty() && session.exit.is_some() {
+                    true => self.sessions.read(&session.id, 20, 0).await?.text,
+                    false => last_lines(&look.screen.lines.join("\n"), 20),
+                };
+                mirror(run, session, &Agent::named(&run.agent, &self.machine.settings()), screen);
+            }
+        } else if at_work && run.given == Some(run.feedback.len()) {
+            run.fail("Its session has been removed.".into(), None);
+        }
+        self.save(run).await.map(|()| observed)
+    }
+
+    pub(super) async fn work(&self, run: &mut RunRecord, observed: Option<Observed>) -> Stepped {
+        let agent = Agent::named(&run.agent, &self.machine.settings());
+        // A program that took its prompt as an argument and reads no keys can only be started again.
+        let deaf = observed.filter(|it| {
+            it.record.exit.is_none()
+                && !agent.has_hooks()
+                && agent.takes_at_launch("")
+                && !it.look.screen.listening
+        });
+        if run.given != Some(run.feedback.len()) && deaf.as_ref().is_none_or(|it| it.record.at_rest) {
+            if let Some(Observed { record, .. }) = deaf {
+                self.sessions.stop(&record.id).await?;
+            }
+            self.give(run, &agent).await?;
+            return Ok(Next::Step);
+        }
+        if run.phase != Phase::Working {
+            return Ok(Next::Wait(Wake::default()));
+        }
+        let (now, limit) = (Time::now(), Duration::from_secs(u64::from(run.time_limit) * 60));
+        let Some(left) = limit.checked_sub(run.worked_until(now)) else {
+            let (minutes, id) = (counted(run.time_limit as usize, "minute"), &run.task.id);
+            run.fail(format!("It reached its time limit of {minutes}. Its work is kept; `agentboard task retry {id}` carries on."), None);
+            return Ok(Next::Step);
+        };
+        Ok(Next::Wait(Wake { at: Some(now + left.min(WORKTREE_WATCH)), ..Wake::default() }))
+    }
+
+    /// An open agent takes hundreds of megabytes, and feedback can resume its conversation.
+    pub(super) async fn stop_when_idle(&self, run: &RunRecord, observed: Option<Observed>) -> Stepped {
+        let idle = observed
+            .filter(|it| it.record.exit.is_none() && it.record.at_rest && !it.has_draft)
+            .map(|it| it.record);
+        // One that has not finished may be waiting for a command of its own, or be silent and not idle.
+        let expendable = |session: &SessionRecord| {
+            run.flag != Some(Flag::Unfinished)
+                || (session.heard.prompted && !session.heard.background_commands)
+        };
+        let Some((session, unwatched)) =
+            idle.filter(expendable).and_then(|it| Some((it.id, it.unwatched_since?.max(it.since))))
+        else {
+            return Ok(Next::Wait(Wake::default()));
+        };
+        let due = unwatched.max(run.since) + self.machine.settings().queue.idle_seconds.get();
+        if Time::now() < due {
+            return Ok(Next::Wait(Wake { at: Some(due), ..Wake::default() }));
+        }
+        self.sessions.stop(&session).await?;
+        Ok(Next::Step)
+    }
+
+    /// Restarts a session. Its run, if it has one, does not take the moment in between for the end, and
+    /// tells an agent that was cut off in the middle of its work to carry on.
+    pub async fn restart_session(&self, id: &SessionId) -> Result<Session> {
+        let Some(run) = self.unsettled().await?.into_iter().find(|run| run.session.as_ref() == Some(id))
+        else {
+            return self.sessions.restart(id).await;
+        };
+        let _turn = self.turn(&run.task).await;
+        let mut run = self.load(&run.id).await?;
+        if run.phase != Phase::Working && run.flag != Some(Flag::Dialog) {
+            return self.sessions.restart(id).await;
+        }
+        self.end_processes(&mut run).await?;
+        run.feedback.push(Feedback { text: prompt::RESTARTED.into(), by_person: false });
+        run.enter(Phase::Working, "Restarting its agent.");
+        let agent = Agent::named(&run.agent, &self.machine.settings());
+        self.give(&mut run, &agent).await?;
+        self.save(&mut run).await?;
+        self.sessions.get(id).await
+    }
+
+    /// Gives the session what it has not had: the opening prompt, or new feedback.
+    async fn give(&self, run: &mut RunRecord, agent: &Agent) -> Result<()> {
+        let id = run.session.get_or_insert_with(|| new_id().into()).clone();
+        if self.events.journal.session(&id).await?.is_none() {
+            run.turns_seen = 0;
+        }
+        self.save(run).await?;
+        let fresh = SessionRecord {
+            id,
+            title: one_line(&format!("{} {}", run.task.id, run.title), 100),
+            agent: run.agent.clone(),
+            model: run.model,
+            permissions: self.projects.permissions(Some(&run.task.project), agent),
+            dir: run.workspace.as_ref().map(|workspace| workspace.path.clone()).unwrap_or_default(),
+            task: Some(run.task.id.clone()),
+            warning: run.warning.clone(),
+            created: Time::now(),
+            ..SessionRecord::default()
+        };
+        let feedback: Vec<&str> = run.feedback.iter().map(|feedback| feedback.text.as_str()).collect();
+        let opening =
+            prompt::opening(&run.task.id, &run.request, run.inherits_work || run.given.is_some(), &feedback);
+        let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"));
+        self.sessions.deliver(fresh, format!("{}-{}", run.id, feedback.len()).into(), news, opening).await?;
+        run.given = Some(run.feedback.len());
+        Ok(())
+    }
+}
+
+/// Sets the phase of a run whose agent has been told everything. `screen` is the end of its terminal.
+fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: String) {
+    let (id, has_news) = (run.task.id.clone(), session.heard.turns > run.turns_seen);
+    let reply = format!("Reply with `agentboard task comment {id} TEXT --send`.");
+    if !session.at_rest {
+        if session.state == State::Waiting {
+            let how = match session.asks.first() {
+                Some(ask) => format!("agentboard approval allow {}", ask.approval),
+                None => format!("agentboard session attach {}", session.id),
+            };
+            // The clock stopped when the dialog opened, even if the daemon was away.
+            run.enter_at(Phase::Blocked, format!("{} (`{how}`)", session.reason), session.since);
+            run.flag = Some(Flag::Dialog);
+        } else {
+            run.enter(Phase::Working, &session.reason);
+        }
+        return;
+    }
+
+    let ending = match &session.heard.turn {
+        Turn::Ended(ending) if has_news => Some(ending),
+        _ => None,
+    };
+    let marker = match ending {
+        Some(Ending::Said(words)) => marker::last(words).map(|(_, marker)| marker),
+        _ => None,
+    };
+    let unconfirmed = session.unconfirmed.as_ref().filter(|_| agent.has_hooks() || session.exit.is_none());
+    run.turns_seen = session.heard.turns;
+    let flag = |run: &mut RunRecord, reason: String| run.block(Flag::Unfinished, reason, None);
+    match (&session.exit, unconfirmed, marker, ending) {
+        // What it said last counts even if a restart of the machine has ended it since.
+        (None | Some(Exit::Code(0) | Exit::Lost), None, Some(Marker::Done(summary)), _) => {
+            finish(run, summary)
+        }
+        (None | Some(Exit::Code(0) | Exit::Lost), None, Some(Marker::Blocked(need)), _) => {
+            flag(run, format!("Its agent is blocked: {need} ({reply})"));
+        }
+        (Some(Exit::Stopped), ..) => run.enter(Phase::Stopped, "Its session was stopped. Its work is kept."),
+        (Some(Exit::Code(0)), None, ..) => finish(run, String::new()),
+        (Some(_), ..) => {
+            run.fail(format!("{} `agentboard task retry {id}` runs it again.", session.reason), Some(screen))
+        }
+        (None, Some(why), ..) => {
+            flag(
+                run,
+                format!(
+                    "Its message may not have arrived. {why} Look with `agentboard session attach {}`.",
+                    session.id
+                ),
+            );
+        }
+        (None, None, None, Some(Ending::Said(words))) if session.heard.question.is_none() => {
+            run.note(words.clone());
+            flag(
+                run,
+                format!(
+                    "Its agent stopped without finishing: “{}” {reply}",
+                    one_line(&last_lines(words, 5), 400)
+                ),
+            );
+        }
+        (None, None, ..) => flag(run, format!("{} {reply}", session.reason)),
+    }
+}
+
+fn finish(run: &mut RunRecord, summary: String) {
+    if !summary.is_empty() {
+        run.summary = Some(summary);
+    }
+    run.enter(Phase::Checking, "Committing its work.");
+}

@@ -1,0 +1,160 @@
+//! Getting a run's workspace ready: its branch, its worktree, and the project's set-up.
+
+use agentboard_git::{Base, Byproduct, Repository, Worktree};
+use agentboard_journal::{JobKind, RunRecord, Workspace, WorkspaceState};
+use agentboard_model::{Error, Phase, TaskId};
+
+use super::{
+    Runs,
+    driver::{Next, Stepped},
+    jobs::Progress,
+    record::Transitions,
+};
+use crate::TaskAddress;
+
+impl Runs {
+    pub(super) async fn prepare(&self, run: &mut RunRecord) -> Stepped {
+        let worktree = self.open_workspace(run).await?;
+        if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
+            return Ok(next);
+        }
+        run.enter(Phase::Working, "Starting its agent.");
+        Ok(Next::Step)
+    }
+
+    /// The run's worktree, made or brought back if need be.
+    pub(super) async fn open_workspace(&self, run: &mut RunRecord) -> Stepped<Worktree> {
+        let repository = self.repository(run).await?;
+        let mut workspace = match run.workspace.clone() {
+            Some(workspace) => workspace,
+            None => self.name_workspace(run, &repository).await?,
+        };
+        if workspace.state >= WorkspaceState::Made {
+            if workspace.path.exists() {
+                let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
+                worktree.undo_merge_onto().await?;
+                return Ok(worktree);
+            }
+            workspace.state = WorkspaceState::Restoring;
+        }
+        run.workspace = Some(workspace.clone());
+        self.save(run).await?;
+
+        let Workspace { path, branch, state, .. } = &workspace;
+        let clear_away = async || {
+            repository.remove_unfinished_worktree(path).await?;
+            if *state == WorkspaceState::Planned { repository.delete_branch(branch).await } else { Ok(()) }
+        };
+        clear_away().await?;
+        let made = match &run.saved {
+            Some(saved) => repository.restore(&saved.commit, path, branch).await,
+            None => {
+                async {
+                    repository.add_worktree(path, branch, &self.start_point(run, &repository).await?).await
+                }
+                .await
+            }
+        };
+        if made.is_ok() {
+            run.saved = None;
+            run.workspace = Some(Workspace { state: WorkspaceState::Made, ..workspace.clone() });
+            self.save(run).await?;
+        } else if clear_away().await.is_ok() && *state == WorkspaceState::Planned {
+            run.workspace = None;
+        }
+        made
+    }
+
+    /// Runs the project's set-up command, unless this worktree has had it.
+    pub(super) async fn set_up(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<Progress<()>> {
+        if run.workspace.as_ref().is_some_and(|workspace| workspace.state == WorkspaceState::SetUp) {
+            return Ok(Progress::Done(()));
+        }
+        let running = run.job.as_ref().map(|job| job.command.clone());
+        if let Some(command) = running.or(self.projects.settings(&run.task.project).setup) {
+            run.reason = format!("Running the set-up command `{command}`.");
+            match self.job(run, worktree, JobKind::Setup, &command).await? {
+                Progress::Pending(next) => return Ok(Progress::Pending(next)),
+                Progress::Done(outcome) if outcome.passed => {}
+                Progress::Done(outcome) => {
+                    let error = Error::failed(format!("The set-up command `{command}` {}.", outcome.how))
+                        .hint(format!("Correct it, then run `agentboard task retry {}`.", run.task.id));
+                    return Err(agentboard_git::Failure { error, output: Some(outcome.output) });
+                }
+            }
+        }
+        run.workspace.iter_mut().for_each(|workspace| workspace.state = WorkspaceState::SetUp);
+        Ok(Progress::Done(()))
+    }
+
+    pub(super) async fn repository(&self, run: &RunRecord) -> Stepped<Repository> {
+        self.machine.git().await.open(&run.repository).await
+    }
+
+    /// Names that nothing has yet. A branch or folder that exists is someone's, and is never reused.
+    pub(super) async fn name_workspace(
+        &self,
+        run: &RunRecord,
+        repository: &Repository,
+    ) -> Stepped<Workspace> {
+        let folder = self.machine.home.worktrees().join(&run.task.project);
+        let (mut name, mut number) = (run.task.id.to_string(), 1);
+        while folder.join(&name).exists()
+            || repository.branch_tip(&format!("agentboard/{name}")).await?.is_some()
+        {
+            number += 1;
+            name = format!("{}-{number}", run.task.id);
+        }
+        let (branch, path) = (format!("agentboard/{name}"), folder.join(name));
+        Ok(Workspace { branch, path, state: WorkspaceState::Planned, byproducts: Vec::new() })
+    }
+
+    /// The base as it is now; or its local branch, if only that has what the prerequisites landed.
+    async fn start_point(&self, run: &RunRecord, repository: &Repository) -> Stepped<String> {
+        let base = base(run);
+        let mut tips: Vec<String> = repository.base_tip(&base).await?.into_iter().collect();
+        tips.push(repository.landing_tip(&base).await?);
+        for id in &run.prerequisites {
+            let Some(commit) = self.landed_commit(run, id).await? else { continue };
+            let (tree, mut kept) = (repository.tree_of(&commit).await?, Vec::new());
+            for tip in tips {
+                if repository.contains(&tip, &commit).await?
+                    || repository.has_all_of(&tip, &commit, &tree).await?
+                {
+                    kept.push(tip);
+                }
+            }
+            if kept.is_empty() {
+                return Err(Error::refused(format!("It waits for {id}, whose work is not on {}.", run.base))
+                    .hint(format!(
+                        "Merge {commit:.12} into {}, then run `agentboard task retry {}`.",
+                        run.target, run.task.id
+                    ))
+                    .into());
+            }
+            tips = kept;
+        }
+        Ok(tips.swap_remove(0))
+    }
+
+    /// None when that task had no changes to land in this run's repository.
+    async fn landed_commit(&self, run: &RunRecord, id: &TaskId) -> Stepped<Option<String>> {
+        let Ok(task) = self.projects.locate(&TaskAddress { project: None, id: id.clone() }) else {
+            return Ok(None);
+        };
+        let landed = self
+            .latest(&task)
+            .await?
+            .filter(|it| it.phase == Phase::Landed && it.repository == run.repository);
+        Ok(landed.filter(|landed| landed.changed_files != Some(0)).and_then(|landed| landed.commit))
+    }
+}
+
+pub fn base(run: &RunRecord) -> Base {
+    Base { name: run.base.clone(), target: run.target.clone() }
+}
+
+pub fn byproducts(run: &RunRecord) -> Vec<Byproduct<'_>> {
+    let all = run.workspace.iter().flat_map(|workspace| &workspace.byproducts);
+    all.map(|it| Byproduct { before: &it.before, after: &it.after, only_added: it.only_added }).collect()
+}

@@ -1,0 +1,209 @@
+//! One observation of a session: look at its holder, work out its state, record that, and then act.
+
+use agentboard_agents::Agent;
+use agentboard_journal::{Batch, SessionRecord};
+use agentboard_model::{
+    ApprovalState, Change, Context, Exit, Result, SessionId, State, Time,
+    status::{self, AgentEvent, Composer, Witnesses},
+};
+use agentboard_terminal::{Look, Presence, Signal, SignalKind};
+
+use super::{
+    Sessions,
+    approvals::{ALLOW, DENY},
+    outbox::Outbox,
+    witnesses::{self, Evidence},
+};
+use crate::tokens::agent_token_name;
+
+pub struct Observed {
+    pub record: SessionRecord,
+    pub look: Look,
+    /// A person has left text in its input box.
+    pub has_draft: bool,
+    /// When to look again, even if nothing happens.
+    pub recheck: Option<Time>,
+}
+
+/// The requests that signals have settled, and how.
+pub type Verdicts = Vec<(u64, ApprovalState)>;
+
+impl Sessions {
+    /// Call it in the session's turn.
+    pub(super) async fn observe(&self, id: &SessionId) -> Result<Observed> {
+        let before = self.record(id).await?;
+        if before.exit.is_some() {
+            return Ok(Observed { record: before, look: Look::default(), has_draft: false, recheck: None });
+        }
+        let agent = Agent::named(&before.agent, &self.machine.settings());
+        let mut outbox = Outbox::new(self.events.journal.outbox(id).await?);
+        let look = self.look(&before, &agent, &outbox).await?;
+        let (mut record, now) = (before.clone(), Time::now());
+        record.pid = look.pid;
+        record.unwatched_since = (look.viewers == 0).then(|| before.unwatched_since.unwrap_or(now));
+
+        outbox.note_launch(&mut record, &agent, &look, now);
+        let mut verdicts = Verdicts::new();
+        for signal in &look.signals {
+            hear(&mut record, &agent, &mut outbox, &mut verdicts, signal);
+        }
+        let environment = &self.machine.surroundings_of(&agent).await.environment;
+        let mut evidence =
+            witnesses::gather(&mut record, &agent, &look, environment, outbox.waiting_since(), now);
+
+        let mut batch = Batch::default();
+        let _deciding =
+            self.sync_approvals(&mut record, &agent, &mut evidence, &verdicts, &mut batch).await?;
+        let can_type = match &look.exit {
+            Some(exit) => {
+                outbox.give_up(&mut record);
+                conclude(&mut record, &agent, exit, now);
+                batch.forget_token(&agent_token_name(id));
+                false
+            }
+            None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
+        };
+        self.save(&before, &record, &outbox, batch).await?;
+
+        let holder = self.holder(&record);
+        if look.exit.is_none() {
+            self.act_on_approvals(&mut record, &mut evidence, &look, now).await?;
+        }
+        if let Some(message) = outbox.next().filter(|_| can_type) {
+            let typed =
+                holder.type_message(message.id.clone(), agent.pastes(&message.text), look.guard).await;
+            if !typed.context("type into the session")? {
+                evidence.recheck_at(now + super::LOOK_INTERVAL);
+            }
+        }
+        Ok(Observed {
+            record,
+            look,
+            has_draft: evidence.sight.composer == Composer::Draft,
+            recheck: evidence.recheck,
+        })
+    }
+
+    async fn look(&self, record: &SessionRecord, agent: &Agent, outbox: &Outbox) -> Result<Look> {
+        let holder = self.holder(record);
+        if holder.presence() == Presence::NotStarted {
+            // A launch whose folder has been deleted must not run a second time.
+            let failure = match record.pid {
+                Some(_) => Some(Exit::Lost),
+                None => self
+                    .spawn(record, agent, outbox.messages())
+                    .await
+                    .err()
+                    .map(|it| Exit::NotStarted(it.to_string())),
+            };
+            if failure.is_some() {
+                return Ok(Look { exit: failure, ..Look::default() });
+            }
+        }
+        holder.look(record.cursor).await.context("look at the session")
+    }
+
+    async fn save(
+        &self,
+        before: &SessionRecord,
+        record: &SessionRecord,
+        outbox: &Outbox,
+        mut batch: Batch,
+    ) -> Result<()> {
+        for message in outbox.changed() {
+            batch.message(message);
+        }
+        if record != before {
+            batch.session(record);
+        }
+        let outline = |it: &SessionRecord| {
+            (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since)
+        };
+        if outline(record) != outline(before) {
+            batch.announce(Change::Session {
+                session: record.id.clone(),
+                state: record.state,
+                reason: record.reason.clone(),
+            });
+        }
+        if record.state != before.state {
+            tracing::info!("Session {} ({}) is {}.", record.id, record.agent, record.state);
+        }
+        self.events.commit_batch(batch).await
+    }
+}
+
+fn hear(
+    record: &mut SessionRecord,
+    agent: &Agent,
+    outbox: &mut Outbox,
+    verdicts: &mut Verdicts,
+    signal: &Signal,
+) {
+    let Signal { seq, at, ref kind } = *signal;
+    record.cursor = seq;
+    match kind {
+        SignalKind::Hook { sender, payload, .. } => {
+            if let Some(report) = agent.report(payload).filter(|report| record.heard.is_own(*sender, report))
+            {
+                if let AgentEvent::Prompt(prompt) = &report.event {
+                    outbox.note_prompt(record, prompt);
+                }
+                record.heard.hear(seq, at, *sender, report);
+            }
+        }
+        SignalKind::Answered { hook, label } if label == ALLOW => {
+            record.heard.settle(*hook, at);
+            verdicts.push((*hook, ApprovalState::Allowed));
+        }
+        SignalKind::Answered { hook, label } if label == DENY => {
+            record.heard.refuse(*hook, at);
+            verdicts.push((*hook, ApprovalState::Denied));
+        }
+        SignalKind::Answered { hook, .. } => record.heard.release(*hook, at),
+        SignalKind::Abandoned { hook } => record.heard.refuse(*hook, at),
+        SignalKind::Typing { id } => outbox.note_typing(id, at),
+        SignalKind::Typed { id, read } => outbox.note_typed(record, agent, id, *read, at),
+    }
+}
+
+/// Sets a live session's state. Returns whether its next message can be typed now.
+fn weigh(
+    record: &mut SessionRecord,
+    evidence: &mut Evidence,
+    outbox: &mut Outbox,
+    look: &Look,
+    now: Time,
+) -> bool {
+    outbox.note_silence(record, evidence, now);
+    let (heard, published, sight) = (&record.heard, evidence.published, &evidence.sight);
+    let witnesses = Witnesses { heard, published, sight, awaiting_receipt: outbox.awaits_receipt(), now };
+    let (mut status, obstacle) = (status::weigh(&witnesses), status::typing_obstacle(&witnesses));
+    let can_type = outbox.hold_or_release(obstacle, look.screen.last_key, evidence, now);
+    if let Some(message) = outbox.next().filter(|_| status.at_rest) {
+        status.at_rest = false;
+        (status.state, status.reason) = match evidence.sight.composer {
+            Composer::Draft => {
+                (State::Waiting, "Needs you: a message waits behind text that is half typed.".into())
+            }
+            _ => (State::Working, message.reason.clone()),
+        };
+    }
+    status.recheck.into_iter().for_each(|time| evidence.recheck_at(time));
+    if status.state != record.state {
+        // The daemon may have been away when it happened.
+        record.since = Some(record.heard.changed).filter(|changed| *changed > record.since).unwrap_or(now);
+    }
+    (record.state, record.reason, record.at_rest) = (status.state, status.reason, status.at_rest);
+    can_type
+}
+
+fn conclude(record: &mut SessionRecord, agent: &Agent, exit: &Exit, now: Time) {
+    let label = if agent.is_shell() { "The shell" } else { agent.label() };
+    (record.state, record.since, record.at_rest) = (State::Exited, now, true);
+    record.reason = match exit {
+        Exit::NotStarted(cause) => cause.clone(),
+        exit => format!("{label} {exit}."),
+    };
+    record.exit = Some(exit.clone());
+}

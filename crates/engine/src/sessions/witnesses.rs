@@ -1,0 +1,191 @@
+//! Gathering the evidence that hooks do not give.
+
+use std::time::Duration;
+
+use agentboard_agents::Agent;
+use agentboard_journal::{SeenMarker, SessionRecord};
+use agentboard_model::{
+    Exit, Time, marker,
+    status::{Activity, AgentEvent, Composer, Ending, Published, Sight, Turn},
+    text::last_lines,
+};
+use agentboard_os::environment::Environment;
+use agentboard_terminal::{Look, Screen};
+
+/// A status file may be written just after the redraw that made us look.
+const AFTER_REDRAW: Duration = Duration::from_secs(1);
+
+/// For a program without hooks, how long its screen must be still before we take it that…
+mod still {
+    use std::time::Duration;
+
+    /// …it is idle, if it waits for keys.
+    pub const IDLE: Duration = Duration::from_secs(1);
+    /// …it means its marker, although it neither waits for keys nor has exited.
+    pub const MARKER: Duration = Duration::from_secs(5);
+    /// …it has ended a run's turn without a marker, if it waits for keys.
+    pub const UNFINISHED: Duration = Duration::from_secs(15);
+    /// …it has drawn itself and can take a message.
+    pub const READY: Duration = Duration::from_millis(300);
+}
+
+/// A message is typed after this long even if the program shows no sign of reading, as some give none.
+const TYPE_ANYWAY: Duration = Duration::from_secs(15);
+/// Only so many lines from the end of the screen can hold a marker.
+const MARKER_LINES: usize = 30;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub sight: Sight,
+    pub published: Option<Published>,
+    /// The next key toward accepting, while the agent asks to trust the repository.
+    pub trust_key: Option<&'static str>,
+    pub recheck: Option<Time>,
+}
+
+impl Evidence {
+    pub fn recheck_at(&mut self, time: Time) {
+        self.recheck = Some(self.recheck.map_or(time, |earlier| earlier.min(time)));
+    }
+
+    /// Whether `time` has come. If not, we look again then.
+    pub fn has_come(&mut self, time: Time, now: Time) -> bool {
+        if now < time {
+            self.recheck_at(time);
+        }
+        now >= time
+    }
+}
+
+/// `waiting_since` is when the next message was queued.
+pub fn gather(
+    record: &mut SessionRecord,
+    agent: &Agent,
+    look: &Look,
+    environment: &Environment,
+    waiting_since: Option<Time>,
+    now: Time,
+) -> Evidence {
+    let mut evidence = Evidence::default();
+    // A program that has printed nothing has had a blank screen since it started.
+    evidence.sight.changed =
+        if look.screen.changed == Time::default() { record.since } else { look.screen.changed };
+    match &look.exit {
+        Some(exit) => at_exit(record, agent, &look.screen, exit, now),
+        None if agent.has_hooks() => from_cli(record, agent, &look.screen, environment, &mut evidence, now),
+        None => {
+            from_screen(record, &look.screen, &mut evidence, now);
+            evidence.sight.composer = plain_composer(&look.screen, &mut evidence, waiting_since, now);
+        }
+    }
+    evidence
+}
+
+fn from_cli(
+    record: &mut SessionRecord,
+    agent: &Agent,
+    screen: &Screen,
+    environment: &Environment,
+    evidence: &mut Evidence,
+    now: Time,
+) {
+    let (heard, seen) = (&mut record.heard, agent.see(&screen.lines, &screen.solid_lines));
+    evidence.sight.composer = seen.composer;
+    // Once hooks have spoken, the same words on the screen are part of the conversation.
+    if !heard.ready {
+        (evidence.sight.dialog, evidence.trust_key) = (seen.dialog, seen.trust_key);
+    }
+    let own_word = agent.published(heard, (&screen.title, screen.title_changed), environment);
+    // Both CLIs draw their composer a moment before they take a message.
+    if !heard.ready
+        && own_word
+            .is_none_or(|it| it.activity != Activity::Idle || !evidence.has_come(it.at + AFTER_REDRAW, now))
+    {
+        evidence.sight.composer = Composer::Absent;
+    }
+    let from_screen =
+        seen.activity.map(|activity| Published { activity, at: screen.changed, source: "its screen" });
+    evidence.published = own_word.or(from_screen);
+    if let Some(published) = evidence.published
+        && let Some(time) = heard.correct(published, now, |heard| agent.explain(heard))
+    {
+        evidence.recheck_at(time);
+    }
+    evidence.has_come(screen.changed.max(heard.changed) + AFTER_REDRAW, now);
+}
+
+fn from_screen(record: &mut SessionRecord, screen: &Screen, evidence: &mut Evidence, now: Time) {
+    record.heard.ready = true;
+    let still_since = screen.changed.max(record.heard.changed);
+    let mut still_for = |duration| evidence.has_come(still_since + duration, now);
+    let in_run = record.task.is_some();
+    let marker = new_marker(record, screen).filter(|_| in_run);
+    let running = record.heard.is_mid_turn();
+
+    if let Some(marker) = marker {
+        if still_for(if screen.listening { still::IDLE } else { still::MARKER }) {
+            record.marker = Some(marker);
+            end_turn(record, screen, now);
+        }
+    } else if running && screen.listening && still_for(if in_run { still::UNFINISHED } else { still::IDLE }) {
+        let words =
+            last_lines(&screen.lines.join("\n"), 3).replace("DONE:", "DONE").replace("BLOCKED:", "BLOCKED");
+        record.heard.apply(
+            0,
+            now,
+            false,
+            AgentEvent::TurnEnded { ending: Ending::Said(words), background_commands: false },
+        );
+        if !in_run {
+            record.heard.turn = Turn::None;
+        }
+    }
+    let stirred = screen.changed > record.heard.changed || record.heard.turn == Turn::None;
+    let settled = evidence.has_come(screen.changed + still::IDLE, now) || screen.half_typed;
+    let activity = if stirred && !(screen.listening && settled) { Activity::Busy } else { Activity::Idle };
+    evidence.published = Some(Published { activity, at: screen.changed, source: "its terminal" });
+}
+
+fn plain_composer(
+    screen: &Screen,
+    evidence: &mut Evidence,
+    waiting_since: Option<Time>,
+    now: Time,
+) -> Composer {
+    if screen.half_typed {
+        return Composer::Draft;
+    }
+    let Some(waiting_since) = waiting_since else { return Composer::Empty };
+    if (screen.listening && now >= screen.changed + still::READY) || now >= waiting_since + TYPE_ANYWAY {
+        return Composer::Empty;
+    }
+    // Nothing announces that a program has begun to read.
+    evidence.recheck_at(now + super::LOOK_INTERVAL);
+    Composer::Absent
+}
+
+fn at_exit(record: &mut SessionRecord, agent: &Agent, screen: &Screen, exit: &Exit, now: Time) {
+    record.heard.requests.clear();
+    if !agent.has_hooks() && exit.is_success() {
+        end_turn(record, screen, now);
+    }
+}
+
+fn end_turn(record: &mut SessionRecord, screen: &Screen, now: Time) {
+    let ending = Ending::Said(last_lines(&screen.lines.join("\n"), MARKER_LINES));
+    record.heard.apply(0, now, false, AgentEvent::TurnEnded { ending, background_commands: false });
+    record.unconfirmed = None;
+}
+
+/// The marker at the end of the screen, unless it is the one that an earlier turn left there.
+fn new_marker(record: &SessionRecord, screen: &Screen) -> Option<SeenMarker> {
+    let tail = last_lines(&screen.lines.join("\n"), MARKER_LINES);
+    let (index, _) = marker::last(&tail)?;
+    let tail: Vec<&str> = tail.lines().collect();
+    let lines: Vec<String> =
+        tail[index.saturating_sub(1)..=index].iter().map(|line| (*line).to_owned()).collect();
+    let count = tail.iter().filter(|line| **line == tail[index]).count();
+    // The line before may have scrolled out of view.
+    let is_old = |old: &SeenMarker| old.lines.ends_with(&lines) && count <= old.count;
+    (!record.marker.as_ref().is_some_and(is_old)).then_some(SeenMarker { lines, count })
+}

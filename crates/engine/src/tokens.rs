@@ -1,0 +1,103 @@
+//! Who may call the API. The owner's token is a private file; of the others only a hash is kept.
+
+use agentboard_config::Home;
+use agentboard_model::{
+    Context, Error, ErrorKind, IssuedToken, NewToken, Result, Scope, SessionId, Time, Token,
+};
+use agentboard_os::{digest, files, random_hex};
+
+use crate::Events;
+
+#[derive(Clone)]
+pub struct Tokens {
+    events: Events,
+    owner_hash: String,
+}
+
+impl Tokens {
+    pub(crate) fn open(home: &Home, events: Events) -> Result<Self> {
+        let path = home.owner_token();
+        let action = format!("keep the owner's token in {}", path.display());
+        let secret =
+            match files::read_if_present(&path).context(&action)?.filter(|text| !text.trim().is_empty()) {
+                Some(secret) => secret,
+                None => {
+                    let secret = new_secret();
+                    files::write_private(&path, &secret).context(action).map(|()| secret)?
+                }
+            };
+        Ok(Self { events, owner_hash: digest(secret.trim()) })
+    }
+
+    pub async fn authenticate(&self, secret: &str) -> Result<Token> {
+        // Comparing hashes tells a guesser nothing, however long it takes.
+        let hash = digest(secret);
+        if hash == self.owner_hash {
+            return Ok(Token {
+                name: "owner".into(),
+                scopes: Scope::ALL.into(),
+                session: None,
+                created: Time::default(),
+            });
+        }
+        self.events.journal.token(&hash).await?.ok_or_else(|| {
+            Error::new(ErrorKind::Unauthorized, "This token is not valid.").hint(
+                "Make one with `agentboard token create NAME`, and send it as `Authorization: Bearer TOKEN`.",
+            )
+        })
+    }
+
+    pub async fn list(&self) -> Result<Vec<Token>> {
+        Ok(self.events.journal.tokens().await?.into_iter().filter(|token| token.session.is_none()).collect())
+    }
+
+    /// A token never makes one that can do more than it can.
+    pub async fn create(&self, caller: &Token, NewToken { name, scopes }: NewToken) -> Result<IssuedToken> {
+        if name.is_empty()
+            || name.len() > 100
+            || !name.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c))
+        {
+            return Err(Error::usage("That is no name for a token.")
+                .hint("Use up to 100 letters, digits, spaces, hyphens, underscores and dots."));
+        }
+        if self.list().await?.iter().any(|token| token.name == name) {
+            return Err(Error::refused(format!("There is already a token `{name}`."))
+                .hint("Choose another name, or revoke it with `agentboard token revoke`."));
+        }
+        let scopes = if scopes.is_empty() { Scope::ALL.into() } else { scopes };
+        scopes.iter().try_for_each(|scope| caller.require(*scope))?;
+        self.issue(Token { name, scopes, session: None, created: Time::now() }).await
+    }
+
+    pub async fn revoke(&self, name: &str) -> Result<Token> {
+        let token = self.list().await?.into_iter().find(|token| token.name == name).ok_or_else(|| {
+            Error::not_found(format!("There is no token `{name}`."))
+                .hint("`agentboard token list` shows them.")
+        })?;
+        self.events.commit(|batch| batch.forget_token(name)).await.map(|()| token)
+    }
+
+    /// It replaces the session's earlier one.
+    pub(crate) async fn issue_for_agent(&self, session: &SessionId) -> Result<String> {
+        let (name, scopes) = (agent_token_name(session), Scope::AGENT.into());
+        Ok(self
+            .issue(Token { name, scopes, session: Some(session.clone()), created: Time::now() })
+            .await?
+            .token)
+    }
+
+    async fn issue(&self, details: Token) -> Result<IssuedToken> {
+        let token = new_secret();
+        self.events.commit(|batch| batch.token(&digest(&token), &details)).await?;
+        Ok(IssuedToken { token, details })
+    }
+}
+
+/// No person's token can have this name.
+pub(crate) fn agent_token_name(session: &SessionId) -> String {
+    format!("session:{session}")
+}
+
+fn new_secret() -> String {
+    format!("ab_{}", random_hex(24))
+}

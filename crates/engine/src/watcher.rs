@@ -1,0 +1,61 @@
+//! Turning edits of `config.toml` and of the vault into events. Readers do not depend on it: they read the
+//! files themselves. It only wakes those who wait.
+
+use std::time::Duration;
+
+use agentboard_config::Home;
+use agentboard_model::Change;
+use agentboard_vault::Vault;
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use tokio::sync::mpsc;
+
+use crate::Events;
+
+/// An editor's save, or a `git pull`, is many changes.
+const SETTLE: Duration = Duration::from_millis(100);
+
+pub type Watcher = Option<RecommendedWatcher>;
+
+pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
+    let (sender, mut changes) = mpsc::unbounded_channel();
+    let (config, projects) = (home.config(), vault.projects_dir());
+    let linked = std::fs::canonicalize(&config).unwrap_or(config.clone());
+    let folders =
+        [(home.root().to_owned(), RecursiveMode::NonRecursive), (projects.clone(), RecursiveMode::Recursive)];
+    let linked_folder = linked.parent().map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive));
+    let on_event = move |event: notify::Result<notify::Event>| {
+        for path in event
+            .into_iter()
+            .filter(|event| !matches!(event.kind, EventKind::Access(_)))
+            .flat_map(|event| event.paths)
+        {
+            if path == config || path == linked {
+                let _ = sender.send(Change::Settings);
+            } else if path.starts_with(&projects)
+                && path.extension().is_none_or(|extension| extension == "md")
+            {
+                let _ = sender.send(Change::Vault);
+            }
+        }
+    };
+    tokio::spawn(async move {
+        let mut burst = Vec::new();
+        while changes.recv_many(&mut burst, usize::MAX).await > 0 {
+            tokio::time::sleep(SETTLE).await;
+            burst.extend(std::iter::from_fn(|| changes.try_recv().ok()));
+            for change in
+                [Change::Settings, Change::Vault].into_iter().filter(|change| burst.contains(change))
+            {
+                events.announce(change).await;
+            }
+            burst.clear();
+        }
+    });
+    let started = notify::recommended_watcher(on_event).and_then(|mut watcher| {
+        let mut folders = folders.into_iter().chain(linked_folder);
+        folders.try_for_each(|(folder, depth)| watcher.watch(&folder, depth)).map(|()| watcher)
+    });
+    started
+        .inspect_err(|error| tracing::warn!("Edited files will be noticed only at the next command: {error}"))
+        .ok()
+}

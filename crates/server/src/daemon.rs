@@ -1,0 +1,124 @@
+//! Starting and ending the daemon. There is one per home, and it may be killed at any moment, so ending it
+//! politely does nothing more.
+
+use std::{
+    io,
+    net::Ipv4Addr,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use agentboard_config::{ConfigFile, Home};
+use agentboard_engine::{Engine, Machine};
+use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION};
+use agentboard_os::{files, lock::Lock, log::CappedLog};
+use axum::serve::ListenerExt;
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+    sync::Notify,
+};
+
+use crate::{http::App, routes};
+
+const LOG_PART_BYTES: u64 = 4 << 20;
+/// How long another daemon may hold the lock without saying where it listens.
+const RIVAL_PATIENCE: Duration = Duration::from_secs(60);
+
+pub enum Started {
+    Here(DaemonStatus),
+    /// This home already has a daemon.
+    Elsewhere(DaemonStatus),
+}
+
+/// Serves until it is told to stop. `started` is called once a client could connect.
+pub fn run(home: &Home, started: impl FnOnce(Started)) -> Result<()> {
+    let home = home.create()?;
+    let began = Instant::now();
+    let _only_daemon = loop {
+        if let Some(lock) = Lock::try_take(&home.daemon_lock()).context("take the daemon's lock")? {
+            break lock;
+        }
+        if let Some(status) = home.running_daemon() {
+            started(Started::Elsewhere(status));
+            return Ok(());
+        }
+        if began.elapsed() > RIVAL_PATIENCE {
+            return Err(Error::failed(format!(
+                "Another daemon holds {} and has not started.",
+                home.daemon_lock().display()
+            ))
+            .hint("`agentboard daemon logs` may say why."));
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    };
+    keep_log(&home)?;
+    let runtime = tokio::runtime::Runtime::new().context("start the daemon's threads")?;
+    let served = runtime.block_on(serve(home, started)).inspect_err(|error| tracing::error!("{error}"));
+    // Whatever is under way is on record, and the next daemon takes it up.
+    runtime.shutdown_background();
+    served
+}
+
+async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
+    let config = ConfigFile::open(home.config())?;
+    let vault = home.vault(&config.settings());
+    std::env::set_current_dir("/").context("leave the current folder")?;
+    let listener = bind(&home, Home::port(&config.settings())?).await?;
+    let address = listener.local_addr().context("read the daemon's address")?;
+    let url = format!("http://{address}");
+    let engine = Engine::start(Machine::new(home.clone(), config, url.clone())?, &vault).await?;
+
+    let vault = engine.projects.vault_root().to_owned();
+    let status = DaemonStatus { pid: std::process::id(), url, version: VERSION.into(), vault };
+    let app = Arc::new(App { engine, status: status.clone(), port: address.port(), stop: Notify::new() });
+    let mut terminate = signal(SignalKind::terminate()).context("listen for signals")?;
+    let _address_holds = publish(&home, &status).await.context("record the daemon's address")?;
+    tracing::info!("agentboard {VERSION} listens at {} (process {}).", status.url, status.pid);
+    started(Started::Here(status));
+
+    // Without this a key's echo waits for the acknowledgement of the packet before it.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    tokio::select! {
+        served = axum::serve(listener, routes::router(app.clone())) => served.context("serve the API")?,
+        () = app.stop.notified() => tokio::time::sleep(Duration::from_millis(50)).await,
+        _ = terminate.recv() => {}
+        _ = tokio::signal::ctrl_c() => {}
+    }
+    tracing::info!("Stopped. Sessions keep running.");
+    Ok(())
+}
+
+async fn bind(home: &Home, port: u16) -> Result<TcpListener> {
+    // Running agents know the last address, so with a free choice we take it again.
+    let last = home.recorded_daemon().and_then(|(status, _)| status.url.rsplit(':').next()?.parse().ok());
+    if let (0, Some(last)) = (port, last)
+        && let Ok(listener) = TcpListener::bind((Ipv4Addr::LOCALHOST, last)).await
+    {
+        return Ok(listener);
+    }
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|cause| {
+        let message = match cause.kind() {
+            io::ErrorKind::AddrInUse => format!("Port {port} is in use by another program."),
+            _ => format!("Could not listen on port {port}: {cause}."),
+        };
+        Error::failed(message)
+            .hint("Choose another with AGENTBOARD_PORT, or `port` in config.toml; 0 takes any free one.")
+    })
+}
+
+async fn publish(home: &Home, status: &DaemonStatus) -> io::Result<Lock> {
+    files::write_private(&home.daemon_address(), serde_json::to_vec(status)?)?;
+    Lock::take(&home.daemon_address()).await
+}
+
+fn keep_log(home: &Home) -> Result<()> {
+    let log = CappedLog::open(&home.daemon_log(), LOG_PART_BYTES).context("open the daemon's log")?;
+    tracing_subscriber::fmt()
+        .with_writer(Mutex::new(log))
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    Ok(())
+}

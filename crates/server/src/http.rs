@@ -1,0 +1,84 @@
+//! What routes share: state, extractors that fail in our format, and errors as responses.
+
+use std::sync::Arc;
+
+use agentboard_engine::Engine;
+use agentboard_model::{DaemonStatus, Error, ErrorKind, Token, WARNING_HEADER, text::one_line};
+use axum::{
+    extract::{
+        FromRequest, FromRequestParts,
+        rejection::{JsonRejection, PathRejection, QueryRejection},
+    },
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+};
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+use tokio::sync::Notify;
+
+const MAX_WARNINGS: usize = 20;
+
+pub struct App {
+    pub engine: Engine,
+    pub status: DaemonStatus,
+    pub port: u16,
+    pub stop: Notify,
+}
+
+pub type State = axum::extract::State<Arc<App>>;
+pub type Caller = axum::Extension<Token>;
+pub type Reply<T> = Result<axum::Json<T>, Refusal>;
+
+#[derive(FromRequest)]
+#[from_request(via(axum::Json), rejection(Refusal))]
+pub struct Body<T>(pub T);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Query), rejection(Refusal))]
+pub struct Query<T>(pub T);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Path), rejection(Refusal))]
+pub struct Path<T>(pub T);
+
+pub struct Refusal(pub Error);
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+macro_rules! malformed {
+    ($($rejection:ty),*) => {$(
+        impl From<$rejection> for Refusal {
+            fn from(rejection: $rejection) -> Self {
+                Self(Error::usage(one_line(&rejection.body_text(), 500)).hint("The schema is at /api/openapi.json."))
+            }
+        }
+    )*};
+}
+malformed!(JsonRejection, PathRejection, QueryRejection);
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = match self.0.kind {
+            ErrorKind::Failed => StatusCode::INTERNAL_SERVER_ERROR,
+            ErrorKind::Refused => StatusCode::CONFLICT,
+            ErrorKind::Usage => StatusCode::BAD_REQUEST,
+            ErrorKind::NotFound => StatusCode::NOT_FOUND,
+            ErrorKind::Unauthorized => StatusCode::UNAUTHORIZED,
+            ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+            ErrorKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
+        };
+        (status, axum::Json(self.0)).into_response()
+    }
+}
+
+/// Headers that tell of something wrong beside the request, such as a damaged file.
+pub fn warnings(errors: &[Error]) -> HeaderMap {
+    const ESCAPED: &percent_encoding::AsciiSet = &CONTROLS.add(b'%');
+    let encode =
+        |error: &Error| utf8_percent_encode(&one_line(&error.to_string(), 1000), ESCAPED).to_string().parse();
+    let name = axum::http::HeaderName::from_static(WARNING_HEADER);
+    errors.iter().take(MAX_WARNINGS).flat_map(encode).map(|value| (name.clone(), value)).collect()
+}

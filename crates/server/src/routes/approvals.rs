@@ -1,0 +1,34 @@
+use agentboard_model::{Answer, Approval, ApprovalId, Scope};
+use axum::Json;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::http::{Body, Caller, Path, Reply, State};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_approvals)).routes(routes!(get_approval, answer))
+}
+
+/// The pending ones, oldest first.
+#[utoipa::path(get, path = "/api/approvals", responses((status = OK, body = Vec<Approval>)))]
+async fn list_approvals(app: State) -> Reply<Vec<Approval>> {
+    Ok(Json(app.engine.sessions.approvals().await?))
+}
+
+#[utoipa::path(get, path = "/api/approvals/{id}", params(("id" = String, Path)), responses((status = OK, body = Approval)))]
+async fn get_approval(app: State, Path(id): Path<ApprovalId>) -> Reply<Approval> {
+    Ok(Json(app.engine.sessions.approval(&id).await?))
+}
+
+/// Answers it. The first answer wins, here or in the terminal; a later one is refused.
+#[utoipa::path(post, path = "/api/approvals/{id}", params(("id" = String, Path)), request_body = Answer,
+    responses((status = OK, body = Approval)))]
+async fn answer(
+    app: State,
+    caller: Caller,
+    Path(id): Path<ApprovalId>,
+    Body(answer): Body<Answer>,
+) -> Reply<Approval> {
+    caller.require(Scope::ApprovalsAnswer)?;
+    Ok(Json(app.engine.sessions.answer(&id, answer).await?))
+}

@@ -1,0 +1,92 @@
+use agentboard_model::{DaemonStatus, Event, Finding, Leftover, QueueChange, QueueStatus, Scope};
+use axum::{
+    Json,
+    http::HeaderMap,
+    response::{IntoResponse, Sse, sse},
+};
+use futures_util::StreamExt;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::http::{Body, Caller, Query, Refusal, Reply, State};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(get_daemon))
+        .routes(routes!(stop_daemon))
+        .routes(routes!(doctor))
+        .routes(routes!(events))
+        .routes(routes!(get_queue, change_queue))
+        .routes(routes!(list_leftovers, clean))
+}
+
+#[utoipa::path(get, path = "/api/daemon", responses((status = OK, body = DaemonStatus)))]
+async fn get_daemon(app: State) -> Json<DaemonStatus> {
+    Json(app.status.clone())
+}
+
+/// Stops the daemon. Sessions keep running.
+#[utoipa::path(post, path = "/api/daemon/stop", responses((status = OK, body = DaemonStatus)))]
+async fn stop_daemon(app: State, caller: Caller) -> Reply<DaemonStatus> {
+    caller.require(Scope::Admin)?;
+    app.stop.notify_one();
+    Ok(Json(app.status.clone()))
+}
+
+#[utoipa::path(get, path = "/api/doctor", responses((status = OK, body = Vec<Finding>)))]
+async fn doctor(app: State) -> Reply<Vec<Finding>> {
+    Ok(Json(app.engine.doctor.examine().await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Since {
+    /// The number of the last event seen, which `Last-Event-ID` may also give. Without it, from now on.
+    after: Option<i64>,
+}
+
+/// Every change, as server-sent events.
+#[utoipa::path(get, path = "/api/events", params(Since),
+    responses((status = OK, body = Event, content_type = "text/event-stream")))]
+async fn events(
+    app: State,
+    headers: HeaderMap,
+    Query(since): Query<Since>,
+) -> Result<impl IntoResponse, Refusal> {
+    let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
+    let events = app.engine.events.stream(resumed.or(since.after)).await?;
+    Ok(Sse::new(events.map(|event| sse::Event::default().id(event.seq.to_string()).json_data(event))))
+}
+
+#[utoipa::path(get, path = "/api/queue", responses((status = OK, body = QueueStatus)))]
+async fn get_queue(app: State) -> Reply<QueueStatus> {
+    Ok(Json(app.engine.queue.status().await?))
+}
+
+#[utoipa::path(patch, path = "/api/queue", request_body = QueueChange, responses((status = OK, body = QueueStatus)))]
+async fn change_queue(app: State, caller: Caller, Body(change): Body<QueueChange>) -> Reply<QueueStatus> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.queue.change(change).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Within {
+    /// Without it, every project.
+    project: Option<String>,
+}
+
+/// The worktrees and branches that agentboard made, and whether each is safe to remove.
+#[utoipa::path(get, path = "/api/clean", params(Within), responses((status = OK, body = Vec<Leftover>)))]
+async fn list_leftovers(app: State, Query(within): Query<Within>) -> Reply<Vec<Leftover>> {
+    Ok(Json(app.engine.cleanup.sweep(within.project.as_deref(), false).await?))
+}
+
+/// Removes those that are safe to remove.
+#[utoipa::path(post, path = "/api/clean", params(Within), responses((status = OK, body = Vec<Leftover>)))]
+async fn clean(app: State, caller: Caller, Query(within): Query<Within>) -> Reply<Vec<Leftover>> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.cleanup.sweep(within.project.as_deref(), true).await?))
+}

@@ -1,0 +1,78 @@
+//! The API's routes, one file per subject. The OpenAPI schema is made from the same declarations.
+
+mod approvals;
+mod daemon;
+mod projects;
+mod sessions;
+mod tasks;
+mod tokens;
+
+use std::sync::Arc;
+
+use agentboard_model::{Error, VERSION};
+use axum::{Json, Router, extract::DefaultBodyLimit, middleware, routing::get};
+use utoipa::openapi::{
+    ContentBuilder, Info, OpenApi, Ref, ResponseBuilder,
+    security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
+};
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{
+    guard::guard,
+    http::{App, Refusal},
+};
+
+/// Room for the longest texts that the engine takes, however JSON escapes them.
+const MAX_BODY_BYTES: usize = 16 << 20;
+
+type Routes = OpenApiRouter<Arc<App>>;
+
+#[derive(utoipa::OpenApi)]
+#[openapi(components(schemas(Error)))]
+struct Shared;
+
+pub fn router(app: Arc<App>) -> Router {
+    let subjects = [
+        daemon::routes,
+        projects::routes,
+        tasks::routes,
+        sessions::routes,
+        approvals::routes,
+        tokens::routes,
+    ];
+    let all = Routes::with_openapi(<Shared as utoipa::OpenApi>::openapi());
+    let (router, schema) =
+        subjects.into_iter().fold(all, |all, routes| all.merge(routes())).split_for_parts();
+    let schema = Json(completed(schema));
+    let no_route = async || {
+        Refusal(Error::not_found("There is no such route.").hint("The schema is at /api/openapi.json."))
+    };
+    router
+        .route("/api/openapi.json", get(async || schema))
+        .fallback(no_route)
+        .method_not_allowed_fallback(no_route)
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(middleware::from_fn_with_state(app.clone(), guard))
+        .with_state(app)
+}
+
+/// Adds what holds for every route: the token, and the shape of an error.
+fn completed(mut schema: OpenApi) -> OpenApi {
+    schema.info = Info::new("agentboard", VERSION);
+    schema.security = Some(vec![SecurityRequirement::new("token", [""; 0])]);
+    let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    schema.components.get_or_insert_default().add_security_scheme("token", token);
+    let error = ContentBuilder::new().schema(Some(Ref::from_schema_name("Error"))).build();
+    let error = ResponseBuilder::new()
+        .description("What failed, and what to try")
+        .content("application/json", error)
+        .build();
+    for path in schema.paths.paths.values_mut() {
+        for operation in
+            [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten()
+        {
+            operation.responses.responses.insert("default".into(), error.clone().into());
+        }
+    }
+    schema
+}

@@ -1,0 +1,145 @@
+//! A model that follows a script, served in the wire formats of Anthropic and OpenAI.
+//!
+//! A script is a list of rules. The first whose text occurs in the user's latest message applies, and each
+//! tool result since that message moves it one step on. Where none applies, the model says "OK".
+
+mod anthropic;
+mod openai;
+
+use std::sync::Arc;
+
+use axum::{
+    Json, Router,
+    extract::{DefaultBodyLimit, State},
+    http::StatusCode,
+    response::{IntoResponse, Response},
+    routing::post,
+};
+use parking_lot::{Condvar, Mutex};
+use serde_json::{Value, json};
+
+use crate::PATIENCE;
+
+#[derive(Debug, Clone)]
+pub enum Step {
+    /// Answer, and end the turn.
+    Say(&'static str),
+    /// Call the shell tool.
+    Run(&'static str),
+    /// The same, in the way that makes the CLI ask for permission.
+    Ask(&'static str),
+    /// Call the tool whose name ends so.
+    Call(&'static str, Value),
+    /// Fail with this HTTP status.
+    Error(u16),
+    /// Refuse, because the plan's usage limit is reached.
+    Limit,
+    /// Never answer.
+    Hang,
+}
+
+/// A request that opened a turn.
+#[derive(Debug, Clone)]
+pub struct Prompt {
+    pub model: String,
+    pub text: String,
+    /// The whole request, with the conversation so far.
+    pub body: String,
+}
+
+pub struct ScriptedModel {
+    pub url: String,
+    script: Arc<Script>,
+    _server: tokio::runtime::Runtime,
+}
+
+struct Script {
+    rules: Vec<(&'static str, Vec<Step>)>,
+    prompts: Mutex<Vec<Prompt>>,
+    results: Mutex<Vec<String>>,
+    prompted: Condvar,
+}
+
+/// The part of a request that decides the next step.
+#[derive(Default)]
+struct Turn {
+    text: String,
+    results: Vec<String>,
+}
+
+impl ScriptedModel {
+    pub fn start(rules: impl IntoIterator<Item = (&'static str, Vec<Step>)>) -> Self {
+        let rules = rules.into_iter().collect();
+        let script = Arc::new(Script {
+            rules,
+            prompts: Mutex::default(),
+            results: Mutex::default(),
+            prompted: Condvar::new(),
+        });
+        let router = Router::new()
+            .route("/v1/messages", post(anthropic::serve))
+            .route("/v1/messages/count_tokens", post(async || Json(json!({"input_tokens": 100}))))
+            .route("/v1/responses", post(openai::serve))
+            .layer(DefaultBodyLimit::disable())
+            .with_state(script.clone());
+        let server =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let listener = server.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        server.spawn(async { axum::serve(listener, router).await });
+        Self { url, script, _server: server }
+    }
+
+    /// The turns opened by a message that holds `text`.
+    pub fn prompts(&self, text: &str) -> Vec<Prompt> {
+        self.script.prompts.lock().iter().filter(|prompt| prompt.text.contains(text)).cloned().collect()
+    }
+
+    #[track_caller]
+    pub fn await_prompt(&self, text: &str) -> Prompt {
+        let missing = |prompts: &mut Vec<Prompt>| prompts.iter().all(|prompt| !prompt.text.contains(text));
+        self.script.prompted.wait_while_for(&mut self.script.prompts.lock(), missing, PATIENCE);
+        self.prompts(text).pop().unwrap_or_else(|| panic!("the model never got `{text}`"))
+    }
+
+    /// Everything that tools have returned to the model.
+    pub fn tool_results(&self) -> String {
+        self.script.results.lock().join("\n")
+    }
+}
+
+impl Script {
+    fn next(&self, request: &Value, turn: Turn) -> Step {
+        let steps = self.rules.iter().find(|(text, _)| turn.text.contains(text)).map(|(_, steps)| steps);
+        let step = steps.and_then(|steps| steps.get(turn.results.len())).cloned();
+        match turn.results.last() {
+            Some(result) => self.results.lock().push(result.clone()),
+            None => {
+                let model = request["model"].as_str().unwrap_or_default().to_owned();
+                self.prompts.lock().push(Prompt { model, text: turn.text, body: request.to_string() });
+                self.prompted.notify_all();
+            }
+        }
+        step.unwrap_or(Step::Say("OK"))
+    }
+}
+
+type Scripted = State<Arc<Script>>;
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn new_id(prefix: &str) -> String {
+    format!("{prefix}_{}", agentboard_os::random_hex(12))
+}
+
+fn event_stream(events: &[Value]) -> Response {
+    let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
+    ([("content-type", "text/event-stream")], events.iter().map(frame).collect::<String>()).into_response()
+}
+
+fn refusal(status: u16, kind: &str) -> Response {
+    let body = json!({"type": "error", "error": {"type": kind, "message": "scripted failure"}});
+    (StatusCode::from_u16(status).unwrap(), [("x-should-retry", "false")], Json(body)).into_response()
+}

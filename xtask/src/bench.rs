@@ -1,0 +1,237 @@
+//! Sessions against tmux, measured in the same run, on the same machine.
+//!
+//! Each side is charged for its own processes only: tmux's server, or the daemon and its holders. The
+//! programs inside the sessions are the same on both sides.
+
+use std::{
+    collections::HashSet,
+    fmt::Write,
+    fs,
+    path::Path,
+    process::Command,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use agentboard_testkit::{PATIENCE, Terminal, World};
+use anyhow::{Result, ensure};
+
+use crate::{cargo, install, root, sealed};
+
+const FLOOD_BYTES: usize = 100_000_000;
+const FLOODS: usize = 3;
+const KEYS: usize = 1000;
+const SESSIONS: usize = 50;
+const LINES: usize = 10_000;
+const IDLE: Duration = Duration::from_secs(30);
+
+pub fn run() -> Result<()> {
+    let missing = [("tmux", which::which("tmux").is_err()), ("iproute2", sealed::ip().is_none())];
+    install(
+        &missing.into_iter().filter(|(_, missing)| *missing).map(|(package, _)| package).collect::<Vec<_>>(),
+    )?;
+    crate::run(&mut cargo(&["build", "--locked", "--release"]))?;
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), Into::into);
+    sealed::run(Command::new(std::env::current_exe()?).arg("measure").arg(target.join("release/agentboard")))
+}
+
+pub fn measure(binary: &Path) -> Result<()> {
+    let both = || [Peer::new(binary, false), Peer::new(binary, true)];
+    println!(
+        "{}, {} cores\n",
+        Peer::new(binary, true).world.sh("tmux -V"),
+        std::thread::available_parallelism()?
+    );
+    println!("{:<44}{:>12}{:>12}{:>8}  goal", "", "agentboard", "tmux", "ratio");
+    let mut met = true;
+    let mut row = |what: &str, [ours, theirs]: [f64; 2], goal: &str, reached: bool| {
+        let ratio = if theirs > 0.0 { format!("{:.2}", ours / theirs) } else { "-".into() };
+        println!(
+            "{what:<44}{ours:>12.3}{theirs:>12.3}{ratio:>8}  {goal}{}",
+            if reached { "" } else { "  MISSED" }
+        );
+        met &= reached;
+    };
+
+    let cpu = both().map(|peer| peer.flood());
+    row("CPU for 100 MB of coloured output (s)", cpu, "ratio <= 0.5", cpu[0] <= cpu[1] / 2.0);
+
+    let echo = echo(&both());
+    row("Echo of a key, median (ms)", echo, "ratio <= 1", echo[0] <= echo[1]);
+
+    let [ours, theirs] = both().map(|peer| peer.idle());
+    let (memory, cpu, forks) = ([ours[0], theirs[0]], [ours[1], theirs[1]], [ours[2], theirs[2]]);
+    row("Memory of 50 sessions (MB)", memory, "ratio <= 1", memory[0] <= memory[1]);
+    row("CPU of 50 idle sessions (% of a core)", cpu, "< 0.2", cpu[0] < 0.2);
+    row("Processes started while idle", forks, "0", forks[0] == 0.0);
+    ensure!(met, "a goal was missed");
+    Ok(())
+}
+
+struct Peer {
+    world: World,
+    is_tmux: bool,
+}
+
+impl Peer {
+    fn new(binary: &Path, is_tmux: bool) -> Self {
+        let world = World::new(binary);
+        world.install("tmux");
+        world.write(
+            ".tmux.conf",
+            &format!("set -g history-limit {LINES}\nset -g status off\nset -g exit-empty off\n"),
+        );
+        world.sh(if is_tmux { "tmux start-server" } else { "agentboard daemon start" });
+        Self { world, is_tmux }
+    }
+
+    /// Starts a session of 120 by 40 that runs a shell line, and returns its name.
+    fn start(&self, line: &str) -> String {
+        if self.is_tmux {
+            return self.world.sh(&format!("tmux new-session -d -P -x 120 -y 40 sh -c '{line}'"));
+        }
+        let name = format!("a{}", &agentboard_os::digest(line)[..8]);
+        if !self.world.read(".agentboard/config.toml").contains(&name) {
+            self.world.configure(&format!("[agents.{name}]\ncommand = ['sh', '-c', '{line}']"));
+        }
+        self.world.ok(&["session", "start", "--agent", &name]).trim().to_owned()
+    }
+
+    /// The median CPU seconds for one flood, with no viewer.
+    fn flood(&self) -> f64 {
+        self.world.write("flood", &coloured_lines(FLOOD_BYTES, usize::MAX));
+        median((0..FLOODS).map(|_| {
+            self.start("gate go; cat ~/flood; gate done; exec cat");
+            let go = self.world.reached("go");
+            let before = self.cpu_seconds();
+            go.open();
+            let done = self.world.reached("done");
+            // What is still in the terminal's buffer is part of the cost.
+            sleep(Duration::from_millis(500));
+            let spent = self.cpu_seconds() - before;
+            done.open();
+            spent
+        }))
+    }
+
+    fn viewer(&self) -> Terminal {
+        let session = self.start("stty raw -echo; printf ready; exec cat");
+        let mut viewer = match self.is_tmux {
+            true => self.world.terminal(&["tmux", "attach", "-t", &session]),
+            false => self.world.attach(&session),
+        };
+        viewer.await_text("ready");
+        viewer
+    }
+
+    /// Megabytes (PSS), percent of a core, and processes started.
+    fn idle(&self) -> [f64; 3] {
+        self.world.write("lines", &coloured_lines(usize::MAX, LINES));
+        for _ in 0..SESSIONS {
+            self.start("cat ~/lines; gate printed; exec cat");
+            self.world.reached("printed").open();
+        }
+        sleep(Duration::from_secs(5));
+        let (cpu, children) = (self.cpu_seconds(), self.children());
+        sleep(IDLE);
+        let cpu = (self.cpu_seconds() - cpu) / IDLE.as_secs_f64() * 100.0;
+        let started = self.children().difference(&children).count();
+        let pss = |pid: &u32| number(&read(*pid, "smaps_rollup"), "Pss:") * 1024.0 / 1e6;
+        [self.processes().iter().map(pss).sum(), cpu, started as f64]
+    }
+
+    /// From the scheduler's own count, in nanoseconds, over all threads.
+    fn cpu_seconds(&self) -> f64 {
+        let of_process = |pid: &u32| {
+            let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+            let living: f64 = threads
+                .map(|it| number(&fs::read_to_string(it.path().join("schedstat")).unwrap_or_default(), ""))
+                .sum();
+            // Threads that have ended are only in the process's coarser total.
+            let ticks: f64 = stat(*pid)[11..13].iter().flat_map(|ticks| ticks.parse::<f64>()).sum();
+            (living / 1e9).max(ticks / 100.0)
+        };
+        self.processes().iter().map(of_process).sum()
+    }
+
+    /// Differs after any child was started: a living one is listed, and an ended one adds its page faults.
+    fn children(&self) -> HashSet<String> {
+        let own = self.processes();
+        let living = all_processes().filter(|pid| {
+            stat(*pid).get(1).is_some_and(|parent| own.iter().any(|it| it.to_string() == *parent))
+        });
+        living
+            .map(|pid| pid.to_string())
+            .chain(own.iter().map(|pid| format!("{pid}: {}", stat(*pid)[8])))
+            .collect()
+    }
+
+    fn processes(&self) -> Vec<u32> {
+        let home = format!("HOME={}", self.world.path("").display());
+        let name = if self.is_tmux { "tmux" } else { "agentboard" };
+        let is_ours = |pid: &u32| {
+            read(*pid, "comm").starts_with(name) && read(*pid, "environ").split('\0').any(|it| it == home)
+        };
+        all_processes().filter(is_ours).collect()
+    }
+}
+
+/// The median milliseconds from a key to its echo in an attached terminal. The sides take turns, at a
+/// typist's pace, so that both meet the same machine.
+fn echo(peers: &[Peer; 2]) -> [f64; 2] {
+    let mut viewers = peers.each_ref().map(|peer| (peer.viewer(), Vec::new()));
+    for key in ('a'..='z').cycle().take(KEYS) {
+        for (viewer, times) in &mut viewers {
+            while viewer.take_output(Instant::now() + Duration::from_millis(10)) {}
+            let pressed = Instant::now();
+            viewer.press(key.encode_utf8(&mut [0; 4]));
+            assert!(viewer.take_output(pressed + PATIENCE), "no echo came");
+            times.push(pressed.elapsed().as_secs_f64() * 1000.0);
+        }
+    }
+    viewers.map(|(_, times)| median(times.into_iter()))
+}
+
+/// Lines of about 70 visible characters in three colours, up to either limit.
+fn coloured_lines(bytes: usize, lines: usize) -> String {
+    let mut text = String::new();
+    for n in 0..lines {
+        let (colour, shade) = (31 + n % 6, n % 256);
+        let _ = writeln!(
+            text,
+            "\x1b[1;{colour}m{n:08}\x1b[0m compiling \x1b[38;5;{shade}msrc/module/file.rs\x1b[0m with the usual flags, and no warnings"
+        );
+        if text.len() >= bytes {
+            break;
+        }
+    }
+    text
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn all_processes() -> impl Iterator<Item = u32> {
+    fs::read_dir("/proc")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+fn read(pid: u32, file: &str) -> String {
+    String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default()).into_owned()
+}
+
+/// The fields of `/proc/PID/stat` after the name.
+fn stat(pid: u32) -> Vec<String> {
+    read(pid, "stat").rsplit(')').next().unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+}
+
+/// The first number after `label`.
+fn number(text: &str, label: &str) -> f64 {
+    text.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0.0)
+}

@@ -1,0 +1,54 @@
+use std::{fs, process::Command};
+
+use agentboard_testkit::{clis_dir, postgres};
+use anyhow::Result;
+
+use crate::{cargo, install, root, sealed};
+
+/// Most tests wait on other processes, so more of them run at once than there are cores.
+const THREADS_PER_CORE: usize = 2;
+
+pub fn run(filters: &[String]) -> Result<()> {
+    let has = |program| which::which(program).is_ok();
+    let needs = [
+        ("git", has("git")),
+        ("npm", has("npm")),
+        ("iproute2", sealed::ip().is_some()),
+        ("postgresql", postgres::programs().is_some()),
+    ];
+    install(
+        &needs.into_iter().filter(|(_, present)| !present).map(|(package, _)| package).collect::<Vec<_>>(),
+    )?;
+    install_clis()?;
+    if filters.is_empty() {
+        crate::run(&mut cargo(&["fmt", "--all", "--check"]))?;
+        crate::run(&mut cargo(&[
+            "clippy",
+            "--locked",
+            "--workspace",
+            "--all-targets",
+            "--",
+            "--deny",
+            "warnings",
+        ]))?;
+    }
+    crate::run(&mut cargo(&["test", "--locked", "--workspace", "--no-run"]))?;
+    let threads = std::thread::available_parallelism()?.get() * THREADS_PER_CORE;
+    let mut tests = cargo(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
+    sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))
+}
+
+/// Installs the pinned agent CLIs under `target/`, unless that very set is there.
+fn install_clis() -> Result<()> {
+    let (pins, dir) = (root().join("crates/testkit/clis"), clis_dir());
+    let (lock, stamp) = (fs::read(pins.join("package-lock.json"))?, dir.join("installed"));
+    if fs::read(&stamp).is_ok_and(|installed| installed == lock) {
+        return Ok(());
+    }
+    fs::create_dir_all(&dir)?;
+    for file in ["package.json", "package-lock.json", ".npmrc"] {
+        fs::copy(pins.join(file), dir.join(file))?;
+    }
+    crate::run(Command::new("npm").arg("ci").current_dir(&dir))?;
+    Ok(fs::write(stamp, lock)?)
+}
