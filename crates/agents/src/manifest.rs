@@ -21,7 +21,7 @@ pub struct Manifest {
     /// Variables that may make it bill an API key in place of the user's plan.
     pub api_keys: Vec<String>,
     pub session_variables: Vec<String>,
-    /// What opens the line between two rules in which a person types.
+    /// What opens the line on which a person types.
     pub composer: String,
     /// On the screen while it works.
     pub busy: String,

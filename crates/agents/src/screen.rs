@@ -17,10 +17,10 @@ pub struct Seen {
 
 impl Agent {
     /// `solid` is `lines` with dim text blanked out.
-    pub fn see(&self, lines: &[String], solid: &[String]) -> Seen {
+    pub fn see(&self, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Seen {
         let Some(manifest) = self.manifest() else { return Seen::default() };
         let shows = |text: &str| lines.iter().any(|line| line.contains(text));
-        let composer = composer(&manifest.composer, lines, solid);
+        let composer = composer(&manifest.composer, lines, solid, cursor_row);
         if composer != Composer::Absent {
             let activity = if shows(&manifest.busy) { Activity::Busy } else { Activity::Idle };
             return Seen { composer, activity: Some(activity), ..Seen::default() };
@@ -39,20 +39,32 @@ impl Agent {
     }
 }
 
-/// The composer is what lies between the last two rules, if it opens with the agent's prompt sign.
-fn composer(sign: &str, lines: &[String], solid: &[String]) -> Composer {
-    let mut rules = (0..lines.len().min(solid.len())).rev().filter(|at| lines[*at].starts_with("────"));
-    let (Some(below), Some(above)) = (rules.next(), rules.next()) else { return Composer::Absent };
-    if !lines[above + 1].starts_with(sign) {
+/// The composer opens with the agent's prompt sign. It lies between the last two rules or, as Codex draws it
+/// once it knows the terminal's colours, is a block of lines with the cursor in it.
+fn composer(sign: &str, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Composer {
+    let rows = lines.len().min(solid.len());
+    let mut rules = (0..rows).rev().filter(|at| lines[*at].starts_with("────"));
+    let ruled = rules.next().zip(rules.next()).map(|(below, above)| above + 1..below);
+    let around_cursor = || {
+        let cursor = cursor_row.filter(|row| *row < rows)?;
+        let first = lines[..=cursor].iter().rposition(|line| line.starts_with(sign))?;
+        Some(first..(cursor + 1..rows).find(|at| lines[*at].chars().all(is_blank)).unwrap_or(rows))
+    };
+    let Some(inside) = ruled.filter(|inside| lines[inside.start].starts_with(sign)).or_else(around_cursor)
+    else {
         return Composer::Absent;
-    }
+    };
     let characters = |lines: &[String]| {
-        let text = lines[above + 1..below].concat();
-        text.trim_start_matches(sign).chars().filter(|c| !c.is_whitespace()).count()
+        lines[inside.clone()].concat().trim_start_matches(sign).chars().filter(|c| !is_blank(*c)).count()
     };
     match (characters(solid), characters(lines)) {
         // A placeholder is dim, except for its first character when the cursor is drawn on it.
         (0, _) | (1, 2..) => Composer::Empty,
         _ => Composer::Draft,
     }
+}
+
+/// Codex scatters animated Braille dots over its empty composer.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || ('\u{2800}'..='\u{28ff}').contains(&c)
 }

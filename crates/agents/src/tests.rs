@@ -6,11 +6,12 @@ fn agent(name: &str) -> Agent {
     Agent::named(name, &Settings::default())
 }
 
-/// Text between `~` signs is dim.
+/// Text between `~` signs is dim, and `_` is the cursor.
 fn seen(name: &str, screen: &str) -> Seen {
+    let (cursor_row, screen) = (screen.lines().position(|line| line.contains('_')), screen.replace('_', ""));
     let solid = |line: &str| line.split('~').step_by(2).collect::<String>();
     let lines: Vec<String> = screen.lines().map(|line| line.replace('~', "")).collect();
-    agent(name).see(&lines, &screen.lines().map(solid).collect::<Vec<_>>())
+    agent(name).see(&lines, &screen.lines().map(solid).collect::<Vec<_>>(), cursor_row)
 }
 
 #[test]
@@ -26,6 +27,23 @@ fn a_placeholder_is_no_draft_and_a_menu_is_no_composer() {
             seen("claude", &format!("❯ earlier\n──────\n{inside}\n──────\n  footer")).composer,
             expected,
             "{inside}"
+        );
+    }
+}
+
+#[test]
+fn a_composer_without_rules_is_found_by_the_cursor() {
+    for (bottom, expected) in [
+        ("› _~Ask anything~", Composer::Empty),
+        ("›⠁_~Ask anything~ ⠈\n ⠄ ⠂", Composer::Empty),
+        ("› one\n\n  three_", Composer::Draft),
+        ("› _\n  below the cursor", Composer::Draft),
+        ("› 1. Yes, proceed (y)", Composer::Absent),
+    ] {
+        assert_eq!(
+            seen("codex", &format!("› earlier\n\n{bottom}\n\n  footer")).composer,
+            expected,
+            "{bottom}"
         );
     }
 }
@@ -62,7 +80,7 @@ fn a_key_answers_only_the_request_that_is_on_the_screen() {
 #[test]
 fn a_message_cannot_become_a_command_or_end_its_own_paste() {
     assert_eq!(agent("claude").pastes("!rm x\x1b[201~\r/quit\\"), [" !rm x␛[201~\n/quit\\ "]);
-    assert_eq!(agent("mine").pastes("/exit"), [" /exit"]);
+    assert_eq!(agent("mine").pastes("/exit"), ["Message: /exit"]);
     assert_eq!(agent(SHELL).pastes("/bin/ls\x03"), ["/bin/ls␃"]);
 }
 

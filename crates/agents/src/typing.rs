@@ -10,6 +10,9 @@ const PART_CHARS: usize = 600;
 /// Each part takes a moment, so what is left after this many goes as one.
 const MAX_PARTS: usize = 40;
 
+/// Claude Code ends when one of these is the whole message.
+const QUIT_WORDS: [&str; 6] = ["exit", "quit", ":q", ":q!", ":wq", ":wq!"];
+
 impl Agent {
     /// A message as the pastes that carry it.
     pub fn pastes(&self, message: &str) -> Vec<String> {
@@ -31,12 +34,17 @@ impl Agent {
         parts
     }
 
-    /// No control character survives. A space keeps a leading `!` or `/` from being a command, and a
-    /// trailing one keeps `\`, `@file` or a subcommand's name from meaning anything. A shell is meant to
-    /// run what it gets.
+    /// No control character survives, and nothing reads as a command. A shell is meant to run what it gets.
     pub(crate) fn as_text(&self, message: &str) -> String {
         let text = text::inert(message.trim_end());
-        let lead = if !self.is_shell() && text.starts_with(['!', '/']) { " " } else { "" };
+        let lead = match text.trim_start() {
+            _ if self.is_shell() => "",
+            // Both built-in CLIs take a space to mean "not a shell command", but trim it before they look for `/`.
+            bang if bang.starts_with('!') && self.has_hooks() => " ",
+            command if command.starts_with(['!', '/']) || QUIT_WORDS.contains(&command) => "Message: ",
+            _ => "",
+        };
+        // The trailing space keeps a final `\`, `@file` or a subcommand's name from meaning anything.
         format!("{lead}{text}{}", if self.has_hooks() { " " } else { "" })
     }
 }

@@ -216,9 +216,17 @@ pub(crate) fn failure(action: &str, output: &Output, limit: Duration) -> Failure
             limit.as_secs()
         ),
         Some(status) if printed.is_empty() => format!("git or a hook failed without a word ({status})"),
-        Some(_) => text::one_line(&text::last_lines(&printed, 6), 600),
+        Some(_) => text::one_line(&gist(&printed), 600),
     };
     let error =
         Error::failed(format!("Could not {action}: {}.", cause.trim_end_matches('.'))).mind_full_disk();
     Failure { error, output: Some(printed).filter(|printed| !printed.is_empty()) }
+}
+
+/// Git's own errors, without its advice; or the end of what a hook printed.
+fn gist(printed: &str) -> String {
+    let errors =
+        printed.lines().filter_map(|line| line.strip_prefix("fatal: ").or(line.strip_prefix("error: ")));
+    let errors: Vec<&str> = errors.map(|line| line.trim_end_matches(['.', ':'])).collect();
+    if errors.is_empty() { text::last_lines(printed, 6) } else { errors.join("; ") }
 }

@@ -123,6 +123,8 @@ pub struct Screen {
     pub lines: Vec<String>,
     /// The same with dim text blanked out, which is how programs draw a placeholder.
     pub solid_lines: Vec<String>,
+    /// The cursor's row, unless it is hidden.
+    pub cursor_row: Option<usize>,
     /// When the lines last changed.
     pub changed: Time,
     pub title: String,

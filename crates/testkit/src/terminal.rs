@@ -4,7 +4,7 @@ use std::{
     io::{Read, Write},
     sync::mpsc::{self, Receiver},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use agentboard_model::Size;
@@ -51,8 +51,25 @@ impl Terminal {
         self.input.write_all(keys.as_bytes()).unwrap();
     }
 
+    /// Presses a key until the dialog that shows `text` has gone. A dialog ignores keys just after it opens.
+    #[track_caller]
+    pub fn answer(&mut self, text: &str, key: &str) {
+        self.await_text(text);
+        let deadline = Instant::now() + PATIENCE;
+        while self.screen().contains(text) {
+            assert!(Instant::now() < deadline, "the key is ignored:\n{}", self.screen());
+            self.press(key);
+            let ignored = Instant::now() + Duration::from_secs(3);
+            while self.screen().contains(text) && self.take_output(ignored) {}
+        }
+    }
+
     pub fn resize(&mut self, cols: u16, rows: u16) {
         self.pty.resize(pty_size(self.emulator.resize(Size { cols, rows }))).unwrap();
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.process_id().unwrap()
     }
 
     pub fn screen(&self) -> String {

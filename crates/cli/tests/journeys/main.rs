@@ -1,4 +1,12 @@
 //! The real binary, used as a person or a script uses it, with real git, terminals and agent CLIs.
 
+mod api;
+mod bad_input;
+mod landing;
+mod launching;
 mod real_agents;
+mod recovery;
+mod removal;
+mod runs;
 mod support;
+mod terminals;

@@ -35,7 +35,7 @@ with_each_cli!(
     a_nested_cli_changes_neither_status_nor_conversation,
 );
 
-fn untrusted(
+fn setup_with_trust(
     agent: RealAgent,
     rules: Vec<(&'static str, Vec<Step>)>,
     trusted: bool,
@@ -48,7 +48,7 @@ fn untrusted(
 }
 
 fn setup(agent: RealAgent, rules: Vec<(&'static str, Vec<Step>)>) -> (World, ScriptedModel) {
-    untrusted(agent, rules, true)
+    setup_with_trust(agent, rules, true)
 }
 
 #[track_caller]
@@ -145,13 +145,15 @@ fn a_denied_request_does_not_run_and_the_agent_hears_why(agent: RealAgent) {
 }
 
 fn an_answer_in_the_terminal_wins_and_a_late_one_is_refused(agent: RealAgent) {
-    let (world, _model) =
-        setup(agent, vec![("two things", vec![Ask("touch first"), Ask("touch second"), Say("DONE: both")])]);
+    let (world, _model) = setup(
+        agent,
+        vec![("two things", vec![Ask("touch first; gate first"), Ask("touch second"), Say("DONE: both")])],
+    );
     let id = world.add("two things");
     let first = world.await_approval("touch first");
     let mut terminal = world.attach(&world.session_of(&id));
-    terminal.await_text("1. Yes");
-    terminal.press("1");
+    terminal.answer("1. Yes", "1");
+    world.reached("first").open();
 
     let second = world.await_approval("touch second");
     assert_has(world.fails(1, &["approval", "allow", &text(&first["id"])]), &["answered in the terminal"]);
@@ -166,7 +168,7 @@ fn an_answer_in_the_terminal_wins_and_a_late_one_is_refused(agent: RealAgent) {
 }
 
 fn an_untrusted_repository_is_one_approval_and_nothing_is_typed_before_it(agent: RealAgent) {
-    let (world, model) = untrusted(agent, vec![("job", vec![Say("DONE: nothing to do")])], false);
+    let (world, model) = setup_with_trust(agent, vec![("job", vec![Say("DONE: nothing to do")])], false);
     world.ok(&["add", "job one\njob two"]);
     for id in ["SHOP-1", "SHOP-2"] {
         assert_has(world.fails(1, &["task", "wait", id]), &["Needs you", "trust"]);
@@ -213,16 +215,28 @@ fn a_message_arrives_whole_once_and_as_text(agent: RealAgent) {
         "ends in \\",
         "see @README",
         "-x",
+        "exit",
+        "# note",
+        "& more",
+        "?",
+        "$skill",
+        "family 👨‍👩‍👧 می‌خواهم",
+        "/nosuch thing",
+        "  /clear",
         &lines.join("\n"),
     ];
     for message in messages {
         world.ok(&["session", "send", &session, message, "--wait"]);
     }
-    let arrived: Vec<String> =
-        model.prompts("").iter().skip(1).map(|prompt| prompt.text.trim().to_owned()).collect();
+    let arrived: Vec<String> = model
+        .prompts("")
+        .iter()
+        .skip(1)
+        .map(|prompt| prompt.text.trim_start_matches("Message:").trim().to_owned())
+        .collect();
     assert_eq!(
         arrived,
-        messages.map(|message| message.replace('\x1b', "␛").replace('\r', "\n").replace('\x03', "␃"))
+        messages.map(|message| message.trim().replace('\x1b', "␛").replace('\r', "\n").replace('\x03', "␃"))
     );
     assert!(!world.path("ran").exists());
 }
@@ -232,7 +246,7 @@ fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     let session = world.start(agent.name(), &[]);
     world.await_state(&session, "idle");
     let mut terminal = world.attach(&session);
-    terminal.await_text("────");
+    terminal.await_text("? for shortcuts");
     terminal.press("my own draft");
     terminal.await_text("my own draft");
 
@@ -244,7 +258,6 @@ fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     held_by("half typed");
     assert!(model.prompts("").is_empty());
 
-    // Detaching at once leaves no moment between the draft's Enter and the dialog in which to type.
     terminal.press("\r");
     world.await_approval("touch asked");
     assert_eq!(model.prompts("")[0].text.trim(), "my own draft");
@@ -271,7 +284,7 @@ fn a_prompt_of_200_kb_arrives_whole(agent: RealAgent) {
     let arrived: String =
         prompt.text.lines().filter(|line| line.starts_with("line ")).flat_map(|line| [line, "\n"]).collect();
     assert!(
-        description.len() > 200_000 && arrived == description,
+        description.len() >= 200_000 && arrived == description,
         "{} of {} bytes",
         arrived.len(),
         description.len()
@@ -353,8 +366,7 @@ fn a_question_needs_a_person(agent: RealAgent) {
             it["outbox"].to_string().contains("dialog is answered")
         });
         let mut terminal = world.attach(&session);
-        terminal.await_text("Which colour?");
-        terminal.press("2");
+        terminal.answer("enter to select", "2");
         world.await_phase(&id, "working");
         world.until(&["session", "show", &session], |it| it["outbox"] == json!([]) && it["atRest"] == true);
         assert_has(model.tool_results(), &["Blue"]);
@@ -373,7 +385,7 @@ fn light_and_heavy_markers_choose_the_model(agent: RealAgent) {
 }
 
 fn the_users_own_settings_are_used_and_left_alone(agent: RealAgent) {
-    let (world, _model) = setup(agent, vec![("job", vec![Say("DONE: it")])]);
+    let (world, model) = setup(agent, vec![("job", vec![Say("DONE: it")])]);
     let (file, settings) = match agent {
         Claude => {
             let hooks = json!({"Stop": [{"hooks": [{"type": "command", "command": "touch ~/own-hook"}]}]});
@@ -391,7 +403,7 @@ fn the_users_own_settings_are_used_and_left_alone(agent: RealAgent) {
     assert_eq!(world.sh(&format!("git -C {} status --porcelain --ignored", world.worktree(&id))), "");
     match agent {
         Claude => assert!(world.path("own-hook").exists()),
-        Codex => assert_eq!(_model.await_prompt("job").model, "gpt-6-luna"),
+        Codex => assert_eq!(model.await_prompt("job").model, "gpt-6-luna"),
     }
 }
 

@@ -8,7 +8,7 @@ use agentboard_model::{
     Answer, Approval, ApprovalId, ApprovalState, Context, Error, Result, Time, danger::is_dangerous, prompt,
     status::Request,
 };
-use agentboard_terminal::Look;
+use agentboard_terminal::{Holder, Look};
 
 use super::{Observed, Sessions, new_id, observe::Verdicts, witnesses::Evidence};
 use crate::turns::Turn;
@@ -23,6 +23,8 @@ const TRUST: &str = "trust";
 const BEFORE_KEY: Duration = Duration::from_millis(400);
 /// A key that changed nothing for this long was ignored.
 const KEY_IGNORED: Duration = Duration::from_secs(5);
+/// The same for a permission dialog, where a second key does no harm.
+const PRESS_AGAIN: Duration = Duration::from_millis(1500);
 
 impl Sessions {
     pub async fn approvals(&self) -> Result<Vec<Approval>> {
@@ -79,11 +81,9 @@ impl Sessions {
     ) -> Result<()> {
         let Observed { mut record, look, .. } = observed;
         let agent = Agent::named(&record.agent, &self.machine.settings());
-        let pressed = match agent.keys(request, answer.allow, &look.screen.lines) {
-            Some(keys) => self.holder(&record).press(keys, look.guard).await.context("answer the agent")?,
-            None => false,
-        };
-        if !pressed {
+        let keys = |look: &Look| agent.keys(request, answer.allow, &look.screen.lines);
+        let taken = press_until_taken(&self.holder(&record), record.cursor, look, keys).await;
+        if !taken.context("answer the agent")? {
             return Err(Error::refused(
                 "This request has moved to the agent's own dialog, and the screen does not show it clearly.",
             )
@@ -221,6 +221,27 @@ impl Sessions {
             _ => Ok(()),
         }
     }
+}
+
+/// A dialog ignores keys for a moment after it opens, so only its going shows that one was taken.
+async fn press_until_taken(
+    holder: &Holder,
+    cursor: u64,
+    mut look: Look,
+    keys: impl Fn(&Look) -> Option<&'static str>,
+) -> std::io::Result<bool> {
+    let (guard, give_up, mut pressed) = (look.guard, Time::now() + 2 * KEY_IGNORED, None::<Time>);
+    while let Some(keys) = keys(&look).filter(|_| look.guard == guard) {
+        if Time::now() > give_up {
+            return Ok(false);
+        }
+        if pressed.is_none_or(|at| Time::now() > at + PRESS_AGAIN) && holder.press(keys, guard).await? {
+            pressed = Some(Time::now());
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+        look = holder.look(cursor).await?;
+    }
+    Ok(pressed.is_some())
 }
 
 fn pending(record: &SessionRecord, tool: &str, text: String) -> Approval {

@@ -1,5 +1,7 @@
 //! One observation of a session: look at its holder, work out its state, record that, and then act.
 
+use std::time::Duration;
+
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
@@ -15,6 +17,11 @@ use super::{
     witnesses::{self, Evidence},
 };
 use crate::tokens::agent_token_name;
+
+/// How long a message waits at a still screen that we cannot read before a person is asked to look.
+const UNKNOWN_SCREEN: Duration = Duration::from_secs(20);
+/// The same for a draft, which its author may simply still be typing.
+const LEFT_DRAFT: Duration = Duration::from_secs(3);
 
 pub struct Observed {
     pub record: SessionRecord,
@@ -182,11 +189,15 @@ fn weigh(
     let can_type = outbox.hold_or_release(obstacle, look.screen.last_key, evidence, now);
     if let Some(message) = outbox.next().filter(|_| status.at_rest) {
         status.at_rest = false;
-        (status.state, status.reason) = match evidence.sight.composer {
-            Composer::Draft => {
-                (State::Waiting, "Needs you: a message waits behind text that is half typed.".into())
-            }
-            _ => (State::Working, message.reason.clone()),
+        let (composer, still_since) = (evidence.sight.composer, evidence.sight.changed.max(message.created));
+        (status.state, status.reason) = if composer == Composer::Draft
+            && evidence.has_come(still_since + LEFT_DRAFT, now)
+        {
+            (State::Waiting, "Needs you: a message waits behind text that is half typed.".into())
+        } else if composer == Composer::Absent && evidence.has_come(still_since + UNKNOWN_SCREEN, now) {
+            (State::Waiting, "Needs you: a message waits, and its screen shows no place to type it.".into())
+        } else {
+            (State::Working, message.reason.clone())
         };
     }
     status.recheck.into_iter().for_each(|time| evidence.recheck_at(time));

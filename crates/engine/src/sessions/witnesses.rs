@@ -89,7 +89,7 @@ fn from_cli(
     evidence: &mut Evidence,
     now: Time,
 ) {
-    let (heard, seen) = (&mut record.heard, agent.see(&screen.lines, &screen.solid_lines));
+    let (heard, seen) = (&mut record.heard, agent.see(&screen.lines, &screen.solid_lines, screen.cursor_row));
     evidence.sight.composer = seen.composer;
     // Once hooks have spoken, the same words on the screen are part of the conversation.
     if !heard.ready {

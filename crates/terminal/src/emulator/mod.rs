@@ -103,6 +103,12 @@ impl Emulator {
         self.term.mode().contains(TermMode::ALT_SCREEN)
     }
 
+    /// None while the cursor is hidden.
+    pub fn cursor_row(&self) -> Option<usize> {
+        let row = self.term.grid().cursor.point.line.0.try_into().ok();
+        row.filter(|_| self.term.mode().contains(TermMode::SHOW_CURSOR))
+    }
+
     /// The visible rows.
     pub fn screen(&self) -> Vec<String> {
         self.visible(Flags::HIDDEN)

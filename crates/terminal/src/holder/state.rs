@@ -214,6 +214,7 @@ impl State {
             (self.screen.lines, self.screen.changed) = (lines, self.last_output);
         }
         let (half_typed, last_key) = (self.keys.is_half_typed(), self.keys.last);
-        Screen { solid_lines: self.emulator.solid_screen(), half_typed, last_key, ..self.screen.clone() }
+        let (solid_lines, cursor_row) = (self.emulator.solid_screen(), self.emulator.cursor_row());
+        Screen { solid_lines, cursor_row, half_typed, last_key, ..self.screen.clone() }
     }
 }

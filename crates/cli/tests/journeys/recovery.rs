@@ -1,0 +1,164 @@
+//! `kill -9` of the daemon, in every phase. Each thing still happens exactly once.
+
+use agentboard_testkit::World;
+use serde_json::json;
+
+use crate::support::*;
+
+/// Each step counts itself in `~/steps`, and stands at a gate while the daemon is killed.
+fn run_with_a_kill_at(steps: &[&str], restart_first: bool) {
+    let step = |name: &str| {
+        format!(
+            "echo {name} >> ~/steps{}",
+            if steps.contains(&name) { format!("; gate {name}") } else { String::new() }
+        )
+    };
+    let world = shop(&["--setup", &step("setup"), "--check", &step("check")]);
+    for (hook, name) in [
+        ("post-checkout", "checkout"),
+        ("pre-commit", "commit"),
+        ("pre-merge-commit", "merge"),
+        ("post-merge", "advance"),
+    ] {
+        let in_checkout = if name == "advance" { "test -d .git || exit 0; " } else { "" };
+        world.script(format!("shop/.git/hooks/{hook}"), &format!("{in_checkout}{}", step(name)));
+    }
+    let kill_at = |names: &[&str]| {
+        for name in names.iter().filter(|name| steps.contains(name)) {
+            let gate = world.reached(name);
+            world.kill_daemon();
+            // A git command that was cut off is done again, and its hook with it.
+            let hooks = world.path("shop/.git/hooks");
+            world.sh(&format!("sed -i 's/; gate {name}//' {}/p*", hooks.display()));
+            if restart_first {
+                world.ok(&["daemon", "start"]);
+            }
+            gate.open();
+            world.ok(&["daemon", "start"]);
+        }
+    };
+
+    let id = world.add(&format!("{}; echo once >> work", step("agent")));
+    kill_at(&["checkout", "setup", "agent", "commit", "check"]);
+    world.ok(&["task", "wait", &id]);
+    world.kill_daemon();
+    world.sh("git commit -q --allow-empty --no-verify -m Moved");
+    let merge = world.spawn(&["task", "merge", &id]);
+    kill_at(&["merge", "advance"]);
+    world.finish(merge);
+    world.await_phase(&id, "landed");
+
+    assert_eq!(
+        world.sh("cat work; git status --porcelain; git rev-list --count main; git worktree list | wc -l"),
+        "once\n4\n2"
+    );
+    assert_eq!(world.sh("grep -Ev 'checkout|merge' ~/steps"), "setup\nagent\ncommit\ncheck\nadvance");
+    assert_eq!(
+        world.sh(&format!("cd {}; git status --porcelain --branch", world.worktree(&id))),
+        "## agentboard/SHOP-1"
+    );
+    let task = world.task(&id);
+    assert_eq!((&task["status"], task["comments"].as_array().unwrap().len()), (&json!("done"), 2));
+    assert_eq!(world.json(&["session", "list"]).as_array().unwrap().len(), 1);
+}
+
+const STEPS: [&str; 7] = ["checkout", "setup", "agent", "commit", "check", "merge", "advance"];
+
+#[test]
+fn a_new_daemon_takes_up_each_step_that_is_still_under_way() {
+    run_with_a_kill_at(&STEPS, true);
+}
+
+#[test]
+fn a_new_daemon_takes_up_each_step_that_was_let_go_while_there_was_none() {
+    run_with_a_kill_at(&STEPS, false);
+}
+
+#[test]
+fn a_run_finishes_once_wherever_between_its_steps_the_daemon_is_killed() {
+    let world = shop(&["--check", "echo $AGENTBOARD_TASK >> ~/checked"]);
+    // Killing at the first, second, third… change of a run walks through every gap between two steps.
+    for changes in 1..=6 {
+        let id = world.add(&format!("echo once >> work{changes}"));
+        let seen = std::cell::Cell::new(0);
+        world.until(&["task", "list"], |tasks| {
+            seen.replace(seen.get() + 1) + 1 >= changes || tasks[changes - 1]["run"]["phase"] == "ready"
+        });
+        world.kill_daemon();
+        world.ok(&["task", "wait", &id]);
+        world.ok(&["task", "merge", &id]);
+    }
+    assert_eq!(world.sh("cat work*"), ["once"; 6].join("\n"));
+    assert_eq!(world.read("checked"), (1..=6).map(|n| format!("SHOP-{n}\n")).collect::<String>());
+}
+
+#[test]
+fn a_queued_task_starts_after_a_restart_and_a_waiting_client_outlasts_it() {
+    let world = shop(&[]);
+    world.ok(&["queue", "--parallel", "1"]);
+    world.ok(&["add", "gate first\ntouch second"]);
+    let (waiter, first) = (world.spawn(&["task", "wait", "SHOP-2"]), world.reached("first"));
+    world.kill_daemon();
+    first.open();
+    assert_eq!(world.finish(waiter).code, 0);
+}
+
+#[test]
+fn three_sessions_keep_their_processes_and_screens_through_a_kill_and_an_upgrade() {
+    let world = shop(&[]);
+    let shells = ["one", "two", "three"].map(|word| world.start("shell", &[&format!("WORD={word}")]));
+    shells.iter().for_each(|shell| drop(world.ok(&["session", "send", shell, "echo is $WORD", "--wait"])));
+    let state = |shell: &String| {
+        (world.json(&["session", "show", shell])["pid"].clone(), world.ok(&["session", "read", shell]))
+    };
+    let before = shells.each_ref().map(state);
+
+    world.kill_daemon();
+    world.sh("cp ~/bin/agentboard ~/newer; ~/newer daemon start; rm ~/newer");
+    assert_eq!(shells.each_ref().map(state), before);
+    assert_eq!(world.sh("ls ~/.agentboard/bin | wc -l"), "2", "the old build is still in use");
+    world.ok(&["session", "send", &shells[2], "echo still $WORD", "--wait"]);
+    assert_has(world.ok(&["session", "read", &shells[2]]), &["still three"]);
+}
+
+/// Kills a session's holder, as a power cut would.
+fn kill_holder(world: &World, session: &str) {
+    let pid = &world.json(&["session", "show", session])["pid"];
+    world.kill_daemon();
+    world.sh(&format!("kill -9 $(cut -d' ' -f4 /proc/{pid}/stat)"));
+    world.await_unlocked(format!(".agentboard/sessions/{session}/1/lock"));
+}
+
+#[test]
+fn after_a_power_cut_the_run_says_what_happened_and_its_work_is_still_there() {
+    let world = shop(&[]);
+    let id = world.add("trap '' HUP; echo $$ > ~/pid; touch half; echo halfway; gate working");
+    let _working = world.reached("working");
+    kill_holder(&world, &world.session_of(&id));
+    assert_has(world.fails(1, &["task", "wait", &id]), &["the machine restarted", "task retry"]);
+    assert!(!world.is_alive(world.read("pid")));
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["half"]));
+}
+
+#[test]
+fn a_removal_that_was_cut_short_is_finished_at_the_next_start() {
+    let world = shop(&[]);
+    let id = world.ready("touch a b");
+    let (worktree, head) = (world.worktree(&id), world.sh("git rev-parse HEAD"));
+    // This git gets as far as the link and one file.
+    let halfway = format!("*'worktree remove'*) rm {worktree}/.git {worktree}/a; gate removing; exit 1");
+    world.sh("mv ~/bin/git ~/git");
+    world.script("bin/git", &format!("case \"$*\" in {halfway};; esac; exec ~/git \"$@\""));
+    let discard = world.spawn(&["task", "discard", &id]);
+    let removing = world.reached("removing");
+    world.kill_daemon();
+    world.sh("mv ~/git ~/bin/git");
+    removing.open();
+    assert_eq!(world.finish(discard).code, 1);
+
+    world.until(&["task", "show", &id], |task| task["run"]["worktree"].is_null());
+    assert!(!world.path(&worktree).exists());
+    assert_eq!(world.sh("git rev-parse HEAD; git branch --list 'agentboard/*'"), head);
+    world.ok(&["task", "undo", &id]);
+    assert_eq!(world.sh(&format!("ls {worktree}")), "README\na\nb");
+}

@@ -1,0 +1,106 @@
+//! Every statement of the journal, on SQLite and on PostgreSQL.
+
+use agentboard_journal::*;
+use agentboard_model::*;
+use agentboard_testkit::postgres::Postgres;
+
+#[tokio::test]
+async fn sqlite_keeps_everything() {
+    let dir = tempfile::tempdir().unwrap();
+    keeps_everything(async || Journal::open(&dir.path().join("journal.db")).await.unwrap()).await;
+}
+
+#[tokio::test]
+async fn postgresql_takes_the_same_sql() {
+    let postgres = Postgres::start();
+    keeps_everything(async || Journal::connect(&postgres.url).await.unwrap()).await;
+}
+
+#[tokio::test]
+async fn a_journal_from_a_newer_version_is_refused() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("journal.db");
+    Journal::open(&path).await.unwrap();
+    let pool = sqlx::AnyPool::connect(&format!("sqlite:{}", path.display())).await.unwrap();
+    sqlx::query("INSERT INTO migrations VALUES (99)").execute(&pool).await.unwrap();
+    assert!(Journal::open(&path).await.unwrap_err().message.contains("newer agentboard"));
+}
+
+async fn keeps_everything(open: impl AsyncFn() -> Journal) {
+    let task =
+        TaskRef { vault: "v".into(), project: "shop".into(), id: "SHOP-1".into(), created: Time::now() };
+    let first = RunRecord {
+        id: "r1".into(),
+        number: 1,
+        task: task.clone(),
+        title: "語\0'".into(),
+        ..Default::default()
+    };
+    let (failed, second) = (
+        RunRecord { phase: Phase::Failed, ..first.clone() },
+        RunRecord { id: "r2".into(), number: 2, ..first.clone() },
+    );
+    let session = SessionRecord { id: "s".into(), created: Time::now(), ..Default::default() };
+    let (state, created, text) = (MessageState::Queued, Time::now(), String::from("hi"));
+    let message = Message {
+        id: "m".into(),
+        session: "s".into(),
+        text: text.clone(),
+        state,
+        reason: String::new(),
+        created,
+        sent: None,
+    };
+    let state = ApprovalState::Pending;
+    let approval = Approval {
+        id: "a".into(),
+        session: "s".into(),
+        task: None,
+        tool: "Bash".into(),
+        text,
+        dangerous: true,
+        state,
+        created,
+        settled: None,
+    };
+    let token = Token { name: "ci".into(), scopes: vec![Scope::Read], session: None, created };
+
+    let mut batch = Batch::default();
+    batch
+        .run(&first)
+        .run(&failed)
+        .run(&second)
+        .session(&session)
+        .message(&message)
+        .approval(&approval)
+        .token("hash", &token);
+    assert_eq!(
+        open().await.commit(batch).await.unwrap().iter().map(|event| event.seq).collect::<Vec<_>>(),
+        [1, 2]
+    );
+
+    let journal = open().await;
+    assert_eq!(journal.run(&"r1".into()).await.unwrap().as_ref(), Some(&failed));
+    assert_eq!(journal.runs_of("v", "shop", &task.id).await.unwrap(), [failed, second.clone()]);
+    assert_eq!(journal.latest_runs("v", "shop").await.unwrap(), std::slice::from_ref(&second));
+    assert_eq!(journal.unsettled_runs("v").await.unwrap(), [second]);
+    assert_eq!(journal.tasks_with_runs("v", "shop").await.unwrap(), [task.id]);
+    assert_eq!(journal.live_sessions().await.unwrap(), journal.sessions().await.unwrap());
+    assert_eq!(journal.session(&session.id).await.unwrap().as_ref(), Some(&session));
+    assert_eq!(journal.outbox(&session.id).await.unwrap(), std::slice::from_ref(&message));
+    assert_eq!(journal.pending_approvals().await.unwrap(), std::slice::from_ref(&approval));
+    assert_eq!(journal.token("hash").await.unwrap().unwrap().scopes, token.scopes);
+
+    let mut batch = Batch::default();
+    batch
+        .approval(&Approval { state: ApprovalState::Denied, ..approval })
+        .forget_session(&session)
+        .forget_token("ci");
+    journal.commit(batch).await.unwrap();
+    assert_eq!(journal.approval(&"a".into()).await.unwrap().unwrap().state, ApprovalState::Denied);
+    assert!(
+        journal.pending_approvals().await.unwrap().is_empty() && journal.tokens().await.unwrap().is_empty()
+    );
+    assert_eq!(journal.message(&message.id).await.unwrap(), None);
+    assert_eq!((journal.last_event().await.unwrap(), journal.events_after(1).await.unwrap().len()), (3, 2));
+}
