@@ -4,7 +4,7 @@
 //! programs inside the sessions are the same on both sides.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     fmt::Write,
     fs,
     path::Path,
@@ -19,7 +19,7 @@ use anyhow::{Result, ensure};
 use crate::{cargo, install, root, sealed};
 
 const FLOOD_BYTES: usize = 100_000_000;
-const FLOODS: usize = 3;
+const FLOODS: usize = 5;
 const KEYS: usize = 1000;
 const SESSIONS: usize = 50;
 const LINES: usize = 10_000;
@@ -53,7 +53,7 @@ pub fn measure(binary: &Path) -> Result<()> {
         met &= reached;
     };
 
-    let cpu = both().map(|peer| peer.flood());
+    let cpu = flood(&both());
     row("CPU for 100 MB of coloured output (s)", cpu, "ratio <= 0.5", cpu[0] <= cpu[1] / 2.0);
 
     let echo = echo(&both());
@@ -97,21 +97,16 @@ impl Peer {
         self.world.ok(&["session", "start", "--agent", &name]).trim().to_owned()
     }
 
-    /// The median CPU seconds for one flood, with no viewer.
+    /// The CPU seconds for one flood, with no viewer.
     fn flood(&self) -> f64 {
-        self.world.write("flood", &coloured_lines(FLOOD_BYTES, usize::MAX));
-        median((0..FLOODS).map(|_| {
-            self.start("gate go; cat ~/flood; gate done; exec cat");
-            let go = self.world.reached("go");
-            let before = self.cpu_seconds();
+        self.start("gate go; cat ~/flood; gate done; exec cat");
+        let go = self.world.reached("go");
+        self.cpu_seconds(|| {
             go.open();
-            let done = self.world.reached("done");
+            self.world.reached("done").open();
             // What is still in the terminal's buffer is part of the cost.
             sleep(Duration::from_millis(500));
-            let spent = self.cpu_seconds() - before;
-            done.open();
-            spent
-        }))
+        })
     }
 
     fn viewer(&self) -> Terminal {
@@ -132,26 +127,37 @@ impl Peer {
             self.world.reached("printed").open();
         }
         sleep(Duration::from_secs(5));
-        let (cpu, children) = (self.cpu_seconds(), self.children());
-        sleep(IDLE);
-        let cpu = (self.cpu_seconds() - cpu) / IDLE.as_secs_f64() * 100.0;
+        let children = self.children();
+        let cpu = self.cpu_seconds(|| sleep(IDLE)) / IDLE.as_secs_f64() * 100.0;
         let started = self.children().difference(&children).count();
         let pss = |pid: &u32| number(&read(*pid, "smaps_rollup"), "Pss:") * 1024.0 / 1e6;
         [self.processes().iter().map(pss).sum(), cpu, started as f64]
     }
 
-    /// From the scheduler's own count, in nanoseconds, over all threads.
-    fn cpu_seconds(&self) -> f64 {
-        let of_process = |pid: &u32| {
-            let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-            let living: f64 = threads
-                .map(|it| number(&fs::read_to_string(it.path().join("schedstat")).unwrap_or_default(), ""))
-                .sum();
-            // Threads that have ended are only in the process's coarser total.
-            let ticks: f64 = stat(*pid)[11..13].iter().flat_map(|ticks| ticks.parse::<f64>()).sum();
-            (living / 1e9).max(ticks / 100.0)
+    /// The CPU seconds that its processes use while `work` runs.
+    fn cpu_seconds(&self, work: impl FnOnce()) -> f64 {
+        let threads = |pid: u32| fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+        let sample = || {
+            let nanoseconds = |thread: fs::DirEntry| {
+                (
+                    thread.path(),
+                    number(&fs::read_to_string(thread.path().join("schedstat")).unwrap_or_default(), ""),
+                )
+            };
+            let ticks = |pid| stat(pid)[11..13].iter().flat_map(|ticks| ticks.parse::<f64>()).sum::<f64>();
+            let own = self.processes().into_iter();
+            (
+                own.clone().flat_map(threads).map(nanoseconds).collect::<HashMap<_, _>>(),
+                own.map(ticks).sum::<f64>(),
+            )
         };
-        self.processes().iter().map(of_process).sum()
+        let before = sample();
+        work();
+        let after = sample();
+        let exact: f64 =
+            after.0.iter().map(|(thread, spent)| spent - before.0.get(thread).unwrap_or(&0.0)).sum();
+        // Threads that have ended are only in the coarser count.
+        (exact / 1e9).max((after.1 - before.1) / 100.0)
     }
 
     /// Differs after any child was started: a living one is listed, and an ended one adds its page faults.
@@ -174,6 +180,13 @@ impl Peer {
         };
         all_processes().filter(is_ours).collect()
     }
+}
+
+/// The median of several floods. The sides take turns, so that both meet the same machine.
+fn flood(peers: &[Peer; 2]) -> [f64; 2] {
+    peers.iter().for_each(|peer| peer.world.write("flood", &coloured_lines(FLOOD_BYTES, usize::MAX)));
+    let rounds: Vec<[f64; 2]> = (0..FLOODS).map(|_| peers.each_ref().map(Peer::flood)).collect();
+    [0, 1].map(|side| median(rounds.iter().map(|round| round[side])))
 }
 
 /// The median milliseconds from a key to its echo in an attached terminal. The sides take turns, at a

@@ -2,19 +2,19 @@
 
 use std::{
     io::{self, IsTerminal, Read, Write},
+    sync::Arc,
     thread,
 };
 
-use agentboard_client::{Client, TerminalSocket};
+use agentboard_client::{Client, Keys, Screen};
 use agentboard_model::{Context, Error, Result, SessionId, Size};
 use agentboard_terminal::RESET_MODES;
 use crossterm::terminal;
-use futures_util::{SinkExt, StreamExt};
 use tokio::{
+    runtime::Handle,
     signal::unix::{SignalKind, signal},
-    sync::mpsc,
+    sync::{Mutex, oneshot},
 };
-use tokio_tungstenite::tungstenite::Message;
 
 /// Ctrl+Q: plain, in the kitty keyboard protocol (with Caps Lock or Num Lock too), and in xterm's.
 const DETACH_KEYS: [&str; 8] = [
@@ -37,59 +37,56 @@ pub enum End {
 
 /// Returns with the terminal as it was found, but for the text.
 pub fn attach(client: &Client, id: &SessionId) -> Result<End> {
+    let session = client.session(id)?;
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        client.session(id)?;
         return Err(Error::refused("Attaching needs a terminal.").hint(format!(
             "In a script, use `agentboard session read {id}` and `agentboard session send {id} TEXT`."
         )));
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context("attach")?;
-    let socket = runtime.block_on(client.attach(id, size()))?;
+    let (screen, keys) = runtime.block_on(client.attach(&session, size()))?;
     terminal::enable_raw_mode().context("take over the terminal")?;
     // What was on the screen scrolls into this terminal's own history.
     let _ = io::stdout().write_all("\n".repeat(size().rows.into()).as_bytes());
-    let end = runtime.block_on(relay(socket));
+    let end = runtime.block_on(relay(screen, keys));
     let _ = write!(io::stdout(), "{RESET_MODES}\x1b[999H\r\n").and_then(|()| io::stdout().flush());
     terminal::disable_raw_mode().and(end).context("use the terminal")
 }
 
-async fn relay(socket: TerminalSocket) -> io::Result<End> {
-    let (mut to_session, mut from_session) = socket.split();
+async fn relay(mut screen: Screen, keys: Keys) -> io::Result<End> {
     let (mut resized, mut terminated) =
         (signal(SignalKind::window_change())?, signal(SignalKind::terminate())?);
-    let (sender, mut typed) = mpsc::channel(64);
+    let (keys, (detach, detached)) = (Arc::new(Mutex::new(keys)), oneshot::channel());
+    let (runtime, keyboard) = (Handle::current(), keys.clone());
     thread::spawn(move || {
         let mut buffer = [0; 4096];
         while let Ok(count @ 1..) = io::stdin().read(&mut buffer) {
-            let _ = sender.blocking_send(buffer[..count].to_vec());
+            let end = detach_position(&buffer[..count]);
+            // If sending fails, the output's end says why.
+            let _ = runtime.block_on(keyboard.blocking_lock().press(buffer[..end.unwrap_or(count)].to_vec()));
+            if end.is_some() {
+                break;
+            }
         }
+        detach.send(())
     });
     let show = async {
-        while let Some(Ok(message)) = from_session.next().await {
-            if let Message::Binary(output) = message {
-                io::stdout().write_all(&output).and_then(|()| io::stdout().flush())?;
-            }
+        while let Some(output) = screen.next().await {
+            io::stdout().write_all(&output).and_then(|()| io::stdout().flush())?;
         }
         Ok(End::Closed)
     };
-    let listen = async {
-        loop {
-            let (message, detach) = tokio::select! {
-                _ = resized.recv() => (Message::text(serde_json::to_string(&size())?), false),
-                keys = typed.recv() => {
-                    let Some(keys) = keys else { return Ok(End::Detached) };
-                    let detach = detach_position(&keys);
-                    (Message::binary(keys[..detach.unwrap_or(keys.len())].to_vec()), detach.is_some())
-                }
-            };
-            // If this fails, the output's end says why.
-            let _ = to_session.send(message).await;
-            if detach {
-                return Ok(End::Detached);
-            }
+    let follow_size = async {
+        while resized.recv().await.is_some() {
+            let _ = keys.lock().await.resize(size()).await;
         }
     };
-    tokio::select! { end = show => end, end = listen => end, _ = terminated.recv() => Ok(End::Detached) }
+    tokio::select! {
+        end = show => end,
+        () = follow_size => Ok(End::Closed),
+        _ = detached => Ok(End::Detached),
+        _ = terminated.recv() => Ok(End::Detached),
+    }
 }
 
 fn detach_position(keys: &[u8]) -> Option<usize> {

@@ -108,6 +108,6 @@ fn owner_token(home: &Home) -> Result<String> {
     fs::read_to_string(home.owner_token()).context(format!("read {}", home.owner_token().display()))
 }
 
-fn variable(name: &str) -> Option<String> {
+pub(crate) fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }

@@ -15,7 +15,7 @@ use reqwest::{
     blocking::{RequestBuilder, Response},
 };
 use serde::de::DeserializeOwned;
-pub use terminal::TerminalSocket;
+pub use terminal::{Keys, Screen};
 
 pub struct Client {
     http: reqwest::blocking::Client,

@@ -156,7 +156,16 @@ impl Call {
         let lock = match &self.turn {
             Some(what) => {
                 let name = agentboard_os::digest(what.as_os_str().as_encoded_bytes());
-                Some(Lock::take(&self.git.scratch.join(&name[..16])).await.context("take a turn at git")?)
+                let taken =
+                    tokio::time::timeout(self.limit, Lock::take(&self.git.scratch.join(&name[..16]))).await;
+                let taken = taken.map_err(|_| {
+                    Error::failed(format!(
+                        "An earlier git command is still running in {}.",
+                        self.dir.display()
+                    ))
+                    .hint("A hook or the signer may be waiting. End it, then try again.")
+                })?;
+                Some(taken.context("take a turn at git")?)
             }
             None => None,
         };

@@ -64,7 +64,7 @@ pub struct Ask {
 }
 
 impl SessionRecord {
-    pub fn view(&self, outbox: Vec<Message>) -> Session {
+    pub fn view(&self, holder: PathBuf, outbox: Vec<Message>) -> Session {
         Session {
             id: self.id.clone(),
             title: self.title.clone(),
@@ -78,6 +78,7 @@ impl SessionRecord {
             pid: self.pid,
             exit: self.exit.clone(),
             conversation: self.heard.conversation.clone(),
+            holder,
             outbox,
             warning: self.warning.clone(),
             created: self.created,

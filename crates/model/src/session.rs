@@ -24,6 +24,9 @@ pub struct Session {
     /// The agent's process, while it runs.
     pub pid: Option<u32>,
     pub exit: Option<Exit>,
+    /// The folder of its holder, which has its raw output.
+    #[schema(value_type = String)]
+    pub holder: PathBuf,
     /// The agent's own id for the conversation.
     pub conversation: Option<String>,
     /// Messages that have not been delivered yet.

@@ -29,3 +29,8 @@ pub fn private_folder(preferred: &Path) -> io::Result<PathBuf> {
         Err(io::Error::other(format!("{} is not a private folder of this user", folder.display())))
     }
 }
+
+/// Writes what the socket takes without waiting, and returns how much that was.
+pub fn send_without_waiting(stream: &Stream, bytes: &[u8]) -> usize {
+    rustix::net::send(stream, bytes, rustix::net::SendFlags::DONTWAIT).unwrap_or(0)
+}

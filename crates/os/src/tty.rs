@@ -2,11 +2,13 @@
 
 use std::{
     fs, io,
-    os::fd::OwnedFd,
+    os::fd::{AsFd, FromRawFd, OwnedFd, RawFd},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
     fs::{Mode, OFlags},
     termios::{LocalModes, SpecialCodeIndex, tcgetattr},
 };
@@ -32,9 +34,7 @@ impl Tty {
     pub fn has_unread_input(&self) -> bool {
         let Ok(tty) = self.open() else { return false };
         // Polling first makes the kernel finish handing over what was just written.
-        let mut polled = [rustix::event::PollFd::new(&tty, rustix::event::PollFlags::IN)];
-        let _ = rustix::event::poll(&mut polled, Some(&rustix::event::Timespec::default()));
-        rustix::io::ioctl_fionread(&tty).is_ok_and(|bytes| bytes > 0)
+        is_readable(&tty, Duration::ZERO) && rustix::io::ioctl_fionread(&tty).is_ok_and(|bytes| bytes > 0)
     }
 
     /// Whether the program waits for keys: it has left line mode, or it or a descendant is reading a line.
@@ -62,6 +62,24 @@ impl Tty {
     fn open(&self) -> io::Result<OwnedFd> {
         let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
         Ok(rustix::fs::open(&self.0, flags, Mode::empty())?)
+    }
+}
+
+/// Whether there is something to read, or will be within `wait`.
+pub fn is_readable(file: impl AsFd, wait: Duration) -> bool {
+    let wait = Timespec::try_from(wait).ok();
+    poll(&mut [PollFd::new(&file, PollFlags::IN)], wait.as_ref()).is_ok_and(|ready| ready > 0)
+}
+
+/// A file of our own on a descriptor that a library only gives by number.
+pub fn duplicate(descriptor: RawFd) -> io::Result<fs::File> {
+    // SAFETY: fcntl fails on a bad descriptor, and otherwise returns a new one that nothing else owns.
+    #[expect(unsafe_code)]
+    unsafe {
+        match libc::fcntl(descriptor, libc::F_DUPFD_CLOEXEC, 0) {
+            -1 => Err(io::Error::last_os_error()),
+            copy => Ok(fs::File::from_raw_fd(copy)),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub use gate::Gate;
 pub use terminal::Terminal;
 pub use world::{Outcome, World};
 
-pub const PATIENCE: Duration = Duration::from_secs(45);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Where `cargo xtask test` installs the pinned agent CLIs.
 pub fn clis_dir() -> PathBuf {

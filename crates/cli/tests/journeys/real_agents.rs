@@ -160,7 +160,7 @@ fn an_answer_in_the_terminal_wins_and_a_late_one_is_refused(agent: RealAgent) {
     assert_eq!(world.json(&["approval", "list"]), json!([second]));
     // With someone watching, the request is in the CLI's own dialog too, and can still be answered from outside.
     terminal.await_screen(|screen| {
-        screen.rsplit_once("touch second").is_some_and(|(_, below)| below.contains("1. Yes"))
+        screen.split_once("touch second").is_some_and(|(_, below)| below.contains("1. Yes"))
     });
     allow(&world, "touch second");
     world.ok(&["task", "wait", &id]);

@@ -43,6 +43,27 @@ fn a_person_attaches_types_resizes_and_detaches_from_a_shell() {
 }
 
 #[test]
+fn the_owners_view_outlives_the_daemon_and_a_tokens_goes_through_the_api() {
+    let mut world = world();
+    let shell = world.start("shell", &[]);
+    let mut owner = world.attach(&shell);
+    owner.await_text("$");
+    world.kill_daemon();
+    owner.press("echo $((6 * 7))\r");
+    owner.await_text("42");
+
+    let token = world.ok(&["token", "create", "desk", "--scope", "read", "--scope", "sessions:control"]);
+    world.set_env("AGENTBOARD_TOKEN", token.trim());
+    let mut guest = world.attach(&shell);
+    guest.await_text("42");
+    guest.press("echo $((7 * 8))\r");
+    guest.await_text("56");
+    owner.await_text("56");
+    world.kill_daemon();
+    assert_eq!(guest.finish(), 1);
+}
+
+#[test]
 fn a_late_viewer_gets_what_one_who_never_left_has_after_megabytes_of_redraws() {
     let world = world();
     let frame = |n: usize| {

@@ -129,7 +129,7 @@ impl Sessions {
         let change = Change::Session { session: id.clone(), state: State::Exited, reason: "Removed.".into() };
         self.events.commit(|batch| batch.forget_session(&record).announce(change)).await?;
         let _ = fs::remove_dir_all(self.machine.home.sessions().join(id.as_str()));
-        Ok(record.view(Vec::new()))
+        self.view(&record).await
     }
 
     /// `lines` lines, ending `skip` lines before the last.
@@ -213,7 +213,7 @@ impl Sessions {
     async fn view(&self, record: &SessionRecord) -> Result<Session> {
         let outbox =
             if record.exit.is_none() { self.events.journal.outbox(&record.id).await? } else { Vec::new() };
-        Ok(record.view(outbox))
+        Ok(record.view(self.holder(record).folder().to_owned(), outbox))
     }
 
     async fn view_if_started(&self, record: &SessionRecord) -> Result<Session> {

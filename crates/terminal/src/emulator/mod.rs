@@ -19,10 +19,7 @@ use alacritty_terminal::{
         cell::{Cell, Flags},
         test::TermSize,
     },
-    vte::{
-        Parser,
-        ansi::{NamedColor, Processor, Rgb, Timeout},
-    },
+    vte::ansi::{NamedColor, Processor, Rgb, Timeout},
 };
 use parking_lot::Mutex;
 pub use snapshot::RESET_MODES;
@@ -35,10 +32,11 @@ const HISTORY_ROWS: usize = 500;
 pub struct Emulator {
     term: Term<Listener>,
     processor: Processor<NoHoldingBack>,
-    tracker: (Parser, Tracker),
+    tracker: Tracker,
     heard: Listener,
     /// The start of a sequence or character whose end has not come yet.
     unfinished: Vec<u8>,
+    history_rows: usize,
 }
 
 impl Emulator {
@@ -58,16 +56,33 @@ impl Emulator {
             tracker: Default::default(),
             heard,
             unfinished: Vec::new(),
+            history_rows: scrolling_history,
         }
     }
 
-    /// Takes output, and returns the part of it that is whole: it never ends inside a sequence. So a
-    /// snapshot followed by what later calls return is all that a viewer needs.
+    /// Takes output, and returns the part of it that is whole.
     pub fn feed<'a>(&mut self, output: &'a [u8]) -> Cow<'a, [u8]> {
-        let whole = stream::take_whole(&mut self.unfinished, output);
-        self.processor.advance(&mut self.term, &whole);
-        self.tracker.0.advance(&mut self.tracker.1, &whole);
+        let whole = self.take_whole(output);
+        self.draw(&whole);
         whole
+    }
+
+    /// Holds back the end of the output if it stops inside a sequence. So a snapshot, followed by what later
+    /// calls return, is all that a viewer needs.
+    pub(crate) fn take_whole<'a>(&mut self, output: &'a [u8]) -> Cow<'a, [u8]> {
+        stream::take_whole(&mut self.unfinished, output)
+    }
+
+    pub(crate) fn draw(&mut self, whole: &[u8]) {
+        // After this many lines the cursor is at the bottom, and every row has been replaced.
+        let lines_that_stay = self.history_rows + 2 * self.term.screen_lines();
+        match stream::abridged(whole, lines_that_stay).filter(|_| self.tracker.region.is_none()) {
+            Some(abridged) => self.processor.advance(&mut self.term, &abridged),
+            None => {
+                self.processor.advance(&mut self.term, whole);
+                self.tracker.follow(whole);
+            }
+        }
     }
 
     /// Answers to the program's queries, to be written to its input.
@@ -90,7 +105,7 @@ impl Emulator {
         let before = self.size();
         self.term.resize(dimensions(size));
         if self.size() != before {
-            self.tracker.1.region = None;
+            self.tracker.region = None;
         }
         self.size()
     }

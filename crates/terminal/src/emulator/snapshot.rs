@@ -60,7 +60,7 @@ impl Emulator {
             *self.term.grid_mut() = alternate;
             painter.out.push_str("\x1b[?1049h\x1b(B\x1b)B\x1b[H");
         }
-        let (grid, mode, tracker) = (self.term.grid(), *self.term.mode(), &self.tracker.1);
+        let (grid, mode, tracker) = (self.term.grid(), *self.term.mode(), &self.tracker);
         painter.grid(grid);
         painter.cursor(grid, &grid.saved_cursor, 0);
         painter.out.push_str("\x1b7\x1b(B\x1b)B");

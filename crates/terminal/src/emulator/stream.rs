@@ -1,4 +1,4 @@
-//! Cutting output at safe places, and keeping queries from viewers.
+//! Output as bytes: cutting it at safe places, keeping queries from viewers, and abridging a flood.
 
 use std::{borrow::Cow, mem, sync::LazyLock};
 
@@ -19,9 +19,26 @@ static QUERIES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?-u)\x1b(?:{})", queries.join("|"))).expect("valid")
 });
 
+/// Anything that could outlast the line it is on, except colours.
+static NOT_PLAIN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)[\x0e\x0f]|\x1b(?:[^\[]|\[[0-9;:]*[^0-9;:mK])").expect("valid"));
+static COLOURS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\x1b\[[0-9;:]*m").expect("valid"));
+
+/// Coloured lines without the ones that would scroll out of memory before anyone could look: only the last
+/// `lines`, and the colours that are in force where they begin. None for any other output.
+pub fn abridged(output: &[u8], lines: usize) -> Option<Vec<u8>> {
+    let mut line_ends = output.windows(2).enumerate().rev().filter(|(_, pair)| pair == b"\r\n");
+    let (cut, _) = line_ends.nth(lines).filter(|_| !NOT_PLAIN.is_match(output))?;
+    let (gone, kept) = output.split_at(cut);
+    let last_reset =
+        gone.windows(4).rposition(|it| it == b"\x1b[0m" || it.starts_with(b"\x1b[m")).unwrap_or(0);
+    let colours = COLOURS.find_iter(&gone[last_reset..]).map(|colour| colour.as_bytes());
+    Some(colours.chain([kept]).collect::<Vec<_>>().concat())
+}
+
 /// The holder answers queries. A viewer's terminal that saw one would answer it a second time.
 pub fn without_queries(output: &[u8]) -> Cow<'_, [u8]> {
-    QUERIES.replace_all(output, b"")
+    if output.contains(&ESC) { QUERIES.replace_all(output, b"") } else { output.into() }
 }
 
 /// `unfinished` and `output` together, less any unfinished end, which is left in `unfinished`.

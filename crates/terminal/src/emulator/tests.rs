@@ -17,7 +17,7 @@ fn state(emulator: &Emulator) -> String {
         format!("{:?} {looks:?}\n", row_text(row, Flags::empty()))
     });
     let cursor = (grid.cursor.point, grid.cursor.input_needs_wrap, look(&grid.cursor.template));
-    let modes = (emulator.term.mode(), emulator.term.cursor_style(), &emulator.tracker.1.key_flags);
+    let modes = (emulator.term.mode(), emulator.term.cursor_style(), &emulator.tracker.key_flags);
     format!("{}{cursor:?} {modes:?} {}", rows.collect::<String>(), emulator.heard.0.lock().title)
 }
 
@@ -74,6 +74,18 @@ proptest! {
     }
 
     #[test]
+    fn a_flood_taken_at_once_leaves_what_it_leaves_line_by_line(before in output(), odd in output(), lines in prop::collection::vec(0..6usize, 10..40)) {
+        let kinds = ["plain", "\x1b[1;44mcoloured", "\x1b[0m", "\x1b[3m\x1b[K", "a line that has to wrap", "\x1b[m語\tx"];
+        let flood: String = lines.iter().map(|kind| format!("{}\r\n", kinds[*kind])).collect();
+        let (mut at_once, mut by_line) = (Emulator::with_history(SIZE, 4), Emulator::with_history(SIZE, 4));
+        for output in [before, flood.clone(), odd + &flood] {
+            at_once.feed(output.as_bytes());
+            output.split_inclusive('\n').for_each(|line| drop(by_line.feed(line.as_bytes())));
+            prop_assert_eq!(state(&at_once), state(&by_line));
+        }
+    }
+
+    #[test]
     fn no_bytes_and_no_size_break_it(steps in prop::collection::vec((output(), any::<Vec<u8>>(), 0..20u16, 0..8u16), 0..4)) {
         let mut emulator = Emulator::new(SIZE);
         for (text, bytes, cols, rows) in steps {
@@ -104,7 +116,7 @@ fn resetting_leaves_no_mode_on() {
     let mut emulator = Emulator::new(SIZE);
     emulator.feed(b"\x1b[?1049h\x1b[?1003h\x1b[?1006h\x1b[?2004h\x1b[?1h\x1b[?25l\x1b[>7u\x1b[>4;2m\x1b[2;3r\x1b[?1004h");
     emulator.feed(RESET_MODES.as_bytes());
-    assert_eq!((*emulator.term.mode(), &emulator.tracker.1), (TermMode::default(), &Tracker::default()));
+    assert_eq!((*emulator.term.mode(), &emulator.tracker), (TermMode::default(), &Tracker::default()));
 }
 
 #[test]

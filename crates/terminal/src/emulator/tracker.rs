@@ -1,6 +1,11 @@
 //! State that the emulator library hides or ignores, and that a late viewer needs.
 
-use alacritty_terminal::vte::{Params, Perform};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+static TRACKED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)\x1b(?:c|\[[0-9;]*r|\[[<>][0-9;]*[um])").expect("valid"));
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Tracker {
@@ -12,25 +17,25 @@ pub struct Tracker {
     pub other_keys: u16,
 }
 
-impl Perform for Tracker {
-    fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], _ignore: bool, action: char) {
-        let param = |index| params.iter().nth(index).map_or(0, |param| param[0]);
-        match (intermediates, action) {
-            (b"", 'r') if param(1) == 0 || param(0).max(1) < param(1) => {
-                self.region = Some((param(0).max(1), param(1))).filter(|region| *region != (1, 0));
+impl Tracker {
+    /// `output` holds only whole sequences.
+    pub fn follow(&mut self, output: &[u8]) {
+        for sequence in TRACKED.find_iter(output).map(|found| String::from_utf8_lossy(found.as_bytes())) {
+            let numbers = sequence.trim_matches(|c: char| !c.is_ascii_digit() && c != ';');
+            let param =
+                |index| numbers.split(';').nth(index).and_then(|it| it.parse::<u16>().ok()).unwrap_or(0);
+            match sequence.as_bytes() {
+                [_, b'c'] => *self = Self::default(),
+                [.., b'r'] if param(1) == 0 || param(0).max(1) < param(1) => {
+                    self.region = Some((param(0).max(1), param(1))).filter(|region| *region != (1, 0));
+                }
+                [_, _, b'>', .., b'u'] if self.key_flags.len() < 16 => self.key_flags.push(param(0)),
+                [_, _, b'<', .., b'u'] => {
+                    self.key_flags.truncate(self.key_flags.len().saturating_sub(param(0).max(1).into()));
+                }
+                [_, _, b'>', .., b'm'] if param(0) == 4 => self.other_keys = param(1),
+                _ => {}
             }
-            (b">", 'u') if self.key_flags.len() < 16 => self.key_flags.push(param(0)),
-            (b"<", 'u') => {
-                self.key_flags.truncate(self.key_flags.len().saturating_sub(param(0).max(1).into()))
-            }
-            (b">", 'm') if param(0) == 4 => self.other_keys = param(1),
-            _ => {}
-        }
-    }
-
-    fn esc_dispatch(&mut self, intermediates: &[u8], _ignore: bool, byte: u8) {
-        if intermediates.is_empty() && byte == b'c' {
-            *self = Self::default();
         }
     }
 }

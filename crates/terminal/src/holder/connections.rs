@@ -94,7 +94,10 @@ fn attach(shared: &Shared, size: Size, mut reader: BufReader<Stream>, stream: St
     state.resize(size);
     state.viewers_so_far += 1;
     let id = state.viewers_so_far;
-    state.viewers.insert(id, Viewer::default());
+    state.viewers.insert(
+        id,
+        Viewer { stream: stream.try_clone()?, backlog: Vec::new(), in_step: false, sending: false },
+    );
     state.ping(Ping::Signal);
     drop(state);
 
@@ -104,8 +107,12 @@ fn attach(shared: &Shared, size: Size, mut reader: BufReader<Stream>, stream: St
             match input {
                 ViewerInput::Resize(size) => shared.state.lock().resize(size),
                 ViewerInput::Keys(keys) => {
-                    shared.state.lock().keys.note(&keys);
-                    let _ = shared.typist.send(Input::Bytes(keys));
+                    let mut state = shared.state.lock();
+                    state.keys.note(&keys);
+                    shared.changed.wait_while(&mut state, |state| state.typing);
+                    drop(state);
+                    // It fails only once the program has ended.
+                    let _ = shared.input.lock().write_all(&keys);
                 }
             }
         }

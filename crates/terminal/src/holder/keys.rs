@@ -1,6 +1,6 @@
 //! Following what a person types, well enough to know whether they are in the middle of a line.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use agentboard_model::Time;
 use regex::bytes::Regex;
@@ -20,7 +20,7 @@ pub struct Keys {
 
 impl Keys {
     pub fn note(&mut self, input: &[u8]) {
-        let keys = NOT_KEYS.replace_all(input, b"");
+        let keys = without(&NOT_KEYS, input);
         if keys.is_empty() {
             return;
         }
@@ -29,7 +29,7 @@ impl Keys {
         if keys.ends_with(b"\x1b[A") || keys.ends_with(b"\x1bOA") {
             self.characters_on_line += 1000;
         }
-        for c in String::from_utf8_lossy(&SEQUENCES.replace_all(&keys, b"")).chars() {
+        for c in String::from_utf8_lossy(&without(&SEQUENCES, &keys)).chars() {
             self.characters_on_line = match c {
                 '\r' | '\n' | '\x03' | '\x15' => 0,
                 '\x7f' | '\x08' => self.characters_on_line.saturating_sub(1),
@@ -41,6 +41,11 @@ impl Keys {
     pub fn is_half_typed(&self) -> bool {
         self.characters_on_line > 0
     }
+}
+
+/// Most keys are no sequence, and their echo should not wait for a search.
+fn without<'a>(sequences: &Regex, input: &'a [u8]) -> Cow<'a, [u8]> {
+    if input.contains(&0x1b) { sequences.replace_all(input, b"") } else { input.into() }
 }
 
 #[cfg(test)]

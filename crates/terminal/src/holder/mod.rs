@@ -6,12 +6,13 @@
 mod connections;
 mod keys;
 mod program;
+mod pump;
 mod state;
 mod typist;
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Write},
     path::PathBuf,
     process::ExitCode,
     sync::{Arc, mpsc},
@@ -62,37 +63,19 @@ fn start(folder: &Folder) -> io::Result<(Arc<Shared>, mpsc::Receiver<()>)> {
     let log = CappedLog::open(&folder.output(), PART_BYTES)?;
     let spool = CappedLog::open(&folder.spool(), PART_BYTES)?;
     File::create_new(folder.started())?;
-    let (program, output, input) = Program::spawn(&launch.spec)?;
+    let (program, output) = Program::spawn(&launch.spec)?;
 
     let (to_typist, for_typist) = mpsc::sync_channel(1024);
     let shared = Arc::new(Shared::new(launch, program, spool, to_typist));
     let (announce_end, output_ended) = mpsc::channel();
     spawn(&shared, move |shared| {
-        pump(shared, output, log);
+        pump::run(shared, output, log);
         drop(announce_end);
     });
-    spawn(&shared, move |shared| typist::run(shared, input, &for_typist));
+    spawn(&shared, move |shared| typist::run(shared, &for_typist));
     spawn(&shared, move |shared| accept(shared, &control, connections::control));
     spawn(&shared, move |shared| accept(shared, &hooks, connections::hook));
     Ok((shared, output_ended))
-}
-
-fn pump(shared: &Shared, mut output: Box<dyn Read + Send>, mut log: CappedLog) {
-    let mut buffer = vec![0; 64 << 10];
-    loop {
-        let chunk = match output.read(&mut buffer) {
-            Ok(count @ 1..) => &buffer[..count],
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            _ => return,
-        };
-        // A terminal would have put a carriage return before each line feed; a pipe has not.
-        let piped = (!shared.launch.spec.terminal)
-            .then(|| chunk.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
-        let chunk = piped.as_deref().unwrap_or(chunk);
-        shared.take_output(chunk);
-        // A full disk costs history, not the session.
-        let _ = log.write_all(chunk);
-    }
 }
 
 fn accept(shared: &Arc<Shared>, listener: &Listener, serve: fn(&Arc<Shared>, Stream) -> io::Result<()>) {

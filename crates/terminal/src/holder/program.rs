@@ -1,12 +1,14 @@
 //! Starting the program, in a pseudo-terminal or on a pipe.
 
 use std::{
-    io::{self, Read, Write},
+    fs::File,
+    io::{self, Write},
+    os::fd::OwnedFd,
     process::{Command, Stdio},
 };
 
 use agentboard_model::Size;
-use agentboard_os::tty::Tty;
+use agentboard_os::tty::{self, Tty};
 use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 use crate::Spec;
@@ -15,9 +17,11 @@ pub struct Program {
     pub pid: u32,
     pub pty: Option<Box<dyn MasterPty + Send>>,
     pub tty: Option<Tty>,
+    pub input: Box<dyn Write + Send>,
 }
 
-type Spawned = (Program, Box<dyn Read + Send>, Box<dyn Write + Send>);
+/// With its output.
+type Spawned = (Program, File);
 
 impl Program {
     pub fn spawn(spec: &Spec) -> io::Result<Spawned> {
@@ -33,11 +37,11 @@ impl Program {
         let mut command = CommandBuilder::from_argv(spec.command.iter().map(Into::into).collect());
         command.cwd(&spec.dir);
         command.env("PWD", &spec.dir);
-        let output = pair.master.try_clone_reader().map_err(io::Error::other)?;
+        let output = tty::duplicate(pair.master.as_raw_fd().ok_or(io::ErrorKind::Unsupported)?)?;
         let input = pair.master.take_writer().map_err(io::Error::other)?;
         let child = pair.slave.spawn_command(command).map_err(io::Error::other)?;
         let pid = child.process_id().ok_or_else(|| io::Error::other("it has no process id"))?;
-        Ok((Self { pid, tty: pair.master.tty_name().map(Tty::new), pty: Some(pair.master) }, output, input))
+        Ok((Self { pid, tty: pair.master.tty_name().map(Tty::new), pty: Some(pair.master), input }, output))
     }
 
     fn on_pipe(spec: &Spec) -> io::Result<Spawned> {
@@ -49,7 +53,7 @@ impl Program {
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         // Its own group, so that a script's `kill 0` does not reach the holder.
         let pid = std::os::unix::process::CommandExt::process_group(&mut command, 0).spawn()?.id();
-        Ok((Self { pid, pty: None, tty: None }, Box::new(output), Box::new(io::sink())))
+        Ok((Self { pid, pty: None, tty: None, input: Box::new(io::sink()) }, OwnedFd::from(output).into()))
     }
 }
 

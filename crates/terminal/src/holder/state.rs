@@ -9,7 +9,11 @@ use std::{
 };
 
 use agentboard_model::{Exit, Size, Time};
-use agentboard_os::{log::CappedLog, socket::Stream, tty::Tty};
+use agentboard_os::{
+    log::CappedLog,
+    socket::{self, Stream},
+    tty::Tty,
+};
 use parking_lot::{Condvar, Mutex};
 use portable_pty::MasterPty;
 
@@ -33,6 +37,8 @@ pub struct Shared {
     pub launch: Launch,
     pub pid: u32,
     pub tty: Option<Tty>,
+    /// The program's input. Writing to it may block, so it is never held together with `state`.
+    pub input: Mutex<Box<dyn Write + Send>>,
     pub typist: SyncSender<Input>,
     pub state: Mutex<State>,
     /// Notified when a viewer has output to send or has sent it, and when typing ends.
@@ -65,8 +71,8 @@ pub struct State {
     exit: Option<Exit>,
 }
 
-#[derive(Default)]
 pub struct Viewer {
+    pub stream: Stream,
     pub backlog: Vec<u8>,
     /// Its backlog is complete. Until then it is owed a snapshot.
     pub in_step: bool,
@@ -98,19 +104,26 @@ impl Shared {
             launch,
             pid: program.pid,
             tty: program.tty,
+            input: Mutex::new(program.input),
             typist,
             state: Mutex::new(state),
             changed: Condvar::new(),
         }
     }
 
-    pub fn take_output(&self, output: &[u8]) {
+    pub fn take_output(&self, output: &[u8], log: &mut CappedLog) {
         let state = &mut *self.state.lock();
-        // A fault in the emulator costs the screen, not the session.
-        let Ok(whole) = panic::catch_unwind(AssertUnwindSafe(|| state.emulator.feed(output))) else {
+        // Viewers come first: someone may be waiting for the echo of a key.
+        let whole = state.emulator.take_whole(output);
+        if !state.viewers.is_empty() {
+            self.show(state, &without_queries(&whole));
+        }
+        // A fault in the emulator costs the screen, and a full disk the history; neither costs the session.
+        if panic::catch_unwind(AssertUnwindSafe(|| state.emulator.draw(&whole))).is_err() {
             state.emulator = Emulator::new(state.emulator.size());
-            return;
-        };
+        }
+        let _ = log.write_all(output);
+
         state.last_output = Time::now();
         if let Some(title) = state.emulator.take_title() {
             (state.screen.title, state.screen.title_changed) = (title, state.last_output);
@@ -120,16 +133,21 @@ impl Shared {
             // A program that asks without ever reading loses answers; it must not stop us reading.
             let _ = self.typist.try_send(Input::Bytes(replies));
         }
-        if !state.viewers.is_empty() {
-            let shown = without_queries(&whole);
-            for viewer in state.viewers.values_mut().filter(|viewer| viewer.in_step) {
-                viewer.backlog.extend_from_slice(&shown);
-                viewer.in_step = viewer.backlog.len() <= MAX_BACKLOG_BYTES;
-            }
-            self.changed.notify_all();
-        }
         if std::mem::take(&mut state.output_is_news) {
             state.ping(Ping::Output);
+        }
+    }
+
+    fn show(&self, state: &mut State, output: &[u8]) {
+        for viewer in state.viewers.values_mut().filter(|viewer| viewer.in_step) {
+            // Sending from here saves waking the viewer's thread.
+            let is_next = viewer.backlog.is_empty() && !viewer.sending;
+            let sent = if is_next { socket::send_without_waiting(&viewer.stream, output) } else { 0 };
+            if sent < output.len() {
+                viewer.backlog.extend_from_slice(&output[sent..]);
+                viewer.in_step = viewer.backlog.len() <= MAX_BACKLOG_BYTES;
+                self.changed.notify_all();
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! The one writer of the program's input, so that a person's keys never land inside a message.
+//! Typing messages, and whatever else must not make its sender wait. A person's keys wait for a message's end.
 
 use std::{
     io::{self, Write},
@@ -28,14 +28,14 @@ pub enum Input {
     Message { id: MessageId, parts: Vec<String> },
 }
 
-pub fn run(shared: &Shared, mut program: Box<dyn Write + Send>, inputs: &Receiver<Input>) {
+pub fn run(shared: &Shared, inputs: &Receiver<Input>) {
     for input in inputs {
         match input {
             // It fails only once the program has ended.
-            Input::Bytes(bytes) => drop(program.write_all(&bytes)),
+            Input::Bytes(bytes) => drop(shared.input.lock().write_all(&bytes)),
             Input::Message { id, parts } => {
                 let keys = shared.state.lock().keys.count;
-                let read = Typist { shared, program: &mut program, keys }.message(&parts).is_ok();
+                let read = Typist { shared, keys }.message(&parts).is_ok();
                 let mut state = shared.state.lock();
                 state.typing = false;
                 state.signal(SignalKind::Typed { id, read });
@@ -47,13 +47,12 @@ pub fn run(shared: &Shared, mut program: Box<dyn Write + Send>, inputs: &Receive
 
 struct Typist<'a> {
     shared: &'a Shared,
-    program: &'a mut dyn Write,
     /// The person's count of keys when the message began.
     keys: u64,
 }
 
 impl Typist<'_> {
-    fn message(&mut self, parts: &[String]) -> io::Result<()> {
+    fn message(&self, parts: &[String]) -> io::Result<()> {
         if self.line_flush_byte().is_some() {
             // The system holds a line back until its end, so the program cannot tell a paste from typing.
             return self.write(format!("{}\n", parts.concat()).as_bytes());
@@ -69,10 +68,10 @@ impl Typist<'_> {
     }
 
     /// Returns once the program has read it all.
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
         for chunk in bytes.chunks(CHUNK_BYTES) {
             let flush = self.line_flush_byte().filter(|_| !chunk.ends_with(b"\n") && chunk != b"\r");
-            self.program.write_all(&[chunk, flush.as_slice()].concat())?;
+            self.shared.input.lock().write_all(&[chunk, flush.as_slice()].concat())?;
             self.wait_until_read()?;
         }
         Ok(())

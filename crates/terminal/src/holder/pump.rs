@@ -1,0 +1,66 @@
+//! Reading the program's output, into the emulator and the log.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    thread,
+    time::{Duration, Instant},
+};
+
+use agentboard_os::{log::CappedLog, tty};
+
+use super::state::Shared;
+
+/// This much output within `WINDOW` is a flood. A flood is taken in batches, each gathered for at most
+/// `WINDOW`, of which the emulator can skip most. Anything less is passed on the moment it comes.
+const FLOOD_BYTES: usize = 32 << 10;
+const WINDOW: Duration = Duration::from_millis(20);
+const BATCH_BYTES: usize = 512 << 10;
+/// A terminal hands over 4 KiB at most. After a read of less than half, a pause lets it fill.
+const SHORT_READ_BYTES: usize = 2048;
+const PAUSE: Duration = Duration::from_micros(50);
+
+pub fn run(shared: &Shared, mut output: File, mut log: CappedLog) {
+    let mut buffer = vec![0; BATCH_BYTES];
+    let (mut window_start, mut recent_bytes) = (Instant::now(), 0);
+    while let Some(mut filled) = read(&mut output, &mut buffer) {
+        if window_start.elapsed() > WINDOW {
+            (window_start, recent_bytes) = (Instant::now(), 0);
+        }
+        if recent_bytes > FLOOD_BYTES {
+            filled += gather(&mut output, &mut buffer[filled..]);
+            (window_start, recent_bytes) = (Instant::now(), 0);
+        }
+        recent_bytes += filled;
+
+        let chunk = &buffer[..filled];
+        // A terminal would have put a carriage return before each line feed; a pipe has not.
+        let piped = shared
+            .tty
+            .is_none()
+            .then(|| chunk.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
+        shared.take_output(piped.as_deref().unwrap_or(chunk), &mut log);
+    }
+}
+
+fn gather(output: &mut File, room: &mut [u8]) -> usize {
+    let (until, mut filled) = (Instant::now() + WINDOW, 0);
+    while filled < room.len() && Instant::now() < until && tty::is_readable(&*output, WINDOW / 10) {
+        let Some(count) = read(output, &mut room[filled..]) else { break };
+        filled += count;
+        if count < SHORT_READ_BYTES {
+            thread::sleep(PAUSE);
+        }
+    }
+    filled
+}
+
+/// None at the end, which a terminal reports as an error.
+fn read(output: &mut File, buffer: &mut [u8]) -> Option<usize> {
+    loop {
+        match output.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            read => return read.ok().filter(|count| *count > 0),
+        }
+    }
+}
