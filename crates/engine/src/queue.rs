@@ -54,11 +54,7 @@ impl Queue {
         let mut listener = self.events.listen();
         loop {
             match self.pass().await {
-                Ok(()) => {
-                    listener
-                        .until(|it| matches!(it, Change::Run { .. } | Change::Settings | Change::Vault))
-                        .await
-                }
+                Ok(()) => listener.until(could_move_it).await,
                 Err(error) => {
                     tracing::warn!("The queue did not move: {error}");
                     tokio::time::sleep(RETRY).await;
@@ -118,4 +114,10 @@ impl Queue {
 
 fn is_waiting(run: &RunRecord) -> bool {
     run.phase == Phase::Queued || run.flag == Some(Flag::Prerequisite)
+}
+
+/// A working run reports every tool call, and frees no slot by it.
+fn could_move_it(change: &Change) -> bool {
+    matches!(change, Change::Settings | Change::Vault)
+        || matches!(change, Change::Run { phase, .. } if *phase != Phase::Working)
 }

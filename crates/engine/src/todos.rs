@@ -134,12 +134,16 @@ impl Todos {
                 blocked: false,
                 options,
             };
-            if !floors.contains_key(&project.slug) {
-                floors.insert(project.slug.clone(), self.runs.highest_task_number(&project.slug).await?);
-            }
-            let (vault, floor) = (&self.projects.vault, floors[&project.slug]);
+            let vault = &self.projects.vault;
+            let floor = match floors.get(&project.slug) {
+                Some(floor) => *floor,
+                None => vault
+                    .highest_task_number(&project)?
+                    .max(self.runs.highest_task_number(&project.slug).await?),
+            };
             let file =
                 block_in_place(|| vault.create_task(&project, floor, fields, &description, caller.author()))?;
+            floors.insert(project.slug.clone(), file.fields.id.parts().map_or(floor, |(_, number)| number));
             let task = Located { project, file };
             let run = plan.map(|plan| self.runs.new_run(&task, plan, 1));
             written.push(task);

@@ -166,5 +166,6 @@ fn content(text: &str) -> String {
 
 /// The first line keeps its indent, which may make it code.
 fn trimmed(text: &str) -> &str {
-    text.trim_start_matches('\n').trim_end()
+    let blank = text.len() - text.trim_start().len();
+    text[text[..blank].rfind('\n').map_or(0, |end| end + 1)..].trim_end()
 }

@@ -105,7 +105,11 @@ impl Vault {
         }
     }
 
-    /// Gives the task the next number above `floor` and every file's, and writes it.
+    pub fn highest_task_number(&self, project: &ProjectFile) -> Result<u64> {
+        Ok(self.task_ids(&project.slug)?.last().and_then(TaskId::parts).map_or(0, |(_, number)| number))
+    }
+
+    /// Gives the task the first free number above `floor`, and writes it.
     pub fn create_task(
         &self,
         project: &ProjectFile,
@@ -117,9 +121,13 @@ impl Vault {
         let dir = self.tasks_dir(&project.slug);
         fs::create_dir_all(&dir).context(format!("create {}", dir.display()))?;
         let _lock = LockFile::take(&dir)?;
-        let highest =
-            self.task_ids(&project.slug)?.last().and_then(TaskId::parts).map_or(0, |(_, number)| number);
-        let number = highest.max(floor).saturating_add(1);
+        let is_taken = |number: &u64| {
+            self.task_path(&project.slug, &TaskId::new(&project.key, *number))
+                .is_some_and(|path| path.exists())
+        };
+        let number = (floor.saturating_add(1)..u64::MAX).find(|number| !is_taken(number));
+        let number =
+            number.ok_or_else(|| Error::refused(format!("{} has no task number left.", dir.display())))?;
         (fields.id, fields.order) = (TaskId::new(&project.key, number), number as f64 * 10.0);
         let path = self.task_path(&project.slug, &fields.id).ok_or_else(|| {
             Error::refused(format!("The key `{}` cannot start a task id.", project.key))

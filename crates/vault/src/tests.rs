@@ -111,6 +111,12 @@ fn a_bare_file_with_an_open_fence_can_take_a_comment() {
 }
 
 #[test]
+fn white_space_at_the_ends_of_lines_is_no_part_of_a_description() {
+    let text = "--- \ntitle: x \n--- \n## Description \n \n    code \n \n## Comments \n";
+    assert_eq!(task::parse(&shop(), &"SHOP-1".into(), text).unwrap().body.description, "    code");
+}
+
+#[test]
 fn legacy_russian_markers_are_read() {
     let text = "---\ntitle: x\n---\n## Updates\n### v2 — 2026-01-02T00:00:00Z — agent\nРезюме: Короче\n\n\
                 Текст задачи на этот момент:\nТекст\n\n## Активность\n### 2026-01-01T00:00:00Z — human\nстарое\n\n\
