@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     Cli, Launch, Manifest, Pending,
     hooks::{self, PERMISSION_REQUEST, Payload},
+    typing::squeezed,
 };
 
 static MANIFEST: LazyLock<Manifest> =
@@ -93,10 +94,13 @@ impl Cli for Claude {
 
     fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str> {
         let dialog = screen.iter().rposition(|line| line.starts_with("────")).map(|rule| &screen[rule..])?;
-        let dialog = crate::typing::squeezed(&dialog.concat());
-        let subject = request.text.lines().next().filter(|_| request.tool.name != "Bash");
-        let subject = subject.and_then(|path| path.rsplit('/').next()).unwrap_or(&request.text);
-        let shown = dialog.contains("Doyouwantto") && dialog.contains(&crate::typing::squeezed(subject));
+        let dialog = squeezed(&dialog.concat());
+        let subject = match request.tool.name.as_str() {
+            // The command is all that stands between two dashed rules.
+            "Bash" => format!("╌{}╌", request.text),
+            _ => request.text.lines().next()?.rsplit('/').next()?.to_owned(),
+        };
+        let shown = dialog.contains("Doyouwantto") && dialog.contains(&squeezed(&subject));
         shown.then_some(if allow { "1" } else { "\x1b" })
     }
 

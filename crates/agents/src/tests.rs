@@ -75,6 +75,13 @@ fn a_key_answers_only_the_request_that_is_on_the_screen() {
         agent("codex").keys(&heard.requests[0], true, &screen.map(String::from))
     };
     assert_eq!((keys("  $ touch a"), keys("  $ touch a b"), keys("  $ rm b")), (Some("y"), None, None));
+
+    let keys = |command: &str| {
+        let screen =
+            ["touch a", "──────", " Bash command", "╌╌╌╌", command, "╌╌╌╌", " Do you want to proceed?"];
+        agent("claude").keys(&heard.requests[0], true, &screen.map(String::from))
+    };
+    assert_eq!((keys(" touch a"), keys(" touch a b"), keys(" rm b; touch a")), (Some("1"), None, None));
 }
 
 #[test]

@@ -19,10 +19,7 @@ impl Cleanup {
 
     /// Without `remove` it only looks.
     pub async fn sweep(&self, project: Option<&str>, remove: bool) -> Result<Vec<Leftover>> {
-        let projects = match project {
-            Some(name) => vec![self.projects.find(name)?],
-            None => self.projects.vault.projects()?.items,
-        };
+        let projects = self.projects.named_or_all(project)?.items;
         let mut leftovers: Vec<Leftover> = Vec::new();
         for project in projects {
             let mut runs = self.runs.latest_in(&project.slug).await?;

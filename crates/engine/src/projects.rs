@@ -15,7 +15,7 @@ use agentboard_model::{
     text::{self, listed},
     todo::{self, Named},
 };
-use agentboard_vault::{TaskFile, Vault};
+use agentboard_vault::{Listing, TaskFile, Vault};
 use tokio::{sync::Mutex, task::block_in_place};
 
 use crate::{Events, Machine};
@@ -136,6 +136,13 @@ impl Projects {
         })
     }
 
+    pub(crate) fn named_or_all(&self, name: Option<&str>) -> Result<Listing<ProjectFile>> {
+        match name {
+            Some(name) => Ok(Listing { items: vec![self.find(name)?], damaged: Vec::new() }),
+            None => self.vault.projects(),
+        }
+    }
+
     /// The named project, else the one holding `dir`, else the only one.
     pub(crate) fn choose(&self, name: Option<&str>, dir: Option<&Path>) -> Result<ProjectFile> {
         if let Some(name) = name {
@@ -183,10 +190,7 @@ impl Projects {
 
     pub(crate) fn locate(&self, address: &TaskAddress) -> Result<Located> {
         let TaskAddress { project, id } = address;
-        let (projects, damaged) = match project {
-            Some(name) => (vec![self.find(name)?], Vec::new()),
-            None => self.vault.projects().map(|listing| (listing.items, listing.damaged))?,
-        };
+        let Listing { items: projects, damaged } = self.named_or_all(project.as_deref())?;
         let mut found = Vec::new();
         for project in projects {
             found.extend(self.vault.task(&project, id)?.map(|file| Located { project, file }));

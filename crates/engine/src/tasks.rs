@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use agentboard_journal::{Flag, RunRecord};
 use agentboard_model::{
-    Change, Comment, Error, NewComment, Phase, ProjectFile, Result, Scope, Task, Time, Token,
-    text::within_limit,
+    Change, Comment, Error, ErrorKind, NewComment, Phase, ProjectFile, Result, Scope, Task, TaskFields,
+    TaskOptions, Time, Token, text::within_limit,
 };
-use agentboard_vault::{Edit, TaskFile};
+use agentboard_vault::{Edit, Listing, TaskFile};
 use tokio::task::block_in_place;
 
 use crate::{Events, Projects, Queue, Runs, TaskAddress, projects::Located};
@@ -28,10 +28,7 @@ impl Tasks {
     /// One project's tasks or all of them, without their bodies, and the files that could not be read.
     pub async fn list(&self, project: Option<&str>) -> Result<(Vec<Task>, Vec<Error>)> {
         let vault = &self.projects.vault;
-        let (projects, mut damaged) = match project {
-            Some(name) => (vec![self.projects.find(name)?], Vec::new()),
-            None => vault.projects().map(|listing| (listing.items, listing.damaged))?,
-        };
+        let Listing { items: projects, mut damaged } = self.projects.named_or_all(project)?;
         let mut tasks = Vec::new();
         for project in projects {
             let files = block_in_place(|| vault.tasks(&project))?;
@@ -42,6 +39,9 @@ impl Tasks {
                 let run = runs.remove(&(file.fields.id.clone(), file.fields.created));
                 tasks.push(Task { body: None, ..view(&project, file, run) });
             }
+            let mut orphans: Vec<RunRecord> = runs.into_values().filter(RunRecord::is_open).collect();
+            orphans.sort_by_key(|run| run.created);
+            tasks.extend(orphans.into_iter().map(|run| orphan_view(run, "Its file is missing or damaged.")));
             damaged.extend(files.damaged);
         }
         Ok((tasks, damaged))
@@ -54,7 +54,20 @@ impl Tasks {
 
     /// The run is first brought up to date, so a caller never sees it lag behind what they just did.
     pub async fn get(&self, address: &TaskAddress) -> Result<Task> {
-        if let Some(run) = self.runs.latest(&self.projects.locate(address)?).await? {
+        let task = match self.projects.locate(address) {
+            Ok(task) => task,
+            Err(error) => {
+                let cause =
+                    if error.kind == ErrorKind::NotFound { "Its file is missing." } else { &error.message };
+                return self
+                    .runs
+                    .orphan(address)
+                    .await?
+                    .map(|run| orphan_view(run, cause))
+                    .ok_or(error.clone());
+            }
+        };
+        if let Some(run) = self.runs.latest(&task).await? {
             let caught_up = if run.phase == Phase::Queued || run.flag == Some(Flag::Prerequisite) {
                 self.queue.pass().await
             } else {
@@ -115,4 +128,26 @@ fn view(project: &ProjectFile, TaskFile { mut fields, body }: TaskFile, run: Opt
     };
     let run = run.map(|run| run.view(Time::now()));
     Task { fields, body: Some(body), project: project.slug.clone(), finished, reason, run }
+}
+
+/// A task as its run remembers it, so that the run can still be stopped, landed or discarded.
+fn orphan_view(run: RunRecord, cause: &str) -> Task {
+    let fields = TaskFields {
+        id: run.task.id.clone(),
+        title: run.title.clone(),
+        status: run.stage.to_string(),
+        priority: run.priority,
+        assignee: "agent".into(),
+        parent: None,
+        order: 0.0,
+        blocked_by: run.prerequisites.clone(),
+        labels: Vec::new(),
+        created: run.task.created,
+        updated: run.since,
+        version: 1,
+        blocked: run.phase.needs_person(),
+        options: TaskOptions::default(),
+    };
+    let (finished, reason) = (run.phase == Phase::Landed, format!("{cause} {}", run.reason));
+    Task { fields, body: None, finished, reason, run: Some(run.view(Time::now())), project: run.task.project }
 }

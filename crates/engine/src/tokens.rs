@@ -2,11 +2,14 @@
 
 use agentboard_config::Home;
 use agentboard_model::{
-    Context, Error, ErrorKind, IssuedToken, NewToken, Result, Scope, SessionId, Time, Token,
+    Change, Context, Error, ErrorKind, IssuedToken, NewToken, Result, Scope, SessionId, State, Time, Token,
 };
 use agentboard_os::{digest, files, random_hex};
 
 use crate::Events;
+
+/// No other token can have this name.
+const OWNER: &str = "(owner)";
 
 #[derive(Clone)]
 pub struct Tokens {
@@ -34,7 +37,7 @@ impl Tokens {
         let hash = digest(secret);
         if hash == self.owner_hash {
             return Ok(Token {
-                name: "owner".into(),
+                name: OWNER.into(),
                 scopes: Scope::ALL.into(),
                 session: None,
                 created: Time::default(),
@@ -74,7 +77,22 @@ impl Tokens {
             Error::not_found(format!("There is no token `{name}`."))
                 .hint("`agentboard token list` shows them.")
         })?;
-        self.events.commit(|batch| batch.forget_token(name)).await.map(|()| token)
+        self.events.commit(|batch| batch.forget_token(name).announce(Change::Token)).await.map(|()| token)
+    }
+
+    /// Returns once this token has stopped working, so that a stream it opened can end with it.
+    pub async fn revoked(self, token: Token) {
+        let mut listener = self.events.listen();
+        let is_listed = |tokens: Vec<Token>| {
+            tokens.iter().any(|it| (&it.name, it.created) == (&token.name, token.created))
+        };
+        while token.name == OWNER || self.events.journal.tokens().await.is_ok_and(is_listed) {
+            listener
+                .until(|change| {
+                    matches!(change, Change::Token | Change::Session { state: State::Exited, .. })
+                })
+                .await;
+        }
     }
 
     /// It replaces the session's earlier one.

@@ -130,7 +130,7 @@ impl Worktree {
     }
 
     /// Without hooks: this is no checkout of the user's, and the folder may hold hooks that the agent wrote.
-    async fn quietly_check_out(&self, what: &[&str]) -> Result<()> {
+    pub(crate) async fn quietly_check_out(&self, what: &[&str]) -> Result<()> {
         let checkout = self.write(["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--force"]);
         checkout.args(what).arg("--").run("check out the merge's files").await.map(drop)
     }

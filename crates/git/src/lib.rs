@@ -4,6 +4,7 @@
 //! one that outlives a killed daemon keeps its turn. Nothing here deletes a folder except through git.
 
 mod commit;
+mod guards;
 mod landing;
 mod repository;
 mod runner;

@@ -1,6 +1,7 @@
 //! Saving all that a workspace holds under a ref, and bringing it back.
 //!
-//! A snapshot is a commit of the files. Its parents are HEAD, a commit of the index, and the branch's tip.
+//! A snapshot is a commit of the files. Its parents are HEAD, a commit of the index, and the branch's tip
+//! if HEAD has left it.
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
@@ -26,8 +27,7 @@ impl Worktree {
     pub async fn snapshot(&self, name: &str) -> Result<Snapshot> {
         let (repository, head) = (&self.repository, self.head().await?);
         let index = self.scratch_index()?;
-        // An index with conflicts makes no tree; the files, with their markers, are saved all the same.
-        let staged = index.tree().await.or(repository.tree_of(&head).await)?;
+        let staged = index.staged().await?;
         index.add_all().await?;
 
         let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
@@ -82,7 +82,12 @@ impl Repository {
 
     /// Makes the branch and the worktree again, with the same commits, index and files.
     pub async fn restore(&self, snapshot: &str, path: &Path, branch: &str) -> Result<Worktree> {
-        let worktree = self.add_worktree(path, branch, &format!("{snapshot}^1")).await?;
+        let (head, tip) = (format!("{snapshot}^1"), format!("{snapshot}^3"));
+        let tip = self.call(["rev-parse", "--quiet", "--verify", &tip]).maybe("read the snapshot").await?;
+        let worktree = self.add_worktree(path, branch, tip.as_ref().unwrap_or(&head)).await?;
+        if tip.is_some() {
+            worktree.quietly_check_out(&["--detach", &head]).await?;
+        }
         worktree.put_back(snapshot).await.map(|()| worktree)
     }
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::{Result, Worktree, runner::Call};
 
 /// The trees from before and after a set-up command or a check. What it changed is not the task's work,
-/// unless it has been changed again since.
+/// unless it has been staged, committed or changed again since.
 #[derive(Debug, Clone, Copy)]
 pub struct Byproduct<'a> {
     pub before: &'a str,
@@ -17,10 +17,12 @@ pub struct Byproduct<'a> {
 }
 
 /// One line of `git diff-tree --raw`.
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Change {
     pub old_mode: String,
     pub new_mode: String,
     pub old_id: String,
+    pub new_id: String,
     pub path: Vec<u8>,
 }
 
@@ -41,18 +43,18 @@ impl Worktree {
     /// Every file that git does not ignore, committed or not, less the byproducts.
     pub async fn work(&self, byproducts: &[Byproduct<'_>]) -> Result<String> {
         let index = self.scratch_index()?;
+        let staged = if byproducts.is_empty() { String::new() } else { index.staged().await? };
         let mut tree = index.add_all().await?;
         for byproduct in byproducts.iter().rev() {
             // Git may have collected these trees by now, and then we no longer know what they held.
             let Ok(made) = self.changes(byproduct.before, byproduct.after).await else { continue };
-            let since = self.changes(byproduct.after, &tree).await?;
-            let touched: HashSet<&[u8]> = since.iter().map(|change| &change.path[..]).collect();
-            let untouched = made.iter().filter(|change| !touched.contains(&change.path[..]));
-            let entries =
-                untouched.filter(|change| change.is_addition() || !byproduct.only_added).flat_map(|change| {
-                    [format!("{} {}\t", change.old_mode, change.old_id).as_bytes(), &change.path, b"\0"]
-                        .concat()
-                });
+            let made: HashSet<&Change> =
+                made.iter().filter(|change| change.is_addition() || !byproduct.only_added).collect();
+            // Only the very change that the job made, and only while nobody has staged or committed it.
+            let unstaged = self.changes(&staged, &tree).await?;
+            let entries = unstaged.iter().filter(|change| made.contains(change)).flat_map(|change| {
+                [format!("{} {}\t", change.old_mode, change.old_id).as_bytes(), &change.path, b"\0"].concat()
+            });
             let revert = index.call(["update-index", "-z", "--index-info"]).input(entries.collect());
             revert.run("leave out generated files").await?;
             tree = index.tree().await?;
@@ -70,6 +72,7 @@ impl Worktree {
                 old_mode: facts.next()?,
                 new_mode: facts.next()?,
                 old_id: facts.next()?,
+                new_id: facts.next()?,
                 path: pair[1].clone(),
             })
         };
@@ -104,6 +107,14 @@ impl ScratchIndex<'_> {
             add().await?;
         }
         self.tree().await
+    }
+
+    /// What is staged; or HEAD's files, while conflicts keep the index from making a tree.
+    pub async fn staged(&self) -> Result<String> {
+        match self.tree().await {
+            Ok(tree) => Ok(tree),
+            Err(_) => self.worktree.repository.tree_of(&self.worktree.head().await?).await,
+        }
     }
 
     pub async fn tree(&self) -> Result<String> {

@@ -2,7 +2,9 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use agentboard_model::{Check, Comment, Model, Phase, Priority, Run, RunId, SessionId, Stage, TaskId, Time};
+use agentboard_model::{
+    Check, Comment, MessageId, Model, Phase, Priority, Run, RunId, SessionId, Stage, TaskId, Time,
+};
 use serde::{Deserialize, Serialize};
 
 /// Names a task for good. Other programs reuse an id once its task is deleted, so the id is not enough.
@@ -62,12 +64,16 @@ pub struct RunRecord {
     pub feedback: Vec<Feedback>,
     /// How much of the feedback the session has been given; none until it has had the opening prompt.
     pub given: Option<usize>,
+    /// What the session has been sent, oldest first.
+    pub letters: Vec<Letter>,
     /// The session's count of turns when we last acted on the end of one.
     pub turns_seen: u64,
     /// How many failed checks have gone back to the agent since a person last spoke.
     pub rounds: u32,
     /// The latest check was asked for by a person, so its failure is for them.
     pub checked_on_request: bool,
+    /// Why a person lets the work through, until it has been committed and the override is recorded.
+    pub overriding: Option<String>,
 
     pub summary: Option<String>,
     pub commit: Option<String>,
@@ -85,6 +91,13 @@ pub struct RunRecord {
     pub saved: Option<Saved>,
     /// Its processes and its workspace still have to be dealt with.
     pub teardown: Option<Teardown>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Letter {
+    pub message: MessageId,
+    /// Where its feedback starts. None if it opened a launch, or has been taken back.
+    pub from: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -177,6 +190,11 @@ pub enum Teardown {
 impl RunRecord {
     pub fn is_unsettled(&self) -> bool {
         !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some()
+    }
+
+    /// It is under way, or has work that has neither landed nor been discarded.
+    pub fn is_open(&self) -> bool {
+        !self.phase.is_over() || (self.workspace.is_some() && self.phase != Phase::Landed)
     }
 
     pub fn holds_slot(&self) -> bool {

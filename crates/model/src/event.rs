@@ -42,6 +42,8 @@ pub enum Change {
         approval: ApprovalId,
         state: ApprovalState,
     },
+    /// A token was revoked.
+    Token,
     /// `config.toml` changed.
     Settings,
     /// Files in the vault changed, by any hand.

@@ -170,14 +170,14 @@ impl Holder {
     /// Returns once the program and all that it started are gone.
     pub async fn stop(&self) -> io::Result<()> {
         // The holder says nothing: the connection closes when it exits.
-        self.ask::<()>(&Request::Stop).await?;
-        if self.presence() == Presence::Ended && self.folder.farewell().is_none() {
+        let asked = self.ask::<()>(&Request::Stop).await;
+        if asked.is_err() || (self.presence() == Presence::Ended && self.folder.farewell().is_none()) {
             self.end_strays().await?;
         }
         Ok(())
     }
 
-    /// A holder that was killed could not end its descendants. They still name its socket.
+    /// For a holder that was killed, or that we cannot talk to. It and its descendants all name its socket.
     async fn end_strays(&self) -> io::Result<()> {
         let Ok(launch) = self.folder.launch() else { return Ok(()) };
         let mut mark = OsString::from(format!("{HOOK_SOCKET_VARIABLE}="));

@@ -114,7 +114,9 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
     world.set_env("AGENTBOARD_TOKEN", token.trim());
     assert_eq!(world.phase(&id), "ready");
     assert_has(world.fails(1, &["task", "merge", &id]), &["tasks:merge"]);
+    let events = request(&world, Method::GET, "/api/events").bearer_auth(token.trim()).send().unwrap();
     world.sh("AGENTBOARD_TOKEN= agentboard token revoke wall");
+    events.text().expect("its stream ends with it");
     assert_has(world.fails(1, &["task", "list"]), &["not valid"]);
     world.sh("AGENTBOARD_TOKEN= agentboard daemon stop");
     assert_has(world.fails(1, &["task", "list"]), &["starts none"]);
@@ -133,13 +135,14 @@ fn an_agents_token_adds_and_comments_but_cannot_merge_approve_or_open_a_shell() 
         "task merge SHOP-1",
         "approval allow x",
         "session start --agent shell",
+        &format!("session read {}", world.start("shell", &[])),
         "token create mine",
         "project add . --check true",
     ];
     let tries = commands.map(|command| format!("agentboard {command}; echo $? >> ~/codes"));
     world.write("tries", &format!("echo $AGENTBOARD_TOKEN > ~/agents-token\n{}", tries.join("\n")));
     world.ready("sh ~/tries");
-    assert_eq!(world.read("codes").replace('\n', ""), "001111111");
+    assert_eq!(world.read("codes").replace('\n', ""), "0011111111");
     assert_eq!(world.task("SHOP-1")["comments"][1]["author"], "agent");
     assert_eq!(
         status(request(&world, Method::GET, "/api/sessions").bearer_auth(world.read("agents-token").trim())),

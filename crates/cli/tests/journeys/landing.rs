@@ -314,3 +314,36 @@ fn work_on_a_branch_of_the_agents_own_lands_and_a_nested_repository_is_flagged()
     assert_has(world.fails(1, &["task", "wait", &nested]), &["repository of its own", "app"]);
     assert_has(world.fails(1, &["task", "discard", &nested]), &["cannot save", "app"]);
 }
+
+#[test]
+fn a_generated_file_that_someone_commits_is_work_and_is_never_deleted() {
+    let world = shop(&["--setup", "echo v1 > lock", "--check", "echo v1 > report"]);
+    let id = world.ready("touch a");
+    world.sh("echo v1 > lock; git add lock; git commit -qm Lock");
+    world.sh(&format!("cd {}; rm lock; git merge -q --no-edit main; git add report", world.worktree(&id)));
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.sh("ls"), "README\na\nlock\nreport");
+}
+
+#[test]
+fn files_in_a_submodules_folder_are_neither_passed_over_nor_removed() {
+    let world = shop(&[]);
+    world.sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),vendor/lib; git commit -qm Submodule");
+    world.ok(&["task", "discard", &world.ready("touch a")]);
+    let id = world.add("touch vendor/lib/new.c");
+    for action in ["wait", "merge", "accept", "discard"] {
+        assert_has(world.fails(1, &["task", action, &id]), &["vendor/lib"]);
+    }
+}
+
+#[test]
+fn commits_that_head_has_left_behind_still_count_as_the_tasks_work() {
+    let world = shop(&[]);
+    let id = world.add("touch a; git add a; git commit -qm A; git checkout -q --detach main");
+    for action in ["wait", "accept"] {
+        assert_has(world.fails(1, &["task", action, &id]), &["has left its branch"]);
+    }
+    world.ok(&["task", "discard", &id]);
+    world.ok(&["task", "undo", &id]);
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["a"]));
+}

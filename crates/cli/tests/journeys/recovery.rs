@@ -75,21 +75,32 @@ fn a_new_daemon_takes_up_each_step_that_was_let_go_while_there_was_none() {
 }
 
 #[test]
-fn a_run_finishes_once_wherever_between_its_steps_the_daemon_is_killed() {
+fn a_run_lands_once_whichever_of_its_git_commands_outlives_the_daemon() {
     let world = shop(&["--check", "echo $AGENTBOARD_TASK >> ~/checked"]);
-    // Killing at the first, second, third… change of a run walks through every gap between two steps.
-    for changes in 1..=6 {
-        let id = world.add(&format!("echo once >> work{changes}"));
-        let seen = std::cell::Cell::new(0);
-        world.until(&["task", "list"], |tasks| {
-            seen.replace(seen.get() + 1) + 1 >= changes || tasks[changes - 1]["run"]["phase"] == "ready"
-        });
-        world.kill_daemon();
+    // This git counts down, and at zero kills the daemon that started it and carries on.
+    let countdown = "left=$(($(cat ~/left) - 1)); echo $left > ~/left; test $left = 0 && kill -9 $PPID";
+    world.sh("mv ~/bin/git ~/git; echo 0 > ~/left");
+    world.script("bin/git", &format!("{countdown}; exec ~/git \"$@\""));
+    let mut runs = 0;
+    while runs == 0 || world.read("left").starts_with(['0', '-']) {
+        runs += 1;
+        world.ok(&["queue", "off"]);
+        let id = world.add(&format!("echo once >> work{runs}"));
+        world.write("left", &runs.to_string());
+        world.run(&["queue", "on"]);
         world.ok(&["task", "wait", &id]);
-        world.ok(&["task", "merge", &id]);
+        world.sh("~/git commit -q --allow-empty -m Moved");
+        world.run(&["task", "merge", &id]);
+        assert_eq!(
+            world.json(&["task", "wait", &id])["run"]["phase"],
+            "landed",
+            "killed at git command {runs}"
+        );
     }
-    assert_eq!(world.sh("cat work*"), ["once"; 6].join("\n"));
-    assert_eq!(world.read("checked"), (1..=6).map(|n| format!("SHOP-{n}\n")).collect::<String>());
+    assert!(runs > 30, "a run takes {runs} git commands");
+    assert_eq!(world.sh("cat work*; ~/git status --porcelain"), vec!["once"; runs].join("\n"));
+    assert_eq!(world.sh("~/git rev-list --count main"), (1 + 3 * runs).to_string());
+    assert_eq!(world.read("checked"), (1..=runs).map(|n| format!("SHOP-{n}\n")).collect::<String>());
 }
 
 #[test]
@@ -161,4 +172,30 @@ fn a_removal_that_was_cut_short_is_finished_at_the_next_start() {
     assert_eq!(world.sh("git rev-parse HEAD; git branch --list 'agentboard/*'"), head);
     world.ok(&["task", "undo", &id]);
     assert_eq!(world.sh(&format!("ls {worktree}")), "README\na\nb");
+}
+
+#[test]
+fn a_check_lost_to_a_power_cut_runs_again_and_is_not_blamed_on_the_agent() {
+    let world = shop(&["--check", "test -f ~/again || { echo $PPID > ~/holder; gate checking; }"]);
+    let id = world.add("echo x >> ~/starts");
+    let _checking = world.reached("checking");
+    let run = text(&world.task(&id)["run"]["id"]);
+    world.kill_daemon();
+    world.sh("kill -9 $(cat ~/holder); touch ~/again");
+    world.await_unlocked(format!(".agentboard/runs/{run}/1/lock"));
+    world.ok(&["task", "wait", &id]);
+    assert_eq!(world.read("starts"), "x\n");
+}
+
+#[test]
+fn a_holder_that_speaks_another_protocol_fails_no_run_and_can_be_stopped() {
+    let world = shop(&[]);
+    let id = world.add("echo $$ > ~/pid; gate working");
+    let _working = world.reached("working");
+    world.session_of(&id);
+    world.kill_daemon();
+    world.sh("sed -i 's/\"version\":1/\"version\":0/' ~/.agentboard/sessions/*/1/launch.json");
+    assert_eq!(world.phase(&id), "working");
+    world.ok(&["task", "stop", &id]);
+    assert!(!world.is_alive(world.read("pid")));
 }

@@ -153,3 +153,28 @@ fn a_worktree_without_its_link_is_reported_and_no_other_repository_is_touched() 
     world.ok(&["task", "merge", &open]);
     assert_eq!(safe(&world, &["--yes"]), [landed, open]);
 }
+
+#[test]
+fn a_merge_or_rebase_that_is_under_way_must_end_before_a_discard() {
+    let world = shop(&[]);
+    let id = world.ready("echo agent > README");
+    world.sh("echo mine > README; git commit -qam Mine");
+    for operation in ["rebase", "merge"] {
+        world.sh(&format!("git -C {} {operation} main || true", world.worktree(&id)));
+        assert_has(world.fails(1, &["task", "discard", &id]), &["under way", "--abort"]);
+        world.sh(&format!("git -C {} {operation} --abort", world.worktree(&id)));
+    }
+    world.ok(&["task", "discard", &id]);
+}
+
+#[test]
+fn a_run_whose_task_file_is_deleted_stays_listed_and_can_be_discarded() {
+    let world = shop(&[]);
+    let id = world.add("touch a; gate working");
+    let _working = world.reached("working");
+    world.sh("rm ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");
+    assert_has(world.ok(&["task", "list"]), &["SHOP-1", "file is missing"]);
+    assert_eq!(world.add("true"), "SHOP-2");
+    assert_eq!(world.json(&["task", "discard", &id])["run"]["phase"], "discarded");
+    assert!(!world.ok(&["task", "list"]).contains("SHOP-1"));
+}

@@ -335,3 +335,46 @@ fn the_demo_lands_a_fix_says_that_it_is_scripted_and_leaves_nothing() {
     );
     assert_eq!(world.sh("ls -A ~/tmp ~/.agentboard | grep -v : | grep ."), "config.toml");
 }
+
+#[test]
+fn a_check_that_rewrites_files_each_time_can_still_be_overridden() {
+    let world = shop(&["--check", "echo $$ > README; false"]);
+    let id = world.add("touch a");
+    world.fails(1, &["task", "wait", &id]);
+    world.ok(&["task", "check", &id, "--override", "known"]);
+    world.ok(&["task", "merge", &id]);
+}
+
+#[test]
+fn a_worktree_deleted_during_its_check_is_made_set_up_and_checked_again() {
+    let world = shop(&[
+        "--setup",
+        "touch installed",
+        "--check",
+        "test -f ~/again || gate checking; test -f installed -a -f a",
+    ]);
+    let id = world.add("touch a");
+    let checking = world.reached("checking");
+    world.sh(&format!("touch ~/again; rm -rf {}", world.worktree(&id)));
+    checking.open();
+    assert_eq!(world.json(&["task", "wait", &id])["run"]["check"]["result"], "passed");
+}
+
+#[test]
+fn a_comment_that_an_agent_exits_without_taking_starts_it_again() {
+    let world = shop(&[]);
+    world.script("bin/once", "sed '/^BLOCKED/q' > ~/prompt; test -f ~/again || gate busy");
+    world.configure("[agents.once]\ncommand = ['once']\n[agents.deaf]\ncommand = ['sh', '-c', ':']");
+    let id = world.add("first words @once");
+    let busy = world.reached("busy");
+    world.ok(&["task", "comment", &id, "second words", "--send"]);
+    world.until(&["session", "show", &world.session_of(&id)], |session| {
+        session["outbox"].to_string().contains("second words")
+    });
+    world.write("again", "");
+    busy.open();
+    world.ok(&["task", "wait", &id]);
+    assert_has(world.read("prompt"), &["first words", "second words"]);
+
+    assert_has(&world.task(&world.ready("x @deaf"))["run"]["warning"], &["without reading"]);
+}

@@ -29,6 +29,7 @@ impl Runs {
             Some(check) => check.command.clone(),
             None => {
                 let commit = self.commit(run, &worktree).await?;
+                record_override(run, &commit);
                 let Some(command) = self.check_needed(run) else { return self.pass(run, &worktree).await };
                 let (result, output) = (CheckResult::Running, String::new());
                 run.check =
@@ -126,6 +127,18 @@ impl Runs {
         ));
         run.enter(Phase::Ready, reason);
         Ok(Next::Step)
+    }
+}
+
+/// An override is for the work as it now is, even if the check itself has changed it. Later work is checked.
+fn record_override(run: &mut RunRecord, commit: &str) {
+    if let (Some(why), Some(check)) = (run.overriding.take(), &mut run.check) {
+        let Check { command, result, commit: failed, .. } = &check;
+        let note = format!(
+            "The check `{command}` {result} at commit {failed:.12}. For commit {commit:.12} it was overridden: {why}"
+        );
+        (check.commit, check.overridden) = (commit.to_owned(), Some(why));
+        run.note(note);
     }
 }
 

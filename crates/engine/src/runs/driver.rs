@@ -8,7 +8,10 @@ use agentboard_model::{Change, Phase, Result, RunId, Time};
 use agentboard_terminal::Holder;
 
 use super::{Runs, record::Transitions};
-use crate::events::{RETRY, sleep_until};
+use crate::{
+    events::{RETRY, sleep_until},
+    sessions::Observed,
+};
 
 /// A caller who wants the present waits this long for a step that is under way, then takes what there is.
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
@@ -96,7 +99,10 @@ impl Runs {
     /// An error means that not even the failure could be recorded.
     async fn step_or_fail(&self, id: &RunId) -> Result<(RunRecord, Next)> {
         let mut run = self.load(id).await?;
-        let next = match self.step(&mut run).await {
+        // Not being able to look at its agent, or to end it, is no fault of the run: that is tried again.
+        self.tear_down(&mut run).await?;
+        let agent = self.follow(&mut run).await?;
+        let next = match self.step(&mut run, agent).await {
             Ok(next) => next,
             Err(failure) => {
                 match run.phase {
@@ -110,12 +116,7 @@ impl Runs {
         self.save(&mut run).await.map(|()| (run, next))
     }
 
-    async fn step(&self, run: &mut RunRecord) -> Stepped {
-        if run.teardown.is_some() {
-            self.tear_down(run).await?;
-            return Ok(Next::Step);
-        }
-        let agent = self.follow(run).await?;
+    async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {
         self.end_stale_job(run).await?;
         match run.phase {
             Phase::Preparing => self.prepare(run).await,

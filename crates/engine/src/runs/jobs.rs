@@ -11,6 +11,8 @@ use super::{
     driver::{Next, Stepped, Wake},
 };
 
+/// Keeps a command that kills its own holder from running for ever.
+const MAX_JOBS: u32 = 50;
 const OUTPUT_LINES: usize = 60;
 const OUTPUT_BYTES: usize = 16 << 10;
 /// Linux refuses a single variable of 128 KiB.
@@ -71,7 +73,7 @@ impl Runs {
         };
         self.note_byproducts(run, worktree).await?;
         // A restart of the machine says nothing about the work, so the job runs again.
-        if exit == Exit::Lost && Time::now() < job.started + limit && run.jobs < 100 {
+        if exit == Exit::Lost && run.jobs < MAX_JOBS {
             return Ok(Progress::Pending(Next::Step));
         }
         let output = holder.read(OUTPUT_LINES, 0).await.context("read the command's output")?;

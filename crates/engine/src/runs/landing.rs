@@ -54,9 +54,12 @@ impl Runs {
             return if run.phase == Phase::Landed { Ok(()) } else { Err(not_now(&run, "accepted")) };
         }
         let (worktree, id) = (self.open_workspace(&mut run).await?, &address.id);
+        worktree.refuse_stray_head().await?;
         let (repository, head) = (worktree.repository(), worktree.head().await?);
         let fork_point = repository.fork_point(&head, &base(&run)).await?;
-        let changed = repository.changed_files(&fork_point, &worktree.work(&byproducts(&run)).await?).await?;
+        let work = worktree.work(&byproducts(&run)).await?;
+        worktree.refuse_nested_repositories(&fork_point, &work).await?;
+        let changed = repository.changed_files(&fork_point, &work).await?;
         if !changed.is_empty() {
             return Err(Error::refused(format!("{id} has changes, in {}.", listed(&changed)))
                 .hint(format!("Land them with `agentboard task merge {id}`, or drop them with `agentboard task discard {id}`.")));

@@ -74,10 +74,32 @@ impl Runs {
 
     /// The same for a task that must have a run, which is first brought up to date with its agent.
     async fn take_run(&self, address: &TaskAddress) -> Result<(Turn, RunRecord)> {
-        let (turn, _, run) = self.take(address).await?;
-        let mut run = run.ok_or_else(|| never_ran(address))?;
-        self.follow(&mut run).await?;
-        Ok((turn, run))
+        let run = self.require_run(address).await?;
+        let turn = self.turn(&run.task).await;
+        // An agent that cannot be looked at can still be stopped.
+        if let Err(error) = self.follow(&mut self.require_run(address).await?).await {
+            tracing::warn!("{} is not up to date: {error}", address.id);
+        }
+        Ok((turn, self.require_run(address).await?))
+    }
+
+    async fn require_run(&self, address: &TaskAddress) -> Result<RunRecord> {
+        match self.projects.locate(address) {
+            Ok(task) => self.latest(&task).await?.ok_or_else(|| never_ran(address)),
+            Err(error) => self.orphan(address).await?.ok_or(error),
+        }
+    }
+
+    /// The run of a task whose file is gone or damaged, if it still has an agent or any work to deal with.
+    pub(crate) async fn orphan(&self, address: &TaskAddress) -> Result<Option<RunRecord>> {
+        for project in self.projects.named_or_all(address.project.as_deref())?.items {
+            let mut runs =
+                self.events.journal.runs_of(&self.vault_name(), &project.slug, &address.id).await?;
+            if let Some(run) = runs.pop().filter(|run| run.is_open() || run.saved.is_some()) {
+                return Ok(Some(run));
+            }
+        }
+        Ok(None)
     }
 
     async fn turn(&self, task: &TaskRef) -> Turn {

@@ -45,7 +45,7 @@ impl Transitions for RunRecord {
             self.check.take_if(|check| check.result == CheckResult::Running);
         }
         if !matches!(phase, Phase::Checking | Phase::Landing) {
-            (self.land_when_checked, self.checked_on_request) = (false, false);
+            (self.land_when_checked, self.checked_on_request, self.overriding) = (false, false, None);
         }
         if phase.is_over() {
             self.teardown = Some(Teardown::Processes);

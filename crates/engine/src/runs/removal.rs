@@ -201,6 +201,8 @@ impl Runs {
             WorkspaceState::Made | WorkspaceState::SetUp if workspace.path.exists() => {
                 let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
                 worktree.undo_merge_onto().await?;
+                // Its agent may have been at work since we last looked.
+                worktree.refuse_unsaveable().await?;
                 Some(worktree.snapshot(&name).await?)
             }
             _ => repository.snapshot_branch(&workspace.branch, &name).await?,
@@ -269,15 +271,7 @@ impl Runs {
             return Err(Error::refused(format!("The worktree {path} is locked."))
                 .hint("Unlock it with `git worktree unlock`."));
         }
-        let nested = repository.worktree(&workspace.path, &workspace.branch)?.nested_repositories().await?;
-        if nested.is_empty() {
-            return Ok(());
-        }
-        Err(Error::refused(format!(
-            "{path} holds other repositories, which a snapshot cannot save: {}.",
-            listed(&nested)
-        ))
-        .hint("Move or remove them first."))
+        Ok(repository.worktree(&workspace.path, &workspace.branch)?.refuse_unsaveable().await?)
     }
 }
 

@@ -6,7 +6,7 @@ use agentboard_journal::{Feedback, Flag, RunRecord, WorkspaceState};
 use agentboard_model::{Diff, Error, Phase, Recheck, Result, prompt, text::one_line};
 
 use super::{
-    Runs, never_ran, not_now,
+    Runs, not_now,
     record::Transitions,
     workspace::{base, byproducts},
 };
@@ -15,7 +15,7 @@ use crate::TaskAddress;
 impl Runs {
     /// The task's own work, uncommitted and new files included, from where it now leaves its base.
     pub async fn diff(&self, address: &TaskAddress) -> Result<Diff> {
-        let run = self.latest(&self.projects.locate(address)?).await?.ok_or_else(|| never_ran(address))?;
+        let run = self.require_run(address).await?;
         let repository = self.repository(&run).await?;
         // While it lands, its worktree may be in the middle of a merge.
         if let (Phase::Landing | Phase::Landed, Some(from), Some(to)) =
@@ -39,7 +39,10 @@ impl Runs {
             }
             _ => {
                 let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
-                (worktree.head().await?, worktree.work(&byproducts(&run)).await?)
+                match worktree.abandoned_tip().await? {
+                    Some(tip) => (tip.clone(), tip),
+                    None => (worktree.head().await?, worktree.work(&byproducts(&run)).await?),
+                }
             }
         };
         Ok(repository.diff(&repository.fork_point(&head, &base(&run)).await?, &work).await?)
@@ -59,7 +62,7 @@ impl Runs {
         }
         self.tear_down(&mut run).await?;
         match overridden {
-            Some(why) => override_check(&mut run, &one_line(&why, 1000))?,
+            Some(why) => run.overriding = Some(reason_to_override(&run, &why)?),
             None => run.check = None,
         }
         run.enter(Phase::Checking, "Committing its work.");
@@ -93,20 +96,13 @@ impl Runs {
     }
 }
 
-/// An override belongs to the commit that failed. Later work is checked as usual.
-fn override_check(run: &mut RunRecord, why: &str) -> Result<()> {
-    if why.is_empty() {
+fn reason_to_override(run: &RunRecord, why: &str) -> Result<String> {
+    if why.trim().is_empty() {
         return Err(Error::usage("An override needs a reason, which goes on the record.")
             .hint("Give `--override REASON`."));
     }
-    let Some(check) = run.check.as_mut().filter(|check| !check.lets_through(&check.commit)) else {
+    if run.check.as_ref().is_none_or(|check| check.lets_through(&check.commit)) {
         return Err(Error::refused(format!("{} has no failed check to override.", run.task.id)));
-    };
-    check.overridden = Some(why.to_owned());
-    let note = format!(
-        "The check `{}` {} at commit {:.12} and was overridden: {why}",
-        check.command, check.result, check.commit
-    );
-    run.note(note);
-    Ok(())
+    }
+    Ok(one_line(why, 1000))
 }

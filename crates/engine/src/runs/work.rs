@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use agentboard_agents::Agent;
-use agentboard_journal::{Feedback, Flag, RunRecord, SessionRecord, WorkspaceState};
+use agentboard_journal::{Feedback, Flag, Letter, RunRecord, SessionRecord, WorkspaceState};
 use agentboard_model::{
-    ErrorKind, Exit, Phase, Result, Session, SessionId, State, Time,
+    ErrorKind, Exit, MessageId, MessageState, Phase, Result, Session, SessionId, State, Time,
     marker::{self, Marker},
     prompt,
     status::{Ending, Turn},
@@ -49,6 +49,9 @@ impl Runs {
         } else if let Some(Observed { record: session, look, .. }) = &observed {
             let has_news =
                 session.heard.turns > run.turns_seen && session.exit.as_ref().is_none_or(Exit::is_success);
+            if at_work && session.exit.as_ref().is_some_and(Exit::is_success) {
+                self.take_back_untyped(run).await?;
+            }
             if in_review && has_news {
                 run.rounds = 0;
                 run.enter(Phase::Working, "Its agent is working again.");
@@ -138,12 +141,27 @@ impl Runs {
         self.sessions.get(id).await
     }
 
+    /// Feedback that was still in the outbox when the session ended counts as not given.
+    async fn take_back_untyped(&self, run: &mut RunRecord) -> Result<()> {
+        for letter in run.letters.iter_mut().rev().take_while(|letter| letter.from.is_some()) {
+            let message = self.events.journal.message(&letter.message).await?;
+            if message
+                .is_none_or(|message| message.state != MessageState::Unconfirmed || message.sent.is_some())
+            {
+                break;
+            }
+            run.given = letter.from.take();
+        }
+        Ok(())
+    }
+
     /// Gives the session what it has not had: the opening prompt, or new feedback.
     async fn give(&self, run: &mut RunRecord, agent: &Agent) -> Result<()> {
         let id = run.session.get_or_insert_with(|| new_id().into()).clone();
         if self.events.journal.session(&id).await?.is_none() {
             run.turns_seen = 0;
         }
+        self.take_back_untyped(run).await?;
         self.save(run).await?;
         let fresh = SessionRecord {
             id,
@@ -161,7 +179,9 @@ impl Runs {
         let opening =
             prompt::opening(&run.task.id, &run.request, run.inherits_work || run.given.is_some(), &feedback);
         let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"));
-        self.sessions.deliver(fresh, format!("{}-{}", run.id, feedback.len()).into(), news, opening).await?;
+        let message = MessageId::from(format!("{}-{}-{}", run.id, run.letters.len(), feedback.len()));
+        let launched = self.sessions.deliver(fresh, message.clone(), news, opening).await?;
+        run.letters.push(Letter { message, from: run.given.filter(|_| !launched) });
         run.given = Some(run.feedback.len());
         Ok(())
     }
@@ -194,7 +214,17 @@ fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: S
         Some(Ending::Said(words)) => marker::last(words).map(|(_, marker)| marker),
         _ => None,
     };
-    let unconfirmed = session.unconfirmed.as_ref().filter(|_| agent.has_hooks() || session.exit.is_none());
+    let mut unconfirmed = session.unconfirmed.as_ref();
+    // A custom agent's exit 0 means done, even if it had no use for the prompt that we meant to type.
+    let was_opening = run.letters.last().is_some_and(|letter| letter.from.is_none());
+    if unconfirmed
+        .take_if(|_| was_opening && !agent.has_hooks() && session.exit == Some(Exit::Code(0)))
+        .is_some()
+    {
+        let warning = format!("{} exited without reading all of its prompt.", agent.label());
+        run.note(warning.clone());
+        run.warning = Some(warning);
+    }
     run.turns_seen = session.heard.turns;
     let flag = |run: &mut RunRecord, reason: String| run.block(Flag::Unfinished, reason, None);
     match (&session.exit, unconfirmed, marker, ending) {

@@ -2,7 +2,7 @@
 
 use agentboard_git::{Base, Byproduct, Repository, Worktree};
 use agentboard_journal::{JobKind, RunRecord, Workspace, WorkspaceState};
-use agentboard_model::{Error, Phase, TaskId};
+use agentboard_model::{CheckResult, Error, Phase, TaskId};
 
 use super::{
     Runs,
@@ -35,6 +35,9 @@ impl Runs {
                 worktree.undo_merge_onto().await?;
                 return Ok(worktree);
             }
+            // A job in the deleted folder says nothing about the new one.
+            self.end_job(run).await?;
+            run.check.take_if(|check| check.result == CheckResult::Running);
             workspace.state = WorkspaceState::Restoring;
         }
         run.workspace = Some(workspace.clone());

@@ -81,7 +81,13 @@ impl Sessions {
     ) -> Result<()> {
         let Observed { mut record, look, .. } = observed;
         let agent = Agent::named(&record.agent, &self.machine.settings());
-        let keys = |look: &Look| agent.keys(request, answer.allow, &look.screen.lines);
+        // Only a command is shown whole. Two other requests can look the same on the screen.
+        let looks_alike = |other: &Request| {
+            other.seq != request.seq
+                && (other.tool == request.tool || (other.tool.name != "Bash" && request.tool.name != "Bash"))
+        };
+        let is_clear = !record.heard.requests.iter().any(looks_alike);
+        let keys = |look: &Look| agent.keys(request, answer.allow, &look.screen.lines).filter(|_| is_clear);
         let taken = press_until_taken(&self.holder(&record), record.cursor, look, keys).await;
         if !taken.context("answer the agent")? {
             return Err(Error::refused(

@@ -14,8 +14,8 @@ use std::{fs, sync::Arc, time::Duration};
 use agentboard_agents::{Agent, SHELL};
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, Error, Message, MessageId, NewSession, Output, Result, Session, SessionId, Size, State,
-    Time,
+    Change, Context, Error, Message, MessageId, NewSession, Output, Result, Scope, Session, SessionId, Size,
+    State, Time, Token,
     text::{one_line, within_limit},
 };
 use agentboard_os::random_hex;
@@ -132,8 +132,16 @@ impl Sessions {
         self.view(&record).await
     }
 
+    /// A shell shows what its owner types, secrets included, so no agent may read one.
+    pub async fn read_as(&self, caller: &Token, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
+        if caller.session.is_some() && self.record(id).await?.agent == SHELL {
+            caller.require(Scope::SessionsControl)?;
+        }
+        self.read(id, lines, skip).await
+    }
+
     /// `lines` lines, ending `skip` lines before the last.
-    pub async fn read(&self, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
+    pub(crate) async fn read(&self, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
         if lines.saturating_add(skip) > MAX_READ_LINES {
             return Err(Error::usage(format!("Only the last {MAX_READ_LINES} lines can be read."))
                 .hint("Ask for fewer."));
@@ -171,23 +179,24 @@ impl Sessions {
 
     /// Gives a run's agent a message, once however often it is called with this id. If the session has
     /// ended or never was, it is started from `fresh`; `opening` is then the text, unless it can resume.
+    /// Returns whether it was started.
     pub(crate) async fn deliver(
         &self,
         fresh: SessionRecord,
         id: MessageId,
         text: String,
         opening: String,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let _turn = self.turns.take(&fresh.id).await;
         if self.events.journal.message(&id).await?.is_some() {
-            return Ok(());
+            return Ok(false);
         }
         if self.events.journal.session(&fresh.id).await?.is_none() {
-            return self.launch(fresh, Some((id, opening))).await;
+            return self.launch(fresh, Some((id, opening))).await.map(|()| true);
         }
         let record = self.observe(&fresh.id).await?.record;
         if record.exit.is_none() {
-            return self.enqueue(record, &id, text).await;
+            return self.enqueue(record, &id, text).await.map(|()| false);
         }
         let text = if launch::conversation_to_resume(&record).is_some() { text } else { opening };
         self.launch(
@@ -195,6 +204,7 @@ impl Sessions {
             Some((id, text)),
         )
         .await
+        .map(|()| true)
     }
 
     /// The session as it is this moment.

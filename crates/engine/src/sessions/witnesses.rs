@@ -124,7 +124,7 @@ fn from_screen(record: &mut SessionRecord, screen: &Screen, evidence: &mut Evide
 
     if let Some(marker) = marker {
         if still_for(if screen.listening { still::IDLE } else { still::MARKER }) {
-            record.marker = Some(marker);
+            (record.marker, record.unconfirmed) = (Some(marker), None);
             end_turn(record, screen, now);
         }
     } else if running && screen.listening && still_for(if in_run { still::UNFINISHED } else { still::IDLE }) {
@@ -174,7 +174,6 @@ fn at_exit(record: &mut SessionRecord, agent: &Agent, screen: &Screen, exit: &Ex
 fn end_turn(record: &mut SessionRecord, screen: &Screen, now: Time) {
     let ending = Ending::Said(last_lines(&screen.lines.join("\n"), MARKER_LINES));
     record.heard.apply(0, now, false, AgentEvent::TurnEnded { ending, background_commands: false });
-    record.unconfirmed = None;
 }
 
 /// The marker at the end of the screen, unless it is the one that an earlier turn left there.

@@ -52,11 +52,13 @@ struct Since {
     responses((status = OK, body = Event, content_type = "text/event-stream")))]
 async fn events(
     app: State,
+    caller: Caller,
     headers: HeaderMap,
     Query(since): Query<Since>,
 ) -> Result<impl IntoResponse, Refusal> {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
     let events = app.engine.events.stream(resumed.or(since.after)).await?;
+    let events = events.take_until(app.engine.tokens.clone().revoked(caller.0));
     Ok(Sse::new(events.map(|event| sse::Event::default().id(event.seq.to_string()).json_data(event))))
 }
 

@@ -89,10 +89,13 @@ struct Page {
 #[utoipa::path(get, path = "/api/sessions/{id}/output", params(Which, Page), responses((status = OK, body = Output)))]
 async fn read_session(
     app: State,
+    caller: Caller,
     Path(Which { id }): Path<Which>,
     Query(page): Query<Page>,
 ) -> Reply<Output> {
-    Ok(Json(app.engine.sessions.read(&id, page.lines.unwrap_or(80), page.skip.unwrap_or(0)).await?))
+    Ok(Json(
+        app.engine.sessions.read_as(&caller, &id, page.lines.unwrap_or(80), page.skip.unwrap_or(0)).await?,
+    ))
 }
 
 /// Puts a message in its outbox. Follow the message to learn whether it was delivered.
@@ -130,7 +133,10 @@ async fn attach(
         upgrade.map_err(|rejection| Error::usage(rejection.body_text()).hint("Connect with a WebSocket."))?;
     let (output, keyboard) = app.engine.sessions.attach(&id, size).await?;
     let upgrade = upgrade.max_message_size(MAX_KEYS_BYTES).read_buffer_size(4096);
-    Ok(upgrade.on_upgrade(|socket| relay(socket, Box::pin(output), keyboard)))
+    let revoked = app.engine.tokens.clone().revoked(caller.0);
+    Ok(upgrade.on_upgrade(async |socket| {
+        tokio::select! { () = relay(socket, Box::pin(output), keyboard) => {}, () = revoked => {} }
+    }))
 }
 
 /// The two directions never wait for each other, so Ctrl+C gets through a flood of output.

@@ -1,0 +1,125 @@
+//! States of a worktree in which a commit or a snapshot would miss some of its work.
+
+use std::{fs, path::Path};
+
+use agentboard_model::{Error, text::listed};
+
+use crate::{Result, Worktree};
+
+const GITLINK: &str = "160000";
+
+impl Worktree {
+    /// The branch's tip, if HEAD has left it and lacks some of its commits.
+    pub async fn abandoned_tip(&self) -> Result<Option<String>> {
+        let Some(tip) = self.repository.branch_tip(&self.branch).await? else { return Ok(None) };
+        Ok((!self.repository.contains(&self.head().await?, &tip).await?).then_some(tip))
+    }
+
+    pub async fn refuse_stray_head(&self) -> Result<()> {
+        if self.abandoned_tip().await?.is_none() {
+            return Ok(());
+        }
+        let (path, branch) = (self.path.display(), &self.branch);
+        Err(Error::refused(format!("{path} has left its branch {branch}, and lacks some of its commits."))
+            .hint(format!("Bring the work back to {branch} there."))
+            .into())
+    }
+
+    /// Refuses unless a snapshot can bring back all that it holds, but for large ignored files.
+    pub async fn refuse_unsaveable(&self) -> Result<()> {
+        let path = self.path.display();
+        if self.is_rebasing() || self.admin.join("MERGE_HEAD").exists() || !self.unmerged().await?.is_empty()
+        {
+            return Err(Error::refused(format!(
+                "A merge or rebase is under way in {path}, which a snapshot cannot save."
+            ))
+            .hint("Finish it there, or end it with `git merge --abort` or `git rebase --abort`.")
+            .into());
+        }
+        let nested = self.filled_gitlinks(&self.work(&[]).await?).await?;
+        if nested.is_empty() {
+            return Ok(());
+        }
+        Err(Error::refused(format!(
+            "{path} holds other repositories, which a snapshot cannot save: {}.",
+            listed(&nested)
+        ))
+        .hint("Move or empty those folders first.")
+        .into())
+    }
+
+    pub(crate) async fn refuse_unresolved_conflicts(&self) -> Result<()> {
+        let path = self.path.display();
+        if self.is_rebasing() {
+            return Err(Error::refused(format!("A rebase is under way in {path}."))
+                .hint("Have it finished or aborted.")
+                .into());
+        }
+        // An agent that may not write to .git cannot stage what it resolved, so the markers decide.
+        let mut unmerged = self.unmerged().await?;
+        unmerged.retain(|name| {
+            let file = self.path.join(name);
+            fs::read_to_string(&file)
+                .map_or(file.exists(), |text| text.lines().any(|line| line.starts_with("<<<<<<< ")))
+        });
+        if unmerged.is_empty() {
+            return Ok(());
+        }
+        Err(Error::refused(format!("{path} has unresolved conflicts in {}.", listed(&unmerged)))
+            .hint("Have them resolved.")
+            .into())
+    }
+
+    /// For a folder that is a repository or a submodule, git commits a pointer and none of the files.
+    pub async fn refuse_nested_repositories(&self, fork_point: &str, work: &str) -> Result<()> {
+        let changes = self.changes(fork_point, work).await?;
+        let added = changes.iter().filter(|change| change.is_addition() && change.new_mode == GITLINK);
+        let added: Vec<_> = added.map(|change| String::from_utf8_lossy(&change.path)).collect();
+        if !added.is_empty() && changes.iter().all(|change| change.path != b".gitmodules") {
+            return Err(Error::refused(format!(
+                "The work holds a git repository of its own, whose files would not land: {}.",
+                listed(&added)
+            ))
+            .hint("Have its .git folder removed, or have it added as a submodule.")
+            .into());
+        }
+        for folder in self.filled_gitlinks(work).await? {
+            let status = self.call(["-C", &folder, "status", "--porcelain"]);
+            if !self.path.join(&folder).join(".git").exists()
+                || !status.text("look into a submodule").await?.is_empty()
+            {
+                return Err(Error::refused(format!(
+                    "The submodule {folder} has uncommitted files, which would not land."
+                ))
+                .hint("Have them committed in the submodule, or moved out of it.")
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply"].iter().any(|state| self.admin.join(state).exists())
+    }
+
+    async fn unmerged(&self) -> Result<Vec<String>> {
+        let names = self
+            .call(["diff-files", "-z", "--name-only", "--diff-filter=U"])
+            .fields("look for conflicts")
+            .await?;
+        let mut names: Vec<String> =
+            names.iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
+        names.dedup();
+        Ok(names)
+    }
+
+    async fn filled_gitlinks(&self, tree: &str) -> Result<Vec<String>> {
+        let entries = self.call(["ls-tree", "-r", "-d", "-z", tree]).fields("list the folders").await?;
+        let links = entries.iter().filter(|entry| entry.starts_with(GITLINK.as_bytes()));
+        let paths =
+            links.filter_map(|entry| Some(String::from_utf8_lossy(entry).split_once('\t')?.1.to_owned()));
+        let is_filled =
+            |folder: &Path| fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some());
+        Ok(paths.filter(|path| is_filled(&self.path.join(path))).collect())
+    }
+}
