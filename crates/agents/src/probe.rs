@@ -23,6 +23,14 @@ pub struct Probe {
 impl Agent {
     /// Fails when it is not installed.
     pub async fn probe(&self, surroundings: &Surroundings) -> Result<Probe> {
+        let program = self.settings.command.iter().flatten().next();
+        if let Some(program) = program.filter(|it| it.contains('/') && !it.starts_with(['/', '~'])) {
+            return Ok(Probe {
+                program: format!("{program}, in each project"),
+                version: None,
+                signed_in: None,
+            });
+        }
         let command = self.locate(surroundings, Path::new("/"))?;
         let (program, environment) = (command[0].clone(), &surroundings.environment);
         let Some(cli) = self.cli else { return Ok(Probe { program, version: None, signed_in: None }) };

@@ -129,6 +129,15 @@ impl Progress {
         progress
     }
 
+    /// The same, for a wait that may be long. Without a terminal it is printed, once.
+    pub fn explain(&self, text: &str) {
+        let is_news = self.0.message() != text;
+        self.set(text);
+        if is_news && self.0.is_hidden() {
+            hint(text);
+        }
+    }
+
     pub fn set(&self, text: &str) {
         self.0.set_message(inert(&one_line(text, 300)));
     }

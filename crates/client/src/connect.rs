@@ -11,16 +11,24 @@ use std::{
 use agentboard_config::Home;
 use agentboard_model::{Context, DaemonStatus, Error, Result};
 use agentboard_os::{command, environment::Environment};
+use reqwest::Method;
 
 use crate::Client;
 
+const DYING_PATIENCE: Duration = Duration::from_secs(5);
 const STOP_PATIENCE: Duration = Duration::from_secs(30);
 
 impl Client {
     /// Starts the daemon if need be, unless a token is given: then no other is used, and nothing is started.
     pub fn connect(warn: fn(String)) -> Result<Self> {
-        if let Some(client) = Self::find(warn)? {
-            return Ok(client);
+        let began = Instant::now();
+        while let Some(client) = Self::find(warn)? {
+            // One that has just been killed keeps its lock for a moment.
+            let answers = || client.request(Method::GET, &["daemon"]).send().is_ok();
+            if variable("AGENTBOARD_TOKEN").is_some() || began.elapsed() > DYING_PATIENCE || answers() {
+                return Ok(client);
+            }
+            thread::sleep(Duration::from_millis(20));
         }
         if variable("AGENTBOARD_TOKEN").is_some() {
             return Err(Error::failed(

@@ -80,7 +80,7 @@ impl Doctor {
                 Finding::bad(
                     "home",
                     Health::Problem,
-                    error.hint("Free some space; `agentboard clean` may help."),
+                    error.hint("Free some space. Worktrees and the journal need it."),
                 )
             }
             _ => Finding::good("home", root.to_string()),

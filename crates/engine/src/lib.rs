@@ -64,7 +64,7 @@ impl Engine {
         let queue = Queue::new(machine.clone(), events.clone(), projects.clone(), runs.clone());
         let tasks = Tasks::new(events.clone(), projects.clone(), runs.clone(), queue.clone());
         let todos = Todos::new(machine.clone(), projects.clone(), runs.clone(), queue.clone(), tasks.clone());
-        let cleanup = Cleanup::new(machine.clone(), projects.clone(), runs.clone());
+        let cleanup = Cleanup::new(projects.clone(), runs.clone());
         let doctor = Doctor::new(machine.clone(), projects.clone());
         let _watcher = watcher::watch(&machine.home, &vault, events.clone());
 

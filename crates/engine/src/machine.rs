@@ -34,6 +34,15 @@ impl Machine {
         Ok(Self { binary: home.install_binary()?, home, config, url, surroundings: OnceCell::new() })
     }
 
+    /// What every caller should hear, whatever they asked.
+    pub fn warnings(&self) -> Vec<Error> {
+        let full = files::free_bytes(self.home.root()).is_ok_and(|free| free < 64 << 10).then(|| {
+            Error::failed("The disk is full, so nothing new can be recorded and states may be out of date.")
+                .hint("Runs carry on once there is room.")
+        });
+        self.config.warnings().into_iter().chain(full).collect()
+    }
+
     pub(crate) fn settings(&self) -> Arc<Settings> {
         self.config.settings()
     }

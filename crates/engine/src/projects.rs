@@ -63,12 +63,11 @@ impl Projects {
     /// Adds a project, or changes the one that already has this repository.
     pub async fn add(&self, new: NewProject) -> Result<Project> {
         let _one_at_a_time = self.adding.lock().await;
-        let (root, base) = match &new.path {
-            Some(path) => {
-                self.inspect(path, new.base.as_deref()).await.map(|(root, base)| (Some(root), base))?
-            }
+        let (repository, base) = match &new.path {
+            Some(path) => Some(self.inspect(path, new.base.as_deref()).await?).unzip(),
             None => (None, None),
         };
+        let root = repository.as_ref().map(|repository| repository.root().to_owned());
         let agent =
             new.agent.as_deref().map(|name| Agent::find(name, &self.machine.settings())).transpose()?;
         let all = self.vault.projects()?.items;
@@ -77,12 +76,15 @@ impl Projects {
         let name = new.name.clone().or(folder_name).map(|name| text::one_line(&name, 200));
         let name = name.ok_or_else(|| Error::usage("A project needs a path or a name."))?;
 
-        // A vault from elsewhere may have this project already, with no repository on this machine.
         let has_root = |project: &&ProjectFile| root.is_some() && self.path(&project.slug) == root;
+        // The project may be in a vault from elsewhere, or its repository may have moved here.
         let is_unplaced = |project: &&ProjectFile| {
-            root.is_some()
-                && project.slug == text::slug(&name)
-                && self.path(&project.slug).is_none_or(|path| !path.exists())
+            let owns =
+                |repository: &Repository| self.worktrees(&project.slug).any(|path| repository.knows(&path));
+            self.path(&project.slug).is_none_or(|path| !path.exists())
+                && repository
+                    .as_ref()
+                    .is_some_and(|repository| project.slug == text::slug(&name) || owns(repository))
         };
         let existing = all.iter().find(has_root).or_else(|| all.iter().find(is_unplaced));
         let project = match existing {
@@ -117,6 +119,9 @@ impl Projects {
             self.take_back(&project);
         }
         written?;
+        if let Some(repository) = &repository {
+            self.worktrees(&project.slug).try_for_each(|path| repository.relink(&path))?;
+        }
         self.events.announce(Change::Project { project: project.slug.clone() }).await;
         self.view(project)
     }
@@ -218,11 +223,23 @@ impl Projects {
     }
 
     pub(crate) async fn repository(&self, slug: &str) -> Result<Repository> {
-        let path = self.path(slug).ok_or_else(|| {
-            Error::refused(format!("The project {slug} has no repository on this machine."))
-                .hint(format!("Give it one: `agentboard project add PATH --name {slug}`."))
+        let path = self.path(slug).filter(|path| path.exists()).ok_or_else(|| {
+            let cause = self.path(slug).map_or("has no repository on this machine".into(), |gone| {
+                format!("was in {}, which is gone", gone.display())
+            });
+            Error::refused(format!("The project {slug} {cause}."))
+                .hint(format!("Say where it is: `agentboard project add PATH --name {slug}`."))
         })?;
         Ok(self.machine.git().await.open(&path).await?)
+    }
+
+    /// The folders that are there, whether or not a run uses them.
+    pub(crate) fn worktrees(&self, slug: &str) -> impl Iterator<Item = PathBuf> + use<> {
+        fs::read_dir(self.machine.home.worktrees().join(slug))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
     }
 
     fn path(&self, slug: &str) -> Option<PathBuf> {
@@ -230,8 +247,8 @@ impl Projects {
         Some(fs::canonicalize(&path).unwrap_or(path))
     }
 
-    /// The repository's root and base.
-    async fn inspect(&self, path: &Path, base: Option<&str>) -> Result<(PathBuf, Option<String>)> {
+    /// The repository, and the name of its base.
+    async fn inspect(&self, path: &Path, base: Option<&str>) -> Result<(Repository, String)> {
         if path.is_relative() {
             return Err(Error::usage(format!("The path {} is not absolute.", path.display())));
         }
@@ -245,7 +262,7 @@ impl Projects {
             Some(name) => repository.base(name).await?,
             None => repository.default_base().await?,
         };
-        Ok((repository.root().to_owned(), Some(base.name)))
+        Ok((repository, base.name))
     }
 
     fn name_new(&self, name: String, key: Option<&str>, all: &[ProjectFile]) -> Result<ProjectFile> {

@@ -107,7 +107,8 @@ impl Queue {
             Some(Phase::Failed) => Prerequisite::Failed,
             Some(Phase::Discarded) => Prerequisite::Discarded,
             None if task.project.is_finished(&task.file.fields.status) => Prerequisite::Met,
-            _ => Prerequisite::Open,
+            None | Some(Phase::Stopped) => Prerequisite::NotQueued,
+            Some(_) => Prerequisite::Open,
         })
     }
 }

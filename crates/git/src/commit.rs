@@ -20,7 +20,7 @@ impl Worktree {
         self.return_to_branch().await?;
         let (head, work) = (self.head().await?, self.work(byproducts).await?);
         self.refuse_nested_repositories(fork_point, &work).await?;
-        if work == self.repository.tree_of(&head).await? && !self.admin.join("MERGE_HEAD").exists() {
+        if work == self.repository.tree_of(&head).await? && self.merging().is_none() {
             return Ok(head);
         }
         self.repository.identity().await?;

@@ -28,8 +28,7 @@ impl Worktree {
     /// Refuses unless a snapshot can bring back all that it holds, but for large ignored files.
     pub async fn refuse_unsaveable(&self) -> Result<()> {
         let path = self.path.display();
-        if self.is_rebasing() || self.admin.join("MERGE_HEAD").exists() || !self.unmerged().await?.is_empty()
-        {
+        if self.is_rebasing() || self.merging().is_some() || !self.unmerged().await?.is_empty() {
             return Err(Error::refused(format!(
                 "A merge or rebase is under way in {path}, which a snapshot cannot save."
             ))
@@ -52,7 +51,7 @@ impl Worktree {
         let path = self.path.display();
         if self.is_rebasing() {
             return Err(Error::refused(format!("A rebase is under way in {path}."))
-                .hint("Have it finished or aborted.")
+                .hint("Finish or abort it.")
                 .into());
         }
         // An agent that may not write to .git cannot stage what it resolved, so the markers decide.
@@ -66,7 +65,7 @@ impl Worktree {
             return Ok(());
         }
         Err(Error::refused(format!("{path} has unresolved conflicts in {}.", listed(&unmerged)))
-            .hint("Have them resolved.")
+            .hint("Resolve them.")
             .into())
     }
 
@@ -80,7 +79,7 @@ impl Worktree {
                 "The work holds a git repository of its own, whose files would not land: {}.",
                 listed(&added)
             ))
-            .hint("Have its .git folder removed, or have it added as a submodule.")
+            .hint("Remove its .git folder, or add it as a submodule.")
             .into());
         }
         for folder in self.filled_gitlinks(work).await? {
@@ -91,7 +90,7 @@ impl Worktree {
                 return Err(Error::refused(format!(
                     "The submodule {folder} has uncommitted files, which would not land."
                 ))
-                .hint("Have them committed in the submodule, or moved out of it.")
+                .hint("Commit them in the submodule, or move them out of it.")
                 .into());
             }
         }

@@ -13,11 +13,6 @@ impl Repository {
         }
     }
 
-    /// The files in which two commits conflict. It touches no checkout.
-    pub async fn conflicts(&self, onto: &str, commit: &str) -> Result<Vec<String>> {
-        Ok(self.trial_merge(onto, commit).await?.1)
-    }
-
     /// Whether `tip` has all of this work, however it got there: merged, rebased or squashed.
     /// `tree` is the work, which includes the commit `head` and what is not committed.
     pub async fn has_all_of(&self, tip: &str, head: &str, tree: &str) -> Result<bool> {
@@ -74,7 +69,8 @@ impl Repository {
         .into())
     }
 
-    async fn trial_merge(&self, onto: &str, commit: &str) -> Result<(String, Vec<String>)> {
+    /// The tree that merging two commits gives, and the files in which they conflict. It touches no checkout.
+    pub async fn trial_merge(&self, onto: &str, commit: &str) -> Result<(String, Vec<String>)> {
         let trial =
             self.call(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto, commit]);
         let output = trial.output().await?;
@@ -111,6 +107,30 @@ impl Worktree {
         let merged: std::result::Result<String, Failure> = merged.await;
         self.undo_merge_onto().await?;
         merged
+    }
+
+    /// Starts merging `tip` into the branch and leaves the conflicts in the files. An agent whose sandbox
+    /// may not write to `.git` can then resolve them, and the next commit concludes the merge.
+    pub async fn begin_merge(&self, tip: &str) -> Result<()> {
+        let merge =
+            self.write(["merge", "--quiet", "--no-ff", "--no-squash", "--no-commit", "--no-autostash", tip]);
+        let output = merge.output().await?;
+        match self.merging() {
+            Some(_) => Ok(()),
+            None => Err(failure("start the merge", &output, self.repository.git.hook_limit)),
+        }
+    }
+
+    /// Where the work leaves the history of its base. What a merge under way brings in is not the work.
+    pub async fn fork_point(&self, base: &Base) -> Result<String> {
+        let own = self.repository.fork_point(&self.head().await?, base).await?;
+        let Some(merging) = self.merging() else { return Ok(own) };
+        let merged = self.repository.fork_point(&merging, base).await?;
+        Ok(if self.repository.contains(&merged, &own).await? { merged } else { own })
+    }
+
+    pub(crate) fn merging(&self) -> Option<String> {
+        Some(std::fs::read_to_string(self.admin.join("MERGE_HEAD")).ok()?.lines().next()?.to_owned())
     }
 
     /// Puts the worktree back as it was before [`Worktree::merge_onto`], if that was cut short.

@@ -32,7 +32,7 @@ impl Git {
         let shown = path.display();
         if !path.is_dir() {
             let error = Error::refused(format!("There is no folder {shown}."));
-            return Err(error.hint("Give the path of a git repository to `agentboard project add`.").into());
+            return Err(error.hint("Give the path of a git repository.").into());
         }
         let ask = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];
         let paths =

@@ -104,7 +104,11 @@ impl ScratchIndex<'_> {
         let add = || self.call(["add", "--all"]).run("read the worktree's files");
         // A file that an agent removes while git reads it fails one attempt.
         if add().await.is_err() && add().await.is_err() {
-            add().await?;
+            let hint = format!(
+                "`git add --all --dry-run` in {} shows what git cannot take.",
+                self.worktree.path.display()
+            );
+            add().await.map_err(|failure| failure.or_hint(&hint))?;
         }
         self.tree().await
     }

@@ -63,7 +63,7 @@ impl Repository {
     async fn remove(&self, path: &Path, force: &[&str]) -> Result<()> {
         // Taking a turn waits for any git that outlived the last daemon.
         self.write(["version"]).run("take a turn at git").await?;
-        let Some(admin) = self.admin_dir(path) else {
+        if !self.knows(path) {
             // An empty folder holds nothing to lose.
             if path.exists() && fs::remove_dir(path).is_err() {
                 let error = format!(
@@ -76,11 +76,9 @@ impl Repository {
                     .into());
             }
             return Ok(());
-        };
-        let link = path.join(".git");
-        if path.is_dir() && !link.exists() {
-            fs::write(&link, format!("gitdir: {}\n", admin.display()))
-                .context("restore the worktree's link")?;
+        }
+        if !path.join(".git").exists() {
+            self.relink(path)?;
         }
         self.write(["worktree", "remove"]).args(force).arg(path).run("remove the worktree").await.map(drop)
     }
@@ -91,6 +89,18 @@ impl Repository {
             self.write(["branch", "--delete", "--force", branch]).run("delete the branch").await?;
         }
         Ok(())
+    }
+
+    /// Whether it has a record of a worktree at `path`, linked or not.
+    pub fn knows(&self, path: &Path) -> bool {
+        self.admin_dir(path).is_some()
+    }
+
+    /// Points one of its worktrees at it again, after the repository has moved.
+    pub fn relink(&self, path: &Path) -> Result<()> {
+        let Some(admin) = self.admin_dir(path).filter(|_| path.is_dir()) else { return Ok(()) };
+        Ok(fs::write(path.join(".git"), format!("gitdir: {}\n", admin.display()))
+            .context("restore a worktree's link")?)
     }
 
     /// Whether its owner has asked git to keep this worktree.

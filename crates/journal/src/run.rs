@@ -46,6 +46,8 @@ pub struct RunRecord {
     pub flag: Option<Flag>,
     /// What was printed by the step that failed or flagged it.
     pub output: Option<String>,
+    /// The files that kept it from landing, while it is flagged for that.
+    pub conflicts: Vec<String>,
     /// Time spent working, before the present phase.
     pub worked: Duration,
     /// What its task's file has yet to be told.

@@ -40,6 +40,8 @@ pub struct SessionRecord {
     pub marker: Option<SeenMarker>,
     /// Why its latest message may not have arrived.
     pub unconfirmed: Option<String>,
+    /// A person has refused to trust its repository, which ends it.
+    pub distrusted: bool,
     /// When its last viewer left; none while it has one.
     pub unwatched_since: Option<Time>,
     /// Its pending approvals.

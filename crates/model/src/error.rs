@@ -62,12 +62,16 @@ impl Error {
     /// Names the next step when a tool's own words say that the disk is full.
     #[must_use]
     pub fn mind_full_disk(self) -> Self {
-        let signs = ["No space left on device", "Disk quota exceeded", "database or disk is full"];
-        if signs.iter().any(|sign| self.message.contains(sign)) {
-            self.hint("The disk is full. Free some space (`agentboard clean` may help), then try again.")
+        if self.is_full_disk() {
+            self.hint("The disk is full. Free some space, then try again.")
         } else {
             self
         }
+    }
+
+    pub fn is_full_disk(&self) -> bool {
+        let signs = ["No space left on device", "Disk quota exceeded", "database or disk is full"];
+        signs.iter().any(|sign| self.message.contains(sign))
     }
 }
 

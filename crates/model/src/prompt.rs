@@ -21,7 +21,7 @@ pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[
          its branch. You need not commit."
     );
     if has_earlier_work {
-        prompt.push_str(" An earlier attempt has left its work here.");
+        prompt.push_str(" An earlier attempt may have left work here.");
     }
     for feedback in earlier {
         prompt.push_str("\n\n");
@@ -46,6 +46,14 @@ pub fn follow_up(feedback: &str) -> String {
 /// Why a run stopped short, to go with a comment or a retry.
 pub fn setback(reason: &str, output: &str) -> String {
     format!("Where this stands: {reason}\n\n{}", quoted_output(output))
+}
+
+pub fn conflicts(target: &str, files: &[String]) -> String {
+    format!(
+        "Your work conflicts with `{target}`, so a merge of it has been started in this folder. Edit these files to \
+         resolve it. You need not stage or commit them.\n{}",
+        fenced(&files.join("\n"))
+    )
 }
 
 pub fn refusal(reason: Option<&str>) -> String {

@@ -16,6 +16,8 @@ pub struct Waiting {
 pub enum Prerequisite {
     Met,
     Open,
+    /// Nothing is being done about it.
+    NotQueued,
     Failed,
     Discarded,
     Deleted,
@@ -55,8 +57,12 @@ fn obstacle(run: &Waiting, slots: Slots) -> Option<Verdict> {
     for (id, prerequisite) in &run.prerequisites {
         let (fate, remedy) = match prerequisite {
             Prerequisite::Met => continue,
-            Prerequisite::Open => {
-                open.push(id);
+            Prerequisite::Open | Prerequisite::NotQueued => {
+                open.push(if *prerequisite == Prerequisite::Open {
+                    id.to_string()
+                } else {
+                    format!("{id} (not queued)")
+                });
                 continue;
             }
             Prerequisite::Failed => ("failed", format!("Retry {id}")),

@@ -14,6 +14,11 @@ static LIST_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:(?:[-*+•]|\d{1,3}[.)])(?:\s+|$))?(?:\[\s?\](?:\s+|$))?").expect("valid")
 });
 
+/// What a pasted Markdown list holds besides to-dos: ticked items, headings and rules.
+static NOT_TO_DO: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\s*(?:(?:(?:[-*+•]|\d{1,3}[.)])\s+)?\[[xX]\]\s|#{1,6}\s|[-*_=]{3,}\s*$)").expect("valid")
+});
+
 /// A group starts with a letter, so `#123` stays an issue number.
 static GROUP: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^#(\p{L}[\p{L}\p{M}\p{N}_-]*)$").expect("valid"));
@@ -48,7 +53,11 @@ pub struct Known {
 pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
     let mut todos: Vec<Todo> = Vec::new();
     let mut standing = Markers::default();
-    for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
+    let lines =
+        text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    // A line that stands alone was typed as a to-do, whatever it looks like.
+    let is_list = lines.clone().nth(1).is_some();
+    for line in lines.filter(|line| !is_list || !NOT_TO_DO.is_match(line)) {
         let (chained, line) = without_prefixes(line);
         let mut markers = standing.clone();
         let words: Vec<&str> = line.split_whitespace().filter(|word| !markers.take(word, known)).collect();
@@ -68,7 +77,9 @@ fn without_prefixes(line: &str) -> (bool, &str) {
         &line[LIST_PREFIX.find(line).map_or(0, |prefix| prefix.end())..]
     }
     let line = unlisted(line);
-    line.strip_prefix('>').map_or((false, line), |rest| (true, unlisted(rest)))
+    line.strip_prefix('>')
+        .filter(|rest| !rest.starts_with(['=', '>']))
+        .map_or((false, line), |rest| (true, unlisted(rest)))
 }
 
 impl Markers {
@@ -180,6 +191,13 @@ mod tests {
         let lines = todos("> a\n>b\n- > c\n> - d\ne > f");
         let seen: Vec<_> = lines.iter().map(|todo| (todo.text.as_str(), todo.after_previous)).collect();
         assert_eq!(seen, [("a", false), ("b", true), ("c", true), ("d", true), ("e > f", false)]);
+    }
+
+    #[test]
+    fn a_pasted_checklist_gives_only_its_open_items() {
+        let lines = todos("## Today\n- [x] done already\n- [ ] one\n---\n>= 5 items break the cart");
+        let seen: Vec<_> = lines.iter().map(|todo| (todo.text.as_str(), todo.after_previous)).collect();
+        assert_eq!(seen, [("one", false), (">= 5 items break the cart", false)]);
     }
 
     #[test]

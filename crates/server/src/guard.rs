@@ -26,7 +26,7 @@ pub async fn guard(app: State, mut request: Request, next: Next) -> Result<Respo
         Error::failed("agentboard hit a bug.")
             .hint("`agentboard daemon logs` has the details; please report them.")
     })?;
-    for (name, value) in &warnings(&app.engine.machine.config.warnings()) {
+    for (name, value) in &warnings(&app.engine.machine.warnings()) {
         response.headers_mut().append(name, value.clone());
     }
     Ok(response)

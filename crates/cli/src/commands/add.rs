@@ -54,6 +54,13 @@ impl Add {
         };
         let tasks = connect()?.add_todos(&new)?;
         tasks.iter().filter_map(|task| task.run.as_ref()?.warning.clone()).for_each(output::warn);
+        let is_name = |word: &&str| {
+            word.strip_prefix('@')
+                .is_some_and(|name| !name.is_empty() && name.chars().all(char::is_alphanumeric))
+        };
+        for word in tasks.iter().flat_map(|task| task.fields.title.split(' ')).filter(is_name) {
+            output::warn(format!("`{word}` is no agent's name, so it stays in the text."));
+        }
         context.show(&tasks, |tasks| {
             task::table(tasks);
             if let Some(first) = tasks.iter().find(|task| task.run.is_some()) {

@@ -130,7 +130,9 @@ fn send(
     let (mut message, progress) = (client.send_message(id, text)?, Progress::new("Sending."));
     client.watch(deadline, concerns_it, |client| {
         message = client.message(id, &message.id)?;
-        progress.set(&message.reason);
+        if message.state == MessageState::Queued {
+            progress.explain(&message.reason);
+        }
         Ok((!message.state.is_pending()).then_some(()))
     })?;
     match message.state {

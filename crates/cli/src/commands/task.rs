@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal};
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
     Change, Error, ErrorKind, NewComment, Phase, Recheck, Result, Retry, Run, Stage, Task, TaskId,
-    text::listed,
+    text::{counted, listed},
 };
 use anstream::println;
 use anstyle::Style;
@@ -110,14 +110,14 @@ impl Command {
         drop(progress);
         match action {
             TaskAction::Check(_) => return wait(&mut client, context, &id, None),
-            TaskAction::Comment(NewComment { send, .. }) => {
-                context.show(&task, |_| {
-                    output::say(format!(
-                        "{id}: Comment added{}.",
-                        if send { ", and on its way to the agent" } else { "" }
-                    ))
-                });
-            }
+            TaskAction::Comment(NewComment { send, .. }) => context.show(&task, |task| {
+                let next = if send {
+                    format!(" Its agent gets it as soon as it can. Now: {}", task.reason)
+                } else {
+                    String::new()
+                };
+                output::say(format!("{id}: Comment added.{next}"));
+            }),
             _ => context.show(&task, brief),
         }
         Ok(())
@@ -210,10 +210,10 @@ fn details(task: &Task) {
             "Time",
             of_run(|run| {
                 Some(format!(
-                    "{}:{:02} of {} minutes",
+                    "{}:{:02} of {}",
                     run.worked_seconds / 60,
                     run.worked_seconds % 60,
-                    run.time_limit
+                    counted(run.time_limit as usize, "minute")
                 ))
             }),
         ),

@@ -186,6 +186,15 @@ fn clients_that_start_at_once_share_one_daemon() {
 }
 
 #[test]
+fn a_command_given_the_instant_the_daemon_is_killed_starts_another() {
+    let world = shop(&[]);
+    for _ in 0..10 {
+        world.sh(&format!("kill -9 {}; agentboard approval list", world.json(&["daemon", "status"])["pid"]));
+    }
+    assert_eq!(world.sh("agentboard daemon logs | grep -c 'listens at'"), "11");
+}
+
+#[test]
 fn a_recorded_address_is_not_trusted_once_its_daemon_is_gone() {
     let world = world();
     let (url, _) = world.api();

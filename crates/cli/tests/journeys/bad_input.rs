@@ -82,6 +82,13 @@ fn text_that_is_empty_too_long_or_not_text_is_refused() {
 }
 
 #[test]
+fn a_mistyped_agent_stays_in_the_text_with_a_warning() {
+    let added = shop(&[]).run(&["add", "--backlog", "fix it @cluade"]);
+    assert_has(added.stderr, &["`@cluade` is no agent"]);
+    assert_has(added.stdout, &["fix it @cluade"]);
+}
+
+#[test]
 fn escape_bytes_in_a_title_do_not_reach_the_terminal() {
     let world = shop(&[]);
     world.ok(&["add", "--backlog", "a\x1b]0;hijacked\x07b"]);
@@ -165,6 +172,7 @@ fn a_full_disk_is_named_loses_nothing_and_work_goes_on_once_there_is_room() {
         assert_has(world.fails(1, command), &["The disk is full", "Free some space"]);
     }
     working.open();
+    assert_has(world.run(&["task", "list"]).stderr, &["states may be out of date"]);
     assert_has(world.run(&["doctor"]).stdout, &["0 MiB free"]);
     assert_eq!(world.json(&["task", "list"]).as_array().unwrap().len(), 1);
 

@@ -347,3 +347,35 @@ fn commits_that_head_has_left_behind_still_count_as_the_tasks_work() {
     world.ok(&["task", "undo", &id]);
     assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["a"]));
 }
+
+#[test]
+fn work_that_was_squashed_by_hand_lands_without_another_commit() {
+    let world = shop(&[]);
+    let id = world.ready("touch a");
+    world.sh("git merge -q --squash agentboard/SHOP-1; git commit -qm Squashed");
+    assert_eq!(world.json(&["task", "merge", &id])["status"], "done");
+    assert_eq!(world.sh("git rev-list --count main"), "2");
+}
+
+#[test]
+fn tasks_follow_a_repository_that_has_moved() {
+    let world = shop(&[]);
+    world.sh("git clone -q . ../old");
+    world.ok(&["project", "add", "../old"]);
+    let id = world.ready("touch a +old");
+    world.sh("mv ../old ../new");
+    assert_has(world.fails(1, &["task", "merge", &id]), &["which is gone", "project add PATH"]);
+    assert_eq!(world.json(&["project", "add", "../new"])["key"], "OLD");
+    world.ok(&["task", "merge", &id]);
+    assert!(world.path("new/a").exists());
+}
+
+#[test]
+fn what_changes_in_tracked_files_during_a_check_is_named_and_lands() {
+    let world = shop(&["--check", "echo $$ > README"]);
+    let id = world.ready("touch a");
+    assert_has(&world.task(&id)["reason"], &["Changed while the check ran", "README"]);
+    world.ok(&["task", "merge", &id]);
+    assert_ne!(world.read("shop/README"), "A shop.\n");
+    assert_eq!(world.json(&["clean"])[0]["safe"], true);
+}

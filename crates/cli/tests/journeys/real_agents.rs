@@ -30,6 +30,7 @@ with_each_cli!(
     feedback_resumes_the_conversation_of_an_agent_that_was_stopped_when_idle,
     a_running_subagent_keeps_the_task_from_finishing,
     a_question_needs_a_person,
+    an_agent_resolves_a_conflict_without_writing_to_git,
     light_and_heavy_markers_choose_the_model,
     the_users_own_settings_are_used_and_left_alone,
     a_nested_cli_changes_neither_status_nor_conversation,
@@ -176,6 +177,16 @@ fn an_untrusted_repository_is_one_approval_and_nothing_is_typed_before_it(agent:
     let [approval] = world.json(&["approval", "list"]).as_array().unwrap().clone().try_into().unwrap();
     assert_has(&approval["text"], &[&world.path("shop").display().to_string()]);
     assert!(model.prompts("job").is_empty());
+
+    world.ok(&["approval", "deny", &text(&approval["id"])]);
+    for id in ["SHOP-1", "SHOP-2"] {
+        assert_has(&world.await_phase(id, "stopped")["reason"], &["may not trust", "task retry"]);
+    }
+    for id in ["SHOP-1", "SHOP-2"] {
+        world.ok(&["task", "retry", id]);
+        world.fails(1, &["task", "wait", id]);
+    }
+    let approval = world.await_approval("Trust");
 
     world.ok(&["approval", "allow", &text(&approval["id"])]);
     world.ok(&["task", "wait", "SHOP-2"]);
@@ -432,4 +443,22 @@ fn a_nested_cli_changes_neither_status_nor_conversation(agent: RealAgent) {
     assert_has(world.sh("cat ~/.agentboard/sessions/*/*/signals.jsonl"), &["DONE: nested"]);
     nested.open();
     assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "the real end");
+}
+
+fn an_agent_resolves_a_conflict_without_writing_to_git(agent: RealAgent) {
+    let resolve = vec![Run("grep -q '<<<<<<<' README && echo both > README"), Say("DONE: kept both")];
+    let (world, _model) = setup(
+        agent,
+        vec![("rewrite", vec![Run("echo agent > README"), Say("DONE: it")]), ("conflicts with", resolve)],
+    );
+    world.write(".claude/settings.json", r#"{"permissions": {"allow": ["Bash"]}}"#);
+    let id = world.ready("rewrite");
+    world.sh("echo mine > README; touch other; git add .; git commit -qm Mine");
+    assert_has(world.fails(1, &["task", "merge", &id]), &["conflicts with main in README"]);
+
+    world.ok(&["task", "comment", &id, "Keep both.", "--send"]);
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["README"]));
+    world.ok(&["task", "wait", &id]);
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.sh("cat README; ls"), "both\nREADME\nother");
 }

@@ -53,7 +53,7 @@ fn a_fresh_retry_starts_from_the_base_and_undo_swaps_the_attempts() {
     world.ok(&["task", "wait", &id]);
     for attempt in ["attempt2", "attempt1", "attempt2"] {
         assert_eq!(world.json(&["task", "diff", &id])["files"], json!([attempt]));
-        world.ok(&["task", "undo", &id]);
+        assert_has(world.ok(&["task", "undo", &id]), &["undo again swaps them. Ready"]);
     }
 }
 

@@ -4,7 +4,7 @@ use agentboard_git::Worktree;
 use agentboard_journal::{Feedback, Flag, JobKind, RunRecord};
 use agentboard_model::{
     Check, CheckResult, Phase, prompt,
-    text::{counted, fenced, inert, one_line},
+    text::{counted, fenced, inert, listed, one_line},
 };
 
 use super::{
@@ -68,13 +68,16 @@ impl Runs {
     /// Commits what is uncommitted, and records what the branch then holds.
     pub(super) async fn commit(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<String> {
         let (repository, base) = (worktree.repository(), base(run));
-        let fork_point = repository.fork_point(&worktree.head().await?, &base).await?;
+        let fork_point = worktree.fork_point(&base).await?;
         let committed = worktree.commit(&commit_message(run), &byproducts(run), &fork_point).await;
         let id = &run.task.id;
-        let hint = format!(
-            "Correct that and run `agentboard task check {id}`, or pass it on with `agentboard task comment {id} TEXT --send`."
-        );
-        let commit = committed.map_err(|failure| failure.or_hint(&hint))?;
+        let commit = committed.map_err(|mut failure| {
+            let first = failure.error.hint.take().unwrap_or_else(|| "Correct that.".into());
+            failure.error.hint = Some(format!(
+                "{first} Then run `agentboard task check {id}`; or pass it on with `agentboard task comment {id} TEXT --send`."
+            ));
+            failure
+        })?;
         let fork_point = repository.fork_point(&commit, &base).await?;
         // Work that someone has merged by hand is still this task's work.
         if fork_point != commit || run.commit.as_ref() != Some(&commit) {
@@ -117,6 +120,14 @@ impl Runs {
                 run.task.id
             ),
             Some(count) => format!("Ready for review: {} changed; {verdict}.", counted(count, "file")),
+        };
+        let edited = worktree.repository().changed_files(&commit, &work).await?;
+        let reason = match edited.is_empty() {
+            true => reason,
+            false => format!(
+                "{reason} Changed while the check ran, and committed when you merge: {}.",
+                listed(&edited)
+            ),
         };
         let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
         let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));

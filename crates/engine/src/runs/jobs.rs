@@ -115,11 +115,8 @@ impl Runs {
         if let (Some(job), Some(workspace)) = (run.job.take(), &mut run.workspace)
             && after != job.tree
         {
-            workspace.byproducts.push(Byproduct {
-                before: job.tree,
-                after,
-                only_added: job.kind == JobKind::Check,
-            });
+            let only_added = job.kind == JobKind::Check && !run.land_when_checked;
+            workspace.byproducts.push(Byproduct { before: job.tree, after, only_added });
         }
         Ok(())
     }
@@ -137,7 +134,7 @@ impl Runs {
     ) -> Stepped<Environment> {
         let mut environment = self.machine.surroundings().await.environment.clone();
         environment.set("AGENTBOARD_TASK", run.task.id.as_str());
-        environment.set("AGENTBOARD_REPOSITORY", &run.repository);
+        environment.set("AGENTBOARD_REPOSITORY", worktree.repository().root());
         environment.set("AGENTBOARD_BASE", &run.base);
         if let (JobKind::Check, Some(fork_point), Some(commit)) = (kind, &run.fork_point, &run.commit) {
             let changed = worktree.repository().changed_files(fork_point, commit).await?;

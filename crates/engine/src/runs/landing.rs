@@ -1,7 +1,7 @@
 //! Landing: the result is built away from the user's checkout and recorded, and only then does the target
 //! move. Landed means that the target contains it.
 
-use agentboard_git::{Failure, Repository};
+use agentboard_git::Repository;
 use agentboard_journal::{Flag, RunRecord};
 use agentboard_model::{
     Change, Error, Phase, Result,
@@ -55,8 +55,7 @@ impl Runs {
         }
         let (worktree, id) = (self.open_workspace(&mut run).await?, &address.id);
         worktree.refuse_stray_head().await?;
-        let (repository, head) = (worktree.repository(), worktree.head().await?);
-        let fork_point = repository.fork_point(&head, &base(&run)).await?;
+        let (repository, fork_point) = (worktree.repository(), worktree.fork_point(&base(&run)).await?);
         let work = worktree.work(&byproducts(&run)).await?;
         worktree.refuse_nested_repositories(&fork_point, &work).await?;
         let changed = repository.changed_files(&fork_point, &work).await?;
@@ -70,7 +69,7 @@ impl Runs {
     }
 
     pub(super) async fn land(&self, run: &mut RunRecord) -> Stepped {
-        let _one_per_repository = self.turns.take(run.repository.display()).await;
+        let _one_per_repository = self.turns.take(self.repository(run).await?.root().display()).await;
         let worktree = self.open_workspace(run).await?;
         let repository = worktree.repository();
         if let Some(result) = run.result.clone()
@@ -98,16 +97,21 @@ impl Runs {
         }
 
         let onto = repository.landing_tip(&base(run)).await?;
-        let conflicts = repository.conflicts(&onto, &commit).await?;
+        let (merged_tree, conflicts) = repository.trial_merge(&onto, &commit).await?;
         if !conflicts.is_empty() {
-            let error = Error::refused(format!("It conflicts with {target} in {}.", listed(&conflicts))).hint(format!(
-                "Merge {target} into its branch in {}, or ask its agent to with `agentboard task comment {id} TEXT --send`.",
+            let reason = format!(
+                "It conflicts with {target} in {}. `agentboard task comment {id} TEXT --send` starts the merge and has its \
+                 agent resolve that; or run `git merge {target}` yourself in {}.",
+                listed(&conflicts),
                 worktree.path().display()
-            ));
-            return Err(Failure {
-                error,
-                output: Some(format!("Conflicts with {target}:\n{}", conflicts.join("\n"))),
-            });
+            );
+            run.block(Flag::Gate, reason, None);
+            run.conflicts = conflicts;
+            return Ok(Next::Step);
+        }
+        // Someone has squashed or picked it by hand.
+        if merged_tree == repository.tree_of(&onto).await? && self.has_landed(run, repository, &onto).await? {
+            return Ok(Next::Step);
         }
         let message = inert(&format!("Merge {id}: {}", one_line(&run.title, 200)));
         let merged = worktree.merge_onto(&onto, &commit, &message).await;

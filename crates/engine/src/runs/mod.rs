@@ -160,6 +160,6 @@ fn not_now(run: &RunRecord, action: &str) -> Error {
             "Wait for it with `agentboard task wait {id}`, or stop it with `agentboard task stop {id}`."
         ),
     };
-    Error::refused(format!("{id} cannot be {action} while its run is {}. {}", run.phase, run.reason))
-        .hint(hint)
+    let why = if run.phase.needs_person() { format!(" {}", run.reason) } else { String::new() };
+    Error::refused(format!("{id} cannot be {action} while its run is {}.{why}", run.phase)).hint(hint)
 }

@@ -41,6 +41,7 @@ impl Transitions for RunRecord {
         let at = at.max(self.since);
         self.worked = self.worked_until(at);
         (self.phase, self.stage, self.since, self.flag, self.output) = (phase, stage, at, None, None);
+        self.conflicts.clear();
         if phase != Phase::Checking {
             self.check.take_if(|check| check.result == CheckResult::Running);
         }

@@ -13,6 +13,9 @@ use super::{
 };
 use crate::TaskAddress;
 
+const RESTORED: &str = "Its work is back. ";
+const SWAPPED: &str = "The other attempt is back, and this one is set aside; undo again swaps them. ";
+
 impl Runs {
     /// Returns once its agent and all that it started are gone. Its work is kept.
     pub async fn stop(&self, address: &TaskAddress) -> Result<()> {
@@ -50,6 +53,7 @@ impl Runs {
         {
             return Err(not_now(&latest, "undone"));
         }
+        let swaps = run.id != latest.id && latest.workspace.is_some();
         if run.id != latest.id {
             self.discard_run(&mut latest).await?;
             run.number = latest.number + 1;
@@ -65,10 +69,12 @@ impl Runs {
             });
         }
         self.open_workspace(&mut run).await?;
-        if saved.phase != Phase::Landed {
-            run.note("Its discarded work was brought back.".into());
-        }
-        run.enter(saved.phase, saved.reason);
+        let news = if swaps { SWAPPED } else { RESTORED };
+        run.note(news.trim_end().into());
+        run.enter(
+            saved.phase,
+            format!("{news}{}", saved.reason.trim_start_matches(SWAPPED).trim_start_matches(RESTORED)),
+        );
         (run.flag, run.stage, run.teardown) = (saved.flag, saved.stage, None);
         self.save(&mut run).await
     }
@@ -108,6 +114,7 @@ impl Runs {
                 (leftover.safe, leftover.removed, leftover.reason) =
                     (true, remove, format!("All its work is on {}.", run.target))
             }
+            Err(error) if error.is_full_disk() => return Err(error),
             Err(error) => leftover.reason = error.to_string(),
         }
         Ok(Some(leftover))

@@ -33,19 +33,18 @@ impl Runs {
         else {
             return Ok(Diff::default());
         };
-        let (head, work) = match repository.branch_tip(&workspace.branch).await? {
-            Some(tip) if !workspace.path.exists() || workspace.state == WorkspaceState::Restoring => {
-                (tip.clone(), tip)
-            }
+        let branch = match repository.branch_tip(&workspace.branch).await? {
+            Some(tip) if !workspace.path.exists() || workspace.state == WorkspaceState::Restoring => tip,
             _ => {
                 let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
-                match worktree.abandoned_tip().await? {
-                    Some(tip) => (tip.clone(), tip),
-                    None => (worktree.head().await?, worktree.work(&byproducts(&run)).await?),
-                }
+                let Some(tip) = worktree.abandoned_tip().await? else {
+                    let work = worktree.work(&byproducts(&run)).await?;
+                    return Ok(repository.diff(&worktree.fork_point(&base(&run)).await?, &work).await?);
+                };
+                tip
             }
         };
-        Ok(repository.diff(&repository.fork_point(&head, &base(&run)).await?, &work).await?)
+        Ok(repository.diff(&repository.fork_point(&branch, &base(&run)).await?, &branch).await?)
     }
 
     /// Takes the work through the gates as it is; or, with an override, past the check.
@@ -78,7 +77,12 @@ impl Runs {
         }
         self.tear_down(&mut run).await?;
         run.feedback.push(Feedback { text, by_person: true });
-        if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
+        if run.flag == Some(Flag::Gate) && !run.conflicts.is_empty() {
+            let worktree = self.open_workspace(&mut run).await?;
+            worktree.begin_merge(&worktree.repository().landing_tip(&base(&run)).await?).await?;
+            run.feedback
+                .push(Feedback { text: prompt::conflicts(&run.target, &run.conflicts), by_person: false });
+        } else if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
             let cause = run.reason.split_inclusive(". ").next().unwrap_or_default();
             run.feedback.push(Feedback { text: prompt::setback(cause, output), by_person: false });
         }

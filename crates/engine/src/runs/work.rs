@@ -59,7 +59,16 @@ impl Runs {
             if (at_work || has_news) && run.given == Some(run.feedback.len()) {
                 let screen = match look.screen.lines.is_empty() && session.exit.is_some() {
                     true => self.sessions.read(&session.id, 20, 0).await?.text,
-                    false => last_lines(&look.screen.lines.join("\n"), 20),
+                    false => last_lines(
+                        &look
+                            .screen
+                            .lines
+                            .iter()
+                            .filter(|line| !line.is_empty())
+                            .map(|line| format!("{line}\n"))
+                            .collect::<String>(),
+                        20,
+                    ),
                 };
                 mirror(run, session, &Agent::named(&run.agent, &self.machine.settings()), screen);
             }
@@ -235,8 +244,14 @@ fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: S
         (None | Some(Exit::Code(0) | Exit::Lost), None, Some(Marker::Blocked(need)), _) => {
             flag(run, format!("Its agent is blocked: {need} ({reply})"));
         }
-        (Some(Exit::Stopped), ..) => run.enter(Phase::Stopped, "Its session was stopped. Its work is kept."),
+        (Some(Exit::Stopped), ..) => run.enter(
+            Phase::Stopped,
+            format!("{} Its work is kept; `agentboard task retry {id}` runs it again.", session.reason),
+        ),
         (Some(Exit::Code(0)), None, ..) => finish(run, String::new()),
+        (Some(Exit::Code(0)), Some(why), ..) if !was_opening => {
+            flag(run, format!("Its feedback may not have arrived. {why} {reply}"));
+        }
         (Some(_), ..) => {
             run.fail(format!("{} `agentboard task retry {id}` runs it again.", session.reason), Some(screen))
         }
@@ -259,7 +274,7 @@ fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: S
                 ),
             );
         }
-        (None, None, ..) => flag(run, format!("{} {reply}", session.reason)),
+        (None, None, ..) => flag(run, format!("{}. {reply}", session.reason.trim_end_matches('.'))),
     }
 }
 

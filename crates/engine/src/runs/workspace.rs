@@ -90,7 +90,11 @@ impl Runs {
         Ok(Progress::Done(()))
     }
 
+    /// The one it was queued in; or, if that has moved, the project's.
     pub(super) async fn repository(&self, run: &RunRecord) -> Stepped<Repository> {
+        if !run.repository.exists() {
+            return Ok(self.projects.repository(&run.task.project).await?);
+        }
         self.machine.git().await.open(&run.repository).await
     }
 
@@ -145,10 +149,10 @@ impl Runs {
         let Ok(task) = self.projects.locate(&TaskAddress { project: None, id: id.clone() }) else {
             return Ok(None);
         };
-        let landed = self
-            .latest(&task)
-            .await?
-            .filter(|it| it.phase == Phase::Landed && it.repository == run.repository);
+        let landed = self.latest(&task).await?.filter(|it| {
+            it.phase == Phase::Landed
+                && (it.task.project == run.task.project || it.repository == run.repository)
+        });
         Ok(landed.filter(|landed| landed.changed_files != Some(0)).and_then(|landed| landed.commit))
     }
 }

@@ -210,7 +210,11 @@ impl Sessions {
             return Ok(());
         };
         match self.approval(&ask.approval).await?.state {
-            ApprovalState::Denied => holder.stop().await.context("stop the session"),
+            ApprovalState::Denied => {
+                record.distrusted = true;
+                self.events.commit(|batch| batch.session(record)).await?;
+                holder.stop().await.context("stop the session")
+            }
             ApprovalState::Allowed => {
                 // One key per screen: a key sent at a stale one could land in the next dialog.
                 let changed = look.screen.changed;

@@ -44,6 +44,7 @@ impl Sessions {
             marker: None,
             unconfirmed: None,
             unwatched_since: Some(now),
+            distrusted: false,
             asks: Vec::new(),
             warning: lost.or(earlier.warning.clone()),
             ..earlier

@@ -214,6 +214,7 @@ fn conclude(record: &mut SessionRecord, agent: &Agent, exit: &Exit, now: Time) {
     (record.state, record.since, record.at_rest) = (State::Exited, now, true);
     record.reason = match exit {
         Exit::NotStarted(cause) => cause.clone(),
+        _ if record.distrusted => format!("{label} was stopped, as it may not trust this repository."),
         exit => format!("{label} {exit}."),
     };
     record.exit = Some(exit.clone());
