@@ -18,7 +18,7 @@ mod tokens;
 mod turns;
 mod watcher;
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use agentboard_journal::Journal;
 use agentboard_model::Result;
@@ -34,6 +34,8 @@ pub use sessions::Sessions;
 pub use tasks::Tasks;
 pub use todos::Todos;
 pub use tokens::Tokens;
+
+const CATCH_UP_PATIENCE: Duration = Duration::from_secs(3);
 
 /// The engine's subjects, for the server to call. No subject holds this; each holds only those it uses.
 pub struct Engine {
@@ -71,6 +73,10 @@ impl Engine {
         sessions.resume().await?;
         machine.tidy();
         tokio::spawn(queue.clone().run());
+        // The first caller should see what happened while there was no daemon.
+        let _ =
+            tokio::time::timeout(CATCH_UP_PATIENCE, tokio::spawn(catch_up(sessions.clone(), runs.clone())))
+                .await;
         Ok(Self {
             machine,
             events,
@@ -86,4 +92,14 @@ impl Engine {
             _watcher,
         })
     }
+}
+
+async fn catch_up(sessions: Sessions, runs: Runs) -> Result<()> {
+    for session in sessions.live().await? {
+        sessions.get(&session.id).await?;
+    }
+    for run in runs.unsettled().await? {
+        runs.catch_up(&run).await?;
+    }
+    Ok(())
 }

@@ -253,7 +253,7 @@ fn a_message_arrives_whole_once_and_as_text(agent: RealAgent) {
 }
 
 fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
-    let (world, model) = setup(agent, vec![("my own draft", vec![Ask("touch asked"), Say("OK")])]);
+    let (world, model) = setup(agent, vec![("now ask", vec![Ask("touch asked"), Say("OK")])]);
     let session = world.start(agent.name(), &[]);
     world.await_state(&session, "idle");
     let mut terminal = world.attach(&session);
@@ -270,17 +270,19 @@ fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     assert!(model.prompts("").is_empty());
 
     terminal.press("\r");
-    world.await_approval("touch asked");
-    assert_eq!(model.prompts("")[0].text.trim(), "my own draft");
-    let second = world.spawn(&["session", "send", &session, "during the dialog"]);
-    world.until(&["session", "show", &session], |it| it["outbox"].to_string().contains("dialog is answered"));
-    assert!(!world.path("shop/asked").exists() && model.prompts("during the dialog").is_empty());
+    assert_eq!(world.finish(sender).code, 0);
+    assert!(model.prompts("my own draft").iter().all(|prompt| prompt.text.trim() == "my own draft"));
+    model.await_prompt("from a script");
 
+    world.ok(&["session", "send", &session, "now ask"]);
     terminal.await_text("1. Yes");
+    let sender = world.spawn(&["session", "send", &session, "during the dialog", "--wait"]);
+    held_by("dialog is answered");
+    assert!(!world.path("shop/asked").exists() && model.prompts("during the dialog").is_empty());
     allow(&world, "touch asked");
-    assert_eq!((world.finish(sender).code, world.finish(second).code), (0, 0));
-    world.await_state(&session, "idle");
+    assert_eq!(world.finish(sender).code, 0);
     assert!(world.path("shop/asked").exists());
+    assert_has(model.await_prompt("during the dialog").body, &["my own draft"]);
 }
 
 fn a_prompt_of_200_kb_arrives_whole(agent: RealAgent) {

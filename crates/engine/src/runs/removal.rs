@@ -264,7 +264,7 @@ impl Runs {
         repository: &Repository,
     ) -> Result<()> {
         let path = workspace.path.display();
-        let mut sessions = self.events.journal.live_sessions().await?.into_iter();
+        let mut sessions = self.sessions.live().await?.into_iter();
         if let Some(other) =
             sessions.find(|it| it.dir.starts_with(&workspace.path) && Some(&it.id) != run.session.as_ref())
         {

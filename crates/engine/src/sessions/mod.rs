@@ -49,8 +49,12 @@ impl Sessions {
 
     /// Takes up the sessions that were live when the last daemon ended.
     pub(crate) async fn resume(&self) -> Result<()> {
-        self.events.journal.live_sessions().await?.iter().for_each(|session| self.watch(session));
+        self.live().await?.iter().for_each(|session| self.watch(session));
         Ok(())
+    }
+
+    pub(crate) async fn live(&self) -> Result<Vec<SessionRecord>> {
+        self.events.journal.live_sessions().await
     }
 
     pub async fn list(&self) -> Result<Vec<Session>> {

@@ -1,5 +1,7 @@
 //! Projects: a folder in the vault, tied by `config.toml` to a repository on this machine.
 
+mod add;
+
 use std::{
     collections::BTreeMap,
     fs,
@@ -8,11 +10,11 @@ use std::{
 };
 
 use agentboard_agents::Agent;
-use agentboard_config::{ProjectSettings, Value};
+use agentboard_config::ProjectSettings;
 use agentboard_git::Repository;
 use agentboard_model::{
-    Change, Error, NewProject, Permissions, Project, ProjectFile, Result, TaskId, Time,
-    text::{self, listed},
+    Error, Permissions, Project, ProjectFile, Result, TaskId,
+    text::listed,
     todo::{self, Named},
 };
 use agentboard_vault::{Listing, TaskFile, Vault};
@@ -58,72 +60,6 @@ impl Projects {
 
     pub fn get(&self, name: &str) -> Result<Project> {
         self.view(self.find(name)?)
-    }
-
-    /// Adds a project, or changes the one that already has this repository.
-    pub async fn add(&self, new: NewProject) -> Result<Project> {
-        let _one_at_a_time = self.adding.lock().await;
-        let (repository, base) = match &new.path {
-            Some(path) => Some(self.inspect(path, new.base.as_deref()).await?).unzip(),
-            None => (None, None),
-        };
-        let root = repository.as_ref().map(|repository| repository.root().to_owned());
-        let agent =
-            new.agent.as_deref().map(|name| Agent::find(name, &self.machine.settings())).transpose()?;
-        let all = self.vault.projects()?.items;
-        let folder_name =
-            root.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        let name = new.name.clone().or(folder_name).map(|name| text::one_line(&name, 200));
-        let name = name.ok_or_else(|| Error::usage("A project needs a path or a name."))?;
-
-        let has_root = |project: &&ProjectFile| root.is_some() && self.path(&project.slug) == root;
-        // The project may be in a vault from elsewhere, or its repository may have moved here.
-        let is_unplaced = |project: &&ProjectFile| {
-            let owns =
-                |repository: &Repository| self.worktrees(&project.slug).any(|path| repository.knows(&path));
-            self.path(&project.slug).is_none_or(|path| !path.exists())
-                && repository
-                    .as_ref()
-                    .is_some_and(|repository| project.slug == text::slug(&name) || owns(repository))
-        };
-        let existing = all.iter().find(has_root).or_else(|| all.iter().find(is_unplaced));
-        let project = match existing {
-            Some(project) if new.key.as_ref().is_some_and(|key| !key.eq_ignore_ascii_case(&project.key)) => {
-                return Err(Error::refused(format!(
-                    "The project {} has the key {}.",
-                    project.slug, project.key
-                ))
-                .hint("A key cannot change, since task ids hold it. Leave out --key."));
-            }
-            Some(project) => project.clone(),
-            None => self.name_new(name, new.key.as_deref(), &all)?,
-        };
-
-        let keeps_base =
-            new.base.is_none() && existing.is_some() && self.settings(&project.slug).base.is_some();
-        let given = [
-            ("path", root.map(|root| root.display().to_string())),
-            ("base", base.filter(|_| !keeps_base)),
-            ("setup", new.setup),
-            ("check", new.check),
-            ("agent", agent.map(|agent| agent.name)),
-        ];
-        let value = |text: String| (!text.trim().is_empty()).then(|| Value::from(text));
-        let values = given.into_iter().filter_map(|(key, text)| Some((key, value(text?))));
-        if existing.is_none() {
-            block_in_place(|| self.vault.create_project(&project))
-                .inspect_err(|_| self.take_back(&project))?;
-        }
-        let written = self.machine.config.set(&["projects", &project.slug], values);
-        if written.is_err() && existing.is_none() {
-            self.take_back(&project);
-        }
-        written?;
-        if let Some(repository) = &repository {
-            self.worktrees(&project.slug).try_for_each(|path| repository.relink(&path))?;
-        }
-        self.events.announce(Change::Project { project: project.slug.clone() }).await;
-        self.view(project)
     }
 
     /// By slug, key, name or alias.
@@ -247,62 +183,6 @@ impl Projects {
         Some(fs::canonicalize(&path).unwrap_or(path))
     }
 
-    /// The repository, and the name of its base.
-    async fn inspect(&self, path: &Path, base: Option<&str>) -> Result<(Repository, String)> {
-        if path.is_relative() {
-            return Err(Error::usage(format!("The path {} is not absolute.", path.display())));
-        }
-        let git = self.machine.git().await;
-        git.version().await?;
-        let mut repository = git.open(path).await?;
-        if repository.root().starts_with(self.machine.home.worktrees()) {
-            repository = git.open(repository.main_checkout()).await?;
-        }
-        let base = match base {
-            Some(name) => repository.base(name).await?,
-            None => repository.default_base().await?,
-        };
-        Ok((repository, base.name))
-    }
-
-    fn name_new(&self, name: String, key: Option<&str>, all: &[ProjectFile]) -> Result<ProjectFile> {
-        let letters = |text: &str| text::slug(text).replace('-', "").to_ascii_uppercase();
-        let is_free = |key: &String| all.iter().all(|project| project.key != *key);
-        let key = match key.map(letters) {
-            Some(key) if key.is_empty() || key.len() > 20 => {
-                return Err(
-                    Error::usage("That is no key.").hint("Use 1 to 20 letters and digits, such as SHOP.")
-                );
-            }
-            Some(key) if !is_free(&key) => {
-                return Err(
-                    Error::refused(format!("Another project has the key {key}.")).hint("Choose another.")
-                );
-            }
-            Some(key) => key,
-            None => {
-                // Three letters, unless that would cut just one: SHOP reads better than SHO.
-                let letters = Some(letters(&name)).filter(|it| !it.is_empty()).unwrap_or("TSK".into());
-                first_free(if letters.len() <= 4 { &letters } else { &letters[..3] }, "", is_free)
-            }
-        };
-        let slug = text::slug(&name).chars().take(60).collect::<String>();
-        let slug = if slug.is_empty() { "project" } else { slug.trim_end_matches('-') };
-        let slug = first_free(slug, "-", |slug| !self.vault.projects_dir().join(slug).exists());
-        Ok(ProjectFile {
-            slug,
-            name,
-            key,
-            statuses: ProjectFile::default_statuses(),
-            labels: vec![],
-            created: Time::now(),
-        })
-    }
-
-    fn take_back(&self, project: &ProjectFile) {
-        self.vault.remove_empty_project(&project.slug);
-    }
-
     fn view(&self, file: ProjectFile) -> Result<Project> {
         let tasks = block_in_place(|| self.vault.tasks(&file))?.items;
         let mut counts: BTreeMap<String, usize> =
@@ -327,9 +207,3 @@ impl Projects {
 }
 
 const ADD_ONE: &str = "Add one with `agentboard project add PATH`.";
-
-/// The name itself, or the name with the lowest number from 2 that makes it free.
-fn first_free(name: &str, separator: &str, is_free: impl Fn(&String) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}{separator}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
-}
