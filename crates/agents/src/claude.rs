@@ -30,6 +30,9 @@ const EVENTS: [&str; 9] = [
     "StopFailure",
 ];
 
+/// A week. By default it would end a waiting hook after ten minutes.
+const WAIT_SECONDS: u32 = 604_800;
+
 pub struct Claude;
 
 impl Cli for Claude {
@@ -44,9 +47,10 @@ impl Cli for Claude {
         options: Vec<String>,
     ) -> Pending<'a, Result<Vec<String>>> {
         let hook = |event: &str| {
-            let mut hook = json!({"type": "command", "command": hooks::command(launch.binary, event)});
+            let mut hook =
+                json!({"type": "command", "command": hooks::command(launch.binary, event, WAIT_SECONDS)});
             if event == PERMISSION_REQUEST {
-                hook["timeout"] = hooks::WAIT_SECONDS.into();
+                hook["timeout"] = (2 * WAIT_SECONDS).into();
             }
             (event.to_owned(), json!([{"hooks": [hook]}]))
         };

@@ -37,6 +37,9 @@ const EVENTS: [&str; 9] = [
     "SubagentStop",
 ];
 
+/// After 30 seconds in a hook, Codex tells the model that the tool is still running, and the turn goes on
+/// without an answer. Its own dialog holds the turn for as long as it takes.
+const WAIT_SECONDS: u32 = 20;
 const APP_SERVER_LIMIT: Duration = Duration::from_secs(30);
 const TRANSCRIPT_TAIL_BYTES: u64 = 256 << 10;
 
@@ -55,16 +58,8 @@ impl Cli for Codex {
     ) -> Pending<'a, Result<Vec<String>>> {
         Box::pin(async move {
             let hook = |event: &&str| {
-                let command = toml::Value::from(hooks::command(launch.binary, event));
-                let timeout = if *event == PERMISSION_REQUEST {
-                    format!(",timeout={}", hooks::WAIT_SECONDS)
-                } else {
-                    String::new()
-                };
-                [
-                    "-c".into(),
-                    format!("hooks.{event}=[{{hooks=[{{type=\"command\",command={command}{timeout}}}]}}]"),
-                ]
+                let command = toml::Value::from(hooks::command(launch.binary, event, WAIT_SECONDS));
+                ["-c".into(), format!("hooks.{event}=[{{hooks=[{{type=\"command\",command={command}}}]}}]")]
             };
             let hooks: Vec<String> = EVENTS.iter().flat_map(hook).collect();
             let trust = tokio::time::timeout(APP_SERVER_LIMIT, trust_for_hooks(launch, &line, &hooks)).await;
@@ -111,21 +106,27 @@ impl Cli for Codex {
     }
 
     fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str> {
-        let opening = screen.iter().rposition(|line| line.contains("Would you like to"))?;
+        let opening = screen.iter().rposition(|line| {
+            ["  Would you like to ", "  Allow the "].iter().any(|start| line.starts_with(start))
+        })?;
         let dialog = squeezed(&screen[opening..].concat());
-        let shown = match request.tool.name.as_str() {
-            "Bash" => dialog.contains(&format!("${}›1.Yes", squeezed(&request.text))),
+        let (shown, allowing) = match request.tool.name.as_str() {
+            "Bash" => (shows_command(&dialog, &squeezed(&request.text)), "y"),
             "apply_patch" => {
                 let mut files =
                     request.text.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once("File: "));
                 let is_named = |(_, path): (&str, &str)| {
                     dialog.contains(&squeezed(path.rsplit('/').next().unwrap_or(path)))
                 };
-                dialog.contains("makethefollowingedits") && files.all(is_named)
+                (dialog.contains("makethefollowingedits") && files.any(is_named), "y")
             }
-            _ => false,
+            name => (
+                dialog.contains(&format!("tool\"{}\"?", name.rsplit("__").next()?))
+                    && dialog.contains("›1.Allow"),
+                "\r",
+            ),
         };
-        shown.then_some(if allow { "y" } else { "\x1b" })
+        shown.then_some(if allow { allowing } else { "\x1b" })
     }
 
     fn published(
@@ -173,6 +174,16 @@ impl Cli for Codex {
             config.get("model_provider").is_some_and(|name| name.as_str() != Some("openai"))
         })
     }
+}
+
+/// All of the command, or as much as fits above the note that the rest is cut. Both are without white space.
+fn shows_command(dialog: &str, command: &str) -> bool {
+    let whole = dialog.contains(&format!("${command}›1.Yes"));
+    let start = dialog.rsplit_once("[…").map(|(before, _)| before);
+    let is_start = |shown: &str| {
+        shown.match_indices('$').any(|(at, _)| shown.len() - at > 40 && command.starts_with(&shown[at + 1..]))
+    };
+    whole || start.is_some_and(is_start)
 }
 
 /// Codex runs only hooks whose hash it has been told to trust. This asks it for the hashes of exactly

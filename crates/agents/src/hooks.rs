@@ -12,9 +12,6 @@ use serde_json::{Value, json};
 
 pub const PERMISSION_REQUEST: &str = "PermissionRequest";
 
-/// A week. By default a CLI ends a waiting hook after ten minutes.
-pub const WAIT_SECONDS: u32 = 604_800;
-
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Payload {
@@ -32,8 +29,9 @@ pub struct Payload {
 }
 
 /// The shell command for one event. `exec` makes the CLI the hook's parent, which tells it from a nested CLI.
-pub fn command(binary: &Path, event: &str) -> String {
-    let wait = if event == PERMISSION_REQUEST { " --wait" } else { "" };
+/// A permission request waits for an answer for `wait_seconds`, and then moves to the CLI's own dialog.
+pub fn command(binary: &Path, event: &str, wait_seconds: u32) -> String {
+    let wait = if event == PERMISSION_REQUEST { format!(" --wait={wait_seconds}") } else { String::new() };
     format!("exec {} hook{wait}", shell_words::quote(&binary.to_string_lossy()))
 }
 

@@ -4,7 +4,7 @@ mod attach;
 mod commands;
 mod output;
 
-use std::{env, process::ExitCode};
+use std::{env, process::ExitCode, time::Duration};
 
 use agentboard_terminal::{holder, hook};
 use clap::Parser;
@@ -15,7 +15,8 @@ fn main() -> ExitCode {
     match (arguments.next().and_then(|first| first.into_string().ok()).as_deref(), arguments.next()) {
         (Some("holder"), Some(folder)) => holder::run(folder.into()),
         (Some("hook"), flag) => {
-            hook::run(flag.is_some_and(|flag| flag == "--wait"));
+            let seconds = flag.and_then(|flag| flag.to_str()?.strip_prefix("--wait=")?.parse().ok());
+            hook::run(seconds.map(Duration::from_secs));
             ExitCode::SUCCESS
         }
         _ => {

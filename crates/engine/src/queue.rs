@@ -96,9 +96,13 @@ impl Queue {
     }
 
     async fn prerequisite(&self, id: &TaskId) -> Result<Prerequisite> {
-        let task = match self.projects.locate(&TaskAddress { project: None, id: id.clone() }) {
+        let address = TaskAddress { project: None, id: id.clone() };
+        let task = match self.projects.locate(&address) {
             Ok(task) => task,
-            Err(error) if error.kind == ErrorKind::NotFound => return Ok(Prerequisite::Deleted),
+            Err(error) if error.kind == ErrorKind::NotFound => {
+                let landed = self.runs.orphan(&address).await?.is_some_and(|run| run.phase == Phase::Landed);
+                return Ok(if landed { Prerequisite::Met } else { Prerequisite::Deleted });
+            }
             // Someone may be in the middle of editing its file.
             Err(_) => return Ok(Prerequisite::Open),
         };

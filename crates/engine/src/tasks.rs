@@ -56,6 +56,7 @@ impl Tasks {
     pub async fn get(&self, address: &TaskAddress) -> Result<Task> {
         let task = match self.projects.locate(address) {
             Ok(task) => task,
+            Err(error) if error.kind == ErrorKind::Usage => return Err(error),
             Err(error) => {
                 let cause =
                     if error.kind == ErrorKind::NotFound { "Its file is missing." } else { &error.message };

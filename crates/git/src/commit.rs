@@ -38,9 +38,11 @@ impl Worktree {
     /// A relative `core.hooksPath` is taken from the user's checkout. In a worktree that folder may be
     /// missing because it is ignored, or may hold whatever the agent wrote.
     pub(crate) async fn with_hooks(&self, fork_point: &str, work: &str) -> Result<Call> {
-        let call = self.write([""; 0]).with_hook_limit();
-        let setting =
-            self.call(["config", "--type=path", "core.hooksPath"]).maybe("read core.hooksPath").await?;
+        let call = self.call_as_configured([""; 0]).writing(&self.admin).with_hook_limit();
+        let setting = self
+            .call_as_configured(["config", "--type=path", "core.hooksPath"])
+            .maybe("read core.hooksPath")
+            .await?;
         let Some(hooks) = setting.filter(|hooks| Path::new(hooks).is_relative()) else { return Ok(call) };
         let users = self.repository.root().join(&hooks);
         if users.is_dir() {

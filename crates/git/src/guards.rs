@@ -56,11 +56,9 @@ impl Worktree {
         }
         // An agent that may not write to .git cannot stage what it resolved, so the markers decide.
         let mut unmerged = self.unmerged().await?;
-        unmerged.retain(|name| {
-            let file = self.path.join(name);
-            fs::read_to_string(&file)
-                .map_or(file.exists(), |text| text.lines().any(|line| line.starts_with("<<<<<<< ")))
-        });
+        let has_markers =
+            |bytes: Vec<u8>| bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "));
+        unmerged.retain(|name| fs::read(self.path.join(name)).is_ok_and(has_markers));
         if unmerged.is_empty() {
             return Ok(());
         }

@@ -98,7 +98,7 @@ impl Worktree {
         let merge = self.with_hooks(&fork_point, commit).await?;
         self.snapshot(&self.merge_snapshot()).await?;
         let merged = async {
-            self.quietly_check_out(&["--detach", onto]).await?;
+            self.force_checkout(&["--detach", onto]).await?;
             let flags =
                 ["merge", "--quiet", "--no-ff", "--no-squash", "--commit", "--no-edit", "--message", message];
             merge.args(flags).arg(commit).run("make the merge commit").await?;
@@ -140,7 +140,7 @@ impl Worktree {
         let saved =
             self.call(["rev-parse", "--quiet", "--verify", &reference]).maybe("look for a snapshot").await?;
         let Some(saved) = saved else { return Ok(()) };
-        self.quietly_check_out(&[&self.branch]).await?;
+        self.force_checkout(&[&self.branch]).await?;
         self.put_back(&saved).await?;
         self.repository.write(["update-ref", "-d", &reference]).run("drop a snapshot").await.map(drop)
     }
@@ -149,9 +149,8 @@ impl Worktree {
         format!("merging/{}", self.branch)
     }
 
-    /// Without hooks: this is no checkout of the user's, and the folder may hold hooks that the agent wrote.
-    pub(crate) async fn quietly_check_out(&self, what: &[&str]) -> Result<()> {
-        let checkout = self.write(["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--force"]);
+    pub(crate) async fn force_checkout(&self, what: &[&str]) -> Result<()> {
+        let checkout = self.write(["checkout", "--quiet", "--force"]);
         checkout.args(what).arg("--").run("check out the merge's files").await.map(drop)
     }
 }

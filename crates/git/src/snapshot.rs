@@ -86,7 +86,7 @@ impl Repository {
         let tip = self.call(["rev-parse", "--quiet", "--verify", &tip]).maybe("read the snapshot").await?;
         let worktree = self.add_worktree(path, branch, tip.as_ref().unwrap_or(&head)).await?;
         if tip.is_some() {
-            worktree.quietly_check_out(&["--detach", &head]).await?;
+            worktree.force_checkout(&["--detach", &head]).await?;
         }
         worktree.put_back(snapshot).await.map(|()| worktree)
     }

@@ -43,7 +43,8 @@ impl Worktree {
     /// Every file that git does not ignore, committed or not, less the byproducts.
     pub async fn work(&self, byproducts: &[Byproduct<'_>]) -> Result<String> {
         let index = self.scratch_index()?;
-        let staged = if byproducts.is_empty() { String::new() } else { index.staged().await? };
+        let staged =
+            if byproducts.is_empty() { String::new() } else { self.scratch_index()?.staged().await? };
         let mut tree = index.add_all().await?;
         for byproduct in byproducts.iter().rev() {
             // Git may have collected these trees by now, and then we no longer know what they held.
@@ -113,12 +114,18 @@ impl ScratchIndex<'_> {
         self.tree().await
     }
 
-    /// What is staged; or HEAD's files, while conflicts keep the index from making a tree.
+    /// What is staged, less the files that are in conflict.
     pub async fn staged(&self) -> Result<String> {
-        match self.tree().await {
-            Ok(tree) => Ok(tree),
-            Err(_) => self.worktree.repository.tree_of(&self.worktree.head().await?).await,
+        if let Ok(tree) = self.tree().await {
+            return Ok(tree);
         }
+        let unmerged = self
+            .call(["diff-files", "-z", "--name-only", "--diff-filter=U"])
+            .run("look for conflicts")
+            .await?;
+        let set_aside = self.call(["update-index", "--force-remove", "-z", "--stdin"]).input(unmerged.stdout);
+        set_aside.run("set the conflicts aside").await?;
+        self.tree().await
     }
 
     pub async fn tree(&self) -> Result<String> {

@@ -148,7 +148,12 @@ impl Worktree {
         self.call(["rev-parse", "--verify", "HEAD"]).text("read the worktree's HEAD").await
     }
 
+    /// It runs no hooks, since the folder may hold ones that the agent wrote.
     pub(crate) fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
+        self.call_as_configured(["-c", "core.hooksPath=/dev/null"]).args(args)
+    }
+
+    pub(crate) fn call_as_configured(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
         // Should the link go missing meanwhile, git still must not look further up.
         let ceiling = self.path.parent().unwrap_or(&self.path);
         self.repository.git.call(&self.path, args).env("GIT_CEILING_DIRECTORIES", ceiling)

@@ -48,6 +48,8 @@ pub struct RunRecord {
     pub output: Option<String>,
     /// The files that kept it from landing, while it is flagged for that.
     pub conflicts: Vec<String>,
+    /// The files whose conflicts its agent has been asked to resolve.
+    pub resolving: Vec<String>,
     /// Time spent working, before the present phase.
     pub worked: Duration,
     /// What its task's file has yet to be told.
@@ -87,6 +89,8 @@ pub struct RunRecord {
     pub generated: Vec<String>,
     /// A merge found the check stale. The commit lands as soon as it passes.
     pub land_when_checked: bool,
+    /// Files that changed during that last check, and so stay behind in the worktree.
+    pub unlanded: Vec<String>,
     /// The commit that the target is being moved to or, once landed, was.
     pub result: Option<String>,
     /// What its workspace held when it was removed.

@@ -53,21 +53,37 @@ pub struct Known {
 pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
     let mut todos: Vec<Todo> = Vec::new();
     let mut standing = Markers::default();
-    let lines =
-        text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    // A line that stands alone was typed as a to-do, whatever it looks like.
-    let is_list = lines.clone().nth(1).is_some();
-    for line in lines.filter(|line| !is_list || !NOT_TO_DO.is_match(line)) {
+    let mut follows_a_task = false;
+    for (line, is_skipped) in lines(text) {
+        if is_skipped {
+            // What follows a ticked item has nothing left to wait for.
+            follows_a_task &= !line.contains('[');
+            continue;
+        }
         let (chained, line) = without_prefixes(line);
         let mut markers = standing.clone();
         let words: Vec<&str> = line.split_whitespace().filter(|word| !markers.take(word, known)).collect();
         if words.is_empty() {
             standing = markers;
         } else {
-            todos.push(Todo { text: words.join(" "), markers, after_previous: chained && !todos.is_empty() });
+            todos.push(Todo { text: words.join(" "), markers, after_previous: chained && follows_a_task });
+            follows_a_task = true;
         }
     }
     todos
+}
+
+/// The lines that make no task, although they hold text.
+pub fn skipped(text: &str) -> impl Iterator<Item = &str> {
+    lines(text).filter(|(_, is_skipped)| *is_skipped).map(|(line, _)| line)
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let lines =
+        text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    // A line that stands alone was typed as a to-do, whatever it looks like.
+    let is_list = lines.clone().nth(1).is_some();
+    lines.map(move |line| (line, is_list && NOT_TO_DO.is_match(line)))
 }
 
 /// Drops the list prefix, and a `>` on either side of it.
@@ -195,9 +211,11 @@ mod tests {
 
     #[test]
     fn a_pasted_checklist_gives_only_its_open_items() {
-        let lines = todos("## Today\n- [x] done already\n- [ ] one\n---\n>= 5 items break the cart");
+        let lines = todos(
+            "## Today\n- [x] done already\n- [ ] one\n---\n>= 5 items break the cart\n- [x] two\n> three",
+        );
         let seen: Vec<_> = lines.iter().map(|todo| (todo.text.as_str(), todo.after_previous)).collect();
-        assert_eq!(seen, [("one", false), (">= 5 items break the cart", false)]);
+        assert_eq!(seen, [("one", false), (">= 5 items break the cart", false), ("three", false)]);
     }
 
     #[test]

@@ -6,6 +6,7 @@
 use std::{
     io::{self, BufRead, Read},
     path::PathBuf,
+    time::Duration,
 };
 
 use agentboard_model::{Exit, MessageId, Size, Time};
@@ -85,8 +86,8 @@ pub enum ViewerInput {
 pub struct HookCall {
     pub sender: u32,
     pub payload: String,
-    /// Hold the answer back until the daemon gives one.
-    pub wait: bool,
+    /// Hold the answer back until the daemon gives one, or for this long.
+    pub wait: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -149,8 +150,8 @@ pub enum SignalKind {
     Hook {
         sender: u32,
         payload: String,
-        waits: bool,
     },
+    /// The label is empty when the hook had waited as long as it may.
     Answered {
         hook: u64,
         label: String,

@@ -1,6 +1,10 @@
 use std::path::PathBuf;
 
-use agentboard_model::{NewTodos, Priority, Result, TaskId};
+use agentboard_model::{
+    NewTodos, Priority, Result, TaskId,
+    text::{listed, one_line},
+    todo,
+};
 use clap::Args;
 
 use super::{Context, connect, current_dir, read_text, task, text_or_stdin};
@@ -54,6 +58,11 @@ impl Add {
         };
         let tasks = connect()?.add_todos(&new)?;
         tasks.iter().filter_map(|task| task.run.as_ref()?.warning.clone()).for_each(output::warn);
+        let skipped: Vec<String> =
+            todo::skipped(&new.text).map(|line| format!("“{}”", one_line(line, 40))).collect();
+        if !skipped.is_empty() {
+            output::warn(format!("Ticked items, headings and rules make no task: {}.", listed(&skipped)));
+        }
         let is_name = |word: &&str| {
             word.strip_prefix('@')
                 .is_some_and(|name| !name.is_empty() && name.chars().all(char::is_alphanumeric))

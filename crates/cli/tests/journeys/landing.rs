@@ -203,8 +203,7 @@ fn a_failing_merge_hook_stops_the_merge_and_leaves_the_worktree_as_it_was() {
 fn a_hook_that_the_agent_wrote_is_never_run() {
     let world = shop(&[]);
     world.sh("git config core.hooksPath hooks");
-    let plant =
-        "mkdir -p hooks; printf '#!/bin/sh\\ntouch ~/planted' > hooks/pre-commit; chmod 755 hooks/pre-commit";
+    let plant = "mkdir -p hooks; printf '#!/bin/sh\\ntouch ~/planted' > hooks/pre-commit; cp hooks/pre-commit hooks/post-index-change; cp hooks/pre-commit hooks/reference-transaction; chmod 755 hooks/*";
     assert_has(world.fails(1, &["task", "wait", &world.add(plant)]), &["hooks/pre-commit"]);
 
     world.script("shop/hooks/pre-commit", "touch ~/own");
@@ -375,7 +374,46 @@ fn what_changes_in_tracked_files_during_a_check_is_named_and_lands() {
     let world = shop(&["--check", "echo $$ > README"]);
     let id = world.ready("touch a");
     assert_has(&world.task(&id)["reason"], &["Changed while the check ran", "README"]);
-    world.ok(&["task", "merge", &id]);
+    assert_has(world.ok(&["task", "merge", &id]), &["stays in its worktree: README"]);
     assert_ne!(world.read("shop/README"), "A shop.\n");
-    assert_eq!(world.json(&["clean"])[0]["safe"], true);
+    assert_eq!(world.json(&["clean"])[0]["safe"], false);
+}
+
+#[test]
+fn an_unstaged_resolution_in_any_encoding_lands_and_keeps_what_the_target_added() {
+    let world = shop(&["--setup", "echo v1 > lock"]);
+    let id = world
+        .ready("case $PROMPT in *Your?[w]ork*) printf 'b\\366th' > README;; *) echo agent > README;; esac");
+    world.sh("echo mine > README; echo v1 > lock; git add .; git commit -qm Mine");
+    world.fails(1, &["task", "merge", &id]);
+    world.sh(&format!("rm {}/lock", world.worktree(&id)));
+    world.ok(&["task", "comment", &id, "Keep both.", "--send"]);
+    assert_has(world.ok(&["task", "wait", &id]), &["resolved the conflicts in README"]);
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.sh("ls; wc -c < README"), "README\nlock\n4");
+}
+
+#[test]
+fn a_comment_on_a_conflict_reaches_the_agent_even_if_the_merge_cannot_start() {
+    let world = shop(&["--setup", "echo v1 > lock"]);
+    let id = world.ready("echo \"$PROMPT\" > ~/prompt; echo agent > README");
+    world.sh("echo mine > README; echo v2 > lock; git add .; git commit -qm Mine");
+    world.fails(1, &["task", "merge", &id]);
+    world.ok(&["task", "comment", &id, "Sort it out.", "--send"]);
+    world.ok(&["task", "wait", &id]);
+    assert_has(world.read("prompt"), &["Sort it out.", "would be overwritten", "lock"]);
+}
+
+#[test]
+fn a_task_lands_without_its_file_and_frees_its_dependant_but_an_ambiguous_id_does_nothing() {
+    let world = shop(&[]);
+    world.ok(&["add", "touch a\n> test -f a"]);
+    world.ok(&["task", "wait", "SHOP-1"]);
+    world.sh("cd ~/.agentboard/vault/projects; cp -r shop copy");
+    assert_has(world.fails(2, &["task", "merge", "SHOP-1"]), &["--project"]);
+    assert!(!world.path("shop/a").exists());
+
+    world.sh("cd ~/.agentboard/vault/projects; rm -r copy shop/tasks/SHOP-1.md");
+    world.ok(&["task", "merge", "SHOP-1"]);
+    world.ok(&["task", "wait", "SHOP-2"]);
 }

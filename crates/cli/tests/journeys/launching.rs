@@ -141,7 +141,7 @@ fn a_start_up_dialog_needs_a_person_and_the_prompt_follows_once_it_is_cleared() 
 #[test]
 fn the_hook_is_harmless_without_a_board() {
     let world = world();
-    let line = "echo junk | agentboard hook; AGENTBOARD_HOOK_SOCKET=/nowhere agentboard hook --wait --novel; echo $?";
+    let line = "echo junk | agentboard hook; AGENTBOARD_HOOK_SOCKET=/nowhere agentboard hook --wait=9 --novel; echo $?";
     assert_eq!(world.sh(line), "0");
     assert!(!world.path(".agentboard/daemon.json").exists());
 }

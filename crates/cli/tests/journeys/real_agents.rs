@@ -258,7 +258,7 @@ fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     world.await_state(&session, "idle");
     let mut terminal = world.attach(&session);
     terminal.await_text("? for shortcuts");
-    terminal.press("my own draft");
+    terminal.press("\x1b[200~my own draft\x1b[201~");
     terminal.await_text("my own draft");
 
     let sender = world.spawn(&["session", "send", &session, "from a script", "--wait"]);
@@ -433,7 +433,7 @@ fn a_nested_cli_changes_neither_status_nor_conversation(agent: RealAgent) {
         &format!(
             "export PATH=~/bin\n{}\n{}\n{}\ngate nested",
             hook("SessionStart"),
-            hook("PermissionRequest") + " --wait",
+            hook("PermissionRequest") + " --wait=60",
             hook("Stop")
         ),
     );
@@ -463,4 +463,46 @@ fn an_agent_resolves_a_conflict_without_writing_to_git(agent: RealAgent) {
     world.ok(&["task", "wait", &id]);
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.sh("cat README; ls"), "both\nREADME\nother");
+}
+
+#[test]
+fn a_codex_request_moves_to_its_own_dialog_without_a_daemon_and_any_kind_is_answered_there() {
+    let long = format!("cat > long <<'END'\n{}END", "a \"quoted\" line with $dollars and 語\n".repeat(100));
+    let patch = json!("*** Begin Patch\n*** Add File: ../../../../outside.txt\n+hi\n*** End Patch");
+    let steps = vec![
+        Ask(long.leak()),
+        Ask("printf '%s\\n' \"it's\" > quoted\ntouch second-line"),
+        Call("apply_patch", patch),
+        Ask("touch denied"),
+    ];
+    let (world, _model) =
+        setup(Codex, vec![("slow answers", steps), ("not that one", vec![Say("DONE: without it")])]);
+    let id = world.add("slow answers");
+    world.await_approval("cat > long");
+    let session = world.session_of(&id);
+    // Only the holder can let the hook go now, which it does by itself.
+    let holder = text(&world.json(&["session", "show", &session])["holder"]);
+    world.kill_daemon();
+    world.terminal(&["tail", "-n", "1", "-f", &format!("{holder}/signals.jsonl")]).await_text("answered");
+
+    let mut terminal = world.attach(&session);
+    for (request, shown) in
+        [("cat > long", "cat > long"), ("second-line", "$ printf"), ("outside.txt", "following edits")]
+    {
+        terminal.await_screen(|screen| {
+            screen.split_once(shown).is_some_and(|(_, below)| below.contains("1. Yes"))
+        });
+        allow(&world, request);
+    }
+    terminal.await_text("$ touch denied");
+    world.ok(&[
+        "approval",
+        "deny",
+        &text(&world.await_approval("touch denied")["id"]),
+        "--reason",
+        "not that one",
+    ]);
+    world.ok(&["task", "wait", &id]);
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["long", "quoted", "second-line"]));
+    assert_eq!(world.read("outside.txt"), "hi\n");
 }

@@ -78,6 +78,7 @@ impl Runs {
             ));
             failure
         })?;
+        run.unlanded.clear();
         let fork_point = repository.fork_point(&commit, &base).await?;
         // Work that someone has merged by hand is still this task's work.
         if fork_point != commit || run.commit.as_ref() != Some(&commit) {
@@ -101,13 +102,15 @@ impl Runs {
         if self.projects.settings(&run.task.project).check.is_none() {
             run.check = None;
         }
-        if run.land_when_checked {
-            run.enter(Phase::Landing, format!("Merging into {}.", run.target));
-            return Ok(Next::Step);
-        }
         let (everything, work) = (worktree.work(&[]).await?, worktree.work(&byproducts(run)).await?);
         run.generated = worktree.repository().changed_files(&work, &everything).await?;
         run.generated.truncate(MAX_GENERATED_LISTED);
+        let edited = worktree.repository().changed_files(&commit, &work).await?;
+        if run.land_when_checked {
+            run.unlanded = edited;
+            run.enter(Phase::Landing, format!("Merging into {}.", run.target));
+            return Ok(Next::Step);
+        }
 
         let verdict = match &run.check {
             None => "the project has no check",
@@ -121,13 +124,16 @@ impl Runs {
             ),
             Some(count) => format!("Ready for review: {} changed; {verdict}.", counted(count, "file")),
         };
-        let edited = worktree.repository().changed_files(&commit, &work).await?;
         let reason = match edited.is_empty() {
             true => reason,
             false => format!(
                 "{reason} Changed while the check ran, and committed when you merge: {}.",
                 listed(&edited)
             ),
+        };
+        let reason = match &std::mem::take(&mut run.resolving)[..] {
+            [] => reason,
+            files => format!("{reason} Look at how it resolved the conflicts in {}.", listed(files)),
         };
         let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
         let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));

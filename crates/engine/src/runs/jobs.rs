@@ -115,7 +115,7 @@ impl Runs {
         if let (Some(job), Some(workspace)) = (run.job.take(), &mut run.workspace)
             && after != job.tree
         {
-            let only_added = job.kind == JobKind::Check && !run.land_when_checked;
+            let only_added = job.kind == JobKind::Check;
             workspace.byproducts.push(Byproduct { before: job.tree, after, only_added });
         }
         Ok(())

@@ -139,7 +139,13 @@ impl Runs {
         let Some(tip) = repository.branch_tip(&run.target).await? else { return Ok(false) };
         let landed = repository.contains(&tip, commit).await?;
         if landed {
-            let reason = format!("Merged into {} as {commit:.12}.", run.target);
+            let mut reason = format!("Merged into {} as {commit:.12}.", run.target);
+            if !run.unlanded.is_empty() {
+                reason += &format!(
+                    " What changed during the last check stays in its worktree: {}.",
+                    listed(&run.unlanded)
+                );
+            }
             run.result = Some(commit.to_owned());
             run.note(reason.clone());
             run.enter(Phase::Landed, reason);

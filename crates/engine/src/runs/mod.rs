@@ -18,7 +18,7 @@ mod workspace;
 use std::{collections::HashSet, sync::Arc};
 
 use agentboard_journal::{RunRecord, TaskRef};
-use agentboard_model::{Error, Result, RunId};
+use agentboard_model::{Error, ErrorKind, Result, RunId};
 use parking_lot::Mutex;
 pub(crate) use start::Plan;
 
@@ -86,6 +86,7 @@ impl Runs {
     async fn require_run(&self, address: &TaskAddress) -> Result<RunRecord> {
         match self.projects.locate(address) {
             Ok(task) => self.latest(&task).await?.ok_or_else(|| never_ran(address)),
+            Err(error) if error.kind == ErrorKind::Usage => Err(error),
             Err(error) => self.orphan(address).await?.ok_or(error),
         }
     }
@@ -95,7 +96,9 @@ impl Runs {
         for project in self.projects.named_or_all(address.project.as_deref())?.items {
             let mut runs =
                 self.events.journal.runs_of(&self.vault_name(), &project.slug, &address.id).await?;
-            if let Some(run) = runs.pop().filter(|run| run.is_open() || run.saved.is_some()) {
+            if let Some(run) =
+                runs.pop().filter(|run| run.is_open() || run.workspace.is_some() || run.saved.is_some())
+            {
                 return Ok(Some(run));
             }
         }

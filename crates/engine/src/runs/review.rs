@@ -79,9 +79,22 @@ impl Runs {
         run.feedback.push(Feedback { text, by_person: true });
         if run.flag == Some(Flag::Gate) && !run.conflicts.is_empty() {
             let worktree = self.open_workspace(&mut run).await?;
-            worktree.begin_merge(&worktree.repository().landing_tip(&base(&run)).await?).await?;
-            run.feedback
-                .push(Feedback { text: prompt::conflicts(&run.target, &run.conflicts), by_person: false });
+            let tip = worktree.repository().landing_tip(&base(&run)).await?;
+            // Someone may have merged it by hand meanwhile.
+            if !worktree.repository().contains(&worktree.head().await?, &tip).await? {
+                let text = match worktree.begin_merge(&tip).await {
+                    Ok(()) => {
+                        run.resolving = run.conflicts.clone();
+                        prompt::conflicts(&run.target, &run.conflicts)
+                    }
+                    Err(failure) => {
+                        let cause =
+                            format!("your work conflicts with `{}`, and merging that in failed.", run.target);
+                        prompt::setback(&cause, &failure.output.unwrap_or(failure.error.message))
+                    }
+                };
+                run.feedback.push(Feedback { text, by_person: false });
+            }
         } else if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
             let cause = run.reason.split_inclusive(". ").next().unwrap_or_default();
             run.feedback.push(Feedback { text: prompt::setback(cause, output), by_person: false });

@@ -62,7 +62,15 @@ impl Sessions {
                     Agent::named(&observed.record.agent, &self.machine.settings()).reply(&request, &answer);
                 let holder = self.holder(&observed.record);
                 let label = if answer.allow { ALLOW } else { DENY };
-                holder.answer(request.seq, reply, label).await.context("answer the agent")?;
+                // Its time may have run out this instant, and then it is in the agent's own dialog.
+                if !holder.answer(request.seq, reply, label).await.context("answer the agent")? {
+                    let observed = self.observe(&session).await?;
+                    if let Some(request) =
+                        observed.record.heard.requests.iter().find(|it| it.seq == request.seq).cloned()
+                    {
+                        self.answer_by_key(observed, &request, approval, &answer).await?;
+                    }
+                }
             }
             // Each session that shows the trust dialog acts on this answer when it is next observed.
             None => self.events.commit(|batch| batch.approval(&settled(approval, wanted))).await?,
@@ -241,6 +249,11 @@ async fn press_until_taken(
     keys: impl Fn(&Look) -> Option<&'static str>,
 ) -> std::io::Result<bool> {
     let (guard, give_up, mut pressed) = (look.guard, Time::now() + 2 * KEY_IGNORED, None::<Time>);
+    // The hook may have been let go only a moment ago.
+    while keys(&look).is_none() && look.guard == guard && Time::now() + KEY_IGNORED < give_up {
+        tokio::time::sleep(Duration::from_millis(50)).await;
+        look = holder.look(cursor).await?;
+    }
     while let Some(keys) = keys(&look).filter(|_| look.guard == guard) {
         if Time::now() > give_up {
             return Ok(false);

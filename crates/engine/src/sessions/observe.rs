@@ -150,7 +150,7 @@ fn hear(
     let Signal { seq, at, ref kind } = *signal;
     record.cursor = seq;
     match kind {
-        SignalKind::Hook { sender, payload, .. } => {
+        SignalKind::Hook { sender, payload } => {
             if let Some(report) = agent.report(payload).filter(|report| record.heard.is_own(*sender, report))
             {
                 if let AgentEvent::Prompt(prompt) = &report.event {

@@ -291,6 +291,13 @@ impl Heard {
         if !self.is_mid_turn() {
             self.turns += 1;
         }
+        // Whatever it says, it has not done what it asked to do.
+        let ending = match self.requests.iter().find(|request| request.hidden && !request.from_subagent) {
+            Some(request) => {
+                Ending::Interrupted(format!("it ended before `{}` was answered", request.tool.summary))
+            }
+            None => ending,
+        };
         (self.turn, self.changed) = (Turn::Ended(ending), at);
         self.tools.clear();
         self.requests.retain(|request| request.from_subagent);

@@ -87,6 +87,12 @@ fn a_request_that_shows_no_dialog_stays_while_the_cli_looks_busy() {
 }
 
 #[test]
+fn a_turn_that_ends_over_an_unanswered_request_is_not_done() {
+    let status = status(&mut after_prompt([permission(true), said("DONE: x")]), Activity::Idle, 11, 11);
+    assert_eq!(status.reason, "Its turn was interrupted: it ended before `touch x` was answered.");
+}
+
+#[test]
 fn an_answered_request_is_not_revived_by_a_lagging_witness() {
     let mut heard = after_prompt([permission(false)]);
     heard.settle(2, second(50));

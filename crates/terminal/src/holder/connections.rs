@@ -71,8 +71,8 @@ pub fn control(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
 pub fn hook(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
     let HookCall { sender, payload, wait } = read_line(&mut BufReader::new(&stream))?;
     let mut state = shared.state.lock();
-    let seq = state.signal(SignalKind::Hook { sender, payload, waits: wait });
-    if !wait {
+    let seq = state.signal(SignalKind::Hook { sender, payload });
+    if wait.is_none() {
         // An agent waits for its hook before it runs a tool, so no dialog can open under a message's Enter.
         shared.changed.wait_while(&mut state, |state| state.typing);
         drop(state);
@@ -80,11 +80,17 @@ pub fn hook(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
     }
     state.waiting_hooks.insert(seq, stream.try_clone()?);
     drop(state);
-    // The hook sends nothing more, so this returns when it ends.
-    let _ = stream.read(&mut [0]);
+    // The hook sends nothing more, so this returns when it ends, or when its time is up.
+    let read = stream.set_read_timeout(wait).and_then(|()| stream.read(&mut [0]));
+    let time_is_up = read.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock);
     let mut state = shared.state.lock();
     if state.waiting_hooks.remove(&seq).is_some() {
-        state.signal(SignalKind::Abandoned { hook: seq });
+        let released = time_is_up && stream.write_all(&line(&"")).is_ok();
+        state.signal(if released {
+            SignalKind::Answered { hook: seq, label: String::new() }
+        } else {
+            SignalKind::Abandoned { hook: seq }
+        });
     }
     Ok(())
 }
