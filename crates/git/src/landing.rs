@@ -2,7 +2,11 @@
 
 use agentboard_model::{Error, text::listed};
 
-use crate::{Base, Failure, Repository, Result, Worktree, repository::missing_base, runner::failure};
+use crate::{
+    Base, Failure, Repository, Result, Worktree,
+    repository::missing_base,
+    runner::{LONG, failure},
+};
 
 impl Repository {
     /// What the work lands on: the target's tip or, if there is no such local branch yet, the base's.
@@ -59,7 +63,7 @@ impl Repository {
         let in_the_way: Vec<&str> = printed.lines().filter_map(|line| line.strip_prefix('\t')).collect();
         if in_the_way.is_empty() {
             let hint = format!("Put that right in {checkout}, then merge again.");
-            return Err(failure(&action, &output, self.git.hook_limit).or_hint(&hint));
+            return Err(failure(&action, &output, LONG).or_hint(&hint));
         }
         Err(Error::refused(format!(
             "Your own changes in {checkout} are in the way: {}.",
@@ -78,7 +82,7 @@ impl Repository {
         let mut fields = text.split('\0').filter(|field| !field.is_empty()).map(str::to_owned);
         match (output.code(), fields.next()) {
             (Some(0 | 1), Some(tree)) => Ok((tree, fields.collect())),
-            _ => Err(failure("try the merge", &output, self.git.hook_limit)),
+            _ => Err(failure("try the merge", &output, LONG)),
         }
     }
 }
@@ -117,7 +121,7 @@ impl Worktree {
         let output = merge.output().await?;
         match self.merging() {
             Some(_) => Ok(()),
-            None => Err(failure("start the merge", &output, self.repository.git.hook_limit)),
+            None => Err(failure("start the merge", &output, LONG)),
         }
     }
 

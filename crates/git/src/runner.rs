@@ -20,7 +20,7 @@ use crate::Result;
 /// `merge-tree --write-tree` came with this version.
 const OLDEST: (u32, u32) = (2, 38);
 /// For everything but commits and merges. Checking out a large repository takes minutes.
-const LONG: Duration = Duration::from_secs(1800);
+pub(crate) const LONG: Duration = Duration::from_secs(1800);
 
 #[derive(Debug, Clone)]
 pub struct Git {
@@ -28,7 +28,7 @@ pub struct Git {
     /// A private folder for locks and scratch indexes.
     pub(crate) scratch: PathBuf,
     /// For commands that run the user's hooks or signer.
-    pub(crate) hook_limit: Duration,
+    hook_limit: Duration,
 }
 
 /// An error, with what git or a hook printed.

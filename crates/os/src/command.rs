@@ -24,7 +24,7 @@ use tokio::{
 use crate::environment::Environment;
 
 /// The most that is kept of each output stream.
-pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
+const MAX_OUTPUT_BYTES: usize = 256 << 20;
 
 pub struct Command {
     inner: std::process::Command,

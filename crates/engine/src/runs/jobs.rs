@@ -2,7 +2,7 @@
 
 use agentboard_git::Worktree;
 use agentboard_journal::{Byproduct, Job, JobKind, RunRecord};
-use agentboard_model::{Context, Exit, Phase, Result, Time};
+use agentboard_model::{Context, Exit, Phase, Result, Time, text::counted};
 use agentboard_os::{environment::Environment, files};
 use agentboard_terminal::{Holder, Presence, Spec};
 
@@ -81,7 +81,7 @@ impl Runs {
             output[output.ceil_char_boundary(output.len().saturating_sub(OUTPUT_BYTES))..].to_owned();
         let timed_out = exit == Exit::Stopped;
         let how = if timed_out {
-            format!("did not finish within {} seconds", limit.as_secs())
+            format!("did not finish within {}", counted(limit.as_secs() as usize, "second"))
         } else {
             exit.to_string()
         };
