@@ -14,8 +14,7 @@ impl Worktree {
         byproducts: &[Byproduct<'_>],
         fork_point: &str,
     ) -> Result<String> {
-        // Taking a turn waits for a commit that outlived the last daemon.
-        self.write(["version"]).run("take a turn at git").await?;
+        self.repository.git.await_writers(&self.path, &self.admin).await?;
         self.refuse_unresolved_conflicts().await?;
         self.return_to_branch().await?;
         let (head, work) = (self.head().await?, self.work(byproducts).await?);

@@ -139,7 +139,7 @@ impl Worktree {
 
     /// Puts the worktree back as it was before [`Worktree::merge_onto`], if that was cut short.
     pub async fn undo_merge_onto(&self) -> Result<()> {
-        self.write(["version"]).run("take a turn at git").await?;
+        self.repository.git.await_writers(&self.path, &self.admin).await?;
         let reference = format!("refs/agentboard/{}", self.merge_snapshot());
         let saved =
             self.call(["rev-parse", "--quiet", "--verify", &reference]).maybe("look for a snapshot").await?;

@@ -73,6 +73,11 @@ impl Git {
         Ok(version)
     }
 
+    /// Waits for any write to `what` that is still under way, such as one that outlived the last daemon.
+    pub(crate) async fn await_writers(&self, dir: &Path, what: &Path) -> Result<()> {
+        self.call(dir, ["version"]).writing(what).run("take a turn at git").await.map(drop)
+    }
+
     pub(crate) fn call(&self, dir: &Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
         Call {
             git: self.clone(),

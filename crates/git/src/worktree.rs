@@ -61,8 +61,7 @@ impl Repository {
     }
 
     async fn remove(&self, path: &Path, force: &[&str]) -> Result<()> {
-        // Taking a turn waits for any git that outlived the last daemon.
-        self.write(["version"]).run("take a turn at git").await?;
+        self.git.await_writers(self.root(), &self.common).await?;
         if !self.knows(path) {
             // An empty folder holds nothing to lose.
             if path.exists() && fs::remove_dir(path).is_err() {

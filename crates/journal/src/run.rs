@@ -203,6 +203,26 @@ impl RunRecord {
         !self.phase.is_over() || (self.workspace.is_some() && self.phase != Phase::Landed)
     }
 
+    /// Its agent is in the middle of its work, if perhaps at a dialog.
+    pub fn is_at_work(&self) -> bool {
+        self.phase == Phase::Working || self.flag == Some(Flag::Dialog)
+    }
+
+    /// Its agent has ended its turn, and what it left is for a person to judge.
+    pub fn awaits_verdict(&self) -> bool {
+        self.phase == Phase::Ready || matches!(self.flag, Some(Flag::Unfinished | Flag::Gate))
+    }
+
+    /// Another attempt may take its place.
+    pub fn is_replaceable(&self) -> bool {
+        self.phase == Phase::Queued || !(self.phase == Phase::Landed || self.phase.is_underway())
+    }
+
+    /// Its session has been given the prompt and all the feedback.
+    pub fn has_given_all(&self) -> bool {
+        self.given == Some(self.feedback.len())
+    }
+
     pub fn holds_slot(&self) -> bool {
         matches!(self.phase, Phase::Preparing | Phase::Working | Phase::Checking)
             || self.flag == Some(Flag::Dialog)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentboard_git::Failure;
-use agentboard_journal::{Flag, RunRecord, TaskRef};
+use agentboard_journal::{RunRecord, TaskRef};
 use agentboard_model::{Change, Phase, Result, RunId, Time};
 use agentboard_terminal::Holder;
 
@@ -96,7 +96,7 @@ impl Runs {
         }
     }
 
-    /// An error means that not even the failure could be recorded.
+    /// An error means that its agent could not be reached, or that not even a failure could be recorded.
     async fn step_or_fail(&self, id: &RunId) -> Result<(RunRecord, Next)> {
         let mut run = self.load(id).await?;
         // Not being able to look at its agent, or to end it, is no fault of the run: that is tried again.
@@ -120,8 +120,7 @@ impl Runs {
         self.end_stale_job(run).await?;
         match run.phase {
             Phase::Preparing => self.prepare(run).await,
-            Phase::Working => self.work(run, agent).await,
-            Phase::Blocked if run.flag == Some(Flag::Dialog) => self.work(run, agent).await,
+            _ if run.is_at_work() => self.work(run, agent).await,
             Phase::Checking => self.check(run).await,
             Phase::Landing => self.land(run).await,
             Phase::Ready | Phase::Blocked => self.stop_when_idle(run, agent).await,

@@ -50,7 +50,7 @@ impl Runs {
     /// Marks a task done that needed no change.
     pub async fn accept(&self, address: &TaskAddress) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
-        if run.phase != Phase::Ready && !matches!(run.flag, Some(Flag::Unfinished | Flag::Gate)) {
+        if !run.awaits_verdict() {
             return if run.phase == Phase::Landed { Ok(()) } else { Err(not_now(&run, "accepted")) };
         }
         let (worktree, id) = (self.open_workspace(&mut run).await?, &address.id);

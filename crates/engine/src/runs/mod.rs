@@ -17,8 +17,8 @@ mod workspace;
 
 use std::{collections::HashSet, sync::Arc};
 
-use agentboard_journal::{RunRecord, TaskRef};
-use agentboard_model::{Error, ErrorKind, Result, RunId};
+use agentboard_journal::{Flag, RunRecord, TaskRef};
+use agentboard_model::{Error, ErrorKind, Phase, Result, RunId};
 use parking_lot::Mutex;
 pub(crate) use start::Plan;
 
@@ -141,7 +141,6 @@ fn never_ran(TaskAddress { id, .. }: &TaskAddress) -> Error {
 
 /// Refuses because of the run's phase. `action` completes "… cannot be …".
 fn not_now(run: &RunRecord, action: &str) -> Error {
-    use agentboard_model::Phase;
     let id = &run.task.id;
     let hint = match run.phase {
         Phase::Landed => "Add a new task for further work.".into(),
@@ -153,7 +152,7 @@ fn not_now(run: &RunRecord, action: &str) -> Error {
                 "`agentboard task retry {id}` runs it again; `agentboard task check {id}` takes its work as it is."
             )
         }
-        Phase::Blocked if run.flag == Some(agentboard_journal::Flag::Unfinished) => {
+        Phase::Blocked if run.flag == Some(Flag::Unfinished) => {
             format!(
                 "Answer with `agentboard task comment {id} TEXT --send`, or take its work as it is with `agentboard task check {id}`."
             )

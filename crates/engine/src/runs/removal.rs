@@ -47,10 +47,7 @@ impl Runs {
             return Err(Error::refused(format!("{} has nothing to undo.", address.id))
                 .hint("Undo brings back work that was discarded."));
         };
-        if run.id != latest.id
-            && (latest.phase == Phase::Landed
-                || (latest.phase.is_underway() && latest.phase != Phase::Queued))
-        {
+        if run.id != latest.id && !latest.is_replaceable() {
             return Err(not_now(&latest, "undone"));
         }
         let swaps = run.id != latest.id && latest.workspace.is_some();

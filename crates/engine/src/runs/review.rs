@@ -50,9 +50,7 @@ impl Runs {
     /// Takes the work through the gates as it is; or, with an override, past the check.
     pub async fn recheck(&self, address: &TaskAddress, Recheck { overridden }: Recheck) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
-        let at_rest = matches!(run.phase, Phase::Ready | Phase::Failed | Phase::Stopped)
-            || matches!(run.flag, Some(Flag::Unfinished | Flag::Gate));
-        if !at_rest {
+        if !run.awaits_verdict() && !matches!(run.phase, Phase::Failed | Phase::Stopped) {
             return Err(not_now(&run, "checked"));
         }
         if run.workspace.is_none() {

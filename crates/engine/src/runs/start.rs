@@ -39,9 +39,7 @@ impl Runs {
     pub async fn retry(&self, caller: &Token, address: &TaskAddress, retry: Retry) -> Result<()> {
         let (_turn, task, previous) = self.take(address).await?;
         match previous.ok_or_else(|| never_ran(address))? {
-            run if run.phase == Phase::Landed || (run.phase.is_underway() && run.phase != Phase::Queued) => {
-                Err(not_now(&run, "retried"))
-            }
+            run if !run.is_replaceable() => Err(not_now(&run, "retried")),
             run => self.start_again(caller, task, Some(run), retry).await,
         }
     }

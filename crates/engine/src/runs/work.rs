@@ -25,9 +25,8 @@ const WORKTREE_WATCH: Duration = Duration::from_secs(3);
 impl Runs {
     /// Makes the run reflect its agent and its worktree. Returns its session, if it has one.
     pub(super) async fn follow(&self, run: &mut RunRecord) -> Result<Option<Observed>> {
-        let at_work = run.phase == Phase::Working || run.flag == Some(Flag::Dialog);
-        let in_review = matches!(run.phase, Phase::Checking | Phase::Ready)
-            || matches!(run.flag, Some(Flag::Unfinished | Flag::Gate));
+        let at_work = run.is_at_work();
+        let in_review = run.phase == Phase::Checking || run.awaits_verdict();
         if !at_work && !in_review {
             return Ok(None);
         }
@@ -56,23 +55,11 @@ impl Runs {
                 run.rounds = 0;
                 run.enter(Phase::Working, "Its agent is working again.");
             }
-            if (at_work || has_news) && run.given == Some(run.feedback.len()) {
-                let screen = match look.screen.lines.is_empty() && session.exit.is_some() {
-                    true => self.sessions.read(&session.id, 20, 0).await?.text,
-                    false => last_lines(
-                        &look
-                            .screen
-                            .lines
-                            .iter()
-                            .filter(|line| !line.is_empty())
-                            .map(|line| format!("{line}\n"))
-                            .collect::<String>(),
-                        20,
-                    ),
-                };
+            if (at_work || has_news) && run.has_given_all() {
+                let screen = self.last_screen(session, &look.screen.lines).await?;
                 mirror(run, session, &Agent::named(&run.agent, &self.machine.settings()), screen);
             }
-        } else if at_work && run.given == Some(run.feedback.len()) {
+        } else if at_work && run.has_given_all() {
             run.fail("Its session has been removed.".into(), None);
         }
         self.save(run).await.map(|()| observed)
@@ -87,7 +74,7 @@ impl Runs {
                 && agent.takes_at_launch("")
                 && !it.look.screen.listening
         });
-        if run.given != Some(run.feedback.len()) && deaf.as_ref().is_none_or(|it| it.record.at_rest) {
+        if !run.has_given_all() && deaf.as_ref().is_none_or(|it| it.record.at_rest) {
             if let Some(Observed { record, .. }) = deaf {
                 self.sessions.stop(&record.id).await?;
             }
@@ -138,7 +125,7 @@ impl Runs {
         };
         let _turn = self.turn(&run.task).await;
         let mut run = self.load(&run.id).await?;
-        if run.phase != Phase::Working && run.flag != Some(Flag::Dialog) {
+        if !run.is_at_work() {
             return self.sessions.restart(id).await;
         }
         self.end_processes(&mut run).await?;
@@ -148,6 +135,18 @@ impl Runs {
         self.give(&mut run, &agent).await?;
         self.save(&mut run).await?;
         self.sessions.get(id).await
+    }
+
+    /// The end of a session's terminal, once it has exited. Until then nothing reports it.
+    async fn last_screen(&self, session: &SessionRecord, lines: &[String]) -> Result<String> {
+        if session.exit.is_none() {
+            return Ok(String::new());
+        }
+        if lines.is_empty() {
+            return Ok(self.sessions.read(&session.id, 20, 0).await?.text);
+        }
+        let written: Vec<&str> = lines.iter().map(String::as_str).filter(|line| !line.is_empty()).collect();
+        Ok(last_lines(&written.join("\n"), 20))
     }
 
     /// Feedback that was still in the outbox when the session ended counts as not given.
