@@ -30,6 +30,7 @@ with_each_cli!(
     feedback_resumes_the_conversation_of_an_agent_that_was_stopped_when_idle,
     a_running_subagent_keeps_the_task_from_finishing,
     a_question_needs_a_person,
+    a_session_restarted_in_the_middle_of_a_run_carries_on_in_its_conversation,
     an_agent_resolves_a_conflict_without_writing_to_git,
     light_and_heavy_markers_choose_the_model,
     the_users_own_settings_are_used_and_left_alone,
@@ -505,4 +506,22 @@ fn a_codex_request_moves_to_its_own_dialog_without_a_daemon_and_any_kind_is_answ
     world.ok(&["task", "wait", &id]);
     assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["long", "quoted", "second-line"]));
     assert_eq!(world.read("outside.txt"), "hi\n");
+}
+
+fn a_session_restarted_in_the_middle_of_a_run_carries_on_in_its_conversation(agent: RealAgent) {
+    let rules =
+        vec![("was restarted", vec![Say("DONE: carried on")]), ("long job", vec![Ask("touch never")])];
+    let (world, model) = setup(agent, rules);
+    let id = world.add("long job");
+    world.await_approval("touch never");
+    let before = world.json(&["session", "show", &world.session_of(&id)]);
+
+    let after = world.json(&["session", "restart", &text(&before["id"])]);
+    assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "carried on");
+    assert!(!world.is_alive(&before["pid"]));
+    assert_eq!(
+        (&after["conversation"], world.json(&["approval", "list"])),
+        (&before["conversation"], json!([]))
+    );
+    assert_has(model.await_prompt("was restarted").body, &["long job"]);
 }
