@@ -1,0 +1,28 @@
+import { execFileSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+const chromium =
+  process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // Only a failing test waits this long; a passing one waits for events.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    actionTimeout: 30_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
+  },
+  projects: [
+    { name: "desktop", grepInvert: /@phone-only/, use: { viewport: { width: 1440, height: 860 } } },
+    {
+      name: "phone",
+      grep: /@phone/,
+      use: { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true },
+    },
+  ],
+});

@@ -1,0 +1,83 @@
+// What can be done on the screen right now. The palette lists it, and keys run it.
+
+import type { LucideIcon } from "lucide-react";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import { isComposing } from "./composition";
+
+export interface Command {
+  title: string;
+  icon?: LucideIcon;
+  /** From `shortcuts`: `N`, `Shift+D`, `Mod+K`, or a sequence such as `G I`. */
+  keys?: string;
+  /** Only for its keys: the palette leaves it out. */
+  unlisted?: boolean;
+  run: () => void;
+}
+
+type Offer = (Command | false | null | undefined)[];
+
+const offers = new Set<{ current: Offer }>();
+
+/** Offers commands for as long as the component is mounted. Falsy entries are skipped. */
+export function useCommands(commands: Offer) {
+  const offer = useRef(commands);
+  useLayoutEffect(() => {
+    offer.current = commands;
+  });
+  useLayoutEffect(() => {
+    offers.add(offer);
+    return () => void offers.delete(offer);
+  }, []);
+}
+
+/** The latest to be mounted come first, as they are nearest to what the person is looking at. */
+export function currentCommands(): Command[] {
+  return [...offers].reverse().flatMap((offer) => offer.current.filter((command) => !!command));
+}
+
+const sequenceMilliseconds = 1500;
+
+/** Runs commands from the keyboard. Call it once. */
+export function useShortcuts() {
+  useEffect(() => {
+    let last = { key: "", at: 0 };
+    function onKeyDown(event: KeyboardEvent) {
+      const key = keyName(event);
+      if (!key || event.defaultPrevented || isComposing(event)) return;
+      const target = event.composedPath()[0];
+      if (!(target instanceof HTMLElement) || keepsKey(target, key)) return;
+      if (isField(target) && key !== "Mod+K") {
+        if (key === "Esc") target.blur();
+        return;
+      }
+      const commands = currentCommands();
+      const sequence = event.timeStamp - last.at < sequenceMilliseconds ? `${last.key} ${key}` : key;
+      const command =
+        commands.find(({ keys }) => keys === sequence) ?? commands.find(({ keys }) => keys === key);
+      last = { key: command ? "" : key, at: event.timeStamp };
+      // A held key may walk a list, but must not answer one request after another.
+      if (!command || (event.repeat && !command.unlisted)) return;
+      event.preventDefault();
+      command.run();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+}
+
+function keepsKey(target: HTMLElement, key: string): boolean {
+  if (target.closest(".xterm") || document.querySelector(".backdrop, .popover")) return true;
+  return key === "Enter" && target.matches("a, button, summary");
+}
+
+function isField(target: HTMLElement): boolean {
+  return target.isContentEditable || target.matches("textarea, select, input:not([type=checkbox])");
+}
+
+function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | undefined {
+  // Autofill sends key events that have no key.
+  if (!key || altKey || key === "Shift") return undefined;
+  const isLetter = /^[a-z]$/i.test(key);
+  const name = isLetter ? `${shiftKey ? "Shift+" : ""}${key.toUpperCase()}` : key.replace("Escape", "Esc");
+  return ctrlKey || metaKey ? `Mod+${name}` : name;
+}

@@ -1,0 +1,6 @@
+const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+
+/** Keys as this keyboard labels them: `Mod+K` is "Ctrl K" or "⌘ K", and `G I` is "G then I". */
+export function Keys({ keys }: { keys: string }) {
+  return <kbd>{keys.replace(" ", " then ").replace("Mod", modifier).replaceAll("+", " ")}</kbd>;
+}

@@ -1,0 +1,35 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Menu as AriaMenu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import { Keys } from "./keys";
+
+export interface MenuEntry {
+  title: string;
+  icon?: LucideIcon;
+  keys?: string;
+  run: () => void;
+}
+
+/** A menu that opens from its child, a `Button`. */
+export function Menu({ entries, children }: { entries: MenuEntry[]; children: ReactNode }) {
+  return (
+    <MenuTrigger>
+      {children}
+      <Popover className="popover" placement="bottom end" offset={4}>
+        <AriaMenu className="menu">
+          {entries.map(({ title, icon: Icon, keys, run }) => (
+            <MenuItem key={title} className="menu-item" textValue={title} onAction={run}>
+              {Icon && <Icon />}
+              <span className="grow truncate">{title}</span>
+              {keys && (
+                <span aria-hidden>
+                  <Keys keys={keys} />
+                </span>
+              )}
+            </MenuItem>
+          ))}
+        </AriaMenu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

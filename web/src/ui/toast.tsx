@@ -1,0 +1,80 @@
+import { X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { create } from "zustand";
+import { Button } from "./button";
+import { ErrorMessage, Sentence } from "./error-text";
+
+interface Toast {
+  id: number;
+  content: ReactNode;
+  isError?: boolean;
+  action?: { title: string; run: () => void };
+}
+
+const useToasts = create<Toast[]>(() => []);
+const mostShown = 3;
+let lastId = 0;
+
+function show(toast: Omit<Toast, "id">) {
+  useToasts.setState((toasts) => [...toasts, { ...toast, id: ++lastId }].slice(-mostShown), true);
+}
+
+function dismiss(id: number) {
+  useToasts.setState((toasts) => toasts.filter((toast) => toast.id !== id), true);
+}
+
+/** Says what happened. The action is usually Undo. */
+export function toast(text: string, action?: Toast["action"]) {
+  show({ content: <Sentence text={text} />, action });
+}
+
+export function toastError(error: unknown) {
+  show({ content: <ErrorMessage error={error} />, isError: true });
+}
+
+export function Toasts() {
+  const toasts = useToasts();
+  return (
+    // The attribute keeps toasts usable while a dialog hides the rest of the page.
+    <section className="toasts" aria-label="Messages" aria-live="polite" data-react-aria-top-layer>
+      {toasts.map((toast) => (
+        <ToastView key={toast.id} {...toast} />
+      ))}
+    </section>
+  );
+}
+
+function ToastView({ id, content, isError, action }: Toast) {
+  const [held, setHeld] = useState(false);
+  const lifetime = isError || action ? 10_000 : 4_000;
+  useEffect(() => {
+    if (held) return;
+    const timer = setTimeout(() => dismiss(id), lifetime);
+    return () => clearTimeout(timer);
+  }, [id, held, lifetime]);
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the handlers only pause the timer
+    <div
+      className="toast panel row"
+      role={isError ? "alert" : "status"}
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
+    >
+      <div className="grow">{content}</div>
+      {action && (
+        <Button
+          onPress={() => {
+            dismiss(id);
+            action.run();
+          }}
+        >
+          {action.title}
+        </Button>
+      )}
+      <Button variant="quiet" icon={X} aria-label="Dismiss" onPress={() => dismiss(id)} />
+    </div>
+  );
+}
