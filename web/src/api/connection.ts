@@ -1,0 +1,88 @@
+// Signing in, and keeping the live state current for as long as the page is open.
+
+import { create } from "zustand";
+import { shallow } from "zustand/shallow";
+import { subscribeToStored, writeStored } from "@/ui/stored";
+import { applied } from "./board-state";
+import { api, ok, openSocket, storedToken } from "./client";
+import { type ApiError, hasKind } from "./error";
+import { useLive, usePreviews } from "./live";
+import { refetchPushed } from "./queries";
+import type { Live } from "./types";
+
+interface Connection {
+  status: "connecting" | "live" | "away" | "signed_out";
+  /** The state has arrived at least once. */
+  loaded: boolean;
+  /** Why the link or the token was not taken. */
+  refusal?: ApiError;
+}
+
+export const useConnection = create<Connection>(() => ({ status: "connecting", loaded: false }));
+
+const retryMilliseconds = 1000;
+
+export async function connect() {
+  await signInFromLink();
+  listen();
+  // Opening a new link in this tab changes only the fragment, and another tab may sign in too.
+  addEventListener("hashchange", signInFromLink);
+  let token = storedToken();
+  subscribeToStored(() => {
+    if (token === storedToken()) return;
+    token = storedToken();
+    if (useConnection.getState().status === "signed_out") listen();
+  });
+}
+
+async function signInFromLink() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  if (!code) return;
+  history.replaceState(history.state, "", location.pathname + location.search);
+  try {
+    const { token } = await ok(api.POST("/api/sign-in", { body: { code, token: storedToken() } }));
+    writeStored("token", token);
+  } catch (refusal) {
+    useConnection.setState({ refusal: refusal as ApiError });
+  }
+}
+
+function listen() {
+  if (!storedToken()) return useConnection.setState({ status: "signed_out" });
+  if (useConnection.getState().status === "signed_out") useConnection.setState({ status: "connecting" });
+  const socket = openSocket("/api/live");
+  socket.onmessage = ({ data }) => receive(JSON.parse(data));
+  socket.onclose = async () => {
+    if (await isAnswering()) setTimeout(listen, retryMilliseconds);
+  };
+}
+
+/** Waits out the daemon's absence. A socket does not say why it closed, but a plain request does. */
+async function isAnswering(): Promise<boolean> {
+  useConnection.setState({ status: "away" });
+  for (;;) {
+    try {
+      await api.GET("/api/live");
+      return true;
+    } catch (error) {
+      if (hasKind(error, "unauthorized", "forbidden")) {
+        useConnection.setState(({ refusal }) => ({ status: "signed_out", refusal: refusal ?? error }));
+        return false;
+      }
+      await new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
+    }
+  }
+}
+
+function receive(live: Live) {
+  const state = applied(useLive.getState(), live);
+  if (!shallow(state, useLive.getState())) useLive.setState(state);
+  const previews = Object.fromEntries(live.previews.map(({ session, lines }) => [session, lines]));
+  if (live.whole) {
+    usePreviews.setState(previews, true);
+    useConnection.setState({ status: "live", loaded: true, refusal: undefined });
+  } else if (live.previews.length > 0) {
+    usePreviews.setState(previews);
+  }
+  void refetchPushed(live);
+}

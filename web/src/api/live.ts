@@ -1,0 +1,77 @@
+// The pushed state. Select as little as you need: a component renders again when its selection changes.
+
+import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
+import { type BoardState, nothing, taskKey } from "./board-state";
+import type { Project, Session, Span, Task, TaskName } from "./types";
+
+export const useLive = create<BoardState>(() => nothing);
+
+/** Kept apart, because they change several times a second. By session. */
+export const usePreviews = create<Record<string, Span[][]>>(() => ({}));
+
+export function useProjects() {
+  return useLive((state) => state.projects);
+}
+
+export function useProject(slug: string | null | undefined) {
+  return useLive((state) => state.projects.find((project) => project.slug === slug));
+}
+
+export function useTask(name: TaskName) {
+  return useLive((state) => state.tasks.get(taskKey(name)));
+}
+
+export function useTasks(wanted: (task: Task) => unknown) {
+  return useLive(useShallow((state) => [...state.tasks.values()].filter(wanted)));
+}
+
+export function useSession(id: string | null | undefined) {
+  return useLive((state) => (id ? state.sessions.get(id) : undefined));
+}
+
+/** In their manual order. */
+export function useSessions(wanted: (session: Session) => unknown = () => true) {
+  return useLive(
+    useShallow((state) => [...state.sessions.values()].filter(wanted).sort((a, b) => a.order - b.order)),
+  );
+}
+
+/** The oldest request of a session that waits for an answer. */
+export function useApproval(session: string | null | undefined) {
+  return useLive((state) => state.approvals.find((approval) => approval.session === session));
+}
+
+export function usePreview(session: string | null | undefined): Span[][] | undefined {
+  return usePreviews((previews) => (session ? previews[session] : undefined));
+}
+
+function putTask(task: Task) {
+  useLive.setState((state) => ({ tasks: new Map(state.tasks).set(taskKey(task), task) }));
+}
+
+/** Shows a change before the daemon has pushed it, and takes it back if `request` fails. */
+export async function optimistically<T>(task: Task, change: Partial<Task>, request: Promise<T>): Promise<T> {
+  const current = () => useLive.getState().tasks.get(taskKey(task));
+  const before = current() ?? task;
+  const guess = { ...before, ...change };
+  putTask(guess);
+  try {
+    return await request;
+  } catch (error) {
+    if (current() === guess) putTask(before);
+    throw error;
+  }
+}
+
+// An answer can be older than a push that overtook it, so these two only fill a gap.
+
+export function expectTask(task: Task) {
+  if (!useLive.getState().tasks.has(taskKey(task))) putTask(task);
+}
+
+export function expectProject(project: Project) {
+  const { projects } = useLive.getState();
+  if (projects.every(({ slug }) => slug !== project.slug))
+    useLive.setState({ projects: [...projects, project] });
+}

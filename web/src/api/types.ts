@@ -1,0 +1,19 @@
+import type { components } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Action = Schemas["Action"];
+export type AgentStatus = Schemas["AgentStatus"];
+export type Approval = Schemas["Approval"];
+export type Attention = Schemas["Attention"];
+export type Folder = Schemas["Folder"];
+export type Live = Schemas["Live"];
+export type Priority = Schemas["Priority"];
+export type Problem = Schemas["Error"];
+export type Project = Schemas["Project"];
+export type Run = Schemas["Run"];
+export type Session = Schemas["Session"];
+export type Span = Schemas["Span"];
+export type Task = Schemas["Task"];
+export type TaskName = Schemas["TaskName"];
+export type TimelineEntry = Schemas["TimelineEntry"];
