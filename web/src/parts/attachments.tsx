@@ -15,6 +15,7 @@ export function useAttach(onAttached: (attachment: Schemas["Attachment"]) => voi
     latest.current = onAttached;
   });
   return useMutation({
+    mutationKey: ["attach"],
     async mutationFn(files: File[]) {
       const errors: unknown[] = [];
       for (const file of files) {

@@ -5,11 +5,9 @@ import { useStored } from "@/ui/stored";
 
 /** The slug of the project whose tab is open, or nothing under All. */
 export function useScope(): string | undefined {
-  const ofTask = useParams({ strict: false, select: (params) => params.project });
-  return useSearch({
-    strict: false,
-    select: (search) => (search.from === "all" ? undefined : (ofTask ?? search.project)),
-  });
+  const params = useParams({ strict: false });
+  const search = useSearch({ strict: false });
+  return search.from === "all" ? undefined : (params.project ?? search.project);
 }
 
 /** The project that a new task goes to: the open tab's, or under All the one that was last picked. */

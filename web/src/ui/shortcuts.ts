@@ -16,6 +16,7 @@ export const shortcuts = {
   },
   Board: {
     compose: { keys: "C", title: "Write in the composer" },
+    backlog: { keys: "Alt+Enter", title: "Add to the backlog, from the composer" },
     search: { keys: "/", title: "Filter the board" },
     walk: { keys: "←↑↓→", title: "Go from card to card" },
     lift: { keys: "Space", title: "Pick a card up, or drop it" },
@@ -31,6 +32,7 @@ export const shortcuts = {
   Task: {
     reply: { keys: "R", title: "Reply or comment" },
     edit: { keys: "E", title: "Edit the description" },
+    details: { keys: "Shift+E", title: "Edit the details" },
     queue: { keys: "Q", title: "Queue" },
     start: { keys: "S", title: "Start now" },
     stop: { keys: "Shift+S", title: "Stop" },

@@ -3,6 +3,12 @@ import { readStored, subscribeToStored, useStored } from "./stored";
 
 export type Theme = "automatic" | "light" | "dark";
 
+export const themes: { value: Theme; label: string }[] = [
+  { value: "automatic", label: "Automatic" },
+  { value: "light", label: "Light" },
+  { value: "dark", label: "Dark" },
+];
+
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 export function followTheme() {

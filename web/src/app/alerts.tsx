@@ -1,0 +1,55 @@
+import { useNavigate } from "@tanstack/react-router";
+import { useEffect, useRef } from "react";
+import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
+import { useNotificationPermission } from "@/parts/notifications";
+import { attentionLooks } from "@/parts/task-state";
+import { toast } from "@/ui/toast";
+
+const occasion = ({ key, attention, reason }: InboxItem) =>
+  `${key} ${attention} ${attention === "review" ? "" : reason}`;
+
+/** Counts the inbox in the tab's title, and tells of each arrival. */
+export function Alerts() {
+  const navigate = useNavigate();
+  const items = useInboxItems();
+  const permission = useNotificationPermission();
+  // What was waiting when the page opened is no news.
+  const known = useRef(new Set(items.map(occasion)));
+  const shown = useRef(new Map<string, Notification>());
+
+  useEffect(() => {
+    document.title = items.length > 0 ? `(${items.length}) agentboard` : "agentboard";
+    for (const [key, notification] of shown.current) {
+      if (items.some((item) => item.key === key)) continue;
+      notification.close();
+      shown.current.delete(key);
+    }
+    for (const item of items.filter((item) => !known.current.has(occasion(item)))) {
+      const open = () => navigate({ to: "/inbox", search: { item: item.key } });
+      if (item.attention === "failed")
+        toast(`${item.task?.id ?? item.title} failed.`, { title: "Open", run: open });
+      const notification = permission === "granted" && !document.hasFocus() && notify(item, open);
+      if (notification) shown.current.set(item.key, notification);
+    }
+    known.current = new Set(items.map(occasion));
+  }, [items, permission, navigate]);
+  return null;
+}
+
+function notify({ key, attention, title, reason }: InboxItem, open: () => void): Notification | undefined {
+  try {
+    // The tag makes one notification of those that several tabs raise.
+    const notification = new Notification(`${attentionLooks[attention].label}: ${title}`, {
+      body: reason,
+      tag: key,
+    });
+    notification.onclick = () => {
+      window.focus();
+      open();
+    };
+    return notification;
+  } catch {
+    // Android lets only a service worker notify.
+    return undefined;
+  }
+}

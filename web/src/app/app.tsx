@@ -1,0 +1,54 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { RouterProvider } from "@tanstack/react-router";
+import { KeyRound, Unplug } from "lucide-react";
+import { useState } from "react";
+import { useConnection } from "@/api/connection";
+import { queryClient } from "@/api/queries";
+import { Empty } from "@/ui/empty";
+import { ErrorText } from "@/ui/error-text";
+import { Toasts } from "@/ui/toast";
+import { makeRouter } from "./router";
+
+export function App() {
+  const { status, loaded, refusal } = useConnection();
+  if (status === "signed_out") {
+    return (
+      <main className="alone">
+        <Empty
+          icon={KeyRound}
+          title="Sign in with a new link"
+          text={
+            <>
+              Run <code>agentboard</code> in a terminal, or <code>agentboard url</code> to print a link. Each
+              link works once, for ten minutes.
+            </>
+          }
+        >
+          <ErrorText error={refusal} />
+        </Empty>
+      </main>
+    );
+  }
+  if (loaded) return <SignedIn />;
+  return (
+    status === "away" && (
+      <main className="alone">
+        <Empty
+          icon={Unplug}
+          title="Cannot reach agentboard"
+          text="Still trying. If it is behind a proxy, that must let WebSockets through."
+        />
+      </main>
+    )
+  );
+}
+
+function SignedIn() {
+  const [router] = useState(makeRouter);
+  return (
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider router={router} />
+      <Toasts />
+    </QueryClientProvider>
+  );
+}

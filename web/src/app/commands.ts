@@ -1,0 +1,38 @@
+import { useNavigate } from "@tanstack/react-router";
+import { Bell, FolderPlus, Keyboard, Plus, SunMoon } from "lucide-react";
+import { useProjects } from "@/api/live";
+import { askToNotify, useNotificationPermission } from "@/parts/notifications";
+import { useScope } from "@/parts/scope";
+import { openTaskForm } from "@/parts/task-form-request";
+import { useCommands } from "@/ui/commands";
+import { shortcuts } from "@/ui/shortcuts";
+import { themes, useTheme } from "@/ui/theme";
+import { places } from "./places";
+
+/** What can be done from any screen. */
+export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void) {
+  const navigate = useNavigate();
+  const project = useScope();
+  const hasProjects = useProjects().length > 0;
+  const permission = useNotificationPermission();
+  const [, setTheme] = useTheme();
+  const { palette, newTask, help } = shortcuts.Anywhere;
+
+  useCommands([
+    { ...palette, unlisted: true, run: () => show("palette") },
+    hasProjects && { ...newTask, icon: Plus, run: () => openTaskForm({ mode: "new" }) },
+    ...places.map(({ to, icon, shortcut }) => ({
+      ...shortcut,
+      icon,
+      run: () => navigate({ to, search: { project } }),
+    })),
+    { title: "Add a project", icon: FolderPlus, run: () => navigate({ to: "/projects/new" }) },
+    ...themes.map(({ value, label }) => ({
+      title: `${label} theme`,
+      icon: SunMoon,
+      run: () => setTheme(value),
+    })),
+    permission === "default" && { title: "Turn on notifications", icon: Bell, run: askToNotify },
+    { ...help, icon: Keyboard, run: () => show("shortcuts") },
+  ]);
+}

@@ -1,0 +1,123 @@
+import { Link, useLocation, useRouter } from "@tanstack/react-router";
+import { Plus } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { useProjects, useSessions, useTasks } from "@/api/live";
+import { useInboxItems } from "@/parts/inbox-items";
+import { useScope } from "@/parts/scope";
+import { isWorking } from "@/parts/task-state";
+import { useCommands } from "@/ui/commands";
+import { shortcuts } from "@/ui/shortcuts";
+import { useStored, writeStored } from "@/ui/stored";
+
+const noViews: Record<string, string> = {};
+const all = "";
+
+/** All, then a tab for each project. Each goes back to the view that it was left on. */
+export function ProjectTabs() {
+  const { history } = useRouter();
+  const projects = useProjects();
+  const open = useScope() ?? all;
+  const [views, setViews] = useStored("views", noViews);
+  const isAdding = useLocation({ select: ({ pathname }) => pathname === "/projects/new" });
+  const href = useLocation({ select: (location) => location.href });
+  const tabs = [{ slug: all, name: "All" }, ...projects];
+  const index = tabs.findIndex(({ slug }) => slug === open);
+
+  useEffect(() => {
+    if (isAdding || index < 0 || href === "/") return;
+    setViews((now) => ({ ...now, [open]: href }));
+    writeStored("tab", open || undefined);
+  }, [href, open, index, isAdding, setViews]);
+
+  const viewOf = (slug: string) =>
+    views[slug] ?? (slug ? `/board?project=${encodeURIComponent(slug)}` : "/board");
+  const step = (by: number) => () => history.push(viewOf(tabs.at((index + by) % tabs.length)?.slug ?? all));
+  useCommands([
+    { ...shortcuts.Anywhere.previousProject, run: step(-1) },
+    { ...shortcuts.Anywhere.nextProject, run: step(1) },
+  ]);
+
+  return (
+    <nav className="project-tabs row grow" aria-label="Projects">
+      {projects.length > 0 &&
+        tabs.map(({ slug, name }) => (
+          <ProjectTab
+            key={slug}
+            slug={slug}
+            name={name}
+            href={viewOf(slug)}
+            isOpen={slug === open && !isAdding}
+          />
+        ))}
+      <Link className="tab" to="/projects/new" aria-label="Add a project" title="Add a project">
+        <Plus />
+      </Link>
+    </nav>
+  );
+}
+
+function ProjectTab({
+  slug,
+  name,
+  href,
+  isOpen,
+}: {
+  slug: string;
+  name: string;
+  href: string;
+  isOpen: boolean;
+}) {
+  const { history } = useRouter();
+  const link = useRef<HTMLAnchorElement>(null);
+  useEffect(() => {
+    if (isOpen) link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [isOpen]);
+  return (
+    <a
+      ref={link}
+      className="tab"
+      href={href}
+      aria-current={isOpen || undefined}
+      onClick={(event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        history.push(href);
+      }}
+    >
+      <span className="truncate">{name}</span>
+      {slug && <Activity project={slug} />}
+    </a>
+  );
+}
+
+function Activity({ project }: { project: string }) {
+  const items = useInboxItems(project);
+  const tasks = useTasks((task) => task.project === project && isWorking(task));
+  const sessions = useSessions(
+    (session) => session.project === project && !session.task && session.state === "working",
+  );
+  const working = tasks.length + sessions.length;
+  const hasFailed = items.some(({ attention }) => attention === "failed");
+  return (
+    <>
+      {working > 0 && (
+        <span
+          className="dot working"
+          role="img"
+          aria-label={`${working} working`}
+          title={`${working} working`}
+        />
+      )}
+      {items.length > 0 && (
+        <span
+          className={hasFailed ? "small bad" : "small needs-you"}
+          role="img"
+          aria-label={`${items.length} in the inbox`}
+          title={`${items.length} in the inbox`}
+        >
+          {items.length}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { createRootRoute, createRoute, createRouter, redirect } from "@tanstack/react-router";
+import { filterKeys } from "@/features/board/filter";
+import { AddProject } from "@/features/projects/add-project";
+import { Settings } from "@/features/settings/settings";
+import { readStored } from "@/ui/stored";
+import { Broken, NotFound } from "./broken";
+import { Frame } from "./frame";
+import { BoardScreen, InboxScreen, TaskScreen } from "./screens";
+
+/** Declares the text parameters that a route takes. */
+function text<Key extends string>(...keys: readonly Key[]) {
+  return (search: Record<string, unknown>) =>
+    Object.fromEntries(keys.filter((key) => search[key]).map((key) => [key, search[key]])) as Partial<
+      Record<Key, string>
+    >;
+}
+
+// `project` is the tab that is open; without it, All is.
+const root = createRootRoute({ component: Frame, validateSearch: text("project") });
+const getParentRoute = () => root;
+
+const routeTree = root.addChildren([
+  createRoute({
+    getParentRoute,
+    path: "/",
+    beforeLoad() {
+      throw redirect({ to: "/board", search: { project: readStored<string>("tab") }, replace: true });
+    },
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/inbox",
+    component: InboxScreen,
+    validateSearch: text("item", "tab", "run"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/board",
+    component: BoardScreen,
+    validateSearch: text(...filterKeys),
+  }),
+  createRoute({ getParentRoute, path: "/settings", component: Settings }),
+  createRoute({ getParentRoute, path: "/projects/new", component: AddProject }),
+  createRoute({
+    getParentRoute,
+    path: "/projects/$project/tasks/$id",
+    component: TaskScreen,
+    validateSearch: text("tab", "run", "from"),
+  }),
+]);
+
+/** Make it only after signing in, which takes the code out of the address. */
+export function makeRouter() {
+  return createRouter({
+    routeTree,
+    defaultErrorComponent: Broken,
+    defaultNotFoundComponent: NotFound,
+    defaultStructuralSharing: true,
+    // The default reads values as JSON, so a search for 404 would become a number.
+    parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
+    stringifySearch(search) {
+      const query = new URLSearchParams(Object.entries(search).filter(([, value]) => value)).toString();
+      return query && `?${query.replaceAll("%2F", "/")}`;
+    },
+  });
+}
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: ReturnType<typeof makeRouter>;
+  }
+}

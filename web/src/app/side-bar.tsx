@@ -1,0 +1,76 @@
+import { Link } from "@tanstack/react-router";
+import { Keyboard, LayoutGrid } from "lucide-react";
+import { useSessions } from "@/api/live";
+import type { Session } from "@/api/types";
+import { useInboxItems } from "@/parts/inbox-items";
+import { useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { shortcuts } from "@/ui/shortcuts";
+import { Elapsed } from "@/ui/time";
+import { places } from "./places";
+
+export function SideBar({ onHelp }: { onHelp: () => void }) {
+  const scope = useScope();
+  const waiting = useInboxItems(scope).length;
+  const sessions = useSessions(({ state, project }) => state !== "exited" && (!scope || project === scope));
+  const badges: Record<string, [number, string]> = {
+    Inbox: [waiting, "badge"],
+    Sessions: [sessions.length, "count muted"],
+  };
+
+  return (
+    <nav className="side-bar" aria-label="Screens">
+      <p className="brand row wide-only">
+        <LayoutGrid /> agentboard
+      </p>
+      {places.map(({ to, name, icon: Icon, shortcut }) => {
+        const [number, className] = badges[name] ?? [0];
+        return (
+          <Link
+            key={to}
+            className={`place place-${name.toLowerCase()}`}
+            to={to}
+            search={{ project: scope }}
+            activeOptions={{ includeSearch: false }}
+            title={`${shortcut.title} (${shortcut.keys.replace(" ", " then ")})`}
+          >
+            <Icon />
+            <span className="grow">{name}</span> {number > 0 && <span className={className}>{number}</span>}
+          </Link>
+        );
+      })}
+      <section className="side-sessions wide-only" aria-label="Live sessions">
+        {sessions.length > 0 && <h2 className="muted">Sessions</h2>}
+        {sessions.map((session) => (
+          <SessionLink key={session.id} session={session} scope={scope} />
+        ))}
+      </section>
+      <Button
+        className="side-help wide-only"
+        variant="quiet"
+        icon={Keyboard}
+        tip="Keyboard shortcuts"
+        keys={shortcuts.Anywhere.help.keys}
+        onPress={onHelp}
+      />
+    </nav>
+  );
+}
+
+function SessionLink({ session, scope }: { session: Session; scope: string | undefined }) {
+  const { id, title, state, since, failed, attention } = session;
+  const [tone, note] = failed
+    ? ["bad", "error"]
+    : attention
+      ? ["needs-you", "asks"]
+      : state === "working"
+        ? ["working", <Elapsed key={id} since={since} />]
+        : ["muted", state];
+  return (
+    <Link className="place" to={`/sessions/${id}` as "/"} search={{ project: scope }} title={session.reason}>
+      <span className={`dot ${tone}`} />
+      <span className="grow truncate">{title}</span>
+      <span className="small muted">{note}</span>
+    </Link>
+  );
+}

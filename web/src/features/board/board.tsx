@@ -1,0 +1,73 @@
+import "./board.css";
+import { Archive, SearchX, SquareKanban } from "lucide-react";
+import { useMemo } from "react";
+import { useProjects, useTasks } from "@/api/live";
+import { useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { Empty } from "@/ui/empty";
+import { useCardCommands } from "./card-commands";
+import { Composer } from "./composer";
+import { type Filter, isNarrowed } from "./filter";
+import { Lanes } from "./lanes";
+import { cleared, Toolbar } from "./toolbar";
+import { useLanes } from "./use-lanes";
+
+export function Board({ filter, onFilter }: { filter: Filter; onFilter: (change: Filter) => void }) {
+  const scope = useScope();
+  const allProjects = useProjects();
+  const projects = useMemo(
+    () => allProjects.filter(({ slug }) => !scope || slug === scope),
+    [allProjects, scope],
+  );
+  const tasks = useTasks((task) => !scope || task.project === scope);
+  const lanes = useLanes(projects, tasks, filter);
+  const shown = filter.status ? lanes.filter(({ status }) => status === filter.status) : lanes;
+  useCardCommands(shown);
+
+  return (
+    <div className="board">
+      <h1 className="visually-hidden">Board</h1>
+      <Composer key={scope} />
+      {tasks.length > 0 && <Toolbar tasks={tasks} columns={lanes} filter={filter} onFilter={onFilter} />}
+      {lanes.some((lane) => lane.tasks.length > 0) ? (
+        <Lanes lanes={shown} scope={scope} isSorted={!!filter.sort} />
+      ) : (
+        <NoCards filter={filter} onFilter={onFilter} />
+      )}
+    </div>
+  );
+}
+
+function NoCards({ filter, onFilter }: Parameters<typeof Board>[0]) {
+  if (isNarrowed(filter)) {
+    return (
+      <Empty icon={SearchX} title="No task matches" text="Try other words, or fewer filters.">
+        <Button onPress={() => onFilter(cleared)}>Clear filters</Button>
+      </Empty>
+    );
+  }
+  if (filter.show === "archived") {
+    return (
+      <Empty
+        icon={Archive}
+        title="Nothing is archived"
+        text="Archive a task to take it off the board and keep it."
+      >
+        <Button onPress={() => onFilter({ show: "" })}>Back to the board</Button>
+      </Empty>
+    );
+  }
+  return (
+    <Empty
+      icon={SquareKanban}
+      title="Write a first task"
+      text={
+        <>
+          Say what you want done in the box above, one task per line. An agent works on it, and you review the
+          result before it lands. <code>@name</code> picks the agent, <code>#name</code> groups tasks, and{" "}
+          <code>!!</code> asks for the heavy model.
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,104 @@
+import { Bot, Check, type LucideIcon, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { useApproval, useLive, usePreviews } from "@/api/live";
+import type { Run, Task } from "@/api/types";
+import { ApprovalBrief, asksTo } from "@/parts/approval";
+import {
+  activities,
+  isWorking,
+  LineCounts,
+  type Look,
+  lookOf,
+  shortCommit,
+  WorkedTime,
+} from "@/parts/task-state";
+import { capitalised, Sentence } from "@/ui/error-text";
+import { count } from "@/ui/format";
+import { Ago } from "@/ui/time";
+
+/** Why the card is where it is. */
+export function CardState({ task }: { task: Task }) {
+  const { run } = task;
+  const look = lookOf(task);
+  const approval = useApproval(task.attention === "approval" ? run?.session : undefined);
+
+  if (approval) {
+    return (
+      <>
+        <Line {...look}>{capitalised(asksTo(approval))}</Line>
+        <ApprovalBrief key={approval.id} approval={approval} />
+      </>
+    );
+  }
+  if (run && task.attention === "review") return <Finished run={run} look={look} />;
+  if (run && isWorking(task)) return <Underway run={run} look={look} />;
+  if (run?.landed) {
+    return (
+      <Line {...look}>
+        Landed {shortCommit(run.landed)} · <Ago at={run.since} />
+      </Line>
+    );
+  }
+  if (!run && !task.attention) return null;
+  return (
+    <Line {...look}>
+      <Sentence text={task.reason} />
+    </Line>
+  );
+}
+
+function Line({ icon: Icon, tone, children }: { icon: LucideIcon; tone: Look["tone"]; children: ReactNode }) {
+  return (
+    <p className={`card-line small ${tone}`}>
+      <Icon />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+function Underway({ run, look }: { run: Run; look: Look }) {
+  const subagents = useLive((state) => state.sessions.get(run.session ?? "")?.subagents);
+  const lastLine = usePreviews((previews) =>
+    previews[run.session ?? ""]
+      ?.map((line) => line.map((span) => span.text).join(""))
+      .findLast((line) => line.trim()),
+  );
+  const output = run.phase === "checking" ? run.check?.command : run.phase === "working" && lastLine;
+  return (
+    <>
+      <Line {...look}>
+        {activities[run.phase]} · <WorkedTime run={run} />
+      </Line>
+      {output && <p className="mono muted truncate">{output}</p>}
+      {subagents && subagents.length > 0 && (
+        <Line icon={Bot} tone="muted">
+          {count(subagents.length, "subagent")}: {subagents.join(", ")}
+        </Line>
+      )}
+    </>
+  );
+}
+
+function Finished({ run, look }: { run: Run; look: Look }) {
+  return (
+    <>
+      {!run.check && <Line {...look}>Ready to review</Line>}
+      {run.check?.result === "passed" && (
+        <Line icon={Check} tone="good">
+          Checks pass
+        </Line>
+      )}
+      {run.check && run.check.result !== "passed" && (
+        <Line icon={TriangleAlert} tone="bad">
+          Check overridden
+        </Line>
+      )}
+      <p className="card-totals row small">
+        <LineCounts run={run} />
+        <span className="muted">
+          {count(run.changedFiles ?? 0, "file")} · <WorkedTime run={run} />
+        </span>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import "./card.css";
+import { useDraggable } from "@dnd-kit/react";
+import { Link } from "@tanstack/react-router";
+import { ArchiveRestore } from "lucide-react";
+import { memo, type ReactNode, type Ref, useLayoutEffect, useRef } from "react";
+import { taskKey } from "@/api/board-state";
+import { useLive } from "@/api/live";
+import type { Task } from "@/api/types";
+import { taskPage } from "@/parts/scope";
+import { setArchived } from "@/parts/task-calls";
+import { Button } from "@/ui/button";
+import { toastError } from "@/ui/toast";
+import { CardState } from "./card-state";
+import { agentOf, labelsOf } from "./filter";
+import { letGo, useHand } from "./hand";
+
+interface Props {
+  task: Task;
+  scope: string | undefined;
+  isFirst: boolean;
+}
+
+export const Card = memo(function Card({ task, scope, isFirst }: Props) {
+  const key = taskKey(task);
+  const link = useRef<HTMLAnchorElement>(null);
+  const { ref } = useDraggable({ id: key, data: task });
+  const isHeld = useHand((hand) => !!hand.held && taskKey(hand.held) === key);
+  const isCurrent = useHand((hand) => hand.current === key);
+  const wantsFocus = useHand((hand) => hand.current === key && !!hand.wantsFocus);
+
+  useLayoutEffect(() => {
+    if (!wantsFocus) return;
+    useHand.setState({ wantsFocus: false });
+    link.current?.focus();
+  }, [wantsFocus]);
+
+  // A card that changes columns is made anew, and would drop the focus on the way.
+  useLayoutEffect(() => {
+    const element = link.current;
+    return () => {
+      if (element === document.activeElement) useHand.setState({ wantsFocus: true });
+    };
+  }, []);
+
+  return (
+    <CardFace task={task} ref={ref} isHeld={isHeld}>
+      <Link
+        ref={link}
+        {...taskPage(task, scope)}
+        className="card-link"
+        draggable={false}
+        tabIndex={isFirst || isCurrent ? 0 : -1}
+        onFocus={() => useHand.setState({ current: key, wantsFocus: false })}
+        onBlur={() => useHand.getState().byKeyboard && letGo("Put back.")}
+      >
+        {task.title}
+      </Link>
+    </CardFace>
+  );
+});
+
+interface FaceProps {
+  task: Task;
+  ref?: Ref<HTMLElement>;
+  isHeld?: boolean;
+  /** The title, as a link. */
+  children?: ReactNode;
+}
+
+export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps) {
+  const hasError = useLive((state) => !task.finished && state.sessions.get(task.run?.session ?? "")?.failed);
+  const model = task.run?.model ?? task.model;
+  const labels = labelsOf(task);
+  return (
+    <article
+      ref={ref}
+      className="card"
+      aria-label={task.id}
+      data-task={task.id}
+      data-attention={hasError && task.run?.phase === "working" ? "failed" : task.attention}
+      data-held={isHeld || undefined}
+    >
+      <p className="row small muted">
+        <span className="card-id">{task.id}</span>
+        <span className="truncate">
+          {[agentOf(task), model !== "normal" && model].filter(Boolean).join(" · ")}
+        </span>
+      </p>
+      <h3>{children}</h3>
+      <CardState task={task} />
+      {(labels.length > 0 || task.priority !== "medium") && (
+        <p className="card-chips row wrap">
+          {task.priority !== "medium" && (
+            <span className={`chip priority-${task.priority}`}>{task.priority}</span>
+          )}
+          {labels.map((label) => (
+            <span key={label} className="chip">
+              {label}
+            </span>
+          ))}
+        </p>
+      )}
+      {task.actions.includes("restore") && (
+        <Button icon={ArchiveRestore} onPress={() => setArchived(task, false).catch(toastError)}>
+          Restore
+        </Button>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,155 @@
+import "./composer.css";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { Maximize2, PencilLine, Plus, X } from "lucide-react";
+import { useRef, useState } from "react";
+import { api, ok } from "@/api/client";
+import { expectTask, useProjects } from "@/api/live";
+import type { Schemas } from "@/api/types";
+import { AttachButton, useAttach } from "@/parts/attachments";
+import { useScope, useTargetProject } from "@/parts/scope";
+import { openTaskForm } from "@/parts/task-form-request";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { ErrorText } from "@/ui/error-text";
+import { Checkbox, Select } from "@/ui/field";
+import { shortcuts } from "@/ui/shortcuts";
+import { useDraft, useStored } from "@/ui/stored";
+import { TextArea } from "@/ui/text-area";
+import { Markers, TodoChips, TodoList } from "./understood";
+
+const noFiles: Schemas["Attachment"][] = [];
+
+export function Composer() {
+  const scope = useScope();
+  const projects = useProjects();
+  const [project, pickProject] = useTargetProject();
+  const area = useRef<HTMLTextAreaElement>(null);
+  const [text, setText] = useDraft(`composer:${scope ?? ""}`);
+  const [files, setFiles] = useStored(`draft:composer-files:${scope ?? ""}`, noFiles);
+  const [keepAsOne, setKeepAsOne] = useState(false);
+  const attach = useAttach((file) => setFiles((others) => [...others, file]));
+  useCommands([{ ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() }]);
+
+  const hasText = text.trim() !== "";
+  const isMany = text.trim().includes("\n");
+  const description = files.map((file) => file.markdown).join("\n");
+  const body = { text, project: project?.slug, single: isMany && keepAsOne };
+  const { data } = useQuery({
+    queryKey: ["todos", body],
+    queryFn: ({ signal }) => ok(api.POST("/api/todos/preview", { body, signal })),
+    enabled: hasText,
+    placeholderData: hasText ? keepPreviousData : undefined,
+    gcTime: 0,
+  });
+  const preview = hasText ? data : undefined;
+
+  /** Leaves what has been typed since `sent` was. */
+  function clear(sent: string) {
+    setText((now) => (now.startsWith(sent) ? now.slice(sent.length) : now));
+    setFiles(undefined);
+    setKeepAsOne(false);
+    attach.reset();
+  }
+  const add = useMutation({
+    async mutationFn(todos: Schemas["NewTodos"] & { text: string }) {
+      for (const task of await ok(api.POST("/api/todos", { body: todos }))) expectTask(task);
+      clear(todos.text);
+    },
+  });
+  const isBusy = add.isPending || attach.isPending;
+  function submit(backlog: boolean) {
+    if (hasText && !isBusy) add.mutate({ ...body, backlog, description: description || undefined });
+  }
+  function expand() {
+    const [title, ...rest] = text.trim().split("\n");
+    const more = [rest.join("\n").trim(), description].filter(Boolean).join("\n\n");
+    openTaskForm({ mode: "new", title, description: more, onCreated: () => clear(text) });
+  }
+
+  return (
+    <section className="composer panel" aria-label="Composer">
+      <div className="composer-row">
+        <Plus className="muted" />
+        <div className="composer-text">
+          <TextArea
+            ref={area}
+            aria-label="New tasks"
+            placeholder="What needs doing? One task per line"
+            enterKeyHint="send"
+            value={text}
+            onChange={(value) => {
+              setText(value);
+              if (add.isError) add.reset();
+            }}
+            onFiles={attach.mutate}
+            onSubmit={() => submit(false)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || !event.altKey) return;
+              event.preventDefault();
+              submit(true);
+            }}
+          />
+          {preview && !body.single && <Markers text={text} todos={preview.todos} />}
+        </div>
+        <div className={hasText ? "composer-buttons row wrap" : "composer-buttons idle row"}>
+          {!isMany && preview?.todos[0] && <TodoChips todo={preview.todos[0]} project={project?.slug} />}
+          {hasText && !scope && projects.length > 1 && (
+            <Select
+              aria-label="Project"
+              value={project?.slug ?? ""}
+              options={projects.map(({ slug, name }) => ({ value: slug, label: name }))}
+              onChange={pickProject}
+            />
+          )}
+          <AttachButton attach={attach} />
+          <Button
+            variant="quiet"
+            icon={Maximize2}
+            tip="Open the full form"
+            keys={shortcuts.Anywhere.newTask.keys}
+            onPress={expand}
+          />
+          {hasText && (
+            <>
+              <Button
+                tip="Add to the backlog"
+                keys={shortcuts.Board.backlog.keys}
+                isPending={isBusy}
+                onPress={() => submit(true)}
+              >
+                Backlog
+              </Button>
+              <Button variant="primary" keys="Enter" isPending={isBusy} onPress={() => submit(false)}>
+                {preview && preview.todos.length > 1 ? `Queue ${preview.todos.length}` : "Queue"}
+              </Button>
+            </>
+          )}
+        </div>
+      </div>
+      {files.length > 0 && (
+        <ul className="plain-list row wrap" aria-label="Attachments">
+          {files.map((file) => (
+            <li key={file.link} className="composer-file chip row">
+              <span className="truncate">{file.name}</span>
+              <Button
+                variant="quiet"
+                icon={X}
+                tip={`Remove ${file.name}`}
+                onPress={() => setFiles(files.filter((other) => other !== file))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      {isMany && (
+        <div className="composer-understood">
+          {preview && <TodoList preview={preview} project={project?.slug} />}
+          <Checkbox checked={keepAsOne} onChange={setKeepAsOne}>
+            Keep as one task <span className="muted">with the first line as its title</span>
+          </Checkbox>
+        </div>
+      )}
+      <ErrorText error={add.error ?? attach.error} />
+    </section>
+  );
+}

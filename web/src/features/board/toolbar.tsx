@@ -1,0 +1,115 @@
+import { Archive, ListFilter, Search } from "lucide-react";
+import { useEffect, useMemo, useRef, useState } from "react";
+import type { Task } from "@/api/types";
+import type { Column } from "@/parts/columns";
+import { priorities } from "@/parts/priorities";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { Input, Select } from "@/ui/field";
+import { shortcuts } from "@/ui/shortcuts";
+import { agentOf, type Filter, isNarrowed, labelsOf, sorts } from "./filter";
+import { Progress } from "./progress";
+
+export const cleared: Filter = { q: "", agent: "", status: "", priority: "", label: "" };
+
+interface Props {
+  tasks: Task[];
+  columns: Column[];
+  filter: Filter;
+  onFilter: (change: Filter) => void;
+}
+
+export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
+  const search = useRef<HTMLInputElement>(null);
+  const [isOpen, setOpen] = useState(false);
+  // The URL follows a moment behind the keys, so the field has the text itself.
+  const [text, setText] = useState(filter.q ?? "");
+  useEffect(() => {
+    if (document.activeElement !== search.current) setText(filter.q ?? "");
+  }, [filter.q]);
+
+  const agents = useMemo(() => choices(tasks.map(agentOf)), [tasks]);
+  const labels = useMemo(() => choices(tasks.flatMap(labelsOf)), [tasks]);
+  const showsArchive = filter.show === "archived";
+  const toggleArchive = () => onFilter({ show: showsArchive ? "" : "archived" });
+  useCommands([
+    { ...shortcuts.Board.search, icon: Search, run: () => search.current?.focus() },
+    { title: showsArchive ? "Leave the archive" : "Show archived tasks", icon: Archive, run: toggleArchive },
+    isNarrowed(filter) && { title: "Clear filters", icon: ListFilter, run: () => onFilter(cleared) },
+  ]);
+
+  const picker = (key: keyof Filter, name: string, options: { value: string; label: string }[]) => {
+    const value = filter[key] ?? "";
+    const unknown =
+      value && options.every((option) => option.value !== value) ? [{ value, label: value }] : [];
+    return (
+      <Select
+        aria-label={`Filter by ${key}`}
+        className={value ? "chosen" : ""}
+        value={value}
+        options={[{ value: "", label: value ? `Any ${key}` : name }, ...options, ...unknown]}
+        onChange={(choice) => onFilter({ [key]: choice })}
+      />
+    );
+  };
+
+  return (
+    <div className="toolbar row wrap">
+      <div className="toolbar-search">
+        <Search />
+        <Input
+          ref={search}
+          type="search"
+          aria-label="Filter tasks"
+          placeholder="Filter"
+          title={`${shortcuts.Board.search.title} (${shortcuts.Board.search.keys})`}
+          value={text}
+          onChange={(q) => {
+            setText(q);
+            onFilter({ q });
+          }}
+        />
+      </div>
+      <Button
+        className="narrow-only"
+        icon={ListFilter}
+        tip="Filters and order"
+        aria-expanded={isOpen}
+        onPress={() => setOpen(!isOpen)}
+      />
+      <div className={isOpen ? "toolbar-pickers row wrap" : "toolbar-pickers row wrap wide-only"}>
+        {picker("agent", "Agent", agents)}
+        {picker(
+          "status",
+          "Status",
+          columns.map(({ status, name }) => ({ value: status, label: name })),
+        )}
+        {picker("priority", "Priority", priorities)}
+        {picker("label", "Label", labels)}
+        <Select
+          aria-label="Sort"
+          className={filter.sort ? "chosen" : ""}
+          value={filter.sort ?? ""}
+          options={sorts}
+          onChange={(sort) => onFilter({ sort })}
+        />
+        <Button variant="quiet" icon={Archive} aria-pressed={showsArchive} onPress={toggleArchive}>
+          Archived
+        </Button>
+        {isNarrowed(filter) && (
+          <Button variant="quiet" onPress={() => onFilter(cleared)}>
+            Clear
+          </Button>
+        )}
+      </div>
+      <Progress tasks={tasks} />
+    </div>
+  );
+}
+
+function choices(values: string[]) {
+  return [...new Set(values)]
+    .filter(Boolean)
+    .sort()
+    .map((value) => ({ value, label: value }));
+}

@@ -1,0 +1,33 @@
+import { useMemo, useRef } from "react";
+import { shallow } from "zustand/shallow";
+import type { Project, Task } from "@/api/types";
+import { type Column, columnsOf } from "@/parts/columns";
+import { type Filter, matcher, sorter } from "./filter";
+
+/** A column with the cards that it shows. */
+export interface Lane extends Column {
+  tasks: Task[];
+}
+
+/** A lane whose cards have not changed keeps its identity, so it is neither sorted nor rendered again. */
+export function useLanes(projects: Project[], tasks: Task[], filter: Filter): Lane[] {
+  const known = useRef(new Map<string, { sort?: string; unsorted: Task[]; lane: Lane }>());
+  return useMemo(() => {
+    const byStatus = Map.groupBy(tasks.filter(matcher(filter)), (task) => task.status);
+    return columnsOf(projects, byStatus.keys()).map((column) => {
+      const unsorted = byStatus.get(column.status) ?? [];
+      const last = known.current.get(column.status);
+      if (
+        last &&
+        last.sort === filter.sort &&
+        last.lane.name === column.name &&
+        shallow(last.unsorted, unsorted)
+      ) {
+        return last.lane;
+      }
+      const lane = { ...column, tasks: unsorted.toSorted(sorter(filter.sort)) };
+      known.current.set(column.status, { sort: filter.sort, unsorted, lane });
+      return lane;
+    });
+  }, [projects, tasks, filter]);
+}

@@ -1,0 +1,96 @@
+import "./inbox.css";
+import { useNavigate } from "@tanstack/react-router";
+import { ArrowLeft, Bell, Inbox as InboxIcon } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
+import { askToNotify, useNotificationPermission } from "@/parts/notifications";
+import { taskPage, useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { Empty } from "@/ui/empty";
+import { useIsNarrow } from "@/ui/narrow";
+import { shortcuts } from "@/ui/shortcuts";
+import { InboxList } from "./list";
+
+interface Props {
+  /** The key of the open item. */
+  chosen: string | undefined;
+  renderItem: (item: InboxItem) => ReactNode;
+}
+
+export function Inbox({ chosen, renderItem }: Props) {
+  const navigate = useNavigate();
+  const scope = useScope();
+  const items = useInboxItems(scope);
+  const isNarrow = useIsNarrow();
+  const choose = (item: string | undefined) =>
+    navigate({ to: "/inbox", search: { project: scope, item }, replace: true });
+
+  // When an item is dealt with, the one that takes its place opens. A phone goes back to the list.
+  const lastIndex = useRef(0);
+  const found = items.findIndex(({ key }) => key === chosen);
+  const index = found >= 0 || isNarrow ? found : Math.min(lastIndex.current, items.length - 1);
+  const item = items[index];
+  // The choice goes into the URL, so that a new arrival cannot slip under the next key press.
+  useEffect(() => {
+    lastIndex.current = Math.max(index, 0);
+    if (item?.key !== chosen) void choose(item?.key);
+  });
+
+  const step = (by: number) => () => items[index + by] && choose(items[index + by]?.key);
+  function open() {
+    if (item?.task) void navigate(taskPage(item.task, scope));
+    else if (item) void navigate({ href: `/sessions/${item.session.id}` });
+  }
+  useCommands([
+    { ...shortcuts.Inbox.next, unlisted: true, run: step(1) },
+    { ...shortcuts.Inbox.previous, unlisted: true, run: step(-1) },
+    item && { ...shortcuts.Inbox.open, run: open },
+  ]);
+
+  if (items.length === 0) {
+    return (
+      <Empty
+        icon={InboxIcon}
+        title="Nothing needs you"
+        text="Approvals, questions, failures and finished work arrive here. To set an agent going, add a task on the board."
+      >
+        <NotifyButton />
+      </Empty>
+    );
+  }
+  return (
+    <div className="inbox">
+      {!(isNarrow && item) && (
+        <InboxList items={items} index={index} scope={scope}>
+          <p className="small muted wide-only">
+            <kbd>J</kbd> <kbd>K</kbd> to move · <kbd>Enter</kbd> to open
+          </p>
+          <NotifyButton />
+        </InboxList>
+      )}
+      {item && (
+        <div key={item.key} className="inbox-item">
+          <Button
+            className="inbox-back narrow-only"
+            variant="quiet"
+            icon={ArrowLeft}
+            onPress={() => choose(undefined)}
+          >
+            All {items.length} in the inbox
+          </Button>
+          {renderItem(item)}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function NotifyButton() {
+  if (useNotificationPermission() !== "default") return null;
+  return (
+    <Button icon={Bell} onPress={askToNotify}>
+      Notify me
+    </Button>
+  );
+}

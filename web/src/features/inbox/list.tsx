@@ -1,0 +1,66 @@
+import { Link } from "@tanstack/react-router";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useEffect, useRef } from "react";
+import { useApproval } from "@/api/live";
+import { asksTo } from "@/parts/approval";
+import type { InboxItem } from "@/parts/inbox-items";
+import { attentionLooks } from "@/parts/task-state";
+import { Ago } from "@/ui/time";
+
+interface Props {
+  items: InboxItem[];
+  index: number;
+  scope: string | undefined;
+  /** Goes under the list. */
+  children: ReactNode;
+}
+
+export function InboxList({ items, index, scope, children }: Props) {
+  const scroller = useRef<HTMLElement>(null);
+  const rows = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 58,
+    overscan: 8,
+  });
+  useEffect(() => {
+    if (index >= 0) rows.scrollToIndex(index);
+  }, [index, rows]);
+
+  return (
+    <section ref={scroller} className="inbox-list" aria-label="Inbox">
+      <ul className="plain-list" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map((row) => {
+          const item = items[row.index] as InboxItem;
+          return (
+            <li key={item.key} style={{ top: row.start, height: row.size }}>
+              <Row item={item} isOpen={row.index === index} scope={scope} />
+            </li>
+          );
+        })}
+      </ul>
+      <footer className="stack">{children}</footer>
+    </section>
+  );
+}
+
+function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope: string | undefined }) {
+  const { icon: Icon, tone, label } = attentionLooks[item.attention];
+  const run = item.task?.run;
+  const approval = useApproval(item.session?.id ?? run?.session);
+  let detail = item.reason.replaceAll("`", "");
+  if (approval)
+    detail = `${item.session?.agent ?? run?.agent} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
+  else if (run && item.attention === "review") detail = `${label} · +${run.added} −${run.removed}`;
+
+  return (
+    <Link to="/inbox" search={{ project: scope, item: item.key }} data-open={isOpen || undefined}>
+      <Icon className={tone} role="img" aria-label={`${label}:`} />
+      <span className="inbox-title truncate">{item.title}</span>
+      <span className="small muted">
+        <Ago at={item.since} />
+      </span>
+      <span className="inbox-detail small muted truncate">{detail}</span>
+    </Link>
+  );
+}

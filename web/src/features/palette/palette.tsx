@@ -1,0 +1,98 @@
+import "./palette.css";
+import { Search } from "lucide-react";
+import { type KeyboardEvent, useEffect, useState } from "react";
+import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import { currentCommands } from "@/ui/commands";
+import { Input } from "@/ui/field";
+import { Keys } from "@/ui/keys";
+import { type Entry, useEntries } from "./entries";
+
+export function Palette({ onClose }: { onClose: () => void }) {
+  const [commands] = useState(() => currentCommands().filter((command) => !command.unlisted));
+  const entriesFor = useEntries(commands);
+  const [{ text, entries }, setSearch] = useState(() => ({ text: "", entries: entriesFor("") }));
+  const [index, setIndex] = useState(0);
+  const idOf = (entry: Entry | undefined) => entry && `palette-${entries.indexOf(entry)}`;
+  const activeId = idOf(entries[index]);
+  useEffect(() => {
+    document.getElementById(activeId ?? "")?.scrollIntoView({ block: "nearest" });
+  }, [activeId]);
+
+  function run(entry: Entry | undefined) {
+    if (!entry) return;
+    onClose();
+    // Once the palette is gone, the command can take the focus.
+    setTimeout(entry.run);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "ArrowDown") setIndex((index + 1) % entries.length);
+    else if (event.key === "ArrowUp") setIndex((index + entries.length - 1) % entries.length);
+    else if (event.key === "Enter") run(entries[index]);
+    else if (event.key === "k" && (event.ctrlKey || event.metaKey)) onClose();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <ModalOverlay className="backdrop" isOpen isDismissable onOpenChange={onClose}>
+      <Modal className="modal">
+        <Dialog className="palette" aria-label="Palette">
+          <div className="palette-search row">
+            <Search className="muted" />
+            <Input
+              role="combobox"
+              aria-label="Search or run"
+              aria-expanded
+              aria-controls="palette-entries"
+              aria-activedescendant={activeId}
+              placeholder="Search tasks, sessions and projects, or run an action"
+              autoFocus
+              value={text}
+              onChange={(text) => {
+                setSearch({ text, entries: entriesFor(text.trim()) });
+                setIndex(0);
+              }}
+              onKeyDown={onKeyDown}
+            />
+          </div>
+          <div
+            id="palette-entries"
+            className="palette-entries"
+            role="listbox"
+            aria-label="Results"
+            tabIndex={-1}
+          >
+            {[...Map.groupBy(entries, (entry) => entry.group)].map(([group, members]) => (
+              // biome-ignore lint/a11y/useSemanticElements: a listbox holds groups, not fieldsets
+              <div key={group} role="group" aria-label={group}>
+                <p className="small muted truncate" aria-hidden>
+                  {group}
+                </p>
+                {members.map((entry) => (
+                  // biome-ignore lint/a11y/useKeyWithClickEvents: the keys go to the field
+                  <div
+                    key={entry.key}
+                    id={idOf(entry)}
+                    className="menu-item"
+                    role="option"
+                    tabIndex={-1}
+                    aria-selected={entry === entries[index]}
+                    data-focused={entry === entries[index] || undefined}
+                    onPointerMove={() => setIndex(entries.indexOf(entry))}
+                    onClick={() => run(entry)}
+                  >
+                    <entry.icon />
+                    <span className="grow truncate">{entry.title}</span>
+                    {entry.note && <span className="small muted">{entry.note}</span>}
+                    {entry.keys && <Keys keys={entry.keys} />}
+                  </div>
+                ))}
+              </div>
+            ))}
+          </div>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}

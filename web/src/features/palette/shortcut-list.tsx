@@ -1,0 +1,28 @@
+import "./palette.css";
+import { Dialog } from "@/ui/dialog";
+import { Keys } from "@/ui/keys";
+import { shortcuts } from "@/ui/shortcuts";
+
+export function ShortcutList({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog wide title="Keyboard shortcuts" onClose={onClose}>
+      <div className="shortcut-list">
+        {Object.entries(shortcuts).map(([group, members]) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            <dl>
+              {Object.values<{ keys: string; title: string }>(members).map(({ keys, title }) => (
+                <div key={title} className="row">
+                  <dt className="grow">{title}</dt>
+                  <dd className="chip">
+                    <Keys keys={keys} />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

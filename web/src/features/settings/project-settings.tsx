@@ -1,0 +1,114 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, ok } from "@/api/client";
+import type { Priority, Project, Schemas } from "@/api/types";
+import { AgentField } from "@/parts/agent-field";
+import { BaseBranchField } from "@/parts/branch-field";
+import { priorities } from "@/parts/priorities";
+import { Button } from "@/ui/button";
+import { ErrorText } from "@/ui/error-text";
+import { SelectField, TextField } from "@/ui/field";
+import { Form } from "@/ui/form";
+import { useStored } from "@/ui/stored";
+import { toast } from "@/ui/toast";
+
+interface Fields {
+  agent: string;
+  priority: Priority;
+  base: string;
+  setup: string;
+  check: string;
+  permissions: Schemas["Permissions"] | "";
+  worktree: boolean;
+}
+
+const untouched: Partial<Fields> = {};
+
+const permissions = [
+  { value: "", label: "As set for each agent" },
+  { value: "ask", label: "Ask before edits and commands" },
+  { value: "edits", label: "Edit freely, ask before commands" },
+  { value: "own", label: "As when I run the agent myself" },
+] as const;
+
+export function ProjectSettings({ project }: { project: Project }) {
+  const [changes, setChanges] = useStored(`draft:settings:${project.slug}`, untouched);
+  const fields: Fields = {
+    agent: project.agent ?? "",
+    priority: project.priority,
+    base: project.base ?? "",
+    setup: project.setup ?? "",
+    check: project.check ?? "",
+    permissions: project.permissions ?? "",
+    worktree: project.worktree,
+    ...changes,
+  };
+  const bind = <Key extends keyof Fields>(key: Key) => ({
+    value: fields[key],
+    onChange: (value: Fields[Key]) => setChanges({ ...changes, [key]: value }),
+  });
+  const save = useMutation({
+    mutationFn() {
+      const body = { ...changes, permissions: changes.permissions === "" ? null : changes.permissions };
+      return ok(api.PATCH("/api/projects/{project}", { params: { path: { project: project.slug } }, body }));
+    },
+    onSuccess() {
+      setChanges(undefined);
+      toast(`Saved the settings of ${project.name}.`);
+    },
+  });
+  const command = { className: "mono", spellCheck: false, autoCapitalize: "off" };
+
+  return (
+    <Form aria-label={`Settings of ${project.name}`} onSubmit={save.mutate}>
+      <header>
+        <h2 className="sentence">{project.name}</h2>
+        <p className="sentence mono muted">{project.path ?? "It has no repository on this machine."}</p>
+      </header>
+      <div className="pairs">
+        <AgentField label="Default agent" none="Automatic" {...bind("agent")} />
+        <SelectField label="Default priority" options={priorities} {...bind("priority")} />
+        <BaseBranchField project={project.slug} placeholder="The repository's default" {...bind("base")} />
+        <SelectField
+          label="Agents work in"
+          options={[
+            { value: "worktree", label: "A worktree for each task" },
+            { value: "checkout", label: "My checkout, one at a time" },
+          ]}
+          value={fields.worktree ? "worktree" : "checkout"}
+          onChange={(place) => bind("worktree").onChange(place === "worktree")}
+        />
+      </div>
+      <SelectField label="Permissions" options={permissions} {...bind("permissions")} />
+      <TextField
+        label="Set-up command"
+        placeholder="For example: npm ci"
+        hint="Runs in each new worktree before the agent starts."
+        {...command}
+        {...bind("setup")}
+      />
+      <TextField
+        label="Check command"
+        placeholder="For example: npm test"
+        hint="Runs when the agent has finished, and a failure goes back to it. It runs the agent's code as you, without asking and outside any sandbox."
+        {...command}
+        {...bind("check")}
+      />
+      <ErrorText error={save.error} />
+      <div className="row">
+        <Button
+          type="submit"
+          variant={changes === untouched ? "plain" : "primary"}
+          isDisabled={changes === untouched}
+          isPending={save.isPending}
+        >
+          Save
+        </Button>
+        {changes !== untouched && (
+          <Button variant="quiet" onPress={() => setChanges(undefined)}>
+            Undo my changes
+          </Button>
+        )}
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,50 @@
+import type { Priority, Project, Schemas, Task } from "@/api/types";
+
+/** The form's controls. An empty one means "as the project says". */
+export interface Fields {
+  title: string;
+  description: string;
+  agent: string;
+  model: Schemas["Model"];
+  priority: Priority;
+  labels: string;
+  branch: string;
+  base: string;
+  worktree: "" | "yes" | "no";
+  timeLimit: string;
+}
+
+export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fields {
+  return {
+    title: task.title ?? "",
+    description: task.description ?? "",
+    agent: task.agent ?? "",
+    model: task.model ?? "normal",
+    priority: task.priority ?? project?.priority ?? "medium",
+    labels: task.labels?.join(", ") ?? "",
+    branch: task.branch ?? "",
+    base: task.base ?? "",
+    worktree: task.worktree == null ? "" : task.worktree ? "yes" : "no",
+    timeLimit: task.timeLimit?.toString() ?? "",
+  };
+}
+
+export function labelsIn(fields: Fields): string[] {
+  return [...new Set(fields.labels.split(",").map((label) => label.trim()))].filter(Boolean);
+}
+
+export function usesWorktree(fields: Fields, project: Project | undefined): boolean {
+  return fields.worktree ? fields.worktree === "yes" : (project?.worktree ?? true);
+}
+
+export function optionsIn(fields: Fields, project: Project | undefined): Schemas["TaskOptions"] {
+  const hasBranch = usesWorktree(fields, project);
+  return {
+    agent: fields.agent || null,
+    model: fields.model === "normal" ? null : fields.model,
+    branch: (hasBranch && fields.branch.trim()) || null,
+    base: (hasBranch && fields.base.trim()) || null,
+    worktree: fields.worktree ? fields.worktree === "yes" : null,
+    timeLimit: fields.timeLimit ? Number(fields.timeLimit) : null,
+  };
+}

@@ -1,0 +1,102 @@
+import "./form.css";
+import { type ReactNode, useRef } from "react";
+import type { Project } from "@/api/types";
+import { AgentField } from "@/parts/agent-field";
+import { MarkdownEditor } from "@/parts/attachments";
+import { BaseBranchField } from "@/parts/branch-field";
+import { priorities } from "@/parts/priorities";
+import { DialogButtons } from "@/ui/dialog";
+import { ErrorText } from "@/ui/error-text";
+import { SelectField, TextField } from "@/ui/field";
+import { Form } from "@/ui/form";
+import { type Fields, usesWorktree } from "./fields";
+
+interface Props {
+  project: Project;
+  fields: Fields;
+  onChange: (update: (fields: Fields) => Partial<Fields>) => void;
+  onSubmit: () => void;
+  focusTitle: boolean;
+  error: unknown;
+  /** The buttons. */
+  children: ReactNode;
+}
+
+const models = [
+  { value: "light", label: "Light" },
+  { value: "normal", label: "Normal" },
+  { value: "heavy", label: "Heavy" },
+] as const;
+
+export function FieldsForm({ project, fields, onChange, onSubmit, focusTitle, error, children }: Props) {
+  const form = useRef<HTMLFormElement>(null);
+  const bind = <Key extends keyof Fields>(key: Key) => ({
+    value: fields[key],
+    onChange: (value: Fields[Key]) => onChange(() => ({ [key]: value })),
+  });
+  const hasWorktree = usesWorktree(fields, project);
+
+  return (
+    <Form ref={form} onSubmit={onSubmit}>
+      <TextField label="Title" required maxLength={500} autoFocus={focusTitle} {...bind("title")} />
+      <div className="field">
+        <label htmlFor="task-description">Description</label>
+        <MarkdownEditor
+          id="task-description"
+          long
+          rows={4}
+          placeholder="What the agent should know"
+          value={fields.description}
+          onChange={(update) => onChange(({ description }) => ({ description: update(description) }))}
+          onSubmit={() => form.current?.requestSubmit()}
+        />
+      </div>
+      <div className="task-fields">
+        <AgentField none={project.agent ? `Default (${project.agent})` : "Default"} {...bind("agent")} />
+        <SelectField label="Model" options={models} {...bind("model")} />
+        <SelectField label="Priority" options={priorities} {...bind("priority")} />
+        <TextField label="Labels" placeholder="Comma-separated" {...bind("labels")} />
+        <SelectField
+          label="Works in"
+          options={[
+            { value: "", label: project.worktree ? "Default (worktree)" : "Default (checkout)" },
+            { value: "yes", label: "Its own worktree" },
+            { value: "no", label: "My checkout" },
+          ]}
+          {...bind("worktree")}
+        />
+        {hasWorktree && (
+          <>
+            <TextField
+              label="Branch name"
+              placeholder="Automatic"
+              spellCheck={false}
+              autoCapitalize="off"
+              {...bind("branch")}
+            />
+            <BaseBranchField
+              project={project.slug}
+              placeholder={project.base ?? "Default"}
+              {...bind("base")}
+            />
+          </>
+        )}
+        <TextField
+          label="Time limit (minutes)"
+          type="number"
+          min={1}
+          max={240}
+          placeholder="60"
+          {...bind("timeLimit")}
+        />
+      </div>
+      {!hasWorktree && (
+        <p className="small muted">
+          The agent edits the files in your own checkout, and nothing is committed.
+        </p>
+      )}
+      <ErrorText error={error} />
+      <DialogButtons>{children}</DialogButtons>
+    </Form>
+  );
+}

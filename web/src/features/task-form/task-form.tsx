@@ -1,0 +1,166 @@
+import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { api, ofTask, ok } from "@/api/client";
+import { expectTask, useProject, useProjects, useTask } from "@/api/live";
+import { useTaskDetail } from "@/api/queries";
+import type { Schemas, Task, TaskName } from "@/api/types";
+import { taskPage, useScope, useTargetProject } from "@/parts/scope";
+import { change, post } from "@/parts/task-calls";
+import { closeTaskForm, type TaskFormRequest, useTaskFormRequest } from "@/parts/task-form-request";
+import { Button } from "@/ui/button";
+import { Dialog } from "@/ui/dialog";
+import { Select } from "@/ui/field";
+import { useStored } from "@/ui/stored";
+import { toast } from "@/ui/toast";
+import { type Fields, fieldsOf, labelsIn, optionsIn } from "./fields";
+import { FieldsForm } from "./form";
+
+/** Shows the form that `openTaskForm` asked for. */
+export function TaskForm() {
+  const { request } = useTaskFormRequest();
+  if (!request) return null;
+  return request.mode === "new" ? (
+    <NewTask {...request} />
+  ) : (
+    <ExistingTask name={request.task} starts={request.mode === "start"} />
+  );
+}
+
+const untouched: Partial<Fields> = {};
+
+/** Only what was changed is kept, so a draft never brings back an old value of another field. */
+function useFields(key: string, initial: Fields) {
+  const [changes, setChanges] = useStored(`draft:task-form:${key}`, untouched);
+  return {
+    changes,
+    fields: { ...initial, ...changes },
+    onChange: (update: (fields: Fields) => Partial<Fields>) =>
+      setChanges((now) => ({ ...now, ...update({ ...initial, ...now }) })),
+    forget: () => setChanges(undefined),
+  };
+}
+
+const starts = [
+  { value: "queue", label: "Queue it" },
+  { value: "now", label: "Start at once" },
+  { value: "backlog", label: "Keep in the backlog" },
+] as const;
+
+function NewTask({ title, description, onCreated }: Extract<TaskFormRequest, { mode: "new" }>) {
+  const navigate = useNavigate();
+  const scope = useScope();
+  const projects = useProjects();
+  const [project, pickProject] = useTargetProject();
+  const [start, setStart] = useStored<Schemas["Start"]>("start", "queue");
+  const { fields, onChange, forget } = useFields(
+    `new:${title ?? ""}`,
+    fieldsOf({ title, description }, project),
+  );
+  const isUploading = useIsMutating({ mutationKey: ["attach"] }) > 0;
+  const create = useMutation({
+    mutationFn(slug: string) {
+      const { title, description, priority } = fields;
+      const body = {
+        title,
+        description,
+        priority,
+        labels: labelsIn(fields),
+        ...optionsIn(fields, project),
+        start,
+      };
+      return ok(api.POST("/api/projects/{project}/tasks", { params: { path: { project: slug } }, body }));
+    },
+    onSuccess(task) {
+      expectTask(task);
+      closeTaskForm();
+      forget();
+      onCreated?.();
+      toast(`Added ${task.id}.`, { title: "Open", run: () => navigate(taskPage(task, scope)) });
+    },
+  });
+  if (!project) return null;
+  const isBusy = create.isPending || isUploading;
+
+  return (
+    <Dialog wide title={`New task in ${project.name}`} onClose={closeTaskForm}>
+      <FieldsForm
+        focusTitle
+        {...{ project, fields, onChange }}
+        error={create.error}
+        onSubmit={() => isBusy || create.mutate(project.slug)}
+      >
+        {!scope && projects.length > 1 && (
+          <Select
+            aria-label="Project"
+            className="task-form-project"
+            value={project.slug}
+            options={projects.map(({ slug, name }) => ({ value: slug, label: name }))}
+            onChange={pickProject}
+          />
+        )}
+        <Select
+          aria-label="When to start"
+          className="task-form-start"
+          value={start}
+          options={starts}
+          onChange={setStart}
+        />
+        <Button type="submit" variant="primary" keys="Enter" isPending={isBusy}>
+          Add task
+        </Button>
+      </FieldsForm>
+    </Dialog>
+  );
+}
+
+function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
+  const live = useTask(name);
+  const detail = useTaskDetail(name);
+  const project = useProject(name.project);
+  const task: Partial<Task> = { ...detail.data, ...live };
+  const { fields, changes, onChange, forget } = useFields(
+    `${name.project}/${name.id}`,
+    fieldsOf(task, project),
+  );
+  const isUploading = useIsMutating({ mutationKey: ["attach"] }) > 0;
+  const save = useMutation({
+    async mutationFn() {
+      const { title, description, priority } = fields;
+      if (changes.description !== undefined && description !== task.description) {
+        const body = { description, previous: task.description };
+        await ok(api.PATCH("/api/projects/{project}/tasks/{id}/description", { params: ofTask(name), body }));
+      }
+      if (changes !== untouched) {
+        const options = { ...optionsIn(fields, project), group: task.group };
+        await change(name, { title, priority, labels: labelsIn(fields), options });
+      }
+      if (starts) await post(name, "start");
+    },
+    onSuccess() {
+      closeTaskForm();
+      forget();
+    },
+  });
+  if (!project) return null;
+  const isBusy = save.isPending || isUploading;
+
+  return (
+    <Dialog wide title={`${starts ? "Start" : "Edit"} ${name.id}`} onClose={closeTaskForm}>
+      <FieldsForm
+        focusTitle={!starts}
+        {...{ project, fields, onChange }}
+        error={save.error ?? detail.error}
+        onSubmit={() => isBusy || save.mutate()}
+      >
+        {changes !== untouched && (
+          <Button variant="quiet" onPress={forget}>
+            Undo my changes
+          </Button>
+        )}
+        <Button type="submit" variant="primary" keys="Enter" autoFocus={starts} isPending={isBusy}>
+          {starts ? "Start" : "Save"}
+        </Button>
+      </FieldsForm>
+    </Dialog>
+  );
+}

@@ -1,0 +1,157 @@
+import { useMutation } from "@tanstack/react-query";
+import {
+  Archive,
+  ArchiveRestore,
+  Check,
+  CornerDownRight,
+  Flag,
+  GitMerge,
+  ListChecks,
+  ListPlus,
+  Play,
+  RotateCcw,
+  Settings2,
+  ShieldOff,
+  Square,
+  Trash2,
+  Undo2,
+} from "lucide-react";
+import { useState } from "react";
+import type { Action, Task } from "@/api/types";
+import * as calls from "@/parts/task-calls";
+import { openTaskForm } from "@/parts/task-form-request";
+import { type Command, useCommands } from "@/ui/commands";
+import { shortcuts } from "@/ui/shortcuts";
+import { toastError } from "@/ui/toast";
+import { FollowUpDialog, OverrideDialog, RetryDialog } from "./dialogs";
+
+interface TaskAction extends Command {
+  /** It may be a button. The first two such are, and the rest go in the menu. */
+  isProminent?: boolean;
+  /** Never the highlighted button, since nothing suggests that it is wanted. */
+  isCalm?: boolean;
+}
+
+const keys = shortcuts.Task;
+
+/** All that can be done with a task, likeliest first. It is offered to the palette and the keys too. */
+export function useActions(task: Task) {
+  const [Dialog, setDialog] = useState<typeof RetryDialog>();
+  const call = useMutation({
+    mutationFn: ({ act }: { title: string; act: () => Promise<unknown> }) => act(),
+    onError: toastError,
+  });
+  const can = (action: Action) => task.actions.includes(action);
+  const calling = (title: string, act: () => Promise<unknown>) => ({
+    title,
+    run: () => {
+      if (!(call.isPending && call.variables.title === title)) call.mutate({ title, act });
+    },
+  });
+  const opening = (title: string, dialog: typeof RetryDialog) => ({
+    title,
+    run: () => setDialog(() => dialog),
+  });
+
+  const { run } = task;
+  const isReady = task.attention === "review";
+  const hasChanges = !!run?.changedFiles;
+  const merges = can("merge") && (hasChanges || !can("accept"));
+  const acceptTitle = run?.inCheckout && hasChanges ? "Keep the changes" : "Mark as done";
+  const hasEnded = task.attention === "failed" || run?.phase === "stopped";
+
+  const offered: (TaskAction | false)[] = [
+    merges && {
+      ...calling("Merge", () => calls.merge(task)),
+      icon: GitMerge,
+      keys: keys.merge.keys,
+      isProminent: true,
+    },
+    !merges &&
+      can("accept") && {
+        ...calling(acceptTitle, () => calls.accept(task)),
+        icon: Check,
+        keys: isReady ? keys.merge.keys : undefined,
+        isProminent: isReady,
+      },
+    can("restore") && {
+      ...calling("Restore", () => calls.setArchived(task, false)),
+      icon: ArchiveRestore,
+      keys: keys.archive.keys,
+      isProminent: true,
+    },
+    can("undo") && {
+      ...calling("Undo discard", () => calls.post(task, "undo")),
+      icon: Undo2,
+      isProminent: run?.phase === "discarded",
+    },
+    can("follow_up") && {
+      ...opening("Follow up", FollowUpDialog),
+      icon: CornerDownRight,
+      keys: keys.followUp.keys,
+      isProminent: true,
+    },
+    can("retry") && {
+      ...calling("Retry", () => calls.retry(task)),
+      icon: RotateCcw,
+      keys: keys.retry.keys,
+      isProminent: hasEnded,
+    },
+    can("queue") && {
+      ...calling("Queue", () => calls.post(task, "queue")),
+      icon: ListPlus,
+      keys: keys.queue.keys,
+      isProminent: !hasEnded,
+    },
+    can("start") && {
+      title: "Start now",
+      run: () => openTaskForm({ mode: "start", task }),
+      icon: Play,
+      keys: keys.start.keys,
+      isProminent: !hasEnded,
+    },
+    can("stop") && {
+      ...calling("Stop", () => calls.post(task, "stop")),
+      icon: Square,
+      keys: keys.stop.keys,
+      isProminent: !isReady,
+      isCalm: true,
+    },
+    can("discard") && {
+      ...calling("Discard", () => calls.discard(task)),
+      icon: Trash2,
+      keys: keys.discard.keys,
+      isProminent: isReady || hasEnded,
+      isCalm: true,
+    },
+    can("retry") && { ...opening("Retry with options…", RetryDialog), icon: RotateCcw },
+    can("check") && { ...calling("Check the work as it is", () => calls.check(task)), icon: ListChecks },
+    can("override") && { ...opening("Override the check…", OverrideDialog), icon: ShieldOff },
+    task.blocked &&
+      !run && {
+        ...calling("Clear the needs-input flag", () => calls.change(task, { blocked: false })),
+        icon: Flag,
+      },
+    {
+      title: "Edit details…",
+      run: () => openTaskForm({ mode: "edit", task }),
+      icon: Settings2,
+      keys: keys.details.keys,
+    },
+    can("archive") && {
+      ...calling("Archive", () => calls.setArchived(task, true)),
+      icon: Archive,
+      keys: keys.archive.keys,
+      isProminent: task.finished,
+      isCalm: true,
+    },
+  ];
+  const actions = offered.filter((action) => !!action);
+  useCommands(actions);
+
+  return {
+    actions,
+    pending: call.isPending ? call.variables.title : undefined,
+    dialog: Dialog && <Dialog task={task} onClose={() => setDialog(undefined)} />,
+  };
+}

@@ -1,0 +1,104 @@
+import { useMutation } from "@tanstack/react-query";
+import { Pencil } from "lucide-react";
+import { taskKey } from "@/api/board-state";
+import { api, ofTask, ok } from "@/api/client";
+import { queryClient, taskQuery } from "@/api/queries";
+import type { TaskName } from "@/api/types";
+import { MarkdownEditor } from "@/parts/attachments";
+import { Markdown } from "@/parts/markdown";
+import { Button } from "@/ui/button";
+import { ErrorText } from "@/ui/error-text";
+import { shortcuts } from "@/ui/shortcuts";
+import { useStored } from "@/ui/stored";
+import { toast } from "@/ui/toast";
+
+interface Draft {
+  text: string;
+  /** The description that the edit started from. */
+  previous: string;
+}
+
+/** The description is being edited for as long as there is a draft. */
+export function useDescriptionDraft(task: TaskName) {
+  const [draft, setDraft] = useStored<Draft | undefined>(`draft:description:${taskKey(task)}`, undefined);
+  return { draft, setDraft, begin: (text: string) => setDraft((now) => now ?? { text, previous: text }) };
+}
+
+export function Description({ task, text }: { task: TaskName; text: string }) {
+  const { draft, setDraft, begin } = useDescriptionDraft(task);
+  const save = useMutation({
+    async mutationFn({ text: description, previous }: Draft) {
+      await ok(
+        api.PATCH("/api/projects/{project}/tasks/{id}/description", {
+          params: ofTask(task),
+          body: { description, previous },
+        }),
+      );
+      await queryClient.invalidateQueries({ queryKey: taskQuery(task, "detail") });
+      setDraft(undefined);
+    },
+  });
+  const wasChanged = !!draft && draft.previous !== text && !save.isPending;
+
+  function cancel() {
+    if (draft?.text !== draft?.previous)
+      toast("Your edit is dropped.", { title: "Undo", run: () => setDraft(draft) });
+    setDraft(undefined);
+    save.reset();
+  }
+
+  return (
+    <section className="task-section" aria-label="Description">
+      <header className="row">
+        <h2 className="grow">Description</h2>
+        {!draft && (
+          <Button
+            variant="quiet"
+            icon={Pencil}
+            tip={shortcuts.Task.edit.title}
+            keys={shortcuts.Task.edit.keys}
+            onPress={() => begin(text)}
+          >
+            Edit
+          </Button>
+        )}
+      </header>
+      {!draft &&
+        (text ? <Markdown text={text} /> : <p className="muted">None. The agent gets the title alone.</p>)}
+      {wasChanged && (
+        <div className="panel stack" role="alert">
+          <p className="bad">Someone changed the description while you were editing. It now reads:</p>
+          <Markdown text={text} />
+        </div>
+      )}
+      {draft && (
+        <MarkdownEditor
+          aria-label="Description"
+          autoFocus
+          long
+          rows={6}
+          value={draft.text}
+          onFocus={({ target }) =>
+            draft.text === draft.previous && target.setSelectionRange(text.length, text.length)
+          }
+          onChange={(update) => setDraft((now) => now && { ...now, text: update(now.text) })}
+          onSubmit={() => save.mutate(draft)}
+          buttons={(isUploading) => (
+            <>
+              <Button onPress={cancel}>Cancel</Button>
+              <Button
+                variant="primary"
+                keys={wasChanged ? undefined : shortcuts.Writing.save.keys}
+                isPending={save.isPending || isUploading}
+                onPress={() => save.mutate({ ...draft, previous: text })}
+              >
+                {wasChanged ? "Replace it with mine" : "Save"}
+              </Button>
+            </>
+          )}
+        />
+      )}
+      <ErrorText error={save.error} />
+    </section>
+  );
+}

@@ -1,0 +1,134 @@
+// The actions that need a few words first.
+
+import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { useState } from "react";
+import { taskKey } from "@/api/board-state";
+import { api, ofTask, ok } from "@/api/client";
+import { expectTask } from "@/api/live";
+import type { Task } from "@/api/types";
+import { AgentField } from "@/parts/agent-field";
+import { MarkdownEditor } from "@/parts/attachments";
+import { taskPage, useScope } from "@/parts/scope";
+import { check, retry } from "@/parts/task-calls";
+import { Button } from "@/ui/button";
+import { Dialog, DialogButtons } from "@/ui/dialog";
+import { ErrorText } from "@/ui/error-text";
+import { Checkbox, TextField } from "@/ui/field";
+import { Form } from "@/ui/form";
+import { useDraft } from "@/ui/stored";
+
+interface Props {
+  task: Task;
+  onClose: () => void;
+}
+
+export function FollowUpDialog({ task, onClose }: Props) {
+  const navigate = useNavigate();
+  const scope = useScope();
+  const [text, setText] = useDraft(`follow-up:${taskKey(task)}`);
+  const followUp = useMutation({
+    mutationFn: () =>
+      ok(api.POST("/api/projects/{project}/tasks/{id}/follow-up", { params: ofTask(task), body: { text } })),
+    onSuccess(next) {
+      expectTask(next);
+      setText("");
+      onClose();
+      void navigate(taskPage(next, scope));
+    },
+  });
+  const submit = () => text.trim() && !followUp.isPending && followUp.mutate();
+  return (
+    <Dialog title={`Follow up on ${task.id}`} onClose={onClose}>
+      <p className="muted">This queues a new task, whose agent carries on the conversation of this one.</p>
+      <MarkdownEditor
+        aria-label="What next"
+        placeholder="What next?"
+        autoFocus
+        rows={3}
+        value={text}
+        onChange={setText}
+        onSubmit={submit}
+        buttons={(isUploading) => (
+          <Button
+            variant="primary"
+            keys="Enter"
+            isDisabled={!text.trim()}
+            isPending={followUp.isPending || isUploading}
+            onPress={submit}
+          >
+            Queue
+          </Button>
+        )}
+      />
+      <ErrorText error={followUp.error} />
+    </Dialog>
+  );
+}
+
+export function RetryDialog({ task, onClose }: Props) {
+  const [agent, setAgent] = useState("");
+  const [minutes, setMinutes] = useState("");
+  const [fresh, setFresh] = useState(false);
+  const again = useMutation({
+    mutationFn: () =>
+      retry(task, { fresh, agent: agent || null, timeLimit: minutes ? Number(minutes) : null }),
+    onSuccess: onClose,
+  });
+  return (
+    <Dialog title={`Retry ${task.id}`} onClose={onClose}>
+      <Form onSubmit={again.mutate}>
+        <AgentField none="No change" value={agent} onChange={setAgent} />
+        <TextField
+          label="Time limit (minutes)"
+          type="number"
+          min={1}
+          max={240}
+          placeholder={`${task.run?.timeLimit}`}
+          value={minutes}
+          onChange={setMinutes}
+        />
+        <Checkbox checked={fresh} onChange={setFresh}>
+          Start again from the base, and set the work so far aside
+        </Checkbox>
+        <ErrorText error={again.error} />
+        <DialogButtons>
+          <Button type="submit" variant="primary" keys="Enter" autoFocus isPending={again.isPending}>
+            Retry
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function OverrideDialog({ task, onClose }: Props) {
+  const [reason, setReason] = useDraft(`override:${taskKey(task)}`);
+  const override = useMutation({
+    mutationFn: () => check(task, { override: reason }),
+    onSuccess() {
+      setReason("");
+      onClose();
+    },
+  });
+  return (
+    <Dialog title="Override the check" onClose={onClose}>
+      <Form onSubmit={override.mutate}>
+        <TextField
+          label="Reason"
+          hint="The work goes to review as it is, and the reason is written to the task."
+          required
+          autoFocus
+          value={reason}
+          onChange={setReason}
+        />
+        <ErrorText error={override.error} />
+        <DialogButtons>
+          <Button type="submit" variant="primary" keys="Enter" isPending={override.isPending}>
+            Let it through
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import {
+  Check,
+  GitCommitHorizontal,
+  LoaderCircle,
+  type LucideIcon,
+  Minus,
+  TriangleAlert,
+  X,
+} from "lucide-react";
+import { api, ofTask, ok } from "@/api/client";
+import { taskQuery } from "@/api/queries";
+import type { Run, Schemas, Task } from "@/api/types";
+import { LineCounts, type Look, shortCommit, WorkedTime } from "@/parts/task-state";
+import { count } from "@/ui/format";
+
+interface Finding {
+  icon: LucideIcon;
+  tone: Look["tone"];
+  text: string;
+}
+
+export function checkFinding({ command, commit, result, overridden }: Schemas["Check"]): Finding {
+  const on = shortCommit(commit);
+  if (overridden)
+    return { icon: TriangleAlert, tone: "bad", text: `Check overridden on ${on}: ${overridden}` };
+  if (result === "passed") return { icon: Check, tone: "good", text: `${command} passes on ${on}` };
+  if (result === "running")
+    return { icon: LoaderCircle, tone: "working", text: `${command} is running on ${on}` };
+  return { icon: X, tone: "bad", text: `${command} ${result === "failed" ? "fails" : "timed out"} on ${on}` };
+}
+
+function mergeFinding(conflicts: string[], target: string): Finding {
+  if (conflicts.length === 0) return { icon: Check, tone: "good", text: `Merges cleanly into ${target}` };
+  return { icon: X, tone: "bad", text: `Conflicts with ${target} in ${conflicts.join(", ")}` };
+}
+
+/** What is known about the work, as against what the agent says of it. */
+export function Evidence({ task, run }: { task: Task; run: Run }) {
+  const canMerge = task.actions.includes("merge") && !!run.changedFiles;
+  const { data: conflicts } = useQuery({
+    queryKey: taskQuery(task, "conflicts"),
+    queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/changes", { params: ofTask(task) })),
+    select: (changes) => changes.conflicts,
+    enabled: canMerge,
+  });
+  const isFinished = task.attention === "review" || run.phase === "landed";
+  const found: (Finding | false | null | undefined | "")[] = [
+    run.landed && {
+      icon: GitCommitHorizontal,
+      tone: "good",
+      text: `Landed on ${run.target} as ${shortCommit(run.landed)}`,
+    },
+    run.check && checkFinding(run.check),
+    !run.check && isFinished && { icon: Minus, tone: "muted", text: "No check was run" },
+    canMerge && conflicts && mergeFinding(conflicts, run.target),
+  ];
+  const findings = found.filter((finding) => !!finding);
+  if (findings.length === 0 && !run.workingSince) return null;
+
+  return (
+    <section className="evidence panel small" aria-label="Evidence">
+      {findings.map(({ icon: Icon, tone, text }) => (
+        <p key={text} className={`row ${tone}`} title={text}>
+          <Icon />
+          <span className="truncate">{text}</span>
+        </p>
+      ))}
+      <p className="evidence-totals muted">
+        {run.changedFiles != null && (
+          <>
+            <LineCounts run={run} /> · {count(run.changedFiles, "file")} ·{" "}
+          </>
+        )}
+        <WorkedTime run={run} />
+        {run.workingSince ? ` of ${run.timeLimit}m` : " of work"}
+      </p>
+    </section>
+  );
+}

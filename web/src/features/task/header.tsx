@@ -1,0 +1,52 @@
+import { Ellipsis } from "lucide-react";
+import type { ReactNode } from "react";
+import { useProject } from "@/api/live";
+import type { Task } from "@/api/types";
+import { columnsOf } from "@/parts/columns";
+import { Button } from "@/ui/button";
+import { Menu } from "@/ui/menu";
+import { useActions } from "./actions";
+
+export function Header({ task, extra }: { task: Task; extra: ReactNode }) {
+  const { run } = task;
+  const project = useProject(task.project);
+  const { actions, pending, dialog } = useActions(task);
+  const column = columnsOf(project ? [project] : [], [task.status]).find(
+    ({ status }) => status === task.status,
+  );
+  const place = run?.inCheckout ? "in your checkout" : run?.branch && `${run.branch} into ${run.target}`;
+  const facts = [task.id, task.archived ? "Archived" : column?.name, run?.agent ?? task.agent, place];
+
+  const [main, second] = actions.filter((action) => action.isProminent);
+  const button = (action: typeof main, variant: "primary" | "plain") =>
+    action && (
+      <Button
+        key={action.title}
+        variant={variant}
+        icon={variant === "primary" ? action.icon : undefined}
+        keys={action.keys}
+        isPending={pending === action.title}
+        onPress={action.run}
+      >
+        {action.title}
+      </Button>
+    );
+
+  return (
+    <header className="task-header">
+      <div className="task-title">
+        <p className="small muted">{facts.filter(Boolean).join(" · ")}</p>
+        <h1>{task.title}</h1>
+      </div>
+      <div className="task-buttons row wrap">
+        <Menu entries={actions.filter((action) => action !== main && action !== second)}>
+          <Button variant="quiet" icon={Ellipsis} tip="More actions" />
+        </Menu>
+        {button(second, "plain")}
+        {extra}
+        {button(main, main?.isCalm ? "plain" : "primary")}
+      </div>
+      {dialog}
+    </header>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import type { Task } from "@/api/types";
+import { Markdown } from "@/parts/markdown";
+import { lookOf } from "@/parts/task-state";
+import { Sentence } from "@/ui/error-text";
+import { Output } from "@/ui/output";
+import { CommentBox } from "./comment-box";
+
+/** Whether the comment box is at the top of the page, where the task asks for something. */
+export function wantsReply({ attention, actions }: Task): boolean {
+  return attention === "question" || (attention === "failed" && actions.includes("send"));
+}
+
+/** What the task is doing or waiting for. `menu` answers an agent that waits in its terminal. */
+export function State({ task, menu }: { task: Task; menu: ReactNode }) {
+  const { run, attention, hint } = task;
+  const { icon: Icon, tone } = lookOf(task);
+  const reason = (
+    <p className={`task-reason ${tone}`}>
+      <Icon />
+      <Sentence text={task.reason} />
+    </p>
+  );
+  const warning = run?.warning && (
+    <p className="muted">
+      <Sentence text={run.warning} />
+    </p>
+  );
+
+  if (attention && attention !== "review") {
+    return (
+      <section className="task-attention panel stack" aria-label="Needs you" data-attention={attention}>
+        {reason}
+        {/* A hint that names a command is for the command line; here there are buttons. */}
+        {hint && !hint.includes("agentboard ") && (
+          <p className="muted">
+            <Sentence text={hint} />
+          </p>
+        )}
+        {warning}
+        {run?.output && <Output label="Last output" text={run.output} />}
+        {menu || (wantsReply(task) && <CommentBox task={task} />)}
+      </section>
+    );
+  }
+  const summary = (attention === "review" || run?.phase === "landed") && run?.summary;
+  return (
+    <div className="task-summary">
+      {summary ? <Markdown text={summary} /> : run && reason}
+      {warning}
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import { type ReactNode, Suspense } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import type { Task } from "@/api/types";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { shortcuts } from "@/ui/shortcuts";
+import { Checks } from "./checks";
+import { focusCommentBox } from "./comment-box";
+import { useDescriptionDraft } from "./description";
+import { Overview } from "./overview";
+import { Runs, useRuns } from "./runs";
+import { wantsReply } from "./state";
+import type { TaskPageProps } from "./task-page";
+import { Timeline } from "./timeline";
+import { Updates } from "./updates";
+
+interface Props extends Omit<TaskPageProps, "name"> {
+  task: Task;
+  detail: Task | undefined;
+}
+
+interface Page {
+  id: string;
+  title: string;
+  count?: number | null;
+  content: () => ReactNode;
+}
+
+export function TaskTabs({ task, detail, view, onView, slots: { changes, terminal } }: Props) {
+  const runs = useRuns(task);
+  const earlier = runs.find(({ id }) => id === view.run && id !== task.run?.id);
+  const run = earlier ?? task.run ?? undefined;
+  const session = run?.session ?? undefined;
+
+  const offered: (Page | false | undefined | "")[] = [
+    { id: "overview", title: "Overview", content: () => detail && <Overview task={task} detail={detail} /> },
+    run &&
+      changes && {
+        id: "changes",
+        title: "Changes",
+        count: run.changedFiles,
+        content: () => changes(task, run),
+      },
+    session && terminal && { id: "terminal", title: "Terminal", content: () => terminal(session) },
+    session && { id: "timeline", title: "Timeline", content: () => <Timeline session={session} /> },
+    run && { id: "checks", title: "Checks", content: () => <Checks task={task} run={run} /> },
+    { id: "updates", title: "Updates", content: () => detail && <Updates detail={detail} /> },
+    runs.length > 1 && {
+      id: "runs",
+      title: "Runs",
+      count: runs.length,
+      content: () => <Runs runs={runs} onView={onView} />,
+    },
+  ];
+  const pages = offered.filter((page) => !!page);
+  const wanted = view.tab ?? (task.attention === "review" && run?.changedFiles ? "changes" : "overview");
+  const page = pages.find(({ id }) => id === wanted) ?? (pages[0] as Page);
+  const show = (tab: string) => onView({ ...view, tab });
+
+  const description = useDescriptionDraft(task);
+  useCommands([
+    ...pages.map(({ id, title }, index) => ({
+      title: `Show ${title}`,
+      keys: `${index + 1}`,
+      run: () => show(id),
+    })),
+    {
+      ...shortcuts.Task.reply,
+      run() {
+        if (!wantsReply(task)) show("overview");
+        focusCommentBox();
+      },
+    },
+    detail && {
+      ...shortcuts.Task.edit,
+      run() {
+        show("overview");
+        description.begin(detail.description ?? "");
+      },
+    },
+  ]);
+
+  return (
+    <Tabs className="task-tabs" selectedKey={page.id} onSelectionChange={(id) => show(`${id}`)}>
+      <TabList className="task-tab-list" aria-label="Parts of the task">
+        {pages.map(({ id, title, count }) => (
+          <Tab key={id} id={id} className="tab">
+            {count ? `${title} ${count}` : title}
+          </Tab>
+        ))}
+      </TabList>
+      {earlier && (
+        <p className="row muted">
+          This is run {earlier.number}, an earlier one.
+          <Button onPress={() => onView({ tab: view.tab })}>Show the latest</Button>
+        </p>
+      )}
+      <TabPanel key={`${page.id} ${earlier?.id}`} id={page.id} className={`task-panel task-panel-${page.id}`}>
+        <Suspense>{page.content()}</Suspense>
+      </TabPanel>
+    </Tabs>
+  );
+}

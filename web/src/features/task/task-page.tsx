@@ -1,0 +1,60 @@
+import "./task.css";
+import { type ReactNode, useRef } from "react";
+import { useApproval, useSession, useTask } from "@/api/live";
+import { useTaskDetail } from "@/api/queries";
+import type { Run, Session, Task, TaskName } from "@/api/types";
+import { ApprovalPanel } from "@/parts/approval";
+import { ErrorText } from "@/ui/error-text";
+import { Evidence } from "./evidence";
+import { Gone } from "./gone";
+import { Header } from "./header";
+import { State } from "./state";
+import { TaskTabs } from "./tabs";
+
+/** What other features add to the page. A tab is there only if its slot is filled. */
+export interface Slots {
+  /** `run` is the one on show, which need not be the latest. */
+  changes?: (task: Task, run: Run) => ReactNode;
+  terminal?: (session: string) => ReactNode;
+  /** Goes beside Merge. */
+  reviewButton?: (task: Task) => ReactNode;
+  /** For an agent that waits at a menu in its terminal. */
+  question?: (session: Session) => ReactNode;
+}
+
+/** The part of the page that is in the URL. */
+export interface View {
+  tab?: string;
+  run?: string;
+}
+
+export interface TaskPageProps {
+  name: TaskName;
+  view: View;
+  onView: (view: View) => void;
+  slots: Slots;
+}
+
+export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
+  const task = useTask(name);
+  const detail = useTaskDetail(name);
+  const session = useSession(task?.run?.session);
+  const approval = useApproval(task?.run?.session);
+  const lastTitle = useRef<string>(undefined);
+  if (!task) return <Gone name={name} title={lastTitle.current} error={detail.error} />;
+  lastTitle.current = task.title;
+
+  return (
+    <article className="task" aria-label={task.id}>
+      <Header task={task} extra={slots.reviewButton?.(task)} />
+      {approval ? (
+        <ApprovalPanel key={approval.id} approval={approval} agent={task.run?.agent ?? "The agent"} />
+      ) : (
+        <State task={task} menu={session?.state === "waiting" && slots.question?.(session)} />
+      )}
+      {task.run && <Evidence task={task} run={task.run} />}
+      <ErrorText error={detail.error} />
+      <TaskTabs task={task} detail={detail.data} view={view} onView={onView} slots={slots} />
+    </article>
+  );
+}

@@ -1,0 +1,52 @@
+// What can be asked of a task in one call. Each says what it did, and offers the way back if there is one.
+
+import { api, ofTask, ok } from "@/api/client";
+import { optimistically } from "@/api/live";
+import type { Schemas, Task, TaskName } from "@/api/types";
+import { toast, toastError } from "@/ui/toast";
+
+type Verb = "queue" | "start" | "stop" | "merge" | "accept" | "discard" | "undo";
+
+export function post(task: TaskName, verb: Verb): Promise<Task> {
+  return ok(api.POST(`/api/projects/{project}/tasks/{id}/${verb}`, { params: ofTask(task) }));
+}
+
+export function change(task: TaskName, body: Schemas["TaskChange"]): Promise<Task> {
+  return ok(api.PATCH("/api/projects/{project}/tasks/{id}", { params: ofTask(task), body }));
+}
+
+export function retry(task: Task, body: Schemas["Retry"] = {}): Promise<Task> {
+  return ok(api.POST("/api/projects/{project}/tasks/{id}/retry", { params: ofTask(task), body }));
+}
+
+export function check(task: Task, body: Schemas["Recheck"] = {}): Promise<Task> {
+  return ok(api.POST("/api/projects/{project}/tasks/{id}/check", { params: ofTask(task), body }));
+}
+
+export async function merge(task: Task) {
+  const { run } = await post(task, "merge");
+  toast(run?.landed ? `${task.id} landed on ${run.target}.` : `${task.id} is done.`);
+}
+
+export async function accept(task: Task) {
+  await post(task, "accept");
+  toast(`${task.id} is done.`);
+}
+
+export async function discard(task: Task) {
+  const leftOut = (await post(task, "discard")).run?.leftOut ?? [];
+  const lost = leftOut.length > 0 ? ` Too large to keep for an undo: ${leftOut.join(", ")}.` : "";
+  toast(`Discarded the work on ${task.id}.${lost}`, {
+    title: "Undo",
+    run: () => post(task, "undo").catch(toastError),
+  });
+}
+
+export async function setArchived(task: Task, archived: boolean) {
+  const set = (archived: boolean) => optimistically(task, { archived }, change(task, { archived }));
+  await set(archived);
+  toast(`${archived ? "Archived" : "Restored"} ${task.id}.`, {
+    title: "Undo",
+    run: () => set(!archived).catch(toastError),
+  });
+}

@@ -1,0 +1,65 @@
+// How a task's state looks, wherever it is shown.
+
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  Clock,
+  Flag,
+  GitCommitHorizontal,
+  GitPullRequestArrow,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+} from "lucide-react";
+import type { Attention, Run, Task } from "@/api/types";
+import { duration } from "@/ui/format";
+import { Elapsed } from "@/ui/time";
+
+export interface Look {
+  icon: LucideIcon;
+  tone: "muted" | "working" | "needs-you" | "good" | "bad";
+}
+
+export const attentionLooks: Record<Attention, Look & { label: string }> = {
+  approval: { icon: Hand, tone: "needs-you", label: "Needs approval" },
+  question: { icon: Flag, tone: "needs-you", label: "Needs your answer" },
+  failed: { icon: CircleAlert, tone: "bad", label: "Failed" },
+  review: { icon: GitPullRequestArrow, tone: "good", label: "Ready to review" },
+};
+
+/** The phases in which something is being done, and what. */
+export const activities: Partial<Record<Run["phase"], string>> = {
+  preparing: "Preparing",
+  working: "Working",
+  checking: "Checking",
+  landing: "Merging",
+};
+
+export function isWorking(task: Task): boolean {
+  return !task.attention && !!task.run && task.run.phase in activities;
+}
+
+export function lookOf(task: Task): Look {
+  if (task.attention) return attentionLooks[task.attention];
+  if (isWorking(task)) return { icon: LoaderCircle, tone: "working" };
+  if (task.run?.phase === "queued") return { icon: Clock, tone: "muted" };
+  if (task.run?.landed) return { icon: GitCommitHorizontal, tone: "muted" };
+  return { icon: task.finished ? CircleCheck : CircleDashed, tone: "muted" };
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+export function WorkedTime({ run }: { run: Run }) {
+  return run.workingSince ? <Elapsed since={run.workingSince} /> : duration(run.workedSeconds);
+}
+
+export function LineCounts({ run }: { run: Run }) {
+  return (
+    <span>
+      <span className="good">+{run.added}</span> <span className="bad">−{run.removed}</span>
+    </span>
+  );
+}
