@@ -18,7 +18,7 @@ use crate::{
 static MANIFEST: LazyLock<Manifest> =
     LazyLock::new(|| Manifest::parse(include_str!("../manifests/claude.toml")));
 
-const EVENTS: [&str; 9] = [
+const EVENTS: [&str; 11] = [
     "SessionStart",
     "UserPromptSubmit",
     "PreToolUse",
@@ -28,6 +28,8 @@ const EVENTS: [&str; 9] = [
     "PostToolBatch",
     "Stop",
     "StopFailure",
+    "SubagentStart",
+    "SubagentStop",
 ];
 
 /// A week. By default it would end a waiting hook after ten minutes.
@@ -55,10 +57,14 @@ impl Cli for Claude {
             (event.to_owned(), json!([{"hooks": [hook]}]))
         };
         // These run beside the user's own hooks. A user's `disableAllHooks` would silence ours.
+        let hooks: Map<_, _> = EVENTS.into_iter().map(hook).collect();
+        // A second slash makes the path absolute. `--add-dir` would ask to trust the folder.
+        let may_read = format!("Read(/{}/**)", launch.files.display());
         let settings =
-            json!({"disableAllHooks": false, "hooks": EVENTS.into_iter().map(hook).collect::<Map<_, _>>()});
+            json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read]}});
         line.extend(["--settings".into(), settings.to_string()]);
         line.extend(launch.resume.into_iter().flat_map(|id| ["--resume".into(), id.into()]));
+        line.extend(launch.fork.then(|| "--fork-session".into()));
         line.extend(options);
         line.push("--".into());
         Box::pin(async { Ok(line) })
@@ -73,6 +79,7 @@ impl Cli for Claude {
                 let hidden = payload.agent_id.is_some();
                 AgentEvent::Permission { tool: payload.tool(), text: payload.request_text(), hidden }
             }
+            "SubagentStart" => payload.subagent_started(false)?,
             "PostToolBatch" if payload.agent_id.is_none() => AgentEvent::ToolsEnded,
             // A finished subagent starts another turn, which is the one that counts.
             "Stop" if payload.background_tasks.iter().any(|task| task["type"] == "subagent") => {

@@ -19,6 +19,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use crate::{
     Cli, Launch, Manifest, Pending,
     hooks::{self, PERMISSION_REQUEST, Payload},
+    timeline::patched_files,
     typing::squeezed,
 };
 
@@ -68,7 +69,7 @@ impl Cli for Codex {
             let trust = trust
                 .map_err(|error| error.hint("Run `codex` by hand to see what is wrong, or update it."))?;
 
-            line.extend(launch.resume.map(|_| "resume".into()));
+            line.extend(launch.resume.map(|_| if launch.fork { "fork" } else { "resume" }.into()));
             // Without --no-daemon, turns run in a shared server with another launch's environment.
             line.extend(["--no-daemon".into(), "--cd".into(), launch.dir.display().to_string()]);
             line.extend(["-c".into(), r#"tui.terminal_title=["activity","run-state"]"#.into()]);
@@ -90,8 +91,7 @@ impl Cli for Codex {
                 AgentEvent::Question { tool: payload.tool(), text: payload.questions() }
             }
             ("PreToolUse", "request_user_input_async") => AgentEvent::QuestionInPassing(payload.questions()),
-            ("SubagentStart", _) => AgentEvent::SubagentStarted(payload.agent_id.clone()?),
-            ("SubagentStop", _) => AgentEvent::SubagentEnded(payload.agent_id.clone()?),
+            ("SubagentStart", _) => payload.subagent_started(true)?,
             ("Interrupt", _) => {
                 let ending = Ending::Interrupted("it was cancelled in the terminal".into());
                 AgentEvent::TurnEnded { ending, background_commands: false }
@@ -113,12 +113,9 @@ impl Cli for Codex {
         let (shown, allowing) = match request.tool.name.as_str() {
             "Bash" => (shows_command(&dialog, &squeezed(&request.text)), "y"),
             "apply_patch" => {
-                let mut files =
-                    request.text.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once("File: "));
-                let is_named = |(_, path): (&str, &str)| {
-                    dialog.contains(&squeezed(path.rsplit('/').next().unwrap_or(path)))
-                };
-                (dialog.contains("makethefollowingedits") && files.any(is_named), "y")
+                let is_named =
+                    |path: &str| dialog.contains(&squeezed(path.rsplit('/').next().unwrap_or(path)));
+                (dialog.contains("makethefollowingedits") && patched_files(&request.text).any(is_named), "y")
             }
             name => (
                 dialog.contains(&format!("tool\"{}\"?", name.rsplit("__").next()?))

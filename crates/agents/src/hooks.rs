@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use agentboard_model::{
     Answer, prompt,
-    status::{AgentEvent, Ending, Report, Tool},
+    status::{AgentEvent, Ending, Report, Subagent, Tool},
     text::one_line,
 };
 use serde::Deserialize;
@@ -20,9 +20,11 @@ pub struct Payload {
     pub transcript_path: Option<PathBuf>,
     /// Present when a subagent is the cause.
     pub agent_id: Option<String>,
+    pub agent_type: Option<String>,
     pub prompt: String,
     pub tool_name: String,
     pub tool_input: Value,
+    pub tool_response: Value,
     pub last_assistant_message: Option<String>,
     pub background_tasks: Vec<Value>,
     pub error: Value,
@@ -55,12 +57,18 @@ impl Payload {
             "UserPromptSubmit" => AgentEvent::Prompt(self.prompt.clone()),
             "PreToolUse" => AgentEvent::ToolStarted(self.tool()),
             "PostToolUse" | "PostToolUseFailure" => AgentEvent::ToolEnded(self.tool()),
+            "SubagentStop" => AgentEvent::SubagentEnded(self.agent_id.clone()?),
             "Stop" => {
                 let background_commands = !self.background_tasks.is_empty();
                 AgentEvent::TurnEnded { ending: Ending::Said(self.last_words()), background_commands }
             }
             _ => return None,
         })
+    }
+
+    pub fn subagent_started(&self, outlasts_turn: bool) -> Option<AgentEvent> {
+        let kind = one_line(self.agent_type.as_deref().unwrap_or("subagent"), 60);
+        Some(AgentEvent::SubagentStarted(self.agent_id.clone()?, Subagent { kind, outlasts_turn }))
     }
 
     pub fn last_words(&self) -> String {

@@ -29,12 +29,16 @@ pub struct Launch<'a> {
     pub dir: &'a Path,
     /// A private folder for this launch's files.
     pub folder: &'a Path,
+    /// The files that the session has been given, which its agent may read without asking.
+    pub files: &'a Path,
     /// The agentboard binary, which hooks run.
     pub binary: &'a Path,
     pub model: Model,
     pub permissions: Permissions,
     /// The conversation to carry on.
     pub resume: Option<&'a str>,
+    /// Carry it on as a new conversation, and leave that one as it is.
+    pub fork: bool,
     /// Only one that [`Agent::takes_at_launch`].
     pub prompt: Option<&'a str>,
 }

@@ -12,13 +12,14 @@ mod probe;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod typing;
 
 use std::pin::Pin;
 
 use agentboard_config::{AgentSettings, Settings};
 use agentboard_model::{
-    Answer, Error, Result, Time,
+    Answer, Error, Result, SHELL, Time,
     status::{Ending, Heard, Published, Report, Request},
     text::listed,
     todo::{self, Named},
@@ -29,9 +30,6 @@ use manifest::Manifest;
 pub use probe::Probe;
 pub use screen::Seen;
 pub use typing::is_receipt;
-
-/// The agent that is the user's shell.
-pub const SHELL: &str = "shell";
 
 const BUILT_IN: [(&str, &dyn Cli); 2] = [("claude", &claude::Claude), ("codex", &codex::Codex)];
 

@@ -1,5 +1,7 @@
 //! Reading a built-in agent's screen.
 
+use std::ops::Range;
+
 use agentboard_model::status::{Activity, Composer};
 
 use crate::Agent;
@@ -16,6 +18,13 @@ pub struct Seen {
 }
 
 impl Agent {
+    /// The rows that say something: not blank, no rule, and above the composer.
+    pub fn telling_rows(&self, lines: &[String], cursor_row: Option<usize>) -> Vec<usize> {
+        let composer = self.manifest().and_then(|it| composer_rows(&it.composer, lines, cursor_row));
+        let end = composer.map_or(lines.len(), |rows| rows.start);
+        (0..end).filter(|at| !is_rule(&lines[*at]) && !lines[*at].chars().all(is_blank)).collect()
+    }
+
     /// `solid` is `lines` with dim text blanked out.
     pub fn see(&self, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Seen {
         let Some(manifest) = self.manifest() else { return Seen::default() };
@@ -41,17 +50,24 @@ impl Agent {
 
 /// The composer opens with the agent's prompt sign. It lies between the last two rules or, as Codex draws it
 /// once it knows the terminal's colours, is a block of lines with the cursor in it.
-fn composer(sign: &str, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Composer {
-    let rows = lines.len().min(solid.len());
-    let mut rules = (0..rows).rev().filter(|at| lines[*at].starts_with("────"));
+fn composer_rows(sign: &str, lines: &[String], cursor_row: Option<usize>) -> Option<Range<usize>> {
+    let rows = lines.len();
+    let mut rules = (0..rows).rev().filter(|at| is_rule(&lines[*at]));
     let ruled = rules.next().zip(rules.next()).map(|(below, above)| above + 1..below);
     let around_cursor = || {
         let cursor = cursor_row.filter(|row| *row < rows)?;
         let first = lines[..=cursor].iter().rposition(|line| line.starts_with(sign))?;
         Some(first..(cursor + 1..rows).find(|at| lines[*at].chars().all(is_blank)).unwrap_or(rows))
     };
-    let Some(inside) = ruled.filter(|inside| lines[inside.start].starts_with(sign)).or_else(around_cursor)
-    else {
+    ruled.filter(|inside| lines[inside.start].starts_with(sign)).or_else(around_cursor)
+}
+
+fn is_rule(line: &str) -> bool {
+    line.starts_with("────")
+}
+
+fn composer(sign: &str, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Composer {
+    let Some(inside) = composer_rows(sign, &lines[..lines.len().min(solid.len())], cursor_row) else {
         return Composer::Absent;
     };
     let characters = |lines: &[String]| {

@@ -10,6 +10,11 @@ use crate::Client;
 
 pub enum TaskAction {
     Queue,
+    Start,
+    Change(TaskChange),
+    Describe(NewDescription),
+    Move(board::Move),
+    FollowUp(FollowUp),
     Stop,
     Retry(Retry),
     Check(Recheck),
@@ -38,7 +43,7 @@ impl Client {
     }
 
     pub fn change_queue(&self, change: &QueueChange) -> Result<QueueStatus> {
-        self.fetch(self.request(Method::PATCH, &["queue"]).json(change))
+        self.patch(&["queue"], change)
     }
 
     pub fn clean(&self, project: Option<&str>, remove: bool) -> Result<Vec<Leftover>> {
@@ -54,14 +59,26 @@ impl Client {
         self.post(&["projects"], new)
     }
 
+    pub fn clone_project(&self, new: &NewClone) -> Result<Project> {
+        self.post(&["clones"], new)
+    }
+
+    pub fn sign_in_link(&self, new: &NewSignInLink) -> Result<SignInLink> {
+        self.post(&["sign-in-links"], new)
+    }
+
+    pub fn attach_file(&self, name: &str, content: Vec<u8>) -> Result<attachment::Attachment> {
+        self.fetch(self.request(Method::POST, &["attachments"]).query(&[("name", name)]).body(content))
+    }
+
     pub fn add_todos(&self, new: &NewTodos) -> Result<Vec<Task>> {
         self.post(&["todos"], new)
     }
 
     /// Without a project: the one that holds `dir`, or all of them.
-    pub fn tasks(&self, project: Option<&str>, dir: Option<&Path>) -> Result<Vec<Task>> {
+    pub fn tasks(&self, project: Option<&str>, dir: Option<&Path>, archived: bool) -> Result<Vec<Task>> {
         let request = self.request(Method::GET, &["projects", project.unwrap_or(ANY_PROJECT), "tasks"]);
-        self.fetch(request.query(&[("dir", dir)]))
+        self.fetch(request.query(&[("dir", dir)]).query(&[("archived", archived)]))
     }
 
     pub fn task(&self, project: Option<&str>, id: &TaskId) -> Result<Task> {
@@ -76,6 +93,11 @@ impl Client {
         let path = |name| task_path(project, id, &[name]);
         match action {
             TaskAction::Queue => self.post(&path("queue"), &()),
+            TaskAction::Start => self.post(&path("start"), &()),
+            TaskAction::Change(change) => self.patch(&task_path(project, id, &[]), change),
+            TaskAction::Describe(new) => self.patch(&path("description"), new),
+            TaskAction::Move(to) => self.post(&path("move"), to),
+            TaskAction::FollowUp(new) => self.post(&path("follow-up"), new),
             TaskAction::Stop => self.post(&path("stop"), &()),
             TaskAction::Retry(retry) => self.post(&path("retry"), retry),
             TaskAction::Check(recheck) => self.post(&path("check"), recheck),
@@ -103,8 +125,16 @@ impl Client {
         self.post(&["sessions", id.as_str(), "stop"], &())
     }
 
-    pub fn restart_session(&self, id: &SessionId) -> Result<Session> {
-        self.post(&["sessions", id.as_str(), "restart"], &())
+    pub fn restart_session(&self, id: &SessionId, restart: &Restart) -> Result<Session> {
+        self.post(&["sessions", id.as_str(), "restart"], restart)
+    }
+
+    pub fn clear_sessions(&self, project: Option<&str>) -> Result<Vec<SessionId>> {
+        self.fetch(self.request(Method::POST, &["sessions", "clear"]).query(&[("project", project)]))
+    }
+
+    pub fn timeline(&self, id: &SessionId) -> Result<Vec<TimelineEntry>> {
+        self.get(&["sessions", id.as_str(), "timeline"])
     }
 
     pub fn remove_session(&self, id: &SessionId) -> Result<Session> {
@@ -146,6 +176,10 @@ impl Client {
 
     fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
         self.fetch(self.request(Method::GET, path))
+    }
+
+    fn patch<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+        self.fetch(self.request(Method::PATCH, path).json(body))
     }
 
     fn post<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {

@@ -5,8 +5,8 @@
 
 use std::{io, pin::Pin};
 
-use agentboard_model::{Context, Error, Result, Session, Size};
-use agentboard_terminal::{Holder, Keyboard};
+use agentboard_model::{Context, Error, Result, Session, Size, Viewing};
+use agentboard_terminal::{Holder, Keyboard, ViewerInput};
 use futures_util::{
     SinkExt, StreamExt,
     stream::{SplitSink, SplitStream},
@@ -37,8 +37,10 @@ pub enum Keys {
 impl Client {
     pub async fn attach(&self, session: &Session, size: Size) -> Result<(Screen, Keys)> {
         if variable("AGENTBOARD_TOKEN").is_none()
-            && let Some((output, keyboard)) =
-                Holder::at(session.holder.clone()).attach(size).await.context("attach")?
+            && let Some((output, keyboard)) = Holder::at(session.holder.clone())
+                .attach(Viewing { size: Some(size), passive: false })
+                .await
+                .context("attach")?
         {
             return Ok((Screen::Holder(Box::pin(output)), Keys::Holder(keyboard)));
         }
@@ -82,14 +84,14 @@ impl Screen {
 impl Keys {
     pub async fn press(&mut self, keys: Vec<u8>) -> io::Result<()> {
         match self {
-            Self::Holder(keyboard) => keyboard.keys(keys).await,
+            Self::Holder(keyboard) => keyboard.send(&ViewerInput::Keys(keys)).await,
             Self::Api(socket) => socket.send(Message::binary(keys)).await.map_err(io::Error::other),
         }
     }
 
     pub async fn resize(&mut self, size: Size) -> io::Result<()> {
         match self {
-            Self::Holder(keyboard) => keyboard.resize(size).await,
+            Self::Holder(keyboard) => keyboard.send(&ViewerInput::Resize(size)).await,
             Self::Api(socket) => {
                 socket.send(Message::text(serde_json::to_string(&size)?)).await.map_err(io::Error::other)
             }

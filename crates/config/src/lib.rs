@@ -2,8 +2,10 @@
 
 mod file;
 mod home;
+mod origin;
 mod settings;
 
 pub use file::{ConfigFile, Loaded, Value};
 pub use home::{Home, expand_tilde};
+pub use origin::Origin;
 pub use settings::*;

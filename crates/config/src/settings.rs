@@ -7,14 +7,18 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::Permissions;
+use agentboard_model::{Permissions, Priority};
 use serde::Deserialize;
+
+use crate::Origin;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub vault: Option<PathBuf>,
     pub port: Option<u16>,
+    /// Other addresses at which a browser may reach the daemon, such as `https://board.example`.
+    pub allowed_origins: Vec<Origin>,
     pub queue: QueueSettings,
     pub checks: CheckSettings,
     pub git: GitSettings,
@@ -91,6 +95,8 @@ pub struct ProjectSettings {
     pub check: Option<String>,
     pub agent: Option<String>,
     pub permissions: Option<Permissions>,
+    pub priority: Option<Priority>,
+    pub worktree: Option<bool>,
     pub aliases: Vec<String>,
 }
 

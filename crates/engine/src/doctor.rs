@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use agentboard_agents::Agent;
-use agentboard_model::{Error, Finding, Health, ProjectFile, Result};
+use agentboard_agents::{Agent, Probe};
+use agentboard_model::{AgentStatus, Error, Finding, Health, ProjectFile, Result};
 use agentboard_os::files;
 use futures_util::future::join_all;
 
@@ -38,6 +38,22 @@ impl Doctor {
             findings.extend(damaged.map(|error| Finding::bad("vault", Health::Problem, error)));
         }
         Ok(findings)
+    }
+
+    /// Asks each agent's CLI about itself, which takes a moment.
+    pub async fn agent_statuses(&self) -> Vec<AgentStatus> {
+        let status = async |agent: Agent| {
+            let probe = agent.probe(&self.machine.surroundings_of(&agent).await).await;
+            let (installed, label) = (probe.is_ok(), agent.label().to_owned());
+            let (version, signed_in, problem) = match probe {
+                Ok(Probe { version, signed_in, .. }) => {
+                    (version, signed_in.as_ref().map(Result::is_ok), signed_in.and_then(Result::err))
+                }
+                Err(error) => (None, None, Some(error)),
+            };
+            AgentStatus { name: agent.name, label, installed, version, signed_in, problem }
+        };
+        join_all(Agent::all(&self.machine.settings()).into_iter().map(status)).await
     }
 
     /// One usable agent is enough, so what is wrong with the others is only a warning.

@@ -41,13 +41,22 @@ impl Events {
 
     /// For a change that is already safe in a file. Its event only refreshes screens, so it may be lost.
     pub(crate) async fn announce(&self, change: Change) {
-        if let Err(error) = self.commit(|batch| batch.announce(change)).await {
+        self.announce_all(vec![change]).await;
+    }
+
+    pub(crate) async fn announce_all(&self, changes: Vec<Change>) {
+        if let Err(error) = self.commit(|batch| changes.into_iter().fold(batch, Batch::announce)).await {
             tracing::warn!("An event was not recorded: {error}");
         }
     }
 
     pub(crate) fn listen(&self) -> Listener {
         Listener(self.sender.subscribe())
+    }
+
+    /// Each change from now on, for a caller who must miss none, or know that it has.
+    pub(crate) fn subscribe(&self) -> broadcast::Receiver<Change> {
+        self.sender.subscribe()
     }
 
     /// Every event after number `after`, or from now on, without end.

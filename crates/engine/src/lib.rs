@@ -7,11 +7,14 @@
 mod cleanup;
 mod doctor;
 mod events;
+mod folders;
+mod live;
 mod machine;
 mod projects;
 mod queue;
 mod runs;
 mod sessions;
+mod sign_in;
 mod tasks;
 mod todos;
 mod tokens;
@@ -26,11 +29,14 @@ use agentboard_vault::Vault;
 pub use cleanup::Cleanup;
 pub use doctor::Doctor;
 pub use events::Events;
+pub use folders::Folders;
+pub use live::{Feed, Screens};
 pub use machine::Machine;
 pub use projects::{Projects, TaskAddress};
 pub use queue::Queue;
 pub use runs::Runs;
-pub use sessions::Sessions;
+pub use sessions::{Attached, Sessions};
+pub use sign_in::SignIns;
 pub use tasks::Tasks;
 pub use todos::Todos;
 pub use tokens::Tokens;
@@ -50,6 +56,9 @@ pub struct Engine {
     pub todos: Todos,
     pub cleanup: Cleanup,
     pub doctor: Doctor,
+    pub folders: Folders,
+    pub sign_ins: SignIns,
+    pub screens: Screens,
     _watcher: watcher::Watcher,
 }
 
@@ -64,10 +73,21 @@ impl Engine {
         let sessions = Sessions::new(machine.clone(), events.clone(), tokens.clone(), projects.clone());
         let runs = Runs::new(machine.clone(), events.clone(), projects.clone(), sessions.clone());
         let queue = Queue::new(machine.clone(), events.clone(), projects.clone(), runs.clone());
-        let tasks = Tasks::new(events.clone(), projects.clone(), runs.clone(), queue.clone());
+        let tasks =
+            Tasks::new(machine.clone(), events.clone(), projects.clone(), runs.clone(), queue.clone());
         let todos = Todos::new(machine.clone(), projects.clone(), runs.clone(), queue.clone(), tasks.clone());
         let cleanup = Cleanup::new(projects.clone(), runs.clone());
         let doctor = Doctor::new(machine.clone(), projects.clone());
+        let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
+        let sign_ins = SignIns::new(machine.clone(), tokens.clone());
+        let screens = Screens {
+            machine: machine.clone(),
+            events: events.clone(),
+            projects: projects.clone(),
+            tasks: tasks.clone(),
+            sessions: sessions.clone(),
+            queue: queue.clone(),
+        };
         let _watcher = watcher::watch(&machine.home, &vault, events.clone());
 
         sessions.resume().await?;
@@ -89,6 +109,9 @@ impl Engine {
             todos,
             cleanup,
             doctor,
+            folders,
+            sign_ins,
+            screens,
             _watcher,
         })
     }

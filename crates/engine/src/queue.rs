@@ -1,11 +1,15 @@
 //! The queue: which runs start, and seeing to it that every unsettled run has its loop.
 
-use std::sync::Arc;
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap},
+    sync::Arc,
+};
 
 use agentboard_config::Value;
-use agentboard_journal::{Flag, RunRecord};
+use agentboard_journal::RunRecord;
 use agentboard_model::{
-    Change, Error, ErrorKind, Phase, QueueChange, QueueStatus, Result, TaskId,
+    Change, Error, ErrorKind, Phase, QueueChange, QueueStatus, Result, TaskId, Time,
     queue::{self, Prerequisite, Slots, Waiting},
 };
 use tokio::sync::Mutex;
@@ -28,12 +32,12 @@ impl Queue {
 
     pub async fn status(&self) -> Result<QueueStatus> {
         let runs = self.runs.unsettled().await?;
-        let Slots { enabled, parallel, taken } = self.slots(&runs);
+        let Slots { enabled, parallel, taken, .. } = self.slots(&runs);
         Ok(QueueStatus {
             enabled,
             parallel,
             running: taken,
-            queued: runs.iter().filter(|run| is_waiting(run)).count(),
+            queued: runs.iter().filter(|run| run.is_waiting()).count(),
         })
     }
 
@@ -68,20 +72,26 @@ impl Queue {
         let _one_at_a_time = self.passing.lock().await;
         let mut runs = self.runs.unsettled().await?;
         let slots = self.slots(&runs);
-        for run in runs.iter().filter(|run| !is_waiting(run) || run.unwritten.is_some()) {
+        for run in runs.iter().filter(|run| !run.is_waiting() || run.unwritten.is_some()) {
             self.runs.ensure_loop(run);
         }
-        runs.retain(is_waiting);
-        // Lines added together share a time, and keep their order.
-        runs.sort_by_key(|run| run.task.id.parts().map(|(_, number)| number));
+        runs.retain(RunRecord::is_waiting);
+        runs.sort_by(|left, right| left.order.total_cmp(&right.order).then(left.created.cmp(&right.created)));
         let mut waiting = Vec::new();
-        for run in &runs {
+        for (run, queued) in runs.iter().zip(places(&runs)) {
             let mut prerequisites = Vec::new();
-            for id in run.prerequisites.iter().filter(|_| run.workspace.is_none()) {
+            for id in run.prerequisites.iter().filter(|_| !run.has_work()) {
                 prerequisites.push((id.clone(), self.prerequisite(id).await?));
             }
-            let resuming = run.given.is_some();
-            waiting.push(Waiting { priority: run.priority, queued: run.created, resuming, prerequisites });
+            waiting.push(Waiting {
+                task: run.task.id.clone(),
+                priority: run.priority,
+                queued,
+                resuming: run.given.is_some(),
+                at_once: run.at_once,
+                checkout: run.checkout.as_ref().map(|_| run.repository.clone()),
+                prerequisites,
+            });
         }
         for (run, verdict) in runs.iter().zip(queue::decide(&waiting, slots)) {
             self.runs.apply(run, verdict).await?;
@@ -92,7 +102,9 @@ impl Queue {
     fn slots(&self, runs: &[RunRecord]) -> Slots {
         let settings = &self.machine.settings().queue;
         let taken = runs.iter().filter(|run| run.holds_slot()).count();
-        Slots { enabled: settings.enabled, parallel: settings.parallel.get(), taken }
+        let occupants = runs.iter().filter(|run| run.occupies_checkout());
+        let checkouts = occupants.map(|run| (run.repository.clone(), run.task.id.clone())).collect();
+        Slots { enabled: settings.enabled, parallel: settings.parallel.get(), taken, checkouts }
     }
 
     async fn prerequisite(&self, id: &TaskId) -> Result<Prerequisite> {
@@ -117,12 +129,18 @@ impl Queue {
     }
 }
 
-fn is_waiting(run: &RunRecord) -> bool {
-    run.phase == Phase::Queued || run.flag == Some(Flag::Prerequisite)
+/// When each run counts as queued. Projects take turns by age, and within one the board's order decides,
+/// so a project's times are dealt out to its runs in that order. `runs` are sorted by it.
+fn places(runs: &[RunRecord]) -> Vec<Time> {
+    let mut times: HashMap<&str, BinaryHeap<Reverse<Time>>> = HashMap::new();
+    for run in runs {
+        times.entry(&run.task.project).or_default().push(Reverse(run.created));
+    }
+    runs.iter().filter_map(|run| Some(times.get_mut(run.task.project.as_str())?.pop()?.0)).collect()
 }
 
 /// A working run reports every tool call, and frees no slot by it.
 fn could_move_it(change: &Change) -> bool {
-    matches!(change, Change::Settings | Change::Vault)
+    matches!(change, Change::Settings | Change::Vault | Change::Task { .. })
         || matches!(change, Change::Run { phase, .. } if *phase != Phase::Working)
 }

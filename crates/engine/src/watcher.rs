@@ -1,10 +1,10 @@
 //! Turning edits of `config.toml` and of the vault into events. Readers do not depend on it: they read the
 //! files themselves. It only wakes those who wait.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use agentboard_config::Home;
-use agentboard_model::Change;
+use agentboard_model::{Change, TaskId};
 use agentboard_vault::Vault;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use tokio::sync::mpsc;
@@ -13,6 +13,9 @@ use crate::Events;
 
 /// An editor's save, or a `git pull`, is many changes.
 const SETTLE: Duration = Duration::from_millis(100);
+
+/// Beyond this many tasks at once, one event stands for the rest.
+const MAX_NAMED: usize = 100;
 
 pub type Watcher = Option<RecommendedWatcher>;
 
@@ -33,8 +36,9 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
                 let _ = sender.send(Change::Settings);
             } else if path.starts_with(&projects)
                 && path.extension().is_none_or(|extension| extension == "md")
+                && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
             {
-                let _ = sender.send(Change::Vault);
+                let _ = sender.send(task_at(&projects, &path).unwrap_or(Change::Vault));
             }
         }
     };
@@ -43,12 +47,15 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
         while changes.recv_many(&mut burst, usize::MAX).await > 0 {
             tokio::time::sleep(SETTLE).await;
             burst.extend(std::iter::from_fn(|| changes.try_recv().ok()));
-            for change in
-                [Change::Settings, Change::Vault].into_iter().filter(|change| burst.contains(change))
-            {
-                events.announce(change).await;
+            let mut distinct = Vec::new();
+            for change in burst.drain(..) {
+                let is_one_too_many = distinct.len() >= MAX_NAMED && change != Change::Settings;
+                let change = if is_one_too_many { Change::Vault } else { change };
+                if !distinct.contains(&change) {
+                    distinct.push(change);
+                }
             }
-            burst.clear();
+            events.announce_all(distinct).await;
         }
     });
     let started = notify::recommended_watcher(on_event).and_then(|mut watcher| {
@@ -58,4 +65,11 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
     started
         .inspect_err(|error| tracing::warn!("Edited files will be noticed only at the next command: {error}"))
         .ok()
+}
+
+fn task_at(projects: &Path, path: &Path) -> Option<Change> {
+    let parts: Vec<&str> =
+        path.strip_prefix(projects).ok()?.iter().filter_map(|part| part.to_str()).collect();
+    let [project, "tasks", file] = parts[..] else { return None };
+    Some(Change::Task { project: project.into(), task: TaskId::from(file.strip_suffix(".md")?) })
 }

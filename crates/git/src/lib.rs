@@ -3,6 +3,9 @@
 //! Reading takes no lock and leaves the index alone. Writes take turns under a lock that git inherits, so
 //! one that outlives a killed daemon keeps its turn. Nothing here deletes a folder except through git.
 
+mod changes;
+mod checkout;
+mod clone;
 mod commit;
 mod guards;
 mod landing;

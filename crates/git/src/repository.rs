@@ -117,6 +117,28 @@ impl Repository {
             .into())
     }
 
+    /// Local branches, then remote-tracking ones, the latest first. Those of tasks are left out.
+    pub async fn branches(&self) -> Result<Vec<String>> {
+        let format = "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)";
+        let mut names = Vec::new();
+        for kind in ["refs/heads", "refs/remotes"] {
+            let list = self.call(["for-each-ref", "--sort=-committerdate", format, kind]);
+            names.extend(list.text("list the branches").await?.lines().map(str::to_owned));
+        }
+        names.retain(|name| !name.is_empty() && !name.starts_with("agentboard/"));
+        Ok(names)
+    }
+
+    pub async fn require_branch_name(&self, name: &str) -> Result<()> {
+        let check = self.call(["check-ref-format", &format!("refs/heads/{name}")]);
+        if name.starts_with('-') || name == "HEAD" || name.len() > 200 || !check.output().await?.success() {
+            return Err(Error::usage(format!("`{name}` cannot be the name of a branch."))
+                .hint("Use letters, digits, hyphens and slashes, such as fix/refunds.")
+                .into());
+        }
+        Ok(())
+    }
+
     pub async fn branch_tip(&self, branch: &str) -> Result<Option<String>> {
         self.tip(&format!("refs/heads/{branch}")).await
     }

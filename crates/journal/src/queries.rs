@@ -60,6 +60,11 @@ impl Journal {
         self.select("SELECT data FROM sessions ORDER BY created", &[]).await
     }
 
+    /// At most 50, the latest first.
+    pub async fn latest_sessions(&self) -> Result<Vec<SessionRecord>> {
+        self.select("SELECT data FROM sessions ORDER BY created DESC LIMIT 50", &[]).await
+    }
+
     pub async fn live_sessions(&self) -> Result<Vec<SessionRecord>> {
         self.select("SELECT data FROM sessions WHERE live = 1 ORDER BY created", &[]).await
     }

@@ -3,7 +3,8 @@
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    Check, Comment, MessageId, Model, Phase, Priority, Run, RunId, SessionId, Stage, TaskId, Time,
+    Action, ApprovalId, Attention, Check, Comment, MessageId, Model, Phase, Priority, Run, RunId, SessionId,
+    Stage, TaskId, TaskOptions, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,21 +30,34 @@ pub struct RunRecord {
     pub request: String,
     pub prerequisites: Vec<TaskId>,
     pub priority: Priority,
+    pub order: f64,
     pub agent: String,
     pub model: Model,
     pub repository: PathBuf,
     pub base: String,
     pub target: String,
+    /// As the task's file had them.
+    pub options: TaskOptions,
     pub time_limit: u32,
     pub warning: Option<String>,
+    /// The session whose conversation it carries on.
+    pub follows: Option<SessionId>,
+    /// It is to start whatever the queue's settings.
+    pub at_once: bool,
 
     pub phase: Phase,
     /// When it entered this phase.
     pub since: Time,
     pub stage: Stage,
     pub reason: String,
+    /// The next step, for someone at the command line.
+    pub hint: Option<String>,
     /// Why it is blocked.
     pub flag: Option<Flag>,
+    /// It is unfinished because of an error or a usage limit, and not a question.
+    pub turn_failed: bool,
+    /// What its agent's dialog asks for.
+    pub approval: Option<ApprovalId>,
     /// What was printed by the step that failed or flagged it.
     pub output: Option<String>,
     /// The files that kept it from landing, while it is flagged for that.
@@ -56,6 +70,8 @@ pub struct RunRecord {
     pub unwritten: Option<Vec<Comment>>,
 
     pub workspace: Option<Workspace>,
+    /// Present if it works in the user's checkout. It then has no `workspace`.
+    pub checkout: Option<Checkout>,
     /// An earlier run's agent has worked in its workspace.
     pub inherits_work: bool,
     /// The set-up command or check that is running, or was about to.
@@ -84,6 +100,10 @@ pub struct RunRecord {
     /// Where that commit left the target's history.
     pub fork_point: Option<String>,
     pub changed_files: Option<usize>,
+    /// How many lines that commit adds and removes.
+    pub lines: (usize, usize),
+    /// What was compared when a person last commented on the work.
+    pub reviewed: Option<(String, String)>,
     pub check: Option<Check>,
     /// Files that the set-up command or the check made, which are not committed.
     pub generated: Vec<String>,
@@ -135,6 +155,15 @@ pub struct Workspace {
     pub byproducts: Vec<Byproduct>,
 }
 
+/// The run's work in the user's checkout is what changed from `fork_point` to `commit`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checkout {
+    /// Its agent may be changing the files, so `commit` is not up to date.
+    pub open: bool,
+    /// Present while its changes are taken back.
+    pub discarded: Option<Standing>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Byproduct {
     pub before: String,
@@ -177,7 +206,12 @@ pub struct Saved {
     pub commit: String,
     pub workspace: Workspace,
     pub left_out: Vec<String>,
-    /// The run's phase and flag before it was discarded.
+    pub standing: Standing,
+}
+
+/// Where a run stood before it was discarded.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
     pub phase: Phase,
     pub flag: Option<Flag>,
     pub stage: Stage,
@@ -200,7 +234,73 @@ impl RunRecord {
 
     /// It is under way, or has work that has neither landed nor been discarded.
     pub fn is_open(&self) -> bool {
-        !self.phase.is_over() || (self.workspace.is_some() && self.phase != Phase::Landed)
+        !self.phase.is_over() || (self.has_work() && self.phase != Phase::Landed)
+    }
+
+    /// It has a workspace, or has begun in the user's checkout and has not been taken back.
+    pub fn has_work(&self) -> bool {
+        let begun = |checkout: &Checkout| self.fork_point.is_some() && checkout.discarded.is_none();
+        self.workspace.is_some() || self.checkout.as_ref().is_some_and(begun)
+    }
+
+    /// The queue has yet to start it, or to start it again.
+    pub fn is_waiting(&self) -> bool {
+        self.phase == Phase::Queued || self.flag == Some(Flag::Prerequisite)
+    }
+
+    /// No other run may change the user's checkout now.
+    pub fn occupies_checkout(&self) -> bool {
+        self.checkout.as_ref().is_some_and(|checkout| checkout.open || self.holds_slot())
+    }
+
+    pub fn standing(&self) -> Standing {
+        Standing { phase: self.phase, flag: self.flag, stage: self.stage, reason: self.reason.clone() }
+    }
+
+    pub fn attention(&self) -> Option<Attention> {
+        match (self.phase, self.flag) {
+            (Phase::Ready, _) => Some(Attention::Review),
+            (_, Some(Flag::Dialog)) if self.approval.is_some() => Some(Attention::Approval),
+            (_, Some(Flag::Dialog | Flag::Unfinished)) if !self.turn_failed => Some(Attention::Question),
+            (phase, _) => phase.needs_person().then_some(Attention::Failed),
+        }
+    }
+
+    /// Whether this is worth offering for the task whose latest run it is.
+    pub fn offers(&self, action: Action) -> bool {
+        let phase = self.phase;
+        let is_settled = matches!(phase, Phase::Landing | Phase::Landed | Phase::Discarded);
+        let nothing_to_merge = self.checkout.is_some() || self.changed_files == Some(0);
+        match action {
+            Action::Queue => phase.is_over() && phase != Phase::Landed,
+            Action::Start => phase == Phase::Queued || self.offers(Action::Queue),
+            Action::Stop => !is_settled && phase != Phase::Stopped,
+            Action::Retry => self.is_replaceable() && phase != Phase::Queued,
+            Action::Check => {
+                self.has_work() && (self.awaits_verdict() || matches!(phase, Phase::Failed | Phase::Stopped))
+            }
+            Action::Override => {
+                self.offers(Action::Check)
+                    && self.check.as_ref().is_some_and(|check| !check.lets_through(&check.commit))
+            }
+            // A failed check is passed by overriding it; any other gate may have been put right by hand.
+            Action::Merge => {
+                !nothing_to_merge
+                    && (phase == Phase::Ready
+                        || (self.flag == Some(Flag::Gate) && !self.offers(Action::Override)))
+            }
+            Action::Accept => nothing_to_merge && self.awaits_verdict(),
+            Action::Discard => !is_settled && self.has_work(),
+            Action::Undo => {
+                phase == Phase::Discarded
+                    && (self.saved.is_some()
+                        || self.checkout.as_ref().is_some_and(|it| it.discarded.is_some()))
+            }
+            Action::Send => !is_settled,
+            Action::FollowUp => phase == Phase::Landed,
+            Action::Archive => phase.is_over(),
+            Action::Restore => false,
+        }
     }
 
     /// Its agent is in the middle of its work, if perhaps at a dialog.
@@ -236,7 +336,14 @@ impl RunRecord {
     pub fn view(&self, now: Time) -> Run {
         Run {
             id: self.id.clone(),
+            number: self.number,
             phase: self.phase,
+            since: self.since,
+            reason: self.reason.clone(),
+            approval: self.approval.clone(),
+            in_checkout: self.checkout.is_some(),
+            added: self.lines.0,
+            removed: self.lines.1,
             agent: self.agent.clone(),
             account: "default".into(),
             model: self.model,
@@ -255,6 +362,8 @@ impl RunRecord {
             left_out: self.saved.as_ref().map(|saved| saved.left_out.clone()).unwrap_or_default(),
             time_limit: self.time_limit,
             worked_seconds: self.worked_until(now).as_secs(),
+            working_since: (self.phase == Phase::Working)
+                .then(|| Time::from_millis(self.since.millis() - self.worked.as_millis() as i64)),
             warning: self.warning.clone(),
             created: self.created,
         }

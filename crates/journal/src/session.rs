@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use agentboard_model::{
-    ApprovalId, Exit, Message, MessageId, Model, Permissions, Session, SessionId, State, TaskId, Time,
-    status::Heard,
+    ApprovalId, Attention, Exit, Message, MessageId, Model, Permissions, SHELL, Session, SessionId, Span,
+    State, TaskId, Time,
+    status::{Ending, Heard, Turn},
 };
 use serde::{Deserialize, Serialize};
 
@@ -17,9 +18,16 @@ pub struct SessionRecord {
     pub model: Model,
     pub permissions: Permissions,
     pub dir: PathBuf,
+    pub project: Option<String>,
     pub task: Option<TaskId>,
+    /// Another session's conversation, of which its own starts as a copy.
+    pub forks: Option<String>,
     pub warning: Option<String>,
     pub created: Time,
+    /// Its place in lists, once it has been moved. Until then that is when it was created.
+    pub order: Option<f64>,
+    /// It has ended and is left out of lists, but its task still shows it.
+    pub cleared: bool,
 
     /// Rises with each start of its process. Each launch has a holder, a folder and sockets of its own.
     pub launch: u32,
@@ -27,6 +35,8 @@ pub struct SessionRecord {
     pub opening: Option<MessageId>,
     pub pid: Option<u32>,
     pub exit: Option<Exit>,
+    /// Its preview, once it has ended.
+    pub last_lines: Vec<Vec<Span>>,
 
     pub state: State,
     pub reason: String,
@@ -66,6 +76,30 @@ pub struct Ask {
 }
 
 impl SessionRecord {
+    pub fn order(&self) -> f64 {
+        self.order.unwrap_or(self.created.millis() as f64)
+    }
+
+    /// A shell's exit code is only that of the last thing that its user ran.
+    fn has_failed(&self) -> bool {
+        match &self.exit {
+            Some(Exit::Stopped) => false,
+            Some(Exit::Code(code)) => *code != 0 && self.agent != SHELL,
+            Some(_) => true,
+            None => {
+                self.at_rest && matches!(self.heard.turn, Turn::Ended(Ending::Failed(_) | Ending::Limited(_)))
+            }
+        }
+    }
+
+    fn attention(&self) -> Option<Attention> {
+        match self.state {
+            State::Waiting if !self.asks.is_empty() => Some(Attention::Approval),
+            State::Waiting => Some(Attention::Question),
+            _ => self.has_failed().then_some(Attention::Failed),
+        }
+    }
+
     pub fn view(&self, holder: PathBuf, outbox: Vec<Message>) -> Session {
         Session {
             id: self.id.clone(),
@@ -76,7 +110,19 @@ impl SessionRecord {
             since: self.since,
             at_rest: self.at_rest,
             dir: self.dir.clone(),
+            project: self.project.clone(),
             task: self.task.clone(),
+            order: self.order(),
+            attention: self.attention(),
+            failed: self.has_failed(),
+            subagents: self
+                .heard
+                .subagents
+                .values()
+                .filter(|_| self.exit.is_none())
+                .map(|it| it.kind.clone())
+                .collect(),
+            unconfirmed: self.unconfirmed.clone(),
             pid: self.pid,
             exit: self.exit.clone(),
             conversation: self.heard.conversation.clone(),

@@ -18,6 +18,7 @@ pub enum Change {
     Project {
         project: String,
     },
+    /// Its file changed, by any hand.
     Task {
         project: String,
         task: TaskId,
@@ -46,6 +47,6 @@ pub enum Change {
     Token,
     /// `config.toml` changed.
     Settings,
-    /// Files in the vault changed, by any hand.
+    /// Files in the vault changed that are no task's, or too many to name.
     Vault,
 }

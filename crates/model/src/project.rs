@@ -1,9 +1,10 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
-use crate::Time;
+use crate::{Priority, Time};
 
 /// What a project's `project.md` says.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -84,6 +85,14 @@ pub struct Project {
     pub base: Option<String>,
     pub setup: Option<String>,
     pub check: Option<String>,
+    /// For tasks that name none.
+    pub agent: Option<String>,
+    /// For tasks that name none.
+    pub priority: Priority,
+    /// Null leaves it to each agent's setting.
+    pub permissions: Option<Permissions>,
+    /// Whether a task gets a worktree, unless it says otherwise.
+    pub worktree: bool,
     pub task_count: usize,
     /// Tasks by status.
     pub counts: BTreeMap<String, usize>,
@@ -92,24 +101,65 @@ pub struct Project {
 
 /// Adds a project, or changes the given settings of the one that has this path.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct NewProject {
     /// An absolute path inside a git repository.
     #[schema(value_type = Option<String>)]
     pub path: Option<PathBuf>,
     pub name: Option<String>,
     pub key: Option<String>,
-    pub base: Option<String>,
-    /// An empty command removes the setting.
-    pub setup: Option<String>,
-    /// An empty command removes the setting.
-    pub check: Option<String>,
-    pub agent: Option<String>,
+    #[serde(flatten)]
+    pub settings: ProjectChange,
+}
+
+/// A setting that is left out stays as it is. Null or empty text removes one.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct ProjectChange {
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub base: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub check: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub agent: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub priority: Option<Option<Priority>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub permissions: Option<Option<Permissions>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<Option<bool>>,
+}
+
+/// A repository to clone and add as a project.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewClone {
+    pub url: String,
+    /// The folder in which the clone gets a folder of its own.
+    #[schema(value_type = String)]
+    pub parent: PathBuf,
 }
 
 /// How much an agent may do without asking, from least to most.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::Display,
+    strum::EnumString,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Permissions {
     Ask,
     Edits,

@@ -15,11 +15,18 @@ pub fn request(title: &str, description: &str) -> String {
 }
 
 /// What opens a conversation. `earlier` is feedback that the task has had so far.
-pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[&str]) -> String {
-    let mut prompt = format!(
-        "{request}\n\nThis is {task} on agentboard. Stay in this folder, a git worktree made for it, and on \
-         its branch. You need not commit."
-    );
+pub fn opening(
+    task: &TaskId,
+    request: &str,
+    in_checkout: bool,
+    has_earlier_work: bool,
+    earlier: &[&str],
+) -> String {
+    let place = match in_checkout {
+        false => "a git worktree made for it, and on its branch. You need not commit",
+        true => "which is my own checkout, and on its branch. Do not commit",
+    };
+    let mut prompt = format!("{request}\n\nThis is {task} on agentboard. Stay in this folder, {place}.");
     if has_earlier_work {
         prompt.push_str(" An earlier attempt may have left work here.");
     }
@@ -28,6 +35,12 @@ pub fn opening(task: &TaskId, request: &str, has_earlier_work: bool, earlier: &[
         prompt.push_str(feedback.trim_end());
     }
     format!("{prompt}\n\n{HOW_TO_END}")
+}
+
+/// What a task that follows a landed one says of it, for an agent that cannot resume the conversation.
+pub fn lineage(landed: &TaskId, title: &str, summary: Option<&str>) -> String {
+    let summary = summary.map_or(String::new(), |summary| format!(" Its summary: {summary}"));
+    format!("This follows {landed}, “{title}”, which has landed.{summary}")
 }
 
 /// `outcome` completes the sentence "It …".

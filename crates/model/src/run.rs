@@ -3,14 +3,21 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Error, Model, Result, RunId, SessionId, Stage, Time};
+use crate::{ApprovalId, Error, Model, Result, RunId, SessionId, Stage, Time};
 
 /// One attempt at a task by one agent in one workspace.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Run {
     pub id: RunId,
+    /// Rises with each run of its task.
+    pub number: u32,
     pub phase: Phase,
+    /// When it entered this phase.
+    pub since: Time,
+    pub reason: String,
+    /// The approval that it waits for.
+    pub approval: Option<ApprovalId>,
     pub agent: String,
     pub account: String,
     pub model: Model,
@@ -22,12 +29,18 @@ pub struct Run {
     pub target: String,
     #[schema(value_type = Option<String>)]
     pub worktree: Option<PathBuf>,
+    /// It works in the user's own checkout, where nothing is committed.
+    pub in_checkout: bool,
     /// What the agent said it did.
     pub summary: Option<String>,
     /// The commit that holds the finished work.
     pub commit: Option<String>,
     /// How many files that commit changes.
     pub changed_files: Option<usize>,
+    /// How many lines it adds.
+    pub added: usize,
+    /// How many lines it removes.
+    pub removed: usize,
     /// Files that the set-up command or the check made, which are not committed. At most 100.
     pub generated: Vec<String>,
     pub check: Option<Check>,
@@ -41,6 +54,8 @@ pub struct Run {
     pub time_limit: u32,
     /// The time that has counted toward the limit.
     pub worked_seconds: u64,
+    /// While that time runs: the moment at which it would have been zero.
+    pub working_since: Option<Time>,
     pub warning: Option<String>,
     pub created: Time,
 }

@@ -3,7 +3,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{MessageId, Model, SessionId, TaskId, Time};
+use crate::{Attention, MessageId, Model, SessionId, TaskId, Time};
+
+/// The agent that is the user's shell.
+pub const SHELL: &str = "shell";
 
 /// One running agent or shell, with its terminal.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -20,7 +23,17 @@ pub struct Session {
     pub at_rest: bool,
     #[schema(value_type = String)]
     pub dir: PathBuf,
+    /// The project that holds its folder.
+    pub project: Option<String>,
     pub task: Option<TaskId>,
+    /// Its place among the sessions.
+    pub order: f64,
+    /// Why it needs a person.
+    pub attention: Option<Attention>,
+    /// It ended with an error, or its last turn did.
+    pub failed: bool,
+    /// The kind of each subagent that is at work.
+    pub subagents: Vec<String>,
     /// The agent's process, while it runs.
     pub pid: Option<u32>,
     pub exit: Option<Exit>,
@@ -31,6 +44,8 @@ pub struct Session {
     pub conversation: Option<String>,
     /// Messages that have not been delivered yet.
     pub outbox: Vec<Message>,
+    /// Why its latest message may not have arrived.
+    pub unconfirmed: Option<String>,
     pub warning: Option<String>,
     pub created: Time,
 }
@@ -133,7 +148,21 @@ pub struct NewMessage {
     pub text: String,
 }
 
-/// Part of a terminal's history, as plain text.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Restart {
+    /// Its first message.
+    pub prompt: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SessionMove {
+    /// The session that it goes above. Without one it goes last.
+    pub before: Option<SessionId>,
+}
+
+/// Plain text that a program printed.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Output {
     pub text: String,
@@ -149,4 +178,13 @@ impl Default for Size {
     fn default() -> Self {
         Self { cols: 120, rows: 40 }
     }
+}
+
+/// How a viewer joins a terminal.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Viewing {
+    /// None while it is hidden.
+    pub size: Option<Size>,
+    /// It takes control from no other viewer by joining, and is told the program's size.
+    pub passive: bool,
 }

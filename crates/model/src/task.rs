@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Run, TaskId, Time};
+use crate::{Action, Attention, Run, TaskId, Time};
 
 /// The frontmatter of a task's file.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TaskFields {
     pub id: TaskId,
@@ -23,6 +23,9 @@ pub struct TaskFields {
     pub version: u32,
     /// The task needs input from a person.
     pub blocked: bool,
+    pub archived: bool,
+    /// The landed task whose conversation it carries on.
+    pub follows: Option<TaskId>,
     #[serde(flatten)]
     pub options: TaskOptions,
 }
@@ -35,6 +38,10 @@ pub struct TaskOptions {
     pub model: Option<Model>,
     pub group: Option<String>,
     pub base: Option<String>,
+    /// The name of the branch to make for it.
+    pub branch: Option<String>,
+    /// False has the agent work in the user's own checkout.
+    pub worktree: Option<bool>,
     /// In minutes, 1 to 240.
     pub time_limit: Option<u32>,
 }
@@ -127,14 +134,31 @@ pub struct Task {
     pub fields: TaskFields,
     /// Left out of lists.
     #[serde(flatten)]
+    #[schema(value_type = BodyIfAny)]
     pub body: Option<TaskBody>,
     pub project: String,
     /// It is at the project's last status.
     pub finished: bool,
     /// One sentence: what it is doing or waiting for.
     pub reason: String,
+    /// The next step, for someone at the command line.
+    pub hint: Option<String>,
+    /// Why it needs a person.
+    pub attention: Option<Attention>,
+    /// What can be done with it now.
+    pub actions: Vec<Action>,
     /// The latest run.
     pub run: Option<Run>,
+}
+
+/// The sections of a task's file, which lists leave out.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "a flattened option has no schema of its own that says this")]
+struct BodyIfAny {
+    description: Option<String>,
+    updates: Option<Vec<Update>>,
+    comments: Option<Vec<Comment>>,
+    activity: Option<Vec<Activity>>,
 }
 
 /// To-do lines to turn into tasks.
@@ -152,10 +176,91 @@ pub struct NewTodos {
     /// Tasks that must land first.
     pub after: Vec<TaskId>,
     pub base: Option<String>,
+    pub branch: Option<String>,
+    pub worktree: Option<bool>,
     pub description: Option<String>,
-    pub priority: Priority,
+    pub priority: Option<Priority>,
+    pub labels: Vec<String>,
     /// In minutes, 1 to 240.
     pub time_limit: Option<u32>,
+    /// Make one task of all the text: its first line is the title, and the rest the description.
+    pub single: bool,
+}
+
+/// What to-do lines would become.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct TodosPreview {
+    pub todos: Vec<TodoPreview>,
+    /// Ticked items, headings and rules, which make no task.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TodoPreview {
+    pub title: String,
+    /// Null when it is not clear which one is meant.
+    pub project: Option<String>,
+    pub agent: Option<String>,
+    pub group: Option<String>,
+    pub model: Option<Model>,
+    pub after_previous: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct NewTask {
+    pub title: String,
+    pub description: String,
+    /// Without it, the project's.
+    pub priority: Option<Priority>,
+    pub labels: Vec<String>,
+    pub blocked_by: Vec<TaskId>,
+    #[serde(flatten)]
+    pub options: TaskOptions,
+    pub start: Start,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    #[default]
+    Backlog,
+    Queue,
+    /// At once, past the queue's limit.
+    Now,
+}
+
+/// What is left out stays as it is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TaskChange {
+    pub title: Option<String>,
+    pub priority: Option<Priority>,
+    pub labels: Option<Vec<String>>,
+    pub order: Option<f64>,
+    pub blocked: Option<bool>,
+    pub archived: Option<bool>,
+    /// Replaces all of them.
+    pub options: Option<TaskOptions>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewDescription {
+    pub description: String,
+    /// What changed, and why.
+    #[serde(default)]
+    pub summary: Option<String>,
+    /// The text that was edited. If the task no longer has it, the change is refused.
+    #[serde(default)]
+    pub previous: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FollowUp {
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::{Model, text};
 
 /// A longer line keeps its start as the title, and all of itself as the description.
-const MAX_TITLE_CHARS: usize = 500;
+pub const MAX_TITLE_CHARS: usize = 500;
 
 /// A bullet or number, then a checkbox; either may be missing.
 static LIST_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,6 +71,14 @@ pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
         }
     }
     todos
+}
+
+/// A page of text as one to-do: its first line, with that line's markers, and the rest as it was written.
+pub fn parse_single<'a>(text: &'a str, known: &Known) -> (Option<Todo>, &'a str) {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let (first, rest) = text.split_once(['\n', '\r']).unwrap_or((text, ""));
+    let heading = first.trim_start_matches('#').strip_prefix(' ');
+    (parse(heading.unwrap_or(first), known).pop(), rest.trim_start_matches(['\n', '\r']))
 }
 
 /// The lines that make no task, although they hold text.

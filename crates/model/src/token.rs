@@ -103,3 +103,27 @@ pub struct IssuedToken {
     #[serde(flatten)]
     pub details: Token,
 }
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewSignInLink {
+    /// The address at which the browser reaches the daemon, such as a proxy's. It is allowed from then on.
+    pub at: Option<String>,
+}
+
+/// Opens the web app, signed in. It works once.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct SignInLink {
+    pub url: String,
+    pub expires: Time,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignIn {
+    /// From the fragment of a sign-in link.
+    pub code: String,
+    /// One that this browser already has. It is kept if it still works and can do as much.
+    #[serde(default)]
+    pub token: Option<String>,
+}

@@ -1,20 +1,41 @@
-//! The checks that every request passes, on loopback too: Host, Origin, then the token.
+//! The checks that requests pass, on loopback too: Host and Origin for all, and the token for the API.
 
-use agentboard_model::{Error, ErrorKind, Result, Scope};
+use agentboard_config::Origin;
+use agentboard_model::{Error, ErrorKind, Result, Scope, text::one_line};
 use axum::{
     extract::Request,
-    http::{HeaderMap, HeaderName, header, uri::Authority},
+    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, uri::Authority},
     middleware::Next,
-    response::Response,
+    response::{IntoResponse, Response},
 };
 
-use crate::http::{Refusal, State, warnings};
+use crate::{
+    http::{Refusal, State, warnings},
+    web::SAFETY,
+};
 
 /// A page on any other name that resolves to this machine is someone else's.
 const HOSTS: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
-pub async fn guard(app: State, mut request: Request, next: Next) -> Result<Response, Refusal> {
-    check_host_and_origin(request.headers(), app.port)?;
+/// A browser can set no header on a WebSocket, so it offers this subprotocol, and `bearer.TOKEN` beside it.
+pub const PROTOCOL: &str = "agentboard";
+
+pub async fn address(app: State, request: Request, next: Next) -> Response {
+    let allowed = &app.engine.machine.config.settings().allowed_origins;
+    let mut response = match check_host_and_origin(request.headers(), app.port, allowed) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) if request.uri().path().starts_with("/api/") => Refusal(refusal).into_response(),
+        // It is a person who reads this.
+        Err(refusal) => (StatusCode::FORBIDDEN, refusal.to_string()).into_response(),
+    };
+    for (name, value) in SAFETY {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}
+
+pub async fn token(app: State, mut request: Request, next: Next) -> Result<Response, Refusal> {
     let caller = app.engine.tokens.authenticate(bearer(request.headers())?).await?;
     // Each route that changes something names its own scope.
     if request.method().is_safe() {
@@ -32,37 +53,47 @@ pub async fn guard(app: State, mut request: Request, next: Next) -> Result<Respo
     Ok(response)
 }
 
-fn check_host_and_origin(headers: &HeaderMap, port: u16) -> Result<()> {
-    let all =
-        |name: HeaderName| headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default());
-    let is_ours = |host: &str| {
+fn check_host_and_origin(headers: &HeaderMap, port: u16, allowed: &[Origin]) -> Result<()> {
+    let is_our_host = |host: &str| {
+        let mut ours = HOSTS.into_iter().chain(allowed.iter().map(Origin::host));
         let authority = host.parse::<Authority>().ok().filter(|_| !host.contains('@'));
-        authority
-            .is_some_and(|authority| HOSTS.iter().any(|ours| ours.eq_ignore_ascii_case(authority.host())))
+        authority.is_some_and(|authority| ours.any(|ours| ours.eq_ignore_ascii_case(authority.host())))
     };
-    let refusal = |what| {
-        Error::new(ErrorKind::Forbidden, format!("This {what} is not allowed."))
-            .hint(format!("Use http://127.0.0.1:{port}."))
-    };
-    if !headers.contains_key(header::HOST) || !all(header::HOST).all(is_ours) {
-        return Err(refusal("Host"));
-    }
     // The port counts here: a dev server that an agent started is on the same host.
-    if !all(header::ORIGIN).all(|origin| HOSTS.iter().any(|host| origin == format!("http://{host}:{port}"))) {
-        return Err(refusal("Origin"));
-    }
-    Ok(())
+    let is_our_origin = |origin: &str| {
+        let local = HOSTS.iter().map(|host| format!("http://{host}:{port}"));
+        local.chain(allowed.iter().map(Origin::to_string)).any(|ours| ours == origin)
+    };
+    let host = all(headers, header::HOST).find(|host| !is_our_host(host));
+    let origin = all(headers, header::ORIGIN).find(|origin| !is_our_origin(origin));
+    let (what, value) = match (host, origin) {
+        _ if !headers.contains_key(header::HOST) => ("Host", ""),
+        (Some(host), _) => ("Host", host),
+        (None, Some(origin)) => ("Origin", origin),
+        (None, None) => return Ok(()),
+    };
+    Err(Error::new(ErrorKind::Forbidden, format!("The {what} `{}` is not allowed.", one_line(value, 200)))
+        .hint(format!(
+            "Use http://127.0.0.1:{port}. If that address is yours, `agentboard url --at ADDRESS` adds it to \
+         `allowed_origins` in config.toml, and prints a link to it."
+        )))
 }
 
 fn bearer(headers: &HeaderMap) -> Result<&str> {
-    let credentials =
-        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let credentials = all(headers, header::AUTHORIZATION).next().and_then(|value| value.split_once(' '));
     let token = credentials
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .map(|(_, token)| token.trim());
-    token.ok_or_else(|| {
-        Error::new(ErrorKind::Unauthorized, "This request has no token.").hint(
-            "Make one with `agentboard token create NAME`, and send it as `Authorization: Bearer TOKEN`.",
-        )
-    })
+    let mut protocols = all(headers, header::SEC_WEBSOCKET_PROTOCOL).flat_map(|list| list.split(','));
+    token.or_else(|| protocols.find_map(|protocol| protocol.trim().strip_prefix("bearer."))).ok_or_else(
+        || {
+            Error::new(ErrorKind::Unauthorized, "This request has no token.").hint(
+                "Make one with `agentboard token create NAME`, and send it as `Authorization: Bearer TOKEN`.",
+            )
+        },
+    )
+}
+
+fn all(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default())
 }

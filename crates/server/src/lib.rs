@@ -4,5 +4,7 @@ mod daemon;
 mod guard;
 mod http;
 mod routes;
+mod web;
 
 pub use daemon::{Started, run};
+pub use routes::schema;

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::{Exit, MessageId, Size};
+use agentboard_model::{Exit, Key, MessageId, Viewing};
 use agentboard_os::{
     command,
     environment::Environment,
@@ -135,7 +135,7 @@ impl Holder {
 
     /// `count` lines of plain text, ending `skip` lines before the last.
     pub async fn read(&self, count: usize, skip: usize) -> io::Result<String> {
-        let kept = self.ask(&Request::Read).await?.or_else(|| Some(self.folder.farewell()?.text));
+        let kept = self.ask(&Request::Read).await?.or_else(|| Some(self.folder.farewell()?.remains.text));
         let Text { mut lines, cut, size } = kept.unwrap_or(Text { cut: true, ..Text::default() });
         let wanted = count.saturating_add(skip);
         if cut && lines.len() < wanted {
@@ -147,9 +147,19 @@ impl Holder {
     }
 
     /// A snapshot and then the live output, and the way to type. None once the program has ended.
-    pub async fn attach(&self, size: Size) -> io::Result<Option<(impl AsyncRead + use<>, Keyboard)>> {
-        let halves = self.connect(&Request::Attach { size }).await?.map(tokio::io::split);
+    pub async fn attach(&self, viewing: Viewing) -> io::Result<Option<(impl AsyncRead + use<>, Keyboard)>> {
+        let halves = self.connect(&Request::Attach(viewing)).await?.map(tokio::io::split);
         Ok(halves.map(|(output, input)| (output, Keyboard(input))))
+    }
+
+    /// What paints the last screen of a program that has ended.
+    pub fn last_screen(&self) -> String {
+        self.folder.farewell().map(|farewell| farewell.remains.snapshot).unwrap_or_default()
+    }
+
+    /// False once the program has ended.
+    pub async fn keys(&self, keys: Vec<Key>) -> io::Result<bool> {
+        Ok(self.ask(&Request::Keys(keys)).await? == Some(true))
     }
 
     /// False when the guard no longer holds. What came of it is told by signals.
@@ -246,11 +256,7 @@ impl Pings {
 pub struct Keyboard(WriteHalf<AsyncStream>);
 
 impl Keyboard {
-    pub async fn keys(&mut self, keys: Vec<u8>) -> io::Result<()> {
-        self.0.write_all(&protocol::line(&ViewerInput::Keys(keys))).await
-    }
-
-    pub async fn resize(&mut self, size: Size) -> io::Result<()> {
-        self.0.write_all(&protocol::line(&ViewerInput::Resize(size))).await
+    pub async fn send(&mut self, input: &ViewerInput) -> io::Result<()> {
+        self.0.write_all(&protocol::line(input)).await
     }
 }

@@ -10,4 +10,4 @@ mod protocol;
 
 pub use emulator::{Emulator, RESET_MODES};
 pub use handle::{Holder, Keyboard, Pings, Presence};
-pub use protocol::{Guard, Look, Ping, Screen, Signal, SignalKind, Spec};
+pub use protocol::{Guard, Look, Ping, Screen, Signal, SignalKind, Spec, ViewerInput};

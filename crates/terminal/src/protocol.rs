@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::{Exit, MessageId, Size, Time};
+use agentboard_model::{Exit, Key, MessageId, Size, Span, Time, Viewing};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub const VERSION: u32 = 1;
@@ -51,9 +51,9 @@ pub enum Request {
     /// Answered by a [`Text`].
     Read,
     /// Followed by [`ViewerInput`] lines; answered by a snapshot, then raw output.
-    Attach {
-        size: Size,
-    },
+    Attach(Viewing),
+    /// A person's keys, from outside any viewer. Answered by whether they were taken.
+    Keys(Vec<Key>),
     /// Answered by whether the guard held. The parts are pasted one by one, then Enter is pressed.
     Type {
         id: MessageId,
@@ -78,7 +78,12 @@ pub enum Request {
 #[serde(rename_all = "snake_case")]
 pub enum ViewerInput {
     Keys(Vec<u8>),
+    /// The size that the program gets while this viewer is in control.
     Resize(Size),
+    /// Withdraws its size.
+    Hidden,
+    /// Takes control, as typing does.
+    Control,
 }
 
 /// The only line on the hook socket. It is answered by the text to print.
@@ -114,6 +119,7 @@ pub struct Look {
     pub screen: Screen,
     /// The numbers of the hooks that wait for an answer.
     pub waiting_hooks: Vec<u64>,
+    /// Hidden ones do not count.
     pub viewers: usize,
     pub guard: Guard,
 }
@@ -124,6 +130,8 @@ pub struct Screen {
     pub lines: Vec<String>,
     /// The same with dim text blanked out, which is how programs draw a placeholder.
     pub solid_lines: Vec<String>,
+    /// The same with their colours.
+    pub styled_lines: Vec<Vec<Span>>,
     /// The cursor's row, unless it is hidden.
     pub cursor_row: Option<usize>,
     /// When the lines last changed.
@@ -184,7 +192,15 @@ pub struct Text {
 pub struct Farewell {
     pub exit: Exit,
     pub screen: Screen,
+    pub remains: Remains,
+}
+
+/// What a terminal last showed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Remains {
     pub text: Text,
+    /// Paints it for a passive viewer.
+    pub snapshot: String,
 }
 
 pub fn line(message: &impl Serialize) -> Vec<u8> {

@@ -52,7 +52,31 @@ pub fn add_comment(body: &str, comment: &Comment) -> String {
 }
 
 pub fn add_activity(body: &str, activity: &Activity) -> String {
-    let entry = entry(activity.timestamp, &activity.author, &activity.note);
+    insert_first(body, "Activity", &entry(activity.timestamp, &activity.author, &activity.note))
+}
+
+/// Replaces the description, and keeps the new one as a version.
+pub fn describe(body: &str, Update { version, timestamp, author, summary, description }: &Update) -> String {
+    let (description, sections) = (written(description), sections(body));
+    let (range, heading) = match sections.iter().find(|section| section.name == "Description") {
+        Some(section) if body[..section.content.start].ends_with('\n') => (section.content.clone(), ""),
+        Some(section) => (section.content.clone(), "\n"),
+        None => (0..sections.first().map_or(body.len(), |first| first.heading), "## Description\n"),
+    };
+    let text = format!("{heading}{description}\n\n").replace('\n', line_break(body));
+    let body = format!("{}{text}{}", &body[..range.start], &body[range.end..]);
+    let label = SNAPSHOT_LABELS[0];
+    let entry =
+        format!("### v{version} — {timestamp} — {author}\nSummary: {summary}\n\n{label}\n{description}");
+    insert_first(&body, "Updates", &entry)
+}
+
+/// Whether `text`, once written, would be read back as `read`.
+pub fn reads_as(text: &str, read: &str) -> bool {
+    content(&written(text)) == read
+}
+
+fn insert_first(body: &str, name: &str, entry: &str) -> String {
     let first_entry = |content: &str| {
         let first = headings(content).find(|(_, heading)| matches!(heading, Heading::Entry(_)));
         match first {
@@ -60,7 +84,11 @@ pub fn add_activity(body: &str, activity: &Activity) -> String {
             None => (content.trim_end().len(), format!("\n\n{entry}")),
         }
     };
-    insert(body, "Activity", first_entry, &entry)
+    insert(body, name, first_entry, entry)
+}
+
+fn line_break(body: &str) -> &'static str {
+    if body.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
 struct Section<'a> {
@@ -107,7 +135,7 @@ fn headings(text: &str) -> impl Iterator<Item = (Range<usize>, Heading<'_>)> {
 
 /// Adds an entry to a section. `place` says where it goes, and as what text, if the section is not empty.
 fn insert(body: &str, name: &str, place: impl FnOnce(&str) -> (usize, String), entry: &str) -> String {
-    let line_break = if body.contains("\r\n") { "\r\n" } else { "\n" };
+    let line_break = line_break(body);
     let mut body = body.to_owned();
     if !body.is_empty() && !body.ends_with('\n') {
         body.push_str(line_break);

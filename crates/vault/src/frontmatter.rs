@@ -50,6 +50,17 @@ pub fn set(text: &str, key: &str, value: &Value) -> Result<String, String> {
     Ok(format!("{}{file}{}", &text[..range.start], &text[range.end..]))
 }
 
+/// The file with one key's lines replaced, added or, without a value, removed. `yaml` follows the colon.
+pub fn rewrite(text: &str, key: &str, yaml: Option<&str>) -> Result<String, String> {
+    let (range, _) = locate(text)?;
+    let lines = format!(r#"(?m)^["']?{key}["']?[ \t]*:.*\n(?:[ \t]+[^ \t#].*\n|-.*\n)*"#);
+    let old = Regex::new(&lines).expect("keys are plain words").find(&text[range.clone()]);
+    let old = old.map_or(range.end..range.end, |old| range.start + old.start()..range.start + old.end());
+    let new = yaml.map_or(String::new(), |yaml| format!("{key}:{yaml}\n"));
+    let new = if text[range].contains("\r\n") { new.replace('\n', "\r\n") } else { new };
+    Ok(format!("{}{new}{}", &text[..old.start], &text[old.end..]))
+}
+
 /// A string as YAML 1.1 and 1.2 parsers both read it back.
 pub fn scalar(text: &str) -> String {
     let printable = |c: char| {

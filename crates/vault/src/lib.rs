@@ -3,7 +3,9 @@
 //! The files are the truth: nothing is cached, and an edit changes only the bytes it must. Other programs
 //! may write the same files, so every writer takes the same lock files as they do.
 
+mod attachments;
 mod body;
+mod edit;
 mod frontmatter;
 mod lock;
 mod project;
@@ -19,8 +21,9 @@ use std::{
 
 use agentboard_model::{Context, Error, ProjectFile, Result, TaskFields, TaskId};
 use agentboard_os::files;
+pub use edit::{Description, Edit};
 use lock::LockFile;
-pub use task::{Edit, TaskFile};
+pub use task::TaskFile;
 
 #[derive(Debug, Clone)]
 pub struct Vault {
@@ -93,9 +96,16 @@ impl Vault {
         }
     }
 
-    /// In order of number.
-    pub fn tasks(&self, project: &ProjectFile) -> Result<Listing<TaskFile>> {
-        Ok(self.task_ids(&project.slug)?.iter().map(|id| self.task(project, id)).collect())
+    /// In order of number, without their bodies.
+    pub fn tasks(&self, project: &ProjectFile) -> Result<Listing<TaskFields>> {
+        Ok(self.task_ids(&project.slug)?.iter().map(|id| self.task_fields(project, id)).collect())
+    }
+
+    pub fn task_fields(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFields>> {
+        match self.task_path(&project.slug, id) {
+            Some(path) => read(&path, |text| task::fields(project, id, text)),
+            None => Ok(None),
+        }
     }
 
     pub fn task(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFile>> {
@@ -152,7 +162,7 @@ impl Vault {
         };
         let _lock = LockFile::take(&path)?;
         let edited = read(&path, |old| {
-            let new = task::edit(project, id, old, edit)?;
+            let new = edit::apply(project, id, old, edit)?;
             Ok((task::parse(project, id, &new)?, (new != old).then_some(new)))
         })?;
         let Some((file, changed)) = edited else { return Ok(None) };

@@ -1,29 +1,19 @@
-//! A task's file: reading it, writing a new one, and editing it in place.
+//! A task's file: reading it, and writing a new one.
 
 use std::{fmt::Write, str::FromStr};
 
-use agentboard_model::{Activity, Comment, ProjectFile, TaskBody, TaskFields, TaskId, TaskOptions, Time};
+use agentboard_model::{ProjectFile, TaskBody, TaskFields, TaskId, TaskOptions, Time};
 use serde::Deserialize;
 
 use crate::{
     body,
-    frontmatter::{self, Value, list, scalar},
+    frontmatter::{self, list, scalar},
 };
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct TaskFile {
     pub fields: TaskFields,
     pub body: TaskBody,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Edit {
-    pub at: Time,
-    pub author: String,
-    pub status: Option<String>,
-    pub blocked: Option<bool>,
-    /// One whose time and author the file already has is left out.
-    pub comments: Vec<Comment>,
 }
 
 /// The frontmatter as people write it, where any field may be missing or empty.
@@ -46,17 +36,25 @@ struct Written {
     model: Option<String>,
     group: Option<String>,
     base: Option<String>,
+    branch: Option<String>,
+    worktree: Option<bool>,
     time_limit: Option<u32>,
+    archived: Option<bool>,
+    follows: Option<TaskId>,
+}
+
+pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile, String> {
+    let (_, body_start) = frontmatter::locate(text)?;
+    Ok(TaskFile { fields: fields(project, id, text)?, body: body::parse(&text[body_start..]) })
 }
 
 /// The file's name decides the id, so that a copied file is a task of its own.
-pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile, String> {
+pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFields, String> {
     let written: Written = frontmatter::parse(text)?;
-    let (_, body_start) = frontmatter::locate(text)?;
     let status = written.status.unwrap_or_else(|| project.statuses[0].id.clone());
     let known = project.statuses.iter().find(|known| known.id.eq_ignore_ascii_case(&status));
     let created = written.created.unwrap_or_default();
-    let fields = TaskFields {
+    Ok(TaskFields {
         id: id.clone(),
         title: written.title.ok_or("its frontmatter has no `title`")?,
         status: known.map_or(status, |known| known.id.clone()),
@@ -70,15 +68,18 @@ pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile,
         updated: written.updated.unwrap_or(created),
         version: written.version.unwrap_or(1),
         blocked: written.blocked.unwrap_or(false),
+        archived: written.archived.unwrap_or(false),
+        follows: written.follows,
         options: TaskOptions {
             agent: written.agent,
             model: word(written.model, "model", "light, normal or heavy")?,
             group: written.group,
             base: written.base,
+            branch: written.branch,
+            worktree: written.worktree,
             time_limit: written.time_limit,
         },
-    };
-    Ok(TaskFile { fields, body: body::parse(&text[body_start..]) })
+    })
 }
 
 fn word<T: FromStr>(written: Option<String>, key: &str, allowed: &str) -> Result<Option<T>, String> {
@@ -88,7 +89,7 @@ fn word<T: FromStr>(written: Option<String>, key: &str, allowed: &str) -> Result
 }
 
 pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
-    let TaskFields { id, priority, order, created, updated, version, blocked, options, .. } = fields;
+    let TaskFields { id, priority, order, created, updated, version, blocked, .. } = fields;
     let mut text = format!(
         "---\nid: {}\ntitle: {}\nstatus: {}\npriority: {priority}\nassignee: {}\nparent: {}\norder: {order}\n\
          blockedBy:{}\nlabels:{}\ncreated: '{created}'\nupdated: '{updated}'\nversion: {version}\nblocked: {blocked}\n",
@@ -100,55 +101,24 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
         list(&fields.blocked_by),
         list(&fields.labels),
     );
-    let ours = [
-        ("agent", options.agent.as_deref().map(scalar)),
-        ("model", options.model.map(|model| model.to_string())),
-        ("group", options.group.as_deref().map(scalar)),
-        ("base", options.base.as_deref().map(scalar)),
-        ("timeLimit", options.time_limit.map(|minutes| minutes.to_string())),
-    ];
-    for (key, value) in ours {
+    for (key, value) in own_keys(fields) {
         let _ = value.map(|value| writeln!(text, "{key}: {value}"));
     }
     format!("{text}---\n{}", body::render(description, *created, author))
 }
 
-pub fn edit(project: &ProjectFile, id: &TaskId, text: &str, edit: &Edit) -> Result<String, String> {
-    let TaskFile { fields: mut expected, body: before } = parse(project, id, text)?;
-    let (head, rest) = text.split_at(frontmatter::locate(text)?.1);
-    let (mut head, mut body) = (head.to_owned(), rest.to_owned());
-    if !head.ends_with('\n') {
-        head.push('\n');
-    }
-    let mut notes = Vec::new();
-    if let Some(status) = edit.status.as_ref().filter(|status| **status != expected.status) {
-        head = frontmatter::set(&head, "status", &Value::Text(status))?;
-        notes.push(format!("Status changed: {} → {status}", expected.status));
-        expected.status.clone_from(status);
-    }
-    if let Some(blocked) = edit.blocked.filter(|blocked| *blocked != expected.blocked) {
-        head = frontmatter::set(&head, "blocked", &Value::Flag(blocked))?;
-        notes.push(if blocked { "Flagged: needs human input" } else { "Needs-input flag cleared" }.into());
-        expected.blocked = blocked;
-    }
-    for note in notes {
-        body = body::add_activity(&body, &Activity { timestamp: edit.at, author: edit.author.clone(), note });
-    }
-    let is_written = |new: &Comment| {
-        before.comments.iter().any(|old| old.timestamp == new.timestamp && old.author == new.author)
-    };
-    for comment in edit.comments.iter().filter(|comment| !is_written(comment)) {
-        body = body::add_comment(&body, comment);
-    }
-    if body == rest {
-        return Ok(text.to_owned());
-    }
-    expected.updated = edit.at;
-    let edited = frontmatter::set(&head, "updated", &Value::Text(&edit.at.to_string()))? + &body;
-    // The YAML editor is young, so its work is read back before it is trusted.
-    if parse(project, id, &edited)?.fields == expected {
-        Ok(edited)
-    } else {
-        Err("its frontmatter is laid out in a way that cannot be edited safely".into())
-    }
+/// The keys that other programs do not know, as YAML. Each is written only while it has a value.
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 9] {
+    let options = &fields.options;
+    [
+        ("agent", options.agent.as_deref().map(scalar)),
+        ("model", options.model.map(|model| model.to_string())),
+        ("group", options.group.as_deref().map(scalar)),
+        ("base", options.base.as_deref().map(scalar)),
+        ("branch", options.branch.as_deref().map(scalar)),
+        ("worktree", options.worktree.map(|flag| flag.to_string())),
+        ("timeLimit", options.time_limit.map(|minutes| minutes.to_string())),
+        ("follows", fields.follows.as_ref().map(|id| scalar(id.as_str()))),
+        ("archived", fields.archived.then(|| "true".into())),
+    ]
 }

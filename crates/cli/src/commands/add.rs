@@ -7,7 +7,7 @@ use agentboard_model::{
 };
 use clap::Args;
 
-use super::{Context, connect, current_dir, read_text, task, text_or_stdin};
+use super::{Context, connect, current_dir, read_text, task, text_or_stdin, with_attachments};
 use crate::output;
 
 #[derive(Args)]
@@ -35,9 +35,27 @@ pub struct Add {
     /// Take the description from a file, or from standard input with -
     #[arg(long, value_name = "FILE")]
     description_file: Option<PathBuf>,
-    /// low, medium, high or urgent; higher ones start first
-    #[arg(long, default_value_t)]
-    priority: Priority,
+    /// Keep all the text as one task: its first line is the title, and the rest the description
+    #[arg(long)]
+    single: bool,
+    /// Keep this file in the vault, and give it to the agent (repeatable)
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
+    /// low, medium, high or urgent; higher ones start first [default: the project's]
+    #[arg(long)]
+    priority: Option<Priority>,
+    /// A label (repeatable)
+    #[arg(long = "label", value_name = "LABEL")]
+    labels: Vec<String>,
+    /// What to call its branch [default: agentboard/ID]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// Work in your own checkout, where nothing is committed; `task undo` takes the changes back
+    #[arg(long, conflicts_with = "branch")]
+    no_worktree: bool,
+    /// Work in a worktree, although the project's setting is not to
+    #[arg(long, conflicts_with = "no_worktree")]
+    worktree: bool,
     /// How long the agent may work, 1 to 240; waiting for you does not count [default: 60]
     #[arg(long, value_name = "MINUTES")]
     time_limit: Option<u32>,
@@ -45,22 +63,29 @@ pub struct Add {
 
 impl Add {
     pub fn run(self, context: &Context) -> Result<()> {
+        let (text, description) =
+            (text_or_stdin(self.text)?, self.description_file.as_deref().map(read_text).transpose()?);
+        let client = connect()?;
         let new = NewTodos {
-            text: text_or_stdin(self.text)?,
+            text,
             project: context.project.clone(),
             dir: current_dir(),
             backlog: self.backlog,
             after: self.after,
             base: self.base,
-            description: self.description_file.as_deref().map(read_text).transpose()?,
+            description: with_attachments(&client, description, &self.attach)?,
+            branch: self.branch,
+            worktree: (self.worktree || self.no_worktree).then_some(self.worktree),
+            labels: self.labels,
+            single: self.single,
             priority: self.priority,
             time_limit: self.time_limit,
         };
-        let tasks = connect()?.add_todos(&new)?;
+        let tasks = client.add_todos(&new)?;
         tasks.iter().filter_map(|task| task.run.as_ref()?.warning.clone()).for_each(output::warn);
         let skipped: Vec<String> =
             todo::skipped(&new.text).map(|line| format!("“{}”", one_line(line, 40))).collect();
-        if !skipped.is_empty() {
+        if !skipped.is_empty() && !new.single {
             output::warn(format!("Ticked items, headings and rules make no task: {}.", listed(&skipped)));
         }
         let is_name = |word: &&str| {

@@ -24,6 +24,8 @@ pub enum Command {
         #[arg(long, hide = true)]
         detached: bool,
     },
+    /// Print the OpenAPI schema of its HTTP API
+    Schema,
     /// Print the end of its log
     Logs {
         /// How many lines
@@ -58,6 +60,10 @@ impl Command {
             }
             Self::Run { detached: true } => return run_detached(),
             Self::Run { detached: false } => return run_in_foreground(context),
+            Self::Schema => {
+                output::raw(&format!("{:#}\n", serde_json::json!(agentboard_server::schema())));
+                return Ok(());
+            }
             Self::Logs { lines } => {
                 let log = CappedLog::read(&Home::locate()?.daemon_log());
                 context.show(&last_lines(&String::from_utf8_lossy(&log), lines), |log| output::say(log));

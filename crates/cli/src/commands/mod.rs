@@ -11,6 +11,7 @@ mod queue;
 mod session;
 mod task;
 mod token;
+mod url;
 mod welcome;
 
 use std::{
@@ -23,6 +24,7 @@ use std::{
 use agentboard_client::Client;
 use agentboard_model::{
     Context as _, Error, Result,
+    attachment::{MAX_ATTACHMENT_BYTES, within_size},
     text::{MAX_TEXT_BYTES, within_limit},
 };
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -31,6 +33,8 @@ use serde::Serialize;
 use crate::output;
 
 /// Runs your to-dos on the coding agents you already use, checks the work, and lands it.
+///
+/// With no command, it opens the web app.
 #[derive(Parser)]
 #[command(name = "agentboard", version, max_term_width = 100)]
 #[command(
@@ -45,6 +49,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print a link that opens the web app, signed in
+    Url(url::Url),
     /// Add tasks from to-do lines, and queue them
     Add(add::Add),
     /// Follow, review and land tasks
@@ -95,6 +101,7 @@ impl Cli {
         let context = &self.context;
         match self.command {
             None => welcome::run(context),
+            Some(Command::Url(url)) => url.run(context),
             Some(Command::Add(add)) => add.run(context),
             Some(Command::Task(command)) => command.run(context),
             Some(Command::Approval(command)) => command.run(context),
@@ -151,6 +158,22 @@ fn deadline(seconds: Option<f64>) -> Option<Instant> {
 /// A number of seconds on the command line.
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| *seconds >= 0.0).ok_or("give a number of seconds")
+}
+
+/// Puts files in the vault, and returns the text with a link to each.
+fn with_attachments(client: &Client, text: Option<String>, files: &[PathBuf]) -> Result<Option<String>> {
+    let read = |path: &PathBuf| {
+        let (name, mut content) =
+            (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), Vec::new());
+        let read = File::open(path)
+            .and_then(|file| file.take(MAX_ATTACHMENT_BYTES as u64 + 1).read_to_end(&mut content));
+        within_size(&name, read.context(format!("read {}", path.display()))?).map(|()| (name, content))
+    };
+    let mut parts = Vec::from_iter(text);
+    for (name, content) in files.iter().map(read).collect::<Result<Vec<_>>>()? {
+        parts.push(client.attach_file(&name, content)?.markdown);
+    }
+    Ok((!parts.is_empty()).then(|| parts.join("\n\n")))
 }
 
 /// The argument itself, or standard input if it is `-`.

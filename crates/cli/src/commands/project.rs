@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use agentboard_model::{NewProject, Project, Result};
+use agentboard_model::{NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result};
 use clap::Subcommand;
 
 use super::{Context, absolute, connect};
-use crate::output::{self, BOLD, PLAIN};
+use crate::output::{self, BOLD, PLAIN, Progress};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -30,6 +30,22 @@ pub enum Command {
         /// The agent for tasks that name none
         #[arg(long)]
         agent: Option<String>,
+        /// For tasks that name none: low, medium, high or urgent
+        #[arg(long)]
+        priority: Option<Priority>,
+        /// What its agents may do without asking: ask, edits, or own for the CLI's own setting
+        #[arg(long)]
+        permissions: Option<Permissions>,
+        /// Whether a task gets a worktree, or works in your checkout [default: true]
+        #[arg(long, value_name = "true|false")]
+        worktree: Option<bool>,
+    },
+    /// Clone a repository, and add it as a project
+    Clone {
+        url: String,
+        /// The folder in which the clone gets a folder of its own
+        #[arg(long, value_name = "PATH", default_value = ".")]
+        into: PathBuf,
     },
     /// List projects
     List,
@@ -38,9 +54,19 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Add { path, key, name, setup, check, base, agent } => {
-                let new = NewProject { path: Some(absolute(&path)?), name, key, base, setup, check, agent };
+            Self::Add { path, key, name, setup, check, base, agent, priority, permissions, worktree } => {
+                let [base, setup, check, agent] = [base, setup, check, agent].map(|text| text.map(Some));
+                let (priority, permissions, worktree) =
+                    (priority.map(Some), permissions.map(Some), worktree.map(Some));
+                let settings = ProjectChange { base, setup, check, agent, priority, permissions, worktree };
+                let new = NewProject { path: Some(absolute(&path)?), name, key, settings };
                 context.show(&connect()?.add_project(&new)?, added);
+            }
+            Self::Clone { url, into } => {
+                let (client, progress) = (connect()?, Progress::new("Cloning."));
+                let project = client.clone_project(&NewClone { url, parent: absolute(&into)? })?;
+                drop(progress);
+                context.show(&project, added);
             }
             Self::List => context.show(&connect()?.projects()?, |projects| table(projects)),
         }

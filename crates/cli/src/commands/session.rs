@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use agentboard_client::Client;
 use agentboard_model::{
-    Change, Error, ErrorKind, MessageState, Model, NewSession, Result, Session, SessionId, State,
-    text::one_line,
+    Change, Error, ErrorKind, MessageState, Model, NewSession, Restart, Result, Session, SessionId, State,
+    TimelineEntry,
+    text::{counted, one_line},
 };
 use anstyle::Style;
 use clap::Subcommand;
@@ -66,7 +67,16 @@ pub enum Command {
     /// End it, with everything it started
     Stop { id: SessionId },
     /// Start it again, in the same conversation
-    Restart { id: SessionId },
+    Restart {
+        id: SessionId,
+        /// Its first message, or - to read that from standard input
+        #[arg(allow_hyphen_values = true)]
+        prompt: Option<String>,
+    },
+    /// Print what its agent did and was told
+    Timeline { id: SessionId },
+    /// Remove those that have ended; a task's stays readable on the task
+    Clear,
     /// Forget one that has ended, with its output
     Remove { id: SessionId },
 }
@@ -88,7 +98,19 @@ impl Command {
                     })?,
                 );
             }
-            Self::Restart { id } => started(context, &client.restart_session(&id)?),
+            Self::Restart { id, prompt } => {
+                let prompt = prompt.map(text_or_stdin).transpose()?;
+                started(context, &client.restart_session(&id, &Restart { prompt })?);
+            }
+            Self::Timeline { id } => context.show(&client.timeline(&id)?, |entries| {
+                let row = |it: &TimelineEntry| {
+                    [(DIM, it.at.to_string()), (BOLD, it.kind.to_string()), (PLAIN, one_line(&it.text, 200))]
+                };
+                output::table(["TIME", "KIND", "TEXT"], entries.iter().map(row));
+            }),
+            Self::Clear => context.show(&client.clear_sessions(context.project())?, |cleared| {
+                output::say(format!("Cleared {}.", counted(cleared.len(), "session")))
+            }),
             Self::List => context.show(&client.sessions()?, |sessions| table(sessions)),
             Self::Show { id } => context.show(&client.session(&id)?, details),
             Self::Read { id, lines, skip } => {
@@ -177,6 +199,7 @@ fn started(context: &Context, session: &Session) {
 fn state(session: &Session) -> (Style, String) {
     match session.state {
         State::Waiting => (NEEDS_YOU, "needs you".into()),
+        state if session.failed => (BAD, state.to_string()),
         state @ (State::Starting | State::Working) => (WORKING, state.to_string()),
         state @ State::Limited => (BAD, state.to_string()),
         state @ State::Idle => (PLAIN, state.to_string()),

@@ -1,10 +1,10 @@
-//! `agentboard` with no command: what needs you, or how to begin.
+//! `agentboard` with no command: opens the web app, and says what needs you or how to begin.
 
 use std::io::{self, IsTerminal};
 
-use agentboard_model::{NewProject, Result, Task};
+use agentboard_model::{NewProject, NewSignInLink, Result, Task};
 
-use super::{Context, approval, connect, current_dir, project, task};
+use super::{Context, approval, connect, current_dir, project, task, url};
 use crate::output;
 
 pub fn run(context: &Context) -> Result<()> {
@@ -19,20 +19,20 @@ pub fn run(context: &Context) -> Result<()> {
     if let Some(path) = repository.filter(|path| !is_known(path) && !context.json) {
         if io::stdin().is_terminal() && agrees(&format!("Add {} as a project?", path.display())) {
             project::added(&client.add_project(&NewProject { path: Some(path), ..NewProject::default() })?);
-            return Ok(());
+        } else {
+            output::hint("This repository is not a project yet. Add it: `agentboard project add .`");
         }
-        output::hint("This repository is not a project yet. Add it: `agentboard project add .`");
     } else if projects.is_empty() {
         output::hint(
-            "Begin with `agentboard project add PATH`, or see it work first with `agentboard demo`.",
+            "Add a repository in the web app or with `agentboard project add PATH`, or see it work first with `agentboard demo`.",
         );
     }
 
-    let mut tasks = client.tasks(context.project(), None)?;
-    tasks.retain(|task: &Task| !task.finished);
+    let mut tasks = client.tasks(context.project(), None, false)?;
+    tasks.retain(|task: &Task| task.attention.is_some());
     let approvals = client.approvals()?;
     context.show(&tasks, |tasks| {
-        if !projects.is_empty() {
+        if !tasks.is_empty() {
             task::table(tasks);
         }
         if !approvals.is_empty() {
@@ -40,6 +40,9 @@ pub fn run(context: &Context) -> Result<()> {
             approval::list(&approvals);
         }
     });
+    if !context.json {
+        url::open_in_browser(&client.sign_in_link(&NewSignInLink::default())?.url);
+    }
     Ok(())
 }
 

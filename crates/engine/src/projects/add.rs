@@ -5,22 +5,24 @@ use std::path::Path;
 use agentboard_agents::Agent;
 use agentboard_config::Value;
 use agentboard_git::Repository;
-use agentboard_model::{Change, Error, NewProject, Project, ProjectFile, Result, Time, text};
+use agentboard_model::{
+    Change, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result, Time, text,
+};
 use tokio::task::block_in_place;
 
 use super::Projects;
+use crate::folders::existing_folder;
 
 impl Projects {
     /// Adds a project, or changes the one that already has this repository.
     pub async fn add(&self, new: NewProject) -> Result<Project> {
         let _one_at_a_time = self.adding.lock().await;
+        let named_base = new.settings.base.clone().flatten().filter(|name| !name.trim().is_empty());
         let (repository, base) = match &new.path {
-            Some(path) => Some(self.inspect(path, new.base.as_deref()).await?).unzip(),
+            Some(path) => Some(self.inspect(path, named_base.as_deref()).await?).unzip(),
             None => (None, None),
         };
         let root = repository.as_ref().map(|repository| repository.root().to_owned());
-        let agent =
-            new.agent.as_deref().map(|name| Agent::find(name, &self.machine.settings())).transpose()?;
         let all = self.vault.projects()?.items;
         let folder_name =
             root.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
@@ -51,16 +53,10 @@ impl Projects {
         };
 
         let keeps_base =
-            new.base.is_none() && existing.is_some() && self.settings(&project.slug).base.is_some();
-        let given = [
-            ("path", root.map(|root| root.display().to_string())),
-            ("base", base.filter(|_| !keeps_base)),
-            ("setup", new.setup),
-            ("check", new.check),
-            ("agent", agent.map(|agent| agent.name)),
-        ];
-        let value = |text: String| (!text.trim().is_empty()).then(|| Value::from(text));
-        let values = given.into_iter().filter_map(|(key, text)| Some((key, value(text?))));
+            named_base.is_none() && existing.is_some() && self.settings(&project.slug).base.is_some();
+        let settings = ProjectChange { base: base.filter(|_| !keeps_base).map(Some), ..new.settings };
+        let path = root.map(|root| ("path", Some(root.display().to_string().into())));
+        let values = path.into_iter().chain(self.values(settings)?);
         if existing.is_none() {
             block_in_place(|| self.vault.create_project(&project))
                 .inspect_err(|_| self.take_back(&project))?;
@@ -75,6 +71,50 @@ impl Projects {
         }
         self.events.announce(Change::Project { project: project.slug.clone() }).await;
         self.view(project)
+    }
+
+    /// Clones a repository and adds it.
+    pub async fn clone_and_add(&self, NewClone { url, parent }: NewClone) -> Result<Project> {
+        let parent = existing_folder(&parent)?;
+        let path = self.machine.git().await.clone_into(url.trim(), &parent).await?;
+        let added = self.add(NewProject { path: Some(path.clone()), ..NewProject::default() }).await;
+        added.map_err(|error| Error {
+            message: format!("It is cloned into {}. {}", path.display(), error.message),
+            ..error
+        })
+    }
+
+    pub async fn change(&self, name: &str, change: ProjectChange) -> Result<Project> {
+        let project = self.find(name)?;
+        if let Some(base) =
+            change.base.as_ref().and_then(Option::as_deref).map(str::trim).filter(|it| !it.is_empty())
+        {
+            self.repository(&project.slug).await?.base(base).await?;
+        }
+        self.machine.config.set(&["projects", &project.slug], self.values(change)?)?;
+        self.events.announce(Change::Project { project: project.slug.clone() }).await;
+        self.view(project)
+    }
+
+    /// The keys to set in `config.toml`, or without a value to remove.
+    fn values(&self, change: ProjectChange) -> Result<Vec<(&'static str, Option<Value>)>> {
+        let ProjectChange { base, setup, check, agent, priority, permissions, worktree } = change;
+        let given =
+            |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+        let agent = match agent.map(given) {
+            Some(Some(name)) => Some(Some(Agent::find(&name, &self.machine.settings())?.name)),
+            other => other,
+        };
+        let texts = [
+            ("base", base),
+            ("setup", setup),
+            ("check", check),
+            ("agent", agent),
+            ("priority", priority.map(|it| it.map(|it| it.to_string()))),
+            ("permissions", permissions.map(|it| it.map(|it| it.to_string()))),
+        ];
+        let texts = texts.into_iter().filter_map(|(key, text)| Some((key, given(text?).map(Value::from))));
+        Ok(texts.chain(worktree.map(|flag| ("worktree", flag.map(Value::from)))).collect())
     }
 
     /// The repository, and the name of its base.

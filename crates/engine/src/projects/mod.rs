@@ -13,7 +13,7 @@ use agentboard_agents::Agent;
 use agentboard_config::ProjectSettings;
 use agentboard_git::Repository;
 use agentboard_model::{
-    Error, Permissions, Project, ProjectFile, Result, TaskId,
+    Error, Permissions, Project, ProjectFile, Result, TaskFields, TaskId,
     text::listed,
     todo::{self, Named},
 };
@@ -60,6 +60,10 @@ impl Projects {
 
     pub fn get(&self, name: &str) -> Result<Project> {
         self.view(self.find(name)?)
+    }
+
+    pub async fn branches(&self, name: &str) -> Result<Vec<String>> {
+        Ok(self.repository(&self.find(name)?.slug).await?.branches().await?)
     }
 
     /// By slug, key, name or alias.
@@ -178,31 +182,39 @@ impl Projects {
             .map(|entry| entry.path())
     }
 
-    fn path(&self, slug: &str) -> Option<PathBuf> {
+    pub(crate) fn path(&self, slug: &str) -> Option<PathBuf> {
         let path = self.machine.home.resolve(&self.settings(slug).path?);
         Some(fs::canonicalize(&path).unwrap_or(path))
     }
 
     fn view(&self, file: ProjectFile) -> Result<Project> {
         let tasks = block_in_place(|| self.vault.tasks(&file))?.items;
+        Ok(self.view_with(file, &tasks.iter().collect::<Vec<_>>()))
+    }
+
+    pub(crate) fn view_with(&self, file: ProjectFile, tasks: &[&TaskFields]) -> Project {
         let mut counts: BTreeMap<String, usize> =
             file.statuses.iter().map(|status| (status.id.clone(), 0)).collect();
-        for task in &tasks {
-            *counts.entry(task.fields.status.clone()).or_default() += 1;
+        for task in tasks {
+            *counts.entry(task.status.clone()).or_default() += 1;
         }
-        let ProjectSettings { base, setup, check, .. } = self.settings(&file.slug);
-        let (task_count, blocked_count) =
-            (tasks.len(), tasks.iter().filter(|task| task.fields.blocked).count());
-        Ok(Project {
+        let ProjectSettings { base, setup, check, agent, priority, permissions, worktree, .. } =
+            self.settings(&file.slug);
+        let (task_count, blocked_count) = (tasks.len(), tasks.iter().filter(|task| task.blocked).count());
+        Project {
             path: self.path(&file.slug),
             file,
             base,
             setup,
             check,
+            agent,
+            priority: priority.unwrap_or_default(),
+            permissions,
+            worktree: worktree.unwrap_or(true),
             task_count,
             counts,
             blocked_count,
-        })
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The gates that finished work passes: it is committed, then checked.
 
-use agentboard_git::Worktree;
+use agentboard_git::{Repository, Worktree};
 use agentboard_journal::{Feedback, Flag, JobKind, RunRecord};
 use agentboard_model::{
-    Check, CheckResult, Phase, prompt,
+    Action, Check, CheckResult, Error, Phase, prompt,
     text::{counted, fenced, inert, listed, one_line},
 };
 
@@ -67,14 +67,18 @@ impl Runs {
 
     /// Commits what is uncommitted, and records what the branch then holds.
     pub(super) async fn commit(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<String> {
+        if run.checkout.is_some() {
+            self.open_checkout(run).await?;
+            self.close_checkout(run).await?;
+            return Ok(run.commit.clone().unwrap_or_default());
+        }
         let (repository, base) = (worktree.repository(), base(run));
         let fork_point = worktree.fork_point(&base).await?;
         let committed = worktree.commit(&commit_message(run), &byproducts(run), &fork_point).await;
         let id = &run.task.id;
         let commit = committed.map_err(|mut failure| {
-            let first = failure.error.hint.take().unwrap_or_else(|| "Correct that.".into());
-            failure.error.hint = Some(format!(
-                "{first} Then run `agentboard task check {id}`; or pass it on with `agentboard task comment {id} TEXT --send`."
+            failure.error = Error::failed(failure.error.to_string()).hint(format!(
+                "Once that is right, run `agentboard task check {id}`; or pass it on with `agentboard task comment {id} TEXT --send`."
             ));
             failure
         })?;
@@ -82,8 +86,7 @@ impl Runs {
         let fork_point = repository.fork_point(&commit, &base).await?;
         // Work that someone has merged by hand is still this task's work.
         if fork_point != commit || run.commit.as_ref() != Some(&commit) {
-            run.changed_files = Some(repository.changed_files(&fork_point, &commit).await?.len());
-            (run.commit, run.fork_point) = (Some(commit.clone()), Some(fork_point));
+            record_work(run, repository, fork_point, commit.clone()).await?;
         }
         Ok(commit)
     }
@@ -102,10 +105,10 @@ impl Runs {
         if self.projects.settings(&run.task.project).check.is_none() {
             run.check = None;
         }
-        let (everything, work) = (worktree.work(&[]).await?, worktree.work(&byproducts(run)).await?);
-        run.generated = worktree.repository().changed_files(&work, &everything).await?;
-        run.generated.truncate(MAX_GENERATED_LISTED);
-        let edited = worktree.repository().changed_files(&commit, &work).await?;
+        let edited = match run.checkout {
+            Some(_) => Vec::new(),
+            None => left_uncommitted(run, worktree, &commit).await?,
+        };
         if run.land_when_checked {
             run.unlanded = edited;
             run.enter(Phase::Landing, format!("Merging into {}.", run.target));
@@ -118,10 +121,7 @@ impl Runs {
             Some(_) => "the check passed",
         };
         let reason = match run.changed_files {
-            Some(0) | None => format!(
-                "Finished with no changes; {verdict}. `agentboard task accept {}` marks it done.",
-                run.task.id
-            ),
+            Some(0) | None => format!("Finished with no changes; {verdict}."),
             Some(count) => format!("Ready for review: {} changed; {verdict}.", counted(count, "file")),
         };
         let reason = match edited.is_empty() {
@@ -138,13 +138,39 @@ impl Runs {
         let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
         let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));
         let files = counted(run.changed_files.unwrap_or(0), "file");
-        run.note(format!(
-            "{summary}Finished by {} at commit {commit:.12}: {files} changed; {verdict}{command}.",
-            run.agent
-        ));
+        let place = if run.checkout.is_some() {
+            "in your checkout".into()
+        } else {
+            format!("at commit {commit:.12}")
+        };
+        run.note(format!("{summary}Finished by {} {place}: {files} changed; {verdict}{command}.", run.agent));
         run.enter(Phase::Ready, reason);
+        run.hint = run
+            .offers(Action::Accept)
+            .then(|| format!("`agentboard task accept {}` marks it done.", run.task.id));
         Ok(Next::Step)
     }
+}
+
+/// Records the files that jobs made, and returns the others that differ from the commit.
+async fn left_uncommitted(run: &mut RunRecord, worktree: &Worktree, commit: &str) -> Stepped<Vec<String>> {
+    let (everything, byproducts) = (worktree.work(&[]).await?, byproducts(run));
+    let work = if byproducts.is_empty() { everything.clone() } else { worktree.work(&byproducts).await? };
+    run.generated = worktree.repository().changed_files(&work, &everything).await?;
+    run.generated.truncate(MAX_GENERATED_LISTED);
+    worktree.repository().changed_files(commit, &work).await
+}
+
+pub(super) async fn record_work(
+    run: &mut RunRecord,
+    repository: &Repository,
+    from: String,
+    to: String,
+) -> Stepped<()> {
+    let files = repository.file_changes(&from, &to).await?;
+    run.lines = (files.iter().map(|file| file.added).sum(), files.iter().map(|file| file.removed).sum());
+    (run.changed_files, run.fork_point, run.commit) = (Some(files.len()), Some(from), Some(to));
+    Ok(())
 }
 
 /// An override is for the work as it now is, even if the check itself has changed it. Later work is checked.
@@ -181,11 +207,11 @@ fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { how, output, 
         run.enter(Phase::Working, format!("The check `{command}` {how}; that went back to its agent."));
     } else {
         let id = &run.task.id;
-        let reason = format!(
-            "The check `{command}` {how}. Guide its agent with `agentboard task comment {id} TEXT --send`, or run \
-             `agentboard task check {id}`, with `--override REASON` to let the work through."
-        );
-        run.block(Flag::Gate, reason, Some(output));
+        let cause = Error::failed(format!("The check `{command}` {how}.")).hint(format!(
+            "Guide its agent with `agentboard task comment {id} TEXT --send`, or run `agentboard task check {id}`, \
+             with `--override REASON` to let the work through."
+        ));
+        run.block(Flag::Gate, cause, Some(output));
     }
     Next::Step
 }

@@ -78,7 +78,7 @@ impl Runs {
                 Change::Run { task: changed, .. } => wake.other_runs || *changed == task.id,
                 Change::Session { session, .. } => run.session.as_ref() == Some(session),
                 Change::Settings => true,
-                Change::Vault => run.unwritten.is_some(),
+                Change::Task { .. } | Change::Vault => run.unwritten.is_some(),
                 _ => false,
             };
             let job_ended = async {
@@ -106,7 +106,7 @@ impl Runs {
             Ok(next) => next,
             Err(failure) => {
                 match run.phase {
-                    Phase::Preparing | Phase::Working => run.fail(failure.error.to_string(), failure.output),
+                    Phase::Preparing | Phase::Working => run.fail(failure.error, failure.output),
                     Phase::Checking | Phase::Landing => run.block_at_gate(failure),
                     _ => return Err(failure.error),
                 }

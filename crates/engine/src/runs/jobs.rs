@@ -2,7 +2,7 @@
 
 use agentboard_git::Worktree;
 use agentboard_journal::{Byproduct, Job, JobKind, RunRecord};
-use agentboard_model::{Context, Exit, Phase, Result, Time, text::counted};
+use agentboard_model::{Context, Exit, Output, Phase, Result, Time, text::counted};
 use agentboard_os::{environment::Environment, files};
 use agentboard_terminal::{Holder, Presence, Spec};
 
@@ -10,9 +10,11 @@ use super::{
     Runs,
     driver::{Next, Stepped, Wake},
 };
+use crate::TaskAddress;
 
 /// Keeps a command that kills its own holder from running for ever.
 const MAX_JOBS: u32 = 50;
+const SHOWN_LINES: usize = 5000;
 const OUTPUT_LINES: usize = 60;
 const OUTPUT_BYTES: usize = 16 << 10;
 /// Linux refuses a single variable of 128 KiB.
@@ -86,6 +88,12 @@ impl Runs {
             exit.to_string()
         };
         Ok(Progress::Done(Outcome { passed: exit.is_success(), timed_out, how, output }))
+    }
+
+    /// What the running or latest set-up command or check has printed.
+    pub async fn job_output(&self, address: &TaskAddress) -> Result<Output> {
+        let text = self.job_holder(&self.require_run(address).await?).read(SHOWN_LINES, 0).await;
+        Ok(Output { text: text.context("read the command's output")? })
     }
 
     /// Ends a job whose run has moved on without it.

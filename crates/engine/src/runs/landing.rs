@@ -11,7 +11,7 @@ use agentboard_model::{
 use super::{
     Runs,
     driver::{Next, Stepped},
-    not_now,
+    explained, not_now,
     record::Transitions,
     workspace::{base, byproducts},
 };
@@ -23,6 +23,9 @@ impl Runs {
         let mut listener = self.events.listen();
         let (turn, mut run) = self.take_run(address).await?;
         match (run.phase, run.flag) {
+            _ if run.checkout.is_some() && run.awaits_verdict() => {
+                return self.keep_in_checkout(&mut run).await;
+            }
             (Phase::Landing | Phase::Landed, _) => {}
             (Phase::Checking, _) if run.land_when_checked => {}
             (Phase::Ready, _) | (_, Some(Flag::Gate)) => {
@@ -41,17 +44,20 @@ impl Runs {
         match run.phase {
             Phase::Landed => Ok(()),
             _ => {
-                let output = run.output.map_or(String::new(), |output| format!("\n{output}"));
-                Err(Error::refused(format!("{} was not merged. {}{output}", address.id, run.reason)))
+                let output = run.output.as_ref().map_or(String::new(), |output| format!("\n{output}"));
+                Err(Error::refused(format!("{} was not merged. {}{output}", address.id, explained(&run))))
             }
         }
     }
 
-    /// Marks a task done that needed no change.
+    /// Marks a task done that needed no change, or whose changes are in the user's checkout.
     pub async fn accept(&self, address: &TaskAddress) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
         if !run.awaits_verdict() {
             return if run.phase == Phase::Landed { Ok(()) } else { Err(not_now(&run, "accepted")) };
+        }
+        if run.checkout.is_some() {
+            return self.keep_in_checkout(&mut run).await;
         }
         let (worktree, id) = (self.open_workspace(&mut run).await?, &address.id);
         worktree.refuse_stray_head().await?;
@@ -99,13 +105,12 @@ impl Runs {
         let onto = repository.landing_tip(&base(run)).await?;
         let (merged_tree, conflicts) = repository.trial_merge(&onto, &commit).await?;
         if !conflicts.is_empty() {
-            let reason = format!(
-                "It conflicts with {target} in {}. `agentboard task comment {id} TEXT --send` starts the merge and has its \
-                 agent resolve that; or run `git merge {target}` yourself in {}.",
-                listed(&conflicts),
+            let cause = Error::failed(format!("It conflicts with {target} in {}.", listed(&conflicts))).hint(format!(
+                "`agentboard task comment {id} TEXT --send` starts the merge and has its agent resolve that; or run \
+                 `git merge {target}` yourself in {}.",
                 worktree.path().display()
-            );
-            run.block(Flag::Gate, reason, None);
+            ));
+            run.block(Flag::Gate, cause, None);
             run.conflicts = conflicts;
             return Ok(Next::Step);
         }

@@ -1,10 +1,12 @@
 //! Runs: one attempt at a task, from the queue to the target branch.
 //!
 //! A run changes only in its task's turn. `record` moves it between phases and stores it; `driver` is its
-//! loop, which takes one step of `workspace`, `work`, `check` or `landing` at a time; `start`, `review` and
-//! `removal` are what a person can ask for.
+//! loop, which takes one step of `workspace`, `work`, `check` or `landing` at a time; `start`, `changes`,
+//! `review` and `removal` are what a person can ask for.
 
+mod changes;
 mod check;
+mod checkout;
 mod driver;
 mod jobs;
 mod landing;
@@ -12,13 +14,14 @@ mod record;
 mod removal;
 mod review;
 mod start;
+mod telling;
 mod work;
 mod workspace;
 
 use std::{collections::HashSet, sync::Arc};
 
 use agentboard_journal::{Flag, RunRecord, TaskRef};
-use agentboard_model::{Error, ErrorKind, Phase, Result, RunId};
+use agentboard_model::{Error, ErrorKind, Phase, Result, Run, RunId, Time};
 use parking_lot::Mutex;
 pub(crate) use start::Plan;
 
@@ -45,8 +48,16 @@ impl Runs {
     }
 
     pub(crate) async fn latest(&self, task: &Located) -> Result<Option<RunRecord>> {
-        let reference = self.reference(task);
-        Ok(self.history(&reference).await?.into_iter().rfind(|run| run.task == reference))
+        Ok(self.attempts(&self.reference(task)).await?.pop())
+    }
+
+    /// The task's runs, the latest first.
+    pub async fn list(&self, address: &TaskAddress) -> Result<Vec<Run>> {
+        let task = match self.projects.locate(address) {
+            Ok(task) => self.reference(&task),
+            Err(_) => self.require_run(address).await?.task,
+        };
+        Ok(self.attempts(&task).await?.iter().rev().map(|run| run.view(Time::now())).collect())
     }
 
     /// The latest run of each task id, whether or not the task still exists.
@@ -74,13 +85,14 @@ impl Runs {
 
     /// The same for a task that must have a run, which is first brought up to date with its agent.
     async fn take_run(&self, address: &TaskAddress) -> Result<(Turn, RunRecord)> {
-        let run = self.require_run(address).await?;
-        let turn = self.turn(&run.task).await;
+        let turn = self.turn(&self.require_run(address).await?.task).await;
+        let mut run = self.require_run(address).await?;
         // An agent that cannot be looked at can still be stopped.
-        if let Err(error) = self.follow(&mut self.require_run(address).await?).await {
+        if let Err(error) = self.follow(&mut run).await {
             tracing::warn!("{} is not up to date: {error}", address.id);
+            run = self.load(&run.id).await?;
         }
-        Ok((turn, self.require_run(address).await?))
+        Ok((turn, run))
     }
 
     async fn require_run(&self, address: &TaskAddress) -> Result<RunRecord> {
@@ -113,6 +125,11 @@ impl Runs {
         self.events.journal.run(id).await?.ok_or_else(|| Error::not_found(format!("There is no run {id}.")))
     }
 
+    /// The runs of this very task, oldest first.
+    async fn attempts(&self, task: &TaskRef) -> Result<Vec<RunRecord>> {
+        Ok(self.history(task).await?.into_iter().filter(|run| run.task == *task).collect())
+    }
+
     /// Every run under this id, oldest first, those of deleted tasks included.
     async fn history(&self, task: &TaskRef) -> Result<Vec<RunRecord>> {
         self.events.journal.runs_of(&task.vault, &task.project, &task.id).await
@@ -139,11 +156,16 @@ fn never_ran(TaskAddress { id, .. }: &TaskAddress) -> Error {
         .hint(format!("Start it with `agentboard task queue {id}`."))
 }
 
+/// Its reason, with the next step.
+fn explained(run: &RunRecord) -> String {
+    run.hint.as_ref().map_or(run.reason.clone(), |hint| format!("{} {hint}", run.reason))
+}
+
 /// Refuses because of the run's phase. `action` completes "… cannot be …".
 fn not_now(run: &RunRecord, action: &str) -> Error {
     let id = &run.task.id;
     let hint = match run.phase {
-        Phase::Landed => "Add a new task for further work.".into(),
+        Phase::Landed => format!("For further work, follow it up: `agentboard task follow-up {id} TEXT`."),
         Phase::Discarded => {
             format!("`agentboard task undo {id}` brings it back; `agentboard task retry {id}` starts anew.")
         }
@@ -157,7 +179,9 @@ fn not_now(run: &RunRecord, action: &str) -> Error {
                 "Answer with `agentboard task comment {id} TEXT --send`, or take its work as it is with `agentboard task check {id}`."
             )
         }
-        Phase::Blocked | Phase::Ready => format!("`agentboard task show {id}` says more."),
+        Phase::Blocked | Phase::Ready => {
+            run.hint.clone().unwrap_or(format!("`agentboard task show {id}` says more."))
+        }
         _ => format!(
             "Wait for it with `agentboard task wait {id}`, or stop it with `agentboard task stop {id}`."
         ),

@@ -5,7 +5,7 @@
 
 use agentboard_git::Failure;
 use agentboard_journal::{Batch, Flag, RunRecord, Teardown};
-use agentboard_model::{Change, CheckResult, Comment, Phase, Result, Time, text::fenced};
+use agentboard_model::{Change, CheckResult, Comment, Error, Phase, Result, TaskChange, Time, text::fenced};
 use agentboard_vault::Edit;
 use tokio::task::block_in_place;
 
@@ -21,16 +21,17 @@ pub trait Transitions {
     fn enter(&mut self, phase: Phase, reason: impl Into<String>) {
         self.enter_at(phase, reason.into(), Time::now());
     }
-    fn block(&mut self, flag: Flag, reason: String, output: Option<String>);
+    /// The cause's message becomes the run's reason, and its hint the run's.
+    fn block(&mut self, flag: Flag, cause: Error, output: Option<String>);
     fn block_at_gate(&mut self, failure: Failure) {
-        self.block(Flag::Gate, failure.error.to_string(), failure.output);
+        self.block(Flag::Gate, failure.error, failure.output);
     }
-    fn fail(&mut self, reason: String, output: Option<String>);
+    fn fail(&mut self, cause: Error, output: Option<String>);
 }
 
 impl Transitions for RunRecord {
     fn enter_at(&mut self, phase: Phase, reason: String, at: Time) {
-        self.reason = reason;
+        (self.reason, self.hint, self.approval, self.turn_failed) = (reason, None, None, false);
         if phase == self.phase {
             return;
         }
@@ -42,6 +43,7 @@ impl Transitions for RunRecord {
         self.worked = self.worked_until(at);
         (self.phase, self.stage, self.since, self.flag, self.output) = (phase, stage, at, None, None);
         self.conflicts.clear();
+        self.at_once &= phase == Phase::Queued;
         if phase != Phase::Checking {
             self.check.take_if(|check| check.result == CheckResult::Running);
         }
@@ -62,18 +64,18 @@ impl Transitions for RunRecord {
         notes.push(Comment { timestamp, author: AUTHOR.into(), text });
     }
 
-    fn block(&mut self, flag: Flag, reason: String, output: Option<String>) {
+    fn block(&mut self, flag: Flag, Error { message, hint, .. }: Error, output: Option<String>) {
         if matches!(flag, Flag::Unfinished | Flag::Gate) {
-            self.note(with_output(&reason, output.as_deref()));
+            self.note(with_output(&message, output.as_deref()));
         }
-        self.enter(Phase::Blocked, reason);
-        (self.flag, self.output) = (Some(flag), output);
+        self.enter(Phase::Blocked, message);
+        (self.flag, self.hint, self.output) = (Some(flag), hint, output);
     }
 
-    fn fail(&mut self, reason: String, output: Option<String>) {
-        self.note(with_output(&format!("Failed: {reason}"), output.as_deref()));
-        self.enter(Phase::Failed, reason);
-        self.output = output;
+    fn fail(&mut self, Error { message, hint, .. }: Error, output: Option<String>) {
+        self.note(with_output(&format!("Failed: {message}"), output.as_deref()));
+        self.enter(Phase::Failed, message);
+        (self.hint, self.output) = (hint, output);
     }
 }
 
@@ -113,11 +115,14 @@ impl Runs {
         let Some(comments) = run.unwritten.clone() else { return Ok(()) };
         let vault = &self.projects.vault;
         if let Some(project) = vault.project(&run.task.project)?
-            && vault.task(&project, &run.task.id)?.is_some_and(|file| file.fields.created == run.task.created)
+            && vault
+                .task_fields(&project, &run.task.id)?
+                .is_some_and(|fields| fields.created == run.task.created)
         {
-            let (status, blocked) =
-                (project.status_for(run.stage).map(str::to_owned), Some(run.phase.needs_person()));
-            let edit = Edit { at: Time::now(), author: AUTHOR.into(), status, blocked, comments };
+            let status = project.status_for(run.stage).map(str::to_owned);
+            let fields = TaskChange { blocked: Some(run.phase.needs_person()), ..TaskChange::default() };
+            let edit =
+                Edit { at: Time::now(), author: AUTHOR.into(), status, fields, comments, description: None };
             block_in_place(|| vault.edit_task(&project, &run.task.id, &edit))?;
         }
         let written = RunRecord { unwritten: None, ..run.clone() };

@@ -1,13 +1,15 @@
 //! Stopping, discarding, undoing and cleaning up. A workspace is saved before it is removed, every time.
 
 use agentboard_git::Repository;
-use agentboard_journal::{Flag, RunRecord, Saved, Teardown, Workspace, WorkspaceState};
-use agentboard_model::{Error, ErrorKind, Leftover, Phase, Result, Time, text::listed};
+use agentboard_journal::{Checkout, Flag, RunRecord, Saved, Standing, Teardown, Workspace, WorkspaceState};
+use agentboard_model::{Action, Error, ErrorKind, Leftover, Phase, Result, Time, text::listed};
 use agentboard_os::process;
 use tokio::task::block_in_place;
 
 use super::{
-    Runs, not_now,
+    Runs,
+    checkout::Direction,
+    not_now,
     record::Transitions,
     workspace::{base, byproducts},
 };
@@ -39,10 +41,18 @@ impl Runs {
     }
 
     /// Brings back the workspace that was removed last. One that has replaced it is discarded in turn.
+    /// In the user's checkout it takes the task's changes back, or makes them again.
     pub async fn undo(&self, address: &TaskAddress) -> Result<()> {
         let (_turn, mut latest) = self.take_run(address).await?;
-        let history = self.history(&latest.task).await?;
-        let source = history.into_iter().rfind(|run| run.task == latest.task && run.saved.is_some());
+        match latest.checkout.as_mut().map(|checkout| checkout.discarded.take()) {
+            Some(Some(standing)) => {
+                self.change_checkout(&latest, Direction::Forth).await?;
+                return self.return_to(standing, &mut latest, RESTORED).await;
+            }
+            Some(None) if latest.has_work() => return self.discard_run(&mut latest).await,
+            _ => {}
+        }
+        let source = self.attempts(&latest.task).await?.into_iter().rfind(|run| run.saved.is_some());
         let Some((mut run, saved)) = source.and_then(|run| Some((run.clone(), run.saved?))) else {
             return Err(Error::refused(format!("{} has nothing to undo.", address.id))
                 .hint("Undo brings back work that was discarded."));
@@ -66,14 +76,15 @@ impl Runs {
             });
         }
         self.open_workspace(&mut run).await?;
-        let news = if swaps { SWAPPED } else { RESTORED };
+        self.return_to(saved.standing, &mut run, if swaps { SWAPPED } else { RESTORED }).await
+    }
+
+    async fn return_to(&self, standing: Standing, run: &mut RunRecord, news: &str) -> Result<()> {
+        let reason = standing.reason.trim_start_matches(SWAPPED).trim_start_matches(RESTORED);
         run.note(news.trim_end().into());
-        run.enter(
-            saved.phase,
-            format!("{news}{}", saved.reason.trim_start_matches(SWAPPED).trim_start_matches(RESTORED)),
-        );
-        (run.flag, run.stage, run.teardown) = (saved.flag, saved.stage, None);
-        self.save(&mut run).await
+        run.enter(standing.phase, format!("{news}{reason}"));
+        (run.flag, run.stage, run.teardown) = (standing.flag, standing.stage, None);
+        self.save(run).await
     }
 
     /// Whether the run's workspace is safe to remove: nothing runs there, and the target has all its work.
@@ -130,19 +141,26 @@ impl Runs {
             require_unused(workspace)?;
         }
         self.save_workspace(run).await?;
-        let (id, teardown) = (&run.task.id, run.teardown);
+        let taken_back = run.checkout.is_some() && run.has_work();
+        if taken_back {
+            self.close_checkout(run).await?;
+            self.change_checkout(run, Direction::Back).await?;
+            run.checkout = Some(Checkout { open: false, discarded: Some(run.standing()) });
+        }
+        let (undo, teardown) =
+            (format!("`agentboard task undo {}` brings its work back.", run.task.id), run.teardown);
         let reason = match &run.saved {
+            None if taken_back => "Discarded. Its changes are out of your checkout, and saved.".into(),
             None => "Discarded before it had any work.".into(),
-            Some(saved) if saved.left_out.is_empty() => {
-                format!("Discarded. `agentboard task undo {id}` brings its work back.")
-            }
+            Some(saved) if saved.left_out.is_empty() => "Discarded. Its work is saved.".into(),
             Some(saved) => format!(
-                "Discarded. `agentboard task undo {id}` brings its work back, except these large ignored files: {}.",
+                "Discarded. Its work is saved, except these large ignored files: {}.",
                 listed(&saved.left_out)
             ),
         };
         run.note(reason.clone());
         run.enter(Phase::Discarded, reason);
+        run.hint = run.offers(Action::Undo).then_some(undo);
         run.teardown = teardown;
         self.save(run).await?;
         self.tear_down(run).await
@@ -152,6 +170,10 @@ impl Runs {
     pub(super) async fn tear_down(&self, run: &mut RunRecord) -> Result<()> {
         let Some(teardown) = run.teardown else { return Ok(()) };
         self.end_processes(run).await?;
+        if let Err(failure) = self.close_checkout(run).await {
+            run.warning = Some(format!("Its last changes are not on record. {}", failure.error));
+            run.checkout.iter_mut().for_each(|checkout| checkout.open = false);
+        }
         let mut removed = Ok(());
         if let Some(Workspace { path, branch, state, .. }) =
             run.workspace.take_if(|_| teardown == Teardown::Workspace)
@@ -212,16 +234,8 @@ impl Runs {
             _ => repository.snapshot_branch(&workspace.branch, &name).await?,
         };
         if let Some(snapshot) = snapshot {
-            let (phase, flag, stage, reason) = (run.phase, run.flag, run.stage, run.reason.clone());
-            run.saved = Some(Saved {
-                commit: snapshot.commit,
-                workspace,
-                left_out: snapshot.left_out,
-                phase,
-                flag,
-                stage,
-                reason,
-            });
+            let (commit, left_out, standing) = (snapshot.commit, snapshot.left_out, run.standing());
+            run.saved = Some(Saved { commit, workspace, left_out, standing });
         }
         run.teardown = Some(Teardown::Workspace);
         Ok(())

@@ -1,59 +1,21 @@
-//! What a reviewer does: read the diff, send a comment back, run the check again or override it.
+//! What a reviewer does: send a comment back, run the check again or override it.
 
 use std::time::Duration;
 
-use agentboard_journal::{Feedback, Flag, RunRecord, WorkspaceState};
-use agentboard_model::{Diff, Error, Phase, Recheck, Result, prompt, text::one_line};
+use agentboard_journal::{Feedback, Flag, RunRecord};
+use agentboard_model::{Error, Phase, Recheck, Result, prompt, text::one_line};
 
-use super::{
-    Runs, not_now,
-    record::Transitions,
-    workspace::{base, byproducts},
-};
+use super::{Runs, not_now, record::Transitions, workspace::base};
 use crate::TaskAddress;
 
 impl Runs {
-    /// The task's own work, uncommitted and new files included, from where it now leaves its base.
-    pub async fn diff(&self, address: &TaskAddress) -> Result<Diff> {
-        let run = self.require_run(address).await?;
-        let repository = self.repository(&run).await?;
-        // While it lands, its worktree may be in the middle of a merge.
-        if let (Phase::Landing | Phase::Landed, Some(from), Some(to)) =
-            (run.phase, &run.fork_point, &run.commit)
-        {
-            return Ok(repository.diff(from, to).await?);
-        }
-        if run.phase == Phase::Discarded {
-            return Err(not_now(&run, "shown"));
-        }
-        let Some(workspace) = run
-            .workspace
-            .as_ref()
-            .filter(|it| it.state != WorkspaceState::Planned && run.phase != Phase::Landed)
-        else {
-            return Ok(Diff::default());
-        };
-        let branch = match repository.branch_tip(&workspace.branch).await? {
-            Some(tip) if !workspace.path.exists() || workspace.state == WorkspaceState::Restoring => tip,
-            _ => {
-                let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
-                let Some(tip) = worktree.abandoned_tip().await? else {
-                    let work = worktree.work(&byproducts(&run)).await?;
-                    return Ok(repository.diff(&worktree.fork_point(&base(&run)).await?, &work).await?);
-                };
-                tip
-            }
-        };
-        Ok(repository.diff(&repository.fork_point(&branch, &base(&run)).await?, &branch).await?)
-    }
-
     /// Takes the work through the gates as it is; or, with an override, past the check.
     pub async fn recheck(&self, address: &TaskAddress, Recheck { overridden }: Recheck) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
         if !run.awaits_verdict() && !matches!(run.phase, Phase::Failed | Phase::Stopped) {
             return Err(not_now(&run, "checked"));
         }
-        if run.workspace.is_none() {
+        if !run.has_work() {
             return Err(Error::refused(format!("{} has no work to check.", address.id))
                 .hint(format!("`agentboard task retry {}` runs it again.", address.id)));
         }
@@ -67,13 +29,19 @@ impl Runs {
         self.save(&mut run).await
     }
 
-    /// Gives a person's words to the run's agent, in the same conversation.
-    pub(crate) async fn send(&self, address: &TaskAddress, text: String) -> Result<()> {
+    /// Gives a person's words to the run's agent, in the same conversation. `read` is the version of the
+    /// work that they are about, if not the present one.
+    pub(crate) async fn send(&self, address: &TaskAddress, text: String, read: Option<String>) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
         if matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded) {
             return Err(not_now(&run, "sent a comment"));
         }
         self.tear_down(&mut run).await?;
+        if (read.is_some() || run.awaits_verdict())
+            && let Ok(Some((from, to))) = self.compared(&run).await
+        {
+            run.reviewed = Some((from, read.unwrap_or(to)));
+        }
         run.feedback.push(Feedback { text, by_person: true });
         if run.flag == Some(Flag::Gate) && !run.conflicts.is_empty() {
             let worktree = self.open_workspace(&mut run).await?;
@@ -94,8 +62,7 @@ impl Runs {
                 run.feedback.push(Feedback { text, by_person: false });
             }
         } else if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
-            let cause = run.reason.split_inclusive(". ").next().unwrap_or_default();
-            run.feedback.push(Feedback { text: prompt::setback(cause, output), by_person: false });
+            run.feedback.push(Feedback { text: prompt::setback(&run.reason, output), by_person: false });
         }
         run.rounds = 0;
         match (run.phase, run.flag) {

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use agentboard_git::Base;
-use agentboard_journal::{Batch, Feedback, Flag, RunRecord};
+use agentboard_journal::{Batch, Checkout, Feedback, Flag, RunRecord};
 use agentboard_model::{
-    Change, Error, ErrorKind, Phase, Result, Retry, TaskOptions, Time, Token, prompt, queue::Verdict,
+    Action, Change, Error, ErrorKind, Phase, Result, Retry, TaskId, TaskOptions, Time, Token, prompt,
+    queue::{QUEUE_IS_OFF, Verdict},
     time_limit,
 };
+use agentboard_vault::TaskFile;
 
 use super::{
     Runs, never_ran, not_now,
@@ -21,18 +23,48 @@ pub struct Plan {
     agent: String,
     repository: PathBuf,
     base: Base,
+    in_checkout: bool,
     warning: Option<String>,
 }
 
 impl Runs {
-    /// Queues a task that is not under way. One that has run before keeps its workspace.
-    pub async fn queue(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
+    /// Queues a task that is not under way, or starts it at once. One that has run before keeps its workspace.
+    pub async fn queue(&self, caller: &Token, address: &TaskAddress, at_once: bool) -> Result<()> {
         let (_turn, task, previous) = self.take(address).await?;
         match previous {
-            Some(run) if run.phase == Phase::Queued => Ok(()),
-            Some(run) if !run.phase.is_over() || run.phase == Phase::Landed => Err(not_now(&run, "queued")),
-            previous => self.start_again(caller, task, previous, Retry::default()).await,
+            Some(mut run) if run.phase == Phase::Queued => {
+                run.at_once |= at_once;
+                self.save(&mut run).await
+            }
+            Some(run) if !run.offers(Action::Queue) => Err(not_now(&run, "queued")),
+            previous => self.start_again(caller, task, previous, Retry::default(), at_once).await,
         }
+    }
+
+    /// Has a run that is still waiting take up what a person has just changed in its task.
+    pub(crate) async fn refresh(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
+        let (_turn, task, run) = self.take(address).await?;
+        let Some(mut run) = run.filter(RunRecord::is_waiting) else { return Ok(()) };
+        let TaskFile { fields, body } = &task.file;
+        if run.options != fields.options && !run.has_work() {
+            let plan = self.plan(caller, &task.project.slug, &fields.options).await?;
+            let RunRecord { id, number, created, feedback, at_once, unwritten, .. } = run;
+            let unwritten = Some(unwritten.unwrap_or_default());
+            run = RunRecord {
+                id,
+                created,
+                feedback,
+                at_once,
+                unwritten,
+                ..self.new_run(&task, plan, number).await?
+            };
+        }
+        (run.priority, run.order) = (fields.priority, fields.order);
+        if run.given.is_none() {
+            (run.title, run.request) =
+                (fields.title.clone(), prompt::request(&fields.title, &body.description));
+        }
+        self.save(&mut run).await
     }
 
     /// A new run with a new conversation, from the task's file as it is now.
@@ -40,7 +72,7 @@ impl Runs {
         let (_turn, task, previous) = self.take(address).await?;
         match previous.ok_or_else(|| never_ran(address))? {
             run if !run.is_replaceable() => Err(not_now(&run, "retried")),
-            run => self.start_again(caller, task, Some(run), retry).await,
+            run => self.start_again(caller, task, Some(run), retry, false).await,
         }
     }
 
@@ -69,13 +101,26 @@ impl Runs {
             Some(name) => repository.base(name).await?,
             None => repository.default_base().await?,
         };
+        let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
+        if let Some(branch) = options.branch.as_ref().filter(|_| !in_checkout) {
+            repository.require_branch_name(branch).await?;
+            if repository.branch_tip(branch).await?.is_some() {
+                return Err(Error::refused(format!("There is already a branch {branch}."))
+                    .hint("Give the task's branch another name. To build on that one, make it the base."));
+            }
+        }
         let warning =
             agent.billing_warning(&self.machine.surroundings_of(&agent).await).await.map(|it| it.to_string());
-        Ok(Plan { agent: agent.name, repository: repository.root().to_owned(), base, warning })
+        Ok(Plan { agent: agent.name, repository: repository.root().to_owned(), base, in_checkout, warning })
     }
 
-    pub(crate) fn new_run(&self, task: &Located, plan: Plan, number: u32) -> Result<RunRecord> {
+    pub(crate) async fn new_run(&self, task: &Located, plan: Plan, number: u32) -> Result<RunRecord> {
         let (fields, now) = (&task.file.fields, Time::now());
+        let address = |id: &TaskId| TaskAddress { project: Some(task.project.slug.clone()), id: id.clone() };
+        let follows = match fields.follows.as_ref().map(address) {
+            Some(earlier) => self.require_run(&earlier).await.ok().and_then(|run| run.session),
+            None => None,
+        };
         Ok(RunRecord {
             id: format!("{}{}", new_id(), new_id()).into(),
             task: self.reference(task),
@@ -85,6 +130,10 @@ impl Runs {
             request: prompt::request(&fields.title, &task.file.body.description),
             prerequisites: fields.blocked_by.clone(),
             priority: fields.priority,
+            order: fields.order,
+            options: fields.options.clone(),
+            follows,
+            checkout: plan.in_checkout.then(Checkout::default),
             agent: plan.agent,
             model: fields.options.model.unwrap_or_default(),
             repository: plan.repository,
@@ -120,9 +169,15 @@ impl Runs {
         }
         match verdict {
             Verdict::Start if self.is_deleted(&run) => run.enter(Phase::Stopped, "Its task was deleted."),
+            Verdict::Start if run.checkout.is_some() => {
+                run.enter(Phase::Preparing, "Taking a checkpoint of your checkout.")
+            }
             Verdict::Start => run.enter(Phase::Preparing, "Preparing its worktree."),
-            Verdict::Wait(reason) => run.enter(Phase::Queued, reason),
-            Verdict::Flag(reason) => run.block(Flag::Prerequisite, reason, None),
+            Verdict::Wait(reason) => {
+                run.enter(Phase::Queued, &reason);
+                run.hint = (reason == QUEUE_IS_OFF).then(|| "`agentboard queue on` starts it.".into());
+            }
+            Verdict::Flag(reason) => run.block(Flag::Prerequisite, Error::refused(reason), None),
         }
         self.save(&mut run).await
     }
@@ -140,18 +195,27 @@ impl Runs {
         task: Located,
         previous: Option<RunRecord>,
         retry: Retry,
+        at_once: bool,
     ) -> Result<()> {
+        if task.file.fields.archived {
+            let id = &task.file.fields.id;
+            return Err(Error::refused(format!("{id} is archived."))
+                .hint(format!("Restore it first: `agentboard task restore {id}`.")));
+        }
         let mut options = task.file.fields.options.clone();
-        options.agent = retry
-            .agent
-            .or(previous.as_ref().filter(|run| run.workspace.is_some()).map(|run| run.agent.clone()))
-            .or(options.agent);
-        let kept = previous.as_ref().filter(|run| !retry.fresh && run.workspace.is_some());
-        options.base = kept.map(|run| run.base.clone()).or(options.base);
+        let begun = previous.as_ref().filter(|run| run.has_work());
+        // The agent that has begun carries on, unless the task has been given another since.
+        let carrying_on = begun.filter(|run| run.options.agent == options.agent).map(|run| run.agent.clone());
+        options.agent = retry.agent.or(carrying_on).or(options.agent);
+        if let Some(kept) = begun.filter(|_| !retry.fresh) {
+            (options.base, options.worktree) = (Some(kept.base.clone()), Some(kept.checkout.is_none()));
+        }
+        // Its branch has this name, or is about to give it up.
+        options.branch.take_if(|_| begun.is_some());
         let plan = self.plan(caller, &task.project.slug, &options).await?;
         let number = self.history(&self.reference(&task)).await?.last().map_or(1, |last| last.number + 1);
-        let mut run = self.new_run(&task, plan, number)?;
-        run.unwritten = Some(Vec::new());
+        let mut run = self.new_run(&task, plan, number).await?;
+        (run.unwritten, run.at_once) = (Some(Vec::new()), at_once);
         if retry.time_limit.is_some() {
             run.time_limit = time_limit(retry.time_limit)?;
         }
@@ -159,7 +223,7 @@ impl Runs {
         let mut batch = Batch::default();
         if let Some(mut previous) = previous {
             run.feedback = previous.feedback.iter().filter(|feedback| feedback.by_person).cloned().collect();
-            if retry.fresh && previous.workspace.is_some() {
+            if retry.fresh && previous.has_work() {
                 self.discard_run(&mut previous).await?;
             } else if let Some(output) =
                 previous.output.as_ref().filter(|_| previous.flag == Some(Flag::Gate))
@@ -173,9 +237,14 @@ impl Runs {
             }
             // Only the latest run has the workspace, and only it writes to the task's file.
             run.unwritten = previous.unwritten.take().or(run.unwritten);
-            (run.workspace, previous.teardown) = (previous.workspace.take(), None);
-            if run.workspace.is_some() {
-                run.repository.clone_from(&previous.repository);
+            previous.teardown = None;
+            if previous.has_work() {
+                run.workspace = previous.workspace.take();
+                if let Some(checkout) = &mut previous.checkout {
+                    run.checkout = Some(std::mem::take(checkout));
+                    (run.fork_point, run.commit) = (previous.fork_point.clone(), previous.commit.clone());
+                }
+                (run.repository, run.reviewed) = (previous.repository.clone(), previous.reviewed.clone());
                 run.inherits_work = previous.inherits_work || previous.given.is_some();
             }
             batch.run(&previous);

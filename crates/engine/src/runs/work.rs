@@ -1,13 +1,12 @@
-//! The part of a run in which its agent works: telling it what to do, and following what it does.
+//! The part of a run in which its agent works: following what it does, and minding its time.
 
 use std::time::Duration;
 
 use agentboard_agents::Agent;
-use agentboard_journal::{Feedback, Flag, Letter, RunRecord, SessionRecord, WorkspaceState};
+use agentboard_journal::{Flag, RunRecord, SessionRecord, WorkspaceState};
 use agentboard_model::{
-    ErrorKind, Exit, MessageId, MessageState, Phase, Result, Session, SessionId, State, Time,
+    Error, ErrorKind, Exit, Phase, Result, State, Time,
     marker::{self, Marker},
-    prompt,
     status::{Ending, Turn},
     text::{counted, last_lines, one_line},
 };
@@ -17,7 +16,7 @@ use super::{
     driver::{Next, Stepped, Wake},
     record::Transitions,
 };
-use crate::sessions::{Observed, new_id};
+use crate::sessions::Observed;
 
 /// How often a working run makes sure that its worktree is still there.
 const WORKTREE_WATCH: Duration = Duration::from_secs(3);
@@ -44,7 +43,8 @@ impl Runs {
             .filter(|it| it.state >= WorkspaceState::Made && run.phase != Phase::Checking);
         if let Some(workspace) = made.filter(|workspace| !workspace.path.exists()) {
             let (path, id) = (workspace.path.display(), &run.task.id);
-            run.fail(format!("Its worktree {path} has been deleted. `agentboard task retry {id}` makes it again from its branch."), None);
+            let hint = format!("`agentboard task retry {id}` makes it again from its branch.");
+            run.fail(Error::failed(format!("Its worktree {path} has been deleted.")).hint(hint), None);
         } else if let Some(Observed { record: session, look, .. }) = &observed {
             let has_news =
                 session.heard.turns > run.turns_seen && session.exit.as_ref().is_none_or(Exit::is_success);
@@ -60,13 +60,14 @@ impl Runs {
                 mirror(run, session, &Agent::named(&run.agent, &self.machine.settings()), screen);
             }
         } else if at_work && run.has_given_all() {
-            run.fail("Its session has been removed.".into(), None);
+            run.fail(Error::failed("Its session has been removed."), None);
         }
         self.save(run).await.map(|()| observed)
     }
 
     pub(super) async fn work(&self, run: &mut RunRecord, observed: Option<Observed>) -> Stepped {
         let agent = Agent::named(&run.agent, &self.machine.settings());
+        self.open_checkout(run).await?;
         // A program that took its prompt as an argument and reads no keys can only be started again.
         let deaf = observed.filter(|it| {
             it.record.exit.is_none()
@@ -87,7 +88,8 @@ impl Runs {
         let (now, limit) = (Time::now(), Duration::from_secs(u64::from(run.time_limit) * 60));
         let Some(left) = limit.checked_sub(run.worked_until(now)) else {
             let (minutes, id) = (counted(run.time_limit as usize, "minute"), &run.task.id);
-            run.fail(format!("It reached its time limit of {minutes}. Its work is kept; `agentboard task retry {id}` carries on."), None);
+            let cause = Error::failed(format!("It reached its time limit of {minutes}. Its work is kept."));
+            run.fail(cause.hint(format!("`agentboard task retry {id}` carries on.")), None);
             return Ok(Next::Step);
         };
         Ok(Next::Wait(Wake { at: Some(now + left.min(WORKTREE_WATCH)), ..Wake::default() }))
@@ -116,27 +118,6 @@ impl Runs {
         Ok(Next::Step)
     }
 
-    /// Restarts a session. Its run, if it has one, does not take the moment in between for the end, and
-    /// tells an agent that was cut off in the middle of its work to carry on.
-    pub async fn restart_session(&self, id: &SessionId) -> Result<Session> {
-        let Some(run) = self.unsettled().await?.into_iter().find(|run| run.session.as_ref() == Some(id))
-        else {
-            return self.sessions.restart(id).await;
-        };
-        let _turn = self.turn(&run.task).await;
-        let mut run = self.load(&run.id).await?;
-        if !run.is_at_work() {
-            return self.sessions.restart(id).await;
-        }
-        self.end_processes(&mut run).await?;
-        run.feedback.push(Feedback { text: prompt::RESTARTED.into(), by_person: false });
-        run.enter(Phase::Working, "Restarting its agent.");
-        let agent = Agent::named(&run.agent, &self.machine.settings());
-        self.give(&mut run, &agent).await?;
-        self.save(&mut run).await?;
-        self.sessions.get(id).await
-    }
-
     /// The end of a session's terminal, once it has exited. Until then nothing reports it.
     async fn last_screen(&self, session: &SessionRecord, lines: &[String]) -> Result<String> {
         if session.exit.is_none() {
@@ -148,66 +129,21 @@ impl Runs {
         let written: Vec<&str> = lines.iter().map(String::as_str).filter(|line| !line.is_empty()).collect();
         Ok(last_lines(&written.join("\n"), 20))
     }
-
-    /// Feedback that was still in the outbox when the session ended counts as not given.
-    async fn take_back_untyped(&self, run: &mut RunRecord) -> Result<()> {
-        for letter in run.letters.iter_mut().rev().take_while(|letter| letter.from.is_some()) {
-            let message = self.events.journal.message(&letter.message).await?;
-            if message
-                .is_none_or(|message| message.state != MessageState::Unconfirmed || message.sent.is_some())
-            {
-                break;
-            }
-            run.given = letter.from.take();
-        }
-        Ok(())
-    }
-
-    /// Gives the session what it has not had: the opening prompt, or new feedback.
-    async fn give(&self, run: &mut RunRecord, agent: &Agent) -> Result<()> {
-        let id = run.session.get_or_insert_with(|| new_id().into()).clone();
-        if self.events.journal.session(&id).await?.is_none() {
-            run.turns_seen = 0;
-        }
-        self.take_back_untyped(run).await?;
-        self.save(run).await?;
-        let fresh = SessionRecord {
-            id,
-            title: one_line(&format!("{} {}", run.task.id, run.title), 100),
-            agent: run.agent.clone(),
-            model: run.model,
-            permissions: self.projects.permissions(Some(&run.task.project), agent),
-            dir: run.workspace.as_ref().map(|workspace| workspace.path.clone()).unwrap_or_default(),
-            task: Some(run.task.id.clone()),
-            warning: run.warning.clone(),
-            created: Time::now(),
-            ..SessionRecord::default()
-        };
-        let feedback: Vec<&str> = run.feedback.iter().map(|feedback| feedback.text.as_str()).collect();
-        let opening =
-            prompt::opening(&run.task.id, &run.request, run.inherits_work || run.given.is_some(), &feedback);
-        let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"));
-        let message = MessageId::from(format!("{}-{}-{}", run.id, run.letters.len(), feedback.len()));
-        let launched = self.sessions.deliver(fresh, message.clone(), news, opening).await?;
-        run.letters.push(Letter { message, from: run.given.filter(|_| !launched) });
-        run.given = Some(run.feedback.len());
-        Ok(())
-    }
 }
 
 /// Sets the phase of a run whose agent has been told everything. `screen` is the end of its terminal.
 fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: String) {
     let (id, has_news) = (run.task.id.clone(), session.heard.turns > run.turns_seen);
-    let reply = format!("Reply with `agentboard task comment {id} TEXT --send`.");
     if !session.at_rest {
         if session.state == State::Waiting {
-            let how = match session.asks.first() {
-                Some(ask) => format!("agentboard approval allow {}", ask.approval),
-                None => format!("agentboard session attach {}", session.id),
+            let approval = session.asks.first().map(|ask| ask.approval.clone());
+            let hint = match &approval {
+                Some(approval) => format!("`agentboard approval allow {approval}` allows it."),
+                None => format!("Answer with `agentboard session attach {}`.", session.id),
             };
             // The clock stopped when the dialog opened, even if the daemon was away.
-            run.enter_at(Phase::Blocked, format!("{} (`{how}`)", session.reason), session.since);
-            run.flag = Some(Flag::Dialog);
+            run.enter_at(Phase::Blocked, session.reason.clone(), session.since);
+            (run.flag, run.hint, run.approval) = (Some(Flag::Dialog), Some(hint), approval);
         } else {
             run.enter(Phase::Working, &session.reason);
         }
@@ -234,46 +170,42 @@ fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: S
         run.warning = Some(warning);
     }
     run.turns_seen = session.heard.turns;
-    let flag = |run: &mut RunRecord, reason: String| run.block(Flag::Unfinished, reason, None);
+    let reply = format!("Reply with `agentboard task comment {id} TEXT --send`.");
+    let retry = format!("`agentboard task retry {id}` runs it again.");
+    let flag = |run: &mut RunRecord, reason: String, hint: &str| {
+        run.block(Flag::Unfinished, Error::failed(reason).hint(hint), None)
+    };
     match (&session.exit, unconfirmed, marker, ending) {
         // What it said last counts even if a restart of the machine has ended it since.
         (None | Some(Exit::Code(0) | Exit::Lost), None, Some(Marker::Done(summary)), _) => {
             finish(run, summary)
         }
         (None | Some(Exit::Code(0) | Exit::Lost), None, Some(Marker::Blocked(need)), _) => {
-            flag(run, format!("Its agent is blocked: {need} ({reply})"));
+            flag(run, format!("Its agent is blocked: {need}"), &reply);
         }
-        (Some(Exit::Stopped), ..) => run.enter(
-            Phase::Stopped,
-            format!("{} Its work is kept; `agentboard task retry {id}` runs it again.", session.reason),
-        ),
+        (Some(Exit::Stopped), ..) => {
+            run.enter(Phase::Stopped, format!("{} Its work is kept.", session.reason));
+            run.hint = Some(retry);
+        }
         (Some(Exit::Code(0)), None, ..) => finish(run, String::new()),
         (Some(Exit::Code(0)), Some(why), ..) if !was_opening => {
-            flag(run, format!("Its feedback may not have arrived. {why} {reply}"));
+            flag(run, format!("Its feedback may not have arrived. {why}"), &reply);
         }
-        (Some(_), ..) => {
-            run.fail(format!("{} `agentboard task retry {id}` runs it again.", session.reason), Some(screen))
-        }
+        (Some(_), ..) => run.fail(Error::failed(&session.reason).hint(retry), Some(screen)),
         (None, Some(why), ..) => {
-            flag(
-                run,
-                format!(
-                    "Its message may not have arrived. {why} Look with `agentboard session attach {}`.",
-                    session.id
-                ),
-            );
+            let look = format!("Look with `agentboard session attach {}`.", session.id);
+            flag(run, format!("Its message may not have arrived. {why}"), &look);
         }
         (None, None, None, Some(Ending::Said(words))) if session.heard.question.is_none() => {
             run.note(words.clone());
-            flag(
-                run,
-                format!(
-                    "Its agent stopped without finishing: “{}” {reply}",
-                    one_line(&last_lines(words, 5), 400)
-                ),
-            );
+            let words = one_line(&last_lines(words, 5), 400);
+            flag(run, format!("Its agent stopped without finishing: “{words}”"), &reply);
         }
-        (None, None, ..) => flag(run, format!("{}. {reply}", session.reason.trim_end_matches('.'))),
+        (None, None, _, Some(Ending::Failed(_) | Ending::Limited(_))) => {
+            flag(run, session.reason.clone(), &reply);
+            run.turn_failed = true;
+        }
+        (None, None, ..) => flag(run, session.reason.clone(), &reply),
     }
 }
 

@@ -18,16 +18,26 @@ impl Runs {
         if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
             return Ok(next);
         }
+        self.open_checkout(run).await?;
         run.enter(Phase::Working, "Starting its agent.");
         Ok(Next::Step)
     }
 
-    /// The run's worktree, made or brought back if need be.
+    /// The run's worktree, made or brought back if need be; or the user's checkout, if it works there.
     pub(super) async fn open_workspace(&self, run: &mut RunRecord) -> Stepped<Worktree> {
         let repository = self.repository(run).await?;
+        if run.checkout.is_some() {
+            return repository.checkout().await;
+        }
         let mut workspace = match run.workspace.clone() {
             Some(workspace) => workspace,
-            None => self.name_workspace(run, &repository).await?,
+            None => {
+                // Two tasks may ask for the same branch, so a name is on record before the next is chosen.
+                let _naming = self.turns.take("names").await;
+                let workspace = self.name_workspace(run, &repository).await?;
+                run.workspace = Some(workspace.clone());
+                self.save(run).await.map(|()| workspace)?
+            }
         };
         if workspace.state >= WorkspaceState::Made {
             if workspace.path.exists() {
@@ -44,9 +54,16 @@ impl Runs {
         self.save(run).await?;
 
         let Workspace { path, branch, state, .. } = &workspace;
+        let base = base(run);
         let clear_away = async || {
             repository.remove_unfinished_worktree(path).await?;
-            if *state == WorkspaceState::Planned { repository.delete_branch(branch).await } else { Ok(()) }
+            // A branch with commits of its own is not the one that we began to make.
+            if let (WorkspaceState::Planned, Some(tip)) = (state, repository.branch_tip(branch).await?)
+                && repository.fork_point(&tip, &base).await? == tip
+            {
+                repository.delete_branch(branch).await?;
+            }
+            Stepped::Ok(())
         };
         clear_away().await?;
         let made = match &run.saved {
@@ -70,7 +87,7 @@ impl Runs {
 
     /// Runs the project's set-up command, unless this worktree has had it.
     pub(super) async fn set_up(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<Progress<()>> {
-        if run.workspace.as_ref().is_some_and(|workspace| workspace.state == WorkspaceState::SetUp) {
+        if run.workspace.as_ref().is_none_or(|workspace| workspace.state == WorkspaceState::SetUp) {
             return Ok(Progress::Done(()));
         }
         let running = run.job.as_ref().map(|job| job.command.clone());
@@ -105,14 +122,25 @@ impl Runs {
         repository: &Repository,
     ) -> Stepped<Workspace> {
         let folder = self.machine.home.worktrees().join(&run.task.project);
-        let (mut name, mut number) = (run.task.id.to_string(), 1);
-        while folder.join(&name).exists()
-            || repository.branch_tip(&format!("agentboard/{name}")).await?.is_some()
-        {
+        let wanted = run.options.branch.clone().unwrap_or_else(|| format!("agentboard/{}", run.task.id));
+        let planned: Vec<String> = self
+            .unsettled()
+            .await?
+            .into_iter()
+            .filter_map(|other| {
+                Some(
+                    other
+                        .workspace
+                        .filter(|_| other.id != run.id && other.repository == run.repository)?
+                        .branch,
+                )
+            })
+            .collect();
+        let (mut branch, mut path, mut number) = (wanted.clone(), folder.join(run.task.id.as_str()), 1);
+        while path.exists() || planned.contains(&branch) || repository.branch_tip(&branch).await?.is_some() {
             number += 1;
-            name = format!("{}-{number}", run.task.id);
+            (branch, path) = (format!("{wanted}-{number}"), folder.join(format!("{}-{number}", run.task.id)));
         }
-        let (branch, path) = (format!("agentboard/{name}"), folder.join(name));
         Ok(Workspace { branch, path, state: WorkspaceState::Planned, byproducts: Vec::new() })
     }
 

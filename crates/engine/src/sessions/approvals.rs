@@ -104,6 +104,7 @@ impl Sessions {
             .hint(format!("Try again, or answer it there: `agentboard session attach {}`.", record.id)));
         }
         record.asks.retain(|ask| ask.approval != approval.id);
+        self.add_to_timeline(&record.id, &[super::timeline::answered(answer.allow, Time::now())]);
         let mut batch = Batch::default();
         if answer.allow {
             record.heard.settle(request.seq, Time::now());

@@ -35,6 +35,7 @@ impl Sessions {
                 .map(|(id, _)| id.clone()),
             pid: None,
             exit: None,
+            cleared: false,
             state: State::Starting,
             reason: "Starting.".into(),
             since: now,
@@ -75,14 +76,17 @@ impl Sessions {
         files::create_private_dir(holder.folder()).context("create the session's folder")?;
         let mut surroundings = self.machine.surroundings_of(agent).await;
         let opening = outbox.iter().find(|message| Some(&message.id) == record.opening.as_ref());
+        let resume = conversation_to_resume(record);
         let launch = Launch {
+            files: &self.files(&record.id),
             surroundings: &surroundings,
             dir: &record.dir,
             folder: holder.folder(),
             binary: &self.machine.binary,
             model: record.model,
             permissions: record.permissions,
-            resume: conversation_to_resume(record),
+            resume,
+            fork: resume.is_some() && resume == record.forks.as_deref(),
             prompt: opening.map(|message| message.text.as_str()),
         };
         let spec =

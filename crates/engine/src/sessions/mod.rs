@@ -4,34 +4,39 @@
 //! the present and not on what the watcher last saw.
 
 mod approvals;
+mod arranging;
+mod files;
 mod launch;
 mod observe;
 mod outbox;
+mod previews;
+mod timeline;
+mod viewing;
 mod witnesses;
 
-use std::{fs, sync::Arc, time::Duration};
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
-use agentboard_agents::{Agent, SHELL};
+use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, Error, Message, MessageId, NewSession, Output, Result, Scope, Session, SessionId, Size,
-    State, Time, Token,
+    Change, Context, Error, Message, MessageId, NewSession, Result, SHELL, Session, SessionId, State, Time,
     text::{one_line, within_limit},
 };
 use agentboard_os::random_hex;
-use agentboard_terminal::{Holder, Keyboard, Ping};
+use agentboard_terminal::{Holder, Ping};
 pub(crate) use observe::Observed;
-use tokio::io::AsyncRead;
+use previews::Previews;
+pub use viewing::Attached;
 
 use crate::{
     Events, Machine, Projects, Tokens,
     events::{RETRY, sleep_until},
+    folders::existing_folder,
     turns::Turns,
 };
 
 /// A busy screen is looked at no more often than this.
 const LOOK_INTERVAL: Duration = Duration::from_millis(200);
-const MAX_READ_LINES: usize = 100_000;
 
 #[derive(Clone)]
 pub struct Sessions {
@@ -40,11 +45,12 @@ pub struct Sessions {
     tokens: Tokens,
     projects: Projects,
     turns: Turns,
+    pub(crate) previews: Previews,
 }
 
 impl Sessions {
     pub(crate) fn new(machine: Arc<Machine>, events: Events, tokens: Tokens, projects: Projects) -> Self {
-        Self { machine, events, tokens, projects, turns: Turns::default() }
+        Self { machine, events, tokens, projects, turns: Turns::default(), previews: Previews::default() }
     }
 
     /// Takes up the sessions that were live when the last daemon ended.
@@ -57,9 +63,10 @@ impl Sessions {
         self.events.journal.live_sessions().await
     }
 
+    /// In their order, without those that have been cleared.
     pub async fn list(&self) -> Result<Vec<Session>> {
         let mut sessions = Vec::new();
-        for record in self.events.journal.sessions().await? {
+        for record in self.listed().await? {
             sessions.push(self.view(&record).await?);
         }
         Ok(sessions)
@@ -75,11 +82,7 @@ impl Sessions {
     }
 
     pub async fn start(&self, new: NewSession) -> Result<Session> {
-        let dir = fs::canonicalize(&new.dir).ok().filter(|dir| new.dir.is_absolute() && dir.is_dir());
-        let dir = dir.filter(|dir| dir.to_str().is_some()).ok_or_else(|| {
-            Error::refused(format!("There is no folder {}.", new.dir.display()))
-                .hint("Give one that exists with --dir.")
-        })?;
+        let dir = existing_folder(&new.dir)?;
         let prompt = new.prompt.filter(|prompt| !prompt.trim().is_empty());
         within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
         let project = self.projects.holding(&dir).map(|project| project.slug);
@@ -100,6 +103,7 @@ impl Sessions {
                 .map(|it| it.to_string()),
             agent: agent.name,
             dir,
+            project,
             created: Time::now(),
             ..SessionRecord::default()
         };
@@ -109,10 +113,10 @@ impl Sessions {
     }
 
     /// Ends it and starts it again, in the same conversation if its agent can resume one.
-    pub async fn restart(&self, id: &SessionId) -> Result<Session> {
+    pub(crate) async fn restart(&self, id: &SessionId, prompt: Option<String>) -> Result<Session> {
         let _turn = self.turns.take(id).await;
         let record = self.end(id).await?;
-        self.launch(record, None).await?;
+        self.launch(record, prompt.map(|text| (new_id().into(), text))).await?;
         self.view_if_started(&self.observe(id).await?.record).await
     }
 
@@ -132,32 +136,8 @@ impl Sessions {
         }
         let change = Change::Session { session: id.clone(), state: State::Exited, reason: "Removed.".into() };
         self.events.commit(|batch| batch.forget_session(&record).announce(change)).await?;
-        let _ = fs::remove_dir_all(self.machine.home.sessions().join(id.as_str()));
+        let _ = fs::remove_dir_all(self.folder(id));
         self.view(&record).await
-    }
-
-    /// A shell shows what its owner types, secrets included, so no agent may read one.
-    pub async fn read_as(&self, caller: &Token, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
-        if caller.session.is_some() && self.record(id).await?.agent == SHELL {
-            caller.require(Scope::SessionsControl)?;
-        }
-        self.read(id, lines, skip).await
-    }
-
-    /// `lines` lines, ending `skip` lines before the last.
-    pub(crate) async fn read(&self, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
-        if lines.saturating_add(skip) > MAX_READ_LINES {
-            return Err(Error::usage(format!("Only the last {MAX_READ_LINES} lines can be read."))
-                .hint("Ask for fewer."));
-        }
-        let text = self.holder(&self.record(id).await?).read(lines, skip).await;
-        Ok(Output { text: text.context("read the session")? })
-    }
-
-    /// A snapshot and then the live output, and the way to type.
-    pub async fn attach(&self, id: &SessionId, size: Size) -> Result<(impl AsyncRead + use<>, Keyboard)> {
-        let record = self.current(id).await?.record;
-        self.holder(&record).attach(size).await.context("attach to the session")?.ok_or_else(|| ended(id))
     }
 
     /// Puts a message in the outbox. It is typed as soon as the session can take it.
@@ -195,6 +175,8 @@ impl Sessions {
         if self.events.journal.message(&id).await?.is_some() {
             return Ok(false);
         }
+        let (text, opening) =
+            (self.with_attachments(&fresh.id, &text)?, self.with_attachments(&fresh.id, &opening)?);
         if self.events.journal.session(&fresh.id).await?.is_none() {
             return self.launch(fresh, Some((id, opening))).await.map(|()| true);
         }
@@ -224,7 +206,7 @@ impl Sessions {
         })
     }
 
-    async fn view(&self, record: &SessionRecord) -> Result<Session> {
+    pub(crate) async fn view(&self, record: &SessionRecord) -> Result<Session> {
         let outbox =
             if record.exit.is_none() { self.events.journal.outbox(&record.id).await? } else { Vec::new() };
         Ok(record.view(self.holder(record).folder().to_owned(), outbox))
@@ -237,8 +219,12 @@ impl Sessions {
         }
     }
 
+    fn folder(&self, id: &SessionId) -> PathBuf {
+        self.machine.home.sessions().join(id.as_str())
+    }
+
     fn holder(&self, record: &SessionRecord) -> Holder {
-        Holder::at(self.machine.home.sessions().join(record.id.as_str()).join(record.launch.to_string()))
+        Holder::at(self.folder(&record.id).join(record.launch.to_string()))
     }
 
     async fn end(&self, id: &SessionId) -> Result<SessionRecord> {

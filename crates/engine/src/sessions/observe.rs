@@ -5,7 +5,8 @@ use std::time::Duration;
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    ApprovalState, Change, Context, Exit, Result, SessionId, State, Time,
+    ApprovalState, Change, Context, EntryKind, Exit, MessageState, Result, SessionId, State, Time,
+    TimelineEntry,
     status::{self, AgentEvent, Composer, Witnesses},
 };
 use agentboard_terminal::{Look, Presence, Signal, SignalKind};
@@ -14,6 +15,7 @@ use super::{
     Sessions,
     approvals::{ALLOW, DENY},
     outbox::Outbox,
+    timeline::{News, answered},
     witnesses::{self, Evidence},
 };
 use crate::tokens::agent_token_name;
@@ -50,13 +52,25 @@ impl Sessions {
         record.unwatched_since = (look.viewers == 0).then(|| before.unwatched_since.unwrap_or(now));
 
         outbox.note_launch(&mut record, &agent, &look, now);
-        let mut verdicts = Verdicts::new();
+        let (mut verdicts, mut news) = (Verdicts::new(), News::after(&before.heard));
         for signal in &look.signals {
-            hear(&mut record, &agent, &mut outbox, &mut verdicts, signal);
+            news.entries.extend(hear(&mut record, &agent, &mut outbox, &mut verdicts, signal));
+            news.note_turn(&record.heard, agent.has_hooks());
         }
         let environment = &self.machine.surroundings_of(&agent).await.environment;
         let mut evidence =
             witnesses::gather(&mut record, &agent, &look, environment, outbox.waiting_since(), now);
+        if !agent.has_hooks() {
+            news.entries.extend(
+                outbox
+                    .changed()
+                    .filter(|it| it.state == MessageState::Delivered)
+                    .map(|it| TimelineEntry::new(it.created, EntryKind::Prompt, &it.text)),
+            );
+        }
+        news.note_turn(&record.heard, agent.has_hooks());
+        self.add_to_timeline(id, &news.entries);
+        self.previews.note(&mut record, &agent, &look);
 
         let mut batch = Batch::default();
         let _deciding =
@@ -70,7 +84,7 @@ impl Sessions {
             }
             None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
         };
-        self.save(&before, &record, &outbox, batch).await?;
+        self.save(&before, &record, &outbox, batch, !news.entries.is_empty()).await?;
 
         let holder = self.holder(&record);
         if look.exit.is_none() {
@@ -116,6 +130,7 @@ impl Sessions {
         record: &SessionRecord,
         outbox: &Outbox,
         mut batch: Batch,
+        timeline_grew: bool,
     ) -> Result<()> {
         for message in outbox.changed() {
             batch.message(message);
@@ -124,9 +139,9 @@ impl Sessions {
             batch.session(record);
         }
         let outline = |it: &SessionRecord| {
-            (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since)
+            (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since, it.asks.len())
         };
-        if outline(record) != outline(before) {
+        if timeline_grew || outline(record) != outline(before) {
             batch.announce(Change::Session {
                 session: record.id.clone(),
                 state: record.state,
@@ -140,38 +155,41 @@ impl Sessions {
     }
 }
 
+/// Returns what the signal adds to the timeline.
 fn hear(
     record: &mut SessionRecord,
     agent: &Agent,
     outbox: &mut Outbox,
     verdicts: &mut Verdicts,
     signal: &Signal,
-) {
+) -> Option<TimelineEntry> {
     let Signal { seq, at, ref kind } = *signal;
     record.cursor = seq;
     match kind {
         SignalKind::Hook { sender, payload } => {
-            if let Some(report) = agent.report(payload).filter(|report| record.heard.is_own(*sender, report))
-            {
-                if let AgentEvent::Prompt(prompt) = &report.event {
-                    outbox.note_prompt(record, prompt);
-                }
-                record.heard.hear(seq, at, *sender, report);
+            let report = agent.report(payload).filter(|report| record.heard.is_own(*sender, report))?;
+            if let AgentEvent::Prompt(prompt) = &report.event {
+                outbox.note_prompt(record, prompt);
             }
+            record.heard.hear(seq, at, *sender, report);
+            return agent.timeline_entry(payload, at);
         }
         SignalKind::Answered { hook, label } if label == ALLOW => {
             record.heard.settle(*hook, at);
             verdicts.push((*hook, ApprovalState::Allowed));
+            return Some(answered(true, at));
         }
         SignalKind::Answered { hook, label } if label == DENY => {
             record.heard.refuse(*hook, at);
             verdicts.push((*hook, ApprovalState::Denied));
+            return Some(answered(false, at));
         }
         SignalKind::Answered { hook, .. } => record.heard.release(*hook, at),
         SignalKind::Abandoned { hook } => record.heard.refuse(*hook, at),
         SignalKind::Typing { id } => outbox.note_typing(id, at),
         SignalKind::Typed { id, read } => outbox.note_typed(record, agent, id, *read, at),
     }
+    None
 }
 
 /// Sets a live session's state. Returns whether its next message can be typed now.

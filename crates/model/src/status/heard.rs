@@ -1,6 +1,6 @@
 //! What an agent's hooks have said so far, folded into one value.
 
-use std::{collections::BTreeSet, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +42,7 @@ pub enum AgentEvent {
     },
     /// A question that the agent does not wait on.
     QuestionInPassing(String),
-    SubagentStarted(String),
+    SubagentStarted(String, Subagent),
     SubagentEnded(String),
     /// The turn stops until a subagent reports back.
     Paused,
@@ -57,6 +57,13 @@ pub struct Tool {
     pub name: String,
     /// One line on this call. It also matches a request to its call, since requests carry no id.
     pub summary: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Subagent {
+    pub kind: String,
+    /// Its CLI ends a turn without waiting for it, so only its own end says that it is done.
+    pub outlasts_turn: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -123,7 +130,7 @@ pub struct Heard {
     pub tools: Vec<Tool>,
     pub requests: Vec<Request>,
     pub question: Option<String>,
-    pub subagents: BTreeSet<String>,
+    pub subagents: BTreeMap<String, Subagent>,
     pub background_commands: bool,
     /// When the turn or the requests last changed.
     pub changed: Time,
@@ -192,7 +199,7 @@ impl Heard {
             AgentEvent::Permission { tool, text, hidden } => self.ask(request(tool, text, false, hidden), at),
             AgentEvent::Question { tool, text } => self.ask(request(tool, text, true, false), at),
             AgentEvent::QuestionInPassing(text) => self.question = Some(text),
-            AgentEvent::SubagentStarted(id) => drop(self.subagents.insert(id)),
+            AgentEvent::SubagentStarted(id, subagent) => drop(self.subagents.insert(id, subagent)),
             AgentEvent::SubagentEnded(id) => drop(self.subagents.remove(&id)),
             AgentEvent::Paused => (self.turn, self.changed) = (Turn::Paused, at),
             AgentEvent::TurnEnded { ending, background_commands } => {
@@ -300,6 +307,7 @@ impl Heard {
         };
         (self.turn, self.changed) = (Turn::Ended(ending), at);
         self.tools.clear();
+        self.subagents.retain(|_, subagent| subagent.outlasts_turn);
         self.requests.retain(|request| request.from_subagent);
     }
 }

@@ -94,7 +94,7 @@ pub fn weigh(witnesses: &Witnesses) -> Status {
         (State::Waiting, "Needs you: it has not started, and its screen is not one we know.".into(), false)
     } else if !begun || (heard.turn == Turn::None && awaiting_receipt) {
         (State::Starting, "Starting.".into(), false)
-    } else if heard.turn == Turn::Paused || !heard.subagents.is_empty() {
+    } else if heard.turn == Turn::Paused || heard.subagents.values().any(|subagent| subagent.outlasts_turn) {
         (State::Working, "Waiting for its subagents.".into(), false)
     } else if heard.turn == Turn::Running {
         let doing = heard.tools.last().map_or("Working.".into(), |tool| format!("Working: {}", tool.summary));

@@ -75,9 +75,9 @@ async fn change_queue(app: State, caller: Caller, Body(change): Body<QueueChange
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Within {
+pub struct Within {
     /// Without it, every project.
-    project: Option<String>,
+    pub project: Option<String>,
 }
 
 /// The worktrees and branches that agentboard made, and whether each is safe to remove.

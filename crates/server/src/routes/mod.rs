@@ -2,15 +2,28 @@
 
 mod approvals;
 mod daemon;
+mod files;
+mod live;
+mod machine;
 mod projects;
+mod review;
+mod runs;
 mod sessions;
+mod sign_in;
 mod tasks;
+mod terminal;
 mod tokens;
 
 use std::sync::Arc;
 
 use agentboard_model::{Error, VERSION};
-use axum::{Json, Router, extract::DefaultBodyLimit, middleware, routing::get};
+use axum::{
+    Json, Router,
+    extract::DefaultBodyLimit,
+    middleware,
+    routing::{any, get},
+};
+use tower_http::compression::CompressionLayer;
 use utoipa::openapi::{
     ContentBuilder, Info, OpenApi, Ref, ResponseBuilder,
     security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
@@ -18,8 +31,9 @@ use utoipa::openapi::{
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::{
-    guard::guard,
+    guard,
     http::{App, Refusal},
+    web,
 };
 
 /// Room for the longest texts that the engine takes, however JSON escapes them.
@@ -32,28 +46,45 @@ type Routes = OpenApiRouter<Arc<App>>;
 struct Shared;
 
 pub fn router(app: Arc<App>) -> Router {
-    let subjects = [
-        daemon::routes,
-        projects::routes,
-        tasks::routes,
-        sessions::routes,
-        approvals::routes,
-        tokens::routes,
-    ];
-    let all = Routes::with_openapi(<Shared as utoipa::OpenApi>::openapi());
-    let (router, schema) =
-        subjects.into_iter().fold(all, |all, routes| all.merge(routes())).split_for_parts();
-    let schema = Json(completed(schema));
+    let schema = Json(schema());
     let no_route = async || {
         Refusal(Error::not_found("There is no such route.").hint("The schema is at /api/openapi.json."))
     };
-    router
+    Router::from(guarded())
         .route("/api/openapi.json", get(async || schema))
-        .fallback(no_route)
+        .route("/api/{*rest}", any(no_route))
         .method_not_allowed_fallback(no_route)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(app.clone(), guard))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::token))
+        .merge(sign_in::open_routes())
+        .fallback_service(get(web::serve).layer(CompressionLayer::new()))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::address))
         .with_state(app)
+}
+
+pub fn schema() -> OpenApi {
+    completed(guarded().merge(sign_in::open_routes()).into_openapi())
+}
+
+/// The routes that need a token.
+fn guarded() -> Routes {
+    let subjects = [
+        daemon::routes,
+        live::routes,
+        machine::routes,
+        projects::routes,
+        tasks::routes,
+        runs::routes,
+        review::routes,
+        files::routes,
+        sessions::routes,
+        terminal::routes,
+        approvals::routes,
+        tokens::routes,
+        sign_in::routes,
+    ];
+    let all = Routes::with_openapi(<Shared as utoipa::OpenApi>::openapi());
+    subjects.into_iter().fold(all, |all, routes| all.merge(routes()))
 }
 
 /// Adds what holds for every route: the token, and the shape of an error.

@@ -1,4 +1,4 @@
-use agentboard_model::{NewProject, Project, Scope};
+use agentboard_model::{NewClone, NewProject, Project, ProjectChange, Scope};
 use axum::{Json, response::IntoResponse};
 use utoipa_axum::routes;
 
@@ -6,7 +6,11 @@ use super::Routes;
 use crate::http::{Body, Caller, Path, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_projects, add_project)).routes(routes!(get_project))
+    Routes::new()
+        .routes(routes!(list_projects, add_project))
+        .routes(routes!(get_project, change_project))
+        .routes(routes!(list_branches))
+        .routes(routes!(clone_project))
 }
 
 #[utoipa::path(get, path = "/api/projects", responses((status = OK, body = Vec<Project>)))]
@@ -27,4 +31,30 @@ async fn add_project(app: State, caller: Caller, Body(new): Body<NewProject>) ->
     responses((status = OK, body = Project)))]
 async fn get_project(app: State, Path(project): Path<String>) -> Reply<Project> {
     Ok(Json(app.engine.projects.get(&project)?))
+}
+
+#[utoipa::path(patch, path = "/api/projects/{project}", params(("project" = String, Path)), request_body = ProjectChange,
+    responses((status = OK, body = Project)))]
+async fn change_project(
+    app: State,
+    caller: Caller,
+    Path(project): Path<String>,
+    Body(change): Body<ProjectChange>,
+) -> Reply<Project> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.projects.change(&project, change).await?))
+}
+
+/// Those that a task can start from.
+#[utoipa::path(get, path = "/api/projects/{project}/branches", params(("project" = String, Path)),
+    responses((status = OK, body = Vec<String>)))]
+async fn list_branches(app: State, Path(project): Path<String>) -> Reply<Vec<String>> {
+    Ok(Json(app.engine.projects.branches(&project).await?))
+}
+
+/// Clones a repository, and adds it as a project.
+#[utoipa::path(post, path = "/api/clones", request_body = NewClone, responses((status = OK, body = Project)))]
+async fn clone_project(app: State, caller: Caller, Body(new): Body<NewClone>) -> Reply<Project> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.projects.clone_and_add(new).await?))
 }

@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
 use agentboard_engine::TaskAddress;
-use agentboard_model::{ANY_PROJECT, Diff, NewComment, NewTodos, Recheck, Result, Retry, Scope, Task};
+use agentboard_model::{
+    ANY_PROJECT, FollowUp, NewComment, NewDescription, NewTask, NewTodos, Result, Scope, Start, Task,
+    TaskChange, TodosPreview, board::Move,
+};
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -13,35 +16,30 @@ use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(add_todos))
-        .routes(routes!(list_tasks))
-        .routes(routes!(get_task))
-        .routes(routes!(get_diff))
+        .routes(routes!(preview_todos))
+        .routes(routes!(list_tasks, create_task))
+        .routes(routes!(get_task, change_task))
+        .routes(routes!(describe_task))
+        .routes(routes!(move_task))
         .routes(routes!(comment))
-        .routes(routes!(queue_task))
-        .routes(routes!(stop_task))
-        .routes(routes!(retry_task))
-        .routes(routes!(check_task))
-        .routes(routes!(merge_task))
-        .routes(routes!(accept_task))
-        .routes(routes!(discard_task))
-        .routes(routes!(undo_task))
+        .routes(routes!(follow_up))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
-struct Which {
+pub struct Which {
     /// A slug, key, name or alias; or `-` to find the task by its id alone.
     project: String,
     id: String,
 }
 
 impl Which {
-    fn address(&self) -> TaskAddress {
+    pub fn address(&self) -> TaskAddress {
         TaskAddress { project: named(&self.project), id: self.id.as_str().into() }
     }
 
     /// Answers with the task as an operation has left it.
-    async fn after(&self, app: &State, outcome: Result<()>) -> Reply<Task> {
+    pub async fn after(&self, app: &State, outcome: Result<()>) -> Reply<Task> {
         outcome?;
         Ok(Json(app.engine.tasks.get(&self.address()).await?))
     }
@@ -58,9 +56,33 @@ async fn add_todos(app: State, caller: Caller, Body(new): Body<NewTodos>) -> Rep
     Ok(Json(app.engine.todos.add(&caller, new).await?))
 }
 
+/// What those lines would become. Nothing is written.
+#[utoipa::path(post, path = "/api/todos/preview", request_body = NewTodos, responses((status = OK, body = TodosPreview)))]
+async fn preview_todos(app: State, caller: Caller, Body(new): Body<NewTodos>) -> Reply<TodosPreview> {
+    caller.require(Scope::TasksCreate)?;
+    Ok(Json(app.engine.todos.preview(&new)?))
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/tasks", params(("project" = String, Path)), request_body = NewTask,
+    responses((status = OK, body = Task)))]
+async fn create_task(
+    app: State,
+    caller: Caller,
+    Path(project): Path<String>,
+    Body(new): Body<NewTask>,
+) -> Reply<Task> {
+    caller.require(Scope::TasksCreate)?;
+    if new.start == Start::Now {
+        caller.require(Scope::TasksControl)?;
+    }
+    Ok(Json(app.engine.todos.create(&caller, named(&project).as_deref(), new).await?))
+}
+
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Near {
+    /// The archived tasks, in place of the others.
+    archived: Option<bool>,
     /// With the project `-`: only the project that holds this folder, if one does.
     #[param(value_type = Option<String>)]
     dir: Option<PathBuf>,
@@ -75,19 +97,14 @@ async fn list_tasks(
     Query(near): Query<Near>,
 ) -> Result<impl IntoResponse, Refusal> {
     let project = named(&project).or_else(|| app.engine.tasks.project_at(&near.dir?));
-    let (tasks, damaged) = app.engine.tasks.list(project.as_deref()).await?;
+    let (mut tasks, damaged) = app.engine.tasks.list(project.as_deref()).await?;
+    tasks.retain(|task| task.fields.archived == near.archived.unwrap_or(false));
     Ok((warnings(&damaged), Json(tasks)))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}", params(Which), responses((status = OK, body = Task)))]
 async fn get_task(app: State, Path(task): Path<Which>) -> Reply<Task> {
     Ok(Json(app.engine.tasks.get(&task.address()).await?))
-}
-
-/// The task's own work, uncommitted and new files included.
-#[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}/diff", params(Which), responses((status = OK, body = Diff)))]
-async fn get_diff(app: State, Path(task): Path<Which>) -> Reply<Diff> {
-    Ok(Json(app.engine.runs.diff(&task.address()).await?))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/comments", params(Which), request_body = NewComment,
@@ -102,66 +119,54 @@ async fn comment(
     task.after(&app, app.engine.tasks.comment(&caller, &task.address(), new).await).await
 }
 
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/queue", params(Which), responses((status = OK, body = Task)))]
-async fn queue_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
-    caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.queue(&caller, &task.address()).await).await
-}
-
-/// Answers once its agent and all that it started are gone.
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/stop", params(Which), responses((status = OK, body = Task)))]
-async fn stop_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
-    caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.stop(&task.address()).await).await
-}
-
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/retry", params(Which), request_body = Retry,
+/// A run that is still waiting takes the change up.
+#[utoipa::path(patch, path = "/api/projects/{project}/tasks/{id}", params(Which), request_body = TaskChange,
     responses((status = OK, body = Task)))]
-async fn retry_task(
+async fn change_task(
     app: State,
     caller: Caller,
     Path(task): Path<Which>,
-    Body(retry): Body<Retry>,
+    Body(new): Body<TaskChange>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.retry(&caller, &task.address(), retry).await).await
+    task.after(&app, app.engine.tasks.change(&caller, &task.address(), new).await).await
 }
 
-/// Commits the work as it is and starts the check again, or overrides it.
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/check", params(Which), request_body = Recheck,
+/// Keeps the new text as a version.
+#[utoipa::path(patch, path = "/api/projects/{project}/tasks/{id}/description", params(Which), request_body = NewDescription,
     responses((status = OK, body = Task)))]
-async fn check_task(
+async fn describe_task(
     app: State,
     caller: Caller,
     Path(task): Path<Which>,
-    Body(recheck): Body<Recheck>,
+    Body(new): Body<NewDescription>,
 ) -> Reply<Task> {
-    caller.require(if recheck.overridden.is_some() { Scope::TasksMerge } else { Scope::TasksControl })?;
-    task.after(&app, app.engine.runs.recheck(&task.address(), recheck).await).await
-}
-
-/// Answers once the work has landed, or with the cause.
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/merge", params(Which), responses((status = OK, body = Task)))]
-async fn merge_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
-    caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.merge(&task.address()).await).await
-}
-
-/// Marks a task done that needed no change.
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/accept", params(Which), responses((status = OK, body = Task)))]
-async fn accept_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
-    caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.accept(&task.address()).await).await
-}
-
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/discard", params(Which), responses((status = OK, body = Task)))]
-async fn discard_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.discard(&task.address()).await).await
+    task.after(&app, app.engine.tasks.describe(&caller, &task.address(), new).await).await
 }
 
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/undo", params(Which), responses((status = OK, body = Task)))]
-async fn undo_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+/// Drops its card in a column: reorders, queues, starts or stops it, or sets its status; or says why not.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/move", params(Which), request_body = Move,
+    responses((status = OK, body = Task)))]
+async fn move_task(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    Body(new): Body<Move>,
+) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.undo(&task.address()).await).await
+    task.after(&app, app.engine.tasks.move_to(&caller, &task.address(), new).await).await
+}
+
+/// Queues a new task that carries on this landed one's conversation, and answers with that.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/follow-up", params(Which), request_body = FollowUp,
+    responses((status = OK, body = Task)))]
+async fn follow_up(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    Body(new): Body<FollowUp>,
+) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    Ok(Json(app.engine.todos.follow_up(&caller, &task.address(), new).await?))
 }

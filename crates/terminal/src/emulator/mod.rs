@@ -2,6 +2,7 @@
 
 mod snapshot;
 mod stream;
+mod styled;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -112,6 +113,10 @@ impl Emulator {
 
     pub fn takes_bracketed_paste(&self) -> bool {
         self.term.mode().contains(TermMode::BRACKETED_PASTE)
+    }
+
+    pub fn takes_application_cursor(&self) -> bool {
+        self.term.mode().contains(TermMode::APP_CURSOR)
     }
 
     pub fn is_full_screen(&self) -> bool {

@@ -11,7 +11,7 @@ const MAX_SEQUENCE_BYTES: usize = 1 << 20;
 
 static QUERIES: LazyLock<Regex> = LazyLock::new(|| {
     let queries = [
-        r"\[(?:[>=]?0?c|\??[0-9]+n|\?u|>0?q|\??[0-9]+\$p|1[3-9]t|2[01]t|\?[0-9;]+[Sm])",
+        r"\[(?:[>=]?0?c|\??[0-9]+n|\?u|>0?q|\??[0-9]+\$p|1[3-9]t|2[01]t|8;[0-9;]*t|\?[0-9;]+[Sm])",
         r"\][0-9]+(?:;[0-9a-z]*)?;\?[0-9;?]*(?:\x07|\x1b\\)",
         r"P[+$]q[^\x1b]*\x1b\\",
         "Z",
@@ -37,6 +37,7 @@ pub fn abridged(output: &[u8], lines: usize) -> Option<Vec<u8>> {
 }
 
 /// The holder answers queries. A viewer's terminal that saw one would answer it a second time.
+/// A request to resize the window goes too, since that is how the holder tells a viewer its size.
 pub fn without_queries(output: &[u8]) -> Cow<'_, [u8]> {
     if output.contains(&ESC) { QUERIES.replace_all(output, b"") } else { output.into() }
 }

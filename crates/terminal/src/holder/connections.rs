@@ -6,16 +6,17 @@ use std::{
     net::Shutdown,
     sync::Arc,
     thread,
+    time::Duration,
 };
 
-use agentboard_model::Size;
+use agentboard_model::Viewing;
 use agentboard_os::{process, socket::Stream};
 
-use super::{
-    state::{Shared, Viewer},
-    typist::Input,
-};
+use super::{state::Shared, typist::Input, viewers::size_notice};
 use crate::protocol::{HookCall, Ping, Request, SignalKind, ViewerInput, line, read_line};
+
+/// A program reads keys that come together as a paste, or an Escape as the start of the next key.
+const BETWEEN_KEYS: Duration = Duration::from_millis(60);
 
 pub fn control(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
     let mut reader = BufReader::new(stream.try_clone()?);
@@ -55,11 +56,19 @@ pub fn control(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
             state.ping(Ping::Signal);
             return Ok(());
         }
-        Request::Attach { size } => return attach(shared, size, reader, stream),
+        Request::Attach(viewing) => return attach(shared, viewing, reader, stream),
+        Request::Keys(keys) => {
+            for key in keys {
+                let sequence = key.sequence(shared.state.lock().emulator.takes_application_cursor());
+                shared.press(sequence.as_bytes(), None);
+                thread::sleep(BETWEEN_KEYS);
+            }
+            line(&true)
+        }
         Request::Stop => {
             let mut state = shared.state.lock();
-            let text = state.emulator.is_full_screen().then(|| state.text());
-            state.stopping.get_or_insert(text);
+            let remains = state.emulator.is_full_screen().then(|| state.remains());
+            state.stopping.get_or_insert(remains);
             drop(state);
             process::end_descendants(&shared.launch.spared);
             return Ok(());
@@ -95,37 +104,25 @@ pub fn hook(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
     Ok(())
 }
 
-fn attach(shared: &Shared, size: Size, mut reader: BufReader<Stream>, stream: Stream) -> io::Result<()> {
-    let mut state = shared.state.lock();
-    state.resize(size);
-    state.viewers_so_far += 1;
-    let id = state.viewers_so_far;
-    state.viewers.insert(
-        id,
-        Viewer { stream: stream.try_clone()?, backlog: Vec::new(), in_step: false, sending: false },
-    );
-    state.ping(Ping::Signal);
-    drop(state);
-
+fn attach(
+    shared: &Shared,
+    viewing: Viewing,
+    mut reader: BufReader<Stream>,
+    stream: Stream,
+) -> io::Result<()> {
+    let (copy, mut id) = (stream.try_clone()?, 0);
+    shared.change_viewers(|viewers| id = viewers.join(copy, viewing));
     thread::scope(|scope| {
         scope.spawn(|| show(shared, id, &stream));
         while let Ok(input) = read_line(&mut reader) {
             match input {
-                ViewerInput::Resize(size) => shared.state.lock().resize(size),
-                ViewerInput::Keys(keys) => {
-                    let mut state = shared.state.lock();
-                    state.keys.note(&keys);
-                    shared.changed.wait_while(&mut state, |state| state.typing);
-                    drop(state);
-                    // It fails only once the program has ended.
-                    let _ = shared.input.lock().write_all(&keys);
-                }
+                ViewerInput::Keys(keys) => shared.press(&keys, Some(id)),
+                ViewerInput::Resize(size) => shared.change_viewers(|viewers| viewers.offer(id, Some(size))),
+                ViewerInput::Hidden => shared.change_viewers(|viewers| viewers.offer(id, None)),
+                ViewerInput::Control => shared.change_viewers(|viewers| viewers.take_control(id)),
             }
         }
-        let mut state = shared.state.lock();
-        state.viewers.remove(&id);
-        state.ping(Ping::Signal);
-        shared.changed.notify_all();
+        shared.change_viewers(|viewers| viewers.leave(id));
         stream.shutdown(Shutdown::Both)
     })
 }
@@ -135,10 +132,14 @@ fn show(shared: &Shared, id: u64, mut stream: &Stream) -> io::Result<()> {
     let mut guard = shared.state.lock();
     loop {
         let state = &mut *guard;
-        let Some(viewer) = state.viewers.get_mut(&id) else { return Ok(()) };
+        let Some(viewer) = state.viewers.get_mut(id) else { return Ok(()) };
         let backlog = mem::take(&mut viewer.backlog);
-        let output =
-            if mem::replace(&mut viewer.in_step, true) { backlog } else { state.emulator.snapshot() };
+        let output = if mem::replace(&mut viewer.in_step, true) {
+            backlog
+        } else {
+            let size = if viewer.passive { size_notice(state.emulator.size()) } else { String::new() };
+            [size.into_bytes(), state.emulator.snapshot()].concat()
+        };
         let was_sending = mem::replace(&mut viewer.sending, !output.is_empty());
         if output.is_empty() {
             if was_sending {

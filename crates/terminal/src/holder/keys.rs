@@ -19,10 +19,11 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn note(&mut self, input: &[u8]) {
+    /// Returns whether the input holds any key.
+    pub fn note(&mut self, input: &[u8]) -> bool {
         let keys = without(&NOT_KEYS, input);
         if keys.is_empty() {
-            return;
+            return false;
         }
         (self.count, self.last) = (self.count + 1, Time::now());
         // The up arrow fills the line from history, with a length that we cannot know.
@@ -36,6 +37,7 @@ impl Keys {
                 c => self.characters_on_line + usize::from(!c.is_control()),
             };
         }
+        true
     }
 
     pub fn is_half_typed(&self) -> bool {

@@ -9,6 +9,7 @@ mod program;
 mod pump;
 mod state;
 mod typist;
+mod viewers;
 
 use std::{
     fs::{self, File},
@@ -46,7 +47,7 @@ pub fn run(folder: PathBuf) -> ExitCode {
         Ok((shared, output_ended)) => finish(&folder, &shared, &output_ended),
         Err(cause) => {
             let exit = Exit::NotStarted(cause.to_string());
-            let farewell = Farewell { exit, screen: Default::default(), text: Default::default() };
+            let farewell = Farewell { exit, screen: Default::default(), remains: Default::default() };
             let _ = files::write_private(&folder.farewell_file(), protocol::line(&farewell));
         }
     }

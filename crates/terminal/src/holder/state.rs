@@ -9,11 +9,7 @@ use std::{
 };
 
 use agentboard_model::{Exit, Size, Time};
-use agentboard_os::{
-    log::CappedLog,
-    socket::{self, Stream},
-    tty::Tty,
-};
+use agentboard_os::{log::CappedLog, socket::Stream, tty::Tty};
 use parking_lot::{Condvar, Mutex};
 use portable_pty::MasterPty;
 
@@ -21,15 +17,14 @@ use super::{
     keys::Keys,
     program::{Program, pty_size},
     typist::Input,
+    viewers::{Viewers, size_notice},
 };
 use crate::{
     Emulator,
     emulator::without_queries,
-    protocol::{self, Farewell, Guard, Launch, Look, Ping, Screen, Signal, SignalKind, Text},
+    protocol::{self, Farewell, Guard, Launch, Look, Ping, Remains, Screen, Signal, SignalKind, Text},
 };
 
-/// A viewer this far behind gets a fresh snapshot in place of what it missed.
-const MAX_BACKLOG_BYTES: usize = 1 << 20;
 /// Signals wait in memory until the daemon has them. Beyond this the oldest go.
 const MAX_SIGNAL_BYTES: usize = 32 << 20;
 
@@ -63,20 +58,11 @@ pub struct State {
 
     pub watchers: Vec<Stream>,
     output_is_news: bool,
-    pub viewers: HashMap<u64, Viewer>,
-    pub viewers_so_far: u64,
+    pub viewers: Viewers,
 
-    /// Set when asked to stop, with the text of a full-screen program, which it clears as it ends.
-    pub stopping: Option<Option<Text>>,
+    /// Set when asked to stop, with the screen of a full-screen program, which it clears as it ends.
+    pub stopping: Option<Option<Remains>>,
     exit: Option<Exit>,
-}
-
-pub struct Viewer {
-    pub stream: Stream,
-    pub backlog: Vec<u8>,
-    /// Its backlog is complete. Until then it is owed a snapshot.
-    pub in_step: bool,
-    pub sending: bool,
 }
 
 impl Shared {
@@ -95,8 +81,7 @@ impl Shared {
             waiting_hooks: HashMap::new(),
             watchers: Vec::new(),
             output_is_news: true,
-            viewers: HashMap::new(),
-            viewers_so_far: 0,
+            viewers: Viewers::default(),
             stopping: None,
             exit: None,
         };
@@ -115,8 +100,8 @@ impl Shared {
         let state = &mut *self.state.lock();
         // Viewers come first: someone may be waiting for the echo of a key.
         let whole = state.emulator.take_whole(output);
-        if !state.viewers.is_empty() {
-            self.show(state, &without_queries(&whole));
+        if !state.viewers.is_empty() && state.viewers.show(&without_queries(&whole)) {
+            self.changed.notify_all();
         }
         // A fault in the emulator costs the screen, and a full disk the history; neither costs the session.
         if panic::catch_unwind(AssertUnwindSafe(|| state.emulator.draw(&whole))).is_err() {
@@ -138,17 +123,35 @@ impl Shared {
         }
     }
 
-    fn show(&self, state: &mut State, output: &[u8]) {
-        for viewer in state.viewers.values_mut().filter(|viewer| viewer.in_step) {
-            // Sending from here saves waking the viewer's thread.
-            let is_next = viewer.backlog.is_empty() && !viewer.sending;
-            let sent = if is_next { socket::send_without_waiting(&viewer.stream, output) } else { 0 };
-            if sent < output.len() {
-                viewer.backlog.extend_from_slice(&output[sent..]);
-                viewer.in_step = viewer.backlog.len() <= MAX_BACKLOG_BYTES;
-                self.changed.notify_all();
-            }
+    /// Changes the viewers, and gives the program the size of the one that is then in control.
+    pub fn change_viewers(&self, change: impl FnOnce(&mut Viewers)) {
+        let state = &mut *self.state.lock();
+        let watching = state.viewers.watching();
+        change(&mut state.viewers);
+        let before = state.emulator.size();
+        if let Some(size) = state.viewers.controlling_size().filter(|size| *size != before) {
+            let size = state.emulator.resize(size);
+            state.pty.iter().for_each(|pty| drop(pty.resize(pty_size(size))));
+            state.viewers.tell_size(size);
         }
+        if state.viewers.watching() != watching {
+            state.ping(Ping::Signal);
+        }
+        self.changed.notify_all();
+    }
+
+    /// Gives the program a person's keys, once any message that is being typed has ended.
+    pub fn press(&self, keys: &[u8], viewer: Option<u64>) {
+        let mut state = self.state.lock();
+        let is_typing = state.keys.note(keys);
+        self.changed.wait_while(&mut state, |state| state.typing);
+        let taking_over = viewer.filter(|id| is_typing && !state.viewers.has_control(*id));
+        drop(state);
+        if let Some(id) = taking_over {
+            self.change_viewers(|viewers| viewers.take_control(id));
+        }
+        // It fails only once the program has ended.
+        let _ = self.input.lock().write_all(keys);
     }
 
     pub fn look(&self, after: u64) -> Look {
@@ -162,7 +165,7 @@ impl Shared {
             signals: state.signals.iter().map(|(signal, _)| signal.clone()).collect(),
             screen: Screen { listening, ..state.screen() },
             waiting_hooks: state.waiting_hooks.keys().copied().collect(),
-            viewers: state.viewers.len(),
+            viewers: state.viewers.watching(),
             guard: state.guard(),
         }
     }
@@ -174,7 +177,11 @@ impl Shared {
         let exit = if stopping.is_some() { Exit::Stopped } else { exit };
         state.exit = Some(exit.clone());
         state.ping(Ping::Signal);
-        Farewell { exit, screen: state.screen(), text: stopping.flatten().unwrap_or_else(|| state.text()) }
+        Farewell {
+            exit,
+            screen: state.screen(),
+            remains: stopping.flatten().unwrap_or_else(|| state.remains()),
+        }
     }
 
     /// A message that the program read just before it ended still deserves its receipt.
@@ -183,8 +190,7 @@ impl Shared {
     }
 
     pub fn let_viewers_catch_up(&self) {
-        let behind = |viewer: &Viewer| viewer.sending || !viewer.in_step || !viewer.backlog.is_empty();
-        let any_behind = |state: &mut State| state.viewers.values().any(behind);
+        let any_behind = |state: &mut State| state.viewers.any_behind();
         self.changed.wait_while_for(&mut self.state.lock(), any_behind, Duration::from_secs(1));
     }
 }
@@ -215,10 +221,13 @@ impl State {
         Guard { signals: self.last_signal, keys: self.keys.count }
     }
 
-    pub fn resize(&mut self, size: Size) {
-        let size = self.emulator.resize(size);
-        if let Some(pty) = &self.pty {
-            let _ = pty.resize(pty_size(size));
+    pub fn remains(&mut self) -> Remains {
+        // With no program to take the mouse, it selects text again.
+        const INERT: &str = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?25l";
+        let (size, snapshot) = (size_notice(self.emulator.size()), self.emulator.snapshot());
+        Remains {
+            text: self.text(),
+            snapshot: format!("{size}{}{INERT}", String::from_utf8_lossy(&snapshot)),
         }
     }
 
@@ -233,6 +242,13 @@ impl State {
         }
         let (half_typed, last_key) = (self.keys.is_half_typed(), self.keys.last);
         let (solid_lines, cursor_row) = (self.emulator.solid_screen(), self.emulator.cursor_row());
-        Screen { solid_lines, cursor_row, half_typed, last_key, ..self.screen.clone() }
+        Screen {
+            styled_lines: self.emulator.styled_screen(),
+            solid_lines,
+            cursor_row,
+            half_typed,
+            last_key,
+            ..self.screen.clone()
+        }
     }
 }

@@ -1,16 +1,18 @@
-use std::io::{self, IsTerminal};
+mod print;
+
+use std::path::PathBuf;
 
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
-    Change, Error, ErrorKind, NewComment, Phase, Recheck, Result, Retry, Run, Stage, Task, TaskId,
-    text::{counted, listed},
+    Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, Phase, Priority, Recheck, Result, Retry,
+    Stage, Task, TaskChange, TaskId, board::Move,
 };
-use anstream::println;
-use anstyle::Style;
 use clap::Subcommand;
+pub use print::table;
+use print::{brief, details, explained, print_diff};
 
-use super::{Context, connect, current_dir, deadline, seconds, text_or_stdin};
-use crate::output::{self, BAD, BOLD, DIM, GOOD, NEEDS_YOU, PLAIN, Progress, WORKING, styled};
+use super::{Context, connect, current_dir, deadline, read_text, seconds, text_or_stdin, with_attachments};
+use crate::output::{self, Progress};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -19,6 +21,9 @@ pub enum Command {
         /// Every project's, wherever you are
         #[arg(long)]
         all: bool,
+        /// The archived ones, in place of the others
+        #[arg(long)]
+        archived: bool,
     },
     /// Show a task, its run and its comments
     Show { id: TaskId },
@@ -40,10 +45,56 @@ pub enum Command {
         /// Also give it to the agent, which carries on
         #[arg(long)]
         send: bool,
+        /// Keep this file in the vault, and link to it (repeatable)
+        #[arg(long, value_name = "FILE")]
+        attach: Vec<PathBuf>,
     },
+    /// Change a task's title, priority or labels
+    Edit {
+        id: TaskId,
+        #[arg(long)]
+        title: Option<String>,
+        /// low, medium, high or urgent
+        #[arg(long)]
+        priority: Option<Priority>,
+        /// Replaces its labels (repeatable; "" for none)
+        #[arg(long = "label", value_name = "LABEL")]
+        labels: Option<Vec<String>>,
+    },
+    /// Replace a task's description, and keep that as a version
+    Describe {
+        id: TaskId,
+        /// The new text's file, or - for standard input
+        file: PathBuf,
+        /// What changed, and why
+        #[arg(long)]
+        summary: Option<String>,
+    },
+    /// Move a task to a column, as dragging its card does
+    Move {
+        id: TaskId,
+        /// backlog, todo, in_progress, in_review, done, or one of the project's own
+        status: String,
+        /// Put it above this task [default: last]
+        #[arg(long, value_name = "ID")]
+        before: Option<TaskId>,
+    },
+    /// Queue a new task that carries on a landed one's conversation
+    FollowUp {
+        id: TaskId,
+        /// What to do, or - to read it from standard input
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Take a task off the board
+    Archive { id: TaskId },
+    /// Put an archived task back
+    Restore { id: TaskId },
+    /// Start a task at once, even if the queue is off or full
+    Start { id: TaskId },
     /// Land a task's work on its target branch
     Merge { id: TaskId },
-    /// Mark a task done that needed no change
+    /// Mark a task done that needed no change, or whose changes are in your checkout
     Accept { id: TaskId },
     /// Commit a task's work as it is and run the check again
     Check {
@@ -71,7 +122,7 @@ pub enum Command {
     },
     /// Remove a task's worktree and branch, after saving them
     Discard { id: TaskId },
-    /// Bring back what was discarded
+    /// Bring back what was discarded; for a task without a worktree, take its changes back
     Undo { id: TaskId },
 }
 
@@ -79,8 +130,8 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let (mut client, project) = (connect()?, context.project());
         let (id, action) = match self {
-            Self::List { all } => {
-                let tasks = client.tasks(project, current_dir().filter(|_| !all).as_deref())?;
+            Self::List { all, archived } => {
+                let tasks = client.tasks(project, current_dir().filter(|_| !all).as_deref(), archived)?;
                 context.show(&tasks, |tasks| table(tasks));
                 return Ok(());
             }
@@ -91,9 +142,29 @@ impl Command {
                     .map(|diff| context.show(&diff, |it| print_diff(&id, &it.diff)));
             }
             Self::Wait { id, timeout } => return wait(&mut client, context, &id, timeout),
-            Self::Comment { id, text, send } => {
-                (id, TaskAction::Comment(NewComment { text: text_or_stdin(text)?, send }))
+            Self::Comment { id, text, send, attach } => {
+                let text =
+                    with_attachments(&client, Some(text_or_stdin(text)?), &attach)?.unwrap_or_default();
+                (id, TaskAction::Comment(NewComment { text, send }))
             }
+            Self::Edit { id, title, priority, labels } => {
+                (id, TaskAction::Change(TaskChange { title, priority, labels, ..TaskChange::default() }))
+            }
+            Self::Describe { id, file, summary } => (
+                id,
+                TaskAction::Describe(NewDescription {
+                    description: read_text(&file)?,
+                    summary,
+                    previous: None,
+                }),
+            ),
+            Self::Move { id, status, before } => (id, TaskAction::Move(Move { status, before })),
+            Self::FollowUp { id, text } => {
+                (id, TaskAction::FollowUp(FollowUp { text: text_or_stdin(text)? }))
+            }
+            Self::Archive { id } => (id, archiving(true)),
+            Self::Restore { id } => (id, archiving(false)),
+            Self::Start { id } => (id, TaskAction::Start),
             Self::Merge { id } => (id, TaskAction::Merge),
             Self::Accept { id } => (id, TaskAction::Accept),
             Self::Check { id, overridden } => (id, TaskAction::Check(Recheck { overridden })),
@@ -118,10 +189,20 @@ impl Command {
                 };
                 output::say(format!("{id}: Comment added.{next}"));
             }),
+            TaskAction::Change(TaskChange { archived: Some(archived), .. }) => context.show(&task, |_| {
+                output::say(format!("{id}: {}.", if archived { "Archived" } else { "Restored" }))
+            }),
+            TaskAction::Change(_) | TaskAction::Describe(_) => {
+                context.show(&task, |_| output::say(format!("{id}: Saved.")))
+            }
             _ => context.show(&task, brief),
         }
         Ok(())
     }
+}
+
+fn archiving(archived: bool) -> TaskAction {
+    TaskAction::Change(TaskChange { archived: Some(archived), ..TaskChange::default() })
 }
 
 fn wait(client: &mut Client, context: &Context, id: &TaskId, timeout: Option<f64>) -> Result<()> {
@@ -132,7 +213,7 @@ fn wait(client: &mut Client, context: &Context, id: &TaskId, timeout: Option<f64
     };
     let settled = client.watch(deadline(timeout), concerns_it, |client| {
         let task = client.task(context.project(), id)?;
-        reason = format!("{id}: {}", task.reason);
+        reason = format!("{id}: {}", explained(&task));
         progress.set(&reason);
         Ok(is_ready(&task).map(|ready| (task, ready)))
     })?;
@@ -158,107 +239,5 @@ fn is_ready(task: &Task) -> Option<bool> {
         Some(run) => Some(matches!(run.phase, Phase::Ready | Phase::Landed)),
         None if task.fields.blocked => Some(false),
         None => (task.finished || task.fields.status == Stage::InReview.to_string()).then_some(true),
-    }
-}
-
-fn state(task: &Task) -> (Style, String) {
-    match task.run.as_ref().map(|run| run.phase) {
-        Some(Phase::Blocked) => (NEEDS_YOU, "needs you".into()),
-        Some(phase @ Phase::Failed) => (BAD, phase.to_string()),
-        Some(phase @ Phase::Ready) => (GOOD, phase.to_string()),
-        Some(phase) if phase.is_underway() => (WORKING, phase.to_string()),
-        Some(phase) => (DIM, phase.to_string()),
-        None => (if task.fields.blocked { NEEDS_YOU } else { DIM }, task.fields.status.clone()),
-    }
-}
-
-pub fn table(tasks: &[Task]) {
-    if tasks.is_empty() {
-        return output::hint("No tasks yet. Add one: `agentboard add \"what to do\"`.");
-    }
-    let row = |task: &Task| {
-        let agent = task.run.as_ref().map(|run| &run.agent).or(task.fields.options.agent.as_ref());
-        let (id, agent) = (task.fields.id.to_string(), agent.cloned().unwrap_or_default());
-        [
-            (BOLD, id),
-            state(task),
-            (PLAIN, agent),
-            (PLAIN, task.fields.title.clone()),
-            (DIM, task.reason.clone()),
-        ]
-    };
-    output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], tasks.iter().map(row));
-}
-
-fn brief(task: &Task) {
-    output::say(format!("{}: {}", task.fields.id, task.reason));
-}
-
-fn details(task: &Task) {
-    let (fields, (style, state)) = (&task.fields, state(task));
-    println!("{} {}", styled(BOLD, &fields.id), styled(PLAIN, &fields.title));
-    println!("{}  {}\n", styled(style, state), styled(PLAIN, &task.reason));
-    let of_run = |field: fn(&Run) -> Option<String>| task.run.as_ref().and_then(field);
-    output::fields(&[
-        ("Project", Some(task.project.clone())),
-        ("Status", Some(format!("{}, {} priority", fields.status, fields.priority))),
-        ("Group", fields.options.group.clone()),
-        ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
-        ("Agent", of_run(|run| Some(format!("{}, {} model", run.agent, run.model)))),
-        ("Session", of_run(|run| run.session.as_ref().map(ToString::to_string))),
-        (
-            "Time",
-            of_run(|run| {
-                Some(format!(
-                    "{}:{:02} of {}",
-                    run.worked_seconds / 60,
-                    run.worked_seconds % 60,
-                    counted(run.time_limit as usize, "minute")
-                ))
-            }),
-        ),
-        ("Branch", of_run(|run| Some(format!("{}, from {}", run.branch.as_ref()?, run.base)))),
-        ("Worktree", of_run(|run| Some(run.worktree.as_ref()?.display().to_string()))),
-        ("Summary", of_run(|run| run.summary.clone())),
-        ("Check", of_run(check)),
-        (
-            "Generated",
-            of_run(|run| {
-                (!run.generated.is_empty()).then(|| format!("{} (not committed)", listed(&run.generated)))
-            }),
-        ),
-        ("Warning", of_run(|run| run.warning.clone())),
-    ]);
-    let Some(body) = &task.body else { return };
-    output::section("Description", &body.description);
-    for comment in &body.comments {
-        output::section(&format!("{}, {}", comment.author, comment.timestamp), &comment.text);
-    }
-}
-
-fn check(run: &Run) -> Option<String> {
-    let check = run.check.as_ref()?;
-    let overridden = check.overridden.as_ref().map_or(String::new(), |why| format!("; overridden: {why}"));
-    Some(format!("`{}` {} at {:.12}{overridden}", check.command, check.result, check.commit))
-}
-
-fn print_diff(id: &TaskId, diff: &str) {
-    if diff.is_empty() {
-        return output::hint(format!("{id} has no changes."));
-    }
-    if !io::stdout().is_terminal() {
-        return output::raw(diff);
-    }
-    let mut in_header = false;
-    for line in diff.lines() {
-        in_header = line.starts_with("diff ") || (in_header && !line.starts_with("@@"));
-        let style = match line.chars().next() {
-            _ if in_header => BOLD,
-            Some('+') => GOOD,
-            Some('-') => BAD,
-            Some('@') => WORKING,
-            _ => PLAIN,
-        };
-        println!("{}", styled(style, line));
     }
 }

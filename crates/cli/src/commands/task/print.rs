@@ -1,0 +1,115 @@
+//! Tasks, for people.
+
+use std::io::{self, IsTerminal};
+
+use agentboard_model::{
+    Phase, Run, Task, TaskId,
+    text::{counted, listed},
+};
+use anstream::println;
+use anstyle::Style;
+
+use crate::output::{self, BAD, BOLD, DIM, GOOD, NEEDS_YOU, PLAIN, WORKING, styled};
+
+/// Its reason, with the next step.
+pub fn explained(task: &Task) -> String {
+    task.hint.as_ref().map_or(task.reason.clone(), |hint| format!("{} {hint}", task.reason))
+}
+
+fn state(task: &Task) -> (Style, String) {
+    match task.run.as_ref().map(|run| run.phase) {
+        Some(Phase::Blocked) => (NEEDS_YOU, "needs you".into()),
+        Some(phase @ Phase::Failed) => (BAD, phase.to_string()),
+        Some(phase @ Phase::Ready) => (GOOD, phase.to_string()),
+        Some(phase) if phase.is_underway() => (WORKING, phase.to_string()),
+        Some(phase) => (DIM, phase.to_string()),
+        None => (if task.fields.blocked { NEEDS_YOU } else { DIM }, task.fields.status.clone()),
+    }
+}
+
+pub fn table(tasks: &[Task]) {
+    if tasks.is_empty() {
+        return output::hint("No tasks yet. Add one: `agentboard add \"what to do\"`.");
+    }
+    let row = |task: &Task| {
+        let agent = task.run.as_ref().map(|run| &run.agent).or(task.fields.options.agent.as_ref());
+        let (id, agent) = (task.fields.id.to_string(), agent.cloned().unwrap_or_default());
+        [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, task.fields.title.clone()), (DIM, explained(task))]
+    };
+    output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], tasks.iter().map(row));
+}
+
+pub fn brief(task: &Task) {
+    output::say(format!("{}: {}", task.fields.id, explained(task)));
+}
+
+pub fn details(task: &Task) {
+    let (fields, (style, state)) = (&task.fields, state(task));
+    println!("{} {}", styled(BOLD, &fields.id), styled(PLAIN, &fields.title));
+    println!("{}  {}\n", styled(style, state), styled(PLAIN, explained(task)));
+    let of_run = |field: fn(&Run) -> Option<String>| task.run.as_ref().and_then(field);
+    output::fields(&[
+        ("Project", Some(task.project.clone())),
+        ("Status", Some(format!("{}, {} priority", fields.status, fields.priority))),
+        ("Labels", (!fields.labels.is_empty()).then(|| listed(&fields.labels))),
+        ("Follows", fields.follows.as_ref().map(ToString::to_string)),
+        ("Group", fields.options.group.clone()),
+        ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
+        ("Agent", of_run(|run| Some(format!("{}, {} model", run.agent, run.model)))),
+        ("Session", of_run(|run| run.session.as_ref().map(ToString::to_string))),
+        (
+            "Time",
+            of_run(|run| {
+                Some(format!(
+                    "{}:{:02} of {}",
+                    run.worked_seconds / 60,
+                    run.worked_seconds % 60,
+                    counted(run.time_limit as usize, "minute")
+                ))
+            }),
+        ),
+        ("Branch", of_run(|run| Some(format!("{}, from {}", run.branch.as_ref()?, run.base)))),
+        ("Worktree", of_run(|run| Some(run.worktree.as_ref()?.display().to_string()))),
+        ("Summary", of_run(|run| run.summary.clone())),
+        ("Check", of_run(check)),
+        (
+            "Generated",
+            of_run(|run| {
+                (!run.generated.is_empty()).then(|| format!("{} (not committed)", listed(&run.generated)))
+            }),
+        ),
+        ("Warning", of_run(|run| run.warning.clone())),
+    ]);
+    let Some(body) = &task.body else { return };
+    output::section("Description", &body.description);
+    for comment in &body.comments {
+        output::section(&format!("{}, {}", comment.author, comment.timestamp), &comment.text);
+    }
+}
+
+fn check(run: &Run) -> Option<String> {
+    let check = run.check.as_ref()?;
+    let overridden = check.overridden.as_ref().map_or(String::new(), |why| format!("; overridden: {why}"));
+    Some(format!("`{}` {} at {:.12}{overridden}", check.command, check.result, check.commit))
+}
+
+pub fn print_diff(id: &TaskId, diff: &str) {
+    if diff.is_empty() {
+        return output::hint(format!("{id} has no changes."));
+    }
+    if !io::stdout().is_terminal() {
+        return output::raw(diff);
+    }
+    let mut in_header = false;
+    for line in diff.lines() {
+        in_header = line.starts_with("diff ") || (in_header && !line.starts_with("@@"));
+        let style = match line.chars().next() {
+            _ if in_header => BOLD,
+            Some('+') => GOOD,
+            Some('-') => BAD,
+            Some('@') => WORKING,
+            _ => PLAIN,
+        };
+        println!("{}", styled(style, line));
+    }
+}

@@ -1,0 +1,177 @@
+//! Keeping a screen current: first everything, then whatever has changed, in order.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use agentboard_model::{
+    Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, Token,
+};
+use tokio::sync::broadcast::{
+    Receiver,
+    error::{RecvError, TryRecvError},
+};
+
+use crate::{Events, Machine, Projects, Queue, Sessions, TaskAddress, Tasks};
+
+#[derive(Clone)]
+pub struct Screens {
+    pub(crate) machine: Arc<Machine>,
+    pub(crate) events: Events,
+    pub(crate) projects: Projects,
+    pub(crate) tasks: Tasks,
+    pub(crate) sessions: Sessions,
+    pub(crate) queue: Queue,
+}
+
+/// One screen's way through the changes.
+pub struct Feed {
+    screens: Screens,
+    caller: Token,
+    changes: Receiver<Change>,
+    previews: Receiver<SessionId>,
+    stale: Stale,
+    /// The files that could not be read when everything was last sent.
+    damaged: Vec<Error>,
+}
+
+#[derive(Default, PartialEq)]
+struct Stale {
+    everything: bool,
+    tasks: BTreeSet<TaskName>,
+    sessions: BTreeSet<SessionId>,
+    previews: BTreeSet<SessionId>,
+    approvals: bool,
+    queue: bool,
+}
+
+impl Screens {
+    pub fn feed(&self, caller: Token) -> Feed {
+        let (changes, previews) = (self.events.subscribe(), self.sessions.previews.subscribe());
+        let stale = Stale { everything: true, ..Stale::default() };
+        Feed { screens: self.clone(), caller, changes, previews, stale, damaged: Vec::new() }
+    }
+}
+
+impl Feed {
+    /// Waits until something has changed. Changes that come while the caller is busy are joined.
+    pub async fn next(&mut self) -> Result<Live> {
+        while self.stale == Stale::default() {
+            tokio::select! {
+                change = self.changes.recv() => self.stale.note(change),
+                session = self.previews.recv() => self.stale.note_preview(session),
+            }
+        }
+        while let Some(change) = ready(&mut self.changes) {
+            self.stale.note(change);
+        }
+        while let Some(session) = ready(&mut self.previews) {
+            self.stale.note_preview(session);
+        }
+        let stale = std::mem::take(&mut self.stale);
+        let partial = if stale.everything { None } else { self.changed(stale).await? };
+        match partial {
+            Some(live) => Ok(live),
+            None => self.whole().await,
+        }
+    }
+
+    async fn whole(&mut self) -> Result<Live> {
+        let Screens { machine, projects, tasks, sessions, queue, .. } = &self.screens;
+        let (tasks, damaged) = tasks.list(None).await?;
+        self.damaged.clone_from(&damaged);
+        let view = |project: ProjectFile| {
+            let own: Vec<_> =
+                tasks.iter().filter(|it| it.project == project.slug).map(|it| &it.fields).collect();
+            projects.view_with(project, &own)
+        };
+        let mut live = Live {
+            whole: true,
+            projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
+            approvals: Some(sessions.approvals().await?),
+            queue: Some(queue.status().await?),
+            warnings: Some(machine.warnings().into_iter().chain(damaged).collect()),
+            tasks,
+            ..Live::default()
+        };
+        for record in sessions.listed().await? {
+            live.sessions.push(sessions.view(&record).await?);
+            live.previews.extend(
+                Sessions::may_read(&self.caller, &record.agent).ok().map(|()| sessions.previews.of(&record)),
+            );
+        }
+        Ok(live)
+    }
+
+    /// None when the warnings may have changed, which only a look at everything can tell.
+    async fn changed(&self, stale: Stale) -> Result<Option<Live>> {
+        let Screens { events, tasks, sessions, queue, .. } = &self.screens;
+        let mut live = Live::default();
+        for name in stale.tasks {
+            let address = TaskAddress { project: Some(name.project.clone()), id: name.id.clone() };
+            // It may have been put right.
+            if self.damaged.iter().any(|damaged| damaged.message.contains(&format!("{}.md", name.id))) {
+                return Ok(None);
+            }
+            match tasks.as_it_is(&address).await {
+                Ok(task) => live.tasks.push(Task { body: None, ..task }),
+                Err(error) if error.kind != ErrorKind::NotFound => return Ok(None),
+                Err(_) => match tasks.open_orphan(&address).await {
+                    Some(task) => live.tasks.push(task),
+                    None => live.gone_tasks.push(name),
+                },
+            }
+        }
+        for id in stale.sessions.union(&stale.previews) {
+            let Some(record) = events.journal.session(id).await?.filter(|record| !record.cleared) else {
+                live.gone_sessions.push(id.clone());
+                continue;
+            };
+            if stale.sessions.contains(id) {
+                live.sessions.push(sessions.view(&record).await?);
+            }
+            live.previews.extend(
+                Sessions::may_read(&self.caller, &record.agent).ok().map(|()| sessions.previews.of(&record)),
+            );
+        }
+        if stale.approvals {
+            live.approvals = Some(sessions.approvals().await?);
+        }
+        if stale.queue {
+            live.queue = Some(queue.status().await?);
+        }
+        Ok(Some(live))
+    }
+}
+
+impl Stale {
+    fn note(&mut self, change: Result<Change, RecvError>) {
+        match change {
+            Ok(Change::Task { project, task }) => self.tasks.extend([TaskName { project, id: task }]),
+            Ok(Change::Run { project, task, .. }) => {
+                self.tasks.insert(TaskName { project, id: task });
+                self.queue = true;
+            }
+            Ok(Change::Session { session, .. } | Change::Message { session, .. }) => {
+                self.sessions.extend([session])
+            }
+            Ok(Change::Approval { .. }) => self.approvals = true,
+            Ok(Change::Token) => {}
+            Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
+        }
+    }
+
+    fn note_preview(&mut self, session: Result<SessionId, RecvError>) {
+        match session {
+            Ok(session) => self.previews.extend([session]),
+            Err(_) => self.everything = true,
+        }
+    }
+}
+
+/// What has already come. An error means that some was missed.
+fn ready<T: Clone>(receiver: &mut Receiver<T>) -> Option<Result<T, RecvError>> {
+    match receiver.try_recv() {
+        Ok(item) => Some(Ok(item)),
+        Err(TryRecvError::Lagged(count)) => Some(Err(RecvError::Lagged(count))),
+        Err(TryRecvError::Empty | TryRecvError::Closed) => None,
+    }
+}

@@ -1,0 +1,106 @@
+//! Telling a run's agent what to do: the opening prompt, feedback, and a restart.
+
+use agentboard_agents::Agent;
+use agentboard_journal::{Feedback, Letter, RunRecord, SessionRecord};
+use agentboard_model::{
+    Action, MessageId, MessageState, Phase, Restart, Result, Session, SessionId, Time, prompt,
+    status::Heard,
+    text::{one_line, within_limit},
+};
+
+use super::{Runs, record::Transitions};
+use crate::{TaskAddress, sessions::new_id};
+
+impl Runs {
+    /// Restarts a session. Its run, if it has one, does not take the moment in between for the end, and
+    /// tells an agent that was cut off in the middle of its work to carry on. A prompt is feedback to that run.
+    pub async fn restart_session(&self, id: &SessionId, Restart { prompt }: Restart) -> Result<Session> {
+        let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
+        within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
+        let Session { project, task, .. } = self.sessions.get(id).await?;
+        let Some(address) = task.map(|id| TaskAddress { project, id }) else {
+            return self.sessions.restart(id, prompt).await;
+        };
+        let taken = self.take_run(&address).await.ok();
+        let Some((turn, mut run)) = taken.filter(|(_, run)| run.session.as_ref() == Some(id)) else {
+            return self.sessions.restart(id, prompt).await;
+        };
+        if !run.is_at_work() {
+            let Some(text) = prompt.clone().filter(|_| run.offers(Action::Send)) else {
+                return self.sessions.restart(id, prompt).await;
+            };
+            drop(turn);
+            self.send(&address, text, None).await?;
+            return self.sessions.get(id).await;
+        }
+        self.end_processes(&mut run).await?;
+        let by_person = prompt.is_some();
+        run.feedback.push(Feedback { text: prompt.unwrap_or(prompt::RESTARTED.into()), by_person });
+        run.enter(Phase::Working, "Restarting its agent.");
+        let agent = Agent::named(&run.agent, &self.machine.settings());
+        self.give(&mut run, &agent).await?;
+        self.save(&mut run).await?;
+        self.sessions.get(id).await
+    }
+
+    /// Feedback that was still in the outbox when the session ended counts as not given.
+    pub(super) async fn take_back_untyped(&self, run: &mut RunRecord) -> Result<()> {
+        for letter in run.letters.iter_mut().rev().take_while(|letter| letter.from.is_some()) {
+            let message = self.events.journal.message(&letter.message).await?;
+            if message
+                .is_none_or(|message| message.state != MessageState::Unconfirmed || message.sent.is_some())
+            {
+                break;
+            }
+            run.given = letter.from.take();
+        }
+        Ok(())
+    }
+
+    /// Gives the session what it has not had: the opening prompt, or new feedback.
+    pub(super) async fn give(&self, run: &mut RunRecord, agent: &Agent) -> Result<()> {
+        let id = run.session.get_or_insert_with(|| new_id().into()).clone();
+        if self.events.journal.session(&id).await?.is_none() {
+            run.turns_seen = 0;
+        }
+        self.take_back_untyped(run).await?;
+        self.save(run).await?;
+        let heard = self.inherited_conversation(run).await?;
+        let fresh = SessionRecord {
+            id,
+            title: one_line(&format!("{} {}", run.task.id, run.title), 100),
+            agent: run.agent.clone(),
+            model: run.model,
+            permissions: self.projects.permissions(Some(&run.task.project), agent),
+            dir: run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path).clone(),
+            project: Some(run.task.project.clone()),
+            forks: heard.conversation.clone(),
+            heard,
+            task: Some(run.task.id.clone()),
+            warning: run.warning.clone(),
+            created: Time::now(),
+            ..SessionRecord::default()
+        };
+        let feedback: Vec<&str> = run.feedback.iter().map(|feedback| feedback.text.as_str()).collect();
+        let opening = prompt::opening(
+            &run.task.id,
+            &run.request,
+            run.checkout.is_some(),
+            run.inherits_work || run.given.is_some(),
+            &feedback,
+        );
+        let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"));
+        let message = MessageId::from(format!("{}-{}-{}", run.id, run.letters.len(), feedback.len()));
+        let launched = self.sessions.deliver(fresh, message.clone(), news, opening).await?;
+        run.letters.push(Letter { message, from: run.given.filter(|_| !launched) });
+        run.given = Some(run.feedback.len());
+        Ok(())
+    }
+
+    /// That of the task which this one follows, if the same agent had it.
+    async fn inherited_conversation(&self, run: &RunRecord) -> Result<Heard> {
+        let Some(id) = &run.follows else { return Ok(Heard::default()) };
+        let earlier = self.events.journal.session(id).await?.filter(|earlier| earlier.agent == run.agent);
+        Ok(earlier.map(|earlier| Heard { turns: 0, ..earlier.heard.relaunched() }).unwrap_or_default())
+    }
+}

@@ -1,0 +1,52 @@
+//! Which sessions are listed, and in what order.
+
+use agentboard_journal::SessionRecord;
+use agentboard_model::{Change, Result, Session, SessionId, SessionMove, board::orders_to_insert};
+
+use super::Sessions;
+
+impl Sessions {
+    pub(crate) async fn listed(&self) -> Result<Vec<SessionRecord>> {
+        let mut records = self.events.journal.sessions().await?;
+        records.retain(|record| !record.cleared);
+        records.sort_by(|left, right| left.order().total_cmp(&right.order()));
+        Ok(records)
+    }
+
+    pub async fn move_to(&self, id: &SessionId, SessionMove { before }: SessionMove) -> Result<Session> {
+        let mut others = self.listed().await?;
+        others.retain(|other| other.id != *id);
+        let index =
+            others.iter().position(|other| Some(&other.id) == before.as_ref()).unwrap_or(others.len());
+        let orders: Vec<f64> = others.iter().map(SessionRecord::order).collect();
+        let moved = std::iter::once(id).chain(others[index..].iter().map(|other| &other.id));
+        for (id, order) in moved.zip(orders_to_insert(&orders, index)) {
+            self.amend(id, |record| record.order = Some(order)).await?;
+        }
+        self.get(id).await
+    }
+
+    /// Removes the sessions that have ended. A task's is only left out of lists: the task still shows its
+    /// terminal and timeline, and may carry on its conversation.
+    pub async fn clear(&self, project: Option<&str>) -> Result<Vec<SessionId>> {
+        let project = project.map(|name| self.projects.find(name)).transpose()?.map(|project| project.slug);
+        let mut ended = self.listed().await?;
+        ended.retain(|record| record.exit.is_some() && (project.is_none() || record.project == project));
+        for record in &ended {
+            match record.task {
+                Some(_) => self.amend(&record.id, |record| record.cleared = record.exit.is_some()).await?,
+                None => self.remove(&record.id).await.map(drop)?,
+            }
+        }
+        Ok(ended.into_iter().map(|record| record.id).collect())
+    }
+
+    async fn amend(&self, id: &SessionId, change: impl FnOnce(&mut SessionRecord)) -> Result<()> {
+        let _turn = self.turns.take(id).await;
+        let mut record = self.record(id).await?;
+        change(&mut record);
+        let change =
+            Change::Session { session: id.clone(), state: record.state, reason: record.reason.clone() };
+        self.events.commit(|batch| batch.session(&record).announce(change)).await
+    }
+}

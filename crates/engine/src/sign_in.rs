@@ -1,0 +1,67 @@
+//! Signing a browser in. There are no cookies, since a browser sends those to every port of a host. A link
+//! carries a code in its fragment, which the page trades, once, for a token of its own.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use agentboard_config::{Origin, Value};
+use agentboard_model::{
+    Error, ErrorKind, IssuedToken, NewSignInLink, NewToken, Result, SignIn, SignInLink, Time, Token,
+};
+use agentboard_os::{digest, random_hex};
+use parking_lot::Mutex;
+
+use crate::{Machine, Tokens};
+
+const LINK_LIFE: Duration = Duration::from_secs(600);
+
+pub struct SignIns {
+    machine: Arc<Machine>,
+    tokens: Tokens,
+    /// By the hash of each code: who asked for it, and when it expires.
+    codes: Mutex<HashMap<String, (Token, Time)>>,
+}
+
+impl SignIns {
+    pub(crate) fn new(machine: Arc<Machine>, tokens: Tokens) -> Self {
+        Self { machine, tokens, codes: Mutex::default() }
+    }
+
+    /// The browser that opens it can do what the caller can.
+    pub fn link(&self, caller: &Token, NewSignInLink { at }: NewSignInLink) -> Result<SignInLink> {
+        let address = at.map(|at| self.allow(&at)).transpose()?.unwrap_or(self.machine.url.clone());
+        let (code, now) = (random_hex(16), Time::now());
+        let mut codes = self.codes.lock();
+        codes.retain(|_, (_, expires)| *expires > now);
+        codes.insert(digest(&code), (caller.clone(), now + LINK_LIFE));
+        Ok(SignInLink { url: format!("{address}/#code={code}"), expires: now + LINK_LIFE })
+    }
+
+    pub async fn trade(&self, SignIn { code, token }: SignIn) -> Result<IssuedToken> {
+        let found = self.codes.lock().remove(&digest(&code)).filter(|(_, expires)| *expires > Time::now());
+        let (maker, _) = found.ok_or_else(|| {
+            Error::new(ErrorKind::Unauthorized, "This sign-in link has been used, or has expired.")
+                .hint("Run `agentboard` or `agentboard url` for a new one.")
+        })?;
+        if let Some(token) = token
+            && let Ok(details) = self.tokens.authenticate(&token).await
+            && details.scopes == maker.scopes
+        {
+            return Ok(IssuedToken { token, details });
+        }
+        let name = format!("browser-{}", random_hex(4));
+        self.tokens.create(&maker, NewToken { name, scopes: maker.scopes.clone() }).await
+    }
+
+    fn allow(&self, address: &str) -> Result<String> {
+        let origin: Origin = address.parse().map_err(|cause| {
+            Error::usage(format!("{cause}.")).hint("Give what the browser's address bar will show.")
+        })?;
+        let mut allowed = self.machine.settings().allowed_origins.clone();
+        if !allowed.contains(&origin) {
+            allowed.push(origin.clone());
+            let list = Value::from_iter(allowed.iter().map(Origin::to_string));
+            self.machine.config.set(&[], [("allowed_origins", Some(list))])?;
+        }
+        Ok(origin.to_string())
+    }
+}

@@ -1,0 +1,140 @@
+//! What people write into a task: its fields, its description, comments, reviews and attachments.
+
+use std::path::PathBuf;
+
+use agentboard_agents::Agent;
+use agentboard_model::{
+    Action, Change, Comment, Error, NewComment, NewDescription, Result, Scope, TaskChange, TaskOptions, Time,
+    Token,
+    attachment::Attachment,
+    fields,
+    review::Review,
+    text::{one_line, within_limit},
+};
+use agentboard_vault::{Description, Edit};
+use tokio::task::block_in_place;
+
+use super::Tasks;
+use crate::TaskAddress;
+
+impl Tasks {
+    /// A run that is still waiting takes the change up; one that has begun does not.
+    pub async fn change(&self, caller: &Token, address: &TaskAddress, change: TaskChange) -> Result<()> {
+        let change = TaskChange {
+            title: change.title.as_deref().map(fields::title).transpose()?,
+            labels: change.labels.map(fields::labels).transpose()?,
+            options: change.options.map(|options| self.usable(options)).transpose()?,
+            ..change
+        };
+        let task = self.projects.locate(address)?;
+        if let Some(run) = self.runs.latest(&task).await? {
+            if change.archived == Some(true) && !run.offers(Action::Archive) {
+                return Err(Error::refused(format!(
+                    "{} cannot be archived while its run is {}.",
+                    address.id, run.phase
+                ))
+                .hint("Stop, merge or discard it first."));
+            }
+            if let Some(options) = change.options.as_ref().filter(|_| run.is_waiting() && !run.has_work()) {
+                self.runs.plan(caller, &task.project.slug, options).await?;
+            }
+        }
+        self.write(caller, address, Edit { fields: change, ..Edit::default() }).await?;
+        self.runs.refresh(caller, address).await
+    }
+
+    pub async fn describe(&self, caller: &Token, address: &TaskAddress, new: NewDescription) -> Result<()> {
+        within_limit("The description", &new.description)?;
+        let present = self.projects.locate(address)?.file.body.description;
+        if new.previous.is_some_and(|previous| previous != present) {
+            return Err(Error::refused(
+                "The description has been changed elsewhere since you began to edit it.",
+            )
+            .hint("Read the new one, and then save yours again."));
+        }
+        let summary =
+            new.summary.map(|summary| one_line(&summary, 500)).filter(|summary| !summary.is_empty());
+        let description =
+            Description { text: new.description, summary: summary.unwrap_or("Minor edit.".into()) };
+        self.write(caller, address, Edit { description: Some(description), ..Edit::default() }).await?;
+        self.runs.refresh(caller, address).await
+    }
+
+    pub async fn comment(&self, caller: &Token, address: &TaskAddress, new: NewComment) -> Result<()> {
+        self.comment_on(caller, address, new, None).await
+    }
+
+    /// Sends the agent all of a reviewer's comments as one.
+    pub async fn review(&self, caller: &Token, address: &TaskAddress, review: Review) -> Result<()> {
+        let task = self.as_it_is(address).await?;
+        if !task.actions.contains(&Action::Send) {
+            return Err(Error::refused(format!(
+                "{} has no agent to take a review. {}",
+                address.id, task.reason
+            ))
+            .hint("Nothing was sent or saved."));
+        }
+        self.runs.require_version(address, &review.to).await?;
+        self.comment_on(
+            caller,
+            address,
+            NewComment { text: review.as_comment(), send: true },
+            Some(review.to),
+        )
+        .await
+    }
+
+    pub fn attach(&self, name: &str, content: &[u8]) -> Result<Attachment> {
+        block_in_place(|| self.projects.vault.attach(name, content))
+    }
+
+    pub fn attachment(&self, folder: &str, name: &str) -> Result<PathBuf> {
+        self.projects.vault.attachment(folder, name)
+    }
+
+    /// The options tidied, with the agent by its own name.
+    pub(crate) fn usable(&self, options: TaskOptions) -> Result<TaskOptions> {
+        let mut options = fields::options(options)?;
+        if let Some(name) = &mut options.agent {
+            *name = Agent::find(name, &self.machine.settings())?.name;
+        }
+        Ok(options)
+    }
+
+    pub(super) async fn write(&self, caller: &Token, address: &TaskAddress, edit: Edit) -> Result<()> {
+        let project = self.projects.locate(address)?.project;
+        let edit = Edit { at: Time::now(), author: caller.author().into(), ..edit };
+        block_in_place(|| self.projects.vault.edit_task(&project, &address.id, &edit))?;
+        self.events.announce(Change::Task { project: project.slug, task: address.id.clone() }).await;
+        Ok(())
+    }
+
+    /// `read` is the version of the work that the comment is about.
+    async fn comment_on(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        new: NewComment,
+        read: Option<String>,
+    ) -> Result<()> {
+        within_limit("The comment", &new.text)?;
+        if new.text.trim().is_empty() {
+            return Err(Error::usage("The comment is empty.").hint("Give its text."));
+        }
+        if new.send && caller.session.is_some() {
+            // One agent must not steer another that may have looser permissions.
+            caller.require(Scope::TasksControl)?;
+        }
+        let comment =
+            Comment { timestamp: Time::now(), author: caller.author().into(), text: new.text.clone() };
+        self.write(caller, address, Edit { comments: vec![comment], ..Edit::default() }).await?;
+        if !new.send {
+            return Ok(());
+        }
+        let unsent = |error: Error| Error {
+            message: format!("The comment is saved but not sent. {}", error.message),
+            ..error
+        };
+        self.runs.send(address, new.text, read).await.map_err(unsent)
+    }
+}

@@ -1,0 +1,47 @@
+//! Moving a task's card, which does what the column it lands in stands for.
+
+use agentboard_model::{
+    Result, TaskChange, Token,
+    board::{self, Meaning, Move},
+};
+use agentboard_vault::Edit;
+use tokio::task::block_in_place;
+
+use super::Tasks;
+use crate::TaskAddress;
+
+impl Tasks {
+    pub async fn move_to(&self, caller: &Token, address: &TaskAddress, to: Move) -> Result<()> {
+        let (project, task) = (self.projects.locate(address)?.project, self.get(address).await?);
+        let by_hand = task.fields.assignee == "human" || !self.is_runnable(&project.slug);
+        let meaning = board::meaning(&project, &task, &to.status, by_hand)?;
+        match meaning {
+            Meaning::Reorder => {}
+            Meaning::SetStatus => {
+                self.write(caller, address, Edit { status: Some(to.status.clone()), ..Edit::default() })
+                    .await?
+            }
+            Meaning::Queue | Meaning::Start => {
+                self.runs.queue(caller, address, meaning == Meaning::Start).await?
+            }
+            Meaning::Stop => self.runs.stop(address).await?,
+        }
+
+        let mut column = block_in_place(|| self.projects.vault.tasks(&project))?.items;
+        column.retain(|other| other.status == to.status && other.id != address.id && !other.archived);
+        column.sort_by(|left, right| left.order.total_cmp(&right.order));
+        // On a board of all projects, the card below may be another project's.
+        let below = to.before.and_then(|id| self.projects.locate(&TaskAddress { project: None, id }).ok());
+        let index = below.map_or(column.len(), |below| {
+            let named = column.iter().position(|other| other.id == below.file.fields.id);
+            named.unwrap_or(column.partition_point(|other| other.order < below.file.fields.order))
+        });
+        let orders: Vec<f64> = column.iter().map(|other| other.order).collect();
+        let moved = std::iter::once(&address.id).chain(column[index..].iter().map(|other| &other.id));
+        for (id, order) in moved.zip(board::orders_to_insert(&orders, index)) {
+            let address = TaskAddress { project: Some(project.slug.clone()), id: id.clone() };
+            self.change(caller, &address, TaskChange { order: Some(order), ..TaskChange::default() }).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Making tasks: from to-do lines, from a form, or as the follow-up of a landed one.
+
+mod write;
+
+use std::sync::Arc;
+
+use agentboard_agents::Agent;
+use agentboard_model::{
+    Error, FollowUp, NewTask, NewTodos, Phase, Result, Start, Task, TaskOptions, TodoPreview, TodosPreview,
+    Token, prompt,
+    text::{one_line, within_limit},
+    todo::{self, Known, Todo},
+};
+use write::Draft;
+
+use crate::{Machine, Projects, Queue, Runs, TaskAddress, Tasks};
+
+const MAX_LINES: usize = 1000;
+
+pub struct Todos {
+    machine: Arc<Machine>,
+    projects: Projects,
+    runs: Runs,
+    queue: Queue,
+    tasks: Tasks,
+}
+
+impl Todos {
+    pub(crate) fn new(
+        machine: Arc<Machine>,
+        projects: Projects,
+        runs: Runs,
+        queue: Queue,
+        tasks: Tasks,
+    ) -> Self {
+        Self { machine, projects, runs, queue, tasks }
+    }
+
+    pub async fn add(&self, caller: &Token, new: NewTodos) -> Result<Vec<Task>> {
+        let (todos, description) = self.parse(&new)?;
+        if todos.is_empty() {
+            return Err(Error::usage("There is no to-do in that text.")
+                .hint("Say what to do: `agentboard add \"fix the rounding of refunds\"`."));
+        }
+        let draft = |todo: Todo| {
+            let (title, description) = todo.title_and_description(&description);
+            let todo::Markers { agent, group, project, model } = todo.markers;
+            let (base, branch) = (new.base.clone(), new.branch.clone());
+            Ok(Draft {
+                project: self
+                    .projects
+                    .choose(project.as_deref().or(new.project.as_deref()), new.dir.as_deref())?,
+                after_previous: todo.after_previous,
+                follows: None,
+                task: NewTask {
+                    title,
+                    description,
+                    priority: new.priority,
+                    labels: new.labels.clone(),
+                    blocked_by: new.after.clone(),
+                    options: TaskOptions {
+                        agent,
+                        model,
+                        group,
+                        base,
+                        branch,
+                        worktree: new.worktree,
+                        time_limit: new.time_limit,
+                    },
+                    start: if new.backlog { Start::Backlog } else { Start::Queue },
+                },
+            })
+        };
+        self.write_all(caller, todos.into_iter().map(draft).collect::<Result<_>>()?).await
+    }
+
+    /// What `add` would make of the text.
+    pub fn preview(&self, new: &NewTodos) -> Result<TodosPreview> {
+        let usual = self.projects.choose(new.project.as_deref(), new.dir.as_deref()).ok().map(|it| it.slug);
+        let preview = |todo: Todo| {
+            let (title, _) = todo.title_and_description("");
+            let todo::Markers { agent, group, project, model } = todo.markers;
+            let (project, after_previous) = (project.or(usual.clone()), todo.after_previous);
+            TodoPreview { title, project, agent, group, model, after_previous }
+        };
+        let todos = self.parse(new)?.0.into_iter().map(preview).collect();
+        let skipped = todo::skipped(&new.text).filter(|_| !new.single).map(|line| one_line(line, 100));
+        Ok(TodosPreview { todos, skipped: skipped.take(MAX_LINES).collect() })
+    }
+
+    pub async fn create(&self, caller: &Token, project: Option<&str>, task: NewTask) -> Result<Task> {
+        within_limit("The description", &task.description)?;
+        let project = self.projects.choose(project, None)?;
+        let draft = Draft { project, task, after_previous: false, follows: None };
+        Ok(self.write_all(caller, vec![draft]).await?.remove(0))
+    }
+
+    /// A new task, queued, whose agent starts from a copy of the landed one's conversation.
+    pub async fn follow_up(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        FollowUp { text }: FollowUp,
+    ) -> Result<Task> {
+        within_limit("The follow-up", &text)?;
+        let landed = self.tasks.as_it_is(address).await?;
+        let Some(run) = landed.run.filter(|run| run.phase == Phase::Landed) else {
+            return Err(Error::refused(format!("{} has not landed.", address.id))
+                .hint("Until then, send its agent a comment."));
+        };
+        let (first, rest) = text.trim().split_once('\n').unwrap_or((text.trim(), ""));
+        let lineage = prompt::lineage(&address.id, &landed.fields.title, run.summary.as_deref());
+        let todo = Todo { text: one_line(first, first.len()), ..Todo::default() };
+        let (title, description) = todo.title_and_description(&format!("{rest}\n\n{lineage}"));
+        let options = TaskOptions {
+            agent: Some(run.agent),
+            base: Some(run.target),
+            branch: None,
+            ..landed.fields.options
+        };
+        let (priority, labels) = (Some(landed.fields.priority), landed.fields.labels);
+        let task = NewTask {
+            title,
+            description,
+            priority,
+            labels,
+            blocked_by: Vec::new(),
+            options,
+            start: Start::Queue,
+        };
+        let project = self.projects.find(&landed.project)?;
+        let draft = Draft { project, task, after_previous: false, follows: Some(address.id.clone()) };
+        Ok(self.write_all(caller, vec![draft]).await?.remove(0))
+    }
+
+    /// The to-dos, and the description that each gets.
+    fn parse(&self, new: &NewTodos) -> Result<(Vec<Todo>, String)> {
+        let description = new.description.as_deref().unwrap_or_default();
+        within_limit("The list of to-dos", &new.text)?;
+        within_limit("The description", description)?;
+        let projects = self.projects.names(&self.projects.vault.projects()?.items);
+        let known = Known { agents: Agent::names(&self.machine.settings()), projects };
+        if new.single {
+            let (todo, rest) = todo::parse_single(&new.text, &known);
+            return Ok((todo.into_iter().collect(), format!("{}\n\n{description}", rest.trim_end())));
+        }
+        let todos = todo::parse(&new.text, &known);
+        if todos.len() > MAX_LINES {
+            return Err(Error::usage(format!(
+                "That is {} to-dos; the limit is {MAX_LINES} at a time.",
+                todos.len()
+            ))
+            .hint("Keep a long text as one task: with --single, or as its --description-file."));
+        }
+        Ok((todos, description.to_owned()))
+    }
+}

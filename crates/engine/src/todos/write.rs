@@ -1,0 +1,109 @@
+//! Writing new tasks. All of them are written, or none is.
+
+use std::collections::{HashMap, HashSet};
+
+use agentboard_model::{
+    Error, NewTask, ProjectFile, Result, Stage, Start, Task, TaskFields, TaskId, Time, Token, fields,
+};
+use tokio::task::block_in_place;
+
+use super::Todos;
+use crate::{TaskAddress, projects::Located, runs::Plan};
+
+pub struct Draft {
+    pub project: ProjectFile,
+    pub task: NewTask,
+    /// It waits for the draft before it.
+    pub after_previous: bool,
+    pub follows: Option<TaskId>,
+}
+
+impl Todos {
+    pub(super) async fn write_all(&self, caller: &Token, drafts: Vec<Draft>) -> Result<Vec<Task>> {
+        let planned = self.plan(caller, drafts).await?;
+        let mut written = Vec::new();
+        if let Err(error) = self.write(caller, planned, &mut written).await {
+            for task in &written {
+                self.projects.vault.remove_task(&task.project, &task.file.fields.id);
+            }
+            return Err(Error { message: format!("No task was added. {}", error.message), ..error });
+        }
+        self.queue.pass().await.unwrap_or_else(|error| tracing::warn!("The queue did not move: {error}"));
+        let mut tasks = Vec::new();
+        for Located { project, file } in written {
+            tasks.push(
+                self.tasks.as_it_is(&TaskAddress { project: Some(project.slug), id: file.fields.id }).await?,
+            );
+        }
+        Ok(tasks)
+    }
+
+    /// Finds everything that could go wrong before anything is written. The backlog needs no plan.
+    async fn plan(&self, caller: &Token, drafts: Vec<Draft>) -> Result<Vec<(Draft, Option<Plan>)>> {
+        for id in drafts.iter().flat_map(|draft| &draft.task.blocked_by).collect::<HashSet<_>>() {
+            self.projects.locate(&TaskAddress { project: None, id: id.clone() })?;
+        }
+        // Drafts that come together differ in nothing else that a plan depends on.
+        let mut plans: HashMap<(String, Option<String>), Plan> = HashMap::new();
+        let mut planned = Vec::new();
+        for Draft { project, task, after_previous, follows } in drafts {
+            let (title, labels) = (fields::title(&task.title)?, fields::labels(task.labels)?);
+            let task = NewTask { title, labels, options: self.tasks.usable(task.options)?, ..task };
+            let key = (project.slug.clone(), task.options.agent.clone());
+            if task.start != Start::Backlog && !plans.contains_key(&key) {
+                plans.insert(key.clone(), self.runs.plan(caller, &project.slug, &task.options).await?);
+            }
+            planned.push((Draft { project, task, after_previous, follows }, plans.get(&key).cloned()));
+        }
+        Ok(planned)
+    }
+
+    async fn write(
+        &self,
+        caller: &Token,
+        planned: Vec<(Draft, Option<Plan>)>,
+        written: &mut Vec<Located>,
+    ) -> Result<()> {
+        let (now, mut runs) = (Time::now(), Vec::new());
+        let mut floors = HashMap::new();
+        for (Draft { project, task, after_previous, follows }, plan) in planned {
+            let previous = written.last().filter(|_| after_previous).map(|task| task.file.fields.id.clone());
+            let queued = plan.as_ref().and_then(|_| project.status_for(Stage::Todo));
+            let fields = TaskFields {
+                title: task.title,
+                status: queued.unwrap_or(&project.statuses[0].id).to_owned(),
+                priority: task
+                    .priority
+                    .or(self.projects.settings(&project.slug).priority)
+                    .unwrap_or_default(),
+                assignee: "agent".into(),
+                blocked_by: task.blocked_by.into_iter().chain(previous).collect(),
+                labels: task.labels,
+                created: now,
+                updated: now,
+                version: 1,
+                follows,
+                options: task.options,
+                ..TaskFields::default()
+            };
+            let vault = &self.projects.vault;
+            let floor = match floors.get(&project.slug) {
+                Some(floor) => *floor,
+                None => vault
+                    .highest_task_number(&project)?
+                    .max(self.runs.highest_task_number(&project.slug).await?),
+            };
+            let file = block_in_place(|| {
+                vault.create_task(&project, floor, fields, &task.description, caller.author())
+            })?;
+            floors.insert(project.slug.clone(), file.fields.id.parts().map_or(floor, |(_, number)| number));
+            let located = &*written.push_mut(Located { project, file });
+            if let Some(plan) = plan {
+                let mut run = self.runs.new_run(located, plan, 1).await?;
+                run.at_once = task.start == Start::Now;
+                runs.push(run);
+            }
+        }
+        self.runs.enqueue_new(written, runs).await
+    }
+}

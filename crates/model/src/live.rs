@@ -1,0 +1,52 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Approval, Error, Project, QueueStatus, Session, SessionId, Task, TaskId};
+
+/// What a screen needs to stay current. A list that is null has not changed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Live {
+    /// It holds everything, and replaces all that came before.
+    pub whole: bool,
+    pub projects: Option<Vec<Project>>,
+    /// New and changed ones, without their bodies.
+    pub tasks: Vec<Task>,
+    pub gone_tasks: Vec<TaskName>,
+    /// New and changed ones.
+    pub sessions: Vec<Session>,
+    pub gone_sessions: Vec<SessionId>,
+    /// The pending ones.
+    pub approvals: Option<Vec<Approval>>,
+    pub queue: Option<QueueStatus>,
+    pub previews: Vec<Preview>,
+    /// What is wrong beside any request, such as a damaged file.
+    pub warnings: Option<Vec<Error>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+pub struct TaskName {
+    pub project: String,
+    pub id: TaskId,
+}
+
+/// The last lines that a session's program printed, without its input box.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Preview {
+    pub session: SessionId,
+    pub lines: Vec<Vec<Span>>,
+}
+
+/// Text in one style. A colour is a palette index from `0` to `255`, or `#rrggbb`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Span {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fg: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bg: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bold: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dim: bool,
+}

@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use agentboard_model::{AgentStatus, FolderListing, Scope};
+use axum::Json;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::http::{Caller, Query, Reply, State};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_agents)).routes(routes!(list_folders))
+}
+
+/// Asks each agent's CLI about itself, which takes a moment.
+#[utoipa::path(get, path = "/api/agents", responses((status = OK, body = Vec<AgentStatus>)))]
+async fn list_agents(app: State) -> Json<Vec<AgentStatus>> {
+    Json(app.engine.doctor.agent_statuses().await)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Place {
+    /// Absolute, or starting with `~`. Without it, the user's home.
+    #[param(value_type = Option<String>)]
+    path: Option<PathBuf>,
+}
+
+#[utoipa::path(get, path = "/api/folders", params(Place), responses((status = OK, body = FolderListing)))]
+async fn list_folders(app: State, caller: Caller, Query(place): Query<Place>) -> Reply<FolderListing> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.folders.list(place.path.as_deref()).await?))
+}

@@ -1,0 +1,106 @@
+//! What can be asked of a task's run.
+
+use agentboard_model::{Output, Recheck, Retry, Run, Scope, Task};
+use axum::Json;
+use utoipa_axum::routes;
+
+use super::{Routes, tasks::Which};
+use crate::http::{Body, Caller, Path, Reply, State};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_runs))
+        .routes(routes!(get_job_output))
+        .routes(routes!(queue_task))
+        .routes(routes!(start_task))
+        .routes(routes!(stop_task))
+        .routes(routes!(retry_task))
+        .routes(routes!(check_task))
+        .routes(routes!(merge_task))
+        .routes(routes!(accept_task))
+        .routes(routes!(discard_task))
+        .routes(routes!(undo_task))
+}
+
+/// The latest first.
+#[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}/runs", params(Which), responses((status = OK, body = Vec<Run>)))]
+async fn list_runs(app: State, Path(task): Path<Which>) -> Reply<Vec<Run>> {
+    Ok(Json(app.engine.runs.list(&task.address()).await?))
+}
+
+/// The last 5,000 lines of its running or latest set-up command or check.
+#[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}/output", params(Which), responses((status = OK, body = Output)))]
+async fn get_job_output(app: State, Path(task): Path<Which>) -> Reply<Output> {
+    Ok(Json(app.engine.runs.job_output(&task.address()).await?))
+}
+
+/// Starts it at once, even if the queue is off or full.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/start", params(Which), responses((status = OK, body = Task)))]
+async fn start_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.queue(&caller, &task.address(), true).await).await
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/queue", params(Which), responses((status = OK, body = Task)))]
+async fn queue_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.queue(&caller, &task.address(), false).await).await
+}
+
+/// Answers once its agent and all that it started are gone.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/stop", params(Which), responses((status = OK, body = Task)))]
+async fn stop_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.stop(&task.address()).await).await
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/retry", params(Which), request_body = Retry,
+    responses((status = OK, body = Task)))]
+async fn retry_task(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    Body(retry): Body<Retry>,
+) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.retry(&caller, &task.address(), retry).await).await
+}
+
+/// Commits the work as it is and starts the check again, or overrides it.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/check", params(Which), request_body = Recheck,
+    responses((status = OK, body = Task)))]
+async fn check_task(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    Body(recheck): Body<Recheck>,
+) -> Reply<Task> {
+    caller.require(if recheck.overridden.is_some() { Scope::TasksMerge } else { Scope::TasksControl })?;
+    task.after(&app, app.engine.runs.recheck(&task.address(), recheck).await).await
+}
+
+/// Answers once the work has landed, or with the cause.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/merge", params(Which), responses((status = OK, body = Task)))]
+async fn merge_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksMerge)?;
+    task.after(&app, app.engine.runs.merge(&task.address()).await).await
+}
+
+/// Marks a task done that needed no change, or whose changes are in the user's checkout.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/accept", params(Which), responses((status = OK, body = Task)))]
+async fn accept_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksMerge)?;
+    task.after(&app, app.engine.runs.accept(&task.address()).await).await
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/discard", params(Which), responses((status = OK, body = Task)))]
+async fn discard_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.discard(&task.address()).await).await
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/undo", params(Which), responses((status = OK, body = Task)))]
+async fn undo_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.undo(&task.address()).await).await
+}

@@ -1,0 +1,32 @@
+use agentboard_model::{IssuedToken, NewSignInLink, Scope, SignIn, SignInLink};
+use axum::Json;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::http::{Body, Caller, Reply, State};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(create_sign_in_link))
+}
+
+/// The one route that needs no token, since it is how a browser gets one.
+pub fn open_routes() -> Routes {
+    Routes::new().routes(routes!(sign_in))
+}
+
+/// A link that opens the web app signed in. It works once, within ten minutes.
+#[utoipa::path(post, path = "/api/sign-in-links", request_body = NewSignInLink, responses((status = OK, body = SignInLink)))]
+async fn create_sign_in_link(
+    app: State,
+    caller: Caller,
+    Body(new): Body<NewSignInLink>,
+) -> Reply<SignInLink> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.sign_ins.link(&caller, new)?))
+}
+
+/// Trades a sign-in link's code for a token.
+#[utoipa::path(post, path = "/api/sign-in", request_body = SignIn, security(()), responses((status = OK, body = IssuedToken)))]
+async fn sign_in(app: State, Body(sign_in): Body<SignIn>) -> Reply<IssuedToken> {
+    Ok(Json(app.engine.sign_ins.trade(sign_in).await?))
+}

@@ -1,0 +1,66 @@
+//! A [`World`] for tests that are not written in Rust. It lasts until standard input closes.
+//!
+//! The first line of input is a [`Wish`], answered by the world's home and environment. Each further line
+//! is a JSON string, answered by the first prompt that the scripted model gets with that text in it.
+
+use std::{collections::BTreeMap, io, path::PathBuf};
+
+use agentboard_testkit::{
+    RealAgent, World,
+    model::{ScriptedModel, Step},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Deserialize)]
+struct Wish {
+    binary: PathBuf,
+    #[serde(default)]
+    agents: Vec<String>,
+    trusted: Option<bool>,
+    #[serde(default)]
+    script: Vec<(String, Vec<WishedStep>)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum WishedStep {
+    Say(String),
+    Run(String),
+    Ask(String),
+    Call(String, Value),
+    Error(u16),
+    Hang,
+}
+
+fn main() -> io::Result<()> {
+    let mut lines = io::stdin().lines();
+    let first = lines.next().transpose()?.unwrap_or_default();
+    let wish: Wish = serde_json::from_str(&first)?;
+    let rules =
+        wish.script.into_iter().map(|(text, steps)| (&*text.leak(), steps.into_iter().map(step).collect()));
+    let (model, mut world) = (ScriptedModel::start(rules), World::new(wish.binary));
+    for agent in
+        [RealAgent::Claude, RealAgent::Codex].into_iter().filter(|it| wish.agents.contains(&it.name().into()))
+    {
+        world.install_agent(agent, &model, wish.trusted.unwrap_or(true));
+    }
+    let env: BTreeMap<_, _> =
+        world.env.iter().map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy())).collect();
+    println!("{}", json!({"home": world.path(""), "env": env}));
+    for line in lines {
+        println!("{}", json!(model.await_prompt(&serde_json::from_str::<String>(&line?)?).text));
+    }
+    Ok(())
+}
+
+fn step(wished: WishedStep) -> Step {
+    match wished {
+        WishedStep::Say(text) => Step::Say(text.leak()),
+        WishedStep::Run(command) => Step::Run(command.leak()),
+        WishedStep::Ask(command) => Step::Ask(command.leak()),
+        WishedStep::Call(tool, input) => Step::Call(tool.leak(), input),
+        WishedStep::Error(status) => Step::Error(status),
+        WishedStep::Hang => Step::Hang,
+    }
+}
