@@ -1,4 +1,6 @@
-const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+export const isMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+const modifier = isMac ? "⌘" : "Ctrl";
 
 /** Keys as this keyboard labels them: `Mod+K` is "Ctrl K" or "⌘ K", and `G I` is "G then I". */
 export function Keys({ keys }: { keys: string }) {

@@ -1,5 +1,7 @@
 // Every shortcut of the app, so that `?` can list them all and no two features claim one key.
 
+import { isMac } from "./keys";
+
 export const shortcuts = {
   Anywhere: {
     palette: { keys: "Mod+K", title: "Search or run" },
@@ -42,6 +44,29 @@ export const shortcuts = {
     followUp: { keys: "F", title: "Follow up" },
     archive: { keys: "Shift+A", title: "Archive or restore" },
     tabs: { keys: "1–7", title: "Switch tab" },
+  },
+  Changes: {
+    nextFile: { keys: ".", title: "Next file" },
+    previousFile: { keys: ",", title: "Previous file" },
+    viewed: { keys: "V", title: "Mark the file as viewed, or not" },
+    walk: { keys: "↑↓", title: "Go from one line's number to the next" },
+    comment: { keys: "Enter", title: "Comment on that line" },
+    split: { keys: "Shift+V", title: "Switch between split and unified" },
+    since: { keys: "L", title: "Changes since my last review, or all" },
+    send: { keys: "Shift+R", title: "Send the line comments" },
+  },
+  Sessions: {
+    start: { keys: "C", title: "New session" },
+    clear: { keys: "Shift+C", title: "Clear finished sessions" },
+    lift: { keys: "Space", title: "Pick a card up by its grip, or drop it" },
+    reply: { keys: "R", title: "Reply to the open session" },
+  },
+  Terminal: {
+    focus: { keys: "I", title: "Type in the terminal" },
+    leave: { keys: "F6", title: "Leave the terminal" },
+    find: { keys: "Mod+Shift+F", title: "Find in the terminal" },
+    copy: { keys: isMac ? "Mod+C" : "Mod+Shift+C", title: "Copy" },
+    paste: { keys: isMac ? "Mod+V" : "Mod+Shift+V", title: "Paste" },
   },
   Writing: {
     send: { keys: "Enter", title: "Send" },

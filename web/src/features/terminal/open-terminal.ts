@@ -1,0 +1,68 @@
+import "@xterm/xterm/css/xterm.css";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { WebLinksAddon } from "@xterm/addon-web-links";
+import { WebglAddon } from "@xterm/addon-webgl";
+import { Terminal } from "@xterm/xterm";
+import { copy } from "@/ui/copy";
+import { followSize, keepScrolledLines, muteQueries } from "./sequences";
+import { scrollByTouch } from "./touch";
+
+const fontSize = 13;
+
+/** Cells are measured once, so the font has to be there first. */
+export const fontIsReady = document.fonts.load(`${fontSize}px "Geist Mono Variable"`).catch(() => []);
+
+export function openTerminal(parent: HTMLElement): Terminal {
+  const terminal = new Terminal({
+    allowProposedApi: true,
+    fontFamily: getComputedStyle(parent).getPropertyValue("--mono"),
+    fontSize,
+    scrollback: 10_000,
+    // Programs pick their colours for a dark background.
+    minimumContrastRatio: 4.5,
+    macOptionClickForcesSelection: true,
+    linkHandler: {
+      activate: openLink,
+      // The text of such a link can say anything, so show where it leads.
+      hover: (_, address) => parent.setAttribute("title", address),
+      leave: () => parent.removeAttribute("title"),
+    },
+  });
+  terminal.loadAddon(new Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
+  terminal.loadAddon(new WebLinksAddon(openLink));
+  muteQueries(terminal);
+  followSize(terminal);
+  keepScrolledLines(terminal);
+  letProgramCopy(terminal);
+  terminal.open(parent);
+  scrollByTouch(terminal);
+  if (hasGraphicsCard) {
+    const webgl = new WebglAddon();
+    webgl.onContextLoss(() => webgl.dispose());
+    terminal.loadAddon(webgl);
+  }
+  return terminal;
+}
+
+// WebGL in software is slower than the DOM.
+const hasGraphicsCard = !!document
+  .createElement("canvas")
+  .getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+
+function openLink(_: MouseEvent, address: string) {
+  if (/^https?:\/\//i.test(address)) window.open(address, "_blank", "noopener,noreferrer");
+}
+
+/** A program that takes the mouse does its own selecting, and copies with OSC 52. It may never read. */
+function letProgramCopy(terminal: Terminal) {
+  terminal.parser.registerOscHandler(52, (data) => {
+    const encoded = /;((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)$/.exec(data)?.[1];
+    const isInUse = document.activeElement === terminal.textarea && navigator.userActivation.isActive;
+    if (encoded && isInUse) {
+      const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
+      void copy(new TextDecoder().decode(bytes), "the program's text");
+    }
+    return true;
+  });
+}

@@ -1,0 +1,42 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ClipboardEvent, type DragEvent, useState } from "react";
+import { upload } from "@/api/client";
+import { toastError } from "@/ui/toast";
+
+/** Puts files where a session can read them, and hands over each one's path, quoted for a shell. */
+export function useSessionFiles(session: string, onPath: (path: string) => void) {
+  return useMutation({
+    async mutationFn(files: File[]) {
+      for (const file of files) {
+        await upload<{ path: string }>(`/api/sessions/${session}/files`, file).then(
+          ({ path }) => onPath(`'${path.replaceAll("'", "'\\''")}'`),
+          toastError,
+        );
+      }
+    },
+  });
+}
+
+/** The attributes of an element that takes dropped and pasted files, before any field inside it does. */
+export function useFileTarget(onFiles: ((files: File[]) => void) | undefined) {
+  const [isOver, setOver] = useState(false);
+  function take(event: DragEvent | ClipboardEvent, { files }: DataTransfer) {
+    setOver(false);
+    if (files.length === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onFiles?.([...files]);
+  }
+  if (!onFiles) return {};
+  return {
+    "data-file-over": isOver || undefined,
+    onDragOver(event: DragEvent) {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      setOver(true);
+    },
+    onDragLeave: () => setOver(false),
+    onDropCapture: (event: DragEvent) => take(event, event.dataTransfer),
+    onPasteCapture: (event: ClipboardEvent) => take(event, event.clipboardData),
+  };
+}
