@@ -1,0 +1,81 @@
+import { Trash2 } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { Button } from "@/ui/button";
+import { TextArea } from "@/ui/text-area";
+import { toast } from "@/ui/toast";
+import { type Draft, isWritten } from "./drafts";
+import type { Line } from "./patch";
+import type { Comments } from "./use-comments";
+
+interface Props {
+  draft: Draft;
+  comments: Comments;
+  /** The line that it is under, if that is on show. */
+  line?: Line;
+  /** Why it is not under its line. */
+  apart?: string;
+}
+
+export function Comment({ draft, comments, line, apart }: Props) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const number = line?.[draft.side] ?? draft.line;
+  const place = `${draft.side === "old" ? "old " : ""}line ${number}`;
+
+  useEffect(() => {
+    // The agent is told where the line is now.
+    if (number !== draft.line) comments.change(draft, { line: number });
+    if (comments.wantsFocus !== draft.id) return;
+    box.current?.focus();
+    comments.tookFocus();
+  });
+
+  function backToLine() {
+    const gutter = `[data-side="${draft.side}"][data-line="${number}"]`;
+    const button = box.current?.closest("section")?.querySelector<HTMLElement>(gutter);
+    if (button) button.focus();
+    else box.current?.blur();
+  }
+
+  function finish() {
+    backToLine();
+    if (!isWritten(draft)) comments.remove(draft);
+  }
+
+  function remove() {
+    backToLine();
+    comments.remove(draft);
+    if (isWritten(draft))
+      toast("Deleted the comment.", { title: "Undo", run: () => comments.restore(draft) });
+  }
+
+  return (
+    <div className="line-comment">
+      {!line && (
+        <figure className="line-comment-quote">
+          <figcaption className="small muted">
+            {draft.path}, {place}. {apart}
+          </figcaption>
+          <code className="truncate">{draft.code}</code>
+        </figure>
+      )}
+      <TextArea
+        ref={box}
+        aria-label={`Your comment on ${place}`}
+        placeholder="What should change here?"
+        enterKeyHint="done"
+        value={draft.text}
+        onChange={(text) => comments.change(draft, { text })}
+        onSubmit={finish}
+        onKeyDown={(event) => {
+          if (event.key !== "Escape") return;
+          event.preventDefault();
+          finish();
+        }}
+      />
+      <div className="row">
+        <span className="grow small muted">Draft · goes to the agent with your review</span>
+        <Button variant="quiet" icon={Trash2} tip="Delete the comment" onPress={remove} />
+      </div>
+    </div>
+  );
+}

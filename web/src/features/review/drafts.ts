@@ -1,0 +1,21 @@
+import { taskKey } from "@/api/board-state";
+import type { Schemas, TaskName } from "@/api/types";
+import { useStored } from "@/ui/stored";
+
+/** A line comment that has not been sent. */
+export type Draft = Schemas["LineComment"] & { id: string };
+
+const none: Draft[] = [];
+
+export function useDrafts(task: TaskName) {
+  return useStored(`review:${taskKey(task)}`, none);
+}
+
+/** The version of the work that was last on show, which is the one that a review is about. */
+export function useLastRead(task: TaskName) {
+  return useStored(`read:${taskKey(task)}`, "");
+}
+
+export function isWritten(draft: Draft): boolean {
+  return draft.text.trim() !== "";
+}

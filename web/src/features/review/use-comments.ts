@@ -1,0 +1,30 @@
+import { useState } from "react";
+import type { Schemas, TaskName } from "@/api/types";
+import { type Draft, isWritten, useDrafts } from "./drafts";
+import type { Line } from "./patch";
+
+/** Writing line comments. Each keystroke is stored, so there is nothing to save and nothing to lose. */
+export function useComments(task: TaskName, canAdd: boolean) {
+  const [drafts, setDrafts] = useDrafts(task);
+  const [wantsFocus, setWantsFocus] = useState<string>();
+  return {
+    drafts,
+    canAdd,
+    wantsFocus,
+    tookFocus: () => setWantsFocus(undefined),
+    open(path: string, side: Schemas["Side"], line: Line) {
+      const place = { path, side, line: line[side] ?? 0, code: line.text };
+      const draft = drafts.find(
+        (it) => it.path === path && it.side === side && it.line === place.line && it.code === place.code,
+      ) ?? { ...place, id: `comment ${Date.now()}`, text: "" };
+      setDrafts((drafts) => [...drafts.filter((it) => isWritten(it) && it.id !== draft.id), draft]);
+      setWantsFocus(draft.id);
+    },
+    change: ({ id }: Draft, change: Partial<Draft>) =>
+      setDrafts((drafts) => drafts.map((draft) => (draft.id === id ? { ...draft, ...change } : draft))),
+    remove: ({ id }: Draft) => setDrafts((drafts) => drafts.filter((draft) => draft.id !== id)),
+    restore: (draft: Draft) => setDrafts((drafts) => [...drafts, draft]),
+  };
+}
+
+export type Comments = ReturnType<typeof useComments>;
