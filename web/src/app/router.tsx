@@ -1,4 +1,10 @@
-import { createRootRoute, createRoute, createRouter, redirect } from "@tanstack/react-router";
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  redirect,
+} from "@tanstack/react-router";
 import { filterKeys } from "@/features/board/filter";
 import { AddProject } from "@/features/projects/add-project";
 import { Settings } from "@/features/settings/settings";
@@ -38,6 +44,16 @@ const routeTree = root.addChildren([
     path: "/board",
     component: BoardScreen,
     validateSearch: text(...filterKeys),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/sessions",
+    component: lazyRouteComponent(() => import("@/features/sessions/session-board"), "SessionBoard"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/sessions/$id",
+    component: lazyRouteComponent(() => import("./session-page")),
   }),
   createRoute({ getParentRoute, path: "/settings", component: Settings }),
   createRoute({ getParentRoute, path: "/projects/new", component: AddProject }),

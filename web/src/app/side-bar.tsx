@@ -67,7 +67,13 @@ function SessionLink({ session, scope }: { session: Session; scope: string | und
         ? ["working", <Elapsed key={id} since={since} />]
         : ["muted", state];
   return (
-    <Link className="place" to={`/sessions/${id}` as "/"} search={{ project: scope }} title={session.reason}>
+    <Link
+      className="place"
+      to="/sessions/$id"
+      params={{ id }}
+      search={{ project: scope }}
+      title={session.reason}
+    >
       <span className={`dot ${tone}`} />
       <span className="grow truncate">{title}</span>
       <span className="small muted">{note}</span>

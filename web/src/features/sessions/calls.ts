@@ -1,0 +1,51 @@
+import { api, ok } from "@/api/client";
+import { useLive } from "@/api/live";
+import type { Schemas, Session } from "@/api/types";
+
+function ofSession({ id }: Session) {
+  return { path: { id } };
+}
+
+export async function start(body: Schemas["NewSession"]) {
+  const session = await ok(api.POST("/api/sessions", { body }));
+  if (!useLive.getState().sessions.has(session.id)) put(session);
+  return session;
+}
+
+export function send(session: Session, text: string) {
+  return ok(api.POST("/api/sessions/{id}/messages", { params: ofSession(session), body: { text } }));
+}
+
+export function press(session: Session, key: Schemas["Key"]) {
+  return ok(api.POST("/api/sessions/{id}/keys", { params: ofSession(session), body: { keys: [key] } }));
+}
+
+export function restart(session: Session, prompt: string) {
+  const body = { prompt: prompt.trim() ? prompt : null };
+  return ok(api.POST("/api/sessions/{id}/restart", { params: ofSession(session), body }));
+}
+
+export function stop(session: Session) {
+  return ok(api.POST("/api/sessions/{id}/stop", { params: ofSession(session) }));
+}
+
+export function clearFinished() {
+  return ok(api.POST("/api/sessions/clear"));
+}
+
+/** Puts it between two others, at once on screen. */
+export async function move(session: Session, above: Session | undefined, below: Session | undefined) {
+  const low = above?.order ?? (below?.order ?? 0) - 1;
+  const guess = { ...session, order: (low + (below?.order ?? low + 1)) / 2 };
+  put(guess);
+  try {
+    await api.POST("/api/sessions/{id}/move", { params: ofSession(session), body: { before: below?.id } });
+  } catch (error) {
+    if (useLive.getState().sessions.get(session.id) === guess) put(session);
+    throw error;
+  }
+}
+
+function put(session: Session) {
+  useLive.setState(({ sessions }) => ({ sessions: new Map(sessions).set(session.id, session) }));
+}

@@ -1,0 +1,91 @@
+import { useSortable } from "@dnd-kit/react/sortable";
+import { Link } from "@tanstack/react-router";
+import { Ellipsis, GripVertical, Keyboard } from "lucide-react";
+import { memo, useState } from "react";
+import { useApproval } from "@/api/live";
+import type { Session } from "@/api/types";
+import { ApprovalBrief } from "@/parts/approval";
+import { useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { Menu } from "@/ui/menu";
+import { Ago } from "@/ui/time";
+import { useActions } from "./actions";
+import type { Lane } from "./lanes";
+import { MenuKeys } from "./menu-keys";
+import { Preview } from "./preview";
+import { Reply, useReply } from "./reply";
+import { lookOf, StateLine } from "./state-line";
+import { useUndisturbedReply } from "./writing";
+
+interface Props {
+  session: Session;
+  lane: Lane;
+  index: number;
+}
+
+export const Card = memo(function Card({ session, lane, index }: Props) {
+  const { id, title, agent, task, dir, since } = session;
+  // A lane is a state, which dragging cannot change.
+  const { ref, handleRef } = useSortable({
+    id,
+    index,
+    group: lane,
+    type: lane,
+    accept: lane,
+    data: { title },
+  });
+  const page = { to: "/sessions/$id", params: { id }, search: { project: useScope() } } as const;
+  const approval = useApproval(id);
+  const actions = useActions(session);
+  const reply = useReply(session);
+  const [hasFocus, setFocus] = useState(false);
+  const [wantsKeys, setWantsKeys] = useState<boolean>();
+  const isInUse = reply.text !== "" || (wantsKeys === true && !reply.hasEnded);
+  const box = useUndisturbedReply(id, lane, hasFocus && isInUse);
+  const showsKeys = !reply.hasEnded && (wantsKeys ?? session.attention === "question");
+
+  return (
+    <article
+      ref={ref}
+      className="session-card panel stack"
+      aria-label={title}
+      data-tone={lookOf(session).tone}
+      onFocus={() => setFocus(true)}
+      onBlur={() => setFocus(false)}
+      {...reply.fileTarget}
+    >
+      <header className="row small muted">
+        <button ref={handleRef} type="button" className="session-grip" aria-label={`Reorder ${title}`}>
+          <GripVertical />
+        </button>
+        <span className="grow truncate" title={dir}>
+          {agent} · {task ?? dir.split("/").at(-1)}
+        </span>
+        <Ago at={since} />
+        <Menu entries={actions}>
+          <Button variant="quiet" icon={Ellipsis} tip="More" />
+        </Menu>
+      </header>
+      <div className="session-opener stack">
+        <h3>
+          <Link {...page}>{title}</Link>
+        </h3>
+        <StateLine session={session} />
+        {!approval && <Preview session={id} lines={showsKeys ? 14 : reply.hasEnded ? 3 : 7} />}
+      </div>
+      {approval && <ApprovalBrief key={approval.id} approval={approval} />}
+      {showsKeys && <MenuKeys session={session} />}
+      <Reply ref={box} reply={reply}>
+        {!reply.hasEnded && (
+          <Button
+            variant="quiet"
+            icon={Keyboard}
+            tip="Menu keys"
+            aria-pressed={showsKeys}
+            onPress={() => setWantsKeys(!showsKeys)}
+          />
+        )}
+      </Reply>
+    </article>
+  );
+});

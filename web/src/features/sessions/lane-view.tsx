@@ -1,0 +1,62 @@
+import { Accessibility } from "@dnd-kit/dom";
+import { DragDropProvider, type DragEndEvent, type DragOverEvent, type DragStartEvent } from "@dnd-kit/react";
+import { isSortable } from "@dnd-kit/react/sortable";
+import { type ReactNode, useState } from "react";
+import type { Session } from "@/api/types";
+import { Button } from "@/ui/button";
+import { toastError } from "@/ui/toast";
+import { move } from "./calls";
+import { Card } from "./card";
+import type { Lane } from "./lanes";
+
+const page = 20;
+
+// The library's own announcements read out ids.
+const announced = Accessibility.configure({
+  announcements: {
+    dragstart: ({ operation }: DragStartEvent) => `Picked up ${operation.source?.data.title}.`,
+    dragover: ({ operation: { source, target } }: DragOverEvent) =>
+      target && target.id !== source?.id ? `In the place of ${target.data.title}.` : undefined,
+    dragend: ({ canceled }: DragEndEvent) => (canceled ? "Put back." : "Dropped."),
+  },
+});
+
+interface Props {
+  lane: Lane;
+  sessions: Session[];
+  /** Beside its name. */
+  children?: ReactNode;
+}
+
+export function LaneView({ lane, sessions, children }: Props) {
+  const [shown, setShown] = useState(page);
+
+  function drop({ canceled, operation: { source } }: DragEndEvent) {
+    if (canceled || !isSortable(source) || source.index === source.initialIndex) return;
+    const moved = sessions.find(({ id }) => id === source.id);
+    const others = sessions.filter((session) => session !== moved);
+    if (moved) move(moved, others[source.index - 1], others[source.index]).catch(toastError);
+  }
+
+  return (
+    <section className="session-lane" aria-label={lane} data-empty={sessions.length === 0 || undefined}>
+      <header className="row">
+        <h2>{lane}</h2>
+        <span className="grow muted">{sessions.length}</span>
+        {children}
+      </header>
+      <DragDropProvider plugins={(defaults) => [...defaults, announced]} onDragEnd={drop}>
+        <div className="session-cards">
+          {sessions.slice(0, shown).map((session, index) => (
+            <Card key={session.id} session={session} lane={lane} index={index} />
+          ))}
+          {sessions.length > shown && (
+            <Button onPress={() => setShown(shown + page)}>
+              Show more of the other {sessions.length - shown}
+            </Button>
+          )}
+        </div>
+      </DragDropProvider>
+    </section>
+  );
+}

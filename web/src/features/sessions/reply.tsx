@@ -1,0 +1,100 @@
+import { useMutation } from "@tanstack/react-query";
+import { Clock, CornerDownLeft, RotateCw, TriangleAlert } from "lucide-react";
+import type { ReactNode, Ref } from "react";
+import type { Session } from "@/api/types";
+import { AttachButton } from "@/parts/attachments";
+import { useFileTarget, useSessionFiles } from "@/parts/session-files";
+import { Button } from "@/ui/button";
+import { ErrorText, Sentence } from "@/ui/error-text";
+import { useDraft } from "@/ui/stored";
+import { TextArea } from "@/ui/text-area";
+import { restart, send } from "./calls";
+
+/** A message that is being written. To a session that has ended it is the prompt of a restart. */
+export function useReply(session: Session) {
+  const [text, setText] = useDraft(`session:${session.id}`);
+  const files = useSessionFiles(session.id, (path) =>
+    setText((text) => `${text}${/\S$/.test(text) ? " " : ""}${path} `),
+  );
+  const hasEnded = session.state === "exited";
+  const sending = useMutation({
+    async mutationFn(sent: string) {
+      await (hasEnded ? restart(session, sent) : send(session, sent));
+      // What was typed while it was on its way is the start of the next one.
+      setText((text) => (text.startsWith(sent) ? text.slice(sent.length) : text));
+    },
+  });
+  // A task whose session has ended is carried on from the task, by a retry or a follow-up.
+  const isOffered = !hasEnded || !session.task;
+  const fileTarget = useFileTarget(isOffered ? files.mutate : undefined);
+  return { session, text, setText, files, fileTarget, sending, hasEnded, isOffered };
+}
+
+interface Props {
+  reply: ReturnType<typeof useReply>;
+  ref?: Ref<HTMLTextAreaElement>;
+  /** More buttons. */
+  children?: ReactNode;
+}
+
+export function Reply({ reply, ref, children }: Props) {
+  const { session, text, setText, files, fileTarget, sending, hasEnded, isOffered } = reply;
+  if (!isOffered) return null;
+  const isBusy = sending.isPending || files.isPending;
+  const submit = () => !isBusy && sending.mutate(text);
+  const isEmpty = !text.trim();
+
+  return (
+    <div className="session-reply stack" {...fileTarget}>
+      <Outbox session={session} />
+      <div className="reply-box row">
+        <TextArea
+          ref={ref}
+          aria-label={hasEnded ? "New prompt" : "Reply"}
+          placeholder={hasEnded ? "New prompt" : "Reply"}
+          enterKeyHint="send"
+          value={text}
+          onChange={setText}
+          onSubmit={() => !isEmpty && submit()}
+        />
+        {children}
+        <AttachButton attach={files} />
+        <Button
+          variant="quiet"
+          icon={hasEnded ? RotateCw : CornerDownLeft}
+          tip={hasEnded ? "Restart" : "Send"}
+          keys="Enter"
+          isDisabled={isEmpty && !hasEnded}
+          isPending={isBusy}
+          onPress={submit}
+        />
+      </div>
+      <ErrorText error={sending.error} />
+    </div>
+  );
+}
+
+function Outbox({ session: { outbox, unconfirmed } }: { session: Session }) {
+  if (outbox.length === 0 && !unconfirmed) return null;
+  return (
+    <ul className="plain-list stack small" aria-label="Outbox">
+      {unconfirmed && (
+        <li className="session-line needs-you">
+          <TriangleAlert />
+          <Sentence text={`The last message may not have arrived. ${unconfirmed}`} />
+        </li>
+      )}
+      {outbox.map(({ id, text, state, reason }) => (
+        <li key={id} className="session-line muted">
+          <Clock />
+          <div className="grow">
+            <p className="outbox-text truncate">{text}</p>
+            <Sentence
+              text={reason || (state === "sent" ? "Sent, and not confirmed yet." : "Waiting to be sent.")}
+            />
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

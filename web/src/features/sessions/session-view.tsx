@@ -1,0 +1,94 @@
+import "./sessions.css";
+import { Link } from "@tanstack/react-router";
+import { ArrowLeft, SearchX } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { hasKind } from "@/api/error";
+import { useApproval } from "@/api/live";
+import type { Session } from "@/api/types";
+import { useAnySession } from "@/parts/any-session";
+import { ApprovalPanel } from "@/parts/approval";
+import { useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { Empty } from "@/ui/empty";
+import { ErrorText } from "@/ui/error-text";
+import { useIsNarrow } from "@/ui/narrow";
+import { shortcuts } from "@/ui/shortcuts";
+import { useDraft } from "@/ui/stored";
+import { useActions } from "./actions";
+import { Reply, useReply } from "./reply";
+import { StateLine } from "./state-line";
+
+interface Props {
+  id: string;
+  /** What it shows of the session: the terminal, or only its question. */
+  children: ReactNode;
+}
+
+export function SessionView({ id, children }: Props) {
+  const { session, error } = useAnySession(id);
+  if (session) return <Found key={id} session={session} screen={children} />;
+  return hasKind(error, "not_found", "usage") ? <Gone id={id} /> : <ErrorText error={error} />;
+}
+
+function Found({ session, screen }: { session: Session; screen: ReactNode }) {
+  const approval = useApproval(session.id);
+  const actions = useActions(session);
+  const reply = useReply(session);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const isNarrow = useIsNarrow();
+  useCommands([
+    reply.isOffered && { ...shortcuts.Sessions.reply, run: () => box.current?.focus() },
+    ...actions,
+  ]);
+
+  return (
+    <div className="session-view stack">
+      <header className="row">
+        <div className="grow">
+          <p className="small muted truncate" title={session.dir}>
+            {session.agent} · {session.dir}
+          </p>
+          <h1 className="truncate" title={session.title}>
+            {session.title}
+          </h1>
+        </div>
+        {actions.map(({ title, icon, run }) => (
+          <Button key={title} icon={icon} tip={isNarrow ? title : undefined} onPress={run}>
+            {!isNarrow && title}
+          </Button>
+        ))}
+      </header>
+      {approval ? (
+        <ApprovalPanel key={approval.id} approval={approval} agent={session.agent} />
+      ) : (
+        <StateLine session={session} />
+      )}
+      {screen}
+      <Reply ref={box} reply={reply} />
+    </div>
+  );
+}
+
+function Gone({ id }: { id: string }) {
+  const [draft] = useDraft(`session:${id}`);
+  const project = useScope();
+  return (
+    <Empty
+      icon={SearchX}
+      title="This session is gone"
+      text="It was cleared, or the link is from another machine."
+    >
+      {draft && (
+        <figure className="unsent-reply panel">
+          <figcaption className="small muted">Your unsent reply</figcaption>
+          {draft}
+        </figure>
+      )}
+      <Link className="button" to="/sessions" search={{ project }}>
+        <ArrowLeft />
+        Back to sessions
+      </Link>
+    </Empty>
+  );
+}
