@@ -9,13 +9,16 @@ use std::time::Duration;
 
 use agentboard_model::{Error, Result, WARNING_HEADER};
 pub use calls::TaskAction;
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 use reqwest::{
     Method,
     blocking::{RequestBuilder, Response},
 };
 use serde::de::DeserializeOwned;
 pub use terminal::{Keys, Screen};
+
+/// A route's own words, such as `follow-up`, match only as they are written.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
 
 pub struct Client {
     http: reqwest::blocking::Client,
@@ -47,7 +50,7 @@ impl Client {
         let is_dots = |segment: &str| segment.chars().all(|c| c == '.');
         let encode = |segment: &&str| match is_dots(segment) {
             true => format!("/%20{segment}"),
-            false => format!("/{}", utf8_percent_encode(segment, NON_ALPHANUMERIC)),
+            false => format!("/{}", utf8_percent_encode(segment, ESCAPED)),
         };
         format!("{}/api{}", self.url, path.iter().map(encode).collect::<String>())
     }

@@ -85,6 +85,7 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
     assert_eq!(journal.latest_runs("v", "shop").await.unwrap(), std::slice::from_ref(&second));
     assert_eq!(journal.unsettled_runs("v").await.unwrap(), [second]);
     assert_eq!(journal.tasks_with_runs("v", "shop").await.unwrap(), [task.id]);
+    assert_eq!(journal.latest_sessions().await.unwrap(), journal.sessions().await.unwrap());
     assert_eq!(journal.live_sessions().await.unwrap(), journal.sessions().await.unwrap());
     assert_eq!(journal.session(&session.id).await.unwrap().as_ref(), Some(&session));
     assert_eq!(journal.outbox(&session.id).await.unwrap(), std::slice::from_ref(&message));

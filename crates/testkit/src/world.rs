@@ -198,6 +198,30 @@ impl World {
         )
     }
 
+    /// Makes a request under `/api` that must succeed.
+    #[track_caller]
+    pub fn call(&self, method: &str, path: &str, body: Value) -> Value {
+        self.request(method, path, &body).unwrap_or_else(|error| panic!("{method} {path}: {error}"))
+    }
+
+    /// Makes a request that must fail, and returns the error with its hint.
+    #[track_caller]
+    pub fn refused(&self, method: &str, path: &str, body: Value) -> String {
+        self.request(method, path, &body).expect_err("it should be refused").to_string()
+    }
+
+    fn request(&self, method: &str, path: &str, body: &Value) -> agentboard_model::Result<Value> {
+        let (url, token) = self.api();
+        let http = reqwest::blocking::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap();
+        let request = http.request(method.parse().unwrap(), format!("{url}/api{path}"));
+        let response = request.bearer_auth(token).json(body).send().unwrap();
+        if response.status().is_success() {
+            Ok(response.json().unwrap())
+        } else {
+            Err(response.json().unwrap())
+        }
+    }
+
     /// Repeats a command at each of the daemon's events until its JSON satisfies `wanted`.
     #[track_caller]
     pub fn until(&self, args: &[&str], wanted: impl Fn(&Value) -> bool) -> Value {

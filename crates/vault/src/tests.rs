@@ -1,4 +1,4 @@
-use agentboard_model::{Comment, Model, TaskOptions, Time};
+use agentboard_model::{Comment, Model, TaskChange, TaskOptions, Time};
 use proptest::prelude::*;
 
 use super::*;
@@ -32,11 +32,18 @@ fn vault() -> (tempfile::TempDir, Vault) {
 
 fn edit(status: &str, comment: &str) -> Edit {
     let comments = vec![Comment { timestamp: LATER, author: "human".into(), text: comment.into() }];
-    Edit { at: LATER, author: "agent".into(), status: Some(status.into()), blocked: Some(true), comments }
+    Edit {
+        at: LATER,
+        author: "agent".into(),
+        status: Some(status.into()),
+        fields: TaskChange { blocked: Some(true), ..TaskChange::default() },
+        comments,
+        description: None,
+    }
 }
 
 fn edited(text: &str, edit: &Edit) -> String {
-    task::edit(&shop(), &"SHOP-1".into(), text, edit).unwrap()
+    edit::apply(&shop(), &"SHOP-1".into(), text, edit).unwrap()
 }
 
 #[test]
@@ -94,13 +101,38 @@ Status changed: backlog → todo
 fn an_edit_leaves_what_a_person_added_as_it_was() {
     let by_hand = "\u{feff}---\r\n# mine\r\ntitle:   \"no\"\r\nstatus: Backlog # soon\r\nmine: [1,  2]\r\n\
                    updated: 2026-01-01\r\nblocked: false\r\n---\r\nIntro\r\n\r\n## Comments\r\n";
-    let text = edited(by_hand, &Edit { blocked: None, ..edit("todo", "Hi") });
+    let text = edited(by_hand, &Edit { fields: TaskChange::default(), ..edit("todo", "Hi") });
     let expected = "\u{feff}---\r\n# mine\r\ntitle:   \"no\"\r\nstatus: todo # soon\r\nmine: [1,  2]\r\n\
                     updated: '2026-12-31T00:01:00.000Z'\r\nblocked: false\r\n---\r\nIntro\r\n\r\n## Comments\r\n\
                     ### 2026-12-31T00:01:00.000Z — human\r\nHi\r\n\r\n## Activity\r\n\
                     ### 2026-12-31T00:01:00.000Z — agent\r\nStatus changed: backlog → todo\r\n\r\n";
     assert_eq!(text, expected);
     assert_eq!(task::parse(&shop(), &"SHOP-1".into(), &text).unwrap().body.description, "Intro");
+}
+
+#[test]
+fn fields_are_changed_added_and_removed_in_place_however_they_were_written() {
+    let by_hand = "---\r\ntitle: >\r\n  Old\r\n  title\r\n# mine\r\nlabels:\r\n- a\r\n- b\r\nagent: claude\r\nmine:\r\n  order: 1\r\n---\r\nIntro";
+    let options = TaskOptions { worktree: Some(false), ..TaskOptions::default() };
+    let fields = TaskChange {
+        title: Some("New: title".into()),
+        labels: Some(vec!["c".into()]),
+        order: Some(12.5),
+        options: Some(options),
+        ..TaskChange::default()
+    };
+    let description = Some(Description { text: "One\nTwo".into(), summary: "Clearer.".into() });
+    let change = Edit { at: LATER, author: "human".into(), fields, description, ..Edit::default() };
+    let text = edited(by_hand, &change);
+    let (head, body) = text.rsplit_once("---\r\n").unwrap();
+    let kept = "---\r\ntitle: 'New: title'\r\n# mine\r\nlabels:\r\n  - c\r\nmine:\r\n  order: 1\r\n";
+    assert!(
+        head.starts_with(kept) && head.ends_with("order: 12.5\r\nversion: 2\r\nworktree: false\r\n"),
+        "{head}"
+    );
+    assert!(body.starts_with("## Description\r\nOne\r\nTwo\r\n\r\n## Updates\r\n### v2 — "), "{body}");
+    assert!(body.contains("Fields updated: title, agent, worktree, labels"), "{body}");
+    assert_eq!(edited(&text, &change), text);
 }
 
 #[test]
@@ -195,5 +227,16 @@ proptest! {
         prop_assert_eq!(file.body.updates.into_iter().map(|it| it.description).collect::<Vec<_>>(), [description]);
         prop_assert_eq!(file.body.comments.into_iter().map(|it| it.text).collect::<Vec<_>>(), [comment]);
         prop_assert_eq!(file.body.activity.len(), 2);
+    }
+
+    #[test]
+    fn any_new_title_and_description_read_back_whole_beside_the_old(title in any::<String>(), old in markdown(), new in markdown()) {
+        prop_assume!(old != new);
+        let description = Some(Description { text: new.clone(), summary: "Why.".into() });
+        let change = Edit { fields: TaskChange { title: Some(title.clone()), ..TaskChange::default() }, description, ..edit("done", "Seen") };
+        let text = edited(&task::render(&fields("x"), &old, "human"), &change);
+        let file = task::parse(&shop(), &"SHOP-1".into(), &text).unwrap();
+        prop_assert_eq!((file.fields.title, &file.body.description, file.body.comments.len()), (title, &new, 1));
+        prop_assert_eq!(file.body.updates.into_iter().map(|it| it.description).collect::<Vec<_>>(), [new, old]);
     }
 }

@@ -71,7 +71,7 @@ enum Command {
     Clean(clean::Clean),
     /// Check git, the agents and the settings, and say how to fix what is wrong
     Doctor,
-    /// Take one task from to-do to merge, in a throwaway repository with a scripted agent
+    /// Try agentboard on a throwaway repository, with a scripted agent
     Demo(demo::Demo),
     /// Make tokens for the HTTP API
     #[command(subcommand)]

@@ -17,7 +17,7 @@ fn status(request: RequestBuilder) -> u16 {
     request.send().unwrap().status().as_u16()
 }
 
-/// Every route of the schema, with its placeholders filled.
+/// Every route of the schema that needs a token, with its placeholders filled.
 fn routes(world: &World, session: &str) -> Vec<(Method, String)> {
     let schema: Value = request(world, Method::GET, "/api/openapi.json")
         .bearer_auth(world.api().1)
@@ -25,15 +25,20 @@ fn routes(world: &World, session: &str) -> Vec<(Method, String)> {
         .unwrap()
         .json()
         .unwrap();
-    let routes = schema["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
-        let path =
-            path.replace("{project}", "shop").replace("tasks/{id}", "tasks/SHOP-1").replace("{id}", session);
-        methods
-            .as_object()
-            .unwrap()
-            .keys()
-            .map(move |method| (method.to_uppercase().parse().unwrap(), path.clone()))
-    });
+    let routes =
+        schema["paths"].as_object().unwrap().iter().filter(|(path, _)| *path != "/api/sign-in").flat_map(
+            |(path, methods)| {
+                let path = path
+                    .replace("{project}", "shop")
+                    .replace("tasks/{id}", "tasks/SHOP-1")
+                    .replace("{id}", session);
+                methods
+                    .as_object()
+                    .unwrap()
+                    .keys()
+                    .map(move |method| (method.to_uppercase().parse().unwrap(), path.clone()))
+            },
+        );
     routes.collect()
 }
 
@@ -99,7 +104,12 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
     assert_eq!(world.sh(&format!("grep -rlF {} ~/.agentboard --exclude-dir=bin || true", token.trim())), "");
     for (method, path) in routes(&world, &shell).into_iter().filter(|(method, _)| method != Method::GET) {
         let body = match path.rsplit('/').next().unwrap() {
-            "comments" | "messages" => json!({"text": "x"}),
+            "comments" | "messages" | "follow-up" => json!({"text": "x"}),
+            "clones" => json!({"url": "x", "parent": "/"}),
+            "description" => json!({"description": "x"}),
+            "keys" => json!({"keys": []}),
+            "review" => json!({"to": "x"}),
+            "move" if path.contains("tasks") => json!({"status": "done"}),
             "tokens" => json!({"name": "x"}),
             _ if path.contains("approvals") => json!({"allow": true}),
             _ => json!({}),

@@ -2,11 +2,15 @@
 
 mod api;
 mod bad_input;
+mod board;
+mod checkout;
 mod landing;
 mod launching;
 mod real_agents;
 mod recovery;
 mod removal;
+mod review;
 mod runs;
 mod support;
 mod terminals;
+mod web;

@@ -35,6 +35,8 @@ with_each_cli!(
     light_and_heavy_markers_choose_the_model,
     the_users_own_settings_are_used_and_left_alone,
     a_nested_cli_changes_neither_status_nor_conversation,
+    a_follow_up_has_the_landed_tasks_conversation_in_a_worktree_of_its_own,
+    the_timeline_and_the_preview_tell_what_the_agent_did,
 );
 
 fn setup_with_trust(
@@ -181,7 +183,7 @@ fn an_untrusted_repository_is_one_approval_and_nothing_is_typed_before_it(agent:
 
     world.ok(&["approval", "deny", &text(&approval["id"])]);
     for id in ["SHOP-1", "SHOP-2"] {
-        assert_has(&world.await_phase(id, "stopped")["reason"], &["may not trust", "task retry"]);
+        assert_has(&world.await_phase(id, "stopped")["reason"], &["may not trust"]);
     }
     for id in ["SHOP-1", "SHOP-2"] {
         world.ok(&["task", "retry", id]);
@@ -346,8 +348,12 @@ fn a_running_subagent_keeps_the_task_from_finishing(agent: RealAgent) {
     let child = world.reached("child");
     let task = world.until(&["task", "show", &id], |task| task["reason"] == "Waiting for its subagents.");
     assert_eq!((&task["run"]["phase"], &task["run"]["check"]), (&json!("working"), &json!(null)));
+    let subagents =
+        || world.json(&["session", "show", &world.session_of(&id)])["subagents"].as_array().unwrap().len();
+    assert_eq!(subagents(), 1);
     child.open();
     assert_eq!(world.json(&["task", "wait", &id])["run"]["check"]["result"], "passed");
+    assert_eq!(subagents(), 0);
 }
 
 fn a_question_needs_a_person(agent: RealAgent) {
@@ -524,4 +530,71 @@ fn a_session_restarted_in_the_middle_of_a_run_carries_on_in_its_conversation(age
         (&before["conversation"], json!([]))
     );
     assert_has(model.await_prompt("was restarted").body, &["long job"]);
+}
+
+fn a_follow_up_has_the_landed_tasks_conversation_in_a_worktree_of_its_own(agent: RealAgent) {
+    let rules = vec![
+        ("and another", vec![Ask("cp a b"), Say("DONE: copied")]),
+        ("the first", vec![Ask("touch a"), Say("The word is marmalade.\nDONE: made a")]),
+    ];
+    let (world, model) = setup(agent, rules);
+    let id = world.add("the first");
+    allow(&world, "touch a");
+    world.ok(&["task", "wait", &id]);
+    world.ok(&["task", "merge", &id]);
+    world.ok(&["clean", "--yes"]);
+    world.ok(&["session", "clear"]);
+
+    world.ok(&["task", "follow-up", &id, "and another"]);
+    allow(&world, "cp a b");
+    world.ok(&["task", "wait", "SHOP-2"]);
+    assert_has(model.await_prompt("and another").body, &["marmalade"]);
+    assert_eq!(world.json(&["task", "diff", "SHOP-2"])["files"], json!(["b"]));
+    let conversation =
+        |id: &str| text(&world.json(&["session", "show", &world.session_of(id)])["conversation"]);
+    assert_ne!(conversation(&id), conversation("SHOP-2"));
+}
+
+fn the_timeline_and_the_preview_tell_what_the_agent_did(agent: RealAgent) {
+    let (world, _model) =
+        setup(agent, vec![("the task", vec![Ask("echo printed | tr p P; touch a"), Say("DONE: all said")])]);
+    let id = world.add("the task");
+    let approval = world.await_approval("echo printed");
+    let task = world.task(&id);
+    assert_eq!((&task["attention"], &task["run"]["approval"]), (&json!("approval"), &approval["id"]));
+    allow(&world, "echo printed");
+    world.ok(&["task", "wait", &id]);
+
+    let timeline = world.json(&["session", "timeline", &world.session_of(&id)]);
+    let entries: Vec<String> = timeline
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{}: {}", text(&it["kind"]), text(&it["text"]).lines().next().unwrap()))
+        .collect();
+    let expected = [
+        "prompt: the task",
+        "command: echo printed | tr p P; touch a",
+        "approval: Asked for approval: echo printed | tr p P; touch a",
+        "approval: Allowed",
+        "output: Printed",
+        "message: DONE: all said",
+    ];
+    assert_eq!(entries, expected);
+    let mut terminal = world.attach(&world.session_of(&id));
+    terminal.await_text("all said");
+    world.ok(&["session", "show", &world.session_of(&id)]);
+    let preview = world.call("GET", "/live", json!(null))["previews"][0]["lines"].to_string();
+    assert!(preview.contains("said") && !preview.contains("────"), "{preview}");
+}
+
+#[test]
+fn claude_reads_an_attachment_without_asking() {
+    let (world, model) = setup(
+        Claude,
+        vec![("look at it", vec![Call("Read", json!({"file_path": "{linked}"})), Say("DONE: seen")])],
+    );
+    world.write("note.txt", "the attached words");
+    world.sh("agentboard add 'look at it' --attach ~/note.txt; agentboard task wait SHOP-1");
+    assert_has(model.tool_results(), &["the attached words"]);
 }

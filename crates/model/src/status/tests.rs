@@ -67,7 +67,11 @@ fn a_turn_is_over_only_once_the_cli_agrees() {
 
 #[test]
 fn a_running_subagent_keeps_the_session_working() {
-    let mut heard = after_prompt([AgentEvent::SubagentStarted("a".into()), said("DONE: delegated")]);
+    let started = |outlasts_turn| {
+        AgentEvent::SubagentStarted("a".into(), Subagent { kind: "any".into(), outlasts_turn })
+    };
+    assert!(after_prompt([started(false), said("DONE: waited for it")]).subagents.is_empty());
+    let mut heard = after_prompt([started(true), said("DONE: delegated")]);
     assert_eq!(status(&mut heard, Activity::Idle, 11, 60).state, State::Working);
     heard.apply(9, second(61), true, AgentEvent::SubagentEnded("a".into()));
     assert!(status(&mut heard, Activity::Idle, 11, 61).at_rest);

@@ -28,7 +28,7 @@ pub enum Step {
     Run(&'static str),
     /// The same, in the way that makes the CLI ask for permission.
     Ask(&'static str),
-    /// Call the tool whose name ends so.
+    /// Call the tool whose name ends so. A `file_path` of `{linked}` is the file that the message links to.
     Call(&'static str, Value),
     /// Fail with this HTTP status.
     Error(u16),
@@ -111,7 +111,13 @@ impl ScriptedModel {
 impl Script {
     fn next(&self, request: &Value, turn: Turn) -> Step {
         let steps = self.rules.iter().find(|(text, _)| turn.text.contains(text)).map(|(_, steps)| steps);
-        let step = steps.and_then(|steps| steps.get(turn.results.len())).cloned();
+        let mut step = steps.and_then(|steps| steps.get(turn.results.len())).cloned();
+        let linked = turn.text.split_once("](").and_then(|(_, rest)| Some(rest.split_once(')')?.0));
+        if let Some(Step::Call(_, input)) = &mut step
+            && input["file_path"] == "{linked}"
+        {
+            input["file_path"] = json!(linked);
+        }
         match turn.results.last() {
             Some(result) => self.results.lock().push(result.clone()),
             None => {
