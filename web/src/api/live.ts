@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import { type BoardState, nothing, taskKey } from "./board-state";
-import type { Project, Session, Span, Task, TaskName } from "./types";
+import type { Project, Run, Session, Span, Task, TaskName } from "./types";
 
 export const useLive = create<BoardState>(() => nothing);
 
@@ -40,6 +40,11 @@ export function useSessions(wanted: (session: Session) => unknown = () => true) 
 /** The oldest request of a session that waits for an answer. */
 export function useApproval(session: string | null | undefined) {
   return useLive((state) => state.approvals.find((approval) => approval.session === session));
+}
+
+/** What a run waits for. Several runs may wait for one answer, such as trust in their repository. */
+export function useRunApproval(run: Run | null | undefined) {
+  return useLive((state) => state.approvals.find(({ id }) => id === run?.approval));
 }
 
 export function usePreview(session: string | null | undefined): Span[][] | undefined {

@@ -1,18 +1,25 @@
 // Ties each screen to its URL.
 
 import { useCanGoBack, useNavigate, useParams, useRouter, useSearch } from "@tanstack/react-router";
-import { lazy, Suspense } from "react";
 import { taskKey } from "@/api/board-state";
 import { useProjects } from "@/api/live";
 import { Board } from "@/features/board/board";
+import type { Filter } from "@/features/board/filter";
 import { Inbox } from "@/features/inbox/inbox";
 import { AddProject } from "@/features/projects/add-project";
 import { useScope } from "@/parts/scope";
 import { useCommands } from "@/ui/commands";
+import { onDemand } from "@/ui/on-demand";
 import { shortcuts } from "@/ui/shortcuts";
 
-const TaskView = lazy(() => import("./task-view"));
-const SessionItem = lazy(() => import("./session-item"));
+const TaskView = onDemand(() => import("./task-view"));
+const SessionItem = onDemand(() => import("./session-item"));
+
+// The first screen does without the task page, but whoever touches it will want that soon.
+for (const type of ["pointerdown", "keydown"]) {
+  // A failure is reported when the page is opened.
+  addEventListener(type, () => TaskView.preload().catch(() => {}), { once: true, capture: true });
+}
 
 export function BoardScreen() {
   const filter = useSearch({ from: "/board" });
@@ -21,7 +28,7 @@ export function BoardScreen() {
   return (
     <Board
       filter={filter}
-      onFilter={(change) => navigate({ search: (now) => ({ ...now, ...change }), replace: true })}
+      onFilter={(change) => navigate({ search: (now: Filter) => ({ ...now, ...change }), replace: true })}
     />
   );
 }
@@ -32,19 +39,17 @@ export function InboxScreen() {
   return (
     <Inbox
       chosen={chosen}
-      renderItem={({ key, task, session }) => (
-        <Suspense>
-          {task ? (
-            <TaskView
-              name={task}
-              view={key === chosen ? view : {}}
-              onView={(next) => navigate({ search: { project, item: key, ...next }, replace: true })}
-            />
-          ) : (
-            <SessionItem session={session} />
-          )}
-        </Suspense>
-      )}
+      renderItem={({ key, task, session }) =>
+        task ? (
+          <TaskView
+            name={task}
+            view={key === chosen ? view : {}}
+            onView={(next) => navigate({ search: { project, item: key, ...next }, replace: true })}
+          />
+        ) : (
+          <SessionItem session={session} />
+        )
+      }
     />
   );
 }
@@ -64,13 +69,11 @@ export function TaskScreen() {
   // Ids ignore case.
   const name = { project, id: id.toUpperCase() };
   return (
-    <Suspense>
-      <TaskView
-        key={taskKey(name)}
-        name={name}
-        view={{ tab, run }}
-        onView={(next) => navigate({ search: { from, ...next }, replace: true })}
-      />
-    </Suspense>
+    <TaskView
+      key={taskKey(name)}
+      name={name}
+      view={{ tab, run }}
+      onView={(next) => navigate({ search: { from, ...next }, replace: true })}
+    />
   );
 }

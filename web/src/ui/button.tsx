@@ -14,12 +14,16 @@ interface Props extends Omit<ButtonProps, "children" | "className"> {
   children?: ReactNode;
 }
 
-export function Button({ variant = "plain", icon: Icon, tip, keys, className, children, ...rest }: Props) {
+export function Button(props: Props) {
+  const { variant = "plain", icon: Icon, tip, keys, className, children, isPending, ...rest } = props;
+  // Not the library's own pending state, which leaves announcements behind that name a button long gone.
+  const pending = isPending && ({ "aria-disabled": true, type: "button", onPress: undefined } as const);
   const button = (
     <AriaButton
       aria-label={children ? undefined : tip}
       className={["button", variant, !children && "icon-only", className].filter(Boolean).join(" ")}
       {...rest}
+      {...pending}
     >
       {Icon && <Icon />}
       {children}

@@ -1,6 +1,6 @@
 import { Bot, Check, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { useApproval, useLive, usePreviews } from "@/api/live";
+import { useLive, usePreviews, useRunApproval } from "@/api/live";
 import type { Run, Task } from "@/api/types";
 import { ApprovalBrief, asksTo } from "@/parts/approval";
 import {
@@ -20,7 +20,7 @@ import { Ago } from "@/ui/time";
 export function CardState({ task }: { task: Task }) {
   const { run } = task;
   const look = lookOf(task);
-  const approval = useApproval(task.attention === "approval" ? run?.session : undefined);
+  const approval = useRunApproval(run);
 
   if (approval) {
     return (

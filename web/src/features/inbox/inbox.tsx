@@ -40,7 +40,8 @@ export function Inbox({ chosen, renderItem }: Props) {
   const step = (by: number) => () => items[index + by] && choose(items[index + by]?.key);
   function open() {
     if (item?.task) void navigate(taskPage(item.task, scope));
-    else if (item) void navigate({ href: `/sessions/${item.session.id}` });
+    else if (item)
+      void navigate({ to: "/sessions/$id", params: { id: item.session.id }, search: { project: scope } });
   }
   useCommands([
     { ...shortcuts.Inbox.next, unlisted: true, run: step(1) },

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useRef } from "react";
-import { useApproval } from "@/api/live";
+import { useApproval, useRunApproval } from "@/api/live";
 import { asksTo } from "@/parts/approval";
 import type { InboxItem } from "@/parts/inbox-items";
 import { attentionLooks } from "@/parts/task-state";
@@ -47,7 +47,8 @@ export function InboxList({ items, index, scope, children }: Props) {
 function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope: string | undefined }) {
   const { icon: Icon, tone, label } = attentionLooks[item.attention];
   const run = item.task?.run;
-  const approval = useApproval(item.session?.id ?? run?.session);
+  const ofRun = useRunApproval(run);
+  const approval = useApproval(item.session?.id) ?? ofRun;
   let detail = item.reason.replaceAll("`", "");
   if (approval)
     detail = `${item.session?.agent ?? run?.agent} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;

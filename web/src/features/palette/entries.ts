@@ -88,7 +88,7 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
           title,
           note: agent,
           icon: SquareTerminal,
-          run: () => navigate({ href: `/sessions/${id}` }),
+          run: () => navigate({ to: "/sessions/$id", params: { id } }),
         })),
       ),
       ...best(

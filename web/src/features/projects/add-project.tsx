@@ -66,7 +66,7 @@ export function AddProject() {
             Clone from a URL
           </Tab>
         </TabList>
-        <TabPanel id={source}>
+        <TabPanel key={source} id={source}>
           <Form onSubmit={() => add.isPending || add.mutate()}>
             {clones && (
               <TextField

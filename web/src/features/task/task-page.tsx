@@ -1,6 +1,6 @@
 import "./task.css";
 import { type ReactNode, useRef } from "react";
-import { useApproval, useSession, useTask } from "@/api/live";
+import { useRunApproval, useSession, useTask } from "@/api/live";
 import { useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
@@ -39,7 +39,7 @@ export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
   const task = useTask(name);
   const detail = useTaskDetail(name);
   const session = useSession(task?.run?.session);
-  const approval = useApproval(task?.run?.session);
+  const approval = useRunApproval(task?.run);
   const lastTitle = useRef<string>(undefined);
   if (!task) return <Gone name={name} title={lastTitle.current} error={detail.error} />;
   lastTitle.current = task.title;

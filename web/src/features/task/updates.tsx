@@ -2,7 +2,9 @@ import type { Task } from "@/api/types";
 import { Markdown } from "@/parts/markdown";
 import { Ago } from "@/ui/time";
 
-export function Updates({ detail: { updates = [], activity = [] } }: { detail: Task }) {
+export function Updates({ detail }: { detail: Task }) {
+  const updates = detail.updates ?? [];
+  const activity = detail.activity ?? [];
   return (
     <div className="task-section">
       {updates.length === 0 && <p className="muted">Each change to the description is kept here.</p>}

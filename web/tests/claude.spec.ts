@@ -1,0 +1,79 @@
+import { checkScreen, expect, test } from "./fixture";
+import { button, card, column, field, goTo, messages } from "./screens";
+
+test.use({
+  wish: {
+    agents: ["claude"],
+    script: [
+      [
+        "Round refunds",
+        [
+          { ask: "echo down | tee rounding.txt" },
+          { ask: "rm -rf build" },
+          { say: "DONE: Refunds are rounded **down**." },
+        ],
+      ],
+      ["why it is down", [{ say: "DONE: Nothing to add." }]],
+    ],
+  },
+});
+
+test("Claude Code goes from first use to a merge, through approvals, and is followed up @phone", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await signIn();
+  await expect(page.getByRole("region", { name: "Agents" })).toContainText(/Claude Code.*Ready/);
+  await button(page, "shop repository").click();
+  await button(page, "Add project").click();
+  await expect(field(page, "New tasks")).toBeVisible();
+  await goTo(page, "Settings");
+  await page.getByLabel("Permissions").selectOption("ask");
+  await button(page, "Save").click();
+  await button(messages(page), "Dismiss").click();
+
+  await goTo(page, "Board");
+  await field(page, "New tasks").fill("Round refunds to whole cents @claude");
+  await page.keyboard.press("Enter");
+  await expect(card(page, "SHOP-1")).toContainText("echo down | tee rounding.txt");
+  await card(page, "SHOP-1").scrollIntoViewIfNeeded();
+  await checkScreen(page, "board-approval");
+  await button(card(page, "SHOP-1"), "Allow").click();
+
+  // What is dangerous is not answered in passing.
+  await expect(card(page, "SHOP-1")).toContainText("rm -rf build");
+  await expect(button(page, "Allow")).toBeHidden();
+  await goTo(page, "Inbox");
+  await page
+    .getByRole("region", { name: "Inbox" })
+    .getByRole("link", { name: /asks to run rm -rf build/ })
+    .click();
+  await expect(page.getByRole("region", { name: "Approval" })).toContainText("Read all of it first");
+  await checkScreen(page, "inbox-approval");
+  await field(page, "Reason to deny").fill("Leave the build alone");
+  await page.keyboard.press("Enter");
+
+  await goTo(page, "Board");
+  await card(column(page, "In review"), "SHOP-1").getByRole("link").click();
+  await expect(page.getByRole("strong").filter({ hasText: "down" }).first()).toBeVisible();
+
+  await page.getByRole("tab", { name: "Timeline" }).click();
+  const timeline = page.getByRole("list", { name: "Timeline" });
+  await expect(timeline).toContainText("Ran echo down | tee rounding.txt");
+  await timeline.getByText("1 line of output").first().click();
+  await expect(timeline.getByRole("region")).toHaveText("down");
+  await checkScreen(page, "task-timeline");
+
+  await button(page, "Merge").click();
+  await expect(page.getByRole("region", { name: "Evidence" })).toContainText("Landed on main");
+  expect(await world.read("shop/rounding.txt")).toBe("down\n");
+
+  await button(page, "Follow up").click();
+  await field(page, "What next").fill("Say why it is down");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(/SHOP-2/);
+  await expect(page.getByRole("region", { name: "Details" }).getByRole("link")).toHaveText("SHOP-1");
+  await button(page, "Mark as done").click();
+  await expect(messages(page)).toContainText("SHOP-2 is done.");
+});

@@ -1,0 +1,37 @@
+// Where things are on the screens, as a user would find them.
+
+import type { Locator, Page } from "@playwright/test";
+
+export const card = (within: Page | Locator, id: string) =>
+  within.getByRole("article", { name: id, exact: true });
+export const column = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole("button", { name, exact: true });
+export const field = (within: Page | Locator, name: string) =>
+  within.getByRole("textbox", { name, exact: true });
+export const messages = (page: Page) => page.getByRole("region", { name: "Messages" });
+
+export function goTo(page: Page, screen: string) {
+  return page
+    .getByRole("navigation", { name: "Screens" })
+    .getByRole("link", { name: new RegExp(`^${screen}`) })
+    .first()
+    .click();
+}
+
+/** Pastes a file into a field, as from the clipboard. */
+export function pasteFile(field: Locator, name: string, bytes: Buffer) {
+  return field.evaluate(
+    (element, [name, base64]) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    },
+    [name, bytes.toString("base64")] as const,
+  );
+}
+
+export const onePixel = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);
