@@ -112,7 +112,7 @@ fn an_edit_leaves_what_a_person_added_as_it_was() {
 
 #[test]
 fn fields_are_changed_added_and_removed_in_place_however_they_were_written() {
-    let by_hand = "---\r\ntitle: >\r\n  Old\r\n  title\r\n# mine\r\nlabels:\r\n- a\r\n- b\r\nagent: claude\r\nmine:\r\n  order: 1\r\n---\r\nIntro";
+    let by_hand = "---\r\ntitle: >\r\n  Old\r\n  title\r\n# mine\r\nlabels:\r\n- a\r\n- b\r\nagent: claude\r\nmine:\r\n  order: 1\r\n---\r\nIntro\r\n";
     let options = TaskOptions { worktree: Some(false), ..TaskOptions::default() };
     let fields = TaskChange {
         title: Some("New: title".into()),

@@ -89,7 +89,7 @@ fn a_task_that_is_edited_while_it_waits_runs_as_edited() {
     let world = shop(&[]);
     world.configure("[agents.other]\ncommand = ['sh', '-c', 'echo \"$0\" > ~/heard', '{prompt}']");
     world.ok(&["queue", "off"]);
-    let task = format!("{TASKS}/{}", world.add("old title"));
+    let task = format!("{TASKS}/{}", world.add("old title @script"));
     world.call("PATCH", &task, json!({"title": "new title", "options": {"agent": "Other", "timeLimit": 5}}));
     world.call(
         "PATCH",
@@ -112,7 +112,7 @@ fn a_task_that_is_edited_while_it_waits_runs_as_edited() {
 fn a_stopped_task_that_is_given_another_agent_runs_on_that_one() {
     let world = shop(&[]);
     world.configure("[agents.other]\ncommand = ['touch', 'by-other']");
-    let id = world.ready("touch a");
+    let id = world.ready("touch a @script");
     world.ok(&["task", "stop", &id]);
     world.call("PATCH", &format!("{TASKS}/{id}"), json!({"options": {"agent": "other"}}));
     world.ok(&["task", "start", &id]);

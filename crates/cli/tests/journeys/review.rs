@@ -54,11 +54,11 @@ fn changes_name_renamed_binary_and_generated_files_and_give_one_patch_at_a_time(
 #[test]
 fn a_review_reaches_the_agent_as_one_message_and_the_next_shows_only_what_changed_since() {
     let world = shop(&[]);
-    world.write("work", "echo \"$PROMPT\" > ~/heard; if [ -f a ]; then echo 2 >> a; rm c; git merge -q main; else echo 1 | grep 1 > a; touch b c; fi");
+    world.write("work", "echo \"$PROMPT\" > ~/heard; if [ -f a ]; then echo 2 >> a; rm c; git merge -q --no-edit main; else echo 1 | grep 1 > a; touch b c; fi");
     world.ready("sh ~/work");
     let first = changes(&world, "");
     assert_eq!(first["reviewed"], false);
-    world.sh("touch others; git add .; git commit -qm Other");
+    world.sh("echo theirs > others; git add .; git commit -qm Other");
     let comment =
         |path, side, text| json!({"path": path, "side": side, "line": 1, "code": "``` 1", "text": text});
     let comments = [comment("a", "new", "Why one?"), comment("b`", "old", "Keep this.")];

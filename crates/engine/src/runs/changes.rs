@@ -51,10 +51,10 @@ impl Runs {
         }
         if let Some((its_start, read)) = reviewed.as_ref().filter(|_| since_review) {
             // What a merge of the base has brought in since is not the task's.
-            let mut own: HashSet<String> = files.into_iter().map(|file| file.path).collect();
+            let mut own: HashSet<String> = repository.changed_files(&from, &to).await?.into_iter().collect();
             own.extend(repository.changed_files(its_start, read).await?);
             files = repository.file_changes(read, &to).await?;
-            files.retain(|file| own.contains(&file.path));
+            files.retain(|file| own.contains(&file.path) || file.old_path.as_ref().is_some_and(|old| own.contains(old)));
             from.clone_from(read);
         }
         let conflicts = match (&run.commit, repository.landing_tip(&base(&run)).await) {
