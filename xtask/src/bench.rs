@@ -16,7 +16,7 @@ use std::{
 use agentboard_testkit::{PATIENCE, Terminal, World};
 use anyhow::{Result, ensure};
 
-use crate::{cargo, install, root, sealed};
+use crate::{cargo, install, sealed, target};
 
 const FLOOD_BYTES: usize = 100_000_000;
 const FLOODS: usize = 5;
@@ -26,13 +26,11 @@ const LINES: usize = 10_000;
 const IDLE: Duration = Duration::from_secs(30);
 
 pub fn run() -> Result<()> {
-    let missing = [("tmux", which::which("tmux").is_err()), ("iproute2", sealed::ip().is_none())];
-    install(
-        &missing.into_iter().filter(|(_, missing)| *missing).map(|(package, _)| package).collect::<Vec<_>>(),
-    )?;
+    install(&[("tmux", which::which("tmux").is_ok()), ("iproute2", sealed::ip().is_some())])?;
     crate::run(&mut cargo(&["build", "--locked", "--release"]))?;
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), Into::into);
-    sealed::run(Command::new(std::env::current_exe()?).arg("measure").arg(target.join("release/agentboard")))
+    sealed::run(
+        Command::new(std::env::current_exe()?).arg("measure").arg(target().join("release/agentboard")),
+    )
 }
 
 pub fn measure(binary: &Path) -> Result<()> {

@@ -1,8 +1,9 @@
-//! Repository chores: `cargo xtask test` and `cargo xtask bench`.
+//! Repository chores: testing, measuring, and writing the files that are generated.
 
 mod bench;
 mod sealed;
 mod test;
+mod web;
 
 use std::{
     path::{Path, PathBuf},
@@ -14,13 +15,21 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
-    /// Install what the tests need, then run rustfmt, clippy and every test
+    /// Install what the tests need, then run the linters and every test
     Test {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
     },
-    /// Measure sessions against tmux, in the same run
-    Bench,
+    /// Measure sessions against tmux and the web app against baselines, in the same run
+    Bench {
+        /// Only this part
+        #[arg(value_parser = ["sessions", "web"])]
+        part: Option<String>,
+    },
+    /// Write the web app's API types from the server's OpenAPI schema
+    Schema,
+    /// Take the README's picture of the demo's board
+    Screenshot,
     #[command(hide = true)]
     Measure { binary: PathBuf },
 }
@@ -28,13 +37,23 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { filters } => test::run(&filters),
-        Task::Bench => bench::run(),
+        Task::Bench { part } => {
+            let is_wanted = |name| part.as_ref().is_none_or(|part| part == name);
+            let sessions = if is_wanted("sessions") { bench::run() } else { Ok(()) };
+            sessions.and(if is_wanted("web") { web::tool("bench", "release") } else { Ok(()) })
+        }
+        Task::Schema => web::write_api_types(),
+        Task::Screenshot => web::tool("screenshot", "debug"),
         Task::Measure { binary } => bench::measure(&binary),
     }
 }
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn target() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
 fn cargo(args: &[&str]) -> Command {
@@ -56,8 +75,10 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Installs system packages, by their Debian names.
-fn install(packages: &[&str]) -> Result<()> {
+/// Installs the system packages, by their Debian names, that are not present.
+fn install(needs: &[(&str, bool)]) -> Result<()> {
+    let packages: Vec<&str> =
+        needs.iter().filter(|(_, present)| !present).map(|(package, _)| *package).collect();
     if packages.is_empty() {
         return Ok(());
     }
@@ -70,5 +91,5 @@ fn install(packages: &[&str]) -> Result<()> {
         run(command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]).args(args))
     };
     apt(&["update"])?;
-    apt(&[&["install", "-y", "--no-install-recommends"], packages].concat())
+    apt(&[&["install", "-y", "--no-install-recommends"], &packages[..]].concat())
 }

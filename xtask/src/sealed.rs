@@ -31,8 +31,11 @@ pub fn run(command: &Command) -> Result<()> {
          `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`), or run as root"
     );
     let mut sealed = sealed();
-    for (name, _) in command.get_envs().filter(|(_, value)| value.is_none()) {
-        sealed.env_remove(name);
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => sealed.env(name, value),
+            None => sealed.env_remove(name),
+        };
     }
     crate::run(sealed.arg(command.get_program()).args(command.get_args()))
 }

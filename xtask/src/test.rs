@@ -3,23 +3,22 @@ use std::{fs, process::Command};
 use agentboard_testkit::{clis_dir, postgres};
 use anyhow::Result;
 
-use crate::{cargo, install, root, sealed};
+use crate::{cargo, install, root, sealed, web};
 
 /// Most tests wait on other processes, so more of them run at once than there are cores.
 const THREADS_PER_CORE: usize = 2;
 
 pub fn run(filters: &[String]) -> Result<()> {
     let has = |program| which::which(program).is_ok();
-    let needs = [
+    install(&[
         ("git", has("git")),
         ("npm", has("npm")),
         ("iproute2", sealed::ip().is_some()),
         ("postgresql", postgres::programs().is_some()),
-    ];
-    install(
-        &needs.into_iter().filter(|(_, present)| !present).map(|(package, _)| package).collect::<Vec<_>>(),
-    )?;
+        ("chromium", web::has_chromium()),
+    ])?;
     install_clis()?;
+    crate::run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]))?;
     if filters.is_empty() {
         crate::run(&mut cargo(&["fmt", "--all", "--check"]))?;
         crate::run(&mut cargo(&[
@@ -31,11 +30,13 @@ pub fn run(filters: &[String]) -> Result<()> {
             "--deny",
             "warnings",
         ]))?;
+        web::lint()?;
     }
     crate::run(&mut cargo(&["test", "--locked", "--workspace", "--no-run"]))?;
     let threads = std::thread::available_parallelism()?.get() * THREADS_PER_CORE;
     let mut tests = cargo(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
-    sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))
+    let passed = sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters));
+    passed.and(web::test(filters))
 }
 
 /// Installs the pinned agent CLIs under `target/`, unless that very set is there.

@@ -54,7 +54,9 @@ impl Runs {
             let mut own: HashSet<String> = repository.changed_files(&from, &to).await?.into_iter().collect();
             own.extend(repository.changed_files(its_start, read).await?);
             files = repository.file_changes(read, &to).await?;
-            files.retain(|file| own.contains(&file.path) || file.old_path.as_ref().is_some_and(|old| own.contains(old)));
+            files.retain(|file| {
+                own.contains(&file.path) || file.old_path.as_ref().is_some_and(|old| own.contains(old))
+            });
             from.clone_from(read);
         }
         let conflicts = match (&run.commit, repository.landing_tip(&base(&run)).await) {

@@ -1,0 +1,12 @@
+// The benchmark and the README's picture. `cargo xtask` runs each with what it needs.
+
+import { defineConfig } from "@playwright/test";
+import journeys from "../playwright.config";
+
+export default defineConfig({
+  ...journeys,
+  testDir: ".",
+  outputDir: "../test-results",
+  timeout: 600_000,
+  projects: [{ name: "desktop", use: { viewport: { width: 1440, height: 860 } } }],
+});
