@@ -31,7 +31,7 @@ pub enum Scope {
     #[serde(rename = "tasks:message")]
     #[strum(serialize = "tasks:message")]
     TasksMessage,
-    /// Stop, retry, check, discard and undo.
+    /// Edit, move, start, stop, retry, check, discard and undo.
     #[serde(rename = "tasks:control")]
     #[strum(serialize = "tasks:control")]
     TasksControl,
