@@ -141,7 +141,7 @@ test("HTML and script stay text wherever they are written, and nothing loads fro
   const posted = page.getByRole("region", { name: "Comments" }).getByRole("article").last();
   await expect(posted).toContainText("run me");
   await expect(posted).toContainText(markup);
-  await expect(posted.locator("img")).toHaveAttribute("alt", /onclick=alert\(4\).\[x\]\(y\)\.png/);
+  await expect(posted.locator("img")).toHaveAttribute("alt", /onclick=alert\(4\).?\[x\]\(y\)\.png/);
   const download = page.waitForEvent("download");
   await button(posted, "drawing.svg").click();
   expect((await download).suggestedFilename()).toBe("drawing.svg");

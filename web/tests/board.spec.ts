@@ -20,7 +20,7 @@ test("the composer shows what it understood, for one line, a list and a page wit
   await page.keyboard.press("Enter");
   await expect(card(column(page, "Queued"), "SHOP-1")).toContainText("script · heavy");
 
-  await text.fill("# Today\n- [ ] first\n- [x] done already");
+  await text.fill("# Today\n- [x] done already\n- [ ] first");
   await page.keyboard.press("Shift+Enter");
   await page.keyboard.type("> second");
   await expect(composer.getByRole("listitem")).toHaveText([/first/, /secondafter the one above/]);

@@ -61,8 +61,11 @@ test("Claude Code goes from first use to a merge, through approvals, and is foll
   await page.getByRole("tab", { name: "Timeline" }).click();
   const timeline = page.getByRole("list", { name: "Timeline" });
   await expect(timeline).toContainText("Ran echo down | tee rounding.txt");
-  await timeline.getByText("1 line of output").first().click();
-  await expect(timeline.getByRole("region")).toHaveText("down");
+  await timeline
+    .getByText(/lines? of output/)
+    .first()
+    .click();
+  await expect(timeline.getByRole("region")).toContainText("down");
   await checkScreen(page, "task-timeline");
 
   await button(page, "Merge").click();

@@ -1,7 +1,7 @@
 // The pushed state. Select as little as you need: a component renders again when its selection changes.
 
+import { useRef } from "react";
 import { create } from "zustand";
-import { useShallow } from "zustand/react/shallow";
 import { type BoardState, nothing, taskKey } from "./board-state";
 import type { Project, Run, Session, Span, Task, TaskName } from "./types";
 
@@ -9,6 +9,21 @@ export const useLive = create<BoardState>(() => nothing);
 
 /** Kept apart, because they change several times a second. By session. */
 export const usePreviews = create<Record<string, Span[][]>>(() => ({}));
+
+/** zustand's own `shallow` copies both lists into maps, which is slow for thousands of tasks. */
+export function isSameList<T>(a: T[], b: T[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** A list that keeps its identity for as long as its items do. */
+function useList<T>(select: (state: BoardState) => T[]): T[] {
+  const last = useRef<T[]>([]);
+  return useLive((state) => {
+    const list = select(state);
+    if (!isSameList(list, last.current)) last.current = list;
+    return last.current;
+  });
+}
 
 export function useProjects() {
   return useLive((state) => state.projects);
@@ -23,7 +38,7 @@ export function useTask(name: TaskName) {
 }
 
 export function useTasks(wanted: (task: Task) => unknown) {
-  return useLive(useShallow((state) => [...state.tasks.values()].filter(wanted)));
+  return useList((state) => [...state.tasks.values()].filter(wanted));
 }
 
 export function useSession(id: string | null | undefined) {
@@ -32,9 +47,7 @@ export function useSession(id: string | null | undefined) {
 
 /** In their manual order. */
 export function useSessions(wanted: (session: Session) => unknown = () => true) {
-  return useLive(
-    useShallow((state) => [...state.sessions.values()].filter(wanted).sort((a, b) => a.order - b.order)),
-  );
+  return useList((state) => [...state.sessions.values()].filter(wanted).sort((a, b) => a.order - b.order));
 }
 
 /** The oldest request of a session that waits for an answer. */

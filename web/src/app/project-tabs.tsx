@@ -1,4 +1,4 @@
-import { Link, useLocation, useRouter } from "@tanstack/react-router";
+import { Link, useMatches, useRouter } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useProjects, useSessions, useTasks } from "@/api/live";
@@ -14,20 +14,22 @@ const all = "";
 
 /** All, then a tab for each project. Each goes back to the view that it was left on. */
 export function ProjectTabs() {
-  const { history } = useRouter();
+  const { history, options } = useRouter();
   const projects = useProjects();
   const open = useScope() ?? all;
   const [views, setViews] = useStored("views", noViews);
-  const isAdding = useLocation({ select: ({ pathname }) => pathname === "/projects/new" });
-  const href = useLocation({ select: (location) => location.href });
+  // The address changes a moment before the screen and its scope do, so the view is read from the screen.
+  const { pathname = "/", search } = useMatches().at(-1) ?? {};
+  const href = pathname + options.stringifySearch(search ?? {});
+  const isAdding = pathname === "/projects/new";
   const tabs = [{ slug: all, name: "All" }, ...projects];
   const index = tabs.findIndex(({ slug }) => slug === open);
 
   useEffect(() => {
-    if (isAdding || index < 0 || href === "/") return;
+    if (isAdding || index < 0 || pathname === "/") return;
     setViews((now) => ({ ...now, [open]: href }));
     writeStored("tab", open || undefined);
-  }, [href, open, index, isAdding, setViews]);
+  }, [href, pathname, open, index, isAdding, setViews]);
 
   const viewOf = (slug: string) =>
     views[slug] ?? (slug ? `/board?project=${encodeURIComponent(slug)}` : "/board");

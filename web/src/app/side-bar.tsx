@@ -58,7 +58,7 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
 }
 
 function SessionLink({ session, scope }: { session: Session; scope: string | undefined }) {
-  const { id, title, state, since, failed, attention } = session;
+  const { id, title, task, state, since, failed, attention } = session;
   const [tone, note] = failed
     ? ["bad", "error"]
     : attention
@@ -75,7 +75,7 @@ function SessionLink({ session, scope }: { session: Session; scope: string | und
       title={session.reason}
     >
       <span className={`dot ${tone}`} />
-      <span className="grow truncate">{title}</span>
+      <span className="grow truncate">{task ? title.replace(`${task} `, "") : title}</span>
       <span className="small muted">{note}</span>
     </Link>
   );

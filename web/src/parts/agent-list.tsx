@@ -25,7 +25,7 @@ export function AgentList() {
             <Agent key={agent.name} agent={agent} />
           ))}
           {missing.length > 0 && (
-            <details className="stack" open={installed.length === 0}>
+            <details className="fold" open={installed.length === 0}>
               <summary className="muted">
                 Not installed: {missing.map(({ label }) => label).join(", ")}
               </summary>

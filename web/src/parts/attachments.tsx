@@ -55,7 +55,7 @@ export function MarkdownEditor({ onChange, onSubmit, buttons, ...rest }: EditorP
     onChange((text) => `${text}${text && !text.endsWith("\n") ? "\n" : ""}${markdown}\n`),
   );
   return (
-    <div className="field">
+    <div className="editor">
       <TextArea
         {...rest}
         onChange={(text) => onChange(() => text)}

@@ -23,10 +23,17 @@ function useTimeSince(at: string, format: (seconds: number) => string) {
   return useSyncExternalStore(subscribe, () => format((Date.now() - Date.parse(at)) / 1000));
 }
 
+/** A file that someone wrote by hand may give no time, which reads as 1970. */
+export function isKnown(time: string): boolean {
+  return Date.parse(time) > 0;
+}
+
 export function Ago({ at }: { at: string }) {
+  const text = useTimeSince(at, ago);
+  if (!isKnown(at)) return null;
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {useTimeSince(at, ago)}
+      {text}
     </time>
   );
 }

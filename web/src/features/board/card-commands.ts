@@ -32,7 +32,10 @@ export function useCardCommands(lanes: Lane[]) {
       title: "Go to the cards",
       keys: "ArrowDown",
       unlisted: true,
-      run: () => focusCard(current() ?? cards()[0]),
+      run() {
+        (document.activeElement as HTMLElement | null)?.blur();
+        focusCard(current() ?? cards()[0]);
+      },
     },
     { ...shortcuts.Task.queue, ...onCard(["queue"], (task) => post(task, "queue")) },
     { ...shortcuts.Task.start, ...onCard(["start"], (task) => openTaskForm({ mode: "start", task })) },

@@ -31,7 +31,8 @@ export const Card = memo(function Card({ task, scope, isFirst }: Props) {
   useLayoutEffect(() => {
     if (!wantsFocus) return;
     useHand.setState({ wantsFocus: false });
-    link.current?.focus();
+    // By now the person may have gone on to a field or a dialog.
+    if (document.activeElement?.matches("body, .card-link")) link.current?.focus();
   }, [wantsFocus]);
 
   // A card that changes columns is made anew, and would drop the focus on the way.

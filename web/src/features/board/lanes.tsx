@@ -1,9 +1,11 @@
-import { Accessibility, PointerActivationConstraints, PointerSensor } from "@dnd-kit/dom";
+import { Accessibility, defaultPreset, PointerActivationConstraints, PointerSensor } from "@dnd-kit/dom";
 import { DragDropProvider, DragOverlay } from "@dnd-kit/react";
 import { useEffect, useRef } from "react";
 import type { Task } from "@/api/types";
+import { useIsNarrow } from "@/ui/narrow";
 import { CardFace } from "./card";
 import { ColumnView } from "./column";
+import { ColumnTabs } from "./column-tabs";
 import { drop } from "./drop";
 import { aimAt, letGo, placeAt, useHand } from "./hand";
 import { onCardKey } from "./keyboard";
@@ -20,6 +22,9 @@ const sensors = [
   }),
 ];
 
+// The cards are links, and their keys and announcements are our own.
+const plugins = defaultPreset.plugins.filter((plugin) => plugin !== Accessibility);
+
 interface Props {
   lanes: Lane[];
   scope: string | undefined;
@@ -29,13 +34,13 @@ interface Props {
 export function Lanes({ lanes, scope, isSorted }: Props) {
   const pointer = useRef<{ x: number; y: number }>(undefined);
   const aim = () => pointer.current && aimAt(placeAt(pointer.current, lanes), lanes);
+  const isNarrow = useIsNarrow();
   useEffect(() => () => letGo(), []);
 
   return (
     <DragDropProvider
       sensors={sensors}
-      // The cards are links, and their keys and announcements are our own.
-      plugins={(defaults) => defaults.filter((plugin) => plugin !== Accessibility)}
+      plugins={plugins}
       onDragStart={({ operation }) => useHand.setState({ held: operation.source?.data as Task })}
       onDragMove={({ to }) => {
         pointer.current = to;
@@ -50,11 +55,7 @@ export function Lanes({ lanes, scope, isSorted }: Props) {
         else void drop(lanes, isSorted);
       }}
     >
-      <nav className="column-tabs" aria-label="Columns">
-        {lanes.map((lane) => (
-          <ColumnTab key={lane.status} lane={lane} />
-        ))}
-      </nav>
+      {isNarrow && <ColumnTabs lanes={lanes} />}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the cards inside */}
       <div className="columns" onKeyDown={(event) => onCardKey(event, lanes, isSorted)} onScrollCapture={aim}>
         {lanes.map((lane) => (
@@ -66,23 +67,6 @@ export function Lanes({ lanes, scope, isSorted }: Props) {
       </DragOverlay>
       <Announcement />
     </DragDropProvider>
-  );
-}
-
-/** A phone shows one column at a time. Its tab goes there, and takes a card that is dropped on it. */
-function ColumnTab({ lane }: { lane: Lane }) {
-  const isAimedAt = useHand((hand) => hand.place?.status === lane.status);
-  const column = () => document.querySelector(`.column[data-status="${CSS.escape(lane.status)}"]`);
-  return (
-    <button
-      type="button"
-      data-status={lane.status}
-      data-aimed={isAimedAt || undefined}
-      onClick={() => column()?.scrollIntoView({ inline: "start", block: "nearest" })}
-    >
-      <span className="truncate">{lane.name}</span>
-      <span className="muted">{lane.tasks.length}</span>
-    </button>
   );
 }
 

@@ -1,5 +1,5 @@
 import { useMemo, useRef } from "react";
-import { shallow } from "zustand/shallow";
+import { isSameList } from "@/api/live";
 import type { Project, Task } from "@/api/types";
 import { type Column, columnsOf } from "@/parts/columns";
 import { type Filter, matcher, sorter } from "./filter";
@@ -21,7 +21,7 @@ export function useLanes(projects: Project[], tasks: Task[], filter: Filter): La
         last &&
         last.sort === filter.sort &&
         last.lane.name === column.name &&
-        shallow(last.unsorted, unsorted)
+        isSameList(last.unsorted, unsorted)
       ) {
         return last.lane;
       }

@@ -1,5 +1,5 @@
 import "./inbox.css";
-import { useNavigate } from "@tanstack/react-router";
+import { useNavigate, useRouter } from "@tanstack/react-router";
 import { ArrowLeft, Bell, Inbox as InboxIcon } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
@@ -20,6 +20,7 @@ interface Props {
 
 export function Inbox({ chosen, renderItem }: Props) {
   const navigate = useNavigate();
+  const router = useRouter();
   const scope = useScope();
   const items = useInboxItems(scope);
   const isNarrow = useIsNarrow();
@@ -34,7 +35,8 @@ export function Inbox({ chosen, renderItem }: Props) {
   // The choice goes into the URL, so that a new arrival cannot slip under the next key press.
   useEffect(() => {
     lastIndex.current = Math.max(index, 0);
-    if (item?.key !== chosen) void choose(item?.key);
+    const isLeaving = router.latestLocation.pathname !== "/inbox";
+    if (item?.key !== chosen && !isLeaving) void choose(item?.key);
   });
 
   const step = (by: number) => () => items[index + by] && choose(items[index + by]?.key);

@@ -7,7 +7,7 @@ import { openTaskForm } from "@/parts/task-form-request";
 import { Button } from "@/ui/button";
 import { capitalised } from "@/ui/error-text";
 import { shortcuts } from "@/ui/shortcuts";
-import { Ago } from "@/ui/time";
+import { Ago, isKnown } from "@/ui/time";
 import { CommentBox } from "./comment-box";
 import { Description } from "./description";
 import { wantsReply } from "./state";
@@ -65,7 +65,7 @@ function Details({ task }: { task: Task }) {
     "Time limit": minutes && `${minutes} minutes`,
     "Waits for": links(task.blockedBy),
     Follows: task.follows && links([task.follows]),
-    Created: <Ago at={task.created} />,
+    Created: isKnown(task.created) && <Ago at={task.created} />,
   };
   return (
     <section className="task-section" aria-label="Details">

@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Task } from "@/api/types";
 import { Button } from "@/ui/button";
@@ -53,7 +53,9 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
     },
   ];
   const pages = offered.filter((page) => !!page);
-  const wanted = view.tab ?? (task.attention === "review" && run?.changedFiles ? "changes" : "overview");
+  // Decided once, so that the page does not turn under someone who is reading or writing.
+  const [first] = useState(task.attention === "review" && run?.changedFiles ? "changes" : "overview");
+  const wanted = view.tab ?? first;
   const page = pages.find(({ id }) => id === wanted) ?? (pages[0] as Page);
   const show = (tab: string) => onView({ ...view, tab });
 

@@ -26,7 +26,7 @@ import { ErrorText } from "@/ui/error-text";
 import { count } from "@/ui/format";
 import { Output } from "@/ui/output";
 
-const kinds: Record<TimelineEntry["kind"], { icon: LucideIcon; label: string; tone?: string }> = {
+const kinds: Record<TimelineEntry["kind"], { icon: LucideIcon; label?: string; tone?: string }> = {
   prompt: { icon: User, label: "Prompt" },
   message: { icon: MessageSquare, label: "Said" },
   command: { icon: SquareTerminal, label: "Ran" },
@@ -34,9 +34,9 @@ const kinds: Record<TimelineEntry["kind"], { icon: LucideIcon; label: string; to
   file_edit: { icon: FilePen, label: "Edited" },
   tool: { icon: Wrench, label: "Used" },
   output: { icon: ScrollText, label: "Output" },
-  approval: { icon: Hand, label: "Asked", tone: "needs-you" },
-  question: { icon: CircleHelp, label: "Asked", tone: "needs-you" },
-  subagent: { icon: Bot, label: "Subagent" },
+  approval: { icon: Hand },
+  question: { icon: CircleHelp, label: "Asked" },
+  subagent: { icon: Bot },
   limit: { icon: Gauge, label: "Limit", tone: "bad" },
   error: { icon: CircleAlert, label: "Error", tone: "bad" },
 };
@@ -88,10 +88,11 @@ function Entry({ entry: { kind, text, detail, at, fromSubagent } }: { entry: Tim
   const { icon: Icon, label, tone = "muted" } = kinds[kind];
   const lines = text.split("\n");
   const more = [lines.length > 1 && text, detail].filter(Boolean).join("\n\n");
+  const isCode = ["command", "file_read", "file_edit", "tool"].includes(kind);
   const heading = (
     <>
-      <span className={tone}>{fromSubagent ? `${label} (subagent)` : label}</span>{" "}
-      <span className={kind === "prompt" ? "" : "mono"}>{lines[0]}</span>
+      <span className={tone}>{[fromSubagent && "Subagent:", label].filter(Boolean).join(" ")}</span>{" "}
+      <span className={isCode ? "mono" : ""}>{lines[0]}</span>
     </>
   );
   let content: ReactNode = <p className="sentence">{heading}</p>;
