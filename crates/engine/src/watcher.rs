@@ -34,11 +34,8 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
         {
             if path == config || path == linked {
                 let _ = sender.send(Change::Settings);
-            } else if path.starts_with(&projects)
-                && path.extension().is_none_or(|extension| extension == "md")
-                && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-            {
-                let _ = sender.send(task_at(&projects, &path).unwrap_or(Change::Vault));
+            } else if let Some(change) = change_in_vault(&projects, &path) {
+                let _ = sender.send(change);
             }
         }
     };
@@ -67,9 +64,16 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
         .ok()
 }
 
-fn task_at(projects: &Path, path: &Path) -> Option<Change> {
+/// None for a lock, an editor's scratch file, or anything else that we do not read.
+fn change_in_vault(projects: &Path, path: &Path) -> Option<Change> {
     let parts: Vec<&str> =
         path.strip_prefix(projects).ok()?.iter().filter_map(|part| part.to_str()).collect();
-    let [project, "tasks", file] = parts[..] else { return None };
-    Some(Change::Task { project: project.into(), task: TaskId::from(file.strip_suffix(".md")?) })
+    match parts[..] {
+        [project, "tasks", file] => {
+            let task = Some(TaskId::from(file.strip_suffix(".md")?)).filter(|id| id.parts().is_some())?;
+            Some(Change::Task { project: project.into(), task })
+        }
+        [] | [_] | [_, "project.md" | "tasks"] => Some(Change::Vault),
+        _ => None,
+    }
 }

@@ -128,13 +128,15 @@ fn another_address_is_refused_by_naming_the_setting_and_allowed_once_it_is_paire
 fn a_screen_is_sent_everything_and_then_only_what_changes_by_any_hand() {
     let world = shop(&[]);
     world.ok(&["add", "one\ntwo", "--backlog"]);
+    // A new daemon has no news of those files still to tell.
+    world.ok(&["daemon", "restart"]);
     let mut live = socket(&world, "/live");
     let first = pushed(&mut live, |_| true);
     assert_eq!((&first["whole"], &first["tasks"][1]["title"]), (&json!(true), &json!("two")));
 
     let file = "~/.agentboard/vault/projects/shop/tasks/SHOP-1.md";
     world.sh(&format!("sed -i 's/^title: one/title: uno/' {file}"));
-    pushed(&mut live, |it| it["tasks"][0]["title"] == "uno");
+    assert_eq!(pushed(&mut live, |it| it["tasks"][0]["title"] == "uno")["tasks"][1], Value::Null);
     world.sh(&format!("sed -i 's/^order: .*/order: soon/' {file}"));
     pushed(&mut live, |it| it["warnings"].to_string().contains("SHOP-1.md"));
     world.sh(&format!("rm {file}"));
