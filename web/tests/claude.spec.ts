@@ -8,7 +8,7 @@ test.use({
       [
         "Round refunds",
         [
-          { ask: "echo down | tee rounding.txt" },
+          { ask: "echo down > rounding.txt; cat rounding.txt" },
           { ask: "rm -rf build" },
           { say: "DONE: Refunds are rounded **down**." },
         ],
@@ -36,7 +36,7 @@ test("Claude Code goes from first use to a merge, through approvals, and is foll
   await goTo(page, "Board");
   await field(page, "New tasks").fill("Round refunds to whole cents @claude");
   await page.keyboard.press("Enter");
-  await expect(card(page, "SHOP-1")).toContainText("echo down | tee rounding.txt");
+  await expect(card(page, "SHOP-1")).toContainText("echo down > rounding.txt; cat rounding.txt");
   await card(page, "SHOP-1").scrollIntoViewIfNeeded();
   await checkScreen(page, "board-approval");
   await button(card(page, "SHOP-1"), "Allow").click();
@@ -60,7 +60,7 @@ test("Claude Code goes from first use to a merge, through approvals, and is foll
 
   await page.getByRole("tab", { name: "Timeline" }).click();
   const timeline = page.getByRole("list", { name: "Timeline" });
-  await expect(timeline).toContainText("Ran echo down | tee rounding.txt");
+  await expect(timeline).toContainText("Ran echo down > rounding.txt; cat rounding.txt");
   await timeline
     .getByText(/lines? of output/)
     .first()
