@@ -13,12 +13,13 @@ test.use({
           { say: "DONE: Refunds are rounded **down**." },
         ],
       ],
+      ["Bankers round to even", [{ say: "DONE: The shop always rounds in its own favour." }]],
       ["why it is down", [{ say: "DONE: Nothing to add." }]],
     ],
   },
 });
 
-test("Claude Code goes from first use to a merge, through approvals, and is followed up @phone", async ({
+test("Claude Code goes from first use to a merge, through approvals and a line comment, and is followed up @phone", async ({
   page,
   world,
   signIn,
@@ -57,6 +58,14 @@ test("Claude Code goes from first use to a merge, through approvals, and is foll
   await goTo(page, "Board");
   await card(column(page, "In review"), "SHOP-1").getByRole("link").click();
   await expect(page.getByRole("strong").filter({ hasText: "down" }).first()).toBeVisible();
+
+  await button(page, "Comment on added line 1").click();
+  await page.keyboard.type("Bankers round to even");
+  await button(page, "Send 1 comment").click();
+  expect(await world.prompt("Bankers round")).toContain(
+    "`rounding.txt`, line 1:\n```\ndown\n```\nBankers round to even",
+  );
+  await expect(page.getByRole("article", { name: "SHOP-1" })).toContainText("in its own favour.");
 
   await page.getByRole("tab", { name: "Timeline" }).click();
   const timeline = page.getByRole("list", { name: "Timeline" });

@@ -1,10 +1,9 @@
 import type { Page } from "@playwright/test";
 import { checkScreen, compose, expect, test } from "./fixture";
+import { column, goTo } from "./screens";
 import { finger, giveFile, markup, middleOf, startScript, terminalOf } from "./sessions";
 
-function cardsIn(page: Page, lane: string) {
-  return page.getByRole("region", { name: lane, exact: true }).getByRole("article");
-}
+const cardsIn = (page: Page, lane: string) => column(page, lane).getByRole("article");
 
 test("a session is started, written to, stopped, restarted and cleared @phone", async ({
   world,
@@ -50,7 +49,7 @@ test("a session is started, written to, stopped, restarted and cleared @phone", 
     .toBe(`agentboard session attach ${id}`);
 
   await card.getByRole("link").click();
-  await expect(terminalOf(page)).toContainText("AAAAA");
+  await expect(terminalOf(page)).toContainText("notes.txt");
   await page.getByRole("button", { name: "Stop", exact: true }).click();
   await expect(terminalOf(page)).toContainText("This is its last screen");
   await page.getByRole("textbox", { name: "New prompt" }).fill("echo again-$((1 + 1)); exit 4");
@@ -79,8 +78,8 @@ test("cards show coloured text, take keys, turn red and are reordered @phone", a
   page,
   isMobile,
 }) => {
-  for (const title of ["One", "Two", "Three"]) await startScript(world, title, `echo ${title} is done`);
-  const long = `${markup} and then a title that goes on for much longer than any card is wide`;
+  for (const title of ["Three", "Two", "One"]) await startScript(world, title, `echo ${title} is done`);
+  const long = `${markup} in a title too long for any card to show`;
   await startScript(
     world,
     long,
@@ -101,7 +100,7 @@ test("cards show coloured text, take keys, turn red and are reordered @phone", a
   const saved = async () =>
     (await world.json<{ title: string; order: number }[]>("session", "list"))
       .filter(({ title }) => title !== long)
-      .sort((a, b) => a.order - b.order)
+      .sort((a, b) => b.order - a.order)
       .map(({ title }) => title);
   await grip("Two").scrollIntoViewIfNeeded();
   const [from, to] = [await middleOf(grip("Two")), await middleOf(grip("One"))];
@@ -117,6 +116,7 @@ test("cards show coloured text, take keys, turn red and are reordered @phone", a
   }
   await expect(finished.first()).toHaveText("Two");
   await (touch || page.mouse).up();
+  await expect(page.locator("[data-dnd-dragging], [data-dnd-placeholder]")).toHaveCount(0);
   await expect.poll(saved).toEqual(["Two", "One", "Three"]);
   await expect(finished).toHaveText(["Two", "One", "Three"]);
 
@@ -147,6 +147,14 @@ test("cards show coloured text, take keys, turn red and are reordered @phone", a
   await expect(finished).toHaveCount(4);
   await expect(card.getByRole("textbox")).toBeFocused();
   await checkScreen(page, "sessions-failed");
+
+  await goTo(page, "Inbox");
+  if (isMobile) await column(page, "Inbox").getByRole("link").click();
+  await expect(page.getByRole("log")).toContainText(markup);
+  await checkScreen(page, "inbox-session-failed");
+  await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Clear" }).click();
+  await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
 });
 
 test.describe("with the real Claude Code", () => {
@@ -156,34 +164,35 @@ test.describe("with the real Claude Code", () => {
     wish: {
       agents: ["claude"],
       script: [
-        ["Tidy up", [{ ask: "touch tidied" }, { say: "Tidied." }]],
+        ["Tidy up", [{ ask: "echo yes > tidied" }, { say: "Tidied." }]],
         ["Then ask me", [{ call: ["AskUserQuestion", { questions }] }, { say: "Thank you." }]],
       ],
     },
   });
 
   test("an approval is answered on the card, and a menu in the inbox", async ({ world, signIn, page }) => {
+    await world.addShop("--permissions", "ask");
     await world.cli("session", "start", "--agent", "claude", "Tidy up");
     await signIn("/sessions");
     const card = page.getByRole("article");
-    await expect(cardsIn(page, "Needs you")).toContainText("touch tidied");
+    await expect(cardsIn(page, "Needs you")).toContainText("yes > tidied");
 
     // Typed into the open dialog, a message would answer it. So it waits.
     await card.getByRole("textbox", { name: "Reply" }).fill("Then ask me");
     await page.keyboard.press("Enter");
-    await expect(card.getByRole("list", { name: "Outbox" })).toContainText("Then ask me");
+    await expect(card.getByRole("list", { name: "Outbox" }).getByText("Then ask me")).toBeInViewport();
     await checkScreen(page, "sessions-approval");
     await card.getByRole("button", { name: "Allow" }).click();
     await expect(cardsIn(page, "Needs you").getByRole("log")).toContainText("Per order");
-    expect(await world.read("shop/tidied")).toBe("");
+    expect(await world.read("shop/tidied")).toBe("yes\n");
     await checkScreen(page, "sessions-question");
 
-    await page.getByRole("link", { name: "Inbox" }).click();
+    await goTo(page, "Inbox");
     await expect(page.getByRole("log")).toContainText("Where do we round?");
     await checkScreen(page, "inbox-session-question");
     await page.getByRole("button", { name: "Press 2" }).click();
     await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
-    await page.getByRole("link", { name: "Sessions" }).click();
+    await goTo(page, "Sessions");
     await expect(cardsIn(page, "Idle").getByRole("log")).toContainText("Thank you.");
     await expect(card.getByRole("log")).toContainText("→ Per order");
   });

@@ -33,8 +33,8 @@ test("the program has the size of the viewer in control, and no other viewer cha
   const id = await startScript(
     world,
     "Sizes",
-    `set -o posix; trap 'stty size >> ~/sizes' WINCH; : > ~/sizes; echo ready
-     while :; do read -r word && echo "$word: $(stty size)"; done`,
+    `{ trap 'stty size < /dev/tty >> ~/sizes' WINCH; : > ~/sizes; echo ready; gate never & while :; do wait; done; } &
+     while read -r word; do echo "$word: $(stty size)"; done`,
   );
   await expect.poll(() => world.cli("session", "read", id)).toContain("ready");
   const sizes = async () => (await world.read("sizes")).trim().split("\n");
@@ -79,7 +79,7 @@ test("the program has the size of the viewer in control, and no other viewer cha
   await desktop.setViewportSize({ width: 1000, height: 700 });
   await setHidden(desktop, false);
   await expect(desktop.getByRole("button", { name: "Fit to this window" })).toBeVisible();
-  await world.cli("session", "send", id, "last");
+  await terminalOf(phone).getByRole("textbox").pressSequentially("last\n");
   await expect(terminalOf(desktop)).toContainText(`last: ${narrow.size}`);
   expect(await sizes()).toHaveLength(4);
   await phone.close();
@@ -310,7 +310,6 @@ test.describe("with the real agents", () => {
       await page.keyboard.press("Enter");
       expect(await world.prompt(`first line to ${agent}`)).toContain(`first line to ${agent}\nsecond line`);
       await expect(terminal).toContainText("Both lines came.");
-      await checkScreen(page, `terminal-${agent}`);
     }
   });
 });

@@ -26,6 +26,11 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
       icon,
       run: () => navigate({ to, search: { project } }),
     })),
+    {
+      title: shortcuts.Sessions.start.title,
+      icon: Plus,
+      run: () => navigate({ to: "/sessions", search: { project, dialog: "start" } }),
+    },
     { title: "Add a project", icon: FolderPlus, run: () => navigate({ to: "/projects/new" }) },
     ...themes.map(({ value, label }) => ({
       title: `${label} theme`,

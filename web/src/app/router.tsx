@@ -48,6 +48,7 @@ const routeTree = root.addChildren([
   createRoute({
     getParentRoute,
     path: "/sessions",
+    validateSearch: text("dialog"),
     component: lazyRouteComponent(() => import("@/features/sessions/session-board"), "SessionBoard"),
   }),
   createRoute({

@@ -32,7 +32,7 @@ export default function ChangesView({ task, run }: { task: Task; run: string }) 
   const changes = data?.files ?? noFiles;
   const isOpenToReview = run === task.run?.id && !task.finished;
   const comments = useComments(task, isOpenToReview);
-  const files = useFiles(task, changes, comments.drafts);
+  const files = useFiles(task, changes, comments.places);
   const shown = useMemo(
     () => files.files.filter(({ change }) => change.path.toLowerCase().includes(filter.trim().toLowerCase())),
     [files.files, filter],
@@ -63,6 +63,9 @@ export default function ChangesView({ task, run }: { task: Task; run: string }) 
             <span>{count(changes.length, "file")}</span>
             <Counts added={total("added")} removed={total("removed")} />
             {viewed > 0 && <span>{viewed.toLocaleString("en")} viewed</span>}
+            {isOpenToReview && changes.length > 0 && comments.drafts.length === 0 && viewed === 0 && (
+              <span className="truncate">Press a line's number to comment</span>
+            )}
           </p>
           {(changes.length > fewFiles || filter) && (
             <Input

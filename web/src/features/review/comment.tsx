@@ -12,11 +12,13 @@ interface Props {
   comments: Comments;
   /** The line that it is under, if that is on show. */
   line?: Line;
+  /** In the split view, which half it goes under. */
+  half?: Draft["side"];
   /** Why it is not under its line. */
   apart?: string;
 }
 
-export function Comment({ draft, comments, line, apart }: Props) {
+export function Comment({ draft, comments, line, half, apart }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
   const number = line?.[draft.side] ?? draft.line;
   const place = `${draft.side === "old" ? "old " : ""}line ${number}`;
@@ -49,7 +51,7 @@ export function Comment({ draft, comments, line, apart }: Props) {
   }
 
   return (
-    <div className="line-comment">
+    <div className="line-comment" data-half={half}>
       {!line && (
         <figure className="line-comment-quote">
           <figcaption className="small muted">

@@ -5,6 +5,9 @@ import { useStored } from "@/ui/stored";
 /** A line comment that has not been sent. */
 export type Draft = Schemas["LineComment"] & { id: string };
 
+/** Where a draft is. The rows depend on no more, so that typing does not lay them out again. */
+export type Place = Omit<Draft, "text">;
+
 const none: Draft[] = [];
 
 export function useDrafts(task: TaskName) {

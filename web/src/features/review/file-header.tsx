@@ -1,6 +1,5 @@
 import { ChevronDown, ChevronRight, MessageSquare } from "lucide-react";
 import { count } from "@/ui/format";
-import { isWritten } from "./drafts";
 import { mostHighlighted } from "./queries";
 import type { FileView } from "./rows";
 
@@ -13,7 +12,7 @@ interface Props {
 
 export function FileHeader({ file, conflicts, onOpen, onViewed }: Props) {
   const { path, oldPath, status, added, removed, binary, generated } = file.change;
-  const comments = file.drafts.filter(isWritten).length;
+  const comments = file.places.length;
   const name = oldPath ? `${oldPath} → ${path}` : path;
   const isPlain = file.hunks && added + removed > mostHighlighted;
   return (

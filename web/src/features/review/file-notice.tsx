@@ -1,3 +1,4 @@
+import { hasKind } from "@/api/error";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
 import { count } from "@/ui/format";
@@ -18,7 +19,7 @@ export function FileNotice({ row, error, onAskFor, onRetry }: Props) {
     return (
       <div className="file-notice row wrap">
         <ErrorText error={error} />
-        <Button onPress={onRetry}>Try again</Button>
+        {!hasKind(error, "refused") && <Button onPress={onRetry}>Try again</Button>}
       </div>
     );
   }

@@ -73,7 +73,10 @@ export function FileSection({ file, rows, header, box, measure, comparison, file
       }
       case "comment": {
         const apart = hunks && "That line has changed, or is not in this view.";
-        return <Comment draft={row.draft} line={row.line} apart={apart} comments={comments} />;
+        const draft = comments.drafts.find(({ id }) => id === row.id);
+        return (
+          draft && <Comment draft={draft} line={row.line} half={row.half} apart={apart} comments={comments} />
+        );
       }
     }
   }

@@ -40,7 +40,7 @@ test.each([
   ["is not guessed between twins", ["+}", "+a", "+}"], undefined],
   ["is not put on the other side", ["-}", "+a"], undefined],
 ])("a comment %s", (_, lines, expected) => {
-  const draft = { id: "1", path: "x", side: "new", line: 10, code: "}", text: "Why?" } as const;
+  const draft = { id: "1", path: "x", side: "new", line: 10, code: "}" } as const;
   expect(findLine(draft, linesOf(...lines))?.new).toBe(expected);
 });
 

@@ -1,6 +1,6 @@
 // All files and lines as one flat list, so that one virtual list serves a huge file and thousands of small ones.
 
-import type { Draft } from "./drafts";
+import type { Place } from "./drafts";
 import { type Hunk, type Line, type Pair, pairUp } from "./patch";
 import type { FileChange } from "./queries";
 
@@ -9,7 +9,7 @@ export type Row = { key: string; file: FileView } & (
   | { type: "hunk"; header: string }
   | { type: "line"; line: Line; startsHunk: boolean }
   | { type: "pair"; pair: Pair; startsHunk: boolean }
-  | { type: "comment"; draft: Draft; line: Line | undefined }
+  | { type: "comment"; id: string; line: Line | undefined; half?: Place["side"] }
 );
 
 export interface FileView {
@@ -19,47 +19,49 @@ export interface FileView {
   /** It is long, and nobody has asked for it yet. */
   isHeldBack: boolean;
   hunks: Hunk[] | undefined;
-  drafts: Draft[];
+  places: Place[];
 }
 
 export function rowsOf(file: FileView, isSplit: boolean): Row[] {
-  const { change, isOpen, hunks, drafts } = file;
+  const { change, isOpen, hunks, places } = file;
+  // A new or deleted file has only one side to show.
+  const hasHalves = isSplit && change.status !== "added" && change.status !== "deleted";
   const rows: Row[] = [];
-  const base = (name: string | number) => ({ key: `${name} ${change.path}`, file });
-  const all = drafts.length > 0 ? (hunks?.flatMap((hunk) => hunk.lines) ?? []) : [];
-  const placed = drafts.map((draft) => ({ draft, line: findLine(draft, all) }));
+  const key = (name: string | number) => `${name} ${change.path}`;
+  const all = places.length > 0 ? (hunks?.flatMap((hunk) => hunk.lines) ?? []) : [];
+  const placed = places.map((place) => ({ ...place, line: findLine(place, all) }));
   function addComments(isHere: (line: Line | undefined) => boolean) {
-    for (const comment of placed) {
-      if (isHere(comment.line)) rows.push({ ...base(comment.draft.id), type: "comment", ...comment });
+    for (const { id, line, side } of placed) {
+      const half = line && hasHalves ? side : undefined;
+      if (isHere(line)) rows.push({ key: key(id), file, type: "comment", id, line, half });
     }
   }
 
-  rows.push({ ...base("header"), type: "header" });
+  rows.push({ key: key("header"), file, type: "header" });
   if (isOpen) {
     addComments((line) => !line);
-    if (!hunks?.length) rows.push({ ...base(`notice ${change.version}`), type: "notice" });
+    if (!hunks?.length) rows.push({ key: key(`notice ${change.version}`), file, type: "notice" });
     for (const [at, { header, lines }] of (hunks ?? []).entries()) {
-      rows.push({ ...base(`hunk ${at}`), type: "hunk", header });
-      // A new or deleted file has only one side to show.
-      if (isSplit && change.status !== "added" && change.status !== "deleted") {
-        for (const [place, pair] of pairUp(lines).entries()) {
-          rows.push({ ...base(`pair ${at} ${place}`), type: "pair", pair, startsHunk: place === 0 });
+      rows.push({ key: key(`hunk ${at}`), file, type: "hunk", header });
+      if (hasHalves) {
+        for (const [nth, pair] of pairUp(lines).entries()) {
+          rows.push({ key: key(`pair ${at} ${nth}`), file, type: "pair", pair, startsHunk: nth === 0 });
           addComments((line) => !!line && pair.includes(line));
         }
       } else {
-        for (const [place, line] of lines.entries()) {
-          rows.push({ ...base(line.index), type: "line", line, startsHunk: place === 0 });
+        for (const [nth, line] of lines.entries()) {
+          rows.push({ key: key(line.index), file, type: "line", line, startsHunk: nth === 0 });
           addComments((commented) => commented === line);
         }
       }
     }
   }
-  rows.push({ ...base("gap"), type: "gap" });
+  rows.push({ key: key("gap"), file, type: "gap" });
   return rows;
 }
 
 /** The line that a comment is about. It follows a line that has moved, but never guesses between twins. */
-export function findLine({ side, line, code }: Draft, lines: Line[]): Line | undefined {
+export function findLine({ side, line, code }: Place, lines: Line[]): Line | undefined {
   const same = lines.filter((it) => it[side] && it.text === code);
   return same.find((it) => it[side] === line) ?? (same.length === 1 ? same[0] : undefined);
 }

@@ -1,14 +1,17 @@
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { Schemas, TaskName } from "@/api/types";
-import { type Draft, isWritten, useDrafts } from "./drafts";
+import { type Draft, isWritten, type Place, useDrafts } from "./drafts";
 import type { Line } from "./patch";
 
 /** Writing line comments. Each keystroke is stored, so there is nothing to save and nothing to lose. */
 export function useComments(task: TaskName, canAdd: boolean) {
   const [drafts, setDrafts] = useDrafts(task);
   const [wantsFocus, setWantsFocus] = useState<string>();
+  const placesAsText = JSON.stringify(drafts.map(({ text: _, ...place }) => place));
+  const places = useMemo((): Place[] => JSON.parse(placesAsText), [placesAsText]);
   return {
     drafts,
+    places,
     canAdd,
     wantsFocus,
     tookFocus: () => setWantsFocus(undefined),

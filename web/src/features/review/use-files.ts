@@ -2,7 +2,7 @@ import { useCallback, useMemo, useState } from "react";
 import { taskKey } from "@/api/board-state";
 import type { TaskName } from "@/api/types";
 import { useStored } from "@/ui/stored";
-import type { Draft } from "./drafts";
+import type { Place } from "./drafts";
 import type { Hunk } from "./patch";
 import { type FileChange, patchKey } from "./queries";
 import type { FileView } from "./rows";
@@ -13,7 +13,7 @@ const mostUnasked = 2000;
 const nothingViewed: string[] = [];
 
 /** Which files are viewed, open and loaded. All of it is kept by version, so a new change starts afresh. */
-export function useFiles(task: TaskName, changes: FileChange[], drafts: Draft[]) {
+export function useFiles(task: TaskName, changes: FileChange[], places: Place[]) {
   const [viewed, setViewed] = useStored(`viewed:${taskKey(task)}`, nothingViewed);
   const [opened, setOpened] = useState<Record<string, boolean | undefined>>({});
   const [askedFor, setAskedFor] = useState<string[]>([]);
@@ -30,10 +30,10 @@ export function useFiles(task: TaskName, changes: FileChange[], drafts: Draft[])
         isOpen: opened[key] ?? !(isViewed || change.generated),
         isHeldBack: change.added + change.removed > mostUnasked && !askedFor.includes(change.path),
         hunks: patches[key],
-        drafts: drafts.filter(({ path }) => path === change.path),
+        places: places.filter(({ path }) => path === change.path),
       };
     });
-  }, [changes, viewed, opened, askedFor, patches, drafts]);
+  }, [changes, viewed, opened, askedFor, patches, places]);
 
   const setOpen = (change: FileChange, isOpen: boolean | undefined) =>
     setOpened((opened) => ({ ...opened, [patchKey(change)]: isOpen }));

@@ -29,17 +29,21 @@ export function stop(session: Session) {
   return ok(api.POST("/api/sessions/{id}/stop", { params: ofSession(session) }));
 }
 
-export function clearFinished() {
-  return ok(api.POST("/api/sessions/clear"));
+export function remove(session: Session) {
+  return ok(api.DELETE("/api/sessions/{id}", { params: ofSession(session) }));
+}
+
+export function clearFinished(project: string | undefined) {
+  return ok(api.POST("/api/sessions/clear", { params: { query: { project } } }));
 }
 
 /** Puts it between two others, at once on screen. */
-export async function move(session: Session, above: Session | undefined, below: Session | undefined) {
-  const low = above?.order ?? (below?.order ?? 0) - 1;
-  const guess = { ...session, order: (low + (below?.order ?? low + 1)) / 2 };
+export async function move(session: Session, earlier: Session | undefined, later: Session | undefined) {
+  const low = earlier?.order ?? (later?.order ?? 0) - 1;
+  const guess = { ...session, order: (low + (later?.order ?? low + 1)) / 2 };
   put(guess);
   try {
-    await api.POST("/api/sessions/{id}/move", { params: ofSession(session), body: { before: below?.id } });
+    await api.POST("/api/sessions/{id}/move", { params: ofSession(session), body: { before: later?.id } });
   } catch (error) {
     if (useLive.getState().sessions.get(session.id) === guess) put(session);
     throw error;

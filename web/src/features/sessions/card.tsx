@@ -36,7 +36,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   });
   const page = { to: "/sessions/$id", params: { id }, search: { project: useScope() } } as const;
   const approval = useApproval(id);
-  const actions = useActions(session);
+  const { actions, dialog } = useActions(session);
   const reply = useReply(session);
   const [hasFocus, setFocus] = useState(false);
   const [wantsKeys, setWantsKeys] = useState<boolean>();
@@ -86,6 +86,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           />
         )}
       </Reply>
+      {dialog}
     </article>
   );
 });

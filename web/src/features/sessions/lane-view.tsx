@@ -28,14 +28,19 @@ interface Props {
   children?: ReactNode;
 }
 
-export function LaneView({ lane, sessions, children }: Props) {
+export function LaneView({ lane, sessions: inOrder, children }: Props) {
+  // Finished sessions pile up, so there the latest are on top.
+  const isReversed = lane === "Finished";
+  const sessions = isReversed ? inOrder.toReversed() : inOrder;
   const [shown, setShown] = useState(page);
 
   function drop({ canceled, operation: { source } }: DragEndEvent) {
     if (canceled || !isSortable(source) || source.index === source.initialIndex) return;
     const moved = sessions.find(({ id }) => id === source.id);
     const others = sessions.filter((session) => session !== moved);
-    if (moved) move(moved, others[source.index - 1], others[source.index]).catch(toastError);
+    const around = [others[source.index - 1], others[source.index]];
+    const [earlier, later] = isReversed ? around.reverse() : around;
+    if (moved) move(moved, earlier, later).catch(toastError);
   }
 
   return (
@@ -52,7 +57,7 @@ export function LaneView({ lane, sessions, children }: Props) {
           ))}
           {sessions.length > shown && (
             <Button onPress={() => setShown(shown + page)}>
-              Show more of the other {sessions.length - shown}
+              Show {Math.min(page, sessions.length - shown)} more
             </Button>
           )}
         </div>

@@ -15,7 +15,7 @@ import { start } from "./calls";
 
 const shell = { value: "shell", label: "Shell" };
 
-export function NewSession({ onClose }: { onClose: () => void }) {
+export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
   const navigate = useNavigate();
   const scope = useScope();
   const [project] = useTargetProject();
@@ -31,13 +31,17 @@ export function NewSession({ onClose }: { onClose: () => void }) {
       );
       return start({ dir: path, agent: agent || null, prompt: prompt.trim() ? prompt : null });
     },
-    onSuccess({ id, project }) {
+    async onSuccess({ id, project }) {
       setPrompt("");
-      onClose();
       // Without a prompt, the next thing to do is to type. Outside this tab's project, it has no card here.
       const isHere = !scope || project === scope;
+      await onClose();
       if (prompt.trim() && isHere) return;
-      void navigate({ to: "/sessions/$id", params: { id }, search: { project: isHere ? scope : undefined } });
+      await navigate({
+        to: "/sessions/$id",
+        params: { id },
+        search: { project: isHere ? scope : undefined },
+      });
     },
   });
   const submit = () => !starting.isPending && starting.mutate();

@@ -77,7 +77,7 @@ export function Reply({ reply, ref, children }: Props) {
 function Outbox({ session: { outbox, unconfirmed } }: { session: Session }) {
   if (outbox.length === 0 && !unconfirmed) return null;
   return (
-    <ul className="plain-list stack small" aria-label="Outbox">
+    <ul className="outbox plain-list stack small" aria-label="Outbox">
       {unconfirmed && (
         <li className="session-line needs-you">
           <TriangleAlert />

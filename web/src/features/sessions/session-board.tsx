@@ -1,15 +1,17 @@
 import "./sessions.css";
 import "./session-board.css";
+import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Plus, SquareTerminal, Trash2 } from "lucide-react";
-import { useState } from "react";
 import { useSessions } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
+import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
-import { ClearFinished } from "./clear-finished";
+import { clearFinished } from "./calls";
+import { ConfirmClear } from "./confirm-clear";
 import { LaneView } from "./lane-view";
 import { laneOf, lanes } from "./lanes";
 import { NewSession } from "./new-session";
@@ -21,10 +23,14 @@ export function SessionBoard() {
   const held = useHeldCard();
   const shownIn = (session: Session) => (session.id === held.id ? held.lane : laneOf(session));
   const finished = sessions.filter((session) => laneOf(session) === "Finished");
-  const [dialog, setDialog] = useState<"start" | "clear">();
+  const { dialog } = useSearch({ from: "/sessions" });
+  const navigate = useNavigate();
+  const setDialog = (dialog?: "start" | "clear") =>
+    navigate({ to: "/sessions", search: { project: scope, dialog }, replace: true });
   const { start, clear } = shortcuts.Sessions;
   useCommands([
-    { ...start, icon: Plus, run: () => setDialog("start") },
+    // The palette has it on every screen.
+    { ...start, unlisted: true, run: () => setDialog("start") },
     finished.length > 0 && { ...clear, icon: Trash2, run: () => setDialog("clear") },
   ]);
 
@@ -67,8 +73,14 @@ export function SessionBoard() {
           </div>
         </>
       )}
-      {dialog === "start" && <NewSession onClose={() => setDialog(undefined)} />}
-      {dialog === "clear" && <ClearFinished onClose={() => setDialog(undefined)} />}
+      {dialog === "start" && <NewSession onClose={() => setDialog()} />}
+      {dialog === "clear" && (
+        <ConfirmClear
+          what={count(finished.length, "finished session")}
+          clear={() => clearFinished(scope)}
+          onClose={() => setDialog()}
+        />
+      )}
     </div>
   );
 }

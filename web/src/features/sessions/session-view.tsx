@@ -33,7 +33,7 @@ export function SessionView({ id, children }: Props) {
 
 function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const approval = useApproval(session.id);
-  const actions = useActions(session);
+  const { actions, dialog } = useActions(session);
   const reply = useReply(session);
   const box = useRef<HTMLTextAreaElement>(null);
   const isNarrow = useIsNarrow();
@@ -66,6 +66,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
       )}
       {screen}
       <Reply ref={box} reply={reply} />
+      {dialog}
     </div>
   );
 }

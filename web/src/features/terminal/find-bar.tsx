@@ -4,14 +4,19 @@ import { ArrowDown, ArrowUp, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { Button } from "@/ui/button";
 import { Input } from "@/ui/field";
-import { useColorScheme } from "@/ui/theme";
-import { matchColors } from "./theme";
+import { matchColors, type Scheme } from "./theme";
 
-export function FindBar({ terminal, onClose }: { terminal: Terminal; onClose: () => void }) {
+interface Props {
+  terminal: Terminal;
+  scheme: Scheme;
+  onClose: () => void;
+}
+
+export function FindBar({ terminal, scheme, onClose }: Props) {
   const search = useRef<SearchAddon>(null);
   const [text, setText] = useState("");
   const [results, setResults] = useState<ISearchResultChangeEvent>();
-  const decorations = matchColors(useColorScheme());
+  const decorations = matchColors(scheme);
 
   useEffect(() => {
     const addon = new SearchAddon();

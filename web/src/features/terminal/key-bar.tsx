@@ -3,13 +3,13 @@ import { Button } from "@/ui/button";
 
 const keys = [
   { name: "Esc", sends: "\x1b" },
+  { name: "Ctrl C", sends: "\x03" },
   { name: "Tab", sends: "\t" },
   { name: "Up", face: "↑", arrow: "A" },
   { name: "Down", face: "↓", arrow: "B" },
+  { name: "Enter", sends: "\r" },
   { name: "Left", face: "←", arrow: "D" },
   { name: "Right", face: "→", arrow: "C" },
-  { name: "Enter", sends: "\r" },
-  { name: "Ctrl C", sends: "\x03" },
   { name: "Shift Tab", sends: "\x1b[Z" },
   { name: "New line", sends: "\n" },
   { name: "Ctrl D", sends: "\x04" },

@@ -34,6 +34,6 @@ export function handleKeys(terminal: Terminal, actions: KeyActions) {
   });
 }
 
-export function copySelection(terminal: Terminal) {
+function copySelection(terminal: Terminal) {
   if (terminal.hasSelection()) void copy(terminal.getSelection(), "the selection");
 }

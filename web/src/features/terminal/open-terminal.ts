@@ -7,10 +7,8 @@ import { copy } from "@/ui/copy";
 import { followSize, keepScrolledLines, muteQueries } from "./sequences";
 import { scrollByTouch } from "./touch";
 
-const fontSize = 13;
-
-/** Cells are measured once, so the font has to be there first. */
-export const fontIsReady = document.fonts.load(`${fontSize}px "Geist Mono Variable"`).catch(() => []);
+// This makes a cell 8 pixels wide. WebGL rounds the width down, which would crowd the letters at 13.
+const fontSize = 13.4;
 
 export function openTerminal(parent: HTMLElement): Terminal {
   const terminal = new Terminal({
@@ -37,7 +35,7 @@ export function openTerminal(parent: HTMLElement): Terminal {
   letProgramCopy(terminal);
   terminal.open(parent);
   scrollByTouch(terminal);
-  if (hasGraphicsCard) {
+  if (hasGraphicsCard()) {
     const webgl = new WebglAddon();
     webgl.onContextLoss(() => webgl.dispose());
     terminal.loadAddon(webgl);
@@ -45,10 +43,15 @@ export function openTerminal(parent: HTMLElement): Terminal {
   return terminal;
 }
 
-// WebGL in software is slower than the DOM.
-const hasGraphicsCard = !!document
-  .createElement("canvas")
-  .getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+/** WebGL in software is slower than the DOM, and Chromium does not count it as a caveat. */
+function hasGraphicsCard(): boolean {
+  const gl = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  if (!gl) return false;
+  const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+  const isSoftware = /swiftshader|llvmpipe|basic render/i.test(gl.getParameter(name));
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+  return !isSoftware;
+}
 
 function openLink(_: MouseEvent, address: string) {
   if (/^https?:\/\//i.test(address)) window.open(address, "_blank", "noopener,noreferrer");

@@ -1,11 +1,15 @@
 import "./terminal.css";
 import { SquareTerminal } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { useAnySession } from "@/parts/any-session";
 import { Empty } from "@/ui/empty";
 import { capitalised } from "@/ui/error-text";
+import { onDemand } from "@/ui/on-demand";
 
-const TerminalView = lazy(() => import("./terminal-view"));
+const TerminalView = onDemand(async () => {
+  // Cells are measured once, so the font has to be there first.
+  const font = document.fonts.load('1em "Geist Mono Variable"').catch(() => []);
+  return (await Promise.all([import("./terminal-view"), font]))[0];
+});
 
 /** A session's terminal, which fills the column that it is in. xterm.js loads on first use. */
 export function SessionTerminal({ id, takesFocus }: { id: string | null | undefined; takesFocus?: boolean }) {
@@ -14,12 +18,6 @@ export function SessionTerminal({ id, takesFocus }: { id: string | null | undefi
     const text = error ? capitalised(error.message) : "It appears here once an agent is started.";
     return <Empty icon={SquareTerminal} title="No terminal" text={text} />;
   }
-  const blank = <div className="terminal-frame" />;
-  if (!session) return blank;
-  return (
-    <Suspense fallback={blank}>
-      {/* Each launch has a holder of its own. */}
-      <TerminalView key={session.holder} session={session} takesFocus={takesFocus} />
-    </Suspense>
-  );
+  // Each launch has a holder of its own.
+  return session && <TerminalView key={session.holder} session={session} takesFocus={takesFocus} />;
 }

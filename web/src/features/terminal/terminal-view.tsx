@@ -1,24 +1,19 @@
 import type { Terminal } from "@xterm/xterm";
-import { Accessibility, ClipboardPaste, Copy, Download, Ellipsis, Maximize2, Search } from "lucide-react";
-import { use, useEffect, useEffectEvent, useRef, useState } from "react";
-import { api, ok } from "@/api/client";
+import { Ellipsis, Maximize2, Search } from "lucide-react";
+import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
-import { copy } from "@/ui/copy";
 import { Keys } from "@/ui/keys";
 import { Menu } from "@/ui/menu";
 import { shortcuts } from "@/ui/shortcuts";
-import { useStored } from "@/ui/stored";
-import { useColorScheme } from "@/ui/theme";
-import { toastError } from "@/ui/toast";
 import { FindBar } from "./find-bar";
 import { KeyBar } from "./key-bar";
 import { handleKeys } from "./keyboard";
-import { fontIsReady, openTerminal } from "./open-terminal";
-import { terminalTheme } from "./theme";
+import { openTerminal } from "./open-terminal";
+import { useTools } from "./tools";
 import { type Connection, view } from "./viewer";
 
 const notices: Record<Connection, string> = {
@@ -29,24 +24,25 @@ const notices: Record<Connection, string> = {
 };
 
 export default function TerminalView({ session, takesFocus }: { session: Session; takesFocus?: boolean }) {
-  use(fontIsReady);
   const frame = useRef<HTMLElement>(null);
   const screen = useRef<HTMLDivElement>(null);
   const [opened, setOpened] = useState<{ terminal: Terminal; takeControl(): void }>();
   const [connection, setConnection] = useState<Connection>("connecting");
   const [fits, setFits] = useState(true);
   const [isFinding, setFinding] = useState(false);
-  const [forScreenReader, setForScreenReader] = useStored("terminal-screen-reader", false);
-  const scheme = useColorScheme();
   const terminal = opened?.terminal;
   const isRunning = session.state !== "exited";
   const isLive = isRunning && connection === "open";
+  const startFinding = useCallback(() => {
+    setFinding(true);
+    frame.current?.querySelector<HTMLInputElement>("search input")?.select();
+  }, []);
   const hasEnded = useEffectEvent(() => !isRunning);
 
   useEffect(() => {
     if (!screen.current) return;
     const terminal = openTerminal(screen.current);
-    handleKeys(terminal, { find: () => setFinding(true), leave: () => frame.current?.focus() });
+    handleKeys(terminal, { find: startFinding, leave: () => frame.current?.focus() });
     const events = { onConnection: setConnection, onFit: setFits, hasEnded };
     const { takeControl, close } = view(terminal, screen.current, session.id, events);
     setOpened({ terminal, takeControl });
@@ -54,12 +50,7 @@ export default function TerminalView({ session, takesFocus }: { session: Session
       close();
       terminal.dispose();
     };
-  }, [session.id]);
-
-  useEffect(() => {
-    if (!terminal) return;
-    terminal.options = { theme: terminalTheme(scheme), screenReaderMode: forScreenReader };
-  }, [terminal, scheme, forScreenReader]);
+  }, [session.id, startFinding]);
 
   useEffect(() => {
     // On a phone, focus would cover half of the screen with a keyboard.
@@ -70,22 +61,12 @@ export default function TerminalView({ session, takesFocus }: { session: Session
     terminal?.paste(`${path} `);
     terminal?.focus();
   });
-  const paste = async () => terminal?.paste(await navigator.clipboard.readText());
-  const tools = [
-    { title: "Copy the selection, or all", icon: Copy, run: () => terminal && copyText(terminal) },
-    ...(isLive ? [{ title: "Paste", icon: ClipboardPaste, run: () => paste().catch(toastError) }] : []),
-    { title: "Download the output", icon: Download, run: () => saveOutput(session).catch(toastError) },
-    {
-      title: `Turn screen reader mode ${forScreenReader ? "off" : "on"}`,
-      icon: Accessibility,
-      run: () => setForScreenReader(!forScreenReader),
-    },
-  ];
+  const { scheme, tools } = useTools(terminal, session.id, isLive);
   const canFit = isLive && !fits;
   const { focus, find, leave } = shortcuts.Terminal;
   useCommands([
     { ...focus, run: () => terminal?.focus() },
-    { ...find, icon: Search, run: () => setFinding(true) },
+    { ...find, icon: Search, run: startFinding },
     canFit && { title: "Fit to this window", icon: Maximize2, run: () => opened?.takeControl() },
     ...tools,
   ]);
@@ -96,11 +77,13 @@ export default function TerminalView({ session, takesFocus }: { session: Session
       className="terminal-frame"
       aria-label="Terminal"
       tabIndex={-1}
+      style={{ colorScheme: scheme }}
       {...useFileTarget(isLive ? files.mutate : undefined)}
     >
       <div className="terminal-bar row small muted">
         <span className={connection === "lost" ? "grow truncate bad" : "grow truncate"} role="status">
-          {files.isPending ? "Uploading…" : canFit ? "Sized for another window." : notices[connection]}
+          {files.isPending ? "Uploading…" : notices[connection]}
+          {canFit && <span className="wide-only">Sized for another window.</span>}
         </span>
         <span className="terminal-leave wide-only">
           <Keys keys={leave.keys} /> leaves the terminal
@@ -111,39 +94,16 @@ export default function TerminalView({ session, takesFocus }: { session: Session
           </Button>
         )}
         {isLive && <AttachButton attach={files} />}
-        <Button
-          variant="quiet"
-          icon={Search}
-          tip={find.title}
-          keys={find.keys}
-          onPress={() => setFinding(true)}
-        />
+        <Button variant="quiet" icon={Search} tip={find.title} keys={find.keys} onPress={startFinding} />
         <Menu entries={tools}>
           <Button variant="quiet" icon={Ellipsis} tip="More for the terminal" />
         </Menu>
       </div>
-      {terminal && isFinding && <FindBar terminal={terminal} onClose={() => setFinding(false)} />}
+      {terminal && isFinding && (
+        <FindBar terminal={terminal} scheme={scheme} onClose={() => setFinding(false)} />
+      )}
       <div ref={screen} className="terminal-screen" />
       {terminal && isRunning && <KeyBar terminal={terminal} />}
     </section>
   );
-}
-
-function copyText(terminal: Terminal) {
-  if (terminal.hasSelection()) return copy(terminal.getSelection(), "the selection");
-  terminal.selectAll();
-  const text = terminal.getSelection().trimEnd();
-  terminal.clearSelection();
-  return copy(text, "the terminal's text");
-}
-
-/** The log reaches further back than the history that a viewer is sent. */
-async function saveOutput({ id }: Session) {
-  const params = { path: { id }, query: { lines: 100_000 } };
-  const { text } = await ok(api.GET("/api/sessions/{id}/output", { params }));
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  link.download = `${id}.txt`;
-  link.click();
-  URL.revokeObjectURL(link.href);
 }

@@ -2,7 +2,7 @@ import type { ISearchOptions } from "@xterm/addon-search";
 import type { ITheme } from "@xterm/xterm";
 import { ansiColors } from "@/parts/ansi";
 
-type Scheme = keyof typeof ansiColors;
+export type Scheme = keyof typeof ansiColors;
 
 // xterm.js cannot read CSS variables, so these repeat the tokens.
 const tokens = {
@@ -19,8 +19,9 @@ export function terminalTheme(scheme: Scheme): ITheme {
     ...Object.fromEntries(colorKeys.map((key, index) => [key, ansiColors[scheme][index]])),
     background,
     foreground,
-    cursor: foreground,
-    cursorAccent: background,
+    // It has to show on the dark bands that agents paint, whatever the theme.
+    cursor: tokens.dark.accent,
+    cursorAccent: tokens.dark.background,
     selectionBackground: `${accent}55`,
   };
 }

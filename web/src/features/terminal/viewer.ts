@@ -43,6 +43,7 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
   function reportFit() {
     const size = ownSize();
     events.onFit(!size || (size.cols === terminal.cols && size.rows === terminal.rows));
+    if (size && size.rows < terminal.rows) terminal.write("", () => showCursorRow(terminal));
   }
 
   function offerSize() {
@@ -125,4 +126,11 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
       disconnect();
     },
   };
+}
+
+/** Of a screen that is taller than this window, the part around the cursor says the most. */
+function showCursorRow({ element, buffer, rows }: Terminal) {
+  if (!element) return;
+  const rowsToShow = Math.min(buffer.active.cursorY + 4, rows);
+  element.scrollTop = (element.scrollHeight * rowsToShow) / rows - element.clientHeight;
 }

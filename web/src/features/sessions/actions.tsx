@@ -1,10 +1,12 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Copy, ListTodo, RotateCw, Square } from "lucide-react";
+import { CircleStop, Copy, ListTodo, RotateCw, Trash2 } from "lucide-react";
+import { useState } from "react";
 import type { Session } from "@/api/types";
 import { taskPage, useScope } from "@/parts/scope";
 import { copy } from "@/ui/copy";
 import { toast, toastError } from "@/ui/toast";
-import { restart, stop } from "./calls";
+import { remove, restart, stop } from "./calls";
+import { ConfirmClear } from "./confirm-clear";
 
 /** What can be done with a session, for a menu, buttons or the palette. */
 export function useActions(session: Session) {
@@ -13,7 +15,8 @@ export function useActions(session: Session) {
   const { id, task, project, state } = session;
   const startAgain = () => restart(session, "").catch(toastError);
   const stopped = () => toast("Stopped.", task ? undefined : { title: "Restart", run: startAgain });
-  return [
+  const [isClearing, setClearing] = useState(false);
+  const actions = [
     task &&
       project && {
         title: `Open ${task}`,
@@ -25,7 +28,16 @@ export function useActions(session: Session) {
       icon: Copy,
       run: () => copy(`agentboard session attach ${id}`, `\`agentboard session attach ${id}\``),
     },
-    state !== "exited" && { title: "Stop", icon: Square, run: () => stop(session).then(stopped, toastError) },
+    state !== "exited" && {
+      title: "Stop",
+      icon: CircleStop,
+      run: () => stop(session).then(stopped, toastError),
+    },
     state === "exited" && !task && { title: "Restart", icon: RotateCw, run: startAgain },
+    state === "exited" && !task && { title: "Clear", icon: Trash2, run: () => setClearing(true) },
   ].filter((action) => !!action);
+  const dialog = isClearing && (
+    <ConfirmClear what="this session" clear={() => remove(session)} onClose={() => setClearing(false)} />
+  );
+  return { actions, dialog };
 }
