@@ -124,7 +124,9 @@ test("the full form, the filters, the archive and the palette all keep to the UR
   await checkScreen(page, "palette");
   await page.keyboard.press("Escape");
   await run("archive");
-  await button(messages(page).getByRole("status").filter({ hasText: "Archived SHOP-1." }), "Undo").click();
+  await expect(messages(page)).toContainText("Archived SHOP-1.");
+  await page.keyboard.press("z");
+  await expect(messages(page)).toContainText("Restored SHOP-1.");
   await page.keyboard.press("Escape");
   await expect(titles).toHaveCount(4);
 

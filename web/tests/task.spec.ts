@@ -89,3 +89,31 @@ test("a run is stopped and retried, its failing check is overridden, and the ear
   await button(page, "Merge").click();
   await expect(messages(page)).toContainText("SHOP-1 landed on main.");
 });
+
+test("without a worktree the agent works in the checkout, and its changes are taken back or kept", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  await signIn("/settings?project=shop");
+  await page.getByLabel("Agents work in").selectOption("checkout");
+  await button(page, "Save").click();
+  await expect(messages(page)).toContainText("Saved");
+  await page.keyboard.press("n");
+  await expect(page.getByRole("dialog")).toContainText("nothing is committed");
+  await field(page, "Title").fill("echo mine > note");
+  await page.getByLabel("When to start").selectOption("Start at once");
+  await button(page, "Add task").click();
+  await button(messages(page), "Open").click();
+
+  await expect(button(page, "Keep the changes")).toBeVisible();
+  expect(await world.sh("git status --short")).toBe("?? note");
+  await button(page, "Discard").click();
+  await expect(messages(page)).toContainText("Discarded");
+  expect(await world.sh("git status --short")).toBe("");
+  await button(page, "Undo discard").click();
+  await button(page, "Keep the changes").click();
+  await expect(messages(page)).toContainText("SHOP-1 is done.");
+  expect(await world.sh("git status --short")).toBe("?? note");
+});

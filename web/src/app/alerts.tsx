@@ -26,7 +26,9 @@ export function Alerts() {
     }
     for (const item of items.filter((item) => !known.current.has(occasion(item)))) {
       const open = () => navigate({ to: "/inbox", search: { item: item.key } });
-      if (item.attention === "failed")
+      const isInSight =
+        location.pathname === "/inbox" || location.pathname.endsWith(`/${item.task?.id ?? item.key}`);
+      if (item.attention === "failed" && !isInSight)
         toast(`${item.task?.id ?? item.title} failed.`, { title: "Open", run: open });
       const notification = permission === "granted" && !document.hasFocus() && notify(item, open);
       if (notification) shown.current.set(item.key, notification);

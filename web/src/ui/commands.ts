@@ -6,6 +6,7 @@ import { isComposing } from "./composition";
 
 export interface Command {
   title: string;
+  /** The palette lists those without one last. */
   icon?: LucideIcon;
   /** From `shortcuts`: `N`, `Shift+D`, `Mod+K`, or a sequence such as `G I`. */
   keys?: string;

@@ -15,11 +15,11 @@ export function ErrorMessage({ error }: { error: unknown }) {
   return (
     <>
       <p className="bad">
-        <Sentence text={capitalised(message)} />
+        <Sentence text={message} />
       </p>
       {typeof hint === "string" && (
         <p className="muted">
-          <Sentence text={capitalised(hint)} />
+          <Sentence text={hint} />
         </p>
       )}
     </>

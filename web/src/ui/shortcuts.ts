@@ -8,6 +8,7 @@ export const shortcuts = {
     newTask: { keys: "N", title: "New task" },
     help: { keys: "?", title: "Keyboard shortcuts" },
     close: { keys: "Esc", title: "Close, or leave a field" },
+    undo: { keys: "Z", title: "Undo, while it is offered" },
     inbox: { keys: "G I", title: "Go to Inbox" },
     board: { keys: "G B", title: "Go to Board" },
     sessions: { keys: "G S", title: "Go to Sessions" },

@@ -2,7 +2,9 @@ import { X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { create } from "zustand";
 import { Button } from "./button";
+import { useCommands } from "./commands";
 import { ErrorMessage, Sentence } from "./error-text";
+import { shortcuts } from "./shortcuts";
 
 interface Toast {
   id: number;
@@ -53,6 +55,13 @@ function ToastView({ id, content, isError, action }: Toast) {
     return () => clearTimeout(timer);
   }, [id, held, lifetime]);
 
+  function act() {
+    dismiss(id);
+    action?.run();
+  }
+  const keys = action?.title === "Undo" ? shortcuts.Anywhere.undo.keys : undefined;
+  useCommands([!!keys && { title: "Undo", keys, unlisted: true, run: act }]);
+
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the handlers only pause the timer
     <div
@@ -65,12 +74,7 @@ function ToastView({ id, content, isError, action }: Toast) {
     >
       <div className="grow">{content}</div>
       {action && (
-        <Button
-          onPress={() => {
-            dismiss(id);
-            action.run();
-          }}
-        >
+        <Button keys={keys} onPress={act}>
           {action.title}
         </Button>
       )}

@@ -1,7 +1,8 @@
 import "./board.css";
+import { Link } from "@tanstack/react-router";
 import { Archive, SearchX, SquareKanban } from "lucide-react";
 import { useMemo } from "react";
-import { useProjects, useTasks } from "@/api/live";
+import { useProject, useProjects, useTasks } from "@/api/live";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
@@ -12,7 +13,12 @@ import { Lanes } from "./lanes";
 import { cleared, Toolbar } from "./toolbar";
 import { useLanes } from "./use-lanes";
 
-export function Board({ filter, onFilter }: { filter: Filter; onFilter: (change: Filter) => void }) {
+interface Props {
+  filter: Filter;
+  onFilter: (change: Filter) => void;
+}
+
+export function Board({ filter, onFilter }: Props) {
   const scope = useScope();
   const allProjects = useProjects();
   const projects = useMemo(
@@ -38,7 +44,8 @@ export function Board({ filter, onFilter }: { filter: Filter; onFilter: (change:
   );
 }
 
-function NoCards({ filter, onFilter }: Parameters<typeof Board>[0]) {
+function NoCards({ filter, onFilter }: Props) {
+  const project = useProject(useScope());
   if (isNarrowed(filter)) {
     return (
       <Empty icon={SearchX} title="No task matches" text="Try other words, or fewer filters.">
@@ -68,6 +75,12 @@ function NoCards({ filter, onFilter }: Parameters<typeof Board>[0]) {
           <code>!!</code> asks for the heavy model.
         </>
       }
-    />
+    >
+      {project && !project.check && (
+        <Link className="button" to="/settings" search={{ project: project.slug }}>
+          Have your tests check the work
+        </Link>
+      )}
+    </Empty>
   );
 }

@@ -4,7 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { ArchiveRestore } from "lucide-react";
 import { memo, type ReactNode, type Ref, useLayoutEffect, useRef } from "react";
 import { taskKey } from "@/api/board-state";
-import { useLive } from "@/api/live";
+
 import type { Task } from "@/api/types";
 import { taskPage } from "@/parts/scope";
 import { setArchived } from "@/parts/task-calls";
@@ -69,7 +69,6 @@ interface FaceProps {
 }
 
 export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps) {
-  const hasError = useLive((state) => !task.finished && state.sessions.get(task.run?.session ?? "")?.failed);
   const model = task.run?.model ?? task.model;
   const labels = labelsOf(task);
   return (
@@ -78,7 +77,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       className="card"
       aria-label={task.id}
       data-task={task.id}
-      data-attention={hasError && task.run?.phase === "working" ? "failed" : task.attention}
+      data-attention={task.attention}
       data-held={isHeld || undefined}
     >
       <p className="row small muted">

@@ -92,7 +92,9 @@ export function Composer() {
           {preview && !body.single && <Markers text={text} todos={preview.todos} />}
         </div>
         <div className={hasText ? "composer-buttons row wrap" : "composer-buttons idle row"}>
-          {!isMany && preview?.todos[0] && <TodoChips todo={preview.todos[0]} project={project?.slug} />}
+          <span className="composer-chips row wrap">
+            {!isMany && preview?.todos[0] && <TodoChips todo={preview.todos[0]} project={project?.slug} />}
+          </span>
           {hasText && !scope && projects.length > 1 && (
             <Select
               aria-label="Project"

@@ -58,14 +58,16 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
         .slice(0, most)
         .map(({ entry }) => entry);
 
-    const actions = commands.map(({ title, icon = ArrowRight, keys, run }) => ({
-      key: title,
-      group: "Actions",
-      title,
-      icon,
-      keys,
-      run,
-    }));
+    const actions = commands
+      .toSorted((a, b) => Number(!a.icon) - Number(!b.icon))
+      .map(({ title, icon = ArrowRight, keys, run }) => ({
+        key: title,
+        group: "Actions",
+        title,
+        icon,
+        keys,
+        run,
+      }));
     const latest = [...tasks.values()].sort(
       (a, b) => Number(a.archived) - Number(b.archived) || Date.parse(b.updated) - Date.parse(a.updated),
     );

@@ -114,7 +114,7 @@ export function useActions(task: Task) {
       ...calling("Stop", () => calls.post(task, "stop")),
       icon: Square,
       keys: keys.stop.keys,
-      isProminent: !isReady,
+      isProminent: !isReady && !hasEnded,
       isCalm: true,
     },
     can("discard") && {

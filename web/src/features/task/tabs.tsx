@@ -1,3 +1,4 @@
+import { MessageSquare, Pencil } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Task } from "@/api/types";
@@ -68,6 +69,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
     })),
     {
       ...shortcuts.Task.reply,
+      icon: MessageSquare,
       run() {
         if (!wantsReply(task)) show("overview");
         focusCommentBox();
@@ -75,6 +77,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
     },
     detail && {
       ...shortcuts.Task.edit,
+      icon: Pencil,
       run() {
         show("overview");
         description.begin(detail.description ?? "");

@@ -45,7 +45,7 @@ export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
   lastTitle.current = task.title;
 
   return (
-    <article className="task" aria-label={task.id}>
+    <article ref={takeFreeFocus} className="task" aria-label={task.id} tabIndex={-1}>
       <Header task={task} extra={slots.reviewButton?.(task)} />
       {approval ? (
         <ApprovalPanel key={approval.id} approval={approval} agent={task.run?.agent ?? "The agent"} />
@@ -57,4 +57,9 @@ export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
       <TaskTabs task={task} detail={detail.data} view={view} onView={onView} slots={slots} />
     </article>
   );
+}
+
+/** With the focus, the page scrolls by keyboard and a screen reader says where it is. */
+function takeFreeFocus(page: HTMLElement | null) {
+  if (document.activeElement === document.body) page?.focus();
 }
