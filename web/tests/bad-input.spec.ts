@@ -60,6 +60,15 @@ test("a lost connection is shown, keeps the draft, and the page catches up by it
   await expect(banner).toBeHidden();
   await button(page, "Backlog").click();
   await expect(card(page, "SHOP-2")).toContainText("Written while it was away");
+
+  // A screen whose script has yet to load waits for the daemon too.
+  await world.killDaemon();
+  await expect(banner).toBeVisible();
+  await goTo(page, "Sessions");
+  const notLoaded = page.getByRole("heading", { name: "This screen is not loaded yet" });
+  await expect(notLoaded).toBeVisible();
+  await world.cli("daemon", "start");
+  await expect(page.getByRole("button", { name: "New session" }).first()).toBeVisible();
 });
 
 test("an upload over the limit, a damaged file and a deleted task are explained, and lose no draft", async ({

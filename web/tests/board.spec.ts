@@ -126,7 +126,7 @@ test("the full form, the filters, the archive and the palette all keep to the UR
   await run("archive");
   await expect(messages(page)).toContainText("Archived SHOP-1.");
   await page.keyboard.press("z");
-  await expect(messages(page)).toContainText("Restored SHOP-1.");
+  await expect(page.getByText("SHOP-1 · Backlog")).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(titles).toHaveCount(4);
 

@@ -5,6 +5,8 @@ test.use({
   wish: {
     agents: ["claude"],
     script: [
+      // First, because a follow-up's prompt also names the task that it follows.
+      ["why it is down", [{ say: "DONE: Nothing to add." }]],
       [
         "Round refunds",
         [
@@ -14,7 +16,6 @@ test.use({
         ],
       ],
       ["Bankers round to even", [{ say: "DONE: The shop always rounds in its own favour." }]],
-      ["why it is down", [{ say: "DONE: Nothing to add." }]],
     ],
   },
 });
@@ -32,7 +33,7 @@ test("Claude Code goes from first use to a merge, through approvals and a line c
   await goTo(page, "Settings");
   await page.getByLabel("Permissions").selectOption("ask");
   await button(page, "Save").click();
-  await button(messages(page), "Dismiss").click();
+  await expect(button(page, "Save")).toBeDisabled();
 
   await goTo(page, "Board");
   await field(page, "New tasks").fill("Round refunds to whole cents @claude");

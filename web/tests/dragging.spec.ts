@@ -114,7 +114,6 @@ test("a finger holds a card to move it, within its column or onto another's tab 
 
   await dragByTouch(page, "SHOP-1", tab("In review"));
   await expect(messages(page)).toContainText("SHOP-1 has no finished work to review.");
-  await button(page, "Dismiss").tap();
 
   await dragByTouch(page, "SHOP-2", tab("In progress"));
   await checkScreen(page, "run-form");

@@ -27,7 +27,6 @@ test("a new user adds a repository, sets a check, writes a task and merges it @p
   await checkScreen(page, "settings");
   await button(page, "Save").click();
   await expect(messages(page)).toContainText("Saved the settings of shop.");
-  await button(page, "Dismiss").click();
 
   await goTo(page, "Board");
   await field(page, "New tasks").fill("echo Writing the greeting; gate write; echo hello > greeting");

@@ -23,7 +23,8 @@ export const test = base.extend<Fixtures>({
   },
 
   // Every journey also shows that nothing throws, breaks the content security policy or leaves this host.
-  page: async ({ page }, use) => {
+  // It asks for the world so that the page is looked at before that ends.
+  page: async ({ page, world: _ }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
     page.on("dialog", (dialog) => faults.push(`A script opened a dialog: ${dialog.message()}`));

@@ -1,17 +1,12 @@
-import {
-  createRootRoute,
-  createRoute,
-  createRouter,
-  lazyRouteComponent,
-  redirect,
-} from "@tanstack/react-router";
+import { createRootRoute, createRoute, createRouter, redirect } from "@tanstack/react-router";
+import { useLive } from "@/api/live";
 import { filterKeys } from "@/features/board/filter";
 import { AddProject } from "@/features/projects/add-project";
 import { Settings } from "@/features/settings/settings";
 import { readStored } from "@/ui/stored";
 import { Broken, NotFound } from "./broken";
 import { Frame } from "./frame";
-import { BoardScreen, InboxScreen, TaskScreen } from "./screens";
+import { BoardScreen, InboxScreen, SessionBoard, SessionPage, TaskScreen } from "./screens";
 
 /** Declares the text parameters that a route takes. */
 function text<Key extends string>(...keys: readonly Key[]) {
@@ -30,7 +25,8 @@ const routeTree = root.addChildren([
     getParentRoute,
     path: "/",
     beforeLoad() {
-      throw redirect({ to: "/board", search: { project: readStored<string>("tab") }, replace: true });
+      const last = useLive.getState().projects.find(({ slug }) => slug === readStored<string>("tab"));
+      throw redirect({ to: "/board", search: { project: last?.slug }, replace: true });
     },
   }),
   createRoute({
@@ -49,12 +45,12 @@ const routeTree = root.addChildren([
     getParentRoute,
     path: "/sessions",
     validateSearch: text("dialog"),
-    component: lazyRouteComponent(() => import("@/features/sessions/session-board"), "SessionBoard"),
+    component: SessionBoard,
   }),
   createRoute({
     getParentRoute,
     path: "/sessions/$id",
-    component: lazyRouteComponent(() => import("./session-page")),
+    component: SessionPage,
   }),
   createRoute({ getParentRoute, path: "/settings", component: Settings }),
   createRoute({ getParentRoute, path: "/projects/new", component: AddProject }),

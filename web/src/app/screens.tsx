@@ -15,6 +15,9 @@ import { shortcuts } from "@/ui/shortcuts";
 const TaskView = onDemand(() => import("./task-view"));
 const SessionItem = onDemand(() => import("./session-item"));
 
+export const SessionPage = onDemand(() => import("./session-page"));
+export const SessionBoard = onDemand(() => import("@/features/sessions/session-board"));
+
 // The first screen does without the task page, but whoever touches it will want that soon.
 for (const type of ["pointerdown", "keydown"]) {
   // A failure is reported when the page is opened.

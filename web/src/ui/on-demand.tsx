@@ -22,7 +22,7 @@ export function onDemand<Props extends object>(load: () => Promise<{ default: Co
       );
     }, [Loaded]);
     if (error) throw error;
-    return Loaded && <Loaded {...props} />;
+    return Loaded ? <Loaded {...props} /> : null;
   }
   return Object.assign(OnDemand, { preload });
 }

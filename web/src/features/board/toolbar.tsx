@@ -1,3 +1,4 @@
+import "./toolbar.css";
 import { Archive, ListFilter, Search } from "lucide-react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { Task } from "@/api/types";

@@ -17,7 +17,7 @@ import { laneOf, lanes } from "./lanes";
 import { NewSession } from "./new-session";
 import { useHeldCard } from "./writing";
 
-export function SessionBoard() {
+export default function SessionBoard() {
   const scope = useScope();
   const sessions = useSessions(({ project }) => !scope || project === scope);
   const held = useHeldCard();
