@@ -20,6 +20,8 @@ test("a session is started, written to, stopped, restarted and cleared @phone", 
   await expect(page.getByRole("textbox", { name: "Folder" })).toHaveValue(world.path("shop"));
   await page.getByRole("combobox", { name: "Agent" }).selectOption("Shell");
   await page.getByRole("textbox", { name: "Prompt" }).fill("cat README");
+  // On a phone, a dialog waits a moment for the keyboard.
+  await expect(page.getByRole("dialog")).toBeInViewport();
   await checkScreen(page, "sessions-new");
   await page.keyboard.press("Enter");
   const card = page.getByRole("article");
@@ -195,5 +197,28 @@ test.describe("with the real Claude Code", () => {
     await goTo(page, "Sessions");
     await expect(cardsIn(page, "Idle").getByRole("log")).toContainText("Thank you.");
     await expect(card.getByRole("log")).toContainText("→ Per order");
+
+    const reply = card.getByRole("textbox", { name: "Reply" });
+    await reply.fill("Then ask me again");
+    await reply.press("Enter");
+    await expect(cardsIn(page, "Needs you")).toBeVisible();
+    await reply.fill("Too late");
+    await reply.press("Enter");
+    await expect(card.getByRole("list", { name: "Outbox" })).toContainText("Too late");
+    await card.getByRole("button", { name: "More" }).click();
+    await page.getByRole("menuitem", { name: "Stop" }).click();
+    await expect(cardsIn(page, "Finished")).toContainText("The last message may not have arrived");
+
+    // A task's agent is answered in the same way, and its terminal is live.
+    await world.cli("add", "Then ask me @claude");
+    await goTo(page, "Inbox");
+    await expect(column(page, "Needs you").getByRole("log")).toContainText("Where do we round?");
+    await page.keyboard.press("r");
+    await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();
+    await page.getByRole("tab", { name: "Terminal" }).click();
+    await expect(terminalOf(page)).toContainText("Where do we round?");
+    await checkScreen(page, "inbox-task-question");
+    await page.getByRole("button", { name: "Press enter" }).click();
+    await expect.poll(() => world.cli("task", "show", "SHOP-1")).toContain("Thank you.");
   });
 });

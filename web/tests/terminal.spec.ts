@@ -222,6 +222,10 @@ test("output is coloured text that can be searched, copied and followed", async 
   await expect(terminal).toContainText("true colour");
   await expect(terminal).toContainText("This is its last screen");
   await checkScreen(page, "terminal-ended");
+  await page.setViewportSize({ width: 390, height: 600 });
+  await expect(rowsOf(page).filter({ hasText: "</script>" })).not.toContainText("<img");
+  await expect(terminal).toContainText(markup);
+  await expect(terminal.getByText("http://localhost:1/docs")).toBeInViewport();
 });
 
 test("a shell takes files and keys, and outlasts a flood and the daemon @phone", async ({

@@ -25,7 +25,8 @@ export function Comment({ draft, comments, line, half, apart }: Props) {
 
   useEffect(() => {
     // The agent is told where the line is now.
-    if (number !== draft.line) comments.change(draft, { line: number });
+    if (comments.canAdd && draft.side === "new" && number !== draft.line)
+      comments.change(draft, { line: number });
     if (comments.wantsFocus !== draft.id) return;
     box.current?.focus();
     comments.tookFocus();

@@ -71,6 +71,9 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
       ...shortcuts.Task.reply,
       icon: MessageSquare,
       run() {
+        // An agent that waits at a menu has a reply box in the comment box's place.
+        const asked = document.querySelector<HTMLElement>(".task-attention textarea");
+        if (asked) return asked.focus();
         if (!wantsReply(task)) show("overview");
         focusCommentBox();
       },

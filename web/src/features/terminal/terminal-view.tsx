@@ -48,7 +48,8 @@ export default function TerminalView({ session, takesFocus }: { session: Session
     setOpened({ terminal, takeControl });
     return () => {
       close();
-      terminal.dispose();
+      // What is still queued would be drawn by a renderer that is gone.
+      terminal.write("", () => terminal.dispose());
     };
   }, [session.id, startFinding]);
 

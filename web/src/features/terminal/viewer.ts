@@ -4,6 +4,7 @@
 import { FitAddon } from "@xterm/addon-fit";
 import type { Terminal } from "@xterm/xterm";
 import { openSocket } from "@/api/client";
+import { reflow, showCursorRow } from "./foreign-size";
 
 export type Connection = "connecting" | "open" | "lost" | "ended";
 
@@ -29,6 +30,7 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
   let failures = 0;
   let isOnScreen = false;
   let isClosed = false;
+  let hasEnded = false;
   let offered = "";
 
   function ownSize() {
@@ -47,7 +49,9 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
   }
 
   function offerSize() {
-    const offer = JSON.stringify(ownSize() ?? "hidden");
+    const size = ownSize();
+    if (hasEnded && size) reflow(terminal, size);
+    const offer = JSON.stringify(size ?? "hidden");
     if (offer === offered || socket?.readyState !== WebSocket.OPEN) return;
     offered = offer;
     send(offer);
@@ -59,16 +63,23 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
     offered = JSON.stringify(size ?? "hidden");
     const query = size ? `&cols=${size.cols}&rows=${size.rows}` : "";
     socket = openSocket(`/api/sessions/${session}/terminal?passive=true${query}`);
-    socket.binaryType = "arraybuffer";
-    socket.onopen = offerSize;
-    socket.onclose = ({ code }) => {
-      if (code === 1000 && events.hasEnded()) return events.onConnection("ended");
-      if (code !== 1000) events.onConnection("lost");
-      retry = setTimeout(connect, Math.min(250 * 2 ** failures++, 3000));
-    };
     let unwritten = 0;
     let received = 0;
     let isBehind = false;
+    socket.binaryType = "arraybuffer";
+    socket.onopen = offerSize;
+    socket.onclose = ({ code }) => {
+      if (code === 1000 && events.hasEnded() && !isBehind) {
+        events.onConnection("ended");
+        terminal.write("", () => {
+          hasEnded = !isClosed;
+          offerSize();
+        });
+        return;
+      }
+      if (code !== 1000) events.onConnection("lost");
+      retry = setTimeout(connect, Math.min(250 * 2 ** failures++, 3000));
+    };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       const isFirst = received++ === 0;
       if (isFirst) {
@@ -126,11 +137,4 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
       disconnect();
     },
   };
-}
-
-/** Of a screen that is taller than this window, the part around the cursor says the most. */
-function showCursorRow({ element, buffer, rows }: Terminal) {
-  if (!element) return;
-  const rowsToShow = Math.min(buffer.active.cursorY + 4, rows);
-  element.scrollTop = (element.scrollHeight * rowsToShow) / rows - element.clientHeight;
 }
