@@ -70,7 +70,7 @@ test("Claude Code goes from first use to a merge, through approvals and a line c
 
   await page.getByRole("tab", { name: "Timeline" }).click();
   const timeline = page.getByRole("list", { name: "Timeline" });
-  await expect(timeline).toContainText("Ran echo down > rounding.txt; cat rounding.txt");
+  await expect(timeline).toContainText("Command echo down > rounding.txt; cat rounding.txt");
   await timeline
     .getByText(/lines? of output/)
     .first()

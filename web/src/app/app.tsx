@@ -5,7 +5,7 @@ import { useState } from "react";
 import { useConnection } from "@/api/connection";
 import { queryClient } from "@/api/queries";
 import { Empty } from "@/ui/empty";
-import { ErrorText } from "@/ui/error-text";
+import { ErrorText, Sentence } from "@/ui/error-text";
 import { Toasts } from "@/ui/toast";
 import { makeRouter } from "./router";
 
@@ -14,17 +14,12 @@ export function App() {
   if (status === "signed_out") {
     return (
       <main className="alone">
-        <Empty
-          icon={KeyRound}
-          title="Sign in with a new link"
-          text={
-            <>
-              Run <code>agentboard</code> in a terminal, or <code>agentboard url</code> to print a link. Each
-              link works once, for ten minutes.
-            </>
-          }
-        >
-          <ErrorText error={refusal} />
+        <Empty icon={KeyRound} title="Sign in with a new link" text="Each link works once, for ten minutes.">
+          {refusal ? (
+            <ErrorText error={refusal} />
+          ) : (
+            <Sentence text="Run `agentboard` in a terminal, or `agentboard url` to print one." />
+          )}
         </Empty>
       </main>
     );

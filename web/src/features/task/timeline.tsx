@@ -26,13 +26,14 @@ import { ErrorText } from "@/ui/error-text";
 import { count } from "@/ui/format";
 import { Output } from "@/ui/output";
 
+// A call is reported before it is approved, so no label says that it happened.
 const kinds: Record<TimelineEntry["kind"], { icon: LucideIcon; label?: string; tone?: string }> = {
   prompt: { icon: User, label: "Prompt" },
   message: { icon: MessageSquare, label: "Said" },
-  command: { icon: SquareTerminal, label: "Ran" },
+  command: { icon: SquareTerminal, label: "Command" },
   file_read: { icon: FileText, label: "Read" },
-  file_edit: { icon: FilePen, label: "Edited" },
-  tool: { icon: Wrench, label: "Used" },
+  file_edit: { icon: FilePen, label: "Edit" },
+  tool: { icon: Wrench, label: "Tool" },
   output: { icon: ScrollText, label: "Output" },
   approval: { icon: Hand },
   question: { icon: CircleHelp, label: "Asked" },
