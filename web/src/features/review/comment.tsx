@@ -29,6 +29,7 @@ export function Comment({ draft, comments, line, half, apart }: Props) {
       comments.change(draft, { line: number });
     if (comments.wantsFocus !== draft.id) return;
     box.current?.focus();
+    box.current?.scrollIntoView({ block: "nearest" });
     comments.tookFocus();
   });
 
