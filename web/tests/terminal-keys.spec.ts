@@ -102,17 +102,23 @@ test.describe("with the real agents", () => {
     signIn,
     page,
   }) => {
+    // Codex takes any Enter for a new line when it follows typing as fast as a test's.
+    async function paste(text: string) {
+      await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+      await page.keyboard.press("Control+Shift+V");
+      await expect(terminalOf(page)).toContainText(text);
+    }
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+
     for (const agent of ["claude", "codex"]) {
       const { id } = await world.json<{ id: string }>("session", "start", "--agent", agent);
       await expect.poll(() => world.json("session", "show", id)).toMatchObject({ state: "idle" });
       await signIn(`/sessions/${id}`);
       const terminal = terminalOf(page);
       await expect(terminal).toContainText(agent === "claude" ? "Claude Code" : "Codex");
-      await page.keyboard.type(`first line to ${agent}`);
-      await expect(terminal).toContainText(`first line to ${agent}`);
+      await paste(`first line to ${agent}`);
       await page.keyboard.press("Shift+Enter");
-      await page.keyboard.type("second line");
-      await expect(terminal).toContainText("second line");
+      await paste("second line");
       await page.keyboard.press("Enter");
       expect(await world.prompt(`first line to ${agent}`)).toContain(`first line to ${agent}\nsecond line`);
       await expect(terminal).toContainText("Both lines came.");

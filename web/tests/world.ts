@@ -46,6 +46,7 @@ export class World {
 
   /** Ends every process of the world, and removes it. */
   async end() {
+    if (this.program.exitCode !== null) return;
     const exited = once(this.program, "exit");
     this.program.stdin?.end();
     await exited;
