@@ -15,7 +15,11 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: {
+      executablePath: chromium,
+      // The name stands for a proxy, which the browser does not treat as this machine.
+      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP board.example 127.0.0.1"],
+    },
   },
   projects: [
     { name: "desktop", grepInvert: /@phone-only/, use: { viewport: { width: 1440, height: 860 } } },

@@ -96,6 +96,9 @@ test("the full form, the filters, the archive and the palette all keep to the UR
     await expect(titles).toHaveCount(3);
   }
   await page.keyboard.press("/");
+  await page.keyboard.type("per line");
+  await expect(titles).toHaveText(["Round the tax"]);
+  await page.keyboard.press("Control+a");
   await page.keyboard.type("404");
   await expect(page).toHaveURL(/q=404/);
   await page.reload();

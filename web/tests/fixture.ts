@@ -32,7 +32,7 @@ export const test = base.extend<Fixtures>({
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
     page.on("request", (request) => {
-      if (!/^(blob:|data:|http:\/\/(127\.0\.0\.1|localhost):)/.test(request.url()))
+      if (!/^(blob:|data:|http:\/\/(127\.0\.0\.1|localhost|board\.example):)/.test(request.url()))
         faults.push(request.url());
     });
     await use(page);

@@ -8,5 +8,6 @@ export default defineConfig({
   testDir: ".",
   outputDir: "../test-results",
   timeout: 600_000,
+  use: { ...journeys.use, screenshot: "off" },
   projects: [{ name: "desktop", use: { viewport: { width: 1440, height: 860 } } }],
 });

@@ -79,6 +79,6 @@ export async function droppedFrames(wish: { frames: number; selector?: string; p
     dropped += Math.max(0, Math.round((now - previous) / (1000 / 60)) - 1);
     previous = now;
   }
-  if (scroller.scrollTop < wish.frames * 30) throw new Error("It did not scroll.");
+  if (scroller.scrollTop < wish.frames * 30) throw new Error(`It scrolled only to ${scroller.scrollTop}.`);
   return dropped;
 }

@@ -1,7 +1,8 @@
 //! The data that describes a built-in agent; see `manifests/`.
 
 use agentboard_config::AgentSettings;
-use serde::Deserialize;
+use regex::Regex;
+use serde::{Deserialize, Deserializer, de::Error};
 
 #[derive(Debug, Deserialize)]
 pub struct Manifest {
@@ -25,6 +26,9 @@ pub struct Manifest {
     pub composer: String,
     /// On the screen while it works.
     pub busy: String,
+    /// Matches a line that is part of its own display, and says nothing of the work.
+    #[serde(deserialize_with = "pattern")]
+    pub clutter: Regex,
     pub trust: TrustDialog,
     /// Other dialogs before it starts. The first that matches counts.
     pub dialogs: Vec<Dialog>,
@@ -50,4 +54,8 @@ impl Manifest {
     pub fn parse(text: &str) -> Self {
         toml::from_str(text).expect("built-in manifests are valid")
     }
+}
+
+fn pattern<'de, D: Deserializer<'de>>(text: D) -> Result<Regex, D::Error> {
+    Regex::new(&String::deserialize(text)?).map_err(D::Error::custom)
 }

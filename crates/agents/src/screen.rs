@@ -18,11 +18,16 @@ pub struct Seen {
 }
 
 impl Agent {
-    /// The rows that say something: not blank, no rule, and above the composer.
+    /// The rows that say something: those that are no clutter, above the composer.
     pub fn telling_rows(&self, lines: &[String], cursor_row: Option<usize>) -> Vec<usize> {
         let composer = self.manifest().and_then(|it| composer_rows(&it.composer, lines, cursor_row));
         let end = composer.map_or(lines.len(), |rows| rows.start);
-        (0..end).filter(|at| !is_rule(&lines[*at]) && !lines[*at].chars().all(is_blank)).collect()
+        let is_clutter = |line: &str| {
+            is_rule(line)
+                || line.chars().all(is_blank)
+                || self.manifest().is_some_and(|it| it.clutter.is_match(line))
+        };
+        (0..end).filter(|at| !is_clutter(&lines[*at])).collect()
     }
 
     /// `solid` is `lines` with dim text blanked out.

@@ -32,6 +32,21 @@ fn a_placeholder_is_no_draft_and_a_menu_is_no_composer() {
 }
 
 #[test]
+fn a_preview_ends_with_the_work_and_not_with_the_spinner_or_the_composer() {
+    let screens = [
+        (
+            "claude",
+            "● Running tests\n\n* Beaming… (1s)\n  ⎿  Tip: Start small\n     ◐ medium · /effort\n────\n❯ \n────\n  footer",
+        ),
+        ("codex", "▸ Running tests\n◦ Working (2s • esc to interrupt)\n────\n› Ask\n────\n  footer"),
+    ];
+    for (name, screen) in screens {
+        let lines: Vec<String> = screen.lines().map(str::to_owned).collect();
+        assert_eq!(agent(name).telling_rows(&lines, None), [0], "{name}");
+    }
+}
+
+#[test]
 fn a_composer_without_rules_is_found_by_the_cursor() {
     for (bottom, expected) in [
         ("› _~Ask anything~", Composer::Empty),

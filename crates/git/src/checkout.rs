@@ -5,7 +5,7 @@ use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use agentboard_model::{Error, text::listed};
 
-use crate::{Repository, Result, Worktree};
+use crate::{Repository, Result, Worktree, work::ScratchIndex};
 
 impl Repository {
     /// The checkout that it was opened at.
@@ -13,9 +13,37 @@ impl Repository {
         let admin = self.call(["rev-parse", "--absolute-git-dir"]).text("open the checkout").await?.into();
         Ok(Worktree { repository: self.clone(), path: self.root().to_owned(), branch: String::new(), admin })
     }
+
+    /// The tree that `files` become with the change from one commit to another, and the files that have
+    /// changed in the same places.
+    pub async fn carry(&self, files: &str, from: &str, to: &str) -> Result<(String, Vec<String>)> {
+        let present = self.private_commit(&self.tree_of(files).await?, &[from], "Present").await?;
+        let wanted = self.private_commit(&self.tree_of(to).await?, &[from], "Wanted").await?;
+        self.trial_merge(&present, &wanted).await
+    }
 }
 
 impl Worktree {
+    /// The files and folders that git ignores now.
+    pub async fn ignored(&self) -> Result<Vec<String>> {
+        let entries = self.scratch_index()?.ignored().await?;
+        Ok(entries.iter().map(|entry| String::from_utf8_lossy(entry).into_owned()).collect())
+    }
+
+    /// Its files as a tree. What was `ignored` stays out even if an edit of `.gitignore` has let it in.
+    pub async fn files_without(&self, ignored: &[String]) -> Result<String> {
+        let index = self.scratch_index()?;
+        index.add_all().await?;
+        index.with_paths(["rm", "--cached", "-rqf", "--ignore-unmatch"], ignored).await
+    }
+
+    /// `tree`, with these paths as `source` has them.
+    pub async fn mix(&self, tree: &str, source: &str, paths: &[String]) -> Result<String> {
+        let index = self.scratch_index()?;
+        index.call(["read-tree", tree]).run("read a checkpoint").await?;
+        index.with_paths(["reset", "-q", source], paths).await
+    }
+
     /// Commits `tree` on top of `parent`, and keeps it as `refs/agentboard/NAME`.
     pub async fn checkpoint(&self, name: &str, tree: &str, parent: &str) -> Result<String> {
         let commit = self.repository.private_commit(tree, &[parent], "Checkpoint").await?;
@@ -23,38 +51,54 @@ impl Worktree {
         keep.run("save a checkpoint").await.map(|_| commit)
     }
 
-    /// The tree that `files` become with the change from one checkpoint to another, and the files that have
-    /// changed in the same places since.
-    pub async fn carry(&self, files: &str, from: &str, to: &str) -> Result<(String, Vec<String>)> {
-        let repository = &self.repository;
-        let present = repository.private_commit(files, &[from], "Present").await?;
-        let wanted = repository.private_commit(&repository.tree_of(to).await?, &[from], "Wanted").await?;
-        repository.trial_merge(&present, &wanted).await
+    /// Refuses if `apply` would.
+    pub async fn require_applicable(&self, from: &str, to: &str) -> Result<()> {
+        self.applied(&self.work(&[]).await?, from, to).await.map(drop)
     }
 
-    /// Makes that change in the files, after saving them under `name`. Other edits stay, or it is refused.
-    pub async fn apply(&self, name: &str, from: &str, to: &str) -> Result<()> {
+    /// Makes the change from one checkpoint to another in the files, after saving them under `name`. Other
+    /// edits stay, or it is refused. Repeating it changes nothing.
+    pub async fn apply(&self, name: &str, from: &str, to: &str, ignored: &[String]) -> Result<()> {
         let index = self.scratch_index()?;
         let files = index.add_all().await?;
-        let (result, mut in_the_way) = self.carry(&files, from, to).await?;
+        let result = self.applied(&files, from, to).await?;
+        self.checkpoint(name, &self.files_without(ignored).await?, &self.head().await?).await?;
+        let change = index.call(["read-tree", "-m", "-u", "--no-recurse-submodules", &files, &result]);
+        change.writing(&self.admin).run("change the checkout's files").await.map(drop)
+    }
+
+    async fn applied(&self, files: &str, from: &str, to: &str) -> Result<String> {
+        let (result, mut in_the_way) = self.repository.carry(files, from, to).await?;
         // Git would overwrite an ignored file, which no checkpoint holds.
-        for added in self.changes(&files, &result).await?.iter().filter(|change| change.is_addition()) {
+        for added in self.changes(files, &result).await?.iter().filter(|change| change.is_addition()) {
             if self.path.join(OsStr::from_bytes(&added.path)).symlink_metadata().is_ok_and(|it| !it.is_dir())
             {
                 in_the_way.push(String::from_utf8_lossy(&added.path).into_owned());
             }
         }
-        if !in_the_way.is_empty() {
-            return Err(Error::refused(format!(
-                "Later changes in {} are in the way: {}.",
-                self.path.display(),
-                listed(&in_the_way)
-            ))
-            .hint("Nothing was changed. Take those back first, or edit the files by hand.")
-            .into());
+        if in_the_way.is_empty() {
+            return Ok(result);
         }
-        self.checkpoint(name, &files, &self.head().await?).await?;
-        let change = index.call(["read-tree", "-m", "-u", "--no-recurse-submodules", &files, &result]);
-        change.writing(&self.admin).run("change the checkout's files").await.map(drop)
+        Err(Error::refused(format!(
+            "Later changes in {} are in the way: {}.",
+            self.path.display(),
+            listed(&in_the_way)
+        ))
+        .hint("Nothing was changed. Take those back first, or edit the files by hand.")
+        .into())
+    }
+}
+
+impl ScratchIndex<'_> {
+    /// Runs a command on these paths, if there are any, and returns the tree.
+    async fn with_paths<const N: usize>(&self, command: [&str; N], paths: &[String]) -> Result<String> {
+        if !paths.is_empty() {
+            let call = self
+                .call(["--literal-pathspecs"])
+                .args(command)
+                .args(["--pathspec-from-file=-", "--pathspec-file-nul"]);
+            call.input(paths.join("\0").into()).run("make a checkpoint").await?;
+        }
+        self.tree().await
     }
 }

@@ -30,15 +30,8 @@ impl Worktree {
         let staged = index.staged().await?;
         index.add_all().await?;
 
-        let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
         let (mut room, mut small, mut left_out) = (MAX_IGNORED_TOTAL_BYTES, Vec::new(), Vec::new());
-        let entries = index.call(list).fields("list the ignored files").await?;
-        // Git also lists a folder that holds only ignored entries, just before those entries.
-        let is_mere_parent = |at: usize| {
-            entries[at].ends_with(b"/")
-                && entries.get(at + 1).is_some_and(|next| next.starts_with(&entries[at]))
-        };
-        for entry in (0..entries.len()).filter(|at| !is_mere_parent(*at)).map(|at| &entries[at]) {
+        for entry in &index.ignored().await? {
             match size_if_small(&self.path.join(OsStr::from_bytes(entry))).filter(|size| *size <= room) {
                 Some(size) => {
                     room -= size;

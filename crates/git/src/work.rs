@@ -114,6 +114,18 @@ impl ScratchIndex<'_> {
         self.tree().await
     }
 
+    /// Ignored files, and folders that are ignored as a whole.
+    pub async fn ignored(&self) -> Result<Vec<Vec<u8>>> {
+        let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let entries = self.call(list).fields("list the ignored files").await?;
+        // Git also lists a folder that holds only ignored entries, just before those entries.
+        let is_mere_parent = |at: usize| {
+            entries[at].ends_with(b"/")
+                && entries.get(at + 1).is_some_and(|next| next.starts_with(&entries[at]))
+        };
+        Ok((0..entries.len()).filter(|at| !is_mere_parent(*at)).map(|at| entries[at].clone()).collect())
+    }
+
     /// What is staged, less the files that are in conflict.
     pub async fn staged(&self) -> Result<String> {
         if let Ok(tree) = self.tree().await {

@@ -160,6 +160,10 @@ pub struct Workspace {
 pub struct Checkout {
     /// Its agent may be changing the files, so `commit` is not up to date.
     pub open: bool,
+    /// The commit that was checked out at `fork_point`.
+    pub head: String,
+    /// What git ignored whenever the agent began. None of it is ever the run's work.
+    pub ignored: Vec<String>,
     /// Present while its changes are taken back.
     pub discarded: Option<Standing>,
 }
@@ -225,6 +229,8 @@ pub enum Teardown {
     Processes,
     /// Its workspace has been saved, and is to be removed.
     Workspace,
+    /// Its changes are to leave the user's checkout, or to come back.
+    Checkout,
 }
 
 impl RunRecord {
@@ -250,11 +256,21 @@ impl RunRecord {
 
     /// No other run may change the user's checkout now.
     pub fn occupies_checkout(&self) -> bool {
-        self.checkout.as_ref().is_some_and(|checkout| checkout.open || self.holds_slot())
+        self.checkout.as_ref().is_some_and(|checkout| {
+            checkout.open || self.holds_slot() || self.teardown == Some(Teardown::Checkout)
+        })
     }
 
     pub fn standing(&self) -> Standing {
         Standing { phase: self.phase, flag: self.flag, stage: self.stage, reason: self.reason.clone() }
+    }
+
+    /// Where it stood, if its work has been put away and can be brought back.
+    pub fn discarded_from(&self) -> Option<&Standing> {
+        self.saved
+            .as_ref()
+            .map(|saved| &saved.standing)
+            .or(self.checkout.as_ref().and_then(|it| it.discarded.as_ref()))
     }
 
     pub fn attention(&self) -> Option<Attention> {
@@ -289,13 +305,12 @@ impl RunRecord {
                     && (phase == Phase::Ready
                         || (self.flag == Some(Flag::Gate) && !self.offers(Action::Override)))
             }
+            Action::Accept if self.checkout.is_some() => {
+                self.awaits_verdict() && !self.offers(Action::Override)
+            }
             Action::Accept => nothing_to_merge && self.awaits_verdict(),
             Action::Discard => !is_settled && self.has_work(),
-            Action::Undo => {
-                phase == Phase::Discarded
-                    && (self.saved.is_some()
-                        || self.checkout.as_ref().is_some_and(|it| it.discarded.is_some()))
-            }
+            Action::Undo => phase == Phase::Discarded && self.discarded_from().is_some(),
             Action::Send => !is_settled,
             Action::FollowUp => phase == Phase::Landed,
             Action::Archive => phase.is_over(),

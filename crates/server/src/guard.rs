@@ -1,4 +1,4 @@
-//! The checks that requests pass, on loopback too: Host and Origin for all, and the token for the API.
+//! The checks that requests pass, on loopback too: Host for all, and Origin and the token for the API.
 
 use agentboard_config::Origin;
 use agentboard_model::{Error, ErrorKind, Result, Scope, text::one_line};
@@ -22,9 +22,11 @@ pub const PROTOCOL: &str = "agentboard";
 
 pub async fn address(app: State, request: Request, next: Next) -> Response {
     let allowed = &app.engine.machine.config.settings().allowed_origins;
-    let mut response = match check_host_and_origin(request.headers(), app.port, allowed) {
+    // The app's files hold no data, and at an origin that is refused it is the app that explains why.
+    let is_api = request.uri().path().starts_with("/api/");
+    let mut response = match check_address(request.headers(), is_api, app.port, allowed) {
         Ok(()) => next.run(request).await,
-        Err(refusal) if request.uri().path().starts_with("/api/") => Refusal(refusal).into_response(),
+        Err(refusal) if is_api => Refusal(refusal).into_response(),
         // It is a person who reads this.
         Err(refusal) => (StatusCode::FORBIDDEN, refusal.to_string()).into_response(),
     };
@@ -53,7 +55,7 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
     Ok(response)
 }
 
-fn check_host_and_origin(headers: &HeaderMap, port: u16, allowed: &[Origin]) -> Result<()> {
+fn check_address(headers: &HeaderMap, with_origin: bool, port: u16, allowed: &[Origin]) -> Result<()> {
     let is_our_host = |host: &str| {
         let mut ours = HOSTS.into_iter().chain(allowed.iter().map(Origin::host));
         let authority = host.parse::<Authority>().ok().filter(|_| !host.contains('@'));
@@ -65,7 +67,7 @@ fn check_host_and_origin(headers: &HeaderMap, port: u16, allowed: &[Origin]) -> 
         local.chain(allowed.iter().map(Origin::to_string)).any(|ours| ours == origin)
     };
     let host = all(headers, header::HOST).find(|host| !is_our_host(host));
-    let origin = all(headers, header::ORIGIN).find(|origin| !is_our_origin(origin));
+    let origin = all(headers, header::ORIGIN).find(|origin| with_origin && !is_our_origin(origin));
     let (what, value) = match (host, origin) {
         _ if !headers.contains_key(header::HOST) => ("Host", ""),
         (Some(host), _) => ("Host", host),

@@ -34,13 +34,22 @@ pub fn apply(project: &ProjectFile, id: &TaskId, text: &str, edit: &Edit) -> Res
     if let Some(Description { text, summary }) =
         edit.description.as_ref().filter(|it| !body::reads_as(&it.text, &before.description))
     {
-        new.version =
-            old.version.max(before.updates.first().map_or(0, |latest| latest.version)).saturating_add(1);
-        let (summary, description) = (summary.clone(), text.clone());
-        body = body::describe(
-            &body,
-            &Update { version: new.version, timestamp: at, author: author.clone(), summary, description },
-        );
+        let latest = before.updates.first();
+        new.version = old.version.max(latest.map_or(0, |latest| latest.version));
+        // What was typed into the file is in no version yet, and would be lost.
+        let by_hand = (&before.description, "Edited in the file.", "human");
+        let by_hand =
+            (latest.map_or("", |latest| &latest.description) != before.description).then_some(by_hand);
+        for (description, summary, author) in
+            by_hand.into_iter().chain([(text, summary.as_str(), author.as_str())])
+        {
+            new.version = new.version.saturating_add(1);
+            let (author, summary, description) = (author.into(), summary.into(), description.clone());
+            body = body::describe(
+                &body,
+                &Update { version: new.version, timestamp: at, author, summary, description },
+            );
+        }
     }
     for note in notes(&old, &new) {
         body = body::add_activity(&body, &Activity { timestamp: at, author: author.clone(), note });

@@ -101,6 +101,25 @@ impl Vault {
         Ok(self.task_ids(&project.slug)?.iter().map(|id| self.task_fields(project, id)).collect())
     }
 
+    /// The tasks whose title, description and comments between them have all these lower-case words.
+    pub fn search(&self, project: &ProjectFile, words: &[String]) -> Result<Vec<TaskId>> {
+        let has_all = |text: &str| {
+            let text = text.to_lowercase();
+            words.iter().all(|word| text.contains(word))
+        };
+        let matches = |id: &TaskId| {
+            // Most files are ruled out without being parsed.
+            let text =
+                fs::read_to_string(self.task_path(&project.slug, id)?).ok().filter(|text| has_all(text))?;
+            let TaskFile { fields, body } = task::parse(project, id, &text).ok()?;
+            let comments = body.comments.into_iter().map(|comment| comment.text);
+            Some(has_all(
+                &[fields.title, body.description].into_iter().chain(comments).collect::<Vec<_>>().join("\n"),
+            ))
+        };
+        Ok(self.task_ids(&project.slug)?.into_iter().filter(|id| matches(id) == Some(true)).collect())
+    }
+
     pub fn task_fields(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFields>> {
         match self.task_path(&project.slug, id) {
             Some(path) => read(&path, |text| task::fields(project, id, text)),

@@ -127,10 +127,11 @@ fn fields_are_changed_added_and_removed_in_place_however_they_were_written() {
     let (head, body) = text.rsplit_once("---\r\n").unwrap();
     let kept = "---\r\ntitle: 'New: title'\r\n# mine\r\nlabels:\r\n  - c\r\nmine:\r\n  order: 1\r\n";
     assert!(
-        head.starts_with(kept) && head.ends_with("order: 12.5\r\nversion: 2\r\nworktree: false\r\n"),
+        head.starts_with(kept) && head.ends_with("order: 12.5\r\nversion: 3\r\nworktree: false\r\n"),
         "{head}"
     );
-    assert!(body.starts_with("## Description\r\nOne\r\nTwo\r\n\r\n## Updates\r\n### v2 — "), "{body}");
+    assert!(body.starts_with("## Description\r\nOne\r\nTwo\r\n\r\n## Updates\r\n### v3 — "), "{body}");
+    assert!(body.contains("Edited in the file.\r\n\r\nTask text at this point:\r\nIntro"), "{body}");
     assert!(body.contains("Fields updated: title, agent, worktree, labels"), "{body}");
     assert_eq!(edited(&text, &change), text);
 }

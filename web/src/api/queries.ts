@@ -1,7 +1,7 @@
 // What is fetched rather than pushed. A query under `taskQuery` or `sessionQuery` is fetched again
 // whenever that task or session is pushed.
 
-import { QueryClient, useQuery } from "@tanstack/react-query";
+import { type Query, QueryClient, useQuery } from "@tanstack/react-query";
 import { taskKey } from "./board-state";
 import { api, ofTask, ok } from "./client";
 import type { Live, TaskName } from "./types";
@@ -24,16 +24,28 @@ export function sessionQuery(id: string, ...rest: unknown[]) {
 
 export async function refetchPushed(live: Live) {
   if (live.whole) return queryClient.invalidateQueries();
-  const keys = [
-    ...live.tasks.map((task) => taskQuery(task)),
-    ...live.sessions.map(({ id }) => sessionQuery(id)),
-  ];
-  if (keys.length === 0) return;
-  const pushed = new Set(keys.flat());
-  const filter = { predicate: ({ queryKey }: { queryKey: readonly unknown[] }) => pushed.has(queryKey[0]) };
-  // A first fetch that is under way may have read the old state, and invalidating alone would keep it.
-  await queryClient.cancelQueries(filter);
-  await queryClient.invalidateQueries(filter);
+  const pushed = new Set([
+    ...live.tasks.flatMap((task) => taskQuery(task)),
+    ...live.sessions.flatMap(({ id }) => sessionQuery(id)),
+  ]);
+  const queries = queryClient
+    .getQueryCache()
+    .findAll({ predicate: ({ queryKey }) => pushed.has(queryKey[0]) });
+  await Promise.all(queries.map(refetch));
+}
+
+const waiting = new WeakSet<Query>();
+
+/**
+ * A fetch that is under way may have read the old state, so one more follows it. It is not cancelled:
+ * a busy agent can push faster than a large diff loads.
+ */
+async function refetch(query: Query) {
+  if (waiting.has(query)) return;
+  waiting.add(query);
+  if (query.state.fetchStatus === "fetching") await query.promise?.catch(() => {});
+  waiting.delete(query);
+  await queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true });
 }
 
 /** The task with its description, comments and history. */

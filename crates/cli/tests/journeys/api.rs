@@ -141,6 +141,8 @@ fn an_agents_token_adds_and_comments_but_cannot_merge_approve_or_open_a_shell() 
         "add true",
         "task comment SHOP-1 seen",
         "add \"x @unlike\"",
+        "add true --no-worktree",
+        "url",
         "task comment SHOP-1 steer --send",
         "task merge SHOP-1",
         "approval allow x",
@@ -152,7 +154,7 @@ fn an_agents_token_adds_and_comments_but_cannot_merge_approve_or_open_a_shell() 
     let tries = commands.map(|command| format!("agentboard {command}; echo $? >> ~/codes"));
     world.write("tries", &format!("echo $AGENTBOARD_TOKEN > ~/agents-token\n{}", tries.join("\n")));
     world.ready("sh ~/tries");
-    assert_eq!(world.read("codes").replace('\n', ""), "0011111111");
+    assert_eq!(world.read("codes").replace('\n', ""), "001111111111");
     assert_eq!(world.task("SHOP-1")["comments"][1]["author"], "agent");
     assert_eq!(
         status(request(&world, Method::GET, "/api/sessions").bearer_auth(world.read("agents-token").trim())),

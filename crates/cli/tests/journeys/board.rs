@@ -21,6 +21,9 @@ fn the_form_starts_a_task_at_once_on_a_branch_of_its_own_name_although_the_queue
     let form = |branch: &str| json!({"title": "touch a", "labels": ["x", " ", "x"], "branch": branch, "start": "now"});
     assert_has(world.refused("POST", TASKS, form("two words")), &["cannot be the name of a branch"]);
     assert_has(world.refused("POST", TASKS, form("main")), &["already a branch main"]);
+    world.sh("git update-ref refs/remotes/upstream/next HEAD");
+    let onto_itself = json!({"title": "x", "base": "upstream/next", "branch": "next", "start": "now"});
+    assert_has(world.refused("POST", TASKS, onto_itself), &["already a branch next"]);
     assert_has(world.refused("POST", TASKS, json!({"title": " "})), &["title is empty"]);
     assert_eq!(world.json(&["task", "list"]), json!([]));
 
@@ -76,6 +79,8 @@ fn the_queue_runs_tasks_in_the_order_of_their_column() {
     let world = shop(&[]);
     world.ok(&["queue", "off", "--parallel", "1"]);
     world.ok(&["add", "echo 1 >> ~/ran\necho 2 >> ~/ran\necho 3 >> ~/ran"]);
+    // Moving a card is no consent to what someone has written into its file.
+    world.sh("sed -i 's/^title: .*/title: exit 1/' ~/.agentboard/vault/projects/shop/tasks/SHOP-3.md");
     world.ok(&["task", "move", "SHOP-3", "todo", "--before", "SHOP-1"]);
     world.ok(&["task", "move", "SHOP-1", "todo"]);
     assert_eq!(column(&world, "todo"), ["SHOP-3", "SHOP-2", "SHOP-1"]);
@@ -130,8 +135,24 @@ fn an_archived_task_leaves_the_lists_and_the_inbox_until_it_is_restored() {
     assert_eq!((&archived["attention"], &archived["actions"]), (&Value::Null, &json!(["restore"])));
     assert_eq!(world.json(&["task", "list"]).as_array().unwrap().len(), 1);
     assert_eq!(world.json(&["task", "list", "--archived"])[0]["id"], *failed);
-    assert_has(world.fails(1, &["task", "retry", &failed]), &["is archived"]);
+    for command in [&["retry"][..], &["queue"], &["check"], &["undo"], &["comment", "again", "--send"]] {
+        assert_has(
+            world.fails(1, &[&["task", command[0], &failed], &command[1..]].concat()),
+            &["is archived"],
+        );
+    }
     assert_eq!(world.json(&["task", "restore", &failed])["attention"], "failed");
+}
+
+#[test]
+fn a_search_looks_in_titles_descriptions_and_comments_and_nowhere_else() {
+    let world = shop(&[]);
+    world.ok(&["add", "Refunds\nThe Café rounds down", "--single", "--backlog"]);
+    world.ok(&["add", "Other", "--backlog"]);
+    world.ok(&["task", "comment", "SHOP-2", "Also about refunds"]);
+    let found =
+        |words| world.call("GET", &format!("/search?text={words}"), Value::Null).as_array().unwrap().len();
+    assert_eq!(["refunds", "CAFÉ+refunds", "backlog"].map(found), [2, 1, 0]);
 }
 
 #[test]

@@ -91,3 +91,106 @@ fn a_retry_carries_its_work_on_and_a_fresh_one_takes_it_back_first() {
         assert_eq!(world.read("shop/a"), lines);
     }
 }
+
+#[test]
+fn an_edit_to_its_own_lines_joins_its_work_with_a_warning_and_nothing_else_does() {
+    let world = busy_shop(&[]);
+    let (first, second) = (world.ready("echo agent > new"), world.ready("touch second"));
+    world.ok(&["task", "accept", &second]);
+    world.sh("echo mine > new; touch mine");
+    assert_has(&world.json(&["task", "check", &first])["run"]["warning"], &["count as its work, in new"]);
+    assert_eq!(files(&world, &first), json!(["new"]));
+    world.ok(&["task", "discard", &first]);
+    assert_eq!(world.sh("ls"), "README\nmine\nsecond\nstaged\nuntracked");
+    assert_has(world.fails(1, &["task", "undo", &second]), &["nothing to undo"]);
+}
+
+#[test]
+fn an_ignored_file_is_never_its_work_even_if_the_agent_stops_git_ignoring_it() {
+    let world = busy_shop(&[]);
+    let (before, id) = (state(&world), world.ready("echo other > .gitignore"));
+    assert_eq!(files(&world, &id), json!([".gitignore"]));
+    world.ok(&["task", "discard", &id]);
+    assert_eq!(state(&world), before);
+    let saved = world.sh(
+        "for ref in $(git for-each-ref --format='%(refname)' refs/agentboard); do git ls-tree $ref; done",
+    );
+    assert!(!saved.contains(".env"), "{saved}");
+}
+
+#[test]
+fn while_it_waits_for_an_answer_the_checkout_is_free_and_edits_are_not_its_work() {
+    let world = busy_shop(&[]);
+    let asking = world.add("touch a; echo 'BLOCKED: which one?'");
+    world.await_phase(&asking, "blocked");
+    world.sh("touch mine");
+    world.ready("touch b");
+    world.ok(&["task", "discard", &asking]);
+    assert_eq!(world.sh("ls"), "README\nb\nmine\nstaged\nuntracked");
+}
+
+#[test]
+fn what_a_pull_brings_in_the_middle_of_a_run_is_not_its_work() {
+    let world = shop(&["--worktree", "false"]);
+    world.sh("git switch -qc theirs; echo 1 > feature; echo 2 >> README; git add .; git commit -qm More; git switch -q main");
+    let id = world.add("touch a; gate work");
+    let working = world.reached("work");
+    world.sh("git merge -q theirs");
+    working.open();
+    assert_has(&world.json(&["task", "wait", &id])["run"]["warning"], &["not in its diff"]);
+    assert_eq!(files(&world, &id), json!(["a"]));
+    world.ok(&["task", "discard", &id]);
+    assert_eq!(world.sh("git status --porcelain"), "");
+}
+
+#[test]
+fn a_failed_check_is_passed_only_by_an_override() {
+    let world = busy_shop(&["--check", "false"]);
+    let id = world.add("touch a");
+    world.await_phase(&id, "blocked");
+    for command in ["merge", "accept"] {
+        assert_has(world.fails(1, &["task", command, &id]), &["--override"]);
+    }
+    world.ok(&["task", "check", &id, "--override", "known"]);
+    world.ok(&["task", "accept", &id]);
+}
+
+#[test]
+fn a_task_in_a_worktree_that_waits_for_it_starts_once_its_changes_are_committed() {
+    let world = busy_shop(&[]);
+    let first = world.ready("echo x > a");
+    world.ok(&["task", "accept", &first]);
+    world.ok(&["add", "cp a b", "--worktree", "--after", &first]);
+    assert_has(world.fails(1, &["task", "wait", "SHOP-2"]), &["Commit its changes to main"]);
+    world.sh("git add a; git commit -qm A a");
+    world.ok(&["task", "retry", "SHOP-2"]);
+    world.ok(&["task", "wait", "SHOP-2"]);
+}
+
+#[test]
+fn undo_swaps_a_fresh_attempt_with_the_one_that_it_replaced() {
+    let world = shop(&["--worktree", "false"]);
+    let id = world.ready("ls ~/again && touch second || touch first ~/again");
+    world.ok(&["task", "retry", &id, "--fresh"]);
+    world.ok(&["task", "wait", &id]);
+    for expected in ["README\nfirst", "README\nsecond"] {
+        world.ok(&["task", "undo", &id]);
+        assert_eq!((world.sh("ls"), world.phase(&id)), (expected.into(), "ready".into()));
+    }
+}
+
+#[test]
+fn a_discard_that_is_cut_short_is_finished_by_the_next_daemon() {
+    let world = shop(&["--worktree", "false"]);
+    let id = world.ready("touch a");
+    let git = world.sh("readlink ~/bin/git; rm ~/bin/git");
+    world.script("bin/git", &format!("case \"$*\" in *'read-tree -m'*) mkdir ~/cut 2>/dev/null && gate cut && exit 1;; esac\nexec {git} \"$@\""));
+    let discarding = world.spawn(&["task", "discard", &id]);
+    let cut = world.reached("cut");
+    world.kill_daemon();
+    cut.open();
+    world.finish(discarding);
+    world.ok(&["task", "undo", &id]);
+    assert_eq!((world.sh("ls"), world.phase(&id)), ("README\na".into(), "ready".into()));
+    assert_eq!(world.sh("git for-each-ref refs/agentboard | grep -c replaced"), "3");
+}

@@ -6,7 +6,9 @@ use agentboard_journal::{RunRecord, WorkspaceState};
 use agentboard_model::{Diff, Error, Output, Phase, Result, RunId, review::Changes};
 
 use super::{
-    Runs, not_now,
+    Runs,
+    checkout::work_so_far,
+    not_now,
     workspace::{base, byproducts},
 };
 use crate::TaskAddress;
@@ -81,9 +83,8 @@ impl Runs {
     /// The two git objects between which its work lies. None while it has none.
     pub(super) async fn compared(&self, run: &RunRecord) -> Result<Option<(String, String)>> {
         let recorded = run.fork_point.clone().zip(run.commit.clone());
-        if run.checkout.as_ref().is_some_and(|checkout| checkout.open) {
-            let files = self.repository(run).await?.checkout().await?.work(&[]).await?;
-            return Ok(run.fork_point.clone().map(|start| (start, files)));
+        if let Some(state) = run.checkout.as_ref().filter(|state| state.open) {
+            return Ok(Some(work_so_far(run, state, &self.repository(run).await?.checkout().await?).await?));
         }
         // While it lands, its worktree may be in the middle of a merge.
         let is_in_use = !matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded);

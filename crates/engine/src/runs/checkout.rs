@@ -1,71 +1,143 @@
-//! Runs without a worktree. Their work is what changed in the user's checkout from a checkpoint to a commit,
-//! neither of which is on any branch.
+//! Runs without a worktree. Their work is what changed in the user's checkout from one checkpoint to another.
+//!
+//! Discarding takes that change out of the user's files, so whatever we can tell is someone else's is put
+//! into the first checkpoint too: edits made while the agent was not at work, and what came with a commit.
 
-use agentboard_journal::{Checkout, RunRecord};
-use agentboard_model::{Error, Phase, Result, Time};
+use agentboard_git::Worktree;
+use agentboard_journal::{Checkout, RunRecord, Teardown};
+use agentboard_model::{Action, Error, Phase, Result, Time, text::listed};
 
-use super::{Runs, check::record_work, driver::Stepped, record::Transitions};
-
-pub enum Direction {
-    /// Take the run's changes out of the files.
-    Back,
-    /// Make them again.
-    Forth,
-}
+use super::{Runs, check::record_work, driver::Stepped, not_now, record::Transitions};
 
 impl Runs {
-    /// Takes the checkpoint. If the run has worked here before, what others have changed since is part of
-    /// the new checkpoint, and so not of its work.
+    /// Takes the first checkpoint, before the agent works or works again.
     pub(super) async fn open_checkout(&self, run: &mut RunRecord) -> Stepped<()> {
-        if run.checkout.as_ref().is_none_or(|checkout| checkout.open) {
-            return Ok(());
-        }
+        let Some(Checkout { open: false, mut ignored, .. }) = run.checkout.clone() else { return Ok(()) };
         let checkout = self.repository(run).await?.checkout().await?;
-        let files = checkout.work(&[]).await?;
-        let (start, overlaps) = match (&run.fork_point, &run.commit) {
-            (Some(start), Some(work)) => checkout.carry(&files, work, start).await?,
-            _ => (files, Vec::new()),
-        };
-        if overlaps.is_empty() {
-            run.fork_point =
-                Some(checkout.checkpoint(&name(run, "start"), &start, &checkout.head().await?).await?);
+        ignored.extend(checkout.ignored().await?);
+        ignored.sort();
+        ignored.dedup();
+        let (head, mut start) = (checkout.head().await?, checkout.files_without(&ignored).await?);
+        if let (Some(earlier), Some(work)) = (run.fork_point.clone(), &run.commit) {
+            let (without_work, overlaps) = checkout.repository().carry(&start, work, &earlier).await?;
+            start = checkout.mix(&without_work, &earlier, &overlaps).await?;
+            if !overlaps.is_empty() {
+                warn(
+                    run,
+                    format!(
+                        "Edits made since to its own lines now count as its work, in {}.",
+                        listed(&overlaps)
+                    ),
+                );
+            }
         }
-        run.checkout = Some(Checkout { open: true, discarded: None });
+        if let Some(other) = self.occupant(run).await? {
+            warn(
+                run,
+                format!(
+                    "{} was at work in the checkout too, so each may show the other's changes.",
+                    other.task.id
+                ),
+            );
+        }
+        run.fork_point = Some(checkout.checkpoint(&name(run, "start"), &start, &head).await?);
+        run.checkout = Some(Checkout { open: true, head, ignored, discarded: None });
         Ok(self.save(run).await?)
     }
 
     /// Records the work, so that later changes to the files are not taken for it.
     pub(super) async fn close_checkout(&self, run: &mut RunRecord) -> Stepped<()> {
-        let (Some(Checkout { open: true, .. }), Some(start)) = (&run.checkout, run.fork_point.clone()) else {
-            return Ok(());
-        };
+        let Some(state) = run.checkout.clone().filter(|state| state.open) else { return Ok(()) };
         let checkout = self.repository(run).await?.checkout().await?;
-        let work = checkout.checkpoint(&name(run, "work"), &checkout.work(&[]).await?, &start).await?;
+        let (start, files) = work_so_far(run, &state, &checkout).await?;
+        let head = checkout.head().await?;
+        if head != state.head {
+            warn(
+                run,
+                format!(
+                    "The checkout moved from commit {:.12} to {head:.12} meanwhile. What those commits changed is not in its diff.",
+                    state.head
+                ),
+            );
+        }
+        let start = checkout.checkpoint(&name(run, "start"), &start, &head).await?;
+        let work = checkout.checkpoint(&name(run, "work"), &files, &start).await?;
         record_work(run, checkout.repository(), start, work).await?;
-        run.checkout = Some(Checkout::default());
+        run.checkout = Some(Checkout { open: false, head, ..state });
         Ok(())
     }
 
-    pub(super) async fn change_checkout(&self, run: &RunRecord, direction: Direction) -> Result<()> {
-        let (Some(start), Some(work)) = (&run.fork_point, &run.commit) else { return Ok(()) };
-        let mut others = self.unsettled().await?.into_iter().filter(|other| other.id != run.id);
-        if let Some(other) =
-            others.find(|other| other.repository == run.repository && other.occupies_checkout())
-        {
+    /// For when the run must move on even if that fails.
+    pub(super) async fn leave_checkout(&self, run: &mut RunRecord) {
+        if let Err(failure) = self.close_checkout(run).await {
+            warn(run, format!("Its last changes are not on record. {}", failure.error));
+            run.checkout.iter_mut().for_each(|checkout| checkout.open = false);
+        }
+    }
+
+    /// Records that the run's changes are to leave the files or, if they have left, to come back. Tearing the
+    /// run down then does it. Refuses if other changes are in the way.
+    pub(super) async fn toggle_checkout(&self, run: &mut RunRecord) -> Result<()> {
+        self.close_checkout(run).await?;
+        if let Some(other) = self.occupant(run).await? {
             return Err(Error::refused(format!("{} is working in your checkout.", other.task.id))
                 .hint("Wait until it is done, or stop it."));
         }
-        let (from, to) = if matches!(direction, Direction::Back) { (work, start) } else { (start, work) };
-        Ok(self.repository(run).await?.checkout().await?.apply(&name(run, "replaced"), from, to).await?)
+        let standing = run.standing();
+        if let Some(checkout) = &mut run.checkout {
+            checkout.discarded = checkout.discarded.take().xor(Some(standing));
+        }
+        if let Some((from, to)) = pending_change(run) {
+            self.repository(run).await?.checkout().await?.require_applicable(from, to).await?;
+        }
+        run.teardown = Some(Teardown::Checkout);
+        Ok(())
+    }
+
+    /// Makes the files agree with whether the run is discarded.
+    pub(super) async fn settle_checkout(&self, run: &RunRecord) -> Result<()> {
+        let (Some((from, to)), Some(state)) = (pending_change(run), &run.checkout) else { return Ok(()) };
+        let checkout = self.repository(run).await?.checkout().await?;
+        Ok(checkout.apply(&name(run, "replaced"), from, to, &state.ignored).await?)
     }
 
     pub(super) async fn keep_in_checkout(&self, run: &mut RunRecord) -> Result<()> {
         const REASON: &str = "Accepted. Its changes are in your checkout, for you to commit.";
+        if !run.offers(Action::Accept) {
+            return Err(not_now(run, "accepted"));
+        }
         run.note(REASON.into());
         run.enter(Phase::Landed, REASON);
         self.save(run).await?;
         self.tear_down(run).await
     }
+
+    async fn occupant(&self, run: &RunRecord) -> Result<Option<RunRecord>> {
+        let mut others = self.unsettled().await?.into_iter().filter(|other| other.task != run.task);
+        Ok(others.find(|other| other.repository == run.repository && other.occupies_checkout()))
+    }
+}
+
+/// The trees between which an open run's work lies at this moment.
+pub(super) async fn work_so_far(
+    run: &RunRecord,
+    state: &Checkout,
+    checkout: &Worktree,
+) -> Stepped<(String, String)> {
+    let (start, files) =
+        (run.fork_point.clone().unwrap_or_default(), checkout.files_without(&state.ignored).await?);
+    let (start, overlaps) = checkout.repository().carry(&start, &state.head, &checkout.head().await?).await?;
+    Ok((checkout.mix(&start, &files, &overlaps).await?, files))
+}
+
+fn pending_change(run: &RunRecord) -> Option<(&str, &str)> {
+    let (start, work) = (run.fork_point.as_deref()?, run.commit.as_deref()?);
+    Some(if run.checkout.as_ref()?.discarded.is_some() { (work, start) } else { (start, work) })
+}
+
+fn warn(run: &mut RunRecord, warning: String) {
+    run.note(warning.clone());
+    run.warning = Some(warning);
 }
 
 fn name(run: &RunRecord, what: &str) -> String {

@@ -117,6 +117,16 @@ impl Runs {
         Ok(None)
     }
 
+    /// Nothing may run out of sight.
+    fn refuse_archived(&self, address: &TaskAddress) -> Result<()> {
+        if !self.projects.locate(address).is_ok_and(|task| task.file.fields.archived) {
+            return Ok(());
+        }
+        let id = &address.id;
+        Err(Error::refused(format!("{id} is archived."))
+            .hint(format!("Restore it first: `agentboard task restore {id}`.")))
+    }
+
     async fn turn(&self, task: &TaskRef) -> Turn {
         self.turns.take(format!("{}/{}", task.project, task.id)).await
     }

@@ -1,15 +1,13 @@
 //! Stopping, discarding, undoing and cleaning up. A workspace is saved before it is removed, every time.
 
 use agentboard_git::Repository;
-use agentboard_journal::{Checkout, Flag, RunRecord, Saved, Standing, Teardown, Workspace, WorkspaceState};
+use agentboard_journal::{Flag, RunRecord, Saved, Teardown, Workspace, WorkspaceState};
 use agentboard_model::{Action, Error, ErrorKind, Leftover, Phase, Result, Time, text::listed};
 use agentboard_os::process;
 use tokio::task::block_in_place;
 
 use super::{
-    Runs,
-    checkout::Direction,
-    not_now,
+    Runs, not_now,
     record::Transitions,
     workspace::{base, byproducts},
 };
@@ -43,48 +41,48 @@ impl Runs {
     /// Brings back the workspace that was removed last. One that has replaced it is discarded in turn.
     /// In the user's checkout it takes the task's changes back, or makes them again.
     pub async fn undo(&self, address: &TaskAddress) -> Result<()> {
+        self.refuse_archived(address)?;
         let (_turn, mut latest) = self.take_run(address).await?;
-        match latest.checkout.as_mut().map(|checkout| checkout.discarded.take()) {
-            Some(Some(standing)) => {
-                self.change_checkout(&latest, Direction::Forth).await?;
-                return self.return_to(standing, &mut latest, RESTORED).await;
+        let mut attempts = self.attempts(&latest.task).await?.into_iter().rev();
+        let Some((standing, mut run)) = attempts.find_map(|run| Some((run.discarded_from()?.clone(), run)))
+        else {
+            if latest.checkout.is_some() && latest.offers(Action::Discard) {
+                return self.discard_run(&mut latest).await;
             }
-            Some(None) if latest.has_work() => return self.discard_run(&mut latest).await,
-            _ => {}
-        }
-        let source = self.attempts(&latest.task).await?.into_iter().rfind(|run| run.saved.is_some());
-        let Some((mut run, saved)) = source.and_then(|run| Some((run.clone(), run.saved?))) else {
             return Err(Error::refused(format!("{} has nothing to undo.", address.id))
                 .hint("Undo brings back work that was discarded."));
         };
         if run.id != latest.id && !latest.is_replaceable() {
             return Err(not_now(&latest, "undone"));
         }
-        let swaps = run.id != latest.id && latest.workspace.is_some();
+        let swaps = run.id != latest.id && latest.has_work();
         if run.id != latest.id {
             self.discard_run(&mut latest).await?;
             run.number = latest.number + 1;
         } else {
             self.tear_down(&mut run).await?;
         }
-        if run.workspace.is_none() {
-            let named = self.name_workspace(&run, &self.repository(&run).await?).await?;
-            run.workspace = Some(Workspace {
-                state: WorkspaceState::Restoring,
-                byproducts: saved.workspace.byproducts,
-                ..named
-            });
+        match run.saved.clone() {
+            Some(saved) => self.restore_workspace(&mut run, saved).await?,
+            None => self.toggle_checkout(&mut run).await?,
         }
-        self.open_workspace(&mut run).await?;
-        self.return_to(saved.standing, &mut run, if swaps { SWAPPED } else { RESTORED }).await
-    }
-
-    async fn return_to(&self, standing: Standing, run: &mut RunRecord, news: &str) -> Result<()> {
+        let (news, teardown) = (if swaps { SWAPPED } else { RESTORED }, run.teardown);
         let reason = standing.reason.trim_start_matches(SWAPPED).trim_start_matches(RESTORED);
         run.note(news.trim_end().into());
         run.enter(standing.phase, format!("{news}{reason}"));
-        (run.flag, run.stage, run.teardown) = (standing.flag, standing.stage, None);
-        self.save(run).await
+        (run.flag, run.stage, run.teardown) = (standing.flag, standing.stage, teardown);
+        self.save(&mut run).await?;
+        self.tear_down(&mut run).await
+    }
+
+    async fn restore_workspace(&self, run: &mut RunRecord, saved: Saved) -> Result<()> {
+        if run.workspace.is_none() {
+            let named = self.name_workspace(run, &self.repository(run).await?).await?;
+            let byproducts = saved.workspace.byproducts;
+            run.workspace = Some(Workspace { state: WorkspaceState::Restoring, byproducts, ..named });
+        }
+        run.teardown = None;
+        Ok(self.open_workspace(run).await.map(drop)?)
     }
 
     /// Whether the run's workspace is safe to remove: nothing runs there, and the target has all its work.
@@ -143,9 +141,7 @@ impl Runs {
         self.save_workspace(run).await?;
         let taken_back = run.checkout.is_some() && run.has_work();
         if taken_back {
-            self.close_checkout(run).await?;
-            self.change_checkout(run, Direction::Back).await?;
-            run.checkout = Some(Checkout { open: false, discarded: Some(run.standing()) });
+            self.toggle_checkout(run).await?;
         }
         let (undo, teardown) =
             (format!("`agentboard task undo {}` brings its work back.", run.task.id), run.teardown);
@@ -170,11 +166,9 @@ impl Runs {
     pub(super) async fn tear_down(&self, run: &mut RunRecord) -> Result<()> {
         let Some(teardown) = run.teardown else { return Ok(()) };
         self.end_processes(run).await?;
-        if let Err(failure) = self.close_checkout(run).await {
-            run.warning = Some(format!("Its last changes are not on record. {}", failure.error));
-            run.checkout.iter_mut().for_each(|checkout| checkout.open = false);
-        }
-        let mut removed = Ok(());
+        self.leave_checkout(run).await;
+        let mut removed =
+            if teardown == Teardown::Checkout { self.settle_checkout(run).await } else { Ok(()) };
         if let Some(Workspace { path, branch, state, .. }) =
             run.workspace.take_if(|_| teardown == Teardown::Workspace)
         {
@@ -195,9 +189,9 @@ impl Runs {
             removed
                 .iter()
                 .for_each(|()| drop(std::fs::remove_dir_all(self.machine.home.runs().join(run.id.as_str()))));
-            if let Err(error) = &removed {
-                run.reason = format!("{} {error}", run.reason);
-            }
+        }
+        if let Err(error) = &removed {
+            run.reason = format!("{} {error}", run.reason);
         }
         run.teardown = None;
         self.save(run).await.and(removed)

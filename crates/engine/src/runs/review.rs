@@ -11,6 +11,7 @@ use crate::TaskAddress;
 impl Runs {
     /// Takes the work through the gates as it is; or, with an override, past the check.
     pub async fn recheck(&self, address: &TaskAddress, Recheck { overridden }: Recheck) -> Result<()> {
+        self.refuse_archived(address)?;
         let (_turn, mut run) = self.take_run(address).await?;
         if !run.awaits_verdict() && !matches!(run.phase, Phase::Failed | Phase::Stopped) {
             return Err(not_now(&run, "checked"));
@@ -32,6 +33,7 @@ impl Runs {
     /// Gives a person's words to the run's agent, in the same conversation. `read` is the version of the
     /// work that they are about, if not the present one.
     pub(crate) async fn send(&self, address: &TaskAddress, text: String, read: Option<String>) -> Result<()> {
+        self.refuse_archived(address)?;
         let (_turn, mut run) = self.take_run(address).await?;
         if matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded) {
             return Err(not_now(&run, "sent a comment"));

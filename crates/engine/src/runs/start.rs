@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use agentboard_git::Base;
-use agentboard_journal::{Batch, Checkout, Feedback, Flag, RunRecord};
+use agentboard_journal::{Batch, Checkout, Feedback, Flag, RunRecord, SessionRecord};
 use agentboard_model::{
-    Action, Change, Error, ErrorKind, Phase, Result, Retry, TaskId, TaskOptions, Time, Token, prompt,
+    Action, Change, Error, ErrorKind, Phase, Result, Retry, TaskChange, TaskId, TaskOptions, Time, Token,
+    prompt,
     queue::{QUEUE_IS_OFF, Verdict},
     time_limit,
 };
-use agentboard_vault::TaskFile;
+use agentboard_vault::{Edit, TaskFile};
 
 use super::{
     Runs, never_ran, not_now,
@@ -30,6 +31,7 @@ pub struct Plan {
 impl Runs {
     /// Queues a task that is not under way, or starts it at once. One that has run before keeps its workspace.
     pub async fn queue(&self, caller: &Token, address: &TaskAddress, at_once: bool) -> Result<()> {
+        self.refuse_archived(address)?;
         let (_turn, task, previous) = self.take(address).await?;
         match previous {
             Some(mut run) if run.phase == Phase::Queued => {
@@ -41,34 +43,28 @@ impl Runs {
         }
     }
 
-    /// Has a run that is still waiting take up what a person has just changed in its task.
-    pub(crate) async fn refresh(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
+    /// Has a run that is still waiting take up an edit that has just been made to its task. Whatever else the
+    /// file now says may be anyone's, and stays out.
+    pub(crate) async fn refresh(&self, caller: &Token, address: &TaskAddress, edit: &Edit) -> Result<()> {
         let (_turn, task, run) = self.take(address).await?;
         let Some(mut run) = run.filter(RunRecord::is_waiting) else { return Ok(()) };
-        let TaskFile { fields, body } = &task.file;
-        if run.options != fields.options && !run.has_work() {
-            let plan = self.plan(caller, &task.project.slug, &fields.options).await?;
-            let RunRecord { id, number, created, feedback, at_once, unwritten, .. } = run;
-            let unwritten = Some(unwritten.unwrap_or_default());
-            run = RunRecord {
-                id,
-                created,
-                feedback,
-                at_once,
-                unwritten,
-                ..self.new_run(&task, plan, number).await?
-            };
-        }
-        (run.priority, run.order) = (fields.priority, fields.order);
-        if run.given.is_none() {
+        let TaskChange { title, priority, order, options, .. } = edit.fields.clone();
+        (run.priority, run.order) = (priority.unwrap_or(run.priority), order.unwrap_or(run.order));
+        if run.given.is_none() && (title.is_some() || edit.description.is_some()) {
+            let TaskFile { fields, body } = &task.file;
             (run.title, run.request) =
                 (fields.title.clone(), prompt::request(&fields.title, &body.description));
+        }
+        if let Some(options) = options.filter(|options| *options != run.options && !run.has_work()) {
+            let plan = self.plan(caller, &task.project.slug, &options).await?;
+            adopt(&mut run, plan, options)?;
         }
         self.save(&mut run).await
     }
 
     /// A new run with a new conversation, from the task's file as it is now.
     pub async fn retry(&self, caller: &Token, address: &TaskAddress, retry: Retry) -> Result<()> {
+        self.refuse_archived(address)?;
         let (_turn, task, previous) = self.take(address).await?;
         match previous.ok_or_else(|| never_ran(address))? {
             run if !run.is_replaceable() => Err(not_now(&run, "retried")),
@@ -90,10 +86,17 @@ impl Runs {
             .or(settings.agent.as_ref());
         let agent = self.machine.agent(named.map(String::as_str), repository.root()).await?;
         let permissions = self.projects.permissions(Some(project), &agent);
-        if parent.is_some_and(|parent| parent.agent != agent.name || permissions > parent.permissions) {
+        let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
+        // In the user's checkout its changes would pass no review.
+        let is_looser = |parent: SessionRecord| {
+            permissions > parent.permissions
+                || parent.agent != agent.name
+                || (in_checkout && settings.worktree != Some(false))
+        };
+        if parent.is_some_and(is_looser) {
             return Err(Error::new(
                 ErrorKind::Forbidden,
-                "An agent may only queue work for its own kind, with no looser permissions.",
+                "An agent may only queue work for its own kind, with no looser permissions, and in a worktree if the project uses them.",
             )
             .hint("Add it with --backlog, for a person to queue."));
         }
@@ -101,10 +104,9 @@ impl Runs {
             Some(name) => repository.base(name).await?,
             None => repository.default_base().await?,
         };
-        let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
         if let Some(branch) = options.branch.as_ref().filter(|_| !in_checkout) {
             repository.require_branch_name(branch).await?;
-            if repository.branch_tip(branch).await?.is_some() {
+            if *branch == base.target || repository.base(branch).await.is_ok() {
                 return Err(Error::refused(format!("There is already a branch {branch}."))
                     .hint("Give the task's branch another name. To build on that one, make it the base."));
             }
@@ -121,7 +123,7 @@ impl Runs {
             Some(earlier) => self.require_run(&earlier).await.ok().and_then(|run| run.session),
             None => None,
         };
-        Ok(RunRecord {
+        let mut run = RunRecord {
             id: format!("{}{}", new_id(), new_id()).into(),
             task: self.reference(task),
             number,
@@ -131,20 +133,12 @@ impl Runs {
             prerequisites: fields.blocked_by.clone(),
             priority: fields.priority,
             order: fields.order,
-            options: fields.options.clone(),
             follows,
-            checkout: plan.in_checkout.then(Checkout::default),
-            agent: plan.agent,
-            model: fields.options.model.unwrap_or_default(),
-            repository: plan.repository,
-            base: plan.base.name,
-            target: plan.base.target,
-            time_limit: time_limit(fields.options.time_limit)?,
-            warning: plan.warning,
             since: now,
             reason: "Queued.".into(),
             ..RunRecord::default()
-        })
+        };
+        adopt(&mut run, plan, fields.options.clone()).map(|()| run)
     }
 
     /// Stores the runs of tasks that were just written, all or none.
@@ -197,11 +191,6 @@ impl Runs {
         retry: Retry,
         at_once: bool,
     ) -> Result<()> {
-        if task.file.fields.archived {
-            let id = &task.file.fields.id;
-            return Err(Error::refused(format!("{id} is archived."))
-                .hint(format!("Restore it first: `agentboard task restore {id}`.")));
-        }
         let mut options = task.file.fields.options.clone();
         let begun = previous.as_ref().filter(|run| run.has_work());
         // The agent that has begun carries on, unless the task has been given another since.
@@ -251,4 +240,13 @@ impl Runs {
         }
         self.save_with(&mut run, batch).await
     }
+}
+
+/// `options` are the task's own.
+fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
+    (run.model, run.time_limit) = (options.model.unwrap_or_default(), time_limit(options.time_limit)?);
+    (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
+    (run.base, run.target) = (plan.base.name, plan.base.target);
+    (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);
+    Ok(())
 }

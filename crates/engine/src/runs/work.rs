@@ -58,6 +58,9 @@ impl Runs {
             if (at_work || has_news) && run.has_given_all() {
                 let screen = self.last_screen(session, &look.screen.lines).await?;
                 mirror(run, session, &Agent::named(&run.agent, &self.machine.settings()), screen);
+                if run.flag == Some(Flag::Unfinished) && !session.heard.background_commands {
+                    self.leave_checkout(run).await;
+                }
             }
         } else if at_work && run.has_given_all() {
             run.fail(Error::failed("Its session has been removed."), None);

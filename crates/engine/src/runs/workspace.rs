@@ -137,7 +137,11 @@ impl Runs {
             })
             .collect();
         let (mut branch, mut path, mut number) = (wanted.clone(), folder.join(run.task.id.as_str()), 1);
-        while path.exists() || planned.contains(&branch) || repository.branch_tip(&branch).await?.is_some() {
+        while path.exists()
+            || branch == run.target
+            || planned.contains(&branch)
+            || repository.branch_tip(&branch).await?.is_some()
+        {
             number += 1;
             (branch, path) = (format!("{wanted}-{number}"), folder.join(format!("{}-{number}", run.task.id)));
         }
@@ -150,21 +154,24 @@ impl Runs {
         let mut tips: Vec<String> = repository.base_tip(&base).await?.into_iter().collect();
         tips.push(repository.landing_tip(&base).await?);
         for id in &run.prerequisites {
-            let Some(commit) = self.landed_commit(run, id).await? else { continue };
-            let (tree, mut kept) = (repository.tree_of(&commit).await?, Vec::new());
+            let Some(landed) = self.landed_run(run, id).await? else { continue };
+            let mut kept = Vec::new();
             for tip in tips {
-                if repository.contains(&tip, &commit).await?
-                    || repository.has_all_of(&tip, &commit, &tree).await?
-                {
+                if has_work_of(repository, &tip, &landed).await? {
                     kept.push(tip);
                 }
             }
             if kept.is_empty() {
-                return Err(Error::refused(format!("It waits for {id}, whose work is not on {}.", run.base))
-                    .hint(format!(
-                        "Merge {commit:.12} into {}, then run `agentboard task retry {}`.",
-                        run.target, run.task.id
-                    ))
+                let first = match landed.commit.filter(|_| landed.checkout.is_none()) {
+                    Some(commit) => format!("Merge {commit:.12} into"),
+                    None => "Commit its changes to".into(),
+                };
+                let message = format!(
+                    "It waits for {id}, whose work is not on {}. {first} {}, and retry.",
+                    run.base, run.target
+                );
+                return Err(Error::refused(message)
+                    .hint(format!("`agentboard task retry {}` runs it again.", run.task.id))
                     .into());
             }
             tips = kept;
@@ -173,7 +180,7 @@ impl Runs {
     }
 
     /// None when that task had no changes to land in this run's repository.
-    async fn landed_commit(&self, run: &RunRecord, id: &TaskId) -> Stepped<Option<String>> {
+    async fn landed_run(&self, run: &RunRecord, id: &TaskId) -> Stepped<Option<RunRecord>> {
         let Ok(task) = self.projects.locate(&TaskAddress { project: None, id: id.clone() }) else {
             return Ok(None);
         };
@@ -181,8 +188,19 @@ impl Runs {
             it.phase == Phase::Landed
                 && (it.task.project == run.task.project || it.repository == run.repository)
         });
-        Ok(landed.filter(|landed| landed.changed_files != Some(0)).and_then(|landed| landed.commit))
+        Ok(landed.filter(|landed| landed.changed_files != Some(0)))
     }
+}
+
+async fn has_work_of(repository: &Repository, tip: &str, landed: &RunRecord) -> Stepped<bool> {
+    let Some(commit) = &landed.commit else { return Ok(true) };
+    // A checkpoint also holds the user's uncommitted files, so only the run's own change is looked for.
+    if let (Some(_), Some(start)) = (&landed.checkout, &landed.fork_point) {
+        let (with_it, changed_since) = repository.carry(tip, start, commit).await?;
+        return Ok(!changed_since.is_empty() || with_it == repository.tree_of(tip).await?);
+    }
+    Ok(repository.contains(tip, commit).await?
+        || repository.has_all_of(tip, commit, &repository.tree_of(commit).await?).await?)
 }
 
 pub fn base(run: &RunRecord) -> Base {

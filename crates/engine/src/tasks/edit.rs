@@ -39,8 +39,7 @@ impl Tasks {
                 self.runs.plan(caller, &task.project.slug, options).await?;
             }
         }
-        self.write(caller, address, Edit { fields: change, ..Edit::default() }).await?;
-        self.runs.refresh(caller, address).await
+        self.write(caller, address, Edit { fields: change, ..Edit::default() }).await
     }
 
     pub async fn describe(&self, caller: &Token, address: &TaskAddress, new: NewDescription) -> Result<()> {
@@ -56,8 +55,7 @@ impl Tasks {
             new.summary.map(|summary| one_line(&summary, 500)).filter(|summary| !summary.is_empty());
         let description =
             Description { text: new.description, summary: summary.unwrap_or("Minor edit.".into()) };
-        self.write(caller, address, Edit { description: Some(description), ..Edit::default() }).await?;
-        self.runs.refresh(caller, address).await
+        self.write(caller, address, Edit { description: Some(description), ..Edit::default() }).await
     }
 
     pub async fn comment(&self, caller: &Token, address: &TaskAddress, new: NewComment) -> Result<()> {
@@ -106,7 +104,11 @@ impl Tasks {
         let edit = Edit { at: Time::now(), author: caller.author().into(), ..edit };
         block_in_place(|| self.projects.vault.edit_task(&project, &address.id, &edit))?;
         self.events.announce(Change::Task { project: project.slug, task: address.id.clone() }).await;
-        Ok(())
+        // A comment must not wait for its run's turn.
+        if edit.fields == TaskChange::default() && edit.description.is_none() {
+            return Ok(());
+        }
+        self.runs.refresh(caller, address, &edit).await
     }
 
     /// `read` is the version of the work that the comment is about.

@@ -7,7 +7,7 @@ mod view;
 use std::{collections::HashMap, sync::Arc};
 
 use agentboard_journal::RunRecord;
-use agentboard_model::{Error, ErrorKind, Result, Task};
+use agentboard_model::{Error, ErrorKind, Result, Task, TaskName};
 use agentboard_vault::{Listing, TaskFile};
 use tokio::task::block_in_place;
 
@@ -57,6 +57,17 @@ impl Tasks {
             damaged.extend(files.damaged);
         }
         Ok((tasks, damaged))
+    }
+
+    /// Those whose title, description and comments between them have every word of the text.
+    pub fn search(&self, project: Option<&str>, text: &str) -> Result<Vec<TaskName>> {
+        let words: Vec<String> = text.split_whitespace().map(str::to_lowercase).collect();
+        let mut found = Vec::new();
+        for project in self.projects.named_or_all(project)?.items {
+            let ids = block_in_place(|| self.projects.vault.search(&project, &words))?;
+            found.extend(ids.into_iter().map(|id| TaskName { project: project.slug.clone(), id }));
+        }
+        Ok(found)
     }
 
     /// The slug of the project that holds this folder, if one does.

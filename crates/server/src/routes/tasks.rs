@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use agentboard_engine::TaskAddress;
 use agentboard_model::{
     ANY_PROJECT, FollowUp, NewComment, NewDescription, NewTask, NewTodos, Result, Scope, Start, Task,
-    TaskChange, TodosPreview, board::Move,
+    TaskChange, TaskName, TodosPreview, board::Move,
 };
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
@@ -19,6 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(preview_todos))
         .routes(routes!(list_tasks, create_task))
         .routes(routes!(get_task, change_task))
+        .routes(routes!(search_tasks))
         .routes(routes!(describe_task))
         .routes(routes!(move_task))
         .routes(routes!(comment))
@@ -169,4 +170,19 @@ async fn follow_up(
 ) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
     Ok(Json(app.engine.todos.follow_up(&caller, &task.address(), new).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Search {
+    /// Words, in any case.
+    text: String,
+    /// Without it, every project.
+    project: Option<String>,
+}
+
+/// The tasks whose title, description and comments between them have every word.
+#[utoipa::path(get, path = "/api/search", params(Search), responses((status = OK, body = Vec<TaskName>)))]
+async fn search_tasks(app: State, Query(search): Query<Search>) -> Reply<Vec<TaskName>> {
+    Ok(Json(app.engine.tasks.search(search.project.as_deref(), &search.text)?))
 }

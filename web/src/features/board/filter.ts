@@ -1,3 +1,4 @@
+import { taskKey } from "@/api/board-state";
 import type { Task } from "@/api/types";
 
 /** What the board shows, as it is in the URL. */
@@ -25,7 +26,8 @@ export function isNarrowed({ q, agent, status, priority, label }: Filter): boole
   return !!(q || agent || status || priority || label);
 }
 
-export function matcher(filter: Filter): (task: Task) => boolean {
+/** `found` has the tasks in whose description or comments the daemon has found the words. */
+export function matcher(filter: Filter, found?: ReadonlySet<string>): (task: Task) => boolean {
   const words = filter.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const hasWords = (task: Task) => {
     const text = `${task.id} ${task.title} ${agentOf(task)} ${labelsOf(task).join(" ")}`.toLowerCase();
@@ -37,7 +39,7 @@ export function matcher(filter: Filter): (task: Task) => boolean {
     (!filter.status || task.status === filter.status) &&
     (!filter.priority || task.priority === filter.priority) &&
     (!filter.label || labelsOf(task).includes(filter.label)) &&
-    (words.length === 0 || hasWords(task));
+    (words.length === 0 || hasWords(task) || !!found?.has(taskKey(task)));
 }
 
 type Order = (a: Task, b: Task) => number;

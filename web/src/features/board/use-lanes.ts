@@ -3,6 +3,7 @@ import { isSameList } from "@/api/live";
 import type { Project, Task } from "@/api/types";
 import { type Column, columnsOf } from "@/parts/columns";
 import { type Filter, matcher, sorter } from "./filter";
+import { useFound } from "./use-found";
 
 /** A column with the cards that it shows. */
 export interface Lane extends Column {
@@ -12,8 +13,9 @@ export interface Lane extends Column {
 /** A lane whose cards have not changed keeps its identity, so it is neither sorted nor rendered again. */
 export function useLanes(projects: Project[], tasks: Task[], filter: Filter): Lane[] {
   const known = useRef(new Map<string, { sort?: string; unsorted: Task[]; lane: Lane }>());
+  const found = useFound(filter.q);
   return useMemo(() => {
-    const byStatus = Map.groupBy(tasks.filter(matcher(filter)), (task) => task.status);
+    const byStatus = Map.groupBy(tasks.filter(matcher(filter, found)), (task) => task.status);
     return columnsOf(projects, byStatus.keys()).map((column) => {
       const unsorted = byStatus.get(column.status) ?? [];
       const last = known.current.get(column.status);
@@ -29,5 +31,5 @@ export function useLanes(projects: Project[], tasks: Task[], filter: Filter): La
       known.current.set(column.status, { sort: filter.sort, unsorted, lane });
       return lane;
     });
-  }, [projects, tasks, filter]);
+  }, [projects, tasks, filter, found]);
 }

@@ -1,0 +1,33 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { expect, test } from "./fixture";
+import { card, field } from "./screens";
+
+test("through a proxy, the refusal names the setting, and pairing lets the whole app through @phone", async ({
+  page,
+  world,
+}) => {
+  await world.addShop();
+  const daemon = new URL(await world.cli("url"));
+  const proxy = createServer((browser) => {
+    const upstream = connect(Number(daemon.port), daemon.hostname);
+    for (const side of [browser, upstream]) side.on("error", () => side.destroy());
+    browser.pipe(upstream).pipe(browser);
+  }).listen(0, "127.0.0.1");
+  await once(proxy.unref(), "listening");
+  const { port } = proxy.address() as AddressInfo;
+
+  await page.goto(`http://board.example:${port}/`);
+  await expect(page.getByText(/board\.example.*allowed_origins/)).toBeVisible();
+  // A forwarded port has a host that is allowed, and an origin that is not.
+  await page.goto(`http://localhost:${port}/${daemon.hash}`);
+  await expect(page.getByText(/localhost.*allowed_origins/s)).toBeVisible();
+
+  await page.goto(await world.cli("url", "--at", `http://board.example:${port}`));
+  await field(page, "New tasks").fill("echo through the proxy; touch a");
+  await page.keyboard.press("Enter");
+  await card(page, "SHOP-1").getByRole("link").click();
+  await expect(page.getByRole("button", { name: "Merge" })).toBeVisible();
+  await page.getByRole("tab", { name: "Terminal" }).click();
+  await expect(page.locator(".xterm").getByText("through the proxy").first()).toBeVisible();
+});
