@@ -22,11 +22,10 @@ test("the web app meets its goals", async ({ world, browser, page, signIn }) => 
   const large = await loads(browser, page);
   await page.reload();
 
+  // A page of the same origin, without the app.
   const bare = await page.context().newPage();
-  await bare.route("**/bare", (route) =>
-    route.fulfill({ contentType: "text/html", body: "<!doctype html><body>" }),
-  );
-  await bare.goto(new URL("/bare", page.url()).href);
+  await bare.goto(new URL("/assets/none", page.url()).href);
+  await bare.setContent("<!doctype html><body>");
   const [onScreen, onSocket] = await changes(world, page, bare);
   const plainList = await bare.evaluate(droppedFrames, { frames: FRAMES, plainRows: TASKS });
   await bare.close();

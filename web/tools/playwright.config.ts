@@ -7,7 +7,7 @@ export default defineConfig({
   ...journeys,
   testDir: ".",
   outputDir: "../test-results",
-  timeout: 600_000,
+  timeout: 300_000,
   use: { ...journeys.use, screenshot: "off" },
   projects: [{ name: "desktop", use: { viewport: { width: 1440, height: 860 } } }],
 });

@@ -102,7 +102,7 @@ impl Client {
             TaskAction::Retry(retry) => self.post(&path("retry"), retry),
             TaskAction::Check(recheck) => self.post(&path("check"), recheck),
             TaskAction::Comment(comment) => self.post(&path("comments"), comment),
-            TaskAction::Merge => self.post(&path("merge"), &()),
+            TaskAction::Merge => self.post(&path("merge"), &review::Merge::default()),
             TaskAction::Accept => self.post(&path("accept"), &()),
             TaskAction::Discard => self.post(&path("discard"), &()),
             TaskAction::Undo => self.post(&path("undo"), &()),

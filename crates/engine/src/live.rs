@@ -1,6 +1,6 @@
 //! Keeping a screen current: first everything, then whatever has changed, in order.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use agentboard_model::{
     Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, Token,
@@ -11,6 +11,9 @@ use tokio::sync::broadcast::{
 };
 
 use crate::{Events, Machine, Projects, Queue, Sessions, TaskAddress, Tasks};
+
+/// An empty update this often lets a screen tell a quiet board from a dead connection.
+const HEARTBEAT: Duration = Duration::from_secs(15);
 
 #[derive(Clone)]
 pub struct Screens {
@@ -58,6 +61,7 @@ impl Feed {
             tokio::select! {
                 change = self.changes.recv() => self.stale.note(change),
                 session = self.previews.recv() => self.stale.note_preview(session),
+                () = tokio::time::sleep(HEARTBEAT) => return Ok(Live::default()),
             }
         }
         while let Some(change) = ready(&mut self.changes) {

@@ -53,6 +53,13 @@ pub struct Review {
     pub comments: Vec<LineComment>,
 }
 
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Merge {
+    /// The `to` of the changes that were read. If the work is no longer that, nothing is merged.
+    pub to: Option<String>,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LineComment {

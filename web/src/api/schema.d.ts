@@ -1252,6 +1252,13 @@ export interface components {
             /** @description It holds everything, and replaces all that came before. */
             whole: boolean;
         };
+        Merge: {
+            /**
+             * @description The `to` of the changes that were read. If the work is no longer that, nothing is merged.
+             * @default null
+             */
+            to?: string | null;
+        };
         Message: {
             created: components["schemas"]["Time"];
             id: components["schemas"]["MessageId"];
@@ -2819,7 +2826,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Merge"] | null;
+            };
+        };
         responses: {
             200: {
                 headers: {

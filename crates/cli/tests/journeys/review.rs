@@ -78,7 +78,9 @@ fn a_review_reaches_the_agent_as_one_message_and_the_next_shows_only_what_change
     assert_eq!(all["files"][1]["version"], first["files"][1]["version"]);
     assert_has(&world.call("GET", &patch(&since, "path=a"), Value::Null)["text"], &[" 1\\n+2"]);
 
-    world.ok(&["task", "merge", "SHOP-1"]);
+    let merge = format!("{TASK}/merge");
+    assert_has(world.refused("POST", &merge, json!({"to": first["to"]})), &["has changed since you read it"]);
+    assert_eq!(world.call("POST", &merge, json!({"to": all["to"]}))["status"], "done");
     let late = world.refused("POST", &format!("{TASK}/review"), json!({"to": all["to"], "text": "Late."}));
     assert_has(late, &["Nothing was sent"]);
 }

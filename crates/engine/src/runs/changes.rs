@@ -80,6 +80,20 @@ impl Runs {
         Ok(self.repository(&self.require_run(address).await?).await?.require_tree(id).await?)
     }
 
+    pub(super) async fn require_unchanged(&self, run: &RunRecord, read: &str) -> Result<()> {
+        let (repository, (_, present)) =
+            (self.repository(run).await?, self.compared(run).await?.unwrap_or_default());
+        repository.require_tree(read).await?;
+        if repository.tree_of(read).await? == repository.tree_of(&present).await? {
+            return Ok(());
+        }
+        Err(Error::refused(format!(
+            "The work of {} has changed since you read it, so it was not merged.",
+            run.task.id
+        ))
+        .hint("Read its changes again."))
+    }
+
     /// The two git objects between which its work lies. None while it has none.
     pub(super) async fn compared(&self, run: &RunRecord) -> Result<Option<(String, String)>> {
         let recorded = run.fork_point.clone().zip(run.commit.clone());

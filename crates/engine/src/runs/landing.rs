@@ -5,6 +5,7 @@ use agentboard_git::Repository;
 use agentboard_journal::{Flag, RunRecord};
 use agentboard_model::{
     Change, Error, Phase, Result,
+    review::Merge,
     text::{inert, listed, one_line},
 };
 
@@ -19,9 +20,12 @@ use crate::TaskAddress;
 
 impl Runs {
     /// Returns once the work has landed, or with the cause. Work with no changes is accepted as done.
-    pub async fn merge(&self, address: &TaskAddress) -> Result<()> {
+    pub async fn merge(&self, address: &TaskAddress, Merge { to }: Merge) -> Result<()> {
         let mut listener = self.events.listen();
         let (turn, mut run) = self.take_run(address).await?;
+        if let Some(read) = to.filter(|_| run.awaits_verdict()) {
+            self.require_unchanged(&run, &read).await?;
+        }
         match (run.phase, run.flag) {
             _ if run.checkout.is_some() && run.awaits_verdict() => {
                 return self.keep_in_checkout(&mut run).await;

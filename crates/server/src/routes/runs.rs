@@ -1,7 +1,7 @@
 //! What can be asked of a task's run.
 
-use agentboard_model::{Output, Recheck, Retry, Run, Scope, Task};
-use axum::Json;
+use agentboard_model::{Output, Recheck, Retry, Run, Scope, Task, review::Merge};
+use axum::{Json, extract::rejection::JsonRejection};
 use utoipa_axum::routes;
 
 use super::{Routes, tasks::Which};
@@ -80,10 +80,16 @@ async fn check_task(
 }
 
 /// Answers once the work has landed, or with the cause.
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/merge", params(Which), responses((status = OK, body = Task)))]
-async fn merge_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/merge", params(Which), request_body = Option<Merge>,
+    responses((status = OK, body = Task)))]
+async fn merge_task(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    body: Result<Option<Json<Merge>>, JsonRejection>,
+) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.merge(&task.address()).await).await
+    task.after(&app, app.engine.runs.merge(&task.address(), body?.unwrap_or_default().0).await).await
 }
 
 /// Marks a task done that needed no change, or whose changes are in the user's checkout.
