@@ -22,17 +22,18 @@ test("the web app meets its goals", async ({ world, browser, page, signIn }) => 
   const large = await loads(browser, page);
   await page.reload();
 
-  // A page of the same origin, without the app.
-  const bare = await page.context().newPage();
-  await bare.goto(new URL("/assets/none", page.url()).href);
-  await bare.setContent("<!doctype html><body>");
-  const [onScreen, onSocket] = await changes(world, page, bare);
-  const plainList = await bare.evaluate(droppedFrames, { frames: FRAMES, plainRows: TASKS });
-  await bare.close();
-  const board = await page.evaluate(droppedFrames, {
-    frames: FRAMES,
-    selector: '[data-status="done"] .column-scroller',
-  });
+  await expect(page.getByRole("article", { name: "SHOP-1", exact: true })).toBeVisible();
+  await page.evaluate(seenOnScreen, "SHOP-1");
+  const onScreen = await changes(world, page);
+  const selector = '[data-status="done"] .column-scroller';
+  const board = await page.evaluate(droppedFrames, { frames: FRAMES, selector });
+
+  // The baselines are a page of the same origin, without the app.
+  await page.goto(new URL("/assets/none", page.url()).href);
+  await page.setContent("<!doctype html><body>");
+  await page.evaluate(seenOnSocket, await world.read(".agentboard/token"));
+  const onSocket = await changes(world, page);
+  const plainList = await page.evaluate(droppedFrames, { frames: FRAMES, plainRows: TASKS });
 
   console.log(
     `Chromium ${browser.version()}\n${"".padEnd(44)}${"agentboard".padStart(12)}${"baseline".padStart(12)}   ratio  goal`,
@@ -69,19 +70,14 @@ async function loads(browser: Browser, signedIn: Page) {
 }
 
 /** Stops and queues a task in turn. Each time counts from when the engine changed its run's phase. */
-async function changes(world: World, app: Page, bare: Page) {
+async function changes(world: World, page: Page) {
   const headers = { authorization: `Bearer ${await world.read(".agentboard/token")}` };
-  await app.evaluate(seenOnScreen, "SHOP-1");
-  await bare.evaluate(seenOnSocket, await world.read(".agentboard/token"));
-  const times: [number[], number[]] = [[], []];
+  const times: number[] = [];
   for (let change = 0; change < CHANGES; change++) {
     const [action, status] = change % 2 ? ["queue", "todo"] : ["stop", "backlog"];
-    const address = new URL(`/api/projects/shop/tasks/SHOP-1/${action}`, app.url());
+    const address = new URL(`/api/projects/shop/tasks/SHOP-1/${action}`, page.url());
     const { run } = await (await fetch(address, { method: "POST", headers })).json();
-    for (const [side, page] of [app, bare].entries()) {
-      const seen = await page.evaluate((status) => window.seen(status), status);
-      times[side]?.push(seen - Date.parse(run.since));
-    }
+    times.push((await page.evaluate((status) => window.seen(status), status)) - Date.parse(run.since));
   }
   return times;
 }

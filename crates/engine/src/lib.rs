@@ -93,6 +93,9 @@ impl Engine {
         sessions.resume().await?;
         machine.tidy();
         tokio::spawn(queue.clone().run());
+        // A first listing is the slow one, and a browser is usually about to ask.
+        let listing = projects.clone();
+        tokio::spawn(async move { listing.list() });
         // The first caller should see what happened while there was no daemon.
         let _ =
             tokio::time::timeout(CATCH_UP_PATIENCE, tokio::spawn(catch_up(sessions.clone(), runs.clone())))

@@ -69,7 +69,7 @@ pub fn apply(project: &ProjectFile, id: &TaskId, text: &str, edit: &Edit) -> Res
     }
     let edited = with_fields(head, &old, &new)? + &body;
     // People write YAML in many ways, so the result is read back before it is trusted.
-    if task::fields(project, id, &edited).is_ok_and(|read| read == new) {
+    if task::parse(project, id, &edited).is_ok_and(|read| read.fields == new) {
         Ok(edited)
     } else {
         Err("its frontmatter is laid out in a way that cannot be edited safely".into())

@@ -1,6 +1,6 @@
 //! Projects and tasks as Markdown files.
 //!
-//! The files are the truth: nothing is cached, and an edit changes only the bytes it must. Other programs
+//! The files are the truth: each is read on every use, and an edit changes only the bytes it must. Other programs
 //! may write the same files, so every writer takes the same lock files as they do.
 
 mod attachments;
@@ -8,6 +8,7 @@ mod body;
 mod edit;
 mod frontmatter;
 mod lock;
+mod memo;
 mod project;
 mod structure;
 mod task;
@@ -23,11 +24,13 @@ use agentboard_model::{Context, Error, ProjectFile, Result, TaskFields, TaskId};
 use agentboard_os::files;
 pub use edit::{Description, Edit};
 use lock::LockFile;
+use memo::Memo;
 pub use task::TaskFile;
 
 #[derive(Debug, Clone)]
 pub struct Vault {
     root: PathBuf,
+    memo: Memo,
 }
 
 /// What could be read, and why the rest could not. One damaged file hides no other.
@@ -54,7 +57,7 @@ impl Vault {
     pub fn open(root: &Path) -> Result<Self> {
         let action = format!("open the vault {}", root.display());
         files::create_private_dir(&root.join("projects")).context(&action)?;
-        Ok(Self { root: fs::canonicalize(root).context(action)? })
+        Ok(Self { root: fs::canonicalize(root).context(action)?, memo: Memo::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -122,7 +125,7 @@ impl Vault {
 
     pub fn task_fields(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFields>> {
         match self.task_path(&project.slug, id) {
-            Some(path) => read(&path, |text| task::fields(project, id, text)),
+            Some(path) => read(&path, |text| task::fields(project, id, self.memo.parse(&path, text)?)),
             None => Ok(None),
         }
     }

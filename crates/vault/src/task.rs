@@ -17,9 +17,9 @@ pub struct TaskFile {
 }
 
 /// The frontmatter as people write it, where any field may be missing or empty.
-#[derive(Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Written {
+pub struct Written {
     title: Option<String>,
     status: Option<String>,
     priority: Option<String>,
@@ -45,12 +45,14 @@ struct Written {
 
 pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile, String> {
     let (_, body_start) = frontmatter::locate(text)?;
-    Ok(TaskFile { fields: fields(project, id, text)?, body: body::parse(&text[body_start..]) })
+    Ok(TaskFile {
+        fields: fields(project, id, frontmatter::parse(text)?)?,
+        body: body::parse(&text[body_start..]),
+    })
 }
 
 /// The file's name decides the id, so that a copied file is a task of its own.
-pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFields, String> {
-    let written: Written = frontmatter::parse(text)?;
+pub fn fields(project: &ProjectFile, id: &TaskId, written: Written) -> Result<TaskFields, String> {
     let status = written.status.unwrap_or_else(|| project.statuses[0].id.clone());
     let known = project.statuses.iter().find(|known| known.id.eq_ignore_ascii_case(&status));
     let created = written.created.unwrap_or_default();

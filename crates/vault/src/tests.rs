@@ -176,6 +176,17 @@ fn a_damaged_file_is_named_with_its_line_while_the_others_load() {
 }
 
 #[test]
+fn an_edit_that_keeps_a_files_size_and_time_is_still_listed_at_once() {
+    let (dir, vault) = vault();
+    let path = dir.path().join("projects/shop/tasks/SHOP-1.md");
+    for title in ["one", "two", "one"] {
+        fs::write(&path, format!("---\ntitle: {title}\n---\n")).unwrap();
+        fs::File::open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(vault.tasks(&shop()).unwrap().items[0].title, title);
+    }
+}
+
+#[test]
 fn writers_at_the_same_moment_get_numbers_of_their_own() {
     let (_dir, vault) = vault();
     std::thread::scope(|scope| {
