@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { expect, test } from "../tests/fixture";
 import { card, field } from "../tests/screens";
 
-test.use({ viewport: { width: 1440, height: 620 }, deviceScaleFactor: 2, colorScheme: "dark" });
+test.use({ viewport: { width: 1440, height: 500 }, deviceScaleFactor: 2, colorScheme: "dark" });
 
 test("the demo's board", async ({ world, page }) => {
   const demo = spawn(world.path("bin/agentboard"), ["demo", "--web"], { env: world.env });
