@@ -35,7 +35,7 @@ impl Runs {
         let (_turn, task, previous) = self.take(address).await?;
         match previous {
             Some(mut run) if run.phase == Phase::Queued => {
-                run.at_once |= at_once;
+                run.at_once = at_once;
                 self.save(&mut run).await
             }
             Some(run) if !run.offers(Action::Queue) => Err(not_now(&run, "queued")),

@@ -1,7 +1,8 @@
 //! Moving a task's card, which does what the column it lands in stands for.
 
+use agentboard_journal::RunRecord;
 use agentboard_model::{
-    Result, TaskChange, Token,
+    Error, Result, TaskChange, Token,
     board::{self, Meaning, Move},
 };
 use agentboard_vault::Edit;
@@ -11,6 +12,21 @@ use super::Tasks;
 use crate::TaskAddress;
 
 impl Tasks {
+    /// Starts it even if the queue is off or full. If it must wait for anything else, it is left queued.
+    pub async fn start(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
+        self.runs.queue(caller, address, true).await?;
+        self.queue.pass().await?;
+        let Some(run) =
+            self.runs.latest(&self.projects.locate(address)?).await?.filter(RunRecord::is_waiting)
+        else {
+            return Ok(());
+        };
+        if run.at_once {
+            self.runs.queue(caller, address, false).await?;
+        }
+        Err(Error::refused(format!("{} cannot start yet. {}", address.id, run.reason)).hint("It is queued."))
+    }
+
     pub async fn move_to(&self, caller: &Token, address: &TaskAddress, to: Move) -> Result<()> {
         let (project, task) = (self.projects.locate(address)?.project, self.get(address).await?);
         let by_hand = task.fields.assignee == "human" || !self.is_runnable(&project.slug);
@@ -21,9 +37,8 @@ impl Tasks {
                 self.write(caller, address, Edit { status: Some(to.status.clone()), ..Edit::default() })
                     .await?
             }
-            Meaning::Queue | Meaning::Start => {
-                self.runs.queue(caller, address, meaning == Meaning::Start).await?
-            }
+            Meaning::Queue => self.runs.queue(caller, address, false).await?,
+            Meaning::Start => self.start(caller, address).await?,
             Meaning::Stop => self.runs.stop(address).await?,
         }
 

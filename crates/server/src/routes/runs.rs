@@ -38,7 +38,7 @@ async fn get_job_output(app: State, Path(task): Path<Which>) -> Reply<Output> {
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/start", params(Which), responses((status = OK, body = Task)))]
 async fn start_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.queue(&caller, &task.address(), true).await).await
+    task.after(&app, app.engine.tasks.start(&caller, &task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/queue", params(Which), responses((status = OK, body = Task)))]

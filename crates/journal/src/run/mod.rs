@@ -1,10 +1,12 @@
 //! A run as it is stored.
 
+mod meaning;
+
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    Action, ApprovalId, Attention, Check, Comment, MessageId, Model, Phase, Priority, Run, RunId, SessionId,
-    Stage, TaskId, TaskOptions, Time,
+    ApprovalId, Check, Comment, MessageId, Model, Phase, Priority, RunId, SessionId, Stage, TaskId,
+    TaskOptions, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -231,156 +233,4 @@ pub enum Teardown {
     Workspace,
     /// Its changes are to leave the user's checkout, or to come back.
     Checkout,
-}
-
-impl RunRecord {
-    pub fn is_unsettled(&self) -> bool {
-        !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some()
-    }
-
-    /// It is under way, or has work that has neither landed nor been discarded.
-    pub fn is_open(&self) -> bool {
-        !self.phase.is_over() || (self.has_work() && self.phase != Phase::Landed)
-    }
-
-    /// It has a workspace, or has begun in the user's checkout and has not been taken back.
-    pub fn has_work(&self) -> bool {
-        let begun = |checkout: &Checkout| self.fork_point.is_some() && checkout.discarded.is_none();
-        self.workspace.is_some() || self.checkout.as_ref().is_some_and(begun)
-    }
-
-    /// The queue has yet to start it, or to start it again.
-    pub fn is_waiting(&self) -> bool {
-        self.phase == Phase::Queued || self.flag == Some(Flag::Prerequisite)
-    }
-
-    /// No other run may change the user's checkout now.
-    pub fn occupies_checkout(&self) -> bool {
-        self.checkout.as_ref().is_some_and(|checkout| {
-            checkout.open || self.holds_slot() || self.teardown == Some(Teardown::Checkout)
-        })
-    }
-
-    pub fn standing(&self) -> Standing {
-        Standing { phase: self.phase, flag: self.flag, stage: self.stage, reason: self.reason.clone() }
-    }
-
-    /// Where it stood, if its work has been put away and can be brought back.
-    pub fn discarded_from(&self) -> Option<&Standing> {
-        self.saved
-            .as_ref()
-            .map(|saved| &saved.standing)
-            .or(self.checkout.as_ref().and_then(|it| it.discarded.as_ref()))
-    }
-
-    pub fn attention(&self) -> Option<Attention> {
-        match (self.phase, self.flag) {
-            (Phase::Ready, _) => Some(Attention::Review),
-            (_, Some(Flag::Dialog)) if self.approval.is_some() => Some(Attention::Approval),
-            (_, Some(Flag::Dialog | Flag::Unfinished)) if !self.turn_failed => Some(Attention::Question),
-            (phase, _) => phase.needs_person().then_some(Attention::Failed),
-        }
-    }
-
-    /// Whether this is worth offering for the task whose latest run it is.
-    pub fn offers(&self, action: Action) -> bool {
-        let phase = self.phase;
-        let is_settled = matches!(phase, Phase::Landing | Phase::Landed | Phase::Discarded);
-        let nothing_to_merge = self.checkout.is_some() || self.changed_files == Some(0);
-        match action {
-            Action::Queue => phase.is_over() && phase != Phase::Landed,
-            Action::Start => phase == Phase::Queued || self.offers(Action::Queue),
-            Action::Stop => !is_settled && phase != Phase::Stopped,
-            Action::Retry => self.is_replaceable() && phase != Phase::Queued,
-            Action::Check => {
-                self.has_work() && (self.awaits_verdict() || matches!(phase, Phase::Failed | Phase::Stopped))
-            }
-            Action::Override => {
-                self.offers(Action::Check)
-                    && self.check.as_ref().is_some_and(|check| !check.lets_through(&check.commit))
-            }
-            // A failed check is passed by overriding it; any other gate may have been put right by hand.
-            Action::Merge => {
-                !nothing_to_merge
-                    && (phase == Phase::Ready
-                        || (self.flag == Some(Flag::Gate) && !self.offers(Action::Override)))
-            }
-            Action::Accept if self.checkout.is_some() => {
-                self.awaits_verdict() && !self.offers(Action::Override)
-            }
-            Action::Accept => nothing_to_merge && self.awaits_verdict(),
-            Action::Discard => !is_settled && self.has_work(),
-            Action::Undo => phase == Phase::Discarded && self.discarded_from().is_some(),
-            Action::Send => !is_settled,
-            Action::FollowUp => phase == Phase::Landed,
-            Action::Archive => phase.is_over(),
-            Action::Restore => false,
-        }
-    }
-
-    /// Its agent is in the middle of its work, if perhaps at a dialog.
-    pub fn is_at_work(&self) -> bool {
-        self.phase == Phase::Working || self.flag == Some(Flag::Dialog)
-    }
-
-    /// Its agent has ended its turn, and what it left is for a person to judge.
-    pub fn awaits_verdict(&self) -> bool {
-        self.phase == Phase::Ready || matches!(self.flag, Some(Flag::Unfinished | Flag::Gate))
-    }
-
-    /// Another attempt may take its place.
-    pub fn is_replaceable(&self) -> bool {
-        self.phase == Phase::Queued || !(self.phase == Phase::Landed || self.phase.is_underway())
-    }
-
-    /// Its session has been given the prompt and all the feedback.
-    pub fn has_given_all(&self) -> bool {
-        self.given == Some(self.feedback.len())
-    }
-
-    pub fn holds_slot(&self) -> bool {
-        matches!(self.phase, Phase::Preparing | Phase::Working | Phase::Checking)
-            || self.flag == Some(Flag::Dialog)
-    }
-
-    /// The time that counts toward its limit: only what the agent spends working.
-    pub fn worked_until(&self, now: Time) -> Duration {
-        self.worked + if self.phase == Phase::Working { now.since(self.since) } else { Duration::ZERO }
-    }
-
-    pub fn view(&self, now: Time) -> Run {
-        Run {
-            id: self.id.clone(),
-            number: self.number,
-            phase: self.phase,
-            since: self.since,
-            reason: self.reason.clone(),
-            approval: self.approval.clone(),
-            in_checkout: self.checkout.is_some(),
-            added: self.lines.0,
-            removed: self.lines.1,
-            agent: self.agent.clone(),
-            account: "default".into(),
-            model: self.model,
-            session: self.session.clone().filter(|_| self.given.is_some()),
-            branch: self.workspace.as_ref().map(|workspace| workspace.branch.clone()),
-            base: self.base.clone(),
-            target: self.target.clone(),
-            worktree: self.workspace.as_ref().map(|workspace| workspace.path.clone()),
-            summary: self.summary.clone(),
-            commit: self.commit.clone(),
-            changed_files: self.changed_files,
-            generated: self.generated.clone(),
-            check: self.check.clone(),
-            landed: self.result.clone().filter(|_| self.phase == Phase::Landed),
-            output: self.output.clone(),
-            left_out: self.saved.as_ref().map(|saved| saved.left_out.clone()).unwrap_or_default(),
-            time_limit: self.time_limit,
-            worked_seconds: self.worked_until(now).as_secs(),
-            working_since: (self.phase == Phase::Working)
-                .then(|| Time::from_millis(self.since.millis() - self.worked.as_millis() as i64)),
-            warning: self.warning.clone(),
-            created: self.created,
-        }
-    }
 }
