@@ -71,6 +71,17 @@ test("a lost connection is shown, keeps the draft, and the page catches up by it
   await expect(page.getByRole("button", { name: "New session" }).first()).toBeVisible();
 });
 
+test("a socket that has gone silent is given up for a new one", async ({ page, signIn }) => {
+  await page.clock.install();
+  let sockets = 0;
+  page.on("websocket", () => sockets++);
+  await signIn("/board?project=shop");
+  await expect(card(page, "SHOP-1")).toBeVisible();
+  await page.clock.fastForward(41_000);
+  await expect.poll(() => sockets).toBe(2);
+  await expect(page.getByText("agentboard is not answering")).toBeHidden();
+});
+
 test("an upload over the limit, a damaged file and a deleted task are explained, and lose no draft", async ({
   page,
   world,
@@ -90,10 +101,13 @@ test("an upload over the limit, a damaged file and a deleted task are explained,
 
   await button(page, "Edit").click();
   await field(page, "Description").fill("To the nearest cent.");
+  await button(page, "Change").click();
+  await field(page, "Title").fill("Round up");
+  await page.keyboard.press("Escape");
   await world.sh("rm ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");
   await expect(page.getByRole("heading", { name: "SHOP-1 is gone" })).toBeVisible();
   await expect(page.getByRole("region", { name: "Unsent text" })).toHaveText(
-    "To the nearest cent. Half a thought",
+    "Round up To the nearest cent. Half a thought",
   );
   await checkScreen(page, "task-gone");
 

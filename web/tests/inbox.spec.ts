@@ -23,6 +23,7 @@ async function fillInbox(world: World) {
 
 test("the inbox is cleared from the keyboard alone", async ({ page, world, signIn }) => {
   await fillInbox(world);
+  await page.clock.install();
   await signIn("/board?project=shop");
   await expect(page).toHaveTitle("(4) agentboard");
   await expect(page.getByRole("figure", { name: "Progress" })).toHaveText(
@@ -31,6 +32,11 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
   await checkScreen(page, "board");
   const press = (key: string) => page.keyboard.press(key);
   const opened = (id: string) => expect(card(page, id).getByRole("tablist")).toBeVisible();
+
+  const decide = async (key: string) => {
+    await expect(button(page, "Merge")).toBeEnabled();
+    await press(key);
+  };
 
   await press("g");
   await press("i");
@@ -56,9 +62,17 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
     /mended.*Ready to review/,
   ]);
   await checkScreen(page, "inbox-review");
+  await expect(button(page, "Merge")).toBeEnabled();
+  // The second click of a double click decides nothing, and nor does a key on what has only just opened.
+  await button(page, "Merge").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.clock.pauseAt(Date.now() + 10_000);
   await press("j");
   await opened("SHOP-4");
-  await press("Shift+D");
+  await press("m");
+  await page.clock.resume();
+  await decide("Shift+D");
   await expect(messages(page)).toContainText("Discarded the work on SHOP-4.");
 
   await opened("SHOP-1");
@@ -70,10 +84,10 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
   await opened("SHOP-1");
   await press("k");
   await opened("SHOP-2");
-  await press("m");
+  await decide("m");
   await expect(messages(page)).toContainText("SHOP-2 landed on main.");
   await opened("SHOP-1");
-  await press("m");
+  await decide("m");
   await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
   await expect(messages(page)).toContainText("SHOP-1 landed on main.");
   expect(await world.sh("ls")).toBe("README\na\nb");

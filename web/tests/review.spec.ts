@@ -101,6 +101,12 @@ test("a change is read, commented on and read again since that review @phone", a
   await expect(page.getByRole("button", { name: "Merge" })).toBeVisible();
   await checkScreen(page, "changes-outdated");
 
+  await page.getByRole("button", { name: "Merge" }).click();
+  await page
+    .getByRole("dialog", { name: "You have 2 unsent comments" })
+    .getByRole("button", { name: "Go back" })
+    .click();
+
   await world.write("work", "echo 'Refunded lines are skipped.' > NOTES; echo Answered");
   await page.getByRole("button", { name: "Send 2 comments" }).click();
   await expect(fileOf(page, "NOTES")).toBeVisible();
@@ -109,7 +115,9 @@ test("a change is read, commented on and read again since that review @phone", a
   expect(prompt).toMatch(
     /`src\/amount\.ts`, line 7:\n```\n {2}const given = .*\n```\nWhat if a line was refunded once\?/,
   );
-  expect(prompt).toContain("  return gross - given;\n```\nNever below zero");
+  expect(prompt).toContain(
+    "  return gross - given;\n```\nNever below zero\n(The line number is from an earlier version",
+  );
 
   await page.getByRole("button", { name: "Since my last review" }).click();
   await expect(page.getByRole("tabpanel").getByRole("region")).toHaveText([/Refunded lines are skipped/]);
@@ -117,6 +125,42 @@ test("a change is read, commented on and read again since that review @phone", a
   await page.getByRole("tab", { name: "Terminal" }).click();
   await expect(terminalOf(page)).toContainText("Answered");
   await checkScreen(page, "task-terminal");
+});
+
+test("nothing in a line is hidden, a comment follows its line unseen, and only what was read is merged", async ({
+  world,
+  signIn,
+  page,
+}) => {
+  await world.addShop();
+  await finishedTask(world, `printf 'one\u202E\\n%02000dend\\n' 0 > a`);
+  await signIn(changesTab);
+  const file = fileOf(page, "a");
+  await expect(file).toContainText("one<U+202E>");
+  await file.getByRole("button", { name: "Show all: 3 more characters" }).click();
+  await expect(file).toContainText("0end");
+  await file.getByRole("button", { name: "Comment on added line 1" }).click();
+  await page.keyboard.type("Why?\n");
+
+  await page.getByRole("tab", { name: "Overview" }).click();
+  await world.write("work", "sed -i '1i zero' a; pwd > ~/worktree");
+  await world.cli("task", "comment", "SHOP-1", "Go on", "--send");
+  await world.cli("task", "wait", "SHOP-1");
+  await world.write("work", "echo b > b");
+  await page.getByRole("button", { name: "Send 1 comment" }).click();
+  await expect.poll(() => world.read("prompt")).toContain("`a`, line 2:");
+
+  await page.getByRole("tab", { name: "Changes 2" }).click();
+  const merge = page.getByRole("button", { name: "Merge" });
+  await expect(fileOf(page, "b")).toBeVisible();
+  await expect(merge).toBeEnabled();
+  await page.route("**/merge", async (route) => {
+    await world.sh('echo late > "$(cat ~/worktree)/late"');
+    await route.continue();
+  });
+  await merge.click();
+  await expect(page.getByRole("alert")).toContainText("has changed since you read it");
+  await expect(fileOf(page, "late")).toBeVisible();
 });
 
 test("binary, huge and very many files are explained, and only what is near is rendered", async ({

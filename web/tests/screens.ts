@@ -19,15 +19,18 @@ export function goTo(page: Page, screen: string) {
     .click();
 }
 
-/** Pastes a file into a field, as from the clipboard. */
-export function pasteFile(field: Locator, name: string, bytes: Buffer) {
+/** Pastes a file into a field, as from the clipboard. Says whether the browser was left to paste the text. */
+export function pasteFile(field: Locator, name: string, bytes: Buffer, text = "") {
   return field.evaluate(
-    (element, [name, base64]) => {
+    (element, [name, base64, text]) => {
       const clipboardData = new DataTransfer();
       clipboardData.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
-      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+      clipboardData.setData("text/plain", text);
+      return element.dispatchEvent(
+        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+      );
     },
-    [name, bytes.toString("base64")] as const,
+    [name, bytes.toString("base64"), text] as const,
   );
 }
 

@@ -183,6 +183,7 @@ test.describe("with the real Claude Code", () => {
     await card.getByRole("textbox", { name: "Reply" }).fill("Then ask me");
     await page.keyboard.press("Enter");
     await expect(card.getByRole("list", { name: "Outbox" }).getByText("Then ask me")).toBeInViewport();
+    await expect(card.getByRole("button", { name: "Menu keys" })).toBeHidden();
     await checkScreen(page, "sessions-approval");
     await card.getByRole("button", { name: "Allow" }).click();
     await expect(cardsIn(page, "Needs you").getByRole("log")).toContainText("Per order");
@@ -215,10 +216,13 @@ test.describe("with the real Claude Code", () => {
     await expect(column(page, "Needs you").getByRole("log")).toContainText("Where do we round?");
     await page.keyboard.press("r");
     await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();
+    await page.keyboard.type("Half a reply");
     await page.getByRole("tab", { name: "Terminal" }).click();
     await expect(terminalOf(page)).toContainText("Where do we round?");
     await checkScreen(page, "inbox-task-question");
     await page.getByRole("button", { name: "Press enter" }).click();
     await expect.poll(() => world.cli("task", "show", "SHOP-1")).toContain("Thank you.");
+    await signIn("/projects/shop/tasks/SHOP-1?tab=overview");
+    await expect(page.getByRole("textbox", { name: "Comment" })).toHaveValue("Half a reply");
   });
 });

@@ -22,7 +22,8 @@ test("a description is edited with files, kept as a version, and never overwritt
   await expect(description.getByRole("img", { name: "receipt.png" })).toHaveJSProperty("naturalWidth", 1);
 
   await field(page, "Comment").fill("Here is the log:");
-  await pasteFile(field(page, "Comment"), "run.log", Buffer.from("a cent is missing"));
+  expect(await pasteFile(field(page, "Comment"), "image.png", onePixel, "cells\tof a sheet")).toBe(true);
+  await pasteFile(field(page, "Comment"), "run.log", Buffer.from("a cent is missing"), "run.log");
   await expect(field(page, "Comment")).toHaveValue(/run\.log/);
   await button(page, "Comment").click();
   const download = page.waitForEvent("download");
@@ -39,6 +40,17 @@ test("a description is edited with files, kept as a version, and never overwritt
   await expect(field(page, "Description")).toHaveValue("Mine.");
   await button(description, "Replace it with mine").click();
   await expect(description.getByRole("paragraph")).toHaveText("Mine.");
+
+  const form = page.getByRole("dialog");
+  await button(page, "Change").click();
+  await field(form, "Description").fill("From the form.");
+  await world.sh("sed -i '0,/^Mine/s//Theirs/' ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");
+  await expect(form.getByRole("alert")).toContainText("Theirs.");
+  await button(form, "Save").click();
+  await expect(form.getByRole("alert")).toHaveCount(2);
+  await button(form, "Replace it with mine").click();
+  await button(form, "Save").click();
+  await expect(description.getByRole("paragraph")).toHaveText("From the form.");
 
   await page.getByRole("tab", { name: "Updates" }).click();
   await page.getByText("v2").click();
@@ -79,6 +91,7 @@ test("a run is stopped and retried, its failing check is overridden, and the ear
   await checkScreen(page, "task-runs");
   await button(page, "Show run 1").click();
   await expect(page.getByText("This is run 1, an earlier one.")).toBeVisible();
+  await expect(button(page, "Merge")).toBeHidden();
   await button(page, "Show the latest").click();
 
   // A refused merge says what is in the way, and can be tried again.

@@ -9,7 +9,7 @@ test("output is coloured text that can be searched, copied and followed", async 
      printf '\033[38;2;200;30;120mtrue colour\033[m\n%s\n' '${markup}'
      printf '\033]8;;javascript:alert(3)\033\\trap\033]8;;\033\\\n'
      echo http://localhost:1/docs
-     read -r; exit 3`,
+     read -r; printf '\033]52;c;aGVsbG8=\a'; read -r; exit 3`,
   );
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.context().route("http://localhost:1/**", (route) => route.fulfill({ body: "Docs" }));
@@ -42,6 +42,12 @@ test("output is coloured text that can be searched, copied and followed", async 
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("needle");
 
   await page.keyboard.press("Enter");
+  const offer = page.getByRole("status").filter({ hasText: "The program offers to copy hello" });
+  await expect(offer).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("needle");
+  await page.keyboard.press("Enter");
+  await offer.getByRole("button", { name: "Copy" }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("hello");
   await expect(terminal).toContainText("This is its last screen");
   await page.reload();
   await expect(terminal).toContainText("true colour");

@@ -21,6 +21,8 @@ interface Connection {
 export const useConnection = create<Connection>(() => ({ status: "connecting", loaded: false }));
 
 const retryMilliseconds = 1000;
+/** The daemon says something every 15 seconds. A socket whose other end has gone may never close. */
+const longestSilence = 40_000;
 
 export async function connect() {
   await signInFromLink();
@@ -51,10 +53,26 @@ function listen() {
   if (!storedToken()) return useConnection.setState({ status: "signed_out" });
   if (useConnection.getState().status === "signed_out") useConnection.setState({ status: "connecting" });
   const socket = openSocket("/api/live");
-  socket.onmessage = ({ data }) => receive(JSON.parse(data));
-  socket.onclose = async () => {
+  const listening = new AbortController();
+  const { signal } = listening;
+  let heardAt = Date.now();
+  const checkSilence = () => Date.now() - heardAt > longestSilence && onLost();
+  const watch = setInterval(checkSilence, retryMilliseconds);
+  async function onLost() {
+    listening.abort();
+    clearInterval(watch);
+    socket.close();
     if (await isAnswering()) setTimeout(listen, retryMilliseconds);
-  };
+  }
+  function onMessage({ data }: MessageEvent<string>) {
+    heardAt = Date.now();
+    receive(JSON.parse(data));
+  }
+  socket.addEventListener("message", onMessage, { signal });
+  socket.addEventListener("close", onLost, { signal });
+  // Timers stand still in a hidden tab and on a sleeping phone.
+  document.addEventListener("visibilitychange", checkSilence, { signal });
+  addEventListener("online", checkSilence, { signal });
 }
 
 /** Waits out the daemon's absence. A socket does not say why it closed, but a plain request does. */
@@ -62,7 +80,7 @@ async function isAnswering(): Promise<boolean> {
   useConnection.setState({ status: "away" });
   for (;;) {
     try {
-      await api.GET("/api/live");
+      await api.GET("/api/live", { signal: AbortSignal.timeout(longestSilence) });
       return true;
     } catch (error) {
       if (hasKind(error, "unauthorized", "forbidden")) {

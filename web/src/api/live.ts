@@ -1,6 +1,6 @@
 // The pushed state. Select as little as you need: a component renders again when its selection changes.
 
-import { useRef } from "react";
+import { useMemo, useRef } from "react";
 import { create } from "zustand";
 import { type BoardState, nothing, taskKey } from "./board-state";
 import type { Project, Run, Session, Span, Task, TaskName } from "./types";
@@ -12,7 +12,7 @@ export const usePreviews = create<Record<string, Span[][]>>(() => ({}));
 
 /** zustand's own `shallow` copies both lists into maps, which is slow for thousands of tasks. */
 export function isSameList<T>(a: T[], b: T[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
+  return a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
 }
 
 /** A list that keeps its identity for as long as its items do. */
@@ -37,8 +37,33 @@ export function useTask(name: TaskName) {
   return useLive((state) => state.tasks.get(taskKey(name)));
 }
 
-export function useTasks(wanted: (task: Task) => unknown) {
-  return useList((state) => [...state.tasks.values()].filter(wanted));
+/** Works something out once for each state of the tasks, however many ask and whatever else is pushed. */
+export function fromTasks<T>(derive: (tasks: Task[]) => T): (tasks: BoardState["tasks"]) => T {
+  let last: { tasks: BoardState["tasks"]; value: T } | undefined;
+  return (tasks) => {
+    if (last?.tasks !== tasks) last = { tasks, value: derive([...tasks.values()]) };
+    return last.value;
+  };
+}
+
+/** Those of one project, or all. */
+export function useTasks(project: string | undefined) {
+  const select = useMemo(
+    () => fromTasks((tasks) => (project ? tasks.filter((task) => task.project === project) : tasks)),
+    [project],
+  );
+  return useList((state) => select(state.tasks));
+}
+
+const activeTasks = fromTasks((tasks) =>
+  tasks.filter(
+    ({ attention, run }) => attention || (run && run.phase !== "landed" && run.phase !== "discarded"),
+  ),
+);
+
+/** Picks among the few tasks that need a person or have an open run. */
+export function useActiveTasks(wanted: (task: Task) => unknown) {
+  return useList((state) => activeTasks(state.tasks).filter(wanted));
 }
 
 export function useSession(id: string | null | undefined) {
@@ -68,6 +93,14 @@ function putTask(task: Task) {
   useLive.setState((state) => ({ tasks: new Map(state.tasks).set(taskKey(task), task) }));
 }
 
+/** Each refused guess, and what it replaced, which may be a refused guess too. */
+const refused = new WeakMap<Task, Task>();
+
+function unrefused(task: Task): Task {
+  const before = refused.get(task);
+  return before ? unrefused(before) : task;
+}
+
 /** Shows a change before the daemon has pushed it, and takes it back if `request` fails. */
 export async function optimistically<T>(task: Task, change: Partial<Task>, request: Promise<T>): Promise<T> {
   const current = () => useLive.getState().tasks.get(taskKey(task));
@@ -77,7 +110,8 @@ export async function optimistically<T>(task: Task, change: Partial<Task>, reque
   try {
     return await request;
   } catch (error) {
-    if (current() === guess) putTask(before);
+    refused.set(guess, before);
+    if (current() === guess) putTask(unrefused(guess));
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 // What is fetched rather than pushed. A query under `taskQuery` or `sessionQuery` is fetched again
 // whenever that task or session is pushed.
 
-import { type Query, QueryClient, useQuery } from "@tanstack/react-query";
+import { type Query, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import { taskKey } from "./board-state";
 import { api, ofTask, ok } from "./client";
 import type { Live, TaskName } from "./types";
@@ -53,6 +53,14 @@ export function useTaskDetail(task: TaskName) {
   return useQuery({
     queryKey: taskQuery(task, "detail"),
     queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}", { params: ofTask(task) })),
+  });
+}
+
+export function changesQuery(task: TaskName, run: string | undefined, sinceReview = false) {
+  const params = { ...ofTask(task), query: { run, sinceReview } };
+  return queryOptions({
+    queryKey: taskQuery(task, "changes", run, sinceReview),
+    queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/changes", { params })),
   });
 }
 

@@ -1,7 +1,7 @@
 import { Link, useMatches, useRouter } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { useProjects, useSessions, useTasks } from "@/api/live";
+import { useActiveTasks, useProjects, useSessions } from "@/api/live";
 import { useInboxItems } from "@/parts/inbox-items";
 import { useScope } from "@/parts/scope";
 import { isWorking } from "@/parts/task-state";
@@ -94,7 +94,7 @@ function ProjectTab({
 
 function Activity({ project }: { project: string }) {
   const items = useInboxItems(project);
-  const tasks = useTasks((task) => task.project === project && isWorking(task));
+  const tasks = useActiveTasks((task) => task.project === project && isWorking(task));
   const sessions = useSessions(
     (session) => session.project === project && !session.task && session.state === "working",
   );

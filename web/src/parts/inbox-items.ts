@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { taskKey } from "@/api/board-state";
-import { useSessions, useTasks } from "@/api/live";
+import { useActiveTasks, useSessions } from "@/api/live";
 import type { Attention, Session, Task } from "@/api/types";
 
 /** A task or a session that needs a person. A task's session is listed as the task. */
@@ -17,7 +17,7 @@ const urgency: Attention[] = ["approval", "question", "failed", "review"];
 
 /** What holds an agent up comes first, and within a kind what has waited longest. */
 export function useInboxItems(scope?: string): InboxItem[] {
-  const tasks = useTasks((task) => task.attention);
+  const tasks = useActiveTasks((task) => task.attention);
   const sessions = useSessions((session) => session.attention && !session.task);
   return useMemo(
     () =>

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ClipboardEvent, type DragEvent, useState } from "react";
 import { upload } from "@/api/client";
+import { pastedFiles } from "@/ui/pasted-files";
 import { toastError } from "@/ui/toast";
 
 /** Puts files where a session can read them, and hands over each one's path, quoted for a shell. */
@@ -20,12 +21,12 @@ export function useSessionFiles(session: string, onPath: (path: string) => void)
 /** The attributes of an element that takes dropped and pasted files, before any field inside it does. */
 export function useFileTarget(onFiles: ((files: File[]) => void) | undefined) {
   const [isOver, setOver] = useState(false);
-  function take(event: DragEvent | ClipboardEvent, { files }: DataTransfer) {
+  function take(event: DragEvent | ClipboardEvent, files: File[]) {
     setOver(false);
     if (files.length === 0) return;
     event.preventDefault();
     event.stopPropagation();
-    onFiles?.([...files]);
+    onFiles?.(files);
   }
   if (!onFiles) return {};
   return {
@@ -36,7 +37,7 @@ export function useFileTarget(onFiles: ((files: File[]) => void) | undefined) {
       setOver(true);
     },
     onDragLeave: () => setOver(false),
-    onDropCapture: (event: DragEvent) => take(event, event.dataTransfer),
-    onPasteCapture: (event: ClipboardEvent) => take(event, event.clipboardData),
+    onDropCapture: (event: DragEvent) => take(event, [...event.dataTransfer.files]),
+    onPasteCapture: (event: ClipboardEvent) => take(event, pastedFiles(event.clipboardData)),
   };
 }

@@ -2,10 +2,11 @@
 
 import { api, ofTask, ok } from "@/api/client";
 import { optimistically } from "@/api/live";
+import { queryClient, taskQuery } from "@/api/queries";
 import type { Schemas, Task, TaskName } from "@/api/types";
 import { toast, toastError } from "@/ui/toast";
 
-type Verb = "queue" | "start" | "stop" | "merge" | "accept" | "discard" | "undo";
+type Verb = "queue" | "start" | "stop" | "accept" | "discard" | "undo";
 
 export function post(task: TaskName, verb: Verb): Promise<Task> {
   return ok(api.POST(`/api/projects/{project}/tasks/{id}/${verb}`, { params: ofTask(task) }));
@@ -23,8 +24,16 @@ export function check(task: Task, body: Schemas["Recheck"] = {}): Promise<Task> 
   return ok(api.POST("/api/projects/{project}/tasks/{id}/check", { params: ofTask(task), body }));
 }
 
-export async function merge(task: Task) {
-  const { run } = await post(task, "merge");
+/** `to` is the version that is on show. If the work is no longer that, the new one is shown instead. */
+export async function merge(task: Task, to: string | undefined) {
+  const request = api.POST("/api/projects/{project}/tasks/{id}/merge", {
+    params: ofTask(task),
+    body: { to },
+  });
+  const { run } = await ok(request).catch((error) => {
+    void queryClient.invalidateQueries({ queryKey: taskQuery(task, "changes") });
+    throw error;
+  });
   toast(run?.landed ? `${task.id} landed on ${run.target}.` : `${task.id} is done.`);
 }
 

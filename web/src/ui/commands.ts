@@ -3,6 +3,7 @@
 import type { LucideIcon } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { isComposing } from "./composition";
+import { isField, swallowStrayTyping } from "./stray-typing";
 
 export interface Command {
   title: string;
@@ -12,6 +13,10 @@ export interface Command {
   keys?: string;
   /** Only for its keys: the palette leaves it out. */
   unlisted?: boolean;
+  /** A held key runs it again and again. */
+  repeats?: boolean;
+  /** Its keys do nothing for now. */
+  isInert?: boolean;
   run: () => void;
 }
 
@@ -57,22 +62,20 @@ export function useShortcuts() {
         commands.find(({ keys }) => keys === sequence) ?? commands.find(({ keys }) => keys === key);
       last = { key: command ? "" : key, at: event.timeStamp };
       // A held key may walk a list, but must not answer one request after another.
-      if (!command || (event.repeat && !command.unlisted)) return;
+      if (!command || command.isInert || (event.repeat && !command.repeats)) return;
       event.preventDefault();
       command.run();
     }
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
+    const mounted = new AbortController();
+    swallowStrayTyping(mounted.signal);
+    addEventListener("keydown", onKeyDown, { signal: mounted.signal });
+    return () => mounted.abort();
   }, []);
 }
 
 function keepsKey(target: HTMLElement, key: string): boolean {
   if (target.closest(".xterm") || document.querySelector(".backdrop, .popover")) return true;
   return key === "Enter" && target.matches("a, button, summary");
-}
-
-function isField(target: HTMLElement): boolean {
-  return target.isContentEditable || target.matches("textarea, select, input:not([type=checkbox])");
 }
 
 function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | undefined {

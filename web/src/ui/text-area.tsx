@@ -1,5 +1,6 @@
 import { type ComponentProps, useImperativeHandle, useLayoutEffect, useRef } from "react";
 import { isComposing } from "./composition";
+import { pastedFiles } from "./pasted-files";
 
 export interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange" | "onSubmit"> {
   value: string;
@@ -26,10 +27,10 @@ export function TextArea(props: TextAreaProps) {
       element.style.height = `${element.scrollHeight + element.offsetHeight - element.clientHeight}px`;
   }, [value]);
 
-  function takeFiles(event: { preventDefault(): void }, { files }: DataTransfer) {
+  function takeFiles(event: { preventDefault(): void }, files: File[]) {
     if (!onFiles || files.length === 0) return;
     event.preventDefault();
-    onFiles([...files]);
+    onFiles(files);
   }
 
   return (
@@ -47,8 +48,8 @@ export function TextArea(props: TextAreaProps) {
         event.preventDefault();
         onSubmit();
       }}
-      onPaste={(event) => takeFiles(event, event.clipboardData)}
-      onDrop={(event) => takeFiles(event, event.dataTransfer)}
+      onPaste={(event) => takeFiles(event, pastedFiles(event.clipboardData))}
+      onDrop={(event) => takeFiles(event, [...event.dataTransfer.files])}
       {...rest}
     />
   );

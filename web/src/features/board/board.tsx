@@ -25,7 +25,7 @@ export function Board({ filter, onFilter }: Props) {
     () => allProjects.filter(({ slug }) => !scope || slug === scope),
     [allProjects, scope],
   );
-  const tasks = useTasks((task) => !scope || task.project === scope);
+  const tasks = useTasks(scope);
   const lanes = useLanes(projects, tasks, filter);
   const shown = filter.status ? lanes.filter(({ status }) => status === filter.status) : lanes;
   useCardCommands(shown);

@@ -63,7 +63,7 @@ export function Composer() {
   function expand() {
     const [title, ...rest] = text.trim().split("\n");
     const more = [rest.join("\n").trim(), description].filter(Boolean).join("\n\n");
-    openTaskForm({ mode: "new", title, description: more, onCreated: () => clear(text) });
+    openTaskForm({ mode: "new", source: "composer", title, description: more, onCreated: () => clear(text) });
   }
 
   return (

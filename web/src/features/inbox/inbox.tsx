@@ -46,8 +46,8 @@ export function Inbox({ chosen, renderItem }: Props) {
       void navigate({ to: "/sessions/$id", params: { id: item.session.id }, search: { project: scope } });
   }
   useCommands([
-    { ...shortcuts.Inbox.next, unlisted: true, run: step(1) },
-    { ...shortcuts.Inbox.previous, unlisted: true, run: step(-1) },
+    { ...shortcuts.Inbox.next, unlisted: true, repeats: true, run: step(1) },
+    { ...shortcuts.Inbox.previous, unlisted: true, repeats: true, run: step(-1) },
     item && { ...shortcuts.Inbox.open, run: open },
   ]);
 

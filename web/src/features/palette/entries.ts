@@ -2,7 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { ArrowRight, Folder, ListPlus, type LucideIcon, Plus, SquareTerminal } from "lucide-react";
 import { taskKey } from "@/api/board-state";
 import { api, ok } from "@/api/client";
-import { expectTask, useLive } from "@/api/live";
+import { expectTask, fromTasks, useLive } from "@/api/live";
 import { taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
 import { lookOf } from "@/parts/task-state";
@@ -22,6 +22,13 @@ export interface Entry {
 
 const mostPerGroup = 8;
 
+const latestFirst = fromTasks((tasks) =>
+  tasks
+    .map((task) => ({ task, at: Date.parse(task.updated) }))
+    .sort((a, b) => Number(a.task.archived) - Number(b.task.archived) || b.at - a.at)
+    .map(({ task }) => task),
+);
+
 /** What the palette offers for a text. It reads the state as it is typed, so rows never move under the hand. */
 export function useEntries(commands: Command[]): (text: string) => Entry[] {
   const navigate = useNavigate();
@@ -40,7 +47,7 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
     } catch (error) {
       toastError(error);
       // The form keeps the text, which the palette no longer has.
-      openTaskForm({ mode: "new", title: text });
+      openTaskForm({ mode: "new", source: "palette", title: text });
     }
   }
 
@@ -68,13 +75,10 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
         keys,
         run,
       }));
-    const latest = [...tasks.values()].sort(
-      (a, b) => Number(a.archived) - Number(b.archived) || Date.parse(b.updated) - Date.parse(a.updated),
-    );
     const found = [
       ...best(actions, text ? mostPerGroup : actions.length),
       ...best(
-        latest.map((task) => ({
+        latestFirst(tasks).map((task) => ({
           key: taskKey(task),
           group: "Tasks",
           title: task.title,

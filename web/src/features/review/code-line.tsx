@@ -1,5 +1,7 @@
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, useState } from "react";
 import type { Schemas } from "@/api/types";
+import { count } from "@/ui/format";
+import { reveal } from "@/ui/reveal";
 import type { Token } from "./highlight";
 import type { Line } from "./patch";
 
@@ -17,6 +19,7 @@ interface Props {
 const signs = { added: "+", removed: "−", context: "" };
 
 export function CodeLine({ line, tokens, half, isTabStop, onComment }: Props) {
+  const [showsAll, setShowsAll] = useState(false);
   if (!line) return <div className="code-line absent" />;
   const side = half ?? (line.new ? "new" : "old");
   const adjective = line.kind !== "context" ? `${line.kind} ` : side === "old" ? "old " : "";
@@ -40,9 +43,17 @@ export function CodeLine({ line, tokens, half, isTabStop, onComment }: Props) {
       <code data-sign={signs[line.kind]}>
         {parts.map(({ text, kind, isChanged }, at) => (
           <span key={at} className={kind} data-changed={isChanged || undefined}>
-            {text}
+            {reveal(text)}
           </span>
         ))}
+        {line.rest &&
+          (showsAll ? (
+            reveal(line.rest)
+          ) : (
+            <button type="button" className="line-note" onClick={() => setShowsAll(true)}>
+              Show all: {count(line.rest.length, "more character")}
+            </button>
+          ))}
         {line.note && <span className="line-note">{line.note}</span>}
       </code>
     </div>

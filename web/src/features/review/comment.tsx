@@ -1,9 +1,9 @@
 import { Trash2 } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { type Draft, isWritten } from "@/parts/review-drafts";
 import { Button } from "@/ui/button";
 import { TextArea } from "@/ui/text-area";
 import { toast } from "@/ui/toast";
-import { type Draft, isWritten } from "./drafts";
 import type { Line } from "./patch";
 import type { Comments } from "./use-comments";
 
@@ -24,9 +24,9 @@ export function Comment({ draft, comments, line, half, apart }: Props) {
   const place = `${draft.side === "old" ? "old " : ""}line ${number}`;
 
   useEffect(() => {
-    // The agent is told where the line is now.
+    // Pressing the line's new number then opens this comment, not a second one.
     if (comments.canAdd && draft.side === "new" && number !== draft.line)
-      comments.change(draft, { line: number });
+      comments.change(draft, { line: number, version: undefined });
     if (comments.wantsFocus !== draft.id) return;
     box.current?.focus();
     box.current?.scrollIntoView({ block: "nearest" });

@@ -39,7 +39,8 @@ export function FileSection({ file, rows, header, box, measure, comparison, file
   }, [change, patch.data, putPatch]);
 
   const onComment = comments.canAdd
-    ? (side: Schemas["Side"], line: Line) => comments.open(change.path, side, line)
+    ? (side: Schemas["Side"], line: Line) =>
+        comments.open(change.path, side, line, side === "old" ? comparison.from : comparison.to)
     : undefined;
 
   function content(row: Row) {

@@ -22,9 +22,9 @@ test("lines are numbered on their own sides, even those that look like headers",
   ]);
 });
 
-test("a very long line is cut, and says by how much", () => {
+test("a very long line is cut, and keeps the rest", () => {
   const [line] = linesOf(`+${"x".repeat(5000)}`);
-  expect([line?.text.length, line?.note]).toEqual([2000, "3,000 more characters"]);
+  expect([line?.text.length, line?.rest?.length]).toEqual([2000, 3000]);
 });
 
 test("removed lines stand beside the added ones that follow them", () => {

@@ -8,6 +8,8 @@ export interface Line {
   old?: number;
   new?: number;
   text: string;
+  /** What is cut from the end of a very long one. */
+  rest?: string;
   /** What is odd about its end. */
   note?: string;
 }
@@ -35,14 +37,14 @@ export function parseHunks(patch: string): Hunk[] {
           continue;
         }
         const kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "context";
-        const cut = line.length - 1 - longestLine;
+        const text = line.slice(1).replace(/\r$/, "");
         lines.push({
           index: index++,
           kind,
           old: kind === "added" ? undefined : oldStart++,
           new: kind === "removed" ? undefined : newStart++,
-          text: line.slice(1, longestLine + 1).replace(/\r$/, ""),
-          note: cut > 0 ? `${cut.toLocaleString("en")} more characters` : undefined,
+          text: text.slice(0, longestLine),
+          rest: text.slice(longestLine) || undefined,
         });
       }
       return { header: headers[at] ?? "", lines };

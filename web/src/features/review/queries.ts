@@ -1,6 +1,6 @@
-import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 import { api, ofTask, ok } from "@/api/client";
-import { taskQuery } from "@/api/queries";
+import { changesQuery } from "@/api/queries";
 import type { Schemas, TaskName } from "@/api/types";
 import type { Token } from "./highlight";
 import { type Hunk, parseHunks } from "./patch";
@@ -15,12 +15,7 @@ export interface Comparison {
 }
 
 export function useChanges(task: TaskName, run: string, sinceReview: boolean) {
-  const params = { ...ofTask(task), query: { run, sinceReview } };
-  return useQuery({
-    queryKey: taskQuery(task, "changes", run, sinceReview),
-    queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/changes", { params })),
-    placeholderData: keepPreviousData,
-  });
+  return useQuery({ ...changesQuery(task, run, sinceReview), placeholderData: keepPreviousData });
 }
 
 /** The same for as long as the file's change is, whatever happens to the others. */
@@ -28,21 +23,24 @@ export function patchKey({ path, oldPath, version }: FileChange): string {
   return JSON.stringify([path, oldPath, version]);
 }
 
-export function usePatch({ task, from, to }: Comparison, file: FileChange, isWanted: boolean) {
+export function patchQuery({ task, from, to }: Comparison, file: FileChange) {
   const params = {
     ...ofTask(task),
     query: { from, to, path: file.path, oldPath: file.oldPath ?? undefined },
   };
-  return useQuery({
+  return queryOptions({
     queryKey: ["patch", patchKey(file)],
     async queryFn({ signal }) {
       const { text } = await ok(api.GET("/api/projects/{project}/tasks/{id}/patch", { params, signal }));
       return parseHunks(text);
     },
-    enabled: isWanted,
     staleTime: Infinity,
     structuralSharing: false,
   });
+}
+
+export function usePatch(comparison: Comparison, file: FileChange, isWanted: boolean) {
+  return useQuery({ ...patchQuery(comparison, file), enabled: isWanted });
 }
 
 /** Just receiving the tokens of a longer change would stall the page. */

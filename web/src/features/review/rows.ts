@@ -1,6 +1,6 @@
 // All files and lines as one flat list, so that one virtual list serves a huge file and thousands of small ones.
 
-import type { Place } from "./drafts";
+import type { Place } from "@/parts/review-drafts";
 import { type Hunk, type Line, type Pair, pairUp } from "./patch";
 import type { FileChange } from "./queries";
 

@@ -2,12 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
 import type { Task } from "@/api/types";
+import { type Draft, isWritten, useDrafts, useLastRead } from "@/parts/review-drafts";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { toast, toastError } from "@/ui/toast";
-import { type Draft, isWritten, useDrafts, useLastRead } from "./drafts";
+import { renumbered } from "./renumber";
 
 /** Sends all of a task's line comments as one review. It is there only while there are some. */
 export function SendReview({ task }: { task: Task }) {
@@ -16,9 +17,9 @@ export function SendReview({ task }: { task: Task }) {
   const written = drafts.filter(isWritten);
   const sending = useMutation({
     async mutationFn(sent: Draft[]) {
-      const comments = sent
-        .toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line)
-        .map(({ id: _, ...comment }) => comment);
+      const comments = (await renumbered(task, sent)).sort(
+        (a, b) => a.path.localeCompare(b.path) || a.line - b.line,
+      );
       const request = { params: ofTask(task), body: { to, text: "", comments } };
       await ok(api.POST("/api/projects/{project}/tasks/{id}/review", request));
       // One that was edited on the way is still to be sent.

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
 import type { Schemas, TaskName } from "@/api/types";
-import { type Draft, isWritten, type Place, useDrafts } from "./drafts";
+import { type Draft, isWritten, type Place, useDrafts } from "@/parts/review-drafts";
 import type { Line } from "./patch";
 
 /** Writing line comments. Each keystroke is stored, so there is nothing to save and nothing to lose. */
@@ -15,11 +15,11 @@ export function useComments(task: TaskName, canAdd: boolean) {
     canAdd,
     wantsFocus,
     tookFocus: () => setWantsFocus(undefined),
-    open(path: string, side: Schemas["Side"], line: Line) {
+    open(path: string, side: Schemas["Side"], line: Line, version: string) {
       const place = { path, side, line: line[side] ?? 0, code: line.text };
       const draft = drafts.find(
         (it) => it.path === path && it.side === side && it.line === place.line && it.code === place.code,
-      ) ?? { ...place, id: `comment ${Date.now()}`, text: "" };
+      ) ?? { ...place, version, id: `comment ${Date.now()}`, text: "" };
       setDrafts((drafts) => [...drafts.filter((it) => isWritten(it) && it.id !== draft.id), draft]);
       setWantsFocus(draft.id);
     },

@@ -1,8 +1,8 @@
 import { useCallback, useMemo, useState } from "react";
 import { taskKey } from "@/api/board-state";
 import type { TaskName } from "@/api/types";
+import type { Place } from "@/parts/review-drafts";
 import { useStored } from "@/ui/stored";
-import type { Place } from "./drafts";
 import type { Hunk } from "./patch";
 import { type FileChange, patchKey } from "./queries";
 import type { FileView } from "./rows";

@@ -42,7 +42,9 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   const [wantsKeys, setWantsKeys] = useState<boolean>();
   const isInUse = reply.text !== "" || (wantsKeys === true && !reply.hasEnded);
   const box = useUndisturbedReply(id, lane, hasFocus && isInUse);
-  const showsKeys = !reply.hasEnded && (wantsKeys ?? session.attention === "question");
+  // A key would answer the request in the terminal, unread.
+  const takesKeys = !reply.hasEnded && !approval;
+  const showsKeys = takesKeys && (wantsKeys ?? session.attention === "question");
 
   return (
     <article
@@ -76,7 +78,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
       {approval && <ApprovalBrief key={approval.id} approval={approval} />}
       {showsKeys && <MenuKeys session={session} />}
       <Reply ref={box} reply={reply}>
-        {!reply.hasEnded && (
+        {takesKeys && (
           <Button
             variant="quiet"
             icon={Keyboard}

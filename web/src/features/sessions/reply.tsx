@@ -3,6 +3,7 @@ import { Clock, CornerDownLeft, RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
+import { sessionReplyKey } from "@/parts/reply-drafts";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
 import { Button } from "@/ui/button";
 import { ErrorText, Sentence } from "@/ui/error-text";
@@ -12,7 +13,7 @@ import { restart, send } from "./calls";
 
 /** A message that is being written. To a session that has ended it is the prompt of a restart. */
 export function useReply(session: Session) {
-  const [text, setText] = useDraft(`session:${session.id}`);
+  const [text, setText] = useDraft(sessionReplyKey(session));
   const files = useSessionFiles(session.id, (path) =>
     setText((text) => `${text}${/\S$/.test(text) ? " " : ""}${path} `),
   );
@@ -39,7 +40,18 @@ interface Props {
 
 export function Reply({ reply, ref, children }: Props) {
   const { session, text, setText, files, fileTarget, sending, hasEnded, isOffered } = reply;
-  if (!isOffered) return null;
+  if (!isOffered) {
+    return (
+      text && (
+        <figure className="unsent-reply panel">
+          <figcaption className="small muted">
+            Your unsent reply is kept in the comment box of {session.task}
+          </figcaption>
+          {text}
+        </figure>
+      )
+    );
+  }
   const isBusy = sending.isPending || files.isPending;
   const submit = () => !isBusy && sending.mutate(text);
   const isEmpty = !text.trim();

@@ -1,3 +1,4 @@
+import { sessionReplyKey, useLeftOverDenial } from "@/parts/reply-drafts";
 import "./sessions.css";
 import { Link } from "@tanstack/react-router";
 import { ArrowLeft, SearchX } from "lucide-react";
@@ -35,6 +36,8 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const approval = useApproval(session.id);
   const { actions, dialog } = useActions(session);
   const reply = useReply(session);
+  const replyKey = sessionReplyKey(session);
+  useLeftOverDenial(replyKey, !!approval);
   const box = useRef<HTMLTextAreaElement>(null);
   const isNarrow = useIsNarrow();
   useCommands([
@@ -60,7 +63,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
         ))}
       </header>
       {approval ? (
-        <ApprovalPanel key={approval.id} approval={approval} agent={session.agent} />
+        <ApprovalPanel key={approval.id} approval={approval} agent={session.agent} replyKey={replyKey} />
       ) : (
         <StateLine session={session} />
       )}
@@ -72,7 +75,9 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
 }
 
 function Gone({ id }: { id: string }) {
-  const [draft] = useDraft(`session:${id}`);
+  const replyKey = sessionReplyKey({ id });
+  useLeftOverDenial(replyKey, false);
+  const [draft] = useDraft(replyKey);
   const project = useScope();
   return (
     <Empty

@@ -47,19 +47,20 @@ export function ProjectSettings({ project }: { project: Project }) {
     onChange: (value: Fields[Key]) => setChanges({ ...changes, [key]: value }),
   });
   const save = useMutation({
-    mutationFn() {
-      const body = { ...changes, permissions: changes.permissions === "" ? null : changes.permissions };
+    mutationFn(sent: Partial<Fields>) {
+      const body = { ...sent, permissions: sent.permissions === "" ? null : sent.permissions };
       return ok(api.PATCH("/api/projects/{project}", { params: { path: { project: project.slug } }, body }));
     },
-    onSuccess() {
-      setChanges(undefined);
+    onSuccess(_, sent) {
+      // What was changed on the way is still to be saved.
+      setChanges((now) => (now === sent ? undefined : now));
       toast(`Saved the settings of ${project.name}.`);
     },
   });
   const command = { className: "mono", spellCheck: false, autoCapitalize: "off" };
 
   return (
-    <Form aria-label={`Settings of ${project.name}`} onSubmit={save.mutate}>
+    <Form aria-label={`Settings of ${project.name}`} onSubmit={() => save.isPending || save.mutate(changes)}>
       <header>
         <h2 className="sentence">{project.name}</h2>
         <p className="sentence mono muted">{project.path ?? "It has no repository on this machine."}</p>

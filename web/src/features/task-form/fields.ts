@@ -48,3 +48,25 @@ export function optionsIn(fields: Fields, project: Project | undefined): Schemas
     timeLimit: fields.timeLimit ? Number(fields.timeLimit) : null,
   };
 }
+
+const optionFields = ["agent", "model", "branch", "base", "worktree", "timeLimit"] as const;
+
+/** What to send for the edited fields, but for the description. The options can only go all together. */
+export function changeIn(
+  edits: Partial<Fields>,
+  task: Partial<Task>,
+  project: Project | undefined,
+): Schemas["TaskChange"] {
+  const fields = { ...fieldsOf(task, project), ...edits };
+  const options = { ...optionsIn(fields, project), group: task.group };
+  if (!("worktree" in edits)) {
+    if (!("branch" in edits)) options.branch = task.branch;
+    if (!("base" in edits)) options.base = task.base;
+  }
+  return {
+    title: edits.title,
+    priority: edits.priority,
+    labels: "labels" in edits ? labelsIn(fields) : undefined,
+    options: optionFields.some((field) => field in edits) ? options : undefined,
+  };
+}

@@ -4,15 +4,22 @@ import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject, useProjects, useTask } from "@/api/live";
 import { useTaskDetail } from "@/api/queries";
 import type { Schemas, Task, TaskName } from "@/api/types";
+import { ChangedDescription } from "@/parts/changed-description";
 import { taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { change, post } from "@/parts/task-calls";
-import { closeTaskForm, type TaskFormRequest, useTaskFormRequest } from "@/parts/task-form-request";
+import {
+  closeTaskForm,
+  formDraftKey,
+  type TaskFormRequest,
+  useTaskFormRequest,
+} from "@/parts/task-form-request";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { Select } from "@/ui/field";
 import { useStored } from "@/ui/stored";
 import { toast } from "@/ui/toast";
-import { type Fields, fieldsOf, labelsIn, optionsIn } from "./fields";
+import { type Draft, edited, withGiven } from "./draft";
+import { changeIn, type Fields, fieldsOf, labelsIn, optionsIn } from "./fields";
 import { FieldsForm } from "./form";
 
 /** Shows the form that `openTaskForm` asked for. */
@@ -26,17 +33,21 @@ export function TaskForm() {
   );
 }
 
-const untouched: Partial<Fields> = {};
+const untouched: Draft = {};
 
-/** Only what was changed is kept, so a draft never brings back an old value of another field. */
-function useFields(key: string, initial: Fields) {
-  const [changes, setChanges] = useStored(`draft:task-form:${key}`, untouched);
+function useFields(key: string, initial: Fields, adjust: typeof withGiven = (draft) => draft) {
+  const [stored, setDraft] = useStored(key, untouched);
+  const draft = adjust(stored, initial);
   return {
-    changes,
-    fields: { ...initial, ...changes },
+    draft,
+    setDraft,
+    fields: { ...initial, ...draft },
     onChange: (update: (fields: Fields) => Partial<Fields>) =>
-      setChanges((now) => ({ ...now, ...update({ ...initial, ...now }) })),
-    forget: () => setChanges(undefined),
+      setDraft((stored) => {
+        const now = adjust(stored, initial);
+        return edited(now, update({ ...initial, ...now }), initial);
+      }),
+    forget: () => setDraft(undefined),
   };
 }
 
@@ -46,15 +57,17 @@ const starts = [
   { value: "backlog", label: "Keep in the backlog" },
 ] as const;
 
-function NewTask({ title, description, onCreated }: Extract<TaskFormRequest, { mode: "new" }>) {
+function NewTask({ source = "", title, description, onCreated }: Extract<TaskFormRequest, { mode: "new" }>) {
   const navigate = useNavigate();
   const scope = useScope();
   const projects = useProjects();
   const [project, pickProject] = useTargetProject();
   const [start, setStart] = useStored<Schemas["Start"]>("start", "queue");
   const { fields, onChange, forget } = useFields(
-    `new:${title ?? ""}`,
+    // By tab, since under All the project is one of the form's own choices.
+    `draft:new-task:${scope ?? ""}:${source}`,
     fieldsOf({ title, description }, project),
+    withGiven,
   );
   const isUploading = useIsMutating({ mutationKey: ["attach"] }) > 0;
   const create = useMutation({
@@ -118,22 +131,22 @@ function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
   const detail = useTaskDetail(name);
   const project = useProject(name.project);
   const task: Partial<Task> = { ...detail.data, ...live };
-  const { fields, changes, onChange, forget } = useFields(
-    `${name.project}/${name.id}`,
+  const { fields, draft, setDraft, onChange, forget } = useFields(
+    formDraftKey(name),
     fieldsOf(task, project),
   );
   const isUploading = useIsMutating({ mutationKey: ["attach"] }) > 0;
+  const current = task.description ?? "";
+  const previous = draft.previous?.description;
+  const editsDescription = ![undefined, previous, current].includes(draft.description);
   const save = useMutation({
     async mutationFn() {
-      const { title, description, priority } = fields;
-      if (changes.description !== undefined && description !== task.description) {
-        const body = { description, previous: task.description };
+      if (editsDescription) {
+        const body = { description: fields.description, previous };
         await ok(api.PATCH("/api/projects/{project}/tasks/{id}/description", { params: ofTask(name), body }));
       }
-      if (changes !== untouched) {
-        const options = { ...optionsIn(fields, project), group: task.group };
-        await change(name, { title, priority, labels: labelsIn(fields), options });
-      }
+      const body = changeIn(draft, task, project);
+      if (Object.values(body).some((value) => value !== undefined)) await change(name, body);
       if (starts) await post(name, "start");
     },
     onSuccess() {
@@ -143,16 +156,26 @@ function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
   });
   if (!project) return null;
   const isBusy = save.isPending || isUploading;
+  const wasChanged = editsDescription && !!detail.data && previous !== current && !save.isPending;
+  function keepMine() {
+    setDraft({ ...draft, previous: { description: current } });
+    save.reset();
+  }
 
   return (
     <Dialog wide title={`${starts ? "Start" : "Edit"} ${name.id}`} onClose={closeTaskForm}>
+      {wasChanged && (
+        <ChangedDescription text={current}>
+          <Button onPress={keepMine}>Replace it with mine</Button>
+        </ChangedDescription>
+      )}
       <FieldsForm
         focusTitle={!starts}
         {...{ project, fields, onChange }}
         error={save.error ?? detail.error}
         onSubmit={() => isBusy || save.mutate()}
       >
-        {changes !== untouched && (
+        {draft !== untouched && (
           <Button variant="quiet" onPress={forget}>
             Undo my changes
           </Button>

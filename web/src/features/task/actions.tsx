@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import {
   Archive,
   ArchiveRestore,
@@ -17,25 +17,31 @@ import {
   Undo2,
 } from "lucide-react";
 import { useState } from "react";
+import { taskKey } from "@/api/board-state";
+import { changesQuery } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
+import { isWritten, useDrafts } from "@/parts/review-drafts";
 import * as calls from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
 import { type Command, useCommands } from "@/ui/commands";
+import { useHasSettled } from "@/ui/decision";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
-import { FollowUpDialog, OverrideDialog, RetryDialog } from "./dialogs";
+import { FollowUpDialog, OverrideDialog, RetryDialog, UnsentDialog } from "./dialogs";
 
 interface TaskAction extends Command {
   /** It may be a button. The first two such are, and the rest go in the menu. */
   isProminent?: boolean;
   /** Never the highlighted button, since nothing suggests that it is wanted. */
   isCalm?: boolean;
+  /** It decides on the latest run's work, so that work has to be on show. */
+  isVerdict?: boolean;
 }
 
 const keys = shortcuts.Task;
 
 /** All that can be done with a task, likeliest first. It is offered to the palette and the keys too. */
-export function useActions(task: Task) {
+export function useActions(task: Task, showsEarlierRun: boolean) {
   const [Dialog, setDialog] = useState<typeof RetryDialog>();
   const call = useMutation({
     mutationFn: ({ act }: { title: string; act: () => Promise<unknown> }) => act(),
@@ -53,23 +59,34 @@ export function useActions(task: Task) {
     run: () => setDialog(() => dialog),
   });
 
+  const unsent = useDrafts(task)[0].filter(isWritten).length;
+  const [unconfirmed, setUnconfirmed] = useState<Command>();
+  const approving = (title: string, act: () => Promise<unknown>) => {
+    const command = calling(title, act);
+    return unsent > 0 ? { title, run: () => setUnconfirmed(command) } : command;
+  };
+
   const { run } = task;
   const isReady = task.attention === "review";
   const hasChanges = !!run?.changedFiles;
   const merges = can("merge") && (hasChanges || !can("accept"));
+  const changes = useQuery({ ...changesQuery(task, run?.id), enabled: merges });
+  const version = (merges && changes.data?.to) || undefined;
   const acceptTitle = run?.inCheckout && hasChanges ? "Keep the changes" : "Mark as done";
   const hasEnded = task.attention === "failed" || run?.phase === "stopped";
 
   const offered: (TaskAction | false)[] = [
     merges && {
-      ...calling("Merge", () => calls.merge(task)),
+      ...approving("Merge", () => calls.merge(task, version)),
+      isVerdict: true,
       icon: GitMerge,
       keys: keys.merge.keys,
       isProminent: true,
     },
     !merges &&
       can("accept") && {
-        ...calling(acceptTitle, () => calls.accept(task)),
+        ...approving(acceptTitle, () => calls.accept(task)),
+        isVerdict: true,
         icon: Check,
         keys: isReady ? keys.merge.keys : undefined,
         isProminent: isReady,
@@ -119,6 +136,7 @@ export function useActions(task: Task) {
     },
     can("discard") && {
       ...calling("Discard", () => calls.discard(task)),
+      isVerdict: true,
       icon: Trash2,
       keys: keys.discard.keys,
       isProminent: isReady || hasEnded,
@@ -146,12 +164,24 @@ export function useActions(task: Task) {
       isCalm: true,
     },
   ];
-  const actions = offered.filter((action) => !!action);
+  const shown = offered
+    .filter((action) => !!action)
+    .filter(({ isVerdict }) => !(isVerdict && showsEarlierRun));
+  const buttons = shown.filter(({ isProminent }) => isProminent).map(({ title }) => title);
+  const hasSettled = useHasSettled(
+    [taskKey(task), run?.id, version, buttons].join(),
+    !(merges && changes.isFetching),
+  );
+  const actions = shown.map((action) => ({ ...action, isInert: action.isVerdict && !hasSettled }));
   useCommands(actions);
 
   return {
     actions,
     pending: call.isPending ? call.variables.title : undefined,
-    dialog: Dialog && <Dialog task={task} onClose={() => setDialog(undefined)} />,
+    dialog: unconfirmed ? (
+      <UnsentDialog unsent={unsent} command={unconfirmed} onClose={() => setUnconfirmed(undefined)} />
+    ) : (
+      Dialog && <Dialog task={task} onClose={() => setDialog(undefined)} />
+    ),
   };
 }

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { create } from "zustand";
-import { taskKey } from "@/api/board-state";
 import { api, ofTask, ok } from "@/api/client";
 import type { Task, TaskName } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
+import { taskReplyKey } from "@/parts/reply-drafts";
 import { change } from "@/parts/task-calls";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
@@ -18,7 +18,7 @@ export function focusCommentBox() {
 }
 
 export function useCommentDraft(task: TaskName) {
-  return useDraft(`comment:${taskKey(task)}`);
+  return useDraft(taskReplyKey(task));
 }
 
 export function CommentBox({ task }: { task: Task }) {

@@ -3,8 +3,9 @@ import { Pencil } from "lucide-react";
 import { taskKey } from "@/api/board-state";
 import { api, ofTask, ok } from "@/api/client";
 import { queryClient, taskQuery } from "@/api/queries";
-import type { TaskName } from "@/api/types";
+import type { Task, TaskName } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
+import { ChangedDescription } from "@/parts/changed-description";
 import { Markdown } from "@/parts/markdown";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
@@ -35,7 +36,9 @@ export function Description({ task, text }: { task: TaskName; text: string }) {
         }),
       );
       await queryClient.invalidateQueries({ queryKey: taskQuery(task, "detail") });
-      setDraft(undefined);
+      // What was typed on the way is the start of the next edit.
+      const saved = queryClient.getQueryData<Task>(taskQuery(task, "detail"))?.description ?? description;
+      setDraft((now) => (now && now.text !== description ? { ...now, previous: saved } : undefined));
     },
   });
   const wasChanged = !!draft && draft.previous !== text && !save.isPending;
@@ -65,12 +68,7 @@ export function Description({ task, text }: { task: TaskName; text: string }) {
       </header>
       {!draft &&
         (text ? <Markdown text={text} /> : <p className="muted">None. The agent gets the title alone.</p>)}
-      {wasChanged && (
-        <div className="panel stack" role="alert">
-          <p className="bad">Someone changed the description while you were editing. It now reads:</p>
-          <Markdown text={text} />
-        </div>
-      )}
+      {wasChanged && <ChangedDescription text={text} />}
       {draft && (
         <MarkdownEditor
           aria-label="Description"
@@ -82,7 +80,7 @@ export function Description({ task, text }: { task: TaskName; text: string }) {
             draft.text === draft.previous && target.setSelectionRange(text.length, text.length)
           }
           onChange={(update) => setDraft((now) => now && { ...now, text: update(now.text) })}
-          onSubmit={() => save.mutate(draft)}
+          onSubmit={() => save.isPending || save.mutate(draft)}
           buttons={(isUploading) => (
             <>
               <Button onPress={cancel}>Cancel</Button>

@@ -6,16 +6,19 @@ import { useState } from "react";
 import { taskKey } from "@/api/board-state";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask } from "@/api/live";
-import type { Task } from "@/api/types";
+import type { Task, TaskName } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
 import { taskPage, useScope } from "@/parts/scope";
 import { check, retry } from "@/parts/task-calls";
 import { Button } from "@/ui/button";
+import type { Command } from "@/ui/commands";
+import { DecisionButton } from "@/ui/decision";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
+import { count } from "@/ui/format";
 import { useDraft } from "@/ui/stored";
 
 interface Props {
@@ -23,10 +26,18 @@ interface Props {
   onClose: () => void;
 }
 
+export function useFollowUpDraft(task: TaskName) {
+  return useDraft(`follow-up:${taskKey(task)}`);
+}
+
+export function useOverrideDraft(task: TaskName) {
+  return useDraft(`override:${taskKey(task)}`);
+}
+
 export function FollowUpDialog({ task, onClose }: Props) {
   const navigate = useNavigate();
   const scope = useScope();
-  const [text, setText] = useDraft(`follow-up:${taskKey(task)}`);
+  const [text, setText] = useFollowUpDraft(task);
   const followUp = useMutation({
     mutationFn: () =>
       ok(api.POST("/api/projects/{project}/tasks/{id}/follow-up", { params: ofTask(task), body: { text } })),
@@ -77,7 +88,7 @@ export function RetryDialog({ task, onClose }: Props) {
   });
   return (
     <Dialog title={`Retry ${task.id}`} onClose={onClose}>
-      <Form onSubmit={again.mutate}>
+      <Form onSubmit={() => again.isPending || again.mutate()}>
         <AgentField none="No change" value={agent} onChange={setAgent} />
         <TextField
           label="Time limit (minutes)"
@@ -103,7 +114,7 @@ export function RetryDialog({ task, onClose }: Props) {
 }
 
 export function OverrideDialog({ task, onClose }: Props) {
-  const [reason, setReason] = useDraft(`override:${taskKey(task)}`);
+  const [reason, setReason] = useOverrideDraft(task);
   const override = useMutation({
     mutationFn: () => check(task, { override: reason }),
     onSuccess() {
@@ -113,7 +124,7 @@ export function OverrideDialog({ task, onClose }: Props) {
   });
   return (
     <Dialog title="Override the check" onClose={onClose}>
-      <Form onSubmit={override.mutate}>
+      <Form onSubmit={() => override.isPending || override.mutate()}>
         <TextField
           label="Reason"
           hint="The work goes to review as it is, and the reason is written to the task."
@@ -129,6 +140,34 @@ export function OverrideDialog({ task, onClose }: Props) {
           </Button>
         </DialogButtons>
       </Form>
+    </Dialog>
+  );
+}
+
+export function UnsentDialog({
+  unsent,
+  command,
+  onClose,
+}: {
+  unsent: number;
+  command: Command;
+  onClose: () => void;
+}) {
+  function goOn() {
+    onClose();
+    command.run();
+  }
+  return (
+    <Dialog title={`You have ${count(unsent, "unsent comment")}`} onClose={onClose}>
+      <p className="muted">The agent has not seen what you wrote on its changes.</p>
+      <DialogButtons>
+        <Button autoFocus onPress={onClose}>
+          Go back
+        </Button>
+        <DecisionButton variant="primary" onPress={goOn}>
+          {command.title} anyway
+        </DecisionButton>
+      </DialogButtons>
     </Dialog>
   );
 }

@@ -8,8 +8,7 @@ import {
   TriangleAlert,
   X,
 } from "lucide-react";
-import { api, ofTask, ok } from "@/api/client";
-import { taskQuery } from "@/api/queries";
+import { changesQuery } from "@/api/queries";
 import type { Run, Schemas, Task } from "@/api/types";
 import { LineCounts, type Look, shortCommit, WorkedTime } from "@/parts/task-state";
 import { count } from "@/ui/format";
@@ -39,8 +38,7 @@ function mergeFinding(conflicts: string[], target: string): Finding {
 export function Evidence({ task, run }: { task: Task; run: Run }) {
   const canMerge = task.actions.includes("merge") && !!run.changedFiles;
   const { data: conflicts } = useQuery({
-    queryKey: taskQuery(task, "conflicts"),
-    queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/changes", { params: ofTask(task) })),
+    ...changesQuery(task, run.id),
     select: (changes) => changes.conflicts,
     enabled: canMerge,
   });

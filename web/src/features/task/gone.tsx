@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { FileX } from "lucide-react";
+import { taskKey } from "@/api/board-state";
 import { hasKind } from "@/api/error";
 import type { TaskName } from "@/api/types";
 import { useScope } from "@/parts/scope";
@@ -8,8 +9,7 @@ import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
 import { ErrorText } from "@/ui/error-text";
 import { Output } from "@/ui/output";
-import { useCommentDraft } from "./comment-box";
-import { useDescriptionDraft } from "./description";
+import { useUnsent } from "./unsent";
 
 interface Props {
   name: TaskName;
@@ -21,17 +21,9 @@ interface Props {
 /** In place of a task that is not there. What was being written on it is still at hand. */
 export function Gone({ name, title, error }: Props) {
   const scope = useScope();
-  const [comment, setComment] = useCommentDraft(name);
-  const { draft, setDraft } = useDescriptionDraft(name);
-  const unsent = [draft?.text, comment].filter(Boolean).join("\n\n");
-
-  function rescue() {
-    const onCreated = () => {
-      setComment("");
-      setDraft(undefined);
-    };
-    openTaskForm({ mode: "new", title, description: unsent, onCreated });
-  }
+  const { unsent, forget } = useUnsent(name);
+  const rescue = () =>
+    openTaskForm({ mode: "new", source: taskKey(name), title, description: unsent, onCreated: forget });
 
   return (
     <Empty

@@ -4,13 +4,16 @@ import { useProject } from "@/api/live";
 import type { Task } from "@/api/types";
 import { columnsOf } from "@/parts/columns";
 import { Button } from "@/ui/button";
+import { DecisionButton } from "@/ui/decision";
 import { Menu } from "@/ui/menu";
 import { useActions } from "./actions";
+import { useEarlierRun } from "./runs";
+import type { View } from "./task-page";
 
-export function Header({ task, extra }: { task: Task; extra: ReactNode }) {
+export function Header({ task, view, extra }: { task: Task; view: View; extra: ReactNode }) {
   const { run } = task;
   const project = useProject(task.project);
-  const { actions, pending, dialog } = useActions(task);
+  const { actions, pending, dialog } = useActions(task, !!useEarlierRun(task, view));
   const column = columnsOf(project ? [project] : [], [task.status]).find(
     ({ status }) => status === task.status,
   );
@@ -20,16 +23,16 @@ export function Header({ task, extra }: { task: Task; extra: ReactNode }) {
   const [main, second] = actions.filter((action) => action.isProminent);
   const button = (action: typeof main, variant: "primary" | "plain") =>
     action && (
-      <Button
+      <DecisionButton
         key={action.title}
         variant={variant}
         icon={variant === "primary" ? action.icon : undefined}
         keys={action.keys}
-        isPending={pending === action.title}
+        isPending={pending === action.title || action.isInert}
         onPress={action.run}
       >
         {action.title}
-      </Button>
+      </DecisionButton>
     );
 
   return (

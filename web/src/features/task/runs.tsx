@@ -18,6 +18,11 @@ export function useRuns(task: Task): Run[] {
   return data ?? [];
 }
 
+/** The run on show, unless that is the latest. */
+export function useEarlierRun(task: Task, view: View): Run | undefined {
+  return useRuns(task).find(({ id }) => id === view.run && id !== task.run?.id);
+}
+
 export function Runs({ runs, onView }: { runs: Run[]; onView: (view: View) => void }) {
   return (
     <ul className="task-section plain-list">

@@ -9,7 +9,7 @@ import { Checks } from "./checks";
 import { focusCommentBox } from "./comment-box";
 import { useDescriptionDraft } from "./description";
 import { Overview } from "./overview";
-import { Runs, useRuns } from "./runs";
+import { Runs, useEarlierRun, useRuns } from "./runs";
 import { wantsReply } from "./state";
 import type { TaskPageProps } from "./task-page";
 import { Timeline } from "./timeline";
@@ -29,7 +29,7 @@ interface Page {
 
 export function TaskTabs({ task, detail, view, onView, slots: { changes, terminal } }: Props) {
   const runs = useRuns(task);
-  const earlier = runs.find(({ id }) => id === view.run && id !== task.run?.id);
+  const earlier = useEarlierRun(task, view);
   const run = earlier ?? task.run ?? undefined;
   const session = run?.session ?? undefined;
 

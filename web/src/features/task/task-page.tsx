@@ -4,6 +4,7 @@ import { useRunApproval, useSession, useTask } from "@/api/live";
 import { useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
+import { taskReplyKey, useLeftOverDenial } from "@/parts/reply-drafts";
 import { ErrorText } from "@/ui/error-text";
 import { Evidence } from "./evidence";
 import { Gone } from "./gone";
@@ -40,15 +41,22 @@ export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
   const detail = useTaskDetail(name);
   const session = useSession(task?.run?.session);
   const approval = useRunApproval(task?.run);
+  const replyKey = taskReplyKey(name);
+  useLeftOverDenial(replyKey, !!approval);
   const lastTitle = useRef<string>(undefined);
   if (!task) return <Gone name={name} title={lastTitle.current} error={detail.error} />;
   lastTitle.current = task.title;
 
   return (
     <article ref={takeFreeFocus} className="task" aria-label={task.id} tabIndex={-1}>
-      <Header task={task} extra={slots.reviewButton?.(task)} />
+      <Header task={task} view={view} extra={slots.reviewButton?.(task)} />
       {approval ? (
-        <ApprovalPanel key={approval.id} approval={approval} agent={task.run?.agent ?? "The agent"} />
+        <ApprovalPanel
+          key={approval.id}
+          approval={approval}
+          agent={task.run?.agent ?? "The agent"}
+          replyKey={replyKey}
+        />
       ) : (
         <State task={task} menu={session?.state === "waiting" && slots.question?.(session)} />
       )}

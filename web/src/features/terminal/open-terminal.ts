@@ -4,6 +4,9 @@ import { WebLinksAddon } from "@xterm/addon-web-links";
 import { WebglAddon } from "@xterm/addon-webgl";
 import { Terminal } from "@xterm/xterm";
 import { copy } from "@/ui/copy";
+import { count } from "@/ui/format";
+import { reveal } from "@/ui/reveal";
+import { toast } from "@/ui/toast";
 import { followSize, keepScrolledLines, muteQueries } from "./sequences";
 import { scrollByTouch } from "./touch";
 
@@ -64,8 +67,21 @@ function letProgramCopy(terminal: Terminal) {
     const isInUse = document.activeElement === terminal.textarea && navigator.userActivation.isActive;
     if (encoded && isInUse) {
       const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-      void copy(new TextDecoder().decode(bytes), "the program's text");
+      offerToCopy(new TextDecoder().decode(bytes));
     }
     return true;
+  });
+}
+
+const longestPreview = 120;
+
+/** Any output can ask for this, so only the person puts it on the clipboard. */
+function offerToCopy(text: string) {
+  const start = reveal(text.slice(0, longestPreview)).replaceAll("\n", "⏎").replaceAll("`", "ˋ");
+  const rest =
+    text.length > longestPreview ? ` and ${count(text.length - longestPreview, "more character")}` : "";
+  toast(`The program offers to copy \`${start}\`${rest}.`, {
+    title: "Copy",
+    run: () => copy(text, "the program's text"),
   });
 }

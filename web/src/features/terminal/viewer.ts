@@ -32,6 +32,8 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
   let isClosed = false;
   let hasEnded = false;
   let offered = "";
+  /** What was typed while the socket opens, as it does again after a flood. */
+  let waiting: (string | Uint8Array<ArrayBuffer>)[] = [];
 
   function ownSize() {
     const isShown = isOnScreen && !document.hidden && parent.clientWidth > 0 && parent.clientHeight > 0;
@@ -40,6 +42,7 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
 
   function send(message: string | Uint8Array<ArrayBuffer>) {
     if (socket?.readyState === WebSocket.OPEN) socket.send(message);
+    else if (socket?.readyState === WebSocket.CONNECTING) waiting.push(message);
   }
 
   function reportFit() {
@@ -67,8 +70,13 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
     let received = 0;
     let isBehind = false;
     socket.binaryType = "arraybuffer";
-    socket.onopen = offerSize;
+    socket.onopen = () => {
+      offerSize();
+      for (const message of waiting.splice(0)) send(message);
+    };
     socket.onclose = ({ code }) => {
+      // After an outage, the program may be asking something else.
+      waiting = [];
       if (code === 1000 && events.hasEnded() && !isBehind) {
         events.onConnection("ended");
         terminal.write("", () => {

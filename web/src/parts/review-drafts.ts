@@ -3,7 +3,11 @@ import type { Schemas, TaskName } from "@/api/types";
 import { useStored } from "@/ui/stored";
 
 /** A line comment that has not been sent. */
-export type Draft = Schemas["LineComment"] & { id: string };
+export type Draft = Schemas["LineComment"] & {
+  id: string;
+  /** The git object that its line number counts in, if that is known. */
+  version?: string;
+};
 
 /** Where a draft is. The rows depend on no more, so that typing does not lay them out again. */
 export type Place = Omit<Draft, "text">;

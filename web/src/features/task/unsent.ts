@@ -1,0 +1,33 @@
+import type { Task, TaskName } from "@/api/types";
+import { isWritten, useDrafts } from "@/parts/review-drafts";
+import { formDraftKey } from "@/parts/task-form-request";
+import { useStored } from "@/ui/stored";
+import { useCommentDraft } from "./comment-box";
+import { useDescriptionDraft } from "./description";
+import { useFollowUpDraft, useOverrideDraft } from "./dialogs";
+
+/** All that is being written on a task, as one text. */
+export function useUnsent(task: TaskName) {
+  const description = useDescriptionDraft(task);
+  const [form, setForm] = useStored<Partial<Task> | undefined>(formDraftKey(task), undefined);
+  const [comment, setComment] = useCommentDraft(task);
+  const [followUp, setFollowUp] = useFollowUpDraft(task);
+  const [override, setOverride] = useOverrideDraft(task);
+  const [lines, setLines] = useDrafts(task);
+  const texts = [
+    form?.title,
+    form?.description,
+    description.draft?.text,
+    comment,
+    followUp,
+    override,
+    ...lines.filter(isWritten).map(({ path, line, text }) => `${path}, line ${line}: ${text}`),
+  ];
+  return {
+    unsent: texts.filter(Boolean).join("\n\n"),
+    forget() {
+      for (const set of [description.setDraft, setForm, setComment, setFollowUp, setOverride, setLines])
+        set(undefined);
+    },
+  };
+}
