@@ -1,4 +1,4 @@
-import type { Locator, Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 import type { World } from "./world";
 
 export const markup = `<img src=x onerror=alert(1)><script>alert(2)</script>`;
@@ -37,10 +37,17 @@ export function giveFile(target: Locator, how: "drop" | "paste", name: string, b
 
 type Point = { x: number; y: number };
 
+/** A terminal replaces its rows when it redraws, so an element may go between being found and measured. */
 export async function middleOf(target: Locator): Promise<Point> {
-  const box = await target.boundingBox();
-  if (!box) throw new Error(`${target} is not on screen`);
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  let middle: Point | undefined;
+  await expect
+    .poll(async () => {
+      const box = await target.boundingBox();
+      middle = box ? { x: box.x + box.width / 2, y: box.y + box.height / 2 } : undefined;
+      return middle;
+    })
+    .toBeDefined();
+  return middle as Point;
 }
 
 /** A finger that can be held down and moved, which Playwright's `tap` cannot. */

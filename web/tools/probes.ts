@@ -45,10 +45,11 @@ export function seenOnScreen(id: string) {
 export async function seenOnSocket(token: string) {
   let last = { status: "", at: 0 };
   let wake = () => {};
+  const word = document.body.appendChild(document.createElement("output"));
   const socket = new WebSocket(`ws://${location.host}/api/live`, ["agentboard", `bearer.${token}`]);
   socket.onmessage = ({ data }) => {
     const status = JSON.parse(data).tasks[0]?.status ?? last.status;
-    document.body.textContent = status;
+    word.textContent = status;
     requestAnimationFrame(() =>
       setTimeout(() => {
         if (status !== last.status) last = { status, at: Date.now() };
