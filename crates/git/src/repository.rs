@@ -95,7 +95,7 @@ impl Repository {
             Some(_) => Error::refused(format!("The repository {root} has no commit yet."))
                 .hint("Make one first: `git add -A && git commit -m Start`."),
             None => Error::refused(format!("No branch is checked out in {root}, so its base is not clear."))
-                .hint("Name it with `--base BRANCH`."),
+                .hint("Name the base branch: in the project's settings, or with `--base BRANCH`."),
         };
         Err(error.into())
     }
@@ -113,7 +113,7 @@ impl Repository {
             }
         }
         Err(Error::refused(format!("{} has no branch `{name}` with a commit on it.", self.root.display()))
-            .hint("`git branch --all` lists its branches; choose one with `--base`.")
+            .hint("Choose another base. `git branch --all` lists the branches.")
             .into())
     }
 
@@ -215,5 +215,5 @@ impl Repository {
 
 pub(crate) fn missing_base(base: &Base) -> Error {
     Error::failed(format!("The branch {} no longer exists.", base.name))
-        .hint("Bring it back, or give the project another with `agentboard project add PATH --base BRANCH`.")
+        .hint("Bring it back, or give the project another base: in its settings, or with `agentboard project add PATH --base BRANCH`.")
 }

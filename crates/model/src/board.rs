@@ -75,7 +75,8 @@ pub fn meaning(project: &ProjectFile, task: &Task, status: &str, by_hand: bool) 
     let stages = [Stage::Done, Stage::Todo, Stage::InProgress, Stage::InReview, Stage::Backlog];
     let stage = stages.into_iter().find(|stage| project.status_for(*stage) == Some(status));
     let phase = task.run.as_ref().map(|run| run.phase);
-    let refuse = |why: &str, hint: &str| Err(Error::refused(format!("{id} {why}.")).hint(hint));
+    let refuse =
+        |why: &str, hint: &str| Err(Error::refused(format!("{id} cannot move there: it {why}.")).hint(hint));
     match (stage, phase) {
         _ if task.fields.archived => refuse("is archived", "Restore it first."),
         (_, None) if by_hand => Ok(Meaning::SetStatus),
@@ -94,7 +95,7 @@ pub fn meaning(project: &ProjectFile, task: &Task, status: &str, by_hand: bool) 
         (Some(Stage::Todo | Stage::InProgress), _) => refuse("has already started", "Stop it first."),
         (Some(Stage::Backlog), _) if can(Action::Stop) => Ok(Meaning::Stop),
         (Some(Stage::InReview), _) if can(Action::Check) => {
-            refuse("has not passed its check", "Open it, and check its work as it is.")
+            refuse("has not finished", "Open it, and take its work as it is.")
         }
         (Some(Stage::InReview), _) => {
             refuse("has no finished work to review", "It moves there once its agent is done.")
@@ -102,7 +103,7 @@ pub fn meaning(project: &ProjectFile, task: &Task, status: &str, by_hand: bool) 
         (Some(Stage::Done), Some(Phase::Ready)) => refuse("has not landed", "Review it and merge it."),
         (_, Some(phase)) if !phase.is_over() => refuse("is not finished", "Stop it first."),
         (Some(Stage::Done), _) if can(Action::Check) => {
-            refuse("has work that has not landed", "Check and merge that, or discard it.")
+            refuse("has a run that has not landed", "Merge its work, or discard it.")
         }
         _ => Ok(Meaning::SetStatus),
     }

@@ -64,7 +64,7 @@ fn a_move_queues_starts_or_stops_and_one_that_makes_no_sense_is_refused_with_the
     assert_has(refused("todo"), &["already started"]);
     assert_eq!(moved("backlog")["run"]["phase"], "stopped");
     first.open();
-    assert_has(refused("done"), &["work that has not landed"]);
+    assert_has(refused("done"), &["a run that has not landed"]);
     moved("in_progress");
     world.reached("work").open();
     world.ok(&["task", "wait", "SHOP-1"]);

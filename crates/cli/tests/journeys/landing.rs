@@ -106,6 +106,19 @@ fn a_conflict_leaves_the_target_whole_and_lands_once_it_is_resolved() {
 }
 
 #[test]
+fn a_conflict_can_go_to_the_agent_before_any_merge_is_tried() {
+    let world = shop(&[]);
+    let id =
+        world.ready("if grep -q '<<<' README; then echo both; else echo agent; fi > ~/new; cp ~/new README");
+    assert_has(world.fails(1, &["task", "resolve", &id]), &["does not conflict"]);
+    world.sh("echo mine > README; git commit -qam Mine");
+    world.ok(&["task", "resolve", &id]);
+    world.ok(&["task", "wait", &id]);
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.read("shop/README"), "both\n");
+}
+
+#[test]
 fn the_base_is_the_remotes_default_or_the_current_branch_and_can_be_overridden() {
     let world = world();
     world.sh("git switch -qc develop; touch newer; git add .; git commit -qm Newer; git clone -q . ../clone");

@@ -167,8 +167,9 @@ impl Projects {
             let cause = self.path(slug).map_or("has no repository on this machine".into(), |gone| {
                 format!("was in {}, which is gone", gone.display())
             });
-            Error::refused(format!("The project {slug} {cause}."))
-                .hint(format!("Say where it is: `agentboard project add PATH --name {slug}`."))
+            Error::refused(format!("The project {slug} {cause}.")).hint(format!(
+                "Say where it is: in its settings, or with `agentboard project add PATH --name {slug}`."
+            ))
         })?;
         Ok(self.machine.git().await.open(&path).await?)
     }

@@ -61,13 +61,16 @@ impl Runs {
             });
             from.clone_from(read);
         }
-        let conflicts = match (&run.commit, repository.landing_tip(&base(&run)).await) {
-            (Some(commit), Ok(tip)) if run.workspace.is_some() && run.awaits_verdict() => {
-                repository.trial_merge(&tip, commit).await.ok().map(|(_, conflicts)| conflicts)
-            }
-            _ => None,
-        };
+        let conflicts = self.conflicts(&run).await;
         Ok(Changes { from, to, reviewed: reviewed.is_some(), conflicts, files })
+    }
+
+    /// The files in which its finished work conflicts with the target. None where that cannot be told.
+    pub(super) async fn conflicts(&self, run: &RunRecord) -> Option<Vec<String>> {
+        let commit = run.commit.as_ref().filter(|_| run.workspace.is_some() && run.awaits_verdict())?;
+        let repository = self.repository(run).await.ok()?;
+        let tip = repository.landing_tip(&base(run)).await.ok()?;
+        repository.trial_merge(&tip, commit).await.ok().map(|(_, conflicts)| conflicts)
     }
 
     /// One file's part of the changes between two versions. `paths` are its names.

@@ -110,8 +110,7 @@ impl Runs {
         let (merged_tree, conflicts) = repository.trial_merge(&onto, &commit).await?;
         if !conflicts.is_empty() {
             let cause = Error::failed(format!("It conflicts with {target} in {}.", listed(&conflicts))).hint(format!(
-                "`agentboard task comment {id} TEXT --send` starts the merge and has its agent resolve that; or run \
-                 `git merge {target}` yourself in {}.",
+                "Have its agent resolve that (`agentboard task resolve {id}`), or run `git merge {target}` yourself in {}.",
                 worktree.path().display()
             ));
             run.block(Flag::Gate, cause, None);

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use agentboard_journal::{Feedback, Flag, RunRecord};
-use agentboard_model::{Error, Phase, Recheck, Result, prompt, text::one_line};
+use agentboard_model::{
+    Error, Phase, Recheck, Result, prompt,
+    text::{listed, one_line},
+};
 
 use super::{Runs, not_now, record::Transitions, workspace::base};
 use crate::TaskAddress;
@@ -34,18 +37,39 @@ impl Runs {
     /// work that they are about, if not the present one.
     pub(crate) async fn send(&self, address: &TaskAddress, text: String, read: Option<String>) -> Result<()> {
         self.refuse_archived(address)?;
-        let (_turn, mut run) = self.take_run(address).await?;
+        let (_turn, run) = self.take_run(address).await?;
         if matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded) {
             return Err(not_now(&run, "sent a comment"));
         }
+        self.send_back(run, Some(text), read).await
+    }
+
+    /// Starts a merge of the target in the run's worktree, and has its agent resolve the conflicts.
+    pub async fn resolve(&self, address: &TaskAddress) -> Result<()> {
+        self.refuse_archived(address)?;
+        let (_turn, mut run) = self.take_run(address).await?;
+        if !run.awaits_verdict() {
+            return Err(not_now(&run, "resolved"));
+        }
+        let conflicts = self.conflicts(&run).await.unwrap_or_default();
+        if conflicts.is_empty() {
+            return Err(Error::refused(format!("{} does not conflict with {}.", address.id, run.target))
+                .hint("There is nothing to resolve."));
+        }
+        run.note(format!("Sent to its agent to resolve the conflicts in {}.", listed(&conflicts)));
+        run.conflicts = conflicts;
+        self.send_back(run, None, None).await
+    }
+
+    async fn send_back(&self, mut run: RunRecord, text: Option<String>, read: Option<String>) -> Result<()> {
         self.tear_down(&mut run).await?;
         if (read.is_some() || run.awaits_verdict())
             && let Ok(Some((from, to))) = self.compared(&run).await
         {
             run.reviewed = Some((from, read.unwrap_or(to)));
         }
-        run.feedback.push(Feedback { text, by_person: true });
-        if run.flag == Some(Flag::Gate) && !run.conflicts.is_empty() {
+        run.feedback.extend(text.map(|text| Feedback { text, by_person: true }));
+        if !run.conflicts.is_empty() {
             let worktree = self.open_workspace(&mut run).await?;
             let tip = worktree.repository().landing_tip(&base(&run)).await?;
             // Someone may have merged it by hand meanwhile.

@@ -17,6 +17,7 @@ pub fn routes() -> Routes {
         .routes(routes!(retry_task))
         .routes(routes!(check_task))
         .routes(routes!(merge_task))
+        .routes(routes!(resolve_task))
         .routes(routes!(accept_task))
         .routes(routes!(discard_task))
         .routes(routes!(undo_task))
@@ -90,6 +91,13 @@ async fn merge_task(
 ) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
     task.after(&app, app.engine.runs.merge(&task.address(), body?.unwrap_or_default().0).await).await
+}
+
+/// Has its agent resolve the conflicts between its finished work and the target.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/resolve", params(Which), responses((status = OK, body = Task)))]
+async fn resolve_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.resolve(&task.address()).await).await
 }
 
 /// Marks a task done that needed no change, or whose changes are in the user's checkout.
