@@ -103,3 +103,30 @@ test("a cloned project gets a tab, and each tab shows its activity and keeps its
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("gate never");
   await expect(tabs.getByRole("link", { name: "All" })).toHaveAttribute("aria-current");
 });
+
+test("of many projects the open one stays in view, and a moved repository is found again @phone", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  for (const name of ["analytics", "billing", "customer", "design", "mobile", "warehouse"]) {
+    await world.sh(`git clone -q . ~/${name}-service-and-pipeline`);
+    await world.cli("project", "add", world.path(`${name}-service-and-pipeline`));
+  }
+  const name = "warehouse-service-and-pipeline";
+  await world.sh(`mv ~/${name} ~/moved`);
+  await signIn("/board");
+  const tabs = page.getByRole("navigation", { name: "Projects" });
+  await button(tabs, "More projects").click();
+  await page.getByRole("menuitem", { name }).click();
+  await expect(tabs.getByRole("link", { name })).toBeInViewport({ ratio: 0.9 });
+  await expect(tabs.getByRole("link", { name: "Add a project" })).toBeInViewport({ ratio: 1 });
+
+  await goTo(page, "Settings");
+  await field(page, "Folder").fill("~/moved");
+  await checkScreen(page, "moved-repository");
+  await button(page, "Use this folder").click();
+  await expect(page.getByRole("form", { name: `Settings of ${name}` })).toContainText(world.path("moved"));
+  await expect(button(page, "Use this folder")).toBeHidden();
+});

@@ -1,13 +1,16 @@
 import { Link, useMatches, useRouter } from "@tanstack/react-router";
-import { Plus } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { ChevronDown, Plus } from "lucide-react";
+import { useEffect } from "react";
 import { useActiveTasks, useProjects, useSessions } from "@/api/live";
 import { useInboxItems } from "@/parts/inbox-items";
 import { useScope } from "@/parts/scope";
 import { isWorking } from "@/parts/task-state";
+import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
+import { Menu } from "@/ui/menu";
 import { shortcuts } from "@/ui/shortcuts";
 import { useStored, writeStored } from "@/ui/stored";
+import { useTabStrip } from "./tab-strip";
 
 const noViews: Record<string, string> = {};
 const all = "";
@@ -25,6 +28,8 @@ export function ProjectTabs() {
   const tabs = [{ slug: all, name: "All" }, ...projects];
   const index = tabs.findIndex(({ slug }) => slug === open);
 
+  const strip = useTabStrip();
+
   useEffect(() => {
     if (isAdding || index < 0 || pathname === "/") return;
     setViews((now) => ({ ...now, [open]: href }));
@@ -41,16 +46,25 @@ export function ProjectTabs() {
 
   return (
     <nav className="project-tabs row grow" aria-label="Projects">
-      {projects.length > 0 &&
-        tabs.map(({ slug, name }) => (
-          <ProjectTab
-            key={slug}
-            slug={slug}
-            name={name}
-            href={viewOf(slug)}
-            isOpen={slug === open && !isAdding}
-          />
-        ))}
+      <div ref={strip.ref} className="project-strip row">
+        {projects.length > 0 &&
+          tabs.map(({ slug, name }) => (
+            <ProjectTab
+              key={slug}
+              slug={slug}
+              name={name}
+              href={viewOf(slug)}
+              isOpen={slug === open && !isAdding}
+            />
+          ))}
+      </div>
+      {strip.overflows && (
+        <Menu
+          entries={tabs.map(({ slug, name }) => ({ title: name, run: () => history.push(viewOf(slug)) }))}
+        >
+          <Button variant="quiet" icon={ChevronDown} tip="More projects" />
+        </Menu>
+      )}
       <Link className="tab" to="/projects/new" aria-label="Add a project" title="Add a project">
         <Plus />
       </Link>
@@ -70,13 +84,8 @@ function ProjectTab({
   isOpen: boolean;
 }) {
   const { history } = useRouter();
-  const link = useRef<HTMLAnchorElement>(null);
-  useEffect(() => {
-    if (isOpen) link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [isOpen]);
   return (
     <a
-      ref={link}
       className="tab"
       href={href}
       aria-current={isOpen || undefined}

@@ -9,6 +9,7 @@ import { Button } from "@/ui/button";
 import { SelectField } from "@/ui/field";
 import { themes, useTheme } from "@/ui/theme";
 import { toastError } from "@/ui/toast";
+import { MovedRepository } from "./moved-repository";
 import { ProjectSettings } from "./project-settings";
 
 export function Settings() {
@@ -17,6 +18,7 @@ export function Settings() {
   return (
     <div className="page">
       <h1>Settings</h1>
+      {project && <MovedRepository key={`moved ${project.slug}`} project={project} />}
       {project ? <ProjectSettings key={project.slug} project={project} /> : <ProjectList />}
       <section className="stack">
         <h2>Everywhere</h2>
