@@ -11,12 +11,16 @@ import { Empty } from "@/ui/empty";
 import { useIsNarrow } from "@/ui/narrow";
 import { shortcuts } from "@/ui/shortcuts";
 import { InboxList } from "./list";
+import { StaleLink } from "./stale-link";
 
 interface Props {
   /** The key of the open item. */
   chosen: string | undefined;
   renderItem: (item: InboxItem) => ReactNode;
 }
+
+/** The items that have been open since the page loaded. One that goes was dealt with here; any other is a stale link. */
+const seen = new Set<string>();
 
 export function Inbox({ chosen, renderItem }: Props) {
   const navigate = useNavigate();
@@ -30,13 +34,15 @@ export function Inbox({ chosen, renderItem }: Props) {
   // When an item is dealt with, the one that takes its place opens. A phone goes back to the list.
   const lastIndex = useRef(0);
   const found = items.findIndex(({ key }) => key === chosen);
-  const index = found >= 0 || isNarrow ? found : Math.min(lastIndex.current, items.length - 1);
+  const isStale = !!chosen && found < 0 && !seen.has(chosen);
+  const index = found >= 0 || isNarrow || isStale ? found : Math.min(lastIndex.current, items.length - 1);
   const item = items[index];
   // The choice goes into the URL, so that a new arrival cannot slip under the next key press.
   useEffect(() => {
     lastIndex.current = Math.max(index, 0);
+    if (item) seen.add(item.key);
     const isLeaving = router.latestLocation.pathname !== "/inbox";
-    if (item?.key !== chosen && !isLeaving) void choose(item?.key);
+    if (item?.key !== chosen && !isLeaving && !isStale) void choose(item?.key);
   });
 
   const step = (by: number) => () => items[index + by] && choose(items[index + by]?.key);
@@ -51,6 +57,7 @@ export function Inbox({ chosen, renderItem }: Props) {
     item && { ...shortcuts.Inbox.open, run: open },
   ]);
 
+  if (isStale) return <StaleLink item={chosen} onLeave={() => choose(undefined)} />;
   if (items.length === 0) {
     return (
       <Empty
