@@ -50,7 +50,7 @@ test("the mouse reorders, queues, starts and stops tasks, and a senseless drop i
   await expect(titles(page, "Backlog")).toHaveText(["gate three", "gate one", "gate two"]);
 
   await dragByMouse(page, "SHOP-1", column(page, "In review"));
-  await expect(messages(page)).toContainText("SHOP-1 has no finished work to review.");
+  await expect(messages(page)).toContainText("SHOP-1 cannot move there: it has no finished work to review.");
   await expect(titles(page, "Backlog")).toHaveText(["gate three", "gate one", "gate two"]);
   await page.reload();
   await expect(titles(page, "Backlog")).toHaveText(["gate three", "gate one", "gate two"]);
@@ -68,10 +68,21 @@ test("the mouse reorders, queues, starts and stops tasks, and a senseless drop i
   expect(await world.sh("git branch --list 'try/*'")).toContain("try/two");
 
   await dragByMouse(page, "SHOP-2", column(page, "Done"));
-  await expect(messages(page)).toContainText("SHOP-2 is not finished.Stop it first.");
+  await expect(messages(page)).toContainText("SHOP-2 cannot move there: it is not finished.Stop it first.");
   await dragByMouse(page, "SHOP-2", card(page, "SHOP-3"));
   await expect(card(column(page, "Backlog"), "SHOP-2")).toContainText(/stopped/i);
   await expect(titles(page, "Backlog")).toHaveText(["gate two", "gate three"]);
+  await expect(messages(page)).toContainText("Stopped SHOP-2.");
+  await button(messages(page), "Undo").click();
+  await expect(card(column(page, "In progress"), "SHOP-2")).toContainText("Working");
+
+  await world.cli("add", "--backlog", "echo a > a");
+  await world.cli("task", "start", "SHOP-4");
+  await expect(card(column(page, "In review"), "SHOP-4")).toContainText("Ready to review");
+  await dragByMouse(page, "SHOP-4", card(page, "SHOP-3"));
+  await expect(card(column(page, "Backlog"), "SHOP-4")).toContainText(/stopped/i);
+  await button(messages(page), "Undo").click();
+  await expect(card(column(page, "In review"), "SHOP-4")).toContainText("Ready to review");
 });
 
 test("the keyboard walks the cards, and picks one up, aims it and drops it", async ({ page }) => {
@@ -89,7 +100,7 @@ test("the keyboard walks the cards, and picks one up, aims it and drops it", asy
   await press("Space", "ArrowRight", "Escape");
   await expect(page.getByText("Put back.")).toBeAttached();
   await press("Space", "ArrowRight", "ArrowRight", "ArrowRight", "Space");
-  await expect(messages(page)).toContainText("SHOP-1 has no finished work to review.");
+  await expect(messages(page)).toContainText("SHOP-1 cannot move there: it has no finished work to review.");
   await expect(card(column(page, "Backlog"), "SHOP-1").getByRole("link")).toBeFocused();
 
   await press("Space", "ArrowRight", "Space");
@@ -113,7 +124,7 @@ test("a finger holds a card to move it, within its column or onto another's tab 
   await expect(titles(page, "Backlog")).toHaveText(["gate three", "gate one", "gate two"]);
 
   await dragByTouch(page, "SHOP-1", tab("In review"));
-  await expect(messages(page)).toContainText("SHOP-1 has no finished work to review.");
+  await expect(messages(page)).toContainText("SHOP-1 cannot move there: it has no finished work to review.");
 
   await dragByTouch(page, "SHOP-2", tab("In progress"));
   await checkScreen(page, "run-form");
