@@ -5,7 +5,7 @@ test("output is coloured text that can be searched, copied and followed", async 
   const id = await startScript(
     world,
     "Output",
-    String.raw`echo needle; seq 200
+    String.raw`echo too-old; seq 600; echo needle; seq 200
      printf '\033[38;2;200;30;120mtrue colour\033[m\n%s\n' '${markup}'
      printf '\033]8;;javascript:alert(3)\033\\trap\033]8;;\033\\\n'
      echo http://localhost:1/docs
@@ -33,9 +33,11 @@ test("output is coloured text that can be searched, copied and followed", async 
 
   await expect(terminal).not.toContainText("needle");
   await page.keyboard.press("Control+Shift+F");
+  await page.getByRole("textbox", { name: "Find in the terminal" }).fill("too-old");
+  await expect(terminal).toContainText(/No matches.*Only the last 5\d\d lines are loaded/);
   await page.getByRole("textbox", { name: "Find in the terminal" }).fill("needle");
   await expect(terminal).toContainText("1 of 1");
-  await expect(rowsOf(page).first()).toHaveText("needle");
+  await expect(rowsOf(page).filter({ hasText: "needle" })).toHaveCount(1);
   await checkScreen(page, "terminal-find");
   await page.keyboard.press("Escape");
   await page.keyboard.press("Control+Shift+C");

@@ -4,6 +4,7 @@ import { ArrowDown, ArrowUp, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { Button } from "@/ui/button";
 import { Input } from "@/ui/field";
+import { count } from "@/ui/format";
 import { matchColors, type Scheme } from "./theme";
 
 interface Props {
@@ -12,10 +13,14 @@ interface Props {
   onClose: () => void;
 }
 
+/** The lines of history that the daemon sends when a terminal opens. */
+const openingHistory = 500;
+
 export function FindBar({ terminal, scheme, onClose }: Props) {
   const search = useRef<SearchAddon>(null);
   const [text, setText] = useState("");
   const [results, setResults] = useState<ISearchResultChangeEvent>();
+  const loaded = terminal.buffer.active.length;
   const decorations = matchColors(scheme);
 
   useEffect(() => {
@@ -35,7 +40,7 @@ export function FindBar({ terminal, scheme, onClose }: Props) {
   }
 
   return (
-    <search className="terminal-find panel row">
+    <search className="terminal-find panel row wrap">
       <Input
         autoFocus
         aria-label="Find in the terminal"
@@ -58,6 +63,9 @@ export function FindBar({ terminal, scheme, onClose }: Props) {
       <Button variant="quiet" icon={ArrowUp} tip="Earlier match" keys="Enter" onPress={earlier} />
       <Button variant="quiet" icon={ArrowDown} tip="Later match" keys="Shift+Enter" onPress={later} />
       <Button variant="quiet" icon={X} tip="Stop finding" keys="Esc" onPress={close} />
+      {text && results?.resultCount === 0 && loaded >= openingHistory && (
+        <p className="small muted">Only the last {count(loaded, "line")} are loaded here.</p>
+      )}
     </search>
   );
 }
