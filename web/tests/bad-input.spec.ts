@@ -32,6 +32,8 @@ test("a stale link is explained, a new one carries on to the same place, and a w
   await expect(page.getByRole("heading", { name: "There is no task SHOP-99" })).toBeVisible();
   await page.goto(`${link.origin}/board?project=gone`);
   await expect(page.getByRole("heading", { name: "There is no project called gone" })).toBeVisible();
+  await page.goto(`${link.origin}/inbox?item=shop/SHOP-99`);
+  await expect(page.getByRole("heading", { name: "That item is not in this inbox" })).toBeVisible();
   await page.goto(`${link.origin}/nowhere`);
   await expect(page.getByRole("heading", { name: "There is no such page" })).toBeVisible();
   await page.goto(task);
@@ -117,6 +119,41 @@ test("an upload over the limit, a damaged file and a deleted task are explained,
   await button(messages(page), "Open").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Round refunds");
   await expect(page.getByRole("region", { name: "Description" })).toContainText("Half a thought");
+});
+
+test("a new task with a deleted one's id gets neither its drafts nor its page", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await signIn("/projects/shop/tasks/SHOP-1");
+  await field(page, "Comment").fill("Half a thought");
+  await button(page, "Start now").click();
+  const form = page.getByRole("dialog");
+  await field(form, "Title").fill("Round up");
+  await world.sh("rm ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");
+  await expect(form.getByRole("alert")).toContainText("SHOP-1 is gone");
+  await world.cli("add", "--backlog", "echo a > a");
+  await expect(page.getByText("a new task has its id: echo a > a")).toBeAttached();
+  await expect(button(form, "Start")).toBeDisabled();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("region", { name: "Unsent text" })).toHaveText("Round up Half a thought");
+
+  await button(page, "Open the new SHOP-1").click();
+  await expect(field(page, "Comment")).toHaveValue("");
+  await field(page, "Comment").fill("Another thought");
+  await button(page, "Start now").click();
+  await expect(field(form, "Title")).toHaveValue("echo a > a");
+  await button(form, "Start").click();
+
+  // One that has run outlives its file, and offers only what works without it.
+  await expect(button(page, "Merge")).toBeVisible();
+  await world.sh("rm ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");
+  await expect(page.getByRole("alert")).toContainText(/Its file is missing.*Another thought/);
+  await expect(button(page, /^(Edit|Change|Comment|Send to agent)$/)).toHaveCount(0);
+  await checkScreen(page, "task-without-file");
+  await button(page, "Merge").click();
+  await expect(messages(page)).toContainText("SHOP-1 landed on main.");
 });
 
 test("HTML and script stay text wherever they are written, and nothing loads from elsewhere", async ({

@@ -1,5 +1,5 @@
 import { checkScreen, compose, expect, test } from "./fixture";
-import { button, card, column, field, messages, onePixel, pasteFile } from "./screens";
+import { button, card, column, field, goTo, messages, onePixel, pasteFile } from "./screens";
 
 test.beforeEach(({ world }) => world.addShop());
 
@@ -17,9 +17,23 @@ test("the composer shows what it understood, for one line, a list and a page wit
   await expect(composer.getByText("heavy model")).toBeVisible();
   await expect(composer.getByText("backend", { exact: true })).toBeVisible();
   await checkScreen(page, "composer-line");
-  await page.keyboard.press("Enter");
+  await goTo(page, "Inbox");
+  await goTo(page, "Board");
+  await button(composer, "Open the full form").click();
+  const form = page.getByRole("dialog");
+  await expect(field(form, "Title")).toHaveValue("add rate limiting to the checkout API");
+  await expect(form.getByLabel("Agent")).toHaveValue("script");
+  await expect(form.getByLabel("Model")).toHaveValue("heavy");
+  await expect(field(form, "Group")).toHaveValue("backend");
+  // Back closes the form, and leaves the page.
+  await page.evaluate(() => history.back());
+  await expect(form).toBeHidden();
+  await expect(page).toHaveURL(/board/);
+  await text.press("Enter");
   await expect(card(column(page, "Queued"), "SHOP-1")).toContainText("script · heavy");
 
+  await text.fill("one more\n".repeat(80));
+  await expect(composer).toContainText("80 tasks in all");
   await text.fill("# Today\n- [x] done already\n- [ ] first");
   await page.keyboard.press("Shift+Enter");
   await page.keyboard.type("> second");
@@ -31,6 +45,7 @@ test("the composer shows what it understood, for one line, a list and a page wit
 
   await text.fill('printf %s "$PROMPT" > ~/prompt\n\nThe page is **slow**.\n\n- on phones');
   await page.getByRole("checkbox", { name: "Keep as one task" }).check();
+  await page.reload();
   await expect(composer.getByRole("list", { name: "Tasks to add" }).getByRole("listitem")).toHaveCount(1);
   await pasteFile(text, "slow page.png", onePixel);
   await expect(composer.getByRole("list", { name: "Attachments" })).toHaveText("slow page.png");

@@ -108,6 +108,7 @@ test("a phone shows the list, then one item, and a discard can be undone @phone-
 
   await items.first().tap();
   await expect(page.getByText("Per line or per order?")).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveCSS("-webkit-line-clamp", "3");
   await checkScreen(page, "inbox-question");
   await button(page, "All 4 in the inbox").tap();
   await items.last().tap();
@@ -143,4 +144,11 @@ test("a failure turns its card red, and the browser tells someone who is elsewhe
   await expect.poll(() => told).toEqual(["Failed: gate fail; exit 3"]);
   await button(messages(page), "Open").click();
   await expect(page).toHaveURL(/\/inbox\?item=shop\/SHOP-1/);
+
+  // A link to something that needs nobody does not open another item in its place.
+  await world.cli("add", "--backlog", "Later");
+  await signIn("/inbox?item=shop/SHOP-2");
+  await expect(page.getByRole("heading", { name: "SHOP-2 is not in this inbox" })).toBeVisible();
+  await page.getByRole("link", { name: "Open the task" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Later");
 });

@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { checkScreen, expect, test } from "./fixture";
+import { button } from "./screens";
 import { markup, terminalOf } from "./sessions";
 import type { World } from "./world";
 
@@ -111,6 +112,11 @@ test("a change is read, commented on and read again since that review @phone", a
   await page.getByRole("button", { name: "Send 2 comments" }).click();
   await expect(fileOf(page, "NOTES")).toBeVisible();
   await expect(page.getByRole("button", { name: /^Send \d/ })).toHaveCount(0);
+  await expect(file.getByRole("note")).toHaveText([
+    /That line has changed.*Never below zero/,
+    /refunded once\?Sent/,
+  ]);
+  await checkScreen(page, "changes-sent");
   const prompt = await world.read("prompt");
   expect(prompt).toMatch(
     /`src\/amount\.ts`, line 7:\n```\n {2}const given = .*\n```\nWhat if a line was refunded once\?/,
@@ -161,6 +167,38 @@ test("nothing in a line is hidden, a comment follows its line unseen, and only w
   await merge.click();
   await expect(page.getByRole("alert")).toContainText("has changed since you read it");
   await expect(fileOf(page, "late")).toBeVisible();
+});
+
+test("a conflict shows at once and goes to the agent, and comments left at a merge go to a follow-up", async ({
+  world,
+  signIn,
+  page,
+}) => {
+  await world.addShop();
+  await finishedTask(world, "echo mine > a");
+  await world.cli("add", "echo theirs > a");
+  await world.cli("task", "wait", "SHOP-2");
+  await signIn(changesTab);
+  const evidence = page.getByRole("region", { name: "Evidence" });
+  await expect(evidence).toContainText("Merges cleanly");
+  await world.cli("task", "merge", "SHOP-2");
+  await expect(evidence).toContainText("Conflicts with main in a");
+  await expect(button(page, "Merge")).toBeHidden();
+  await expect(page.getByText("Ready for review")).toBeHidden();
+  await checkScreen(page, "task-conflict");
+  await world.write("work", "echo both > a");
+  await button(page, "Resolve conflicts").click();
+  await expect(fileOf(page, "a")).toContainText("both");
+  await expect(evidence).toContainText("Merges cleanly");
+
+  await button(page, "Comment on added line 1").click();
+  await page.keyboard.type("Why both?\n");
+  await world.cli("task", "merge", "SHOP-1");
+  await expect(button(page, "Follow up with 1 comment")).toBeVisible();
+  await expect(button(page, "Send 1 comment")).toBeHidden();
+  await button(page, "Follow up with 1 comment").click();
+  await button(page.getByRole("dialog"), "Queue").click();
+  await expect.poll(() => world.read("prompt")).toContain("a, line 1: Why both?");
 });
 
 test("binary, huge and very many files are explained, and only what is near is rendered", async ({

@@ -226,3 +226,26 @@ test.describe("with the real Claude Code", () => {
     await expect(page.getByRole("textbox", { name: "Comment" })).toHaveValue("Half a reply");
   });
 });
+
+test("a first prompt takes a file, and a session outside the project opens under All", async ({
+  world,
+  signIn,
+  page,
+}) => {
+  await world.addShop();
+  await signIn("/sessions?project=shop&dialog=start");
+  await page.getByRole("combobox", { name: "Agent" }).selectOption("Shell");
+  await page.getByRole("textbox", { name: "Folder" }).fill(world.home);
+  const prompt = page.getByRole("textbox", { name: "Prompt" });
+  // It ends the line, which a shell that is resized would otherwise draw over.
+  await prompt.fill("sed G");
+  await giveFile(prompt, "paste", "notes.txt", 7);
+  await expect(page.getByRole("list", { name: "Attachments" })).toHaveText("notes.txt");
+  await prompt.press("Enter");
+  await expect(terminalOf(page)).toContainText("AAAAAAA");
+  await expect(page.getByRole("link", { name: "All", exact: true })).toHaveAttribute("aria-current");
+
+  // Kerning would freeze the page on one huge pasted word.
+  const reply = page.getByRole("textbox", { name: "Reply" });
+  await expect(reply).toHaveCSS("font-kerning", "none");
+});

@@ -28,10 +28,16 @@ export async function refetchPushed(live: Live) {
     ...live.tasks.flatMap((task) => taskQuery(task)),
     ...live.sessions.flatMap(({ id }) => sessionQuery(id)),
   ]);
-  const queries = queryClient
-    .getQueryCache()
-    .findAll({ predicate: ({ queryKey }) => pushed.has(queryKey[0]) });
-  await Promise.all(queries.map(refetch));
+  // A landing moves the target, and so changes what the project's other work conflicts with.
+  const moved = new Set<unknown>(live.tasks.filter(({ run }) => run?.landed).map(({ project }) => project));
+  await refetchWhere(({ queryKey, meta }) => pushed.has(queryKey[0]) || moved.has(meta?.changesIn));
+}
+
+// The user may have committed to the target in another window, which nothing pushes.
+addEventListener("focus", () => void refetchWhere(({ meta }) => !!meta?.changesIn));
+
+function refetchWhere(predicate: (query: Query) => boolean) {
+  return Promise.all(queryClient.getQueryCache().findAll({ predicate }).map(refetch));
 }
 
 const waiting = new WeakSet<Query>();
@@ -56,10 +62,17 @@ export function useTaskDetail(task: TaskName) {
   });
 }
 
+/** A task whose file is missing or damaged is known only from its run, and has no body. */
+export function useHasFile(task: TaskName): boolean {
+  const { data } = useTaskDetail(task);
+  return !data || data.description != null;
+}
+
 export function changesQuery(task: TaskName, run: string | undefined, sinceReview = false) {
   const params = { ...ofTask(task), query: { run, sinceReview } };
   return queryOptions({
     queryKey: taskQuery(task, "changes", run, sinceReview),
+    meta: { changesIn: task.project },
     queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/changes", { params })),
   });
 }

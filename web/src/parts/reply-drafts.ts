@@ -3,15 +3,25 @@
 import { useIsMutating } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { taskKey } from "@/api/board-state";
-import type { Session, TaskName } from "@/api/types";
-import { useDraft } from "@/ui/stored";
+import { useLive } from "@/api/live";
+import type { Session } from "@/api/types";
+import { useDraft, writeStored } from "@/ui/stored";
+import { identityKey, lastStored, type TaskIdentity } from "./task-identity";
 
-export function taskReplyKey(task: TaskName): string {
-  return `comment:${taskKey(task)}`;
+export function taskReplyKey(task: TaskIdentity): string {
+  return `comment:${identityKey(task)}`;
 }
 
-export function sessionReplyKey({ id, project, task }: Pick<Session, "id"> & Partial<Session>): string {
-  return project && task ? taskReplyKey({ project, id: task }) : `session:${id}`;
+export function useSessionReplyKey({ id, project, task }: Pick<Session, "id"> & Partial<Session>): string {
+  const name = project && task ? { project, id: task } : undefined;
+  const created = useLive((state) => name && state.tasks.get(taskKey(name))?.created);
+  const owner = name && (created ? { ...name, created } : lastStored(name));
+  return owner ? taskReplyKey(owner) : `session:${id}`;
+}
+
+/** Leaves text in the reply box of a session that has no task. */
+export function leaveReply(session: string, text: string) {
+  writeStored(`draft:session:${session}`, text);
 }
 
 export function useDenialDraft(replyKey: string) {

@@ -4,15 +4,18 @@ import { upload } from "@/api/client";
 import { pastedFiles } from "@/ui/pasted-files";
 import { toastError } from "@/ui/toast";
 
-/** Puts files where a session can read them, and hands over each one's path, quoted for a shell. */
+/** Puts a file where a session can read it. Returns its path, quoted for a shell. */
+export async function giveFile(session: string, file: File): Promise<string> {
+  const { path } = await upload<{ path: string }>(`/api/sessions/${session}/files`, file);
+  return `'${path.replaceAll("'", "'\\''")}'`;
+}
+
+/** Gives files to a session, and hands over each one's path. */
 export function useSessionFiles(session: string, onPath: (path: string) => void) {
   return useMutation({
     async mutationFn(files: File[]) {
       for (const file of files) {
-        await upload<{ path: string }>(`/api/sessions/${session}/files`, file).then(
-          ({ path }) => onPath(`'${path.replaceAll("'", "'\\''")}'`),
-          toastError,
-        );
+        await giveFile(session, file).then(onPath, toastError);
       }
     },
   });

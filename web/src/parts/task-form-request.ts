@@ -1,19 +1,19 @@
 // The task form opens from the board, a task, the palette and a key. The frame shows it.
 
 import { create } from "zustand";
-import { taskKey } from "@/api/board-state";
-import type { TaskName } from "@/api/types";
+import type { Task } from "@/api/types";
+import { identityKey, type TaskIdentity } from "./task-identity";
 
 export type TaskFormRequest =
   | {
       mode: "new";
       /** Where the text comes from. Each source has a draft of its own. */
       source?: string;
-      title?: string;
-      description?: string;
+      /** What the form starts with. */
+      given?: Partial<Task>;
       onCreated?: () => void;
     }
-  | { mode: "edit" | "start"; task: TaskName };
+  | { mode: "edit" | "start"; task: Task };
 
 export const useTaskFormRequest = create<{ request?: TaskFormRequest }>(() => ({}));
 
@@ -26,6 +26,6 @@ export function closeTaskForm() {
 }
 
 /** Where the unsaved edits of a task's form are stored. */
-export function formDraftKey(task: TaskName): string {
-  return `draft:task-form:${taskKey(task)}`;
+export function formDraftKey(task: TaskIdentity): string {
+  return `draft:task-form:${identityKey(task)}`;
 }

@@ -21,6 +21,16 @@ export function subscribeToStored(listener: () => void) {
   return () => void listeners.delete(listener);
 }
 
+export function storedKeys(): string[] {
+  try {
+    return Object.keys(localStorage).flatMap((key) =>
+      key.startsWith(prefix) ? key.slice(prefix.length) : [],
+    );
+  } catch {
+    return [];
+  }
+}
+
 export function readStored<T>(key: string): T | undefined {
   if (!values.has(key)) {
     try {

@@ -1,10 +1,10 @@
 import "./composer.css";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { Maximize2, PencilLine, Plus, X } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
-import type { Schemas } from "@/api/types";
+import type { Schemas, Task } from "@/api/types";
 import { AttachButton, useAttach } from "@/parts/attachments";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
@@ -18,6 +18,18 @@ import { TextArea } from "@/ui/text-area";
 import { Markers, TodoChips, TodoList } from "./understood";
 
 const noFiles: Schemas["Attachment"][] = [];
+const longestTitle = 500;
+
+/** Asked afresh, since the preview on show may be a few keys behind. A line that is refused stays as typed. */
+async function understand(text: string, project: string | undefined): Promise<Partial<Task>> {
+  // The preview would cut a long line short.
+  if (!text || text.length > longestTitle) return { title: text };
+  const preview = await ok(api.POST("/api/todos/preview", { body: { text, project, single: true } })).catch(
+    () => undefined,
+  );
+  const todo = preview?.todos[0];
+  return todo ? { ...todo, project: todo.project ?? undefined } : { title: text };
+}
 
 export function Composer() {
   const scope = useScope();
@@ -26,7 +38,7 @@ export function Composer() {
   const area = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useDraft(`composer:${scope ?? ""}`);
   const [files, setFiles] = useStored(`draft:composer-files:${scope ?? ""}`, noFiles);
-  const [keepAsOne, setKeepAsOne] = useState(false);
+  const [keepAsOne, setKeepAsOne] = useStored(`draft:composer-as-one:${scope ?? ""}`, false);
   const attach = useAttach((file) => setFiles((others) => [...others, file]));
   useCommands([{ ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() }]);
 
@@ -60,10 +72,11 @@ export function Composer() {
   function submit(backlog: boolean) {
     if (hasText && !isBusy) add.mutate({ ...body, backlog, description: description || undefined });
   }
-  function expand() {
-    const [title, ...rest] = text.trim().split("\n");
+  async function expand() {
+    const [line = "", ...rest] = text.trim().split("\n");
     const more = [rest.join("\n").trim(), description].filter(Boolean).join("\n\n");
-    openTaskForm({ mode: "new", source: "composer", title, description: more, onCreated: () => clear(text) });
+    const given = { ...(await understand(line, project?.slug)), description: more };
+    openTaskForm({ mode: "new", source: "composer", given, onCreated: () => clear(text) });
   }
 
   return (

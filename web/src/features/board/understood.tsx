@@ -6,6 +6,7 @@ import { count } from "@/ui/format";
 type Todo = Schemas["TodoPreview"];
 
 const mostListed = 50;
+const mostInView = 7;
 
 export function TodoChips({ todo, project }: { todo: Todo; project: string | undefined }) {
   const chips = [
@@ -44,8 +45,11 @@ export function TodoList({
             <TodoChips todo={todo} project={project} />
           </li>
         ))}
+        {todos.length > mostListed && <li className="row muted">And {todos.length - mostListed} more.</li>}
       </ol>
-      {todos.length > mostListed && <p className="small muted">And {todos.length - mostListed} more.</p>}
+      {todos.length > mostInView && (
+        <p className="small muted">{count(todos.length, "task")} in all. The list scrolls.</p>
+      )}
       {skipped.length > 0 && (
         <p className="small muted truncate">
           Leaves out {count(skipped.length, "line")}: {skipped.join(" · ")}

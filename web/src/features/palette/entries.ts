@@ -47,7 +47,7 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
     } catch (error) {
       toastError(error);
       // The form keeps the text, which the palette no longer has.
-      openTaskForm({ mode: "new", source: "palette", title: text });
+      openTaskForm({ mode: "new", source: "palette", given: { title: text } });
     }
   }
 

@@ -31,7 +31,7 @@ export default function ChangesView({ task, run }: { task: Task; run: string }) 
   const { data, error } = useChanges(task, run, sinceReview);
   const changes = data?.files ?? noFiles;
   const isOpenToReview = run === task.run?.id && !task.finished;
-  const comments = useComments(task, isOpenToReview);
+  const comments = useComments(task, run, isOpenToReview && task.actions.includes("send"));
   const files = useFiles(task, changes, comments.places);
   const shown = useMemo(
     () => files.files.filter(({ change }) => change.path.toLowerCase().includes(filter.trim().toLowerCase())),
@@ -53,7 +53,7 @@ export default function ChangesView({ task, run }: { task: Task; run: string }) 
   if (!data) return error ? <ErrorText error={error} /> : <p className="muted">Reading the changes…</p>;
   const total = (field: "added" | "removed") => changes.reduce((sum, change) => sum + change[field], 0);
   const viewed = files.files.filter(({ isViewed }) => isViewed).length;
-  const strays = comments.drafts.filter(({ path }) => changes.every((change) => change.path !== path));
+  const strays = comments.all.filter(({ path }) => changes.every((change) => change.path !== path));
 
   return (
     <div className="changes stack">
@@ -63,7 +63,7 @@ export default function ChangesView({ task, run }: { task: Task; run: string }) 
             <span>{count(changes.length, "file")}</span>
             <Counts added={total("added")} removed={total("removed")} />
             {viewed > 0 && <span>{viewed.toLocaleString("en")} viewed</span>}
-            {isOpenToReview && changes.length > 0 && comments.drafts.length === 0 && viewed === 0 && (
+            {comments.canAdd && changes.length > 0 && comments.drafts.length === 0 && viewed === 0 && (
               <span className="truncate">Press a line's number to comment</span>
             )}
           </p>

@@ -18,10 +18,40 @@ interface Props {
   apart?: string;
 }
 
-export function Comment({ draft, comments, line, half, apart }: Props) {
+export function Comment(props: Props) {
+  return props.comments.isSent(props.draft) ? <SentComment {...props} /> : <DraftComment {...props} />;
+}
+
+function placeOf({ side }: Draft, number: number): string {
+  return `${side === "old" ? "old " : ""}line ${number}`;
+}
+
+function Quote({ draft, apart }: Pick<Props, "draft" | "apart">) {
+  return (
+    <figure className="line-comment-quote">
+      <figcaption className="small muted">
+        {draft.path}, {placeOf(draft, draft.line)}. {apart}
+      </figcaption>
+      <code className="truncate">{draft.code}</code>
+    </figure>
+  );
+}
+
+function SentComment({ draft, line, half, apart }: Props) {
+  const place = placeOf(draft, line?.[draft.side] ?? draft.line);
+  return (
+    <div className="line-comment sent" role="note" aria-label={`Sent comment on ${place}`} data-half={half}>
+      {!line && <Quote draft={draft} apart={apart} />}
+      <p>{draft.text}</p>
+      <p className="small muted">Sent to the agent</p>
+    </div>
+  );
+}
+
+function DraftComment({ draft, comments, line, half, apart }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
   const number = line?.[draft.side] ?? draft.line;
-  const place = `${draft.side === "old" ? "old " : ""}line ${number}`;
+  const place = placeOf(draft, number);
 
   useEffect(() => {
     // Pressing the line's new number then opens this comment, not a second one.
@@ -54,14 +84,7 @@ export function Comment({ draft, comments, line, half, apart }: Props) {
 
   return (
     <div className="line-comment" data-half={half}>
-      {!line && (
-        <figure className="line-comment-quote">
-          <figcaption className="small muted">
-            {draft.path}, {place}. {apart}
-          </figcaption>
-          <code className="truncate">{draft.code}</code>
-        </figure>
-      )}
+      {!line && <Quote draft={draft} apart={apart} />}
       <TextArea
         ref={box}
         aria-label={`Your comment on ${place}`}
@@ -77,7 +100,9 @@ export function Comment({ draft, comments, line, half, apart }: Props) {
         }}
       />
       <div className="row">
-        <span className="grow small muted">Draft · goes to the agent with your review</span>
+        <span className="grow small muted">
+          Draft · {comments.canAdd ? "goes to the agent with your review" : "not sent"}
+        </span>
         <Button variant="quiet" icon={Trash2} tip="Delete the comment" onPress={remove} />
       </div>
     </div>

@@ -74,7 +74,7 @@ export function FileSection({ file, rows, header, box, measure, comparison, file
       }
       case "comment": {
         const apart = hunks && "That line has changed, or is not in this view.";
-        const draft = comments.drafts.find(({ id }) => id === row.id);
+        const draft = comments.all.find(({ id }) => id === row.id);
         return (
           draft && <Comment draft={draft} line={row.line} half={row.half} apart={apart} comments={comments} />
         );

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
 import type { Task } from "@/api/types";
-import { type Draft, isWritten, useDrafts, useLastRead } from "@/parts/review-drafts";
+import { type Draft, isWritten, useDrafts, useLastRead, useSent } from "@/parts/review-drafts";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { count } from "@/ui/format";
@@ -10,11 +10,12 @@ import { shortcuts } from "@/ui/shortcuts";
 import { toast, toastError } from "@/ui/toast";
 import { renumbered } from "./renumber";
 
-/** Sends all of a task's line comments as one review. It is there only while there are some. */
+/** Sends all of a task's line comments as one review. It is there only while there are some to send. */
 export function SendReview({ task }: { task: Task }) {
   const [drafts, setDrafts] = useDrafts(task);
   const [to] = useLastRead(task);
-  const written = drafts.filter(isWritten);
+  const [, setSent] = useSent(task);
+  const written = task.actions.includes("send") ? drafts.filter(isWritten) : [];
   const sending = useMutation({
     async mutationFn(sent: Draft[]) {
       const comments = (await renumbered(task, sent)).sort(
@@ -25,6 +26,7 @@ export function SendReview({ task }: { task: Task }) {
       // One that was edited on the way is still to be sent.
       const wasSent = (draft: Draft) => sent.some(({ id, text }) => id === draft.id && text === draft.text);
       setDrafts((drafts) => drafts.filter((draft) => isWritten(draft) && !wasSent(draft)));
+      setSent({ run: task.run?.id, comments: sent.map((draft) => ({ ...draft, id: `sent ${draft.id}` })) });
       toast(`Sent ${count(sent.length, "comment")} to the agent.`);
     },
     onError: toastError,

@@ -1,16 +1,23 @@
 import { useMemo, useState } from "react";
-import type { Schemas, TaskName } from "@/api/types";
-import { type Draft, isWritten, type Place, useDrafts } from "@/parts/review-drafts";
+import type { Schemas } from "@/api/types";
+import { type Draft, isWritten, type Place, useDrafts, useSent } from "@/parts/review-drafts";
+import type { TaskIdentity } from "@/parts/task-identity";
 import type { Line } from "./patch";
 
 /** Writing line comments. Each keystroke is stored, so there is nothing to save and nothing to lose. */
-export function useComments(task: TaskName, canAdd: boolean) {
+export function useComments(task: TaskIdentity, run: string, canAdd: boolean) {
   const [drafts, setDrafts] = useDrafts(task);
   const [wantsFocus, setWantsFocus] = useState<string>();
-  const placesAsText = JSON.stringify(drafts.map(({ text: _, ...place }) => place));
+  const [review] = useSent(task);
+  const sent = review?.run === run ? review.comments : [];
+  const all = [...sent, ...drafts];
+  const placesAsText = JSON.stringify(all.map(({ text: _, ...place }) => place));
   const places = useMemo((): Place[] => JSON.parse(placesAsText), [placesAsText]);
   return {
     drafts,
+    /** With those of the last review. */
+    all,
+    isSent: (draft: Draft) => sent.includes(draft),
     places,
     canAdd,
     wantsFocus,

@@ -1,7 +1,6 @@
 import { useCallback, useMemo, useState } from "react";
-import { taskKey } from "@/api/board-state";
-import type { TaskName } from "@/api/types";
 import type { Place } from "@/parts/review-drafts";
+import { identityKey, type TaskIdentity } from "@/parts/task-identity";
 import { useStored } from "@/ui/stored";
 import type { Hunk } from "./patch";
 import { type FileChange, patchKey } from "./queries";
@@ -13,8 +12,8 @@ const mostUnasked = 2000;
 const nothingViewed: string[] = [];
 
 /** Which files are viewed, open and loaded. All of it is kept by version, so a new change starts afresh. */
-export function useFiles(task: TaskName, changes: FileChange[], places: Place[]) {
-  const [viewed, setViewed] = useStored(`viewed:${taskKey(task)}`, nothingViewed);
+export function useFiles(task: TaskIdentity, changes: FileChange[], places: Place[]) {
+  const [viewed, setViewed] = useStored(`viewed:${identityKey(task)}`, nothingViewed);
   const [opened, setOpened] = useState<Record<string, boolean | undefined>>({});
   const [askedFor, setAskedFor] = useState<string[]>([]);
   const [patches, setPatches] = useState<Record<string, Hunk[]>>({});

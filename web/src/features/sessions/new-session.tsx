@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
+import { X } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "@/api/client";
 import { AgentField } from "@/parts/agent-field";
@@ -11,7 +12,9 @@ import { ErrorText } from "@/ui/error-text";
 import { Field } from "@/ui/field";
 import { useDraft, useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
+import { toast } from "@/ui/toast";
 import { start } from "./calls";
+import { sendWithFiles } from "./first-message";
 
 const shell = { value: "shell", label: "Shell" };
 
@@ -22,6 +25,7 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
   const [folder, setFolder] = useState(project?.path ?? "");
   const [agent, setAgent] = useStored("session-agent", "");
   const [prompt, setPrompt] = useDraft("new-session");
+  const [files, setFiles] = useState<File[]>([]);
 
   const starting = useMutation({
     async mutationFn() {
@@ -29,14 +33,23 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
       const { path } = await ok(
         api.GET("/api/folders", { params: { query: { path: folder || undefined } } }),
       );
-      return start({ dir: path, agent: agent || null, prompt: prompt.trim() ? prompt : null });
+      const hasFiles = files.length > 0;
+      const opening = prompt.trim() && !hasFiles ? prompt : null;
+      const session = await start({
+        dir: path,
+        agent: agent || null,
+        prompt: opening,
+        title: prompt.trim() || null,
+      });
+      return { ...session, wasPrompted: hasFiles ? await sendWithFiles(session, prompt, files) : !!opening };
     },
-    async onSuccess({ id, project }) {
+    async onSuccess({ id, project, wasPrompted }) {
       setPrompt("");
       // Without a prompt, the next thing to do is to type. Outside this tab's project, it has no card here.
       const isHere = !scope || project === scope;
       await onClose();
-      if (prompt.trim() && isHere) return;
+      if (!isHere) toast("Its folder is outside that project, so the session is under All.");
+      if (wasPrompted && isHere) return;
       await navigate({
         to: "/sessions/$id",
         params: { id },
@@ -59,10 +72,26 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
             }
             value={prompt}
             onChange={setPrompt}
+            onFiles={(more) => setFiles([...files, ...more])}
             onSubmit={submit}
           />
         )}
       </Field>
+      {files.length > 0 && (
+        <ul className="plain-list row wrap" aria-label="Attachments">
+          {files.map((file, index) => (
+            <li key={index} className="chip row">
+              <span className="truncate">{file.name}</span>
+              <Button
+                variant="quiet"
+                icon={X}
+                tip={`Remove ${file.name}`}
+                onPress={() => setFiles(files.filter((other) => other !== file))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
       <AgentField value={agent} onChange={setAgent} none="The default agent" more={[shell]} />
       <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
       <ErrorText error={starting.error} />

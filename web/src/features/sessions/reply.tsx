@@ -3,7 +3,7 @@ import { Clock, CornerDownLeft, RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
-import { sessionReplyKey } from "@/parts/reply-drafts";
+import { useSessionReplyKey } from "@/parts/reply-drafts";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
 import { Button } from "@/ui/button";
 import { ErrorText, Sentence } from "@/ui/error-text";
@@ -13,7 +13,7 @@ import { restart, send } from "./calls";
 
 /** A message that is being written. To a session that has ended it is the prompt of a restart. */
 export function useReply(session: Session) {
-  const [text, setText] = useDraft(sessionReplyKey(session));
+  const [text, setText] = useDraft(useSessionReplyKey(session));
   const files = useSessionFiles(session.id, (path) =>
     setText((text) => `${text}${/\S$/.test(text) ? " " : ""}${path} `),
   );

@@ -1,4 +1,4 @@
-import { sessionReplyKey, useLeftOverDenial } from "@/parts/reply-drafts";
+import { useLeftOverDenial, useSessionReplyKey } from "@/parts/reply-drafts";
 import "./sessions.css";
 import { Link } from "@tanstack/react-router";
 import { ArrowLeft, SearchX } from "lucide-react";
@@ -36,7 +36,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const approval = useApproval(session.id);
   const { actions, dialog } = useActions(session);
   const reply = useReply(session);
-  const replyKey = sessionReplyKey(session);
+  const replyKey = useSessionReplyKey(session);
   useLeftOverDenial(replyKey, !!approval);
   const box = useRef<HTMLTextAreaElement>(null);
   const isNarrow = useIsNarrow();
@@ -75,7 +75,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
 }
 
 function Gone({ id }: { id: string }) {
-  const replyKey = sessionReplyKey({ id });
+  const replyKey = useSessionReplyKey({ id });
   useLeftOverDenial(replyKey, false);
   const [draft] = useDraft(replyKey);
   const project = useScope();

@@ -1,24 +1,29 @@
 import type { Fields } from "./fields";
 
+/** What a to-do line can say. */
+const lineFields = ["title", "agent", "model", "group"] as const;
+
 /** Only what was changed is kept, so a draft never brings back an old value of another field. */
 export interface Draft extends Partial<Fields> {
   /** The texts that the edits started from. */
-  previous?: Partial<Pick<Fields, "title" | "description">>;
+  previous?: Partial<Record<(typeof lineFields)[number] | "description", string>>;
 }
 
 export function edited(draft: Draft, changes: Partial<Fields>, initial: Fields): Draft {
   const previous = { ...draft.previous };
-  if ("title" in changes) previous.title ??= initial.title;
-  if ("description" in changes) previous.description ??= initial.description;
+  for (const field of [...lineFields, "description"] as const) {
+    if (field in changes) previous[field] ??= initial[field];
+  }
   return { ...draft, ...changes, previous };
 }
 
 /** The draft of a new task, with room made for text that has been passed in since it was written. */
 export function withGiven(draft: Draft, given: Fields): Draft {
   const next = { ...draft, previous: { ...draft.previous } };
-  if (given.title && given.title !== next.previous.title) {
-    delete next.title;
-    delete next.previous.title;
+  for (const field of lineFields) {
+    if (!given[field] || given[field] === next.previous[field]) continue;
+    delete next[field];
+    delete next.previous[field];
   }
   if (next.description !== undefined && given.description !== next.previous.description) {
     if (!next.description.includes(given.description))

@@ -8,6 +8,7 @@ export interface Fields {
   model: Schemas["Model"];
   priority: Priority;
   labels: string;
+  group: string;
   branch: string;
   base: string;
   worktree: "" | "yes" | "no";
@@ -22,6 +23,7 @@ export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fie
     model: task.model ?? "normal",
     priority: task.priority ?? project?.priority ?? "medium",
     labels: task.labels?.join(", ") ?? "",
+    group: task.group ?? "",
     branch: task.branch ?? "",
     base: task.base ?? "",
     worktree: task.worktree == null ? "" : task.worktree ? "yes" : "no",
@@ -42,6 +44,7 @@ export function optionsIn(fields: Fields, project: Project | undefined): Schemas
   return {
     agent: fields.agent || null,
     model: fields.model === "normal" ? null : fields.model,
+    group: fields.group.trim() || null,
     branch: (hasBranch && fields.branch.trim()) || null,
     base: (hasBranch && fields.base.trim()) || null,
     worktree: fields.worktree ? fields.worktree === "yes" : null,
@@ -49,7 +52,7 @@ export function optionsIn(fields: Fields, project: Project | undefined): Schemas
   };
 }
 
-const optionFields = ["agent", "model", "branch", "base", "worktree", "timeLimit"] as const;
+const optionFields = ["agent", "model", "group", "branch", "base", "worktree", "timeLimit"] as const;
 
 /** What to send for the edited fields, but for the description. The options can only go all together. */
 export function changeIn(
@@ -58,7 +61,7 @@ export function changeIn(
   project: Project | undefined,
 ): Schemas["TaskChange"] {
   const fields = { ...fieldsOf(task, project), ...edits };
-  const options = { ...optionsIn(fields, project), group: task.group };
+  const options = optionsIn(fields, project);
   if (!("worktree" in edits)) {
     if (!("branch" in edits)) options.branch = task.branch;
     if (!("base" in edits)) options.base = task.base;

@@ -56,6 +56,13 @@ export function FieldsForm({ project, fields, onChange, onSubmit, focusTitle, er
         <SelectField label="Model" options={models} {...bind("model")} />
         <SelectField label="Priority" options={priorities} {...bind("priority")} />
         <TextField label="Labels" placeholder="Comma-separated" {...bind("labels")} />
+        <TextField
+          label="Group"
+          placeholder="None"
+          spellCheck={false}
+          autoCapitalize="off"
+          {...bind("group")}
+        />
         <SelectField
           label="Works in"
           options={[

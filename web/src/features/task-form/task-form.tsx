@@ -1,18 +1,21 @@
 import { useIsMutating, useMutation } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
+import { useBlocker, useNavigate } from "@tanstack/react-router";
+import { useRef, useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject, useProjects, useTask } from "@/api/live";
-import { useTaskDetail } from "@/api/queries";
-import type { Schemas, Task, TaskName } from "@/api/types";
+import { useHasFile, useTaskDetail } from "@/api/queries";
+import type { Schemas, Task } from "@/api/types";
 import { ChangedDescription } from "@/parts/changed-description";
 import { taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { change, post } from "@/parts/task-calls";
 import {
   closeTaskForm,
   formDraftKey,
+  openTaskForm,
   type TaskFormRequest,
   useTaskFormRequest,
 } from "@/parts/task-form-request";
+import { identityKey } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { Select } from "@/ui/field";
@@ -25,12 +28,19 @@ import { FieldsForm } from "./form";
 /** Shows the form that `openTaskForm` asked for. */
 export function TaskForm() {
   const { request } = useTaskFormRequest();
+  // Back closes the form, rather than turning the page behind it.
+  useBlocker({ disabled: !request, enableBeforeUnload: false, shouldBlockFn: closeOnBack });
   if (!request) return null;
   return request.mode === "new" ? (
     <NewTask {...request} />
   ) : (
-    <ExistingTask name={request.task} starts={request.mode === "start"} />
+    <ExistingTask opened={request.task} starts={request.mode === "start"} />
   );
+}
+
+function closeOnBack({ action }: { action: string }): boolean {
+  if (action !== "PUSH" && action !== "REPLACE") closeTaskForm();
+  return action === "BACK";
 }
 
 const untouched: Draft = {};
@@ -57,16 +67,22 @@ const starts = [
   { value: "backlog", label: "Keep in the backlog" },
 ] as const;
 
-function NewTask({ source = "", title, description, onCreated }: Extract<TaskFormRequest, { mode: "new" }>) {
+function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest, { mode: "new" }>) {
   const navigate = useNavigate();
   const scope = useScope();
   const projects = useProjects();
-  const [project, pickProject] = useTargetProject();
+  const [target, pickTarget] = useTargetProject();
+  const [named, setNamed] = useState(given.project);
+  const project = useProject(named) ?? target;
+  function pickProject(slug: string) {
+    setNamed(undefined);
+    pickTarget(slug);
+  }
   const [start, setStart] = useStored<Schemas["Start"]>("start", "queue");
   const { fields, onChange, forget } = useFields(
     // By tab, since under All the project is one of the form's own choices.
     `draft:new-task:${scope ?? ""}:${source}`,
-    fieldsOf({ title, description }, project),
+    fieldsOf(given, project),
     withGiven,
   );
   const isUploading = useIsMutating({ mutationKey: ["attach"] }) > 0;
@@ -126,13 +142,18 @@ function NewTask({ source = "", title, description, onCreated }: Extract<TaskFor
   );
 }
 
-function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
-  const live = useTask(name);
-  const detail = useTaskDetail(name);
-  const project = useProject(name.project);
-  const task: Partial<Task> = { ...detail.data, ...live };
+function ExistingTask({ opened, starts }: { opened: Task; starts: boolean }) {
+  const live = useTask(opened);
+  const detail = useTaskDetail(opened);
+  const project = useProject(opened.project);
+  const isGone = !useHasFile(opened) || live?.created !== opened.created;
+  // Once it is gone, the form keeps what it last showed, whichever task has the id by then.
+  const lastSeen = useRef(opened);
+  if (live && !isGone)
+    lastSeen.current = { ...(detail.data?.created === live.created && detail.data), ...live };
+  const task = lastSeen.current;
   const { fields, draft, setDraft, onChange, forget } = useFields(
-    formDraftKey(name),
+    formDraftKey(opened),
     fieldsOf(task, project),
   );
   const isUploading = useIsMutating({ mutationKey: ["attach"] }) > 0;
@@ -143,11 +164,11 @@ function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
     async mutationFn() {
       if (editsDescription) {
         const body = { description: fields.description, previous };
-        await ok(api.PATCH("/api/projects/{project}/tasks/{id}/description", { params: ofTask(name), body }));
+        await ok(api.PATCH("/api/projects/{project}/tasks/{id}/description", { params: ofTask(task), body }));
       }
       const body = changeIn(draft, task, project);
-      if (Object.values(body).some((value) => value !== undefined)) await change(name, body);
-      if (starts) await post(name, "start");
+      if (Object.values(body).some((value) => value !== undefined)) await change(task, body);
+      if (starts) await post(task, "start");
     },
     onSuccess() {
       closeTaskForm();
@@ -161,9 +182,24 @@ function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
     setDraft({ ...draft, previous: { description: current } });
     save.reset();
   }
+  function rescue() {
+    const { title, description, priority } = fields;
+    const given = { title, description, priority, labels: labelsIn(fields), ...optionsIn(fields, project) };
+    openTaskForm({
+      mode: "new",
+      source: identityKey(task),
+      given: { ...given, project: task.project },
+      onCreated: forget,
+    });
+  }
 
   return (
-    <Dialog wide title={`${starts ? "Start" : "Edit"} ${name.id}`} onClose={closeTaskForm}>
+    <Dialog wide title={`${starts ? "Start" : "Edit"} ${task.id}`} onClose={closeTaskForm}>
+      {isGone && (
+        <p className="bad" role="alert">
+          {task.id} is gone: its file was deleted, moved or damaged. What you wrote here is kept.
+        </p>
+      )}
       {wasChanged && (
         <ChangedDescription text={current}>
           <Button onPress={keepMine}>Replace it with mine</Button>
@@ -172,15 +208,23 @@ function ExistingTask({ name, starts }: { name: TaskName; starts: boolean }) {
       <FieldsForm
         focusTitle={!starts}
         {...{ project, fields, onChange }}
-        error={save.error ?? detail.error}
-        onSubmit={() => isBusy || save.mutate()}
+        error={!isGone && (save.error ?? detail.error)}
+        onSubmit={() => isBusy || isGone || save.mutate()}
       >
         {draft !== untouched && (
           <Button variant="quiet" onPress={forget}>
             Undo my changes
           </Button>
         )}
-        <Button type="submit" variant="primary" keys="Enter" autoFocus={starts} isPending={isBusy}>
+        {isGone && <Button onPress={rescue}>Make a new task of it</Button>}
+        <Button
+          type="submit"
+          variant="primary"
+          keys="Enter"
+          isDisabled={isGone}
+          autoFocus={starts}
+          isPending={isBusy}
+        >
           {starts ? "Start" : "Save"}
         </Button>
       </FieldsForm>

@@ -5,6 +5,7 @@ import {
   Check,
   CornerDownRight,
   Flag,
+  GitCompareArrows,
   GitMerge,
   ListChecks,
   ListPlus,
@@ -18,15 +19,17 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { taskKey } from "@/api/board-state";
-import { changesQuery } from "@/api/queries";
+import { changesQuery, useHasFile } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
 import { isWritten, useDrafts } from "@/parts/review-drafts";
 import * as calls from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
 import { type Command, useCommands } from "@/ui/commands";
 import { useHasSettled } from "@/ui/decision";
+import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
+import { useConflicts } from "./conflicts";
 import { FollowUpDialog, OverrideDialog, RetryDialog, UnsentDialog } from "./dialogs";
 
 interface TaskAction extends Command {
@@ -72,16 +75,24 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
   const merges = can("merge") && (hasChanges || !can("accept"));
   const changes = useQuery({ ...changesQuery(task, run?.id), enabled: merges });
   const version = (merges && changes.data?.to) || undefined;
+  const resolves = !!useConflicts(task)?.length && can("send");
+  const hasFile = useHasFile(task);
   const acceptTitle = run?.inCheckout && hasChanges ? "Keep the changes" : "Mark as done";
   const hasEnded = task.attention === "failed" || run?.phase === "stopped";
 
   const offered: (TaskAction | false)[] = [
+    resolves && {
+      ...calling("Resolve conflicts", () => calls.post(task, "resolve")),
+      isVerdict: true,
+      icon: GitCompareArrows,
+      isProminent: true,
+    },
     merges && {
       ...approving("Merge", () => calls.merge(task, version)),
       isVerdict: true,
       icon: GitMerge,
       keys: keys.merge.keys,
-      isProminent: true,
+      isProminent: !resolves,
     },
     !merges &&
       can("accept") && {
@@ -103,7 +114,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: run?.phase === "discarded",
     },
     can("follow_up") && {
-      ...opening("Follow up", FollowUpDialog),
+      ...opening(unsent > 0 ? `Follow up with ${count(unsent, "comment")}` : "Follow up", FollowUpDialog),
       icon: CornerDownRight,
       keys: keys.followUp.keys,
       isProminent: true,
@@ -150,7 +161,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
         ...calling("Clear the needs-input flag", () => calls.change(task, { blocked: false })),
         icon: Flag,
       },
-    {
+    hasFile && {
       title: "Edit details…",
       run: () => openTaskForm({ mode: "edit", task }),
       icon: Settings2,

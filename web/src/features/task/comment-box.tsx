@@ -2,10 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { create } from "zustand";
 import { api, ofTask, ok } from "@/api/client";
-import type { Task, TaskName } from "@/api/types";
+import type { Task } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
 import { taskReplyKey } from "@/parts/reply-drafts";
 import { change } from "@/parts/task-calls";
+import type { TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
 import { useDraft } from "@/ui/stored";
@@ -17,7 +18,7 @@ export function focusCommentBox() {
   useWantsFocus.setState(true, true);
 }
 
-export function useCommentDraft(task: TaskName) {
+export function useCommentDraft(task: TaskIdentity) {
   return useDraft(taskReplyKey(task));
 }
 

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
-import { taskKey } from "@/api/board-state";
 import { api, ofTask, ok } from "@/api/client";
 import { queryClient, taskQuery } from "@/api/queries";
-import type { Task, TaskName } from "@/api/types";
+import type { Task } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
 import { ChangedDescription } from "@/parts/changed-description";
 import { Markdown } from "@/parts/markdown";
+import { identityKey, type TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
 import { shortcuts } from "@/ui/shortcuts";
@@ -20,12 +20,12 @@ interface Draft {
 }
 
 /** The description is being edited for as long as there is a draft. */
-export function useDescriptionDraft(task: TaskName) {
-  const [draft, setDraft] = useStored<Draft | undefined>(`draft:description:${taskKey(task)}`, undefined);
+export function useDescriptionDraft(task: TaskIdentity) {
+  const [draft, setDraft] = useStored<Draft | undefined>(`draft:description:${identityKey(task)}`, undefined);
   return { draft, setDraft, begin: (text: string) => setDraft((now) => now ?? { text, previous: text }) };
 }
 
-export function Description({ task, text }: { task: TaskName; text: string }) {
+export function Description({ task, text }: { task: TaskIdentity; text: string }) {
   const { draft, setDraft, begin } = useDescriptionDraft(task);
   const save = useMutation({
     async mutationFn({ text: description, previous }: Draft) {

@@ -3,14 +3,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
-import { taskKey } from "@/api/board-state";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask } from "@/api/live";
-import type { Task, TaskName } from "@/api/types";
+import type { Task } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
+import { asText, isWritten, useDrafts } from "@/parts/review-drafts";
 import { taskPage, useScope } from "@/parts/scope";
 import { check, retry } from "@/parts/task-calls";
+import { identityKey, type TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
 import type { Command } from "@/ui/commands";
 import { DecisionButton } from "@/ui/decision";
@@ -26,29 +27,37 @@ interface Props {
   onClose: () => void;
 }
 
-export function useFollowUpDraft(task: TaskName) {
-  return useDraft(`follow-up:${taskKey(task)}`);
+export function useFollowUpDraft(task: TaskIdentity) {
+  return useDraft(`follow-up:${identityKey(task)}`);
 }
 
-export function useOverrideDraft(task: TaskName) {
-  return useDraft(`override:${taskKey(task)}`);
+export function useOverrideDraft(task: TaskIdentity) {
+  return useDraft(`override:${identityKey(task)}`);
 }
 
 export function FollowUpDialog({ task, onClose }: Props) {
   const navigate = useNavigate();
   const scope = useScope();
   const [text, setText] = useFollowUpDraft(task);
+  const [drafts, setDrafts] = useDrafts(task);
+  const [carries, setCarries] = useState(true);
+  const unsent = drafts.filter(isWritten);
+  const carried = carries ? unsent.map(asText) : [];
+  const isEmpty = !text.trim() && carried.length === 0;
+  // The first line becomes the title.
+  const body = { text: [text.trim() || `Address the comments on ${task.id}`, ...carried].join("\n\n") };
   const followUp = useMutation({
     mutationFn: () =>
-      ok(api.POST("/api/projects/{project}/tasks/{id}/follow-up", { params: ofTask(task), body: { text } })),
+      ok(api.POST("/api/projects/{project}/tasks/{id}/follow-up", { params: ofTask(task), body })),
     onSuccess(next) {
       expectTask(next);
       setText("");
+      if (carries) setDrafts(undefined);
       onClose();
       void navigate(taskPage(next, scope));
     },
   });
-  const submit = () => text.trim() && !followUp.isPending && followUp.mutate();
+  const submit = () => !isEmpty && !followUp.isPending && followUp.mutate();
   return (
     <Dialog title={`Follow up on ${task.id}`} onClose={onClose}>
       <p className="muted">This queues a new task, whose agent carries on the conversation of this one.</p>
@@ -64,7 +73,7 @@ export function FollowUpDialog({ task, onClose }: Props) {
           <Button
             variant="primary"
             keys="Enter"
-            isDisabled={!text.trim()}
+            isDisabled={isEmpty}
             isPending={followUp.isPending || isUploading}
             onPress={submit}
           >
@@ -72,6 +81,11 @@ export function FollowUpDialog({ task, onClose }: Props) {
           </Button>
         )}
       />
+      {unsent.length > 0 && (
+        <Checkbox checked={carries} onChange={setCarries}>
+          Include my {count(unsent.length, "unsent comment")} on its changes
+        </Checkbox>
+      )}
       <ErrorText error={followUp.error} />
     </Dialog>
   );

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import {
   Check,
   GitCommitHorizontal,
@@ -8,10 +7,10 @@ import {
   TriangleAlert,
   X,
 } from "lucide-react";
-import { changesQuery } from "@/api/queries";
 import type { Run, Schemas, Task } from "@/api/types";
 import { LineCounts, type Look, shortCommit, WorkedTime } from "@/parts/task-state";
 import { count } from "@/ui/format";
+import { useConflicts } from "./conflicts";
 
 interface Finding {
   icon: LucideIcon;
@@ -36,12 +35,7 @@ function mergeFinding(conflicts: string[], target: string): Finding {
 
 /** What is known about the work, as against what the agent says of it. */
 export function Evidence({ task, run }: { task: Task; run: Run }) {
-  const canMerge = task.actions.includes("merge") && !!run.changedFiles;
-  const { data: conflicts } = useQuery({
-    ...changesQuery(task, run.id),
-    select: (changes) => changes.conflicts,
-    enabled: canMerge,
-  });
+  const conflicts = useConflicts(task);
   const isFinished = task.attention === "review" || run.phase === "landed";
   const found: (Finding | false | null | undefined | "")[] = [
     run.landed && {
@@ -51,7 +45,7 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
     },
     run.check && checkFinding(run.check),
     !run.check && isFinished && { icon: Minus, tone: "muted", text: "No check was run" },
-    canMerge && conflicts && mergeFinding(conflicts, run.target),
+    conflicts && mergeFinding(conflicts, run.target),
   ];
   const findings = found.filter((finding) => !!finding);
   if (findings.length === 0 && !run.workingSince) return null;

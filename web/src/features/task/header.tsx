@@ -39,7 +39,7 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
     <header className="task-header">
       <div className="task-title">
         <p className="small muted">{facts.filter(Boolean).join(" · ")}</p>
-        <h1>{task.title}</h1>
+        <h1 tabIndex={-1}>{task.title}</h1>
       </div>
       <div className="task-buttons row wrap">
         <Menu entries={actions.filter((action) => action !== main && action !== second)}>

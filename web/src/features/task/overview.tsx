@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { useHasFile } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { Markdown } from "@/parts/markdown";
 import { taskPage, useScope } from "@/parts/scope";
@@ -14,6 +15,7 @@ import { wantsReply } from "./state";
 
 export function Overview({ task, detail }: { task: Task; detail: Task }) {
   const comments = detail.comments ?? [];
+  if (!useHasFile(task)) return <Details task={task} />;
   return (
     <div className="overview">
       <div className="overview-text">
@@ -31,12 +33,12 @@ export function Overview({ task, detail }: { task: Task; detail: Task }) {
           {!wantsReply(task) && <CommentBox task={task} />}
         </section>
       </div>
-      <Details task={task} />
+      <Details task={task} canChange />
     </div>
   );
 }
 
-function Details({ task }: { task: Task }) {
+function Details({ task, canChange }: { task: Task; canChange?: boolean }) {
   const scope = useScope();
   const { run } = task;
   const links = (ids: string[]) =>
@@ -71,14 +73,16 @@ function Details({ task }: { task: Task }) {
     <section className="task-section" aria-label="Details">
       <header className="row">
         <h2 className="grow">Details</h2>
-        <Button
-          variant="quiet"
-          tip={shortcuts.Task.details.title}
-          keys={shortcuts.Task.details.keys}
-          onPress={() => openTaskForm({ mode: "edit", task })}
-        >
-          Change
-        </Button>
+        {canChange && (
+          <Button
+            variant="quiet"
+            tip={shortcuts.Task.details.title}
+            keys={shortcuts.Task.details.keys}
+            onPress={() => openTaskForm({ mode: "edit", task })}
+          >
+            Change
+          </Button>
+        )}
       </header>
       <dl className="details">
         {Object.entries(details).map(

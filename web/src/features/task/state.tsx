@@ -1,3 +1,4 @@
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Task } from "@/api/types";
 import { Markdown } from "@/parts/markdown";
@@ -5,6 +6,7 @@ import { lookOf } from "@/parts/task-state";
 import { Sentence } from "@/ui/error-text";
 import { Output } from "@/ui/output";
 import { CommentBox } from "./comment-box";
+import { useConflicts } from "./conflicts";
 
 /** Whether the comment box is at the top of the page, where the task asks for something. */
 export function wantsReply({ attention, actions }: Task): boolean {
@@ -14,11 +16,16 @@ export function wantsReply({ attention, actions }: Task): boolean {
 /** What the task is doing or waiting for. `menu` answers an agent that waits in its terminal. */
 export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   const { run, attention, hint } = task;
-  const { icon: Icon, tone } = lookOf(task);
+  const hasConflicts = !!useConflicts(task)?.length && attention === "review";
+  const { icon: Icon, tone } = hasConflicts ? { icon: TriangleAlert, tone: "bad" } : lookOf(task);
   const reason = (
     <p className={`task-reason ${tone}`}>
       <Icon />
-      <Sentence text={task.reason} />
+      <Sentence
+        text={
+          hasConflicts ? `It cannot merge until its conflicts with ${run?.target} are resolved.` : task.reason
+        }
+      />
     </p>
   );
   const warning = run?.warning && (
@@ -46,7 +53,8 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   const summary = (attention === "review" || run?.phase === "landed") && run?.summary;
   return (
     <div className="task-summary">
-      {summary ? <Markdown text={summary} /> : run && reason}
+      {run && (hasConflicts || !summary) && reason}
+      {summary && <Markdown text={summary} />}
       {warning}
     </div>
   );

@@ -1,6 +1,7 @@
 import { MessageSquare, Pencil } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useHasFile } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -29,6 +30,7 @@ interface Page {
 
 export function TaskTabs({ task, detail, view, onView, slots: { changes, terminal } }: Props) {
   const runs = useRuns(task);
+  const hasFile = useHasFile(task);
   const earlier = useEarlierRun(task, view);
   const run = earlier ?? task.run ?? undefined;
   const session = run?.session ?? undefined;
@@ -67,7 +69,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
       keys: `${index + 1}`,
       run: () => show(id),
     })),
-    {
+    hasFile && {
       ...shortcuts.Task.reply,
       icon: MessageSquare,
       run() {
@@ -78,14 +80,15 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
         focusCommentBox();
       },
     },
-    detail && {
-      ...shortcuts.Task.edit,
-      icon: Pencil,
-      run() {
-        show("overview");
-        description.begin(detail.description ?? "");
+    hasFile &&
+      detail && {
+        ...shortcuts.Task.edit,
+        icon: Pencil,
+        run() {
+          show("overview");
+          description.begin(detail.description ?? "");
+        },
       },
-    },
   ]);
 
   return (

@@ -1,14 +1,16 @@
 import "./task.css";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useRunApproval, useSession, useTask } from "@/api/live";
-import { useTaskDetail } from "@/api/queries";
+import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
 import { taskReplyKey, useLeftOverDenial } from "@/parts/reply-drafts";
+import { lastStored, type TaskIdentity } from "@/parts/task-identity";
 import { ErrorText } from "@/ui/error-text";
 import { Evidence } from "./evidence";
 import { Gone } from "./gone";
 import { Header } from "./header";
+import { MissingFile } from "./missing-file";
 import { State } from "./state";
 import { TaskTabs } from "./tabs";
 
@@ -36,20 +38,38 @@ export interface TaskPageProps {
   slots: Slots;
 }
 
-export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
+export function TaskPage({ name, ...rest }: TaskPageProps) {
   const task = useTask(name);
-  const detail = useTaskDetail(name);
-  const session = useSession(task?.run?.session);
-  const approval = useRunApproval(task?.run);
-  const replyKey = taskReplyKey(name);
-  useLeftOverDenial(replyKey, !!approval);
+  // The page stays with the task that it opened on, even if another takes its id.
+  const [opened, setOpened] = useState<TaskIdentity | undefined>(() => task ?? lastStored(name));
+  if (task && !opened) setOpened(task);
   const lastTitle = useRef<string>(undefined);
-  if (!task) return <Gone name={name} title={lastTitle.current} error={detail.error} />;
-  lastTitle.current = task.title;
+  if (task && task.created === (opened ?? task).created) {
+    lastTitle.current = task.title;
+    return <PresentTask task={task} {...rest} />;
+  }
+  return (
+    <Gone
+      task={opened ?? { ...name, created: "" }}
+      title={lastTitle.current}
+      successor={task}
+      onLeave={() => setOpened(undefined)}
+    />
+  );
+}
+
+function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> & { task: Task }) {
+  const detail = useTaskDetail(task);
+  const hasFile = useHasFile(task);
+  const session = useSession(task.run?.session);
+  const approval = useRunApproval(task.run);
+  const replyKey = taskReplyKey(task);
+  useLeftOverDenial(replyKey, !!approval);
 
   return (
     <article ref={takeFreeFocus} className="task" aria-label={task.id} tabIndex={-1}>
       <Header task={task} view={view} extra={slots.reviewButton?.(task)} />
+      {!hasFile && <MissingFile task={task} />}
       {approval ? (
         <ApprovalPanel
           key={approval.id}
@@ -58,7 +78,7 @@ export function TaskPage({ name, view, onView, slots }: TaskPageProps) {
           replyKey={replyKey}
         />
       ) : (
-        <State task={task} menu={session?.state === "waiting" && slots.question?.(session)} />
+        hasFile && <State task={task} menu={session?.state === "waiting" && slots.question?.(session)} />
       )}
       {task.run && <Evidence task={task} run={task.run} />}
       <ErrorText error={detail.error} />

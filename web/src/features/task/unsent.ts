@@ -1,13 +1,14 @@
-import type { Task, TaskName } from "@/api/types";
-import { isWritten, useDrafts } from "@/parts/review-drafts";
+import type { Task } from "@/api/types";
+import { asText, isWritten, useDrafts } from "@/parts/review-drafts";
 import { formDraftKey } from "@/parts/task-form-request";
+import type { TaskIdentity } from "@/parts/task-identity";
 import { useStored } from "@/ui/stored";
 import { useCommentDraft } from "./comment-box";
 import { useDescriptionDraft } from "./description";
 import { useFollowUpDraft, useOverrideDraft } from "./dialogs";
 
 /** All that is being written on a task, as one text. */
-export function useUnsent(task: TaskName) {
+export function useUnsent(task: TaskIdentity) {
   const description = useDescriptionDraft(task);
   const [form, setForm] = useStored<Partial<Task> | undefined>(formDraftKey(task), undefined);
   const [comment, setComment] = useCommentDraft(task);
@@ -21,7 +22,7 @@ export function useUnsent(task: TaskName) {
     comment,
     followUp,
     override,
-    ...lines.filter(isWritten).map(({ path, line, text }) => `${path}, line ${line}: ${text}`),
+    ...lines.filter(isWritten).map(asText),
   ];
   return {
     unsent: texts.filter(Boolean).join("\n\n"),
