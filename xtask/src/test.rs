@@ -50,6 +50,7 @@ fn install_clis() -> Result<()> {
     for file in ["package.json", "package-lock.json", ".npmrc"] {
         fs::copy(pins.join(file), dir.join(file))?;
     }
-    crate::run(Command::new("npm").arg("ci").current_dir(&dir))?;
+    // It keeps to the lock file. `npm ci` would refuse that for lacking optional packages of other systems.
+    crate::run(Command::new("npm").arg("install").current_dir(&dir))?;
     Ok(fs::write(stamp, lock)?)
 }

@@ -1,22 +1,21 @@
 //! Claude Code.
 
-use std::{fs, path::PathBuf, sync::LazyLock};
+use std::{fs, path::PathBuf};
 
 use agentboard_model::{
-    Answer, Result, Time,
-    status::{Activity, AgentEvent, Ending, Heard, Published, Report, Request},
+    Choice, Question, Reply, Result, Time, ToolKind,
+    status::{Activity, AgentEvent, Decision, Ending, Heard, Published, Request},
 };
 use agentboard_os::environment::Environment;
+use agentboard_terminal::Screen;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Cli, Launch, Manifest, Pending,
+    Agent, Cli, Launch, Program,
+    cli::Pending,
     hooks::{self, PERMISSION_REQUEST, Payload},
     typing::squeezed,
 };
-
-static MANIFEST: LazyLock<Manifest> =
-    LazyLock::new(|| Manifest::parse(include_str!("../manifests/claude.toml")));
 
 const EVENTS: [&str; 11] = [
     "SessionStart",
@@ -38,16 +37,16 @@ const WAIT_SECONDS: u32 = 604_800;
 pub struct Claude;
 
 impl Cli for Claude {
-    fn manifest(&self) -> &'static Manifest {
-        &MANIFEST
+    fn events(&self) -> &'static [&'static str] {
+        &EVENTS
     }
 
-    fn command_line<'a>(
+    fn equip<'a>(
         &self,
+        _: &'a Agent,
         launch: &'a Launch,
-        mut line: Vec<String>,
-        options: Vec<String>,
-    ) -> Pending<'a, Result<Vec<String>>> {
+        program: &'a mut Program,
+    ) -> Pending<'a, Result<()>> {
         let hook = |event: &str| {
             let mut hook =
                 json!({"type": "command", "command": hooks::command(launch.binary, event, WAIT_SECONDS)});
@@ -62,22 +61,14 @@ impl Cli for Claude {
         let may_read = format!("Read(/{}/**)", launch.files.display());
         let settings =
             json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read]}});
-        line.extend(["--settings".into(), settings.to_string()]);
-        line.extend(launch.resume.into_iter().flat_map(|id| ["--resume".into(), id.into()]));
-        line.extend(launch.fork.then(|| "--fork-session".into()));
-        line.extend(options);
-        line.push("--".into());
-        Box::pin(async { Ok(line) })
+        program.command.extend(["--settings".into(), settings.to_string()]);
+        Box::pin(async { Ok(()) })
     }
 
-    fn report(&self, payload: &Payload) -> Option<Report> {
-        let event = match payload.hook_event_name.as_str() {
-            PERMISSION_REQUEST if payload.tool_name == "AskUserQuestion" => {
-                AgentEvent::Question { tool: payload.tool(), text: payload.questions() }
-            }
+    fn event(&self, payload: &Payload, _: &Heard) -> Option<AgentEvent> {
+        Some(match payload.hook_event_name.as_str() {
             PERMISSION_REQUEST => {
-                let hidden = payload.agent_id.is_some();
-                AgentEvent::Permission { tool: payload.tool(), text: payload.request_text(), hidden }
+                AgentEvent::Asks(Request { hidden: payload.agent_id.is_some(), ..payload.request() })
             }
             "SubagentStart" => payload.subagent_started(false)?,
             "PostToolBatch" if payload.agent_id.is_none() => AgentEvent::ToolsEnded,
@@ -87,35 +78,34 @@ impl Cli for Claude {
             }
             "StopFailure" => {
                 let ending = if payload.error == "rate_limit" { Ending::Limited } else { Ending::Failed };
-                AgentEvent::TurnEnded { ending: ending(payload.last_words()), background_commands: false }
+                AgentEvent::ended(ending(payload.last_words()))
             }
             _ => payload.common_event()?,
-        };
-        Some(payload.report(event))
+        })
     }
 
-    fn reply(&self, request: &Request, answer: &Answer) -> String {
-        let mut allowing = json!({"behavior": "allow"});
-        if request.tool.name == "ExitPlanMode" {
+    fn reply(&self, request: &Request, decision: &Decision) -> String {
+        let updated_input = match decision {
+            Decision::Reply(replies) => Some(answered(&request.questions, replies)),
             // Without this, allowing a plan is ignored.
-            allowing["updatedInput"] = json!({});
-        }
-        hooks::reply(answer, &allowing)
+            _ => (request.tool.kind == ToolKind::Plan).then(|| json!({})),
+        };
+        hooks::reply(decision, updated_input)
     }
 
     fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str> {
         let dialog = screen.iter().rposition(|line| line.starts_with("────")).map(|rule| &screen[rule..])?;
         let dialog = squeezed(&dialog.concat());
-        let subject = match request.tool.name.as_str() {
+        let subject = match request.tool.kind {
             // The command is all that stands between two dashed rules.
-            "Bash" => format!("╌{}╌", request.text),
+            ToolKind::Command => format!("╌{}╌", request.text),
             _ => request.text.lines().next()?.rsplit('/').next()?.to_owned(),
         };
         let shown = dialog.contains("Doyouwantto") && dialog.contains(&squeezed(&subject));
         shown.then_some(if allow { "1" } else { "\x1b" })
     }
 
-    fn published(&self, heard: &Heard, _title: (&str, Time), environment: &Environment) -> Option<Published> {
+    fn published(&self, heard: &Heard, _: &Screen, environment: &Environment) -> Option<Published> {
         let default = || Some(PathBuf::from(environment.get("HOME")?).join(".claude"));
         let config = environment.get("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(default)?;
         let file = fs::read(config.join(format!("sessions/{}.json", heard.sender?))).ok()?;
@@ -132,4 +122,16 @@ impl Cli for Claude {
             source: "its status file",
         })
     }
+}
+
+/// The input of its tool for asking, with the answers in it.
+fn answered(questions: &[Question], replies: &[Reply]) -> Value {
+    let option = |Choice { label, description }: &Choice| json!({"label": label, "description": description});
+    let question = |asked: &Question| {
+        let options: Vec<Value> = asked.options.iter().map(option).collect();
+        json!({"question": asked.text, "header": asked.header, "options": options, "multiSelect": asked.multiple})
+    };
+    let answers: Map<_, _> =
+        replies.iter().map(|it| (it.question.clone(), it.answer.as_str().into())).collect();
+    json!({"questions": questions.iter().map(question).collect::<Vec<_>>(), "answers": answers})
 }

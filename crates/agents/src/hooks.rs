@@ -1,14 +1,16 @@
-//! The hook format that Claude Code and Codex share.
+//! The hook format that Claude Code, Codex and Gemini CLI share.
 
 use std::path::{Path, PathBuf};
 
 use agentboard_model::{
-    Answer, prompt,
-    status::{AgentEvent, Ending, Report, Subagent, Tool},
+    Question, ToolKind,
+    status::{AgentEvent, Decision, Ending, Request, Subagent, Tool},
     text::one_line,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::questions;
 
 pub const PERMISSION_REQUEST: &str = "PermissionRequest";
 
@@ -25,9 +27,12 @@ pub struct Payload {
     pub tool_name: String,
     pub tool_input: Value,
     pub tool_response: Value,
+    #[serde(alias = "prompt_response")]
     pub last_assistant_message: Option<String>,
     pub background_tasks: Vec<Value>,
     pub error: Value,
+    pub notification_type: String,
+    pub details: Value,
 }
 
 /// The shell command for one event. `exec` makes the CLI the hook's parent, which tells it from a nested CLI.
@@ -37,20 +42,18 @@ pub fn command(binary: &Path, event: &str, wait_seconds: u32) -> String {
     format!("exec {} hook{wait}", shell_words::quote(&binary.to_string_lossy()))
 }
 
-/// What a `PermissionRequest` hook prints. `allowing` is the decision that allows.
-pub fn reply(answer: &Answer, allowing: &Value) -> String {
-    let denying = json!({"behavior": "deny", "message": prompt::refusal(answer.reason.as_deref())});
-    let decision = if answer.allow { allowing } else { &denying };
+/// What a `PermissionRequest` hook prints. `updated_input` goes with anything but a refusal.
+pub fn reply(decision: &Decision, updated_input: Option<Value>) -> String {
+    let decision = match (decision, updated_input) {
+        (Decision::Refuse(message), _) => json!({"behavior": "deny", "message": message}),
+        (_, Some(input)) => json!({"behavior": "allow", "updatedInput": input}),
+        (_, None) => json!({"behavior": "allow"}),
+    };
     json!({"hookSpecificOutput": {"hookEventName": PERMISSION_REQUEST, "decision": decision}}).to_string()
 }
 
 impl Payload {
-    pub fn report(&self, event: AgentEvent) -> Report {
-        let (conversation, transcript) = (self.session_id.clone(), self.transcript_path.clone());
-        Report { conversation, transcript, from_subagent: self.agent_id.is_some(), event }
-    }
-
-    /// The events that mean the same in both CLIs.
+    /// The events that mean the same in Claude Code and Codex.
     pub fn common_event(&self) -> Option<AgentEvent> {
         Some(match self.hook_event_name.as_str() {
             "SessionStart" => AgentEvent::Ready,
@@ -76,16 +79,28 @@ impl Payload {
     }
 
     pub fn tool(&self) -> Tool {
-        let subject = self.subject().map_or_else(|| self.questions(), str::to_owned);
-        let summary =
-            if self.tool_name == "Bash" { subject } else { format!("{} {subject}", self.tool_name) };
-        Tool { name: self.tool_name.clone(), summary: one_line(&summary, 200) }
+        let (name, kind) = (&self.tool_name, self.kind());
+        let subject = match kind {
+            ToolKind::Read | ToolKind::Edit => self.files().join(", "),
+            ToolKind::Question => Question::all_text(&questions::questions(&self.tool_input)),
+            _ => self.subject().unwrap_or_default().to_owned(),
+        };
+        Tool::new(name, kind, &if kind == ToolKind::Command { subject } else { format!("{name} {subject}") })
+    }
+
+    pub fn request(&self) -> Request {
+        match self.tool() {
+            tool if tool.kind == ToolKind::Question => questions::request(tool, &self.tool_input),
+            tool => Request { tool, text: self.request_text(), files: self.files(), ..Request::default() },
+        }
     }
 
     /// The whole request, for the person who must judge it.
     pub fn request_text(&self) -> String {
-        if let Some(command) = self.tool_input["command"].as_str() {
-            return command.to_owned();
+        match (self.kind(), self.tool_input["command"].as_str()) {
+            (ToolKind::Plan, _) => return self.tool_input["plan"].as_str().unwrap_or_default().to_owned(),
+            (ToolKind::Command | ToolKind::Edit, Some(command)) => return command.to_owned(),
+            _ => {}
         }
         let fields = self.tool_input.as_object().into_iter().flatten();
         let details =
@@ -98,15 +113,36 @@ impl Payload {
         std::iter::once(heading).chain(details).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn questions(&self) -> String {
-        let questions = self.tool_input["questions"].as_array().into_iter().flatten();
-        let texts =
-            questions.filter_map(|question| question["question"].as_str().or(question["title"].as_str()));
-        texts.collect::<Vec<_>>().join(" ")
+    fn kind(&self) -> ToolKind {
+        match self.tool_name.as_str() {
+            "Bash" | "run_shell_command" => ToolKind::Command,
+            "Read" | "view_image" | "read_file" => ToolKind::Read,
+            "Edit" | "MultiEdit" | "Write" | "NotebookEdit" | "apply_patch" | "write_file" | "replace" => {
+                ToolKind::Edit
+            }
+            "AskUserQuestion" | "request_user_input" | "request_user_input_async" | "ask_user" => {
+                ToolKind::Question
+            }
+            "ExitPlanMode" | "exit_plan_mode" => ToolKind::Plan,
+            _ => ToolKind::Other,
+        }
+    }
+
+    fn files(&self) -> Vec<String> {
+        // Codex's patch names each file on a line of its own, which may be indented.
+        let in_patch = |line: &str| {
+            let header = line.trim().strip_prefix("*** ")?;
+            Some(header.split_once("File: ").or(header.split_once("Move to: "))?.1.to_owned())
+        };
+        match (self.kind(), self.tool_input["command"].as_str()) {
+            (ToolKind::Edit, Some(patch)) => patch.lines().filter_map(in_patch).collect(),
+            (ToolKind::Edit | ToolKind::Read, _) => self.subject().into_iter().map(str::to_owned).collect(),
+            _ => Vec::new(),
+        }
     }
 
     fn subject(&self) -> Option<&str> {
-        ["command", "file_path", "notebook_path", "url"]
+        ["command", "file_path", "notebook_path", "url", "path"]
             .iter()
             .find_map(|field| self.tool_input[field].as_str())
     }

@@ -1,15 +1,13 @@
 //! Finding an agent's program and building its command line.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::{env, path::Path};
 
 use agentboard_config::expand_tilde;
-use agentboard_model::{Context, Error, Model, Permissions, Result};
+use agentboard_model::{Ability, Context, Driver, Error, Model, Permissions, Result};
 use agentboard_os::{environment::Environment, files};
+use serde_json::{Map, Value};
 
-use crate::Agent;
+use crate::{Agent, acp, manifest::Switch};
 
 /// Linux refuses a single argument of 128 KiB.
 const MAX_ARGUMENT_BYTES: usize = 100_000;
@@ -27,6 +25,8 @@ pub struct Surroundings {
 pub struct Launch<'a> {
     pub surroundings: &'a Surroundings,
     pub dir: &'a Path,
+    /// The main checkout of the repository that holds `dir`, or else `dir`.
+    pub repository: &'a Path,
     /// A private folder for this launch's files.
     pub folder: &'a Path,
     /// The files that the session has been given, which its agent may read without asking.
@@ -35,19 +35,43 @@ pub struct Launch<'a> {
     pub binary: &'a Path,
     pub model: Model,
     pub permissions: Permissions,
-    /// The conversation to carry on.
-    pub resume: Option<&'a str>,
-    /// Carry it on as a new conversation, and leave that one as it is.
-    pub fork: bool,
+    /// It may only read.
+    pub planning: bool,
+    pub conversation: Conversation<'a>,
     /// Only one that [`Agent::takes_at_launch`].
     pub prompt: Option<&'a str>,
+    /// The prompt to use instead if the conversation turns out to be gone.
+    pub afresh: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Conversation<'a> {
+    /// With the id from [`Agent::name_conversation`].
+    New(Option<&'a str>),
+    Resume(&'a str),
+    /// Carries it on as a new one, and leaves that one as it is.
+    Fork(&'a str),
+}
+
+pub struct Program {
+    pub command: Vec<String>,
+    pub environment: Environment,
 }
 
 impl Agent {
     /// The user's surroundings, with this agent's own variables.
     pub fn surroundings(&self, users: &Surroundings) -> Surroundings {
-        let mut surroundings = users.clone();
-        for (name, value) in &self.settings.env {
+        let (mut surroundings, gateway) = (users.clone(), &self.settings.gateway);
+        // As variables, the secrets stay out of the list of processes.
+        let switches = [
+            ("HERMES_ACCEPT_HOOKS", self.settings.accept_hooks.then_some("1")),
+            ("OPENCLAW_GATEWAY_URL", gateway.url.as_deref()),
+            ("OPENCLAW_GATEWAY_TOKEN", gateway.token.as_deref()),
+            ("OPENCLAW_GATEWAY_PASSWORD", gateway.password.as_deref()),
+        ];
+        let own = self.settings.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        for (name, value) in switches.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(own)
+        {
             surroundings.environment.set(name, value);
         }
         surroundings
@@ -69,66 +93,174 @@ impl Agent {
         Ok(command)
     }
 
-    /// Whether this prompt goes on the command line. Otherwise it is typed in once the agent is ready.
-    pub fn takes_at_launch(&self, prompt: &str) -> bool {
-        self.has(PROMPT)
-            || self.has(PROMPT_FILE)
-            || (self.has_hooks() && self.as_text(prompt).len() <= MAX_ARGUMENT_BYTES)
+    /// An id for a new conversation, if the agent can resume one but will not tell us its own.
+    pub fn name_conversation(&self) -> Option<String> {
+        (!self.reports() && self.can(Ability::Resume)).then(|| uuid::Uuid::new_v4().to_string())
     }
 
-    pub async fn command_line(&self, launch: &Launch<'_>) -> Result<Vec<String>> {
-        let command = self.locate(launch.surroundings, launch.dir)?;
-        let model = match launch.model {
-            Model::Light => self.settings.light.clone(),
-            Model::Normal => None,
-            Model::Heavy => self.settings.heavy.clone(),
+    /// Whether this prompt goes with the launch. Otherwise it is typed in once the agent is ready.
+    pub fn takes_at_launch(&self, prompt: &str, resumes: bool) -> bool {
+        // One that is slow to start may send the prompt before it has loaded the history.
+        let has_argument = !self.manifest().prompt.is_empty() && !(resumes && self.manifest().slow_start);
+        self.driver == Driver::Acp
+            || self.command_holds_prompt()
+            || (has_argument && self.as_text(prompt).len() <= MAX_ARGUMENT_BYTES)
+    }
+
+    pub fn command_holds_prompt(&self) -> bool {
+        self.settings.command.iter().flatten().any(|argument| is_prompt(argument))
+    }
+
+    /// Refuses what the agent has no way to honour, where going on without it would be unsafe.
+    pub fn require_limits(&self, planning: bool) -> Result<()> {
+        let lacks = |what: &str, key: &str| {
+            Err(Error::refused(format!(
+                "{} cannot be {what}: we know of no arguments for that.",
+                self.label()
+            ))
+            .hint(format!(
+                "Choose another agent, or give them as `{key}` under [agents.{}] in config.toml.",
+                self.name
+            )))
         };
-        let mut options = model.unwrap_or_default();
-        let Some(cli) = self.cli else { return self.fill_in(command, options, launch) };
-        match launch.permissions {
-            Permissions::Ask => options.extend_from_slice(&cli.manifest().ask),
-            Permissions::Edits => options.extend_from_slice(&cli.manifest().edits),
-            Permissions::Own => {}
+        if planning && !self.can(Ability::Plan) {
+            lacks("started read-only", "plan")
+        } else if !self.settings.denied_tools.is_empty() && !self.can(Ability::DenyTools) {
+            lacks("denied tools", "deny")
+        } else {
+            Ok(())
         }
-        let mut line = cli.command_line(launch, command, options).await?;
-        line.extend(launch.prompt.map(|prompt| self.as_text(prompt)));
-        Ok(line)
     }
 
-    /// A custom agent's command, with its options after the program and its placeholders filled.
-    fn fill_in(
-        &self,
-        mut command: Vec<String>,
-        options: Vec<String>,
-        launch: &Launch,
-    ) -> Result<Vec<String>> {
-        let is_placeholder = |argument: &String| argument.contains(PROMPT) || argument.contains(PROMPT_FILE);
-        let at = command.iter().position(|argument| argument == "--").unwrap_or(command.len());
+    /// Warns when a built-in agent has no switch for these permissions.
+    pub fn permissions_warning(&self, permissions: Permissions) -> Option<String> {
+        (self.is_built_in() && permissions != Permissions::Own && self.switch(permissions).is_none()).then(|| {
+            format!("{} has no switch for `permissions = \"{permissions}\"`, so it asks only what it usually does.", self.label())
+        })
+    }
+
+    pub async fn program(&self, launch: &Launch<'_>) -> Result<Program> {
+        self.require_limits(launch.planning)?;
+        let (mut command, manifest) = (self.locate(launch.surroundings, launch.dir)?, self.manifest());
+        let mut environment = launch.surroundings.environment.clone();
+        let options = self.options(launch, &mut environment);
+        self.make_folders(launch).context("make the agent's folders")?;
+        if self.driver == Driver::Acp {
+            return Ok(Program { command: acp::bridged(self, launch, command, options)?, environment });
+        }
+        let is_own_line = !self.is_built_in() || self.command_holds_prompt();
+        let at = command.iter().position(|argument| is_own_line && argument == "--").unwrap_or(command.len());
         command.splice(at..at, options);
-        let Some(prompt) = launch.prompt else {
-            command.retain(|argument| !is_placeholder(argument));
-            return Ok(command);
+        let mut program = Program { command, environment };
+        if let Some(cli) = self.cli() {
+            cli.equip(self, launch, &mut program).await?;
+        }
+        match launch.prompt {
+            Some(prompt) if !is_own_line => {
+                let prompt = self.as_text(prompt);
+                program
+                    .command
+                    .extend(manifest.prompt.iter().map(|argument| argument.replace(PROMPT, &prompt)));
+            }
+            Some(prompt) => self.fill_in(&mut program.command, prompt, launch)?,
+            None => program.command.retain(|argument| !is_prompt(argument)),
+        }
+        Ok(program)
+    }
+
+    /// All that comes between its command and its prompt.
+    fn options(&self, launch: &Launch, environment: &mut Environment) -> Vec<String> {
+        let (settings, manifest) = (&self.settings, self.manifest());
+        let (conversation, id) = match launch.conversation {
+            Conversation::New(id) => (&settings.start, id.unwrap_or_default()),
+            Conversation::Resume(id) => (&settings.resume, id),
+            Conversation::Fork(id) => (&manifest.fork, id),
         };
-        let file: PathBuf = launch.folder.join("prompt.md");
-        if self.has(PROMPT_FILE) {
+        let opening: Vec<&String> = match self.driver {
+            Driver::Acp => manifest.protocol.iter().flat_map(|protocol| &protocol.args).collect(),
+            _ => manifest.terminal.iter().chain(conversation.iter().flatten()).collect(),
+        };
+        let model = match launch.model {
+            Model::Light => &settings.light,
+            Model::Normal => &None,
+            Model::Heavy => &settings.heavy,
+        };
+        // An agent that plans must not run commands unasked either.
+        let switch = self.switch(if launch.planning { Permissions::Ask } else { launch.permissions });
+        let permissions = if launch.planning { settings.plan.as_ref() } else { switch.map(|it| &it.args) };
+        switch.iter().flat_map(|it| &it.env).for_each(|(name, value)| environment.set(name, value));
+
+        let lists = [
+            settings.args.as_ref(),
+            model.as_ref().or(settings.normal.as_ref()),
+            permissions,
+            Some(&manifest.files),
+        ];
+        let fill = |argument: &String| {
+            let lasting = launch.files.parent().unwrap_or(launch.files);
+            argument
+                .replace("{id}", id)
+                .replace("{files}", &launch.files.to_string_lossy())
+                .replace("{folder}", &lasting.to_string_lossy())
+        };
+        let options = opening.into_iter().chain(lists.into_iter().flatten().flatten()).map(fill);
+        options.chain(self.deny(environment)).collect()
+    }
+
+    fn switch(&self, permissions: Permissions) -> Option<&'static Switch> {
+        match permissions {
+            Permissions::Ask => self.manifest().ask.as_ref(),
+            Permissions::Edits => self.manifest().edits.as_ref(),
+            Permissions::Own => None,
+        }
+    }
+
+    fn deny(&self, environment: &mut Environment) -> Vec<String> {
+        let tools = &self.settings.denied_tools;
+        if tools.is_empty() {
+            return Vec::new();
+        }
+        if let Some(variable) = &self.manifest().deny_variable {
+            let denied: Map<_, _> = tools.iter().map(|tool| (tool.clone(), "deny".into())).collect();
+            environment.set(variable, Value::from(denied).to_string());
+        }
+        let filled = |argument: &String| match argument.contains("{tool}") {
+            true => tools.iter().map(|tool| argument.replace("{tool}", tool)).collect(),
+            false => vec![argument.replace("{tools}", &tools.join(","))],
+        };
+        self.settings.deny.iter().flatten().flat_map(filled).collect()
+    }
+
+    fn make_folders(&self, launch: &Launch) -> std::io::Result<()> {
+        files::create_private_dir(launch.files)?;
+        for cache in &self.manifest().caches {
+            let cache = launch.dir.join(cache);
+            if std::fs::create_dir(&cache).is_ok() {
+                files::write(&cache.join(".gitignore"), "*\n")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the prompt in a command that the user wrote.
+    fn fill_in(&self, command: &mut [String], prompt: &str, launch: &Launch) -> Result<()> {
+        let (file, has) =
+            (launch.folder.join("prompt.md"), |name| command.iter().any(|it| it.contains(name)));
+        if has(PROMPT_FILE) {
             files::write_private(&file, prompt).context("write the prompt's file")?;
         }
-        if self.has(PROMPT) && (prompt.len() > MAX_ARGUMENT_BYTES || prompt.contains('\0')) {
+        if has(PROMPT) && (prompt.len() > MAX_ARGUMENT_BYTES || prompt.contains('\0')) {
             let error = format!("This prompt of {} bytes cannot be passed as an argument.", prompt.len());
             return Err(Error::refused(error).hint(format!(
                 "An argument holds {MAX_ARGUMENT_BYTES} bytes and no NUL. Use {PROMPT_FILE} in the command of `{}`.",
                 self.name
             )));
         }
-        // The prompt goes in last, so that a placeholder's name inside it stays text.
-        let fill =
-            |argument: String| argument.replace(PROMPT_FILE, &file.to_string_lossy()).replace(PROMPT, prompt);
-        Ok(command.into_iter().map(fill).collect())
-    }
-
-    fn has(&self, placeholder: &str) -> bool {
-        !self.has_hooks()
-            && self.settings.command.iter().flatten().any(|argument| argument.contains(placeholder))
+        for argument in command {
+            // The prompt goes in last, so that a placeholder's name inside it stays text.
+            *argument = argument.replace(PROMPT_FILE, &file.to_string_lossy()).replace(PROMPT, prompt);
+        }
+        Ok(())
     }
 
     fn missing(&self, program: &str, surroundings: &Surroundings) -> Error {
@@ -141,10 +273,14 @@ impl Agent {
             }
         };
         let setting = format!("give its full path as `command` under [agents.{}] in config.toml", self.name);
-        let hint = match self.manifest() {
-            Some(manifest) => format!("Install it with `{}`, or {setting}.", manifest.install),
+        let hint = match &self.manifest().install {
+            Some(install) => format!("Install it with `{install}`, or {setting}."),
             None => format!("Install it, or {setting}."),
         };
         Error::refused(format!("{} is not installed: `{program}` {looked}.", self.label())).hint(hint)
     }
+}
+
+fn is_prompt(argument: &str) -> bool {
+    argument.contains(PROMPT) || argument.contains(PROMPT_FILE)
 }

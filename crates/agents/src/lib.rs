@@ -1,106 +1,68 @@
-//! What each agent CLI does: how it is launched, what its hooks and screens mean, how it takes text.
+//! What each agent CLI does: how it is launched, what its reports and screens mean, how it takes text.
 //!
-//! A built-in agent is a manifest (data) and a [`Cli`] (code for its hooks and transcripts). Any other
-//! command in `config.toml` is an agent too, known only by its screen and its exit code.
+//! An agent is a manifest (data), built in or from `config.toml`. One that reports through hooks also has a
+//! [`Cli`] (code). One that speaks ACP runs behind our [`acp`] bridge, which reports for it in the same way.
+//! Any other is known only by its screen and its exit code.
 
+pub mod acp;
+mod asking;
 mod claude;
+mod cli;
 mod codex;
+pub mod gemini;
 mod hooks;
 mod launch;
+pub mod local;
 mod manifest;
+mod one_shot;
 mod probe;
+mod questions;
+mod reports;
 mod screen;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod typing;
 
-use std::pin::Pin;
-
 use agentboard_config::{AgentSettings, Settings};
 use agentboard_model::{
-    Answer, Error, Result, SHELL, Time,
-    status::{Ending, Heard, Published, Report, Request},
-    text::listed,
+    Ability, CHAT, Driver, Error, Result, SHELL,
     todo::{self, Named},
 };
-use agentboard_os::environment::Environment;
-pub use launch::{Launch, Surroundings};
-use manifest::Manifest;
+use cli::Cli;
+pub use launch::{Conversation, Launch, Program, Surroundings};
+use manifest::{BUILT_IN, BuiltIn, Manifest};
 pub use probe::Probe;
-pub use screen::Seen;
+pub use screen::{Matched, Seen};
 pub use typing::is_receipt;
-
-const BUILT_IN: [(&str, &dyn Cli); 2] = [("claude", &claude::Claude), ("codex", &codex::Codex)];
-
-type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
-
-/// The part of a built-in agent that data cannot describe.
-trait Cli: Sync {
-    fn manifest(&self) -> &'static Manifest;
-
-    /// The whole command line but for the prompt. `options` choose the model and the permissions.
-    fn command_line<'a>(
-        &self,
-        launch: &'a Launch,
-        command: Vec<String>,
-        options: Vec<String>,
-    ) -> Pending<'a, Result<Vec<String>>>;
-
-    /// What a hook's payload means. None for one that tells us nothing.
-    fn report(&self, payload: &hooks::Payload) -> Option<Report>;
-
-    /// What a waiting hook prints to give this answer.
-    fn reply(&self, request: &Request, answer: &Answer) -> String;
-
-    /// The keys that give this answer, if the screen shows that very request.
-    fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str>;
-
-    fn published(&self, heard: &Heard, title: (&str, Time), environment: &Environment) -> Option<Published>;
-
-    /// Why a turn ended without a hook, if the transcript says.
-    fn explain(&self, _heard: &Heard) -> Option<Ending> {
-        None
-    }
-
-    /// Whether it is set up to need no sign-in of its maker's.
-    fn has_own_provider(&self, _environment: &Environment) -> bool {
-        false
-    }
-}
 
 #[derive(Clone)]
 pub struct Agent {
     pub name: String,
     pub settings: AgentSettings,
-    cli: Option<&'static dyn Cli>,
+    pub driver: Driver,
+    built_in: Option<&'static BuiltIn>,
 }
 
 impl Agent {
-    /// The built-in agents, then the user's own. The shell is not among them: it takes no tasks.
+    /// Those that take tasks, in the order in which one is chosen for a task that names none: the built-in
+    /// ones that report, then the user's own, then the rest.
     pub fn all(settings: &Settings) -> Vec<Self> {
-        let own = settings
-            .agents
-            .keys()
-            .map(String::as_str)
-            .filter(|name| *name != SHELL && built_in(name).is_none());
-        BUILT_IN.iter().map(|(name, _)| *name).chain(own).map(|name| Self::named(name, settings)).collect()
+        let is_own = |name: &&str| ![SHELL, CHAT].contains(name) && built_in(name).is_none();
+        let own = settings.agents.keys().map(String::as_str).filter(is_own);
+        let names = BUILT_IN.iter().map(|it| it.name).chain(own);
+        let mut all: Vec<Self> = names.map(|name| Self::named(name, settings)).collect();
+        all.sort_by_key(|agent| agent.is_built_in() && !agent.reports());
+        all
     }
 
     /// By its exact name. One that is not configured (any more) has no command.
     pub fn named(name: &str, settings: &Settings) -> Self {
-        let (cli, own) = (built_in(name), settings.agents.get(name).cloned().unwrap_or_default());
-        let settings = match cli.map(|cli| cli.manifest().defaults.clone()) {
-            None => own,
-            Some(defaults) => AgentSettings {
-                label: own.label.or(defaults.label),
-                command: own.command.or(defaults.command),
-                light: own.light.or(defaults.light),
-                heavy: own.heavy.or(defaults.heavy),
-                ..own
-            },
-        };
-        Self { name: name.to_owned(), settings, cli }
+        let built_in = built_in(name);
+        let defaults = built_in.map(|it| it.manifest.defaults.clone()).unwrap_or_default();
+        let settings = settings.agents.get(name).cloned().unwrap_or_default().over(defaults);
+        let agent = Self { name: name.to_owned(), settings, driver: Driver::Acp, built_in };
+        if agent.settings.acp == Some(true) { agent } else { agent.in_own_terminal() }
     }
 
     /// By a name or label that a person typed.
@@ -109,7 +71,7 @@ impl Agent {
         let name = todo::lookup(name, &known).ok_or_else(|| {
             let names: Vec<&str> = known.iter().map(|named| named.key.as_str()).collect();
             Error::not_found(format!("There is no agent `{name}`."))
-                .hint(format!("Choose from {}, or add [agents.NAME] to config.toml.", listed(&names)))
+                .hint(format!("Choose from {}, or add [agents.NAME] to config.toml.", names.join(", ")))
         })?;
         Ok(Self::named(name, settings))
     }
@@ -122,6 +84,18 @@ impl Agent {
         Self::all(settings).into_iter().map(named).collect()
     }
 
+    #[must_use]
+    pub fn in_own_terminal(self) -> Self {
+        let has_hooks = self.built_in.is_some_and(|it| it.cli.is_some());
+        Self { driver: if has_hooks { Driver::Hooks } else { Driver::Screen }, ..self }
+    }
+
+    /// As a session has it, whatever the settings have become since that began.
+    #[must_use]
+    pub fn driven_by(self, driver: Driver) -> Self {
+        Self { driver, ..self }
+    }
+
     pub fn label(&self) -> &str {
         self.settings.label.as_deref().unwrap_or(&self.name)
     }
@@ -130,50 +104,50 @@ impl Agent {
         self.name == SHELL
     }
 
-    /// It reports through hooks, confirms messages, and can resume a conversation.
-    pub fn has_hooks(&self) -> bool {
-        self.cli.is_some()
+    pub fn is_built_in(&self) -> bool {
+        self.built_in.is_some()
     }
 
-    pub fn report(&self, payload: &str) -> Option<Report> {
-        self.cli?.report(&serde_json::from_str(payload).ok()?)
+    /// It tells us of its turns and requests, and confirms messages.
+    pub fn reports(&self) -> bool {
+        self.driver != Driver::Screen
     }
 
-    pub fn reply(&self, request: &Request, answer: &Answer) -> String {
-        self.cli.map(|cli| cli.reply(request, answer)).unwrap_or_default()
+    pub fn can(&self, ability: Ability) -> bool {
+        let AgentSettings { resume, plan, deny, .. } = &self.settings;
+        match ability {
+            Ability::Approvals | Ability::Timeline => self.reports(),
+            Ability::Resume => self.driver == Driver::Acp || resume.is_some(),
+            Ability::Plan => plan.is_some(),
+            Ability::DenyTools => {
+                deny.is_some() || self.manifest().deny_variable.is_some() || self.cli().is_some()
+            }
+            Ability::Usage => self.driver == Driver::Acp,
+            Ability::OwnTerminal => self.driver == Driver::Acp && self.is_built_in(),
+        }
     }
 
-    /// The keys that give this answer, if the screen shows that very request.
-    pub fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str> {
-        self.cli?.keys(request, allow, screen)
+    pub fn can_fork(&self) -> bool {
+        self.driver == Driver::Hooks && self.manifest().fork.is_some()
     }
 
-    /// What it says of itself outside its hooks and its screen. `title` comes with when it was set.
-    pub fn published(
-        &self,
-        heard: &Heard,
-        title: (&str, Time),
-        environment: &Environment,
-    ) -> Option<Published> {
-        self.cli?.published(heard, title, environment)
+    fn manifest(&self) -> &'static Manifest {
+        self.built_in.map_or(&manifest::NONE, |it| &it.manifest)
     }
 
-    /// Why a turn ended without a hook, if its transcript says.
-    pub fn explain(&self, heard: &Heard) -> Option<Ending> {
-        self.cli?.explain(heard)
-    }
-
-    fn manifest(&self) -> Option<&'static Manifest> {
-        self.cli.map(Cli::manifest)
+    fn cli(&self) -> Option<&'static dyn Cli> {
+        self.built_in?.cli.filter(|_| self.driver == Driver::Hooks)
     }
 }
 
 /// Whether a variable marks its holder as running inside an agent's session.
 pub fn is_session_variable(name: &str) -> bool {
-    let mut patterns = BUILT_IN.iter().flat_map(|(_, cli)| &cli.manifest().session_variables);
-    patterns.any(|pattern| pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start)))
+    let patterns = BUILT_IN.iter().flat_map(|it| &it.manifest.session_variables).map(String::as_str);
+    patterns
+        .chain([gemini::HOOK_VARIABLE])
+        .any(|pattern| pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start)))
 }
 
-fn built_in(name: &str) -> Option<&'static dyn Cli> {
-    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, cli)| *cli)
+fn built_in(name: &str) -> Option<&'static BuiltIn> {
+    BUILT_IN.iter().find(|it| it.name == name)
 }

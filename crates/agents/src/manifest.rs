@@ -1,40 +1,115 @@
 //! The data that describes a built-in agent; see `manifests/`.
 
-use agentboard_config::AgentSettings;
-use regex::Regex;
-use serde::{Deserialize, Deserializer, de::Error};
+use std::{collections::BTreeMap, sync::LazyLock};
 
-#[derive(Debug, Deserialize)]
+use agentboard_config::{AgentSettings, Pattern};
+use serde::Deserialize;
+
+use crate::{Cli, acp::Protocol, claude::Claude, codex::Codex, gemini::Gemini};
+
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub manifest: Manifest,
+    pub cli: Option<&'static dyn Cli>,
+}
+
+macro_rules! built_in {
+    ($($name:literal $(=> $cli:expr)?),* $(,)?) => {
+        vec![$(BuiltIn {
+            name: $name,
+            manifest: toml::from_str(include_str!(concat!("../manifests/", $name, ".toml")))
+                .expect("built-in manifests are valid"),
+            cli: None$(.or(Some(&$cli as &dyn Cli)))?,
+        }),*]
+    };
+}
+
+pub static BUILT_IN: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
+    built_in![
+        "claude" => Claude,
+        "codex" => Codex,
+        "gemini" => Gemini,
+        "copilot",
+        "opencode",
+        "qwen",
+        "hermes",
+        "openclaw",
+        "cursor",
+        "aider",
+        "amp",
+        "crush",
+        "pi",
+        "dsh",
+    ]
+});
+
+/// For an agent that is not built in.
+pub static NONE: LazyLock<Manifest> = LazyLock::new(Manifest::default);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Manifest {
     /// The keys that `config.toml` can override.
     #[serde(flatten)]
     pub defaults: AgentSettings,
-    /// Arguments for `permissions = "ask"`.
-    pub ask: Vec<String>,
-    /// Arguments for `permissions = "edits"`.
-    pub edits: Vec<String>,
-    /// A command for the user to run.
-    pub install: String,
-    /// A command for the user to run.
-    pub sign_in: String,
+    /// Arguments that open its own terminal UI.
+    pub terminal: Vec<String>,
+    /// Arguments that give that UI its first prompt. Without them the prompt is typed in.
+    pub prompt: Vec<String>,
+    /// Arguments that start a copy of the conversation `{id}`.
+    pub fork: Option<Vec<String>>,
+    /// Arguments that let it read the folder `{files}`.
+    pub files: Vec<String>,
+    /// For `permissions = "ask"`.
+    pub ask: Option<Switch>,
+    /// For `permissions = "edits"`.
+    pub edits: Option<Switch>,
+    /// Has it answer the prompt on its standard input, change nothing, and exit.
+    pub one_shot: Option<Switch>,
+    /// A variable that denies tools, as a JSON object of names to `"deny"`.
+    pub deny_variable: Option<String>,
+    /// Folders that it makes where it works, and does not hide from git.
+    pub caches: Vec<String>,
+    pub protocol: Option<Protocol>,
+
+    /// A shell command.
+    pub install: Option<String>,
+    /// A command that starts with its program's usual name.
+    pub sign_in: Option<String>,
     /// Arguments with which it exits 0 when it is signed in.
-    pub sign_in_status: Vec<String>,
+    pub sign_in_status: Option<Vec<String>>,
     /// Variables that may make it bill an API key in place of the user's plan.
     pub api_keys: Vec<String>,
     pub session_variables: Vec<String>,
+
+    /// Captures the conversation's name in its window title.
+    pub title: Option<Pattern>,
+    /// It would mark a long paste as something that the user may not have written.
+    pub small_pastes: bool,
+    /// It shows its composer seconds before it takes a message.
+    pub slow_start: bool,
     /// What opens the line on which a person types.
     pub composer: String,
     /// On the screen while it works.
     pub busy: String,
+    /// In a dialog that tells of a usage limit, and has a choice named Stop.
+    pub limit: Option<String>,
     /// Matches a line that is part of its own display, and says nothing of the work.
-    #[serde(deserialize_with = "pattern")]
-    pub clutter: Regex,
+    pub clutter: Option<Pattern>,
     pub trust: TrustDialog,
     /// Other dialogs before it starts. The first that matches counts.
     pub dialogs: Vec<Dialog>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Switch {
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct TrustDialog {
     pub shows: Vec<String>,
     /// On the screen when Enter would accept.
@@ -48,14 +123,4 @@ pub struct Dialog {
     pub shows: String,
     /// Completes "It asks …".
     pub asks: String,
-}
-
-impl Manifest {
-    pub fn parse(text: &str) -> Self {
-        toml::from_str(text).expect("built-in manifests are valid")
-    }
-}
-
-fn pattern<'de, D: Deserializer<'de>>(text: D) -> Result<Regex, D::Error> {
-    Regex::new(&String::deserialize(text)?).map_err(D::Error::custom)
 }

@@ -1,40 +1,62 @@
-//! Reading a built-in agent's screen.
+//! Reading an agent's screen.
 
 use std::ops::Range;
 
-use agentboard_model::status::{Activity, Composer};
+use agentboard_config::Pattern;
+use agentboard_model::{
+    Driver,
+    status::{Activity, Composer},
+    text::one_line,
+};
+use agentboard_terminal::Screen;
 
-use crate::Agent;
+use crate::{Agent, acp};
 
+/// What the screen of an agent that reports shows.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Seen {
     pub composer: Composer,
-    /// What a start-up dialog asks.
+    /// A start-up dialog, completing "Needs you: …".
     pub dialog: Option<String>,
     /// The dialog asks to trust the repository, and this key is the next step toward accepting.
     pub trust_key: Option<&'static str>,
+    /// A dialog tells of a usage limit: its words, and the key that closes it.
+    pub limit: Option<(String, Option<String>)>,
     /// The last resort, for when the CLI publishes nothing else.
     pub activity: Option<Activity>,
 }
 
+/// What an agent's screen patterns make of its screen.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Matched {
+    /// With the line that matched.
+    Waiting(String),
+    Limited(String),
+    Working,
+    Idle,
+    /// It has patterns for being idle, and no pattern matches.
+    Unknown,
+}
+
 impl Agent {
     /// The rows that say something: those that are no clutter, above the composer.
-    pub fn telling_rows(&self, lines: &[String], cursor_row: Option<usize>) -> Vec<usize> {
-        let composer = self.manifest().and_then(|it| composer_rows(&it.composer, lines, cursor_row));
-        let end = composer.map_or(lines.len(), |rows| rows.start);
+    pub fn telling_rows(&self, screen: &Screen) -> Vec<usize> {
+        let end = self.composer(screen).map_or(screen.lines.len(), |(rows, _)| rows.start);
+        let clutter = self.cli().and(self.manifest().clutter.as_ref());
         let is_clutter = |line: &str| {
-            is_rule(line)
-                || line.chars().all(is_blank)
-                || self.manifest().is_some_and(|it| it.clutter.is_match(line))
+            is_rule(line) || line.chars().all(is_blank) || clutter.is_some_and(|it| it.0.is_match(line))
         };
-        (0..end).filter(|at| !is_clutter(&lines[*at])).collect()
+        (0..end).filter(|at| !is_clutter(&screen.lines[*at])).collect()
     }
 
-    /// `solid` is `lines` with dim text blanked out.
-    pub fn see(&self, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Seen {
-        let Some(manifest) = self.manifest() else { return Seen::default() };
-        let shows = |text: &str| lines.iter().any(|line| line.contains(text));
-        let composer = composer(&manifest.composer, lines, solid, cursor_row);
+    pub fn see(&self, screen: &Screen) -> Seen {
+        let composer = self.composer(screen).map_or(Composer::Absent, |(_, holds)| holds);
+        if self.cli().is_none() {
+            return Seen { composer, ..Seen::default() };
+        }
+        let manifest = self.manifest();
+        let line_with = |text: &str| screen.lines.iter().rfind(|line| line.contains(text));
+        let shows = |text: &str| line_with(text).is_some();
         if composer != Composer::Absent {
             let activity = if shows(&manifest.busy) { Activity::Busy } else { Activity::Idle };
             return Seen { composer, activity: Some(activity), ..Seen::default() };
@@ -43,14 +65,48 @@ impl Agent {
         if trust.shows.iter().any(|text| shows(text)) {
             let key = if shows(&trust.accept) { "\r" } else { &trust.to_accept };
             return Seen {
-                dialog: Some("you to trust this repository".into()),
+                dialog: Some("it asks you to trust this repository".into()),
                 trust_key: Some(key),
                 ..Seen::default()
             };
         }
+        let stop = line_with(". Stop");
+        let limit = manifest.limit.as_deref().and_then(line_with).filter(|_| stop.is_some()).map(|line| {
+            (words(line), stop.and_then(|line| line.chars().find(char::is_ascii_digit)).map(String::from))
+        });
         let dialog = manifest.dialogs.iter().find(|dialog| shows(&dialog.shows));
-        Seen { dialog: dialog.map(|dialog| dialog.asks.clone()), ..Seen::default() }
+        Seen { dialog: dialog.map(|dialog| format!("it asks {}", dialog.asks)), limit, ..Seen::default() }
     }
+
+    /// The lowest line that matches decides, since older output is above it.
+    pub fn match_screen(&self, lines: &[String]) -> Option<Matched> {
+        let patterns = self.settings.screen.as_ref()?;
+        let meaning = |line: &String| {
+            let fits = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.0.is_match(line));
+            (fits(&patterns.waiting).then(|| Matched::Waiting(words(line))))
+                .or_else(|| fits(&patterns.limited).then(|| Matched::Limited(words(line))))
+                .or_else(|| fits(&patterns.working).then_some(Matched::Working))
+                .or_else(|| fits(&patterns.idle).then_some(Matched::Idle))
+        };
+        lines.iter().rev().find_map(meaning).or((!patterns.idle.is_empty()).then_some(Matched::Unknown))
+    }
+
+    /// It shows its composer seconds before it takes a message.
+    pub fn starts_slowly(&self) -> bool {
+        self.cli().is_some() && self.manifest().slow_start
+    }
+
+    fn composer(&self, screen: &Screen) -> Option<(Range<usize>, Composer)> {
+        match self.driver {
+            Driver::Acp => composer(acp::COMPOSER, screen),
+            _ => self.cli()?.composer(&self.manifest().composer, screen),
+        }
+    }
+}
+
+/// A line without the box around it.
+fn words(line: &str) -> String {
+    one_line(&line.replace(['│', '┃'], " "), 200)
 }
 
 /// The composer opens with the agent's prompt sign. It lies between the last two rules or, as Codex draws it
@@ -71,18 +127,18 @@ fn is_rule(line: &str) -> bool {
     line.starts_with("────")
 }
 
-fn composer(sign: &str, lines: &[String], solid: &[String], cursor_row: Option<usize>) -> Composer {
-    let Some(inside) = composer_rows(sign, &lines[..lines.len().min(solid.len())], cursor_row) else {
-        return Composer::Absent;
-    };
+pub(crate) fn composer(sign: &str, screen: &Screen) -> Option<(Range<usize>, Composer)> {
+    let (lines, solid) = (&screen.lines, &screen.solid_lines);
+    let inside = composer_rows(sign, &lines[..lines.len().min(solid.len())], screen.cursor_row)?;
     let characters = |lines: &[String]| {
         lines[inside.clone()].concat().trim_start_matches(sign).chars().filter(|c| !is_blank(*c)).count()
     };
-    match (characters(solid), characters(lines)) {
+    let holds = match (characters(solid), characters(lines)) {
         // A placeholder is dim, except for its first character when the cursor is drawn on it.
         (0, _) | (1, 2..) => Composer::Empty,
         _ => Composer::Draft,
-    }
+    };
+    Some((inside, holds))
 }
 
 /// Codex scatters animated Braille dots over its empty composer.

@@ -1,4 +1,8 @@
-use agentboard_model::status::{AgentEvent, Composer, Tool};
+use agentboard_model::{
+    Time, ToolKind,
+    status::{AgentEvent, Composer, Heard, Request, Tool},
+};
+use agentboard_terminal::Screen;
 
 use super::*;
 
@@ -11,7 +15,12 @@ fn seen(name: &str, screen: &str) -> Seen {
     let (cursor_row, screen) = (screen.lines().position(|line| line.contains('_')), screen.replace('_', ""));
     let solid = |line: &str| line.split('~').step_by(2).collect::<String>();
     let lines: Vec<String> = screen.lines().map(|line| line.replace('~', "")).collect();
-    agent(name).see(&lines, &screen.lines().map(solid).collect::<Vec<_>>(), cursor_row)
+    agent(name).see(&Screen {
+        lines,
+        solid_lines: screen.lines().map(solid).collect(),
+        cursor_row,
+        ..Screen::default()
+    })
 }
 
 #[test]
@@ -42,7 +51,11 @@ fn a_preview_ends_with_the_work_and_not_with_the_spinner_or_the_composer() {
     ];
     for (name, screen) in screens {
         let lines: Vec<String> = screen.lines().map(str::to_owned).collect();
-        assert_eq!(agent(name).telling_rows(&lines, None), [0], "{name}");
+        assert_eq!(
+            agent(name).telling_rows(&Screen { solid_lines: lines.clone(), lines, ..Screen::default() }),
+            [0],
+            "{name}"
+        );
     }
 }
 
@@ -77,26 +90,31 @@ fn a_conversation_that_quotes_a_dialog_is_not_one() {
 
 #[test]
 fn a_key_answers_only_the_request_that_is_on_the_screen() {
-    let mut heard = Heard::default();
-    let tool = Tool { name: "Bash".into(), summary: "touch a".into() };
-    heard.apply(
-        1,
-        Time::default(),
-        false,
-        AgentEvent::Permission { tool, text: "touch a".into(), hidden: true },
-    );
+    let request = Request {
+        tool: Tool::new("Bash", ToolKind::Command, "touch a"),
+        text: "touch a".into(),
+        ..Request::default()
+    };
     let keys = |command: &str| {
         let screen = ["  ▸ Running touch a", "  Would you like to run it?", command, "› 1. Yes, proceed (y)"];
-        agent("codex").keys(&heard.requests[0], true, &screen.map(String::from))
+        agent("codex").keys(&request, true, &screen.map(String::from))
     };
     assert_eq!((keys("  $ touch a"), keys("  $ touch a b"), keys("  $ rm b")), (Some("y"), None, None));
 
     let keys = |command: &str| {
         let screen =
             ["touch a", "──────", " Bash command", "╌╌╌╌", command, "╌╌╌╌", " Do you want to proceed?"];
-        agent("claude").keys(&heard.requests[0], true, &screen.map(String::from))
+        agent("claude").keys(&request, true, &screen.map(String::from))
     };
     assert_eq!((keys(" touch a"), keys(" touch a b"), keys(" rm b; touch a")), (Some("1"), None, None));
+
+    let keys = |command: &str| {
+        let command = format!("│ │ {command} │ │");
+        let screen =
+            ["╭──╮", "│ ? Shell touch a │", "│ ╭─╮ │", &command, "│ ╰─╯ │", "│ ● 1. Allow once │", "╰──╯"];
+        agent("gemini").keys(&request, true, &screen.map(String::from))
+    };
+    assert_eq!((keys("touch a"), keys("touch a b"), keys("rm b; touch a")), (Some("1"), None, None));
 }
 
 #[test]
@@ -118,7 +136,7 @@ fn a_long_message_goes_whole_in_small_pastes() {
 fn a_request_shows_all_of_its_input() {
     let payload = r#"{"hook_event_name": "PermissionRequest", "tool_name": "Write",
                       "tool_input": {"file_path": "/a/b.txt", "content": "one\ntwo"}}"#;
-    let AgentEvent::Permission { tool, text, hidden } = agent("claude").report(payload).unwrap().event else {
+    let Some(AgentEvent::Asks(Request { tool, text, hidden, .. })) = event("claude", payload) else {
         panic!()
     };
     assert_eq!(
@@ -128,8 +146,42 @@ fn a_request_shows_all_of_its_input() {
 }
 
 #[test]
-fn a_payload_that_we_do_not_know_tells_nothing() {
-    for payload in ["", "junk", "{}", r#"{"hook_event_name": "Novel"}"#] {
-        assert_eq!(agent("codex").report(payload), None);
+fn a_patch_names_every_file_that_it_touches() {
+    let patch =
+        r"*** Begin Patch\n*** Update File: a\n*** Move to: ../b\n  *** Delete File: c\n*** End Patch";
+    let payload = format!(
+        r#"{{"hook_event_name": "PermissionRequest", "tool_name": "apply_patch", "tool_input": {{"command": "{patch}"}}}}"#
+    );
+    let Some(AgentEvent::Asks(request)) = event("codex", &payload) else { panic!() };
+    assert_eq!(request.files, ["a", "../b", "c"]);
+}
+
+#[test]
+fn a_payload_that_we_do_not_know_is_a_doubt_and_changes_no_state() {
+    for name in ["claude", "codex", "gemini", "opencode"] {
+        for payload in [
+            "",
+            "junk",
+            "{}",
+            r#"{"hook_event_name": "Novel"}"#,
+            r#"{"hook_event_name": "Stop", "prompt": 1}"#,
+        ] {
+            assert!(matches!(event(name, payload), Some(AgentEvent::Doubt(_))), "{name}: {payload}");
+        }
     }
+}
+
+#[test]
+fn the_lowest_line_that_a_pattern_matches_decides() {
+    let matched =
+        |screen: &str| agent("aider").match_screen(&screen.lines().map(String::from).collect::<Vec<_>>());
+    let asked = "Create new file? (Y)es/(N)o [Yes]:";
+    assert_eq!(matched(&format!("> add it\n{asked}")), Some(Matched::Waiting(asked.into())));
+    assert_eq!(matched(&format!("{asked} n\n>")), Some(Matched::Idle));
+    assert_eq!(matched("> add it\n  ░█  Waiting for a model"), Some(Matched::Working));
+    assert_eq!(matched("Aider v1"), Some(Matched::Unknown));
+}
+
+fn event(name: &str, payload: &str) -> Option<AgentEvent> {
+    Some(agent(name).report(payload, Time::default(), &Heard::default())?.event)
 }

@@ -1,66 +1,65 @@
 //! What a hook adds to a session's timeline.
 
-use agentboard_model::{EntryKind, Time, TimelineEntry, status::AgentEvent, text::last_lines};
+use agentboard_model::{
+    EntryKind, Question, Time, TimelineEntry, ToolKind,
+    status::{AgentEvent, Request, Tool},
+    text::last_lines,
+};
 use serde_json::Value;
 
-use crate::{Agent, hooks::Payload};
+use crate::{cli::items, hooks::Payload};
 
-impl Agent {
-    /// The end of a turn is left to the caller, since not every end has a hook.
-    pub fn timeline_entry(&self, payload: &str, at: Time) -> Option<TimelineEntry> {
-        let payload: Payload = serde_json::from_str(payload).ok()?;
-        let report = self.cli?.report(&payload)?;
-        let entry = |kind, text: &str| TimelineEntry::new(at, kind, text);
-        let entry = match &report.event {
-            AgentEvent::Prompt(text) => entry(EntryKind::Prompt, text),
-            AgentEvent::ToolStarted(tool) => match tool.name.as_str() {
-                "Bash" => entry(EntryKind::Command, &payload.request_text()),
-                "Read" | "view_image" => entry(EntryKind::FileRead, &tool.summary),
-                "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
-                    entry(EntryKind::FileEdit, &tool.summary).detailed(&payload.request_text())
-                }
-                "apply_patch" => {
-                    let patch = payload.request_text();
-                    let files: Vec<&str> = patched_files(&patch).collect();
-                    entry(EntryKind::FileEdit, &format!("Edit {}", files.join(", "))).detailed(&patch)
-                }
-                _ => entry(EntryKind::Tool, &tool.summary).detailed(&payload.request_text()),
-            },
-            AgentEvent::ToolEnded(_) if payload.error.is_string() => {
-                entry(EntryKind::Output, payload.error.as_str()?)
-            }
-            AgentEvent::ToolEnded(tool) if tool.name == "Bash" => {
-                entry(EntryKind::Output, &printed(&payload.tool_response))
-            }
-            AgentEvent::Permission { tool, text, .. } => {
-                entry(EntryKind::Approval, &format!("Asked for approval: {}", tool.summary)).detailed(text)
-            }
-            AgentEvent::Question { text, .. } | AgentEvent::QuestionInPassing(text) => {
-                entry(EntryKind::Question, text)
-            }
-            AgentEvent::SubagentStarted(_, subagent) => {
-                entry(EntryKind::Subagent, &format!("Started a subagent: {}", subagent.kind))
-            }
-            // Compacting a conversation ends a subagent that has no kind, and never started.
-            AgentEvent::SubagentEnded(_)
-                if payload.agent_type.as_ref().is_some_and(|kind| !kind.is_empty()) =>
-            {
-                entry(EntryKind::Subagent, "A subagent finished")
-                    .detailed(&last_lines(&payload.last_words(), 200))
-            }
-            AgentEvent::Paused => entry(EntryKind::Message, &payload.last_words()),
-            _ => return None,
-        };
-        Some(TimelineEntry { from_subagent: report.from_subagent, ..entry }).filter(|it| !it.text.is_empty())
+pub fn entry(event: &AgentEvent, payload: &Payload, at: Time) -> Option<TimelineEntry> {
+    let entry = |kind, text: &str| TimelineEntry::new(at, kind, text);
+    let entry = match event {
+        AgentEvent::Prompt(text) => entry(EntryKind::Prompt, text),
+        AgentEvent::ToolStarted(tool) => call(tool, &payload.request_text(), at),
+        AgentEvent::ToolEnded(_) if payload.error.is_string() => {
+            entry(EntryKind::Output, payload.error.as_str()?)
+        }
+        AgentEvent::ToolEnded(tool) if tool.kind == ToolKind::Command => {
+            entry(EntryKind::Output, &printed(&payload.tool_response))
+        }
+        AgentEvent::Asks(request) => asked(request, at),
+        AgentEvent::AsksInPassing(questions) => entry(EntryKind::Question, &Question::all_text(questions)),
+        AgentEvent::SubagentStarted(_, subagent) => {
+            entry(EntryKind::Subagent, &format!("Started a subagent: {}", subagent.kind))
+        }
+        // Compacting a conversation ends a subagent that has no kind, and never started.
+        AgentEvent::SubagentEnded(_) if payload.agent_type.as_ref().is_some_and(|kind| !kind.is_empty()) => {
+            entry(EntryKind::Subagent, "A subagent finished")
+                .detailed(&last_lines(&payload.last_words(), 200))
+        }
+        AgentEvent::Paused => entry(EntryKind::Message, &payload.last_words()),
+        _ => return None,
+    };
+    Some(entry).filter(|it| !it.text.is_empty())
+}
+
+/// `text` is all of the call's input.
+pub fn call(tool: &Tool, text: &str, at: Time) -> TimelineEntry {
+    match tool.kind {
+        ToolKind::Command => TimelineEntry::new(at, EntryKind::Command, text),
+        ToolKind::Read => TimelineEntry::new(at, EntryKind::FileRead, &tool.summary),
+        ToolKind::Edit => TimelineEntry::new(at, EntryKind::FileEdit, &tool.summary).detailed(text),
+        _ => TimelineEntry::new(at, EntryKind::Tool, &tool.summary).detailed(text),
     }
 }
 
-/// The paths that one of Codex's patches names.
-pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
-    patch.lines().filter_map(|line| Some(line.strip_prefix("*** ")?.split_once("File: ")?.1))
+pub fn asked(request: &Request, at: Time) -> TimelineEntry {
+    if request.is_question() {
+        return TimelineEntry::new(at, EntryKind::Question, &request.text);
+    }
+    let asked = format!("Asked for approval: {}", request.tool.summary);
+    TimelineEntry::new(at, EntryKind::Approval, &asked).detailed(&request.text)
 }
 
 fn printed(response: &Value) -> String {
-    let parts = [response, &response["stdout"], &response["stderr"]].into_iter().filter_map(Value::as_str);
-    parts.collect::<Vec<_>>().join("\n")
+    // Gemini CLI gives the rows of a terminal, each a list of runs of text.
+    let row =
+        |row: &Value| items(row).filter_map(|run| run["text"].as_str()).collect::<String>().trim_end().into();
+    let shown = &response["returnDisplay"];
+    let parts =
+        [response, &response["stdout"], &response["stderr"], shown].into_iter().filter_map(Value::as_str);
+    parts.map(str::to_owned).chain(items(shown).map(row)).collect::<Vec<String>>().join("\n")
 }

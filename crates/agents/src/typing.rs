@@ -1,6 +1,6 @@
 //! How text must be shaped to reach an agent as text.
 
-use agentboard_model::text;
+use agentboard_model::{Driver, text};
 
 use crate::Agent;
 
@@ -17,7 +17,7 @@ impl Agent {
     /// A message as the pastes that carry it.
     pub fn pastes(&self, message: &str) -> Vec<String> {
         let text = self.as_text(message);
-        if !self.has_hooks() {
+        if self.cli().is_none() || !self.manifest().small_pastes {
             return vec![text];
         }
         let mut parts = vec![String::new()];
@@ -36,24 +36,29 @@ impl Agent {
 
     /// No control character survives, and nothing reads as a command. A shell is meant to run what it gets.
     pub(crate) fn as_text(&self, message: &str) -> String {
-        let text = text::inert(message.trim_end());
+        let mut text = text::inert(message.trim_end());
+        if self.name == "gemini" {
+            // It would take `@word` for a file, attach that, and rewrite the text.
+            text = text.replace("\\@", "@").replace('@', "\\@");
+        }
         let lead = match text.trim_start() {
             _ if self.is_shell() => "",
-            // Both built-in CLIs take a space to mean "not a shell command", but trim it before they look for `/`.
-            bang if bang.starts_with('!') && self.has_hooks() => " ",
+            // The CLIs with hooks take a space to mean "not a shell command", but trim it before they look for `/`.
+            bang if bang.starts_with('!') && self.cli().is_some() => " ",
             command if command.starts_with(['!', '/']) || QUIT_WORDS.contains(&command) => "Message: ",
+            file if file.starts_with('@') && self.is_built_in() && !self.reports() => "Message: ",
             _ => "",
         };
         // The trailing space keeps a final `\`, `@file` or a subcommand's name from meaning anything.
-        format!("{lead}{text}{}", if self.has_hooks() { " " } else { "" })
+        format!("{lead}{text}{}", if self.is_built_in() && self.driver != Driver::Acp { " " } else { "" })
     }
 }
 
-/// Whether the prompt that a hook reports is this message. CLIs change white space and add wrappers.
+/// Whether the prompt that a hook reports is this message. CLIs change white space and add wrappers, and we escape.
 pub fn is_receipt(prompt: &str, message: &str) -> bool {
-    let message = squeezed(&text::inert(message));
-    let start: String = message.chars().take(60).collect();
-    squeezed(prompt).contains(&start)
+    let bare = |text: &str| squeezed(text).replace('\\', "");
+    let start: String = bare(&text::inert(message)).chars().take(60).collect();
+    bare(prompt).contains(&start)
 }
 
 pub(crate) fn squeezed(text: &str) -> String {

@@ -1,4 +1,4 @@
-//! The `agentboard` binary: the CLI, the daemon, the holder and the hook.
+//! The `agentboard` binary: the CLI, the daemon, the holder, the hook and the ACP bridge.
 
 mod attach;
 mod commands;
@@ -6,14 +6,16 @@ mod output;
 
 use std::{env, process::ExitCode, time::Duration};
 
+use agentboard_agents::acp;
 use agentboard_terminal::{holder, hook};
 use clap::Parser;
 
 fn main() -> ExitCode {
-    // These two come before any parsing: a holder must stay small, and a hook must never fail.
+    // These come before any parsing: what lasts as long as a session must stay small, and a hook must never fail.
     let mut arguments = env::args_os().skip(1);
     match (arguments.next().and_then(|first| first.into_string().ok()).as_deref(), arguments.next()) {
         (Some("holder"), Some(folder)) => holder::run(folder.into()),
+        (Some("acp"), Some(spec)) => acp::run(spec.as_ref()),
         (Some("hook"), flag) => {
             let seconds = flag.and_then(|flag| flag.to_str()?.strip_prefix("--wait=")?.parse().ok());
             hook::run(seconds.map(Duration::from_secs));

@@ -20,6 +20,7 @@ pub enum TaskAction {
     Check(Recheck),
     Comment(NewComment),
     Merge,
+    ApprovePlan,
     Resolve,
     Accept,
     Discard,
@@ -54,6 +55,10 @@ impl Client {
 
     pub fn projects(&self) -> Result<Vec<Project>> {
         self.get(&["projects"])
+    }
+
+    pub fn project(&self, name: &str) -> Result<Project> {
+        self.get(&["projects", name])
     }
 
     pub fn add_project(&self, new: &NewProject) -> Result<Project> {
@@ -104,6 +109,7 @@ impl Client {
             TaskAction::Check(recheck) => self.post(&path("check"), recheck),
             TaskAction::Comment(comment) => self.post(&path("comments"), comment),
             TaskAction::Merge => self.post(&path("merge"), &review::Merge::default()),
+            TaskAction::ApprovePlan => self.post(&path("approve-plan"), &PlanApproval::default()),
             TaskAction::Resolve => self.post(&path("resolve"), &()),
             TaskAction::Accept => self.post(&path("accept"), &()),
             TaskAction::Discard => self.post(&path("discard"), &()),
@@ -121,6 +127,22 @@ impl Client {
 
     pub fn start_session(&self, new: &NewSession) -> Result<Session> {
         self.post(&["sessions"], new)
+    }
+
+    pub fn change_session(&self, id: &SessionId, change: &SessionChange) -> Result<Session> {
+        self.patch(&["sessions", id.as_str()], change)
+    }
+
+    pub fn explain_session(&self, id: &SessionId) -> Result<status::Explanation> {
+        self.get(&["sessions", id.as_str(), "explanation"])
+    }
+
+    pub fn interrupt_session(&self, id: &SessionId) -> Result<Session> {
+        self.post(&["sessions", id.as_str(), "interrupt"], &())
+    }
+
+    pub fn answer_questions(&self, id: &SessionId, replies: &Replies) -> Result<Session> {
+        self.post(&["sessions", id.as_str(), "answers"], replies)
     }
 
     pub fn stop_session(&self, id: &SessionId) -> Result<Session> {
@@ -162,6 +184,46 @@ impl Client {
 
     pub fn answer(&self, id: &ApprovalId, answer: &Answer) -> Result<Approval> {
         self.post(&["approvals", id.as_str()], answer)
+    }
+
+    pub fn allow_all(&self, seen: &AllowAll) -> Result<AllowedAll> {
+        self.post(&["approvals"], seen)
+    }
+
+    pub fn rules(&self) -> Result<rules::RuleListing> {
+        self.get(&["rules"])
+    }
+
+    pub fn change_rules(&self, change: &rules::RuleChange) -> Result<rules::RuleListing> {
+        self.patch(&["rules"], change)
+    }
+
+    pub fn activity(
+        &self,
+        project: Option<&str>,
+        deed: Option<Deed>,
+        before: Option<i64>,
+        limit: usize,
+    ) -> Result<LogPage> {
+        let request =
+            self.request(Method::GET, &["activity"]).query(&[("project", project)]).query(&[("deed", deed)]);
+        self.fetch(request.query(&[("before", before)]).query(&[("limit", limit)]))
+    }
+
+    pub fn agents(&self) -> Result<Vec<AgentStatus>> {
+        self.get(&["agents"])
+    }
+
+    pub fn install_agent(&self, name: &str) -> Result<Session> {
+        self.post(&["agents", name, "install"], &())
+    }
+
+    pub fn sign_in_to_agent(&self, name: &str) -> Result<Session> {
+        self.post(&["agents", name, "sign-in"], &())
+    }
+
+    pub fn local_models(&self) -> Result<Vec<ModelServerStatus>> {
+        self.get(&["local-models"])
     }
 
     pub fn tokens(&self) -> Result<Vec<Token>> {

@@ -5,11 +5,11 @@
 
 use std::{ops::Range, path::PathBuf, sync::Arc};
 
-use agentboard_model::{Context, Error, Result};
+use agentboard_model::{Context, Error, Result, rules::RuleList};
 use agentboard_os::files;
 use parking_lot::Mutex;
 pub use toml_edit::Value;
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 
 use crate::Settings;
 
@@ -58,22 +58,62 @@ impl ConfigFile {
 
     /// What a person should be told about the file as it stands.
     pub fn warnings(&self) -> Vec<Error> {
-        let Loaded { mistake, unknown, .. } = self.load();
+        let Loaded { mistake, unknown, settings } = self.load();
         if let Some(mistake) = mistake {
             return vec![mistake.hint("The last good settings stay in use until it is corrected.")];
         }
         let warn = |key| {
             Error::failed(format!("{} has the unknown key `{key}`, which is ignored.", self.path.display()))
         };
-        unknown.iter().map(|key| warn(key).hint("Correct or remove it.")).collect()
+        let unusable = settings.all_rules().filter_map(|(list, rule)| {
+            let Error { message, hint, .. } = list.check(rule).err()?;
+            let effect = match list {
+                RuleList::Dangerous => "No rule allows anything until it is corrected.",
+                _ => "It allows nothing.",
+            };
+            Some(Error { hint, ..Error::failed(format!("{}: {message} {effect}", self.path.display())) })
+        });
+        unknown.iter().map(|key| warn(key).hint("Correct or remove it.")).chain(unusable).collect()
     }
 
     /// Sets keys of one table, or removes those without a value. Comments and layout stay.
-    pub fn set(
+    pub fn set<'a>(
         &self,
         table: &[&str],
-        values: impl IntoIterator<Item = (&'static str, Option<Value>)>,
+        values: impl IntoIterator<Item = (&'a str, Option<Value>)>,
     ) -> Result<()> {
+        self.edit(table, |section| {
+            for (key, value) in values {
+                match (value, section.get_mut(key).and_then(Item::as_value_mut)) {
+                    (Some(mut new), Some(old)) => {
+                        *new.decor_mut() = old.decor().clone();
+                        *old = new;
+                    }
+                    (Some(new), None) => drop(section.insert(key, new.into())),
+                    (None, _) => drop(section.remove(key)),
+                }
+            }
+        })
+    }
+
+    /// Removes texts from a list, and adds those that it lacks, each on a line of its own.
+    pub fn change_list(&self, table: &[&str], key: &str, add: &[String], remove: &[String]) -> Result<()> {
+        self.edit(table, |section| {
+            let Some(list) = section.entry(key).or_insert(Array::new().into()).as_array_mut() else { return };
+            list.retain(|item| !remove.iter().any(|text| item.as_str() == Some(text)));
+            for text in add {
+                if list.iter().all(|item| item.as_str() != Some(text)) {
+                    // A comment after the last item is part of the list's end, and stays on that item's line.
+                    let end = list.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+                    list.push_formatted(Value::from(text).decorated(format!("{end}\n  "), ""));
+                    list.set_trailing("\n");
+                    list.set_trailing_comma(true);
+                }
+            }
+        })
+    }
+
+    fn edit(&self, table: &[&str], change: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
         let _one_writer = self.state.lock();
         let text = self.read()?;
         self.parse(&text)?;
@@ -90,16 +130,7 @@ impl ConfigFile {
             let found = section.get_mut(name).and_then(Item::as_table_like_mut);
             section = found.ok_or_else(|| self.mistake(&text, None, &format!("`{name}` is not a table")))?;
         }
-        for (key, value) in values {
-            match (value, section.get_mut(key).and_then(Item::as_value_mut)) {
-                (Some(mut new), Some(old)) => {
-                    *new.decor_mut() = old.decor().clone();
-                    *old = new;
-                }
-                (Some(new), None) => drop(section.insert(key, new.into())),
-                (None, _) => drop(section.remove(key)),
-            }
-        }
+        change(section);
         let edited = document.to_string();
         self.parse(&edited)?;
         files::write_private(&self.path, edited).context(format!("write {}", self.path.display()))
@@ -177,6 +208,17 @@ mod tests {
         let expected =
             "# mine\n[queue]\nparallel = 4 # two cores\n\n[projects.shop]\ncheck = 'echo \"hi\"'\n";
         assert_eq!(fs::read_to_string(real).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_list_keeps_its_comments_and_holds_each_text_once() {
+        let (_dir, path) = config("[rules]\nallow = [\n  'ls', # harmless\n]\n");
+        let file = ConfigFile::open(path.clone()).unwrap();
+        file.change_list(&["rules"], "allow", &["pwd".into(), "ls".into()], &[]).unwrap();
+        assert_eq!(
+            fs::read_to_string(path).unwrap(),
+            "[rules]\nallow = [\n  'ls', # harmless\n  \"pwd\",\n]\n"
+        );
     }
 
     #[test]

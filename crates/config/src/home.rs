@@ -85,6 +85,11 @@ impl Home {
         self.0.join("worktrees")
     }
 
+    /// For programs that need a folder and have no work in it.
+    pub fn empty(&self) -> PathBuf {
+        self.0.join("empty")
+    }
+
     pub fn locks(&self) -> PathBuf {
         self.0.join("locks")
     }

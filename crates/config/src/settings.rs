@@ -7,10 +7,10 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::{Permissions, Priority};
+use agentboard_model::{Permissions, Priority, rules::RuleList};
 use serde::Deserialize;
 
-use crate::Origin;
+use crate::{AgentSettings, Origin};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -22,8 +22,25 @@ pub struct Settings {
     pub queue: QueueSettings,
     pub checks: CheckSettings,
     pub git: GitSettings,
+    pub sessions: SessionSettings,
+    pub watchdog: WatchdogSettings,
+    pub rules: RuleSettings,
+    pub local: LocalSettings,
     pub agents: BTreeMap<String, AgentSettings>,
     pub projects: BTreeMap<String, ProjectSettings>,
+}
+
+impl Settings {
+    /// Every approval rule, with the list that it is in.
+    pub fn all_rules(&self) -> impl Iterator<Item = (RuleList, &String)> {
+        let RuleSettings { allow, dangerous, folders } = &self.rules;
+        let projects = self.projects.iter().map(|(slug, it)| (RuleList::Project(slug.clone()), &it.allow));
+        let folders = folders.iter().map(|(folder, rules)| (RuleList::Folder(folder.clone()), rules));
+        let lists = [(RuleList::Everywhere, allow)].into_iter().chain(projects).chain(folders);
+        lists
+            .chain([(RuleList::Dangerous, dangerous)])
+            .flat_map(|(list, rules)| rules.iter().map(move |rule| (list.clone(), rule)))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -71,19 +88,52 @@ impl Default for GitSettings {
     }
 }
 
-/// An agent's manifest. A built-in agent has one of its own, which the user's keys override.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct SessionSettings {
+    /// Resume the sessions that a restart of the machine has cut off.
+    pub resume: bool,
+    /// Have a light model name a session that its agent does not.
+    pub model_titles: bool,
+}
+
+impl Default for SessionSettings {
+    fn default() -> Self {
+        Self { resume: true, model_titles: true }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct WatchdogSettings {
+    /// Before a critical session's first restart. It doubles with each further one.
+    pub backoff_seconds: Seconds,
+    /// How long a working run may show no progress before it is flagged.
+    pub stall_seconds: Seconds,
+}
+
+impl Default for WatchdogSettings {
+    fn default() -> Self {
+        Self { backoff_seconds: Seconds::new(5), stall_seconds: Seconds::new(600) }
+    }
+}
+
+/// Rules stay text here, so that one which does not parse costs only itself.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct AgentSettings {
-    pub label: Option<String>,
-    /// May hold `{prompt}` or `{prompt_file}`; with neither, the prompt is typed in.
-    pub command: Option<Vec<String>>,
-    /// Arguments that choose the light model.
-    pub light: Option<Vec<String>>,
-    /// Arguments that choose the heavy model.
-    pub heavy: Option<Vec<String>>,
-    pub env: BTreeMap<String, String>,
-    pub permissions: Option<Permissions>,
+pub struct RuleSettings {
+    pub allow: Vec<String>,
+    pub dangerous: Vec<String>,
+    /// What is allowed in folders that are no project's.
+    pub folders: BTreeMap<PathBuf, Vec<String>>,
+}
+
+/// The addresses of local model servers.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct LocalSettings {
+    pub ollama: Option<String>,
+    pub lmstudio: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -98,6 +148,8 @@ pub struct ProjectSettings {
     pub priority: Option<Priority>,
     pub worktree: Option<bool>,
     pub aliases: Vec<String>,
+    /// Its own approval rules.
+    pub allow: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use agentboard_agents::{Agent, Probe};
-use agentboard_model::{AgentStatus, Error, Finding, Health, ProjectFile, Result};
+use agentboard_agents::Agent;
+use agentboard_model::{Driver, Error, Finding, Health, ProjectFile, Result};
 use agentboard_os::files;
 use futures_util::future::join_all;
 
@@ -40,27 +40,17 @@ impl Doctor {
         Ok(findings)
     }
 
-    /// Asks each agent's CLI about itself, which takes a moment.
-    pub async fn agent_statuses(&self) -> Vec<AgentStatus> {
-        let status = async |agent: Agent| {
-            let probe = agent.probe(&self.machine.surroundings_of(&agent).await).await;
-            let (installed, label) = (probe.is_ok(), agent.label().to_owned());
-            let (version, signed_in, problem) = match probe {
-                Ok(Probe { version, signed_in, .. }) => {
-                    (version, signed_in.as_ref().map(Result::is_ok), signed_in.and_then(Result::err))
-                }
-                Err(error) => (None, None, Some(error)),
-            };
-            AgentStatus { name: agent.name, label, installed, version, signed_in, problem }
-        };
-        join_all(Agent::all(&self.machine.settings()).into_iter().map(status)).await
-    }
-
     /// One usable agent is enough, so what is wrong with the others is only a warning.
     async fn agents(&self) -> Vec<Finding> {
         let examine = async |agent: Agent| {
             let surroundings = self.machine.surroundings_of(&agent).await;
-            let usable = agent.probe(&surroundings).await.and_then(|probe| {
+            // Nobody has them all, so only the main ones are missed.
+            let is_expected =
+                agent.driver == Driver::Hooks || self.machine.settings().agents.contains_key(&agent.name);
+            if !is_expected && agent.probe(&surroundings, false).await.is_err() {
+                return [None, None];
+            }
+            let usable = agent.probe(&surroundings, true).await.and_then(|probe| {
                 let signed_in = probe.signed_in.transpose()?.map(|()| "signed in".to_owned());
                 Ok([probe.version, signed_in, Some(probe.program)]
                     .into_iter()

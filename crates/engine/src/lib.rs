@@ -4,6 +4,8 @@
 //! records the result, so it can be repeated. Start-up runs the same loops as any other moment, and that is
 //! all the crash recovery there is. Loops wake on events and deadlines; nothing polls while idle.
 
+mod activity;
+mod agents;
 mod cleanup;
 mod doctor;
 mod events;
@@ -12,6 +14,7 @@ mod live;
 mod machine;
 mod projects;
 mod queue;
+mod rules;
 mod runs;
 mod sessions;
 mod sign_in;
@@ -19,13 +22,16 @@ mod tasks;
 mod todos;
 mod tokens;
 mod turns;
+mod watchdog;
 mod watcher;
 
 use std::{path::Path, sync::Arc, time::Duration};
 
+pub use activity::ActivityLog;
 use agentboard_journal::Journal;
 use agentboard_model::Result;
 use agentboard_vault::Vault;
+pub use agents::Agents;
 pub use cleanup::Cleanup;
 pub use doctor::Doctor;
 pub use events::Events;
@@ -34,6 +40,7 @@ pub use live::{Feed, Screens};
 pub use machine::Machine;
 pub use projects::{Projects, TaskAddress};
 pub use queue::Queue;
+pub use rules::Rules;
 pub use runs::Runs;
 pub use sessions::{Attached, Sessions};
 pub use sign_in::SignIns;
@@ -54,6 +61,9 @@ pub struct Engine {
     pub queue: Queue,
     pub tasks: Tasks,
     pub todos: Todos,
+    pub rules: Rules,
+    pub activity: ActivityLog,
+    pub agents: Agents,
     pub cleanup: Cleanup,
     pub doctor: Doctor,
     pub folders: Folders,
@@ -70,12 +80,16 @@ impl Engine {
         let events = Events::new(Journal::open(&machine.home.journal()).await?);
         let tokens = Tokens::open(&machine.home, events.clone())?;
         let projects = Projects::new(machine.clone(), vault.clone(), events.clone());
-        let sessions = Sessions::new(machine.clone(), events.clone(), tokens.clone(), projects.clone());
+        let rules = Rules::new(machine.clone(), events.clone(), projects.clone());
+        let sessions =
+            Sessions::new(machine.clone(), events.clone(), tokens.clone(), projects.clone(), rules.clone());
         let runs = Runs::new(machine.clone(), events.clone(), projects.clone(), sessions.clone());
         let queue = Queue::new(machine.clone(), events.clone(), projects.clone(), runs.clone());
         let tasks =
             Tasks::new(machine.clone(), events.clone(), projects.clone(), runs.clone(), queue.clone());
         let todos = Todos::new(machine.clone(), projects.clone(), runs.clone(), queue.clone(), tasks.clone());
+        let activity = ActivityLog { events: events.clone(), projects: projects.clone() };
+        let agents = Agents { machine: machine.clone(), sessions: sessions.clone() };
         let cleanup = Cleanup::new(projects.clone(), runs.clone());
         let doctor = Doctor::new(machine.clone(), projects.clone());
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
@@ -93,6 +107,11 @@ impl Engine {
         sessions.resume().await?;
         machine.tidy();
         tokio::spawn(queue.clone().run());
+        tokio::spawn(rules.clone().watch());
+        tokio::spawn(
+            watchdog::Watchdog { events: events.clone(), sessions: sessions.clone(), runs: runs.clone() }
+                .run(),
+        );
         // A first listing is the slow one, and a browser is usually about to ask.
         let listing = projects.clone();
         tokio::spawn(async move { listing.list() });
@@ -110,6 +129,9 @@ impl Engine {
             queue,
             tasks,
             todos,
+            rules,
+            activity,
+            agents,
             cleanup,
             doctor,
             folders,

@@ -43,6 +43,7 @@ struct Stale {
     sessions: BTreeSet<SessionId>,
     previews: BTreeSet<SessionId>,
     approvals: bool,
+    activity: bool,
     queue: bool,
 }
 
@@ -108,7 +109,7 @@ impl Feed {
     /// None when the warnings may have changed, which only a look at everything can tell.
     async fn changed(&self, stale: Stale) -> Result<Option<Live>> {
         let Screens { events, tasks, sessions, queue, .. } = &self.screens;
-        let mut live = Live::default();
+        let mut live = Live { activity: stale.activity, ..Live::default() };
         for name in stale.tasks {
             let address = TaskAddress { project: Some(name.project.clone()), id: name.id.clone() };
             // It may have been put right.
@@ -158,6 +159,7 @@ impl Stale {
                 self.sessions.extend([session])
             }
             Ok(Change::Approval { .. }) => self.approvals = true,
+            Ok(Change::Activity) => self.activity = true,
             Ok(Change::Token) => {}
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
         }

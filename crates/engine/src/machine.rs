@@ -2,10 +2,10 @@
 
 use std::{fs, path::PathBuf, sync::Arc};
 
-use agentboard_agents::{Agent, Surroundings};
+use agentboard_agents::{Agent, Surroundings, local};
 use agentboard_config::{ConfigFile, Home, Settings};
 use agentboard_git::Git;
-use agentboard_model::{Context, Error, Result};
+use agentboard_model::{Context, Error, ModelServer, Result};
 use agentboard_os::{environment::Environment, files, process, socket};
 use agentboard_terminal::{Holder, Spec};
 use tokio::sync::OnceCell;
@@ -65,6 +65,10 @@ impl Machine {
         agent.surroundings(self.surroundings().await)
     }
 
+    pub(crate) async fn address_of(&self, server: ModelServer) -> String {
+        local::address(server, &self.settings(), &self.surroundings().await.environment)
+    }
+
     pub(crate) async fn git(&self) -> Git {
         let environment = Arc::new(self.surroundings().await.environment.clone());
         Git::new(environment, self.home.locks(), self.settings().git.timeout_seconds.get())
@@ -111,6 +115,6 @@ impl Machine {
 
 pub(crate) fn no_agent() -> Error {
     Error::refused("No agent is installed.").hint(
-        "Install Claude Code or Codex (`agentboard doctor` says how), or see it work without one: `agentboard demo`.",
+        "Install one (`agentboard agent list` shows them), or see it work without one: `agentboard demo`.",
     )
 }

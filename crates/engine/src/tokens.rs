@@ -2,14 +2,12 @@
 
 use agentboard_config::Home;
 use agentboard_model::{
-    Change, Context, Error, ErrorKind, IssuedToken, NewToken, Result, Scope, SessionId, State, Time, Token,
+    Change, Context, Error, ErrorKind, IssuedToken, NewToken, OWNER, Result, Scope, SessionId, State, Time,
+    Token,
 };
 use agentboard_os::{digest, files, random_hex};
 
 use crate::Events;
-
-/// No other token can have this name.
-const OWNER: &str = "(owner)";
 
 #[derive(Clone)]
 pub struct Tokens {

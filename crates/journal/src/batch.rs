@@ -1,6 +1,6 @@
 //! Writing. Rows and the events that announce them are committed together, or not at all.
 
-use agentboard_model::{Approval, ApprovalState, Change, Event, Message, Result, Time, Token};
+use agentboard_model::{Approval, ApprovalState, Change, Event, LogEntry, Message, Result, Time, Token};
 use serde::Serialize;
 use sqlx::{Any, any::AnyArguments, query, query::Query};
 
@@ -37,7 +37,7 @@ impl Batch {
     pub fn session(&mut self, session: &SessionRecord) -> &mut Self {
         let sql = "INSERT INTO sessions (id, live, created, data) VALUES ($1, $2, $3, $4) \
                    ON CONFLICT (id) DO UPDATE SET live = excluded.live, data = excluded.data";
-        let row = query(sql).bind(session.id.to_string()).bind(i64::from(session.exit.is_none()));
+        let row = query(sql).bind(session.id.to_string()).bind(i64::from(session.is_live()));
         self.push(row.bind(session.created.millis()), session)
     }
 
@@ -67,6 +67,14 @@ impl Batch {
         let row = query(sql).bind(id.to_string()).bind(i64::from(*state == ApprovalState::Pending));
         self.push(row.bind(created.millis()), approval);
         self.announce(Change::Approval { approval: id.clone(), state: *state })
+    }
+
+    /// Also announces it.
+    pub fn log(&mut self, entry: &LogEntry) -> &mut Self {
+        let sql = "INSERT INTO activity (seq, deed, project, data) \
+                   VALUES ((SELECT COALESCE(MAX(seq), 0) + 1 FROM activity), $1, $2, $3)";
+        let row = query(sql).bind(entry.deed.to_string()).bind(entry.project.clone().unwrap_or_default());
+        self.push(row, entry).announce(Change::Activity)
     }
 
     pub fn token(&mut self, hash: &str, token: &Token) -> &mut Self {

@@ -1,7 +1,8 @@
 //! Reading.
 
 use agentboard_model::{
-    Approval, ApprovalId, Event, Message, MessageId, Result, RunId, SessionId, TaskId, Token,
+    Approval, ApprovalId, Deed, Event, LogEntry, LogPage, Message, MessageId, Result, RunId, SessionId,
+    TaskId, Token,
 };
 use serde::de::DeserializeOwned;
 
@@ -86,6 +87,31 @@ impl Journal {
     /// Oldest first.
     pub async fn pending_approvals(&self) -> Result<Vec<Approval>> {
         self.select("SELECT data FROM approvals WHERE pending = 1 ORDER BY created, id", &[]).await
+    }
+
+    /// At most `most` entries before number `before`, of one deed or project if that is given.
+    pub async fn activity(
+        &self,
+        deed: Option<Deed>,
+        project: Option<&str>,
+        before: i64,
+        most: u32,
+    ) -> Result<LogPage> {
+        let sql = "SELECT seq, data FROM activity WHERE seq < $1 AND $2 IN ('', deed) AND $3 IN ('', project) \
+                   ORDER BY seq DESC LIMIT $4";
+        let query =
+            sqlx::query_as(sql).bind(before).bind(deed.map(|deed| deed.to_string()).unwrap_or_default());
+        let query = query.bind(project.unwrap_or_default()).bind(i64::from(most) + 1);
+        let mut rows: Vec<(i64, String)> = query.fetch_all(&self.pool).await.map_err(failure)?;
+        let next = rows.split_off(rows.len().min(most as usize)).first().map(|(seq, _)| seq + 1);
+        Ok(LogPage { entries: decode(Ok(rows.into_iter().map(|(_, data)| data).collect()))?, next })
+    }
+
+    /// Oldest first.
+    pub async fn rule_changes(&self) -> Result<Vec<LogEntry>> {
+        let deeds = [Deed::AddedRule, Deed::RemovedRule].map(|deed| deed.to_string());
+        self.select("SELECT data FROM activity WHERE deed IN ($1, $2) ORDER BY seq", &[&deeds[0], &deeds[1]])
+            .await
     }
 
     pub async fn token(&self, hash: &str) -> Result<Option<Token>> {

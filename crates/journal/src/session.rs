@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use agentboard_model::{
-    ApprovalId, Attention, Exit, Message, MessageId, Model, Permissions, SHELL, Session, SessionId, Span,
-    State, TaskId, Time,
+    ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Permissions, SHELL, Session,
+    SessionId, Span, State, TaskId, Time,
     status::{Ending, Heard, Turn},
 };
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,19 @@ use serde::{Deserialize, Serialize};
 pub struct SessionRecord {
     pub id: SessionId,
     pub title: String,
+    pub titled: Titled,
     pub agent: String,
+    pub driver: Driver,
     pub model: Model,
+    pub local: Option<LocalModel>,
+    /// What it runs in place of the user's shell.
+    pub errand: Option<Errand>,
     pub permissions: Permissions,
+    /// It may only read.
+    pub planning: bool,
+    /// The plan that its agent has handed in through a tool since it was last given feedback.
+    pub plan: Option<String>,
+    pub critical: bool,
     pub dir: PathBuf,
     pub project: Option<String>,
     pub task: Option<TaskId>,
@@ -33,8 +43,15 @@ pub struct SessionRecord {
     pub launch: u32,
     /// The message that this launch has among its arguments.
     pub opening: Option<MessageId>,
+    /// What to say instead of that message, if its conversation turns out to be gone.
+    pub afresh: Option<String>,
+    pub launched: Time,
     pub pid: Option<u32>,
     pub exit: Option<Exit>,
+    /// It has ended, and the watchdog is to start it again then.
+    pub returns: Option<Time>,
+    /// How many launches in a row have failed soon.
+    pub failures: u32,
     /// Its preview, once it has ended.
     pub last_lines: Vec<Vec<Span>>,
 
@@ -56,6 +73,31 @@ pub struct SessionRecord {
     pub unwatched_since: Option<Time>,
     /// Its pending approvals.
     pub asks: Vec<Ask>,
+    /// When we last pressed a key in a dialog that is no request's.
+    pub pressed: Time,
+}
+
+/// Where a session's title comes from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Titled {
+    /// A person or its task. It stays.
+    #[default]
+    ByHand,
+    /// Its agent and its folder.
+    ByPlace,
+    /// The start of this, its first message.
+    ByPrompt(String),
+    /// A model has been asked, and may not have answered.
+    ByModel,
+    ByAgent,
+}
+
+/// A command that installs an agent or signs in to it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Errand {
+    pub agent: String,
+    pub command: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -71,8 +113,6 @@ pub struct Ask {
     pub approval: ApprovalId,
     /// The request behind it; none for the dialog that asks to trust a repository.
     pub request: Option<u64>,
-    /// When we last pressed a key in that dialog.
-    pub pressed: Time,
 }
 
 impl SessionRecord {
@@ -80,11 +120,17 @@ impl SessionRecord {
         self.order.unwrap_or(self.created.millis() as f64)
     }
 
+    /// It runs, or is about to again.
+    pub fn is_live(&self) -> bool {
+        self.exit.is_none() || self.returns.is_some()
+    }
+
     /// A shell's exit code is only that of the last thing that its user ran.
-    fn has_failed(&self) -> bool {
+    pub fn has_failed(&self) -> bool {
         match &self.exit {
+            _ if self.returns.is_some() => false,
             Some(Exit::Stopped) => false,
-            Some(Exit::Code(code)) => *code != 0 && self.agent != SHELL,
+            Some(Exit::Code(code)) => *code != 0 && (self.agent != SHELL || self.errand.is_some()),
             Some(_) => true,
             None => {
                 self.at_rest && matches!(self.heard.turn, Turn::Ended(Ending::Failed(_) | Ending::Limited(_)))
@@ -105,6 +151,11 @@ impl SessionRecord {
             id: self.id.clone(),
             title: self.title.clone(),
             agent: self.agent.clone(),
+            driver: self.driver,
+            questions: if self.exit.is_none() { self.heard.open_questions().into() } else { Vec::new() },
+            critical: self.critical,
+            returns: self.returns,
+            usage: self.heard.usage.clone(),
             state: self.state,
             reason: self.reason.clone(),
             since: self.since,
@@ -128,7 +179,7 @@ impl SessionRecord {
             conversation: self.heard.conversation.clone(),
             holder,
             outbox,
-            warning: self.warning.clone(),
+            warning: self.heard.doubt.clone().or(self.warning.clone()),
             created: self.created,
         }
     }

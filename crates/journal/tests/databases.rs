@@ -58,7 +58,9 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
         task: None,
         tool: "Bash".into(),
         text,
-        dangerous: true,
+        kind: ToolKind::Command,
+ dangerous: true,
+ rules: Vec::new(),
         state,
         created,
         settled: None,
@@ -104,4 +106,15 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
     );
     assert_eq!(journal.message(&message.id).await.unwrap(), None);
     assert_eq!((journal.last_event().await.unwrap(), journal.events_after(1).await.unwrap().len()), (3, 2));
+
+    let added = LogEntry::new("the owner", Deed::AddedRule, "ls");
+    let merged = LogEntry { project: Some("shop".into()), ..LogEntry::new("the owner", Deed::Merged, "It") };
+    let mut batch = Batch::default();
+    batch.log(&added).log(&merged);
+    journal.commit(batch).await.unwrap();
+    let latest = journal.activity(None, None, i64::MAX, 1).await.unwrap();
+    let rest = journal.activity(None, None, latest.next.unwrap(), 1).await.unwrap();
+    assert_eq!((&latest.entries[..], &rest.entries[..], rest.next), (&[merged][..], &[added][..], None));
+    assert_eq!(journal.activity(Some(Deed::Merged), Some("shop"), i64::MAX, 9).await.unwrap().entries, latest.entries);
+    assert_eq!(journal.rule_changes().await.unwrap(), rest.entries);
 }

@@ -11,6 +11,10 @@ use crate::{Error, Phase, ProjectFile, Result, Stage, Task, TaskId};
 pub enum Attention {
     Approval,
     Question,
+    /// A plan to approve or comment on.
+    Plan,
+    /// It has shown no progress for a long time.
+    Stalled,
     Failed,
     Review,
 }
@@ -27,6 +31,7 @@ pub enum Action {
     Check,
     /// Let the work through although its check failed.
     Override,
+    ApprovePlan,
     Merge,
     /// Done, with nothing to merge.
     Accept,

@@ -43,6 +43,8 @@ pub enum Change {
         approval: ApprovalId,
         state: ApprovalState,
     },
+    /// The activity log has grown.
+    Activity,
     /// A token was revoked.
     Token,
     /// `config.toml` changed.

@@ -1,12 +1,13 @@
 //! The product's types, the API's among them, and its rules as plain functions of data and a given time.
 //! Nothing here reads a file, a socket or a process.
 
+mod activity_log;
+mod agent;
 mod approval;
 pub mod attachment;
 pub mod board;
 mod cleanup;
 mod daemon;
-pub mod danger;
 mod error;
 mod event;
 pub mod fields;
@@ -17,8 +18,10 @@ mod machine;
 pub mod marker;
 mod project;
 pub mod prompt;
+mod question;
 pub mod queue;
 pub mod review;
+pub mod rules;
 mod run;
 mod session;
 pub mod status;
@@ -29,7 +32,10 @@ mod time;
 mod timeline;
 pub mod todo;
 mod token;
+mod usage;
 
+pub use activity_log::*;
+pub use agent::*;
 pub use approval::*;
 pub use board::{Action, Attention};
 pub use cleanup::*;
@@ -41,6 +47,7 @@ pub use key::*;
 pub use live::*;
 pub use machine::*;
 pub use project::*;
+pub use question::*;
 pub use run::*;
 pub use session::*;
 pub use task::*;
@@ -48,3 +55,4 @@ pub use task_request::*;
 pub use time::*;
 pub use timeline::*;
 pub use token::*;
+pub use usage::*;

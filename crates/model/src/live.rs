@@ -20,6 +20,8 @@ pub struct Live {
     pub approvals: Option<Vec<Approval>>,
     pub queue: Option<QueueStatus>,
     pub previews: Vec<Preview>,
+    /// The activity log has grown.
+    pub activity: bool,
     /// What is wrong beside any request, such as a damaged file.
     pub warnings: Option<Vec<Error>>,
 }

@@ -1,24 +1,9 @@
-//! What this machine has: agents and folders.
+//! The folders of this machine.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-
-use crate::Error;
-
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct AgentStatus {
-    pub name: String,
-    pub label: String,
-    pub installed: bool,
-    pub version: Option<String>,
-    /// Null where we cannot tell.
-    pub signed_in: Option<bool>,
-    /// Why it cannot take a task, and the fix.
-    pub problem: Option<Error>,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

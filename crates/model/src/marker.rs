@@ -34,6 +34,15 @@ pub fn last(words: &str) -> Option<(usize, Marker)> {
     Some((index, if done { Marker::Done(said) } else { Marker::Blocked(said) }))
 }
 
+/// The words without the `DONE:` line that ends them, unless that is all there is.
+pub fn without_done(words: &str) -> &str {
+    let words = words.trim();
+    match words.rsplit_once('\n') {
+        Some((before, end)) if matches!(last(end), Some((_, Marker::Done(_)))) => before.trim_end(),
+        _ => words,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -65,7 +74,7 @@ mod tests {
 
     #[test]
     fn the_echo_of_a_prompt_hides_older_markers() {
-        let screen = format!("DONE: first try\n{}", crate::prompt::follow_up("Again."));
+        let screen = format!("DONE: first try\n{}", crate::prompt::follow_up("Again.", false));
         assert_eq!(marker(&screen), None);
         assert_eq!(marker(&format!("{screen}\nDONE: second")), Some(Marker::Done("second".into())));
     }

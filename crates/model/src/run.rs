@@ -31,6 +31,10 @@ pub struct Run {
     pub worktree: Option<PathBuf>,
     /// It works in the user's own checkout, where nothing is committed.
     pub in_checkout: bool,
+    /// It only reads, until its plan is approved.
+    pub planning: bool,
+    /// Its agent's latest plan.
+    pub plan: Option<String>,
     /// What the agent said it did.
     pub summary: Option<String>,
     /// The commit that holds the finished work.
@@ -152,6 +156,13 @@ pub struct Recheck {
     /// Do not run it: let the work through, and record this as the reason.
     #[serde(rename = "override")]
     pub overridden: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PlanApproval {
+    /// The plan that was read. If the run has another by now, the approval is refused.
+    pub plan: Option<String>,
 }
 
 /// A run's time limit in minutes: the given one if it is allowed, else the default.

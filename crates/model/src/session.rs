@@ -3,10 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Attention, MessageId, Model, SessionId, TaskId, Time};
-
-/// The agent that is the user's shell.
-pub const SHELL: &str = "shell";
+use crate::{Attention, Driver, LocalModel, MessageId, Model, Question, SessionId, TaskId, Time, Usage};
 
 /// One running agent or shell, with its terminal.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -15,6 +12,7 @@ pub struct Session {
     pub id: SessionId,
     pub title: String,
     pub agent: String,
+    pub driver: Driver,
     pub state: State,
     /// One sentence: why it is in this state.
     pub reason: String,
@@ -32,6 +30,14 @@ pub struct Session {
     pub attention: Option<Attention>,
     /// It ended with an error, or its last turn did.
     pub failed: bool,
+    /// What it asks a person.
+    pub questions: Vec<Question>,
+    /// The watchdog restarts it when it fails.
+    pub critical: bool,
+    /// When it is due to be started again.
+    pub returns: Option<Time>,
+    /// Null where its agent reports none.
+    pub usage: Option<Usage>,
     /// The kind of each subagent that is at work.
     pub subagents: Vec<String>,
     /// The agent's process, while it runs.
@@ -83,6 +89,14 @@ impl Exit {
     pub fn is_success(&self) -> bool {
         *self == Self::Code(0)
     }
+
+    /// It ended as programs do when their machine shuts down: by SIGHUP, SIGKILL or SIGTERM, or with its holder.
+    pub fn is_cut_off(&self) -> bool {
+        match self {
+            Self::Signal(signal) => ["1", "9", "15"].contains(&signal.as_str()),
+            other => matches!(other, Self::Lost | Self::Code(129 | 137 | 143)),
+        }
+    }
 }
 
 /// Completes the sentence "The program …".
@@ -131,7 +145,7 @@ impl MessageState {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewSession {
     /// `shell` is the user's shell.
     pub agent: Option<String>,
@@ -141,6 +155,19 @@ pub struct NewSession {
     pub title: Option<String>,
     pub model: Model,
     pub prompt: Option<String>,
+    /// Open an agent that is usually driven over ACP in its own terminal UI.
+    pub own_terminal: bool,
+    pub critical: bool,
+    /// For the agents `chat`, `codex` and `aider`.
+    pub local: Option<LocalModel>,
+}
+
+/// What is left out stays as it is.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SessionChange {
+    pub title: Option<String>,
+    pub critical: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -42,6 +42,9 @@ pub struct TaskOptions {
     pub worktree: Option<bool>,
     /// In minutes, 1 to 240.
     pub time_limit: Option<u32>,
+    /// The agent starts read-only, and works only once its plan is approved.
+    #[serde(default)]
+    pub plan: bool,
 }
 
 #[derive(

@@ -29,6 +29,8 @@ pub struct NewTodos {
     pub labels: Vec<String>,
     /// In minutes, 1 to 240.
     pub time_limit: Option<u32>,
+    /// Each agent starts read-only, and works only once its plan is approved.
+    pub plan: bool,
     /// Make one task of all the text: its first line is the title, and the rest the description.
     pub single: bool,
 }

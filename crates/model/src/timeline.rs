@@ -23,6 +23,7 @@ pub struct TimelineEntry {
 pub enum EntryKind {
     Prompt,
     Message,
+    Thinking,
     Command,
     FileRead,
     FileEdit,
@@ -47,7 +48,7 @@ impl TimelineEntry {
 }
 
 /// The start and the end tell the most.
-fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     let text = text.trim_end();
     if text.len() <= MAX_BYTES {
         return text.to_owned();

@@ -3,6 +3,9 @@ use utoipa::ToSchema;
 
 use crate::{Error, ErrorKind, Result, SessionId, Time};
 
+/// The name of the owner's token. No other can have it.
+pub const OWNER: &str = "(owner)";
+
 /// One kind of thing that a token may do.
 #[derive(
     Debug,
@@ -43,10 +46,15 @@ pub enum Scope {
     #[serde(rename = "sessions:control")]
     #[strum(serialize = "sessions:control")]
     SessionsControl,
+    /// Answer approvals and questions.
     #[serde(rename = "approvals:answer")]
     #[strum(serialize = "approvals:answer")]
     ApprovalsAnswer,
-    /// Projects, settings, tokens, clean-up and the daemon itself.
+    /// Also allow a dangerous request.
+    #[serde(rename = "approvals:dangerous")]
+    #[strum(serialize = "approvals:dangerous")]
+    ApprovalsDangerous,
+    /// Projects, settings, rules, tokens, clean-up and the daemon itself.
     #[serde(rename = "admin")]
     #[strum(serialize = "admin")]
     Admin,
@@ -79,6 +87,11 @@ impl Token {
             None => format!("Make one that has it: `agentboard token create NAME --scope {scope}`."),
         };
         Err(Error::new(ErrorKind::Forbidden, format!("This token lacks the scope `{scope}`.")).hint(hint))
+    }
+
+    /// Who the activity log records.
+    pub fn holder(&self) -> String {
+        if self.name == OWNER { "the owner".into() } else { format!("the token {}", self.name) }
     }
 
     /// Who the vault records as the author of what this token writes.

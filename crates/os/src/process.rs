@@ -45,12 +45,25 @@ pub fn wait_for_child(id: u32) -> io::Result<Ended> {
     }
 }
 
-/// Ends every descendant of this process, except programs under `spared` and their descendants.
-pub fn end_descendants(spared: &Path) {
+/// Replaces this process with another program. It returns only if that fails.
+pub fn become_program(command: &[String]) -> io::Error {
+    match command.split_first() {
+        Some((program, args)) => {
+            std::os::unix::process::CommandExt::exec(std::process::Command::new(program).args(args))
+        }
+        None => io::ErrorKind::InvalidInput.into(),
+    }
+}
+
+/// Ends every descendant of this process, except programs under `spared` and their descendants. The child
+/// `program` is never spared.
+pub fn end_descendants(program: u32, spared: &Path) {
+    let is_spared =
+        |it: &Process| it.pid().as_u32() != program && it.exe().is_some_and(|exe| exe.starts_with(spared));
     end(|| {
         let system = look(ProcessRefreshKind::nothing().with_exe(UpdateKind::Always));
         let mut children: HashMap<u32, Vec<&Process>> = HashMap::new();
-        for process in living(&system).filter(|it| !it.exe().is_some_and(|exe| exe.starts_with(spared))) {
+        for process in living(&system).filter(|it| !is_spared(it)) {
             children.entry(process.parent().map_or(0, sysinfo::Pid::as_u32)).or_default().push(process);
         }
         let (mut found, mut parents) = (Vec::new(), vec![std::process::id()]);

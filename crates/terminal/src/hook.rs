@@ -20,9 +20,19 @@ pub fn run(wait: Option<Duration>) {
 fn report(wait: Option<Duration>) -> io::Result<()> {
     let mut payload = String::new();
     io::stdin().take(MAX_LINE_BYTES / 2).read_to_string(&mut payload)?;
-    let Some(socket) = env::var_os(HOOK_SOCKET_VARIABLE) else { return Ok(()) };
-    let mut holder = Stream::connect(socket)?;
-    holder.write_all(&protocol::line(&HookCall { sender: process::parent_id(), payload, wait }))?;
-    let reply: String = protocol::read_line(&mut BufReader::new(holder))?;
-    io::stdout().write_all(reply.as_bytes())
+    io::stdout().write_all(answer(send(process::parent_id(), payload, wait)?)?.as_bytes())
+}
+
+/// The same for a program that reports for itself. Closing the stream gives up waiting.
+pub fn call(payload: String, wait: Option<Duration>) -> io::Result<Stream> {
+    send(std::process::id(), payload, wait)
+}
+
+pub fn answer(holder: Stream) -> io::Result<String> {
+    protocol::read_line(&mut BufReader::new(holder))
+}
+
+fn send(sender: u32, payload: String, wait: Option<Duration>) -> io::Result<Stream> {
+    let mut holder = Stream::connect(env::var_os(HOOK_SOCKET_VARIABLE).ok_or(io::ErrorKind::NotFound)?)?;
+    holder.write_all(&protocol::line(&HookCall { sender, payload, wait })).map(|()| holder)
 }

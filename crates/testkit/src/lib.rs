@@ -7,6 +7,7 @@ mod agents;
 mod gate;
 pub mod model;
 pub mod postgres;
+mod recording;
 mod terminal;
 mod world;
 

@@ -54,6 +54,7 @@ impl World {
         TOOLS.split_whitespace().for_each(|tool| world.install(tool));
         symlink(&world.binary, bin.join("agentboard")).unwrap();
         world.script("bin/gate", crate::gate::SCRIPT);
+        world.script("bin/acp-agent", include_str!("acp-agent.sh"));
         for (name, path) in [
             ("HOME", ""),
             ("PATH", "bin"),
@@ -248,6 +249,22 @@ impl World {
     /// `kill -9`, returning once it is gone.
     pub fn kill_daemon(&self) {
         self.sh(&format!("kill -9 {}", self.json(&["daemon", "status"])["pid"]));
+        self.await_unlocked(".agentboard/daemon.lock");
+    }
+
+    /// Kills every process of this world at once, as a restart of the machine does.
+    pub fn reboot(&self) {
+        let mark = format!("HOME={}", self.dir.path().display());
+        let is_ours = |id: &String| {
+            fs::read(format!("/proc/{id}/environ"))
+                .is_ok_and(|it| it.split(|byte| *byte == 0).any(|it| it == mark.as_bytes()))
+        };
+        let all =
+            fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let ours = all.filter(is_ours).collect::<Vec<_>>().join(" ");
+        // Stopped first, so that none sees another go. One may have ended by itself.
+        self.sh(&format!("kill -STOP {ours} || true; kill -9 {ours} || true"));
+        agentboard_os::process::end_marked(OsStr::new(&mark));
         self.await_unlocked(".agentboard/daemon.lock");
     }
 

@@ -39,6 +39,7 @@ pub struct Written {
     branch: Option<String>,
     worktree: Option<bool>,
     time_limit: Option<u32>,
+    plan: Option<bool>,
     archived: Option<bool>,
     follows: Option<TaskId>,
 }
@@ -80,6 +81,7 @@ pub fn fields(project: &ProjectFile, id: &TaskId, written: Written) -> Result<Ta
             branch: written.branch,
             worktree: written.worktree,
             time_limit: written.time_limit,
+            plan: written.plan.unwrap_or(false),
         },
     })
 }
@@ -110,7 +112,7 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 9] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 10] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
@@ -120,6 +122,7 @@ pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 9] {
         ("branch", options.branch.as_deref().map(scalar)),
         ("worktree", options.worktree.map(|flag| flag.to_string())),
         ("timeLimit", options.time_limit.map(|minutes| minutes.to_string())),
+        ("plan", options.plan.then(|| "true".into())),
         ("follows", fields.follows.as_ref().map(|id| scalar(id.as_str()))),
         ("archived", fields.archived.then(|| "true".into())),
     ]

@@ -4,6 +4,22 @@
  */
 
 export interface paths {
+    "/api/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/agents": {
         parameters: {
             query?: never;
@@ -11,10 +27,44 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Asks each agent's CLI about itself, which takes a moment. */
+        /** Asks each installed CLI about itself, which takes seconds. */
         get: operations["list_agents"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/{name}/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Runs its install command in a new session. */
+        post: operations["install_agent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/{name}/sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Runs its sign-in command in a new session. */
+        post: operations["sign_in_to_agent"];
         delete?: never;
         options?: never;
         head?: never;
@@ -31,7 +81,8 @@ export interface paths {
         /** The pending ones, oldest first. */
         get: operations["list_approvals"];
         put?: never;
-        post?: never;
+        /** Allows those of the named ones that are neither dangerous, nor about trust or a plan. */
+        post: operations["allow_all"];
         delete?: never;
         options?: never;
         head?: never;
@@ -223,6 +274,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/local-models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Asks Ollama and LM Studio for their models. */
+        get: operations["list_local_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects": {
         parameters: {
             query?: never;
@@ -317,6 +385,23 @@ export interface paths {
         put?: never;
         /** Marks a task done that needed no change, or whose changes are in the user's checkout. */
         post: operations["accept_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/approve-plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approves its agent's plan, and queues the work. */
+        post: operations["approve_plan"];
         delete?: never;
         options?: never;
         head?: never;
@@ -657,6 +742,23 @@ export interface paths {
         patch: operations["change_queue"];
         trace?: never;
     };
+    "/api/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Adds rules to one list and removes others from it, all or none. */
+        patch: operations["change_rules"];
+        trace?: never;
+    };
     "/api/search": {
         parameters: {
             query?: never;
@@ -721,6 +823,40 @@ export interface paths {
         delete: operations["remove_session"];
         options?: never;
         head?: never;
+        patch: operations["change_session"];
+        trace?: never;
+    };
+    "/api/sessions/{id}/answers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answers its `questions`. */
+        post: operations["answer_questions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/explanation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What each witness saw, and why that gave its state. */
+        get: operations["explain_session"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
         trace?: never;
     };
@@ -735,6 +871,23 @@ export interface paths {
         put?: never;
         /** Puts a file of up to 25 MiB where the session's agent may read it. */
         post: operations["add_session_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/interrupt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Asks its agent to end the turn that is under way. */
+        post: operations["interrupt_session"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1000,26 +1153,48 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /**
+         * @description Something that we can do with an agent, beyond running a task on it.
+         * @enum {string}
+         */
+        Ability: "approvals" | "timeline" | "resume" | "plan" | "deny_tools" | "usage" | "own_terminal";
+        /**
          * @description Something that a person can ask of a task.
          * @enum {string}
          */
-        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "merge" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore";
+        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore";
         Activity: {
             author: string;
             note: string;
             timestamp: components["schemas"]["Time"];
         };
         AgentStatus: {
+            abilities: components["schemas"]["Ability"][];
+            driver: components["schemas"]["Driver"];
+            /** @description The shell command that installs it. */
+            install?: string | null;
             installed: boolean;
             label: string;
             name: string;
             problem?: components["schemas"]["Error"] | null;
+            /** @description The command that signs in. */
+            signIn?: string | null;
             /** @description Null where we cannot tell. */
             signedIn?: boolean | null;
             version?: string | null;
         };
+        /** @description The approvals that the caller has seen. One that has come since is never among those allowed. */
+        AllowAll: {
+            approvals: components["schemas"]["ApprovalId"][];
+        };
+        AllowedAll: {
+            allowed: components["schemas"]["Approval"][];
+            /** @description Those that are still pending, and have to be answered one by one. */
+            left: components["schemas"]["Approval"][];
+        };
         Answer: {
             allow: boolean;
+            /** @description Also add the approval's `rules` to its project, or else to its folder. */
+            always?: boolean;
             /** @description What the agent is told with a refusal. */
             reason?: string | null;
         };
@@ -1028,6 +1203,9 @@ export interface components {
             created: components["schemas"]["Time"];
             dangerous: boolean;
             id: components["schemas"]["ApprovalId"];
+            kind?: components["schemas"]["ToolKind"];
+            /** @description The rules that "always allow this here" would add. Empty where no rule can allow it. */
+            rules?: string[];
             session: components["schemas"]["SessionId"];
             settled?: components["schemas"]["Time"] | null;
             state: components["schemas"]["ApprovalState"];
@@ -1051,7 +1229,7 @@ export interface components {
          * @description Why something is in the inbox.
          * @enum {string}
          */
-        Attention: "approval" | "question" | "failed" | "review";
+        Attention: "approval" | "question" | "plan" | "stalled" | "failed" | "review";
         /** @description The sections of a task's file, which lists leave out. */
         BodyIfAny: {
             activity?: components["schemas"]["Activity"][] | null;
@@ -1094,6 +1272,9 @@ export interface components {
             type: "approval";
         } | {
             /** @enum {string} */
+            type: "activity";
+        } | {
+            /** @enum {string} */
             type: "token";
         } | {
             /** @enum {string} */
@@ -1124,6 +1305,10 @@ export interface components {
         };
         /** @enum {string} */
         CheckResult: "running" | "passed" | "failed" | "timed_out";
+        Choice: {
+            description: string;
+            label: string;
+        };
         Comment: {
             author: string;
             text: string;
@@ -1136,13 +1321,20 @@ export interface components {
             vault: string;
             version: string;
         };
+        /** @enum {string} */
+        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule";
         Diff: {
             /** @description A unified diff. Bytes that are not UTF-8 are replaced. */
             diff: string;
             files: string[];
         };
+        /**
+         * @description How a session is followed.
+         * @enum {string}
+         */
+        Driver: "hooks" | "acp" | "screen";
         /** @enum {string} */
-        EntryKind: "prompt" | "message" | "command" | "file_read" | "file_edit" | "tool" | "output" | "approval" | "question" | "subagent" | "limit" | "error";
+        EntryKind: "prompt" | "message" | "thinking" | "command" | "file_read" | "file_edit" | "tool" | "output" | "approval" | "question" | "subagent" | "limit" | "error";
         Error: {
             /** @description What failed, and why. */
             error: string;
@@ -1182,6 +1374,16 @@ export interface components {
         } | {
             /** @enum {string} */
             how: "lost";
+        };
+        /** @description Why a session is in its state. */
+        Explanation: {
+            /** @description Why that gave this state. */
+            because: string;
+            /** @description The witness whose word decided. */
+            decisive: components["schemas"]["Witness"];
+            reason: string;
+            state: components["schemas"]["State"];
+            witnesses: components["schemas"]["Testimony"][];
         };
         FileChange: {
             added: number;
@@ -1251,8 +1453,15 @@ export interface components {
             side: components["schemas"]["Side"];
             text: string;
         };
+        ListedRule: {
+            list: components["schemas"]["RuleList"];
+            problem?: components["schemas"]["Error"] | null;
+            rule: string;
+        };
         /** @description What a screen needs to stay current. A list that is null has not changed. */
         Live: {
+            /** @description The activity log has grown. */
+            activity: boolean;
             /** @description The pending ones. */
             approvals?: components["schemas"]["Approval"][] | null;
             goneSessions: components["schemas"]["SessionId"][];
@@ -1268,6 +1477,34 @@ export interface components {
             warnings?: components["schemas"]["Error"][] | null;
             /** @description It holds everything, and replaces all that came before. */
             whole: boolean;
+        };
+        LocalModel: {
+            model: string;
+            server: components["schemas"]["ModelServer"];
+        };
+        /** @description One decision in the activity log. */
+        LogEntry: {
+            at: components["schemas"]["Time"];
+            /** @description A token, a rule, the terminal or `config.toml`. */
+            by: string;
+            dangerous: boolean;
+            deed: components["schemas"]["Deed"];
+            /** @description Where a rule applies, or why a request was denied. */
+            detail?: string | null;
+            project?: string | null;
+            session?: components["schemas"]["SessionId"] | null;
+            /** @description The request, the rule, or what became of the task. */
+            subject: string;
+            task?: components["schemas"]["TaskId"] | null;
+        };
+        /** @description Entries, the latest first. */
+        LogPage: {
+            entries: components["schemas"]["LogEntry"][];
+            /**
+             * Format: int64
+             * @description Give it as `before` for the entries that come next. Null at the end.
+             */
+            next?: number | null;
         };
         Merge: {
             /**
@@ -1291,6 +1528,15 @@ export interface components {
         MessageState: "queued" | "sent" | "delivered" | "unconfirmed";
         /** @enum {string} */
         Model: "light" | "normal" | "heavy";
+        /** @enum {string} */
+        ModelServer: "ollama" | "lmstudio";
+        ModelServerStatus: {
+            label: string;
+            models: string[];
+            problem?: components["schemas"]["Error"] | null;
+            server: components["schemas"]["ModelServer"];
+            url: string;
+        };
         /** @description Where a card is dropped. */
         Move: {
             before?: components["schemas"]["TaskId"] | null;
@@ -1335,13 +1581,22 @@ export interface components {
              * @default null
              */
             agent?: string | null;
+            /** @default false */
+            critical?: boolean;
             /**
              * @description An absolute path.
              * @default
              */
             dir?: string;
+            /** @default null */
+            local?: components["schemas"]["LocalModel"] | null;
             /** @default normal */
             model?: components["schemas"]["Model"];
+            /**
+             * @description Open an agent that is usually driven over ACP in its own terminal UI.
+             * @default false
+             */
+            ownTerminal?: boolean;
             /** @default null */
             prompt?: string | null;
             /** @default null */
@@ -1393,6 +1648,11 @@ export interface components {
             dir?: string | null;
             /** @default [] */
             labels?: string[];
+            /**
+             * @description Each agent starts read-only, and works only once its plan is approved.
+             * @default false
+             */
+            plan?: boolean;
             /** @default null */
             priority?: components["schemas"]["Priority"] | null;
             /**
@@ -1432,6 +1692,13 @@ export interface components {
         Permissions: "ask" | "edits" | "own";
         /** @enum {string} */
         Phase: "queued" | "preparing" | "working" | "checking" | "ready" | "landing" | "landed" | "blocked" | "failed" | "stopped" | "discarded";
+        PlanApproval: {
+            /**
+             * @description The plan that was read. If the run has another by now, the approval is refused.
+             * @default null
+             */
+            plan?: string | null;
+        };
         /** @description The last lines that a session's program printed, without its input box. */
         Preview: {
             lines: components["schemas"]["Span"][][];
@@ -1487,6 +1754,15 @@ export interface components {
             /** @description Never empty. New tasks get the first; the last means finished. */
             statuses: components["schemas"]["StatusDefinition"][];
         };
+        /** @description Something that an agent asks a person. Any text answers it, not only one of its options. */
+        Question: {
+            /** @description A word or two on its subject. */
+            header: string;
+            /** @description Several options may be chosen. */
+            multiple: boolean;
+            options: components["schemas"]["Choice"][];
+            text: string;
+        };
         QueueChange: {
             /** @default null */
             enabled?: boolean | null;
@@ -1510,6 +1786,15 @@ export interface components {
              * @default null
              */
             override?: string | null;
+        };
+        /** @description One reply for each open question, in their order. */
+        Replies: {
+            replies: components["schemas"]["Reply"][];
+        };
+        Reply: {
+            answer: string;
+            /** @description Its text, so that a reply cannot land on a later question. */
+            question: string;
         };
         Restart: {
             /**
@@ -1538,6 +1823,34 @@ export interface components {
             text?: string;
             /** @description The `to` of the changes that were read. */
             to: string;
+        };
+        RuleChange: {
+            add?: string[];
+            list: components["schemas"]["RuleList"];
+            remove?: string[];
+        };
+        /** @description A list of rules in `config.toml`. */
+        RuleList: {
+            /** @enum {string} */
+            kind: "everywhere";
+        } | {
+            /** @enum {string} */
+            kind: "project";
+            /** @description Allowed in a project's sessions. */
+            name: string;
+        } | {
+            /** @enum {string} */
+            kind: "folder";
+            /** @description Allowed in the sessions of a folder that is no project's. */
+            name: string;
+        } | {
+            /** @enum {string} */
+            kind: "dangerous";
+        };
+        RuleListing: {
+            /** @description The set for commands that only read or test, which is not in use until it is added. */
+            readAndTest: string[];
+            rules: components["schemas"]["ListedRule"][];
         };
         /** @description One attempt at a task by one agent in one workspace. */
         Run: {
@@ -1573,6 +1886,10 @@ export interface components {
             /** @description What was printed by the step that failed or flagged it. */
             output?: string | null;
             phase: components["schemas"]["Phase"];
+            /** @description Its agent's latest plan. */
+            plan?: string | null;
+            /** @description It only reads, until its plan is approved. */
+            planning: boolean;
             reason: string;
             /** @description How many lines it removes. */
             removed: number;
@@ -1602,7 +1919,7 @@ export interface components {
          * @description One kind of thing that a token may do.
          * @enum {string}
          */
-        Scope: "read" | "tasks:create" | "tasks:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "admin";
+        Scope: "read" | "tasks:create" | "tasks:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "admin";
         /** @description One running agent or shell, with its terminal. */
         Session: {
             agent: string;
@@ -1612,7 +1929,10 @@ export interface components {
             /** @description The agent's own id for the conversation. */
             conversation?: string | null;
             created: components["schemas"]["Time"];
+            /** @description The watchdog restarts it when it fails. */
+            critical: boolean;
             dir: string;
+            driver: components["schemas"]["Driver"];
             exit?: components["schemas"]["Exit"] | null;
             /** @description It ended with an error, or its last turn did. */
             failed: boolean;
@@ -1633,8 +1953,11 @@ export interface components {
             pid?: number | null;
             /** @description The project that holds its folder. */
             project?: string | null;
+            /** @description What it asks a person. */
+            questions: components["schemas"]["Question"][];
             /** @description One sentence: why it is in this state. */
             reason: string;
+            returns?: components["schemas"]["Time"] | null;
             since: components["schemas"]["Time"];
             state: components["schemas"]["State"];
             /** @description The kind of each subagent that is at work. */
@@ -1643,7 +1966,15 @@ export interface components {
             title: string;
             /** @description Why its latest message may not have arrived. */
             unconfirmed?: string | null;
+            usage?: components["schemas"]["Usage"] | null;
             warning?: string | null;
+        };
+        /** @description What is left out stays as it is. */
+        SessionChange: {
+            /** @default null */
+            critical?: boolean | null;
+            /** @default null */
+            title?: string | null;
         };
         /** @description A file that a session's program can read. */
         SessionFile: {
@@ -1752,6 +2083,8 @@ export interface components {
             branch?: string | null;
             group?: string | null;
             model?: components["schemas"]["Model"] | null;
+            /** @description The agent starts read-only, and works only once its plan is approved. */
+            plan?: boolean;
             /**
              * Format: int32
              * @description In minutes, 1 to 240.
@@ -1759,6 +2092,13 @@ export interface components {
             timeLimit?: number | null;
             /** @description False has the agent work in the user's own checkout. */
             worktree?: boolean | null;
+        };
+        Testimony: {
+            at?: components["schemas"]["Time"] | null;
+            /** @description What to call it for this session: "its hooks". */
+            name: string;
+            saw: string;
+            witness: components["schemas"]["Witness"];
         };
         /** Format: date-time */
         Time: string;
@@ -1791,6 +2131,11 @@ export interface components {
             scopes: components["schemas"]["Scope"][];
             session?: components["schemas"]["SessionId"] | null;
         };
+        /**
+         * @description What a tool does, whatever its agent calls it.
+         * @enum {string}
+         */
+        ToolKind: "command" | "read" | "edit" | "question" | "plan" | "trust" | "other";
         Update: {
             author: string;
             description: string;
@@ -1799,6 +2144,31 @@ export interface components {
             /** Format: int32 */
             version: number;
         };
+        /** @description What an agent says that it has spent. */
+        Usage: {
+            /** Format: int64 */
+            cacheReadTokens: number;
+            /** Format: int64 */
+            cacheWriteTokens: number;
+            /** @description How many tokens its context holds now, and how many it can. */
+            context?: number[] | null;
+            /**
+             * Format: double
+             * @description For the whole conversation.
+             */
+            costUsd?: number | null;
+            /**
+             * Format: int64
+             * @description Without those that were read from a cache.
+             */
+            inputTokens: number;
+            /** Format: int64 */
+            outputTokens: number;
+            /** @description The agent counts only some of its model calls, so the true figures are higher. */
+            partial: boolean;
+        };
+        /** @enum {string} */
+        Witness: "process" | "reports" | "signs" | "screen" | "outbox";
     };
     responses: never;
     parameters: never;
@@ -1808,9 +2178,47 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_activity: {
+        parameters: {
+            query?: {
+                project?: string;
+                deed?: components["schemas"]["Deed"];
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 by default, and at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogPage"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_agents: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only look for the programs, and leave out their versions and sign-ins. */
+                quick?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -1823,6 +2231,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgentStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    install_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sign_in_to_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description What failed, and what to try */
@@ -1851,6 +2319,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    allow_all: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AllowAll"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowedAll"];
                 };
             };
             /** @description What failed, and what to try */
@@ -2262,6 +2762,34 @@ export interface operations {
             };
         };
     };
+    list_local_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelServerStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_projects: {
         parameters: {
             query?: never;
@@ -2567,6 +3095,42 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    approve_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PlanApproval"] | null;
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -3297,6 +3861,66 @@ export interface operations {
             };
         };
     };
+    list_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleListing"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RuleChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleListing"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     search_tasks: {
         parameters: {
             query: {
@@ -3481,6 +4105,104 @@ export interface operations {
             };
         };
     };
+    change_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SessionChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    answer_questions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Replies"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    explain_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     add_session_file: {
         parameters: {
             query?: {
@@ -3505,6 +4227,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SessionFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    interrupt_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description What failed, and what to try */

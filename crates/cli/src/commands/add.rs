@@ -26,6 +26,9 @@ pub struct Add {
     /// Write the tasks without queueing them
     #[arg(long)]
     backlog: bool,
+    /// Start read-only, and work only once you have approved the plan
+    #[arg(long)]
+    plan: bool,
     /// Start only once this task has landed (repeatable)
     #[arg(long, value_name = "ID")]
     after: Vec<TaskId>,
@@ -78,6 +81,7 @@ impl Add {
             worktree: (self.worktree || self.no_worktree).then_some(self.worktree),
             labels: self.labels,
             single: self.single,
+            plan: self.plan,
             priority: self.priority,
             time_limit: self.time_limit,
         };

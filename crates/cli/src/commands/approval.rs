@@ -1,4 +1,8 @@
-use agentboard_model::{Answer, Approval, ApprovalId, Result, text::inert};
+use agentboard_client::Client;
+use agentboard_model::{
+    AllowAll, Answer, Approval, ApprovalId, Result,
+    text::{inert, one_line},
+};
 use anstream::println;
 use clap::Subcommand;
 
@@ -10,7 +14,16 @@ pub enum Command {
     /// List what agents are waiting to be allowed
     List,
     /// Let the agent do it, this once
-    Allow { id: ApprovalId },
+    Allow {
+        #[arg(required_unless_present = "all")]
+        id: Option<ApprovalId>,
+        /// Also add rules that allow the same in its project from now on
+        #[arg(long)]
+        always: bool,
+        /// Allow all that are pending, except those that are dangerous or about trust or a plan
+        #[arg(long, conflicts_with_all = ["id", "always"])]
+        all: bool,
+    },
     /// Refuse; the agent carries on without it
     Deny {
         id: ApprovalId,
@@ -27,14 +40,39 @@ impl Command {
             Self::List => {
                 return client.approvals().map(|pending| context.show(&pending, |pending| list(pending)));
             }
-            Self::Allow { id } => (id, Answer { allow: true, reason: None }),
-            Self::Deny { id, reason } => (id, Answer { allow: false, reason }),
+            Self::Allow { id: None, .. } => return allow_all(&client, context),
+            Self::Allow { id: Some(id), always, .. } => (id, Answer { allow: true, reason: None, always }),
+            Self::Deny { id, reason } => (id, Answer { allow: false, reason, always: false }),
         };
         context.show(&client.answer(&id, &answer)?, |approval| {
-            output::say(format!("Approval {id} {}.", approval.state))
+            output::say(format!("Approval {id} {}.", approval.state));
+            let added = approval.rules.iter().filter(|_| answer.always);
+            added.for_each(|rule| output::say(format!("Added the rule `{rule}`.")));
         });
         Ok(())
     }
+}
+
+fn allow_all(client: &Client, context: &Context) -> Result<()> {
+    let mut pending = client.approvals()?;
+    if let Some(project) = context.project() {
+        let (slug, sessions) = (client.project(project)?.file.slug, client.sessions()?);
+        pending
+            .retain(|it| sessions.iter().any(|of| of.id == it.session && of.project.as_ref() == Some(&slug)));
+    }
+    let seen = AllowAll { approvals: pending.into_iter().map(|approval| approval.id).collect() };
+    context.show(&client.allow_all(&seen)?, |all| {
+        all.allowed
+            .iter()
+            .for_each(|it| output::say(format!("Allowed {}: {}", it.id, one_line(&it.text, 100))));
+        if !all.left.is_empty() {
+            output::say("These have to be answered one by one:");
+        }
+        if !all.left.is_empty() || all.allowed.is_empty() {
+            list(&all.left);
+        }
+    });
+    Ok(())
 }
 
 /// Each request is shown whole: what is cut off is where the harm would hide.

@@ -1,6 +1,8 @@
 //! The commands, one file each. A doc comment on an argument is its help.
 
+mod activity;
 mod add;
+mod agent;
 mod approval;
 mod clean;
 mod daemon;
@@ -8,6 +10,7 @@ mod demo;
 mod doctor;
 mod project;
 mod queue;
+mod rule;
 mod session;
 mod task;
 mod token;
@@ -59,6 +62,14 @@ enum Command {
     /// Answer what agents ask permission for
     #[command(subcommand)]
     Approval(approval::Command),
+    /// Allow requests without being asked, or mark more as dangerous
+    #[command(subcommand)]
+    Rule(rule::Command),
+    /// List who or what approved, denied, merged or changed a rule
+    Activity(activity::Activity),
+    /// List, install and sign in to agents, and list local models
+    #[command(subcommand)]
+    Agent(agent::Command),
     /// Start, watch and talk to agents and shells
     #[command(subcommand)]
     Session(session::Command),
@@ -83,6 +94,13 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     DemoAgent { prompt: String },
+    #[command(hide = true)]
+    GeminiTrust {
+        list: PathBuf,
+        repository: PathBuf,
+        #[arg(last = true)]
+        command: Vec<String>,
+    },
 }
 
 #[derive(Args)]
@@ -105,6 +123,9 @@ impl Cli {
             Some(Command::Add(add)) => add.run(context),
             Some(Command::Task(command)) => command.run(context),
             Some(Command::Approval(command)) => command.run(context),
+            Some(Command::Rule(command)) => command.run(context),
+            Some(Command::Activity(activity)) => activity.run(context),
+            Some(Command::Agent(command)) => command.run(context),
             Some(Command::Session(command)) => command.run(context),
             Some(Command::Project(command)) => command.run(context),
             Some(Command::Queue(queue)) => queue.run(context),
@@ -114,6 +135,10 @@ impl Cli {
             Some(Command::Token(command)) => command.run(context),
             Some(Command::Daemon(command)) => command.run(context),
             Some(Command::DemoAgent { prompt }) => demo::agent::run(&prompt),
+            Some(Command::GeminiTrust { list, repository, command }) => {
+                agentboard_agents::gemini::trust::ask(&list, &repository, &command)
+                    .context("start Gemini CLI")
+            }
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "agentboard", &mut script);

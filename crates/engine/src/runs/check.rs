@@ -3,7 +3,7 @@
 use agentboard_git::{Repository, Worktree};
 use agentboard_journal::{Feedback, Flag, JobKind, RunRecord};
 use agentboard_model::{
-    Action, Check, CheckResult, Error, Phase, prompt,
+    Action, Check, CheckResult, Deed, Error, Phase, prompt,
     text::{counted, fenced, inert, listed, one_line},
 };
 
@@ -181,6 +181,7 @@ fn record_override(run: &mut RunRecord, commit: &str) {
             "The check `{command}` {result} at commit {failed:.12}. For commit {commit:.12} it was overridden: {why}"
         );
         (check.commit, check.overridden) = (commit.to_owned(), Some(why));
+        run.log(Deed::OverrodeCheck, &note);
         run.note(note);
     }
 }

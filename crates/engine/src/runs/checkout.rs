@@ -5,7 +5,7 @@
 
 use agentboard_git::Worktree;
 use agentboard_journal::{Checkout, RunRecord, Teardown};
-use agentboard_model::{Action, Error, Phase, Result, Time, text::listed};
+use agentboard_model::{Action, Deed, Error, Phase, Result, Time, Token, text::listed};
 
 use super::{Runs, check::record_work, driver::Stepped, not_now, record::Transitions};
 
@@ -101,11 +101,13 @@ impl Runs {
         Ok(checkout.apply(&name(run, "replaced"), from, to, &state.ignored).await?)
     }
 
-    pub(super) async fn keep_in_checkout(&self, run: &mut RunRecord) -> Result<()> {
+    pub(super) async fn keep_in_checkout(&self, caller: &Token, run: &mut RunRecord) -> Result<()> {
         const REASON: &str = "Accepted. Its changes are in your checkout, for you to commit.";
         if !run.offers(Action::Accept) {
             return Err(not_now(run, "accepted"));
         }
+        run.decider = caller.holder();
+        run.log(Deed::Accepted, &run.title.clone());
         run.note(REASON.into());
         run.enter(Phase::Landed, REASON);
         self.save(run).await?;

@@ -4,7 +4,7 @@
 use agentboard_git::Repository;
 use agentboard_journal::{Flag, RunRecord};
 use agentboard_model::{
-    Change, Error, Phase, Result,
+    Change, Deed, Error, Phase, Result, Token,
     review::Merge,
     text::{inert, listed, one_line},
 };
@@ -20,7 +20,7 @@ use crate::TaskAddress;
 
 impl Runs {
     /// Returns once the work has landed, or with the cause. Work with no changes is accepted as done.
-    pub async fn merge(&self, address: &TaskAddress, Merge { to }: Merge) -> Result<()> {
+    pub async fn merge(&self, caller: &Token, address: &TaskAddress, Merge { to }: Merge) -> Result<()> {
         let mut listener = self.events.listen();
         let (turn, mut run) = self.take_run(address).await?;
         if let Some(read) = to.filter(|_| run.awaits_verdict()) {
@@ -28,13 +28,13 @@ impl Runs {
         }
         match (run.phase, run.flag) {
             _ if run.checkout.is_some() && run.awaits_verdict() => {
-                return self.keep_in_checkout(&mut run).await;
+                return self.keep_in_checkout(caller, &mut run).await;
             }
             (Phase::Landing | Phase::Landed, _) => {}
             (Phase::Checking, _) if run.land_when_checked => {}
             (Phase::Ready, _) | (_, Some(Flag::Gate)) => {
                 run.enter(Phase::Landing, format!("Merging into {}.", run.target));
-                run.result = None;
+                (run.result, run.decider) = (None, caller.holder());
                 self.save(&mut run).await?;
             }
             _ => return Err(not_now(&run, "merged")),
@@ -55,13 +55,13 @@ impl Runs {
     }
 
     /// Marks a task done that needed no change, or whose changes are in the user's checkout.
-    pub async fn accept(&self, address: &TaskAddress) -> Result<()> {
+    pub async fn accept(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
         if !run.awaits_verdict() {
             return if run.phase == Phase::Landed { Ok(()) } else { Err(not_now(&run, "accepted")) };
         }
         if run.checkout.is_some() {
-            return self.keep_in_checkout(&mut run).await;
+            return self.keep_in_checkout(caller, &mut run).await;
         }
         let (worktree, id) = (self.open_workspace(&mut run).await?, &address.id);
         worktree.refuse_stray_head().await?;
@@ -73,6 +73,7 @@ impl Runs {
             return Err(Error::refused(format!("{id} has changes, in {}.", listed(&changed)))
                 .hint(format!("Land them with `agentboard task merge {id}`, or drop them with `agentboard task discard {id}`.")));
         }
+        run.decider = caller.holder();
         accept_unchanged(&mut run);
         self.save(&mut run).await?;
         self.tear_down(&mut run).await
@@ -155,6 +156,7 @@ impl Runs {
                 );
             }
             run.result = Some(commit.to_owned());
+            run.log(Deed::Merged, &format!("{}, into {} as {commit:.12}", run.title, run.target));
             run.note(reason.clone());
             run.enter(Phase::Landed, reason);
         }
@@ -165,6 +167,7 @@ impl Runs {
 fn accept_unchanged(run: &mut RunRecord) {
     const REASON: &str = "Accepted as done, with no changes to merge.";
     (run.changed_files, run.result) = (Some(0), None);
+    run.log(Deed::Accepted, &run.title.clone());
     run.note(REASON.into());
     run.enter(Phase::Landed, REASON);
 }

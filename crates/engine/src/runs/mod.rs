@@ -10,6 +10,7 @@ mod checkout;
 mod driver;
 mod jobs;
 mod landing;
+mod mirror;
 mod record;
 mod removal;
 mod review;

@@ -5,7 +5,9 @@
 
 use agentboard_git::Failure;
 use agentboard_journal::{Batch, Flag, RunRecord, Teardown};
-use agentboard_model::{Change, CheckResult, Comment, Error, Phase, Result, TaskChange, Time, text::fenced};
+use agentboard_model::{
+    Change, CheckResult, Comment, Deed, Error, LogEntry, Phase, Result, TaskChange, Time, text::fenced,
+};
 use agentboard_vault::Edit;
 use tokio::task::block_in_place;
 
@@ -18,6 +20,8 @@ pub trait Transitions {
     fn enter_at(&mut self, phase: Phase, reason: String, at: Time);
     /// Adds a comment to its task's file.
     fn note(&mut self, text: String);
+    /// Adds an entry to the activity log.
+    fn log(&mut self, deed: Deed, subject: &str);
     fn enter(&mut self, phase: Phase, reason: impl Into<String>) {
         self.enter_at(phase, reason.into(), Time::now());
     }
@@ -64,6 +68,11 @@ impl Transitions for RunRecord {
         notes.push(Comment { timestamp, author: AUTHOR.into(), text });
     }
 
+    fn log(&mut self, deed: Deed, subject: &str) {
+        let (project, task) = (Some(self.task.project.clone()), Some(self.task.id.clone()));
+        self.deeds.push(LogEntry { project, task, ..LogEntry::new(&self.decider, deed, subject) });
+    }
+
     fn block(&mut self, flag: Flag, Error { message, hint, .. }: Error, output: Option<String>) {
         if matches!(flag, Flag::Unfinished | Flag::Gate) {
             self.note(with_output(&message, output.as_deref()));
@@ -96,6 +105,7 @@ impl Runs {
     }
 
     pub(super) async fn save_with(&self, run: &mut RunRecord, mut batch: Batch) -> Result<()> {
+        run.deeds.drain(..).fold(&mut batch, |batch, deed| batch.log(&deed));
         let stored = self.events.journal.run(&run.id).await?;
         if stored.as_ref() != Some(run) {
             store(&mut batch, run);

@@ -130,7 +130,7 @@ impl Runs {
         if let Some(workspace) = &run.workspace {
             self.require_removable(run, workspace, &self.repository(run).await?).await?;
         }
-        if run.phase.is_underway() || matches!(run.flag, Some(Flag::Dialog | Flag::Prerequisite)) {
+        if run.phase.is_underway() || run.is_at_work() || run.flag == Some(Flag::Prerequisite) {
             run.enter(Phase::Stopped, "Stopped. Its work is kept.");
             self.save(run).await?;
         }

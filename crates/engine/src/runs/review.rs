@@ -1,10 +1,10 @@
-//! What a reviewer does: send a comment back, run the check again or override it.
+//! What a reviewer does: approve a plan, send a comment back, run the check again or override it.
 
 use std::time::Duration;
 
 use agentboard_journal::{Feedback, Flag, RunRecord};
 use agentboard_model::{
-    Error, Phase, Recheck, Result, prompt,
+    Deed, Error, Phase, PlanApproval, Recheck, Result, Token, prompt,
     text::{listed, one_line},
 };
 
@@ -13,7 +13,12 @@ use crate::TaskAddress;
 
 impl Runs {
     /// Takes the work through the gates as it is; or, with an override, past the check.
-    pub async fn recheck(&self, address: &TaskAddress, Recheck { overridden }: Recheck) -> Result<()> {
+    pub async fn recheck(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        Recheck { overridden }: Recheck,
+    ) -> Result<()> {
         self.refuse_archived(address)?;
         let (_turn, mut run) = self.take_run(address).await?;
         if !run.awaits_verdict() && !matches!(run.phase, Phase::Failed | Phase::Stopped) {
@@ -25,11 +30,43 @@ impl Runs {
         }
         self.tear_down(&mut run).await?;
         match overridden {
-            Some(why) => run.overriding = Some(reason_to_override(&run, &why)?),
+            Some(why) => {
+                (run.overriding, run.decider) = (Some(reason_to_override(&run, &why)?), caller.holder())
+            }
             None => run.check = None,
         }
         run.enter(Phase::Checking, "Committing its work.");
         run.checked_on_request = true;
+        self.save(&mut run).await
+    }
+
+    /// The work gets a new conversation that opens with the plan, since a resumed one may stay read-only.
+    pub async fn approve_plan(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        read: PlanApproval,
+    ) -> Result<()> {
+        self.refuse_archived(address)?;
+        let (_turn, mut run) = self.take_run(address).await?;
+        let Some(plan) = run.plan.clone().filter(|_| run.flag == Some(Flag::Plan)) else {
+            return Err(Error::refused(format!("{} has no plan that waits for approval.", address.id))
+                .hint(run.reason));
+        };
+        if read.plan.is_some_and(|read| read != plan) {
+            return Err(Error::refused("Its plan has changed since you read it.").hint("Read the new one."));
+        }
+        self.end_processes(&mut run).await?;
+        if let Some(session) = &run.session
+            && self.events.journal.session(session).await?.is_some()
+        {
+            self.sessions.forget_conversation(session).await?;
+        }
+        (run.planning, run.decider, run.worked) = (false, caller.holder(), Duration::ZERO);
+        run.feedback.push(Feedback { text: prompt::approved_plan(&plan), by_person: true });
+        run.log(Deed::ApprovedPlan, &plan);
+        run.note("The plan was approved.".into());
+        run.enter(Phase::Queued, "Queued, with its plan approved.");
         self.save(&mut run).await
     }
 
@@ -92,8 +129,8 @@ impl Runs {
         }
         run.rounds = 0;
         match (run.phase, run.flag) {
-            (Phase::Queued | Phase::Preparing | Phase::Working, _)
-            | (_, Some(Flag::Prerequisite | Flag::Dialog)) => {}
+            (Phase::Queued | Phase::Preparing, _) | (_, Some(Flag::Prerequisite)) => {}
+            _ if run.is_at_work() => {}
             _ => {
                 self.end_job(&mut run).await?;
                 run.enter(Phase::Queued, "Queued, with a comment for its agent.");

@@ -85,11 +85,13 @@ impl Runs {
             .or(parent.as_ref().map(|parent| &parent.agent))
             .or(settings.agent.as_ref());
         let agent = self.machine.agent(named.map(String::as_str), repository.root()).await?;
+        agent.require_limits(options.plan)?;
         let permissions = self.projects.permissions(Some(project), &agent);
         let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
         // In the user's checkout its changes would pass no review.
         let is_looser = |parent: SessionRecord| {
             permissions > parent.permissions
+                || (parent.planning && !options.plan)
                 || parent.agent != agent.name
                 || (in_checkout && settings.worktree != Some(false))
         };
@@ -111,8 +113,8 @@ impl Runs {
                     .hint("Give the task's branch another name. To build on that one, make it the base."));
             }
         }
-        let warning =
-            agent.billing_warning(&self.machine.surroundings_of(&agent).await).await.map(|it| it.to_string());
+        let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
+        let warning = billing.map(|it| it.to_string()).or(agent.permissions_warning(permissions));
         Ok(Plan { agent: agent.name, repository: repository.root().to_owned(), base, in_checkout, warning })
     }
 
@@ -199,12 +201,15 @@ impl Runs {
         if let Some(kept) = begun.filter(|_| !retry.fresh) {
             (options.base, options.worktree) = (Some(kept.base.clone()), Some(kept.checkout.is_none()));
         }
+        let approved = previous.as_ref().filter(|run| !run.planning).and_then(|run| run.plan.clone());
+        options.plan &= approved.is_none();
         // Its branch has this name, or is about to give it up.
         options.branch.take_if(|_| begun.is_some());
         let plan = self.plan(caller, &task.project.slug, &options).await?;
         let number = self.history(&self.reference(&task)).await?.last().map_or(1, |last| last.number + 1);
         let mut run = self.new_run(&task, plan, number).await?;
         (run.unwritten, run.at_once) = (Some(Vec::new()), at_once);
+        (run.planning, run.plan) = (run.planning && approved.is_none(), approved);
         if retry.time_limit.is_some() {
             run.time_limit = time_limit(retry.time_limit)?;
         }
@@ -246,6 +251,7 @@ impl Runs {
 fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.model, run.time_limit) = (options.model.unwrap_or_default(), time_limit(options.time_limit)?);
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
+    run.planning = options.plan;
     (run.base, run.target) = (plan.base.name, plan.base.target);
     (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);
     Ok(())

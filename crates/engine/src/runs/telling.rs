@@ -33,14 +33,31 @@ impl Runs {
             self.send(&address, text, None).await?;
             return self.sessions.get(id).await;
         }
-        self.end_processes(&mut run).await?;
+        self.carry_on(&mut run, prompt).await?;
+        self.sessions.get(id).await
+    }
+
+    /// Starts a session again for the watchdog, unless someone has stopped or restarted it meanwhile.
+    pub(crate) async fn bring_back(&self, session: &SessionRecord) -> Result<()> {
+        let SessionRecord { id, project, task, .. } = session.clone();
+        if let Some(task) = task
+            && let Ok((_turn, mut run)) = self.take_run(&TaskAddress { project, id: task }).await
+            && run.session.as_ref() == Some(&id)
+            && run.is_at_work()
+        {
+            let is_due = self.sessions.get(&id).await?.returns.is_some();
+            return if is_due { self.carry_on(&mut run, None).await } else { Ok(()) };
+        }
+        self.sessions.bring_back(&id).await
+    }
+
+    async fn carry_on(&self, run: &mut RunRecord, prompt: Option<String>) -> Result<()> {
+        self.end_processes(run).await?;
         let by_person = prompt.is_some();
         run.feedback.push(Feedback { text: prompt.unwrap_or(prompt::RESTARTED.into()), by_person });
         run.enter(Phase::Working, "Restarting its agent.");
-        let agent = Agent::named(&run.agent, &self.machine.settings());
-        self.give(&mut run, &agent).await?;
-        self.save(&mut run).await?;
-        self.sessions.get(id).await
+        self.give(run, &Agent::named(&run.agent, &self.machine.settings())).await?;
+        self.save(run).await
     }
 
     /// Feedback that was still in the outbox when the session ended counts as not given.
@@ -65,11 +82,13 @@ impl Runs {
         }
         self.take_back_untyped(run).await?;
         self.save(run).await?;
-        let heard = self.inherited_conversation(run).await?;
+        let heard = self.inherited_conversation(run, agent).await?;
         let fresh = SessionRecord {
             id,
             title: one_line(&format!("{} {}", run.task.id, run.title), 100),
             agent: run.agent.clone(),
+            driver: agent.driver,
+            planning: run.planning,
             model: run.model,
             permissions: self.projects.permissions(Some(&run.task.project), agent),
             dir: run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path).clone(),
@@ -88,8 +107,9 @@ impl Runs {
             run.checkout.is_some(),
             run.inherits_work || run.given.is_some(),
             &feedback,
+            run.planning,
         );
-        let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"));
+        let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"), run.planning);
         let message = MessageId::from(format!("{}-{}-{}", run.id, run.letters.len(), feedback.len()));
         let launched = self.sessions.deliver(fresh, message.clone(), news, opening).await?;
         run.letters.push(Letter { message, from: run.given.filter(|_| !launched) });
@@ -97,9 +117,9 @@ impl Runs {
         Ok(())
     }
 
-    /// That of the task which this one follows, if the same agent had it.
-    async fn inherited_conversation(&self, run: &RunRecord) -> Result<Heard> {
-        let Some(id) = &run.follows else { return Ok(Heard::default()) };
+    /// That of the task which this one follows, if the same agent had it and can copy it.
+    async fn inherited_conversation(&self, run: &RunRecord, agent: &Agent) -> Result<Heard> {
+        let Some(id) = run.follows.as_ref().filter(|_| agent.can_fork()) else { return Ok(Heard::default()) };
         let earlier = self.events.journal.session(id).await?.filter(|earlier| earlier.agent == run.agent);
         Ok(earlier.map(|earlier| Heard { turns: 0, ..earlier.heard.relaunched() }).unwrap_or_default())
     }

@@ -1,9 +1,11 @@
-//! Which sessions are listed, and in what order.
+//! Which sessions are listed, in what order, and under what name.
 
 use agentboard_journal::SessionRecord;
-use agentboard_model::{Change, Result, Session, SessionId, SessionMove, board::orders_to_insert};
+use agentboard_model::{
+    Change, Error, Result, Session, SessionChange, SessionId, SessionMove, board::orders_to_insert,
+};
 
-use super::Sessions;
+use super::{Sessions, titles};
 
 impl Sessions {
     pub(crate) async fn listed(&self) -> Result<Vec<SessionRecord>> {
@@ -26,12 +28,28 @@ impl Sessions {
         self.get(id).await
     }
 
+    pub async fn change(
+        &self,
+        id: &SessionId,
+        SessionChange { title, critical }: SessionChange,
+    ) -> Result<Session> {
+        if title.as_ref().is_some_and(|title| title.trim().is_empty()) {
+            return Err(Error::usage("The title is empty.").hint("Say what to call the session."));
+        }
+        self.amend(id, |record| {
+            title.iter().for_each(|title| titles::by_hand(record, title));
+            record.critical = critical.unwrap_or(record.critical);
+        })
+        .await?;
+        self.get(id).await
+    }
+
     /// Removes the sessions that have ended. A task's is only left out of lists: the task still shows its
     /// terminal and timeline, and may carry on its conversation.
     pub async fn clear(&self, project: Option<&str>) -> Result<Vec<SessionId>> {
         let project = project.map(|name| self.projects.find(name)).transpose()?.map(|project| project.slug);
         let mut ended = self.listed().await?;
-        ended.retain(|record| record.exit.is_some() && (project.is_none() || record.project == project));
+        ended.retain(|record| !record.is_live() && (project.is_none() || record.project == project));
         for record in &ended {
             match record.task {
                 Some(_) => self.amend(&record.id, |record| record.cleared = record.exit.is_some()).await?,
@@ -41,7 +59,7 @@ impl Sessions {
         Ok(ended.into_iter().map(|record| record.id).collect())
     }
 
-    async fn amend(&self, id: &SessionId, change: impl FnOnce(&mut SessionRecord)) -> Result<()> {
+    pub(super) async fn amend(&self, id: &SessionId, change: impl FnOnce(&mut SessionRecord)) -> Result<()> {
         let _turn = self.turns.take(id).await;
         let mut record = self.record(id).await?;
         change(&mut record);

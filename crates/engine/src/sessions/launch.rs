@@ -1,29 +1,47 @@
 //! Starting a session's program: first on record, then for real.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
-use agentboard_agents::{Agent, Launch};
+use agentboard_agents::{Agent, Conversation, Launch, Program};
 use agentboard_journal::{Batch, SessionRecord};
-use agentboard_model::{Change, Context, Message, MessageId, Result, State, Time};
+use agentboard_model::{Ability, Change, Context, Driver, Message, MessageId, Result, State, Time};
 use agentboard_os::files;
 use agentboard_terminal::Spec;
 
 use super::{Sessions, outbox};
 
 impl Sessions {
+    /// Its agent, as this session uses it.
+    pub(super) async fn agent_of(&self, record: &SessionRecord) -> Result<Agent> {
+        let settings = self.machine.settings();
+        let mut agent = Agent::named(&record.agent, &settings).driven_by(record.driver);
+        if let Some(errand) = &record.errand {
+            agent.settings.env = Agent::named(&errand.agent, &settings).settings.env;
+            agent.settings.command = Some(errand.command.clone());
+        }
+        match &record.local {
+            Some(local) => agent.with_local(local, &self.machine.address_of(local.server).await),
+            None => Ok(agent),
+        }
+    }
+
     /// Records a new launch. The next observation finds that it has no holder, and spawns one.
+    /// `afresh` is the message's text for an agent that does not have the conversation so far.
     pub(super) async fn launch(
         &self,
         earlier: SessionRecord,
-        message: Option<(MessageId, String)>,
+        mut message: Option<(MessageId, String)>,
+        mut afresh: Option<String>,
     ) -> Result<()> {
-        let agent = Agent::named(&earlier.agent, &self.machine.settings());
+        let agent = self.agent_of(&earlier).await?;
         let (now, replaced) = (Time::now(), self.holder(&earlier));
-        let resumes = conversation_to_resume(&earlier).is_some();
+        let resumes = agent.can(Ability::Resume) && conversation_to_resume(&earlier).is_some();
         let mut heard = earlier.heard.relaunched();
         let lost = heard.prompted && !resumes;
         if !resumes {
-            (heard.conversation, heard.transcript, heard.prompted) = (None, None, false);
+            heard.forget_conversation();
+            heard.conversation = agent.name_conversation();
+            message = message.map(|(id, text)| (id, afresh.take().unwrap_or(text)));
         }
         let lost =
             lost.then(|| "Its earlier conversation could not be found, so this is a new one.".to_owned());
@@ -31,8 +49,12 @@ impl Sessions {
             launch: earlier.launch + 1,
             opening: message
                 .as_ref()
-                .filter(|(_, text)| agent.takes_at_launch(text))
+                .filter(|(_, text)| agent.takes_at_launch(text, resumes))
                 .map(|(id, _)| id.clone()),
+            // Only over ACP does a conversation turn out to be gone after the launch.
+            afresh: afresh.filter(|_| agent.driver == Driver::Acp),
+            launched: now,
+            returns: None,
             pid: None,
             exit: None,
             cleared: false,
@@ -61,6 +83,7 @@ impl Sessions {
             batch.message(&outbox::queued(&record, id, text));
         }
         self.events.commit_batch(batch).await?;
+        self.absentees.lock().remove(&record.id);
         let _ = fs::remove_dir_all(replaced.folder());
         self.watch(&record);
         Ok(())
@@ -74,25 +97,31 @@ impl Sessions {
     ) -> Result<()> {
         let holder = self.holder(record);
         files::create_private_dir(holder.folder()).context("create the session's folder")?;
-        let mut surroundings = self.machine.surroundings_of(agent).await;
         let opening = outbox.iter().find(|message| Some(&message.id) == record.opening.as_ref());
-        let resume = conversation_to_resume(record);
+        let conversation = match conversation_to_resume(record) {
+            Some(id) if Some(id) == record.forks.as_deref() => Conversation::Fork(id),
+            Some(id) => Conversation::Resume(id),
+            None => Conversation::New(record.heard.conversation.as_deref()),
+        };
+        let repository =
+            if agent.driver == Driver::Hooks { self.repository_of(record).await } else { record.dir.clone() };
         let launch = Launch {
             files: &self.files(&record.id),
-            surroundings: &surroundings,
+            surroundings: &self.machine.surroundings_of(agent).await,
             dir: &record.dir,
+            repository: &repository,
             folder: holder.folder(),
             binary: &self.machine.binary,
             model: record.model,
             permissions: record.permissions,
-            resume,
-            fork: resume.is_some() && resume == record.forks.as_deref(),
+            planning: record.planning,
+            conversation,
             prompt: opening.map(|message| message.text.as_str()),
+            afresh: record.afresh.as_deref(),
         };
-        let spec =
-            Spec { command: agent.command_line(&launch).await?, dir: record.dir.clone(), terminal: true };
+        let Program { command, mut environment } = agent.program(&launch).await?;
+        let spec = Spec { command, dir: record.dir.clone(), terminal: true };
 
-        let environment = &mut surroundings.environment;
         environment.set("TERM", "xterm-256color");
         environment.set("COLORTERM", "truecolor");
         environment.set("AGENTBOARD_SESSION", record.id.as_str());
@@ -104,7 +133,13 @@ impl Sessions {
             environment.set("AGENTBOARD_URL", &self.machine.url);
             environment.set("AGENTBOARD_TOKEN", self.tokens.issue_for_agent(&record.id).await?);
         }
-        self.machine.start_holder(&holder, spec, environment).await
+        self.machine.start_holder(&holder, spec, &environment).await
+    }
+
+    /// The main checkout of the repository that it runs in, or else its folder.
+    pub(super) async fn repository_of(&self, record: &SessionRecord) -> PathBuf {
+        let repository = self.machine.git().await.open(&record.dir).await;
+        repository.map_or_else(|_| record.dir.clone(), |repository| repository.main_checkout().to_owned())
     }
 }
 

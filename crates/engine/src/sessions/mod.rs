@@ -3,35 +3,41 @@
 //! A session's record changes only in its turn. Every operation first observes the holder, so it acts on
 //! the present and not on what the watcher last saw.
 
+mod answering;
 mod approvals;
 mod arranging;
+mod comeback;
+mod dialogs;
+mod explain;
 mod files;
 mod launch;
 mod observe;
 mod outbox;
 mod previews;
+#[cfg(test)]
+mod recordings;
+mod starting;
 mod timeline;
+mod titles;
 mod viewing;
 mod witnesses;
 
-use std::{fs, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::HashSet, fs, path::PathBuf, sync::Arc, time::Duration};
 
-use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, Error, Message, MessageId, NewSession, Result, SHELL, Session, SessionId, State, Time,
-    text::{one_line, within_limit},
+    Change, Context, Error, Message, MessageId, Result, Session, SessionId, State, Time, text::within_limit,
 };
 use agentboard_os::random_hex;
-use agentboard_terminal::{Holder, Ping};
+use agentboard_terminal::{Holder, Ping, Presence};
 pub(crate) use observe::Observed;
+use parking_lot::Mutex;
 use previews::Previews;
 pub use viewing::Attached;
 
 use crate::{
-    Events, Machine, Projects, Tokens,
+    Events, Machine, Projects, Rules, Tokens,
     events::{RETRY, sleep_until},
-    folders::existing_folder,
     turns::Turns,
 };
 
@@ -44,18 +50,33 @@ pub struct Sessions {
     events: Events,
     tokens: Tokens,
     projects: Projects,
+    rules: Rules,
     turns: Turns,
+    /// Those that ended while there was no daemon, until they have been looked at.
+    absentees: Arc<Mutex<HashSet<SessionId>>>,
     pub(crate) previews: Previews,
 }
 
 impl Sessions {
-    pub(crate) fn new(machine: Arc<Machine>, events: Events, tokens: Tokens, projects: Projects) -> Self {
-        Self { machine, events, tokens, projects, turns: Turns::default(), previews: Previews::default() }
+    pub(crate) fn new(
+        machine: Arc<Machine>,
+        events: Events,
+        tokens: Tokens,
+        projects: Projects,
+        rules: Rules,
+    ) -> Self {
+        let (turns, absentees, previews) = Default::default();
+        Self { machine, events, tokens, projects, rules, turns, absentees, previews }
     }
 
     /// Takes up the sessions that were live when the last daemon ended.
     pub(crate) async fn resume(&self) -> Result<()> {
-        self.live().await?.iter().for_each(|session| self.watch(session));
+        for session in self.live().await?.iter().filter(|session| session.exit.is_none()) {
+            if self.holder(session).presence() != Presence::Running {
+                self.absentees.lock().insert(session.id.clone());
+            }
+            self.watch(session);
+        }
         Ok(())
     }
 
@@ -81,49 +102,19 @@ impl Sessions {
         self.view(&record).await
     }
 
-    pub async fn start(&self, new: NewSession) -> Result<Session> {
-        let dir = existing_folder(&new.dir)?;
-        let prompt = new.prompt.filter(|prompt| !prompt.trim().is_empty());
-        within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
-        let project = self.projects.holding(&dir).map(|project| project.slug);
-        let agent = match new.agent.or_else(|| self.projects.settings(project.as_ref()?).agent) {
-            Some(name) if name.eq_ignore_ascii_case(SHELL) => Agent::named(SHELL, &self.machine.settings()),
-            name => self.machine.agent(name.as_deref(), &dir).await?,
-        };
-        let place =
-            || format!("{} in {}", agent.label(), dir.file_name().unwrap_or(dir.as_os_str()).display());
-        let record = SessionRecord {
-            id: new_id().into(),
-            title: one_line(&new.title.or(prompt.clone()).unwrap_or_else(place), 100),
-            model: new.model,
-            permissions: self.projects.permissions(project.as_deref(), &agent),
-            warning: agent
-                .billing_warning(&self.machine.surroundings_of(&agent).await)
-                .await
-                .map(|it| it.to_string()),
-            agent: agent.name,
-            dir,
-            project,
-            created: Time::now(),
-            ..SessionRecord::default()
-        };
-        let (id, _turn) = (record.id.clone(), self.turns.take(&record.id).await);
-        self.launch(record, prompt.map(|text| (new_id().into(), text))).await?;
-        self.view_if_started(&self.observe(&id).await?.record).await
-    }
-
     /// Ends it and starts it again, in the same conversation if its agent can resume one.
     pub(crate) async fn restart(&self, id: &SessionId, prompt: Option<String>) -> Result<Session> {
         let _turn = self.turns.take(id).await;
         let record = self.end(id).await?;
-        self.launch(record, prompt.map(|text| (new_id().into(), text))).await?;
+        self.launch(record, prompt.map(|text| (new_id().into(), text)), None).await?;
         self.view_if_started(&self.observe(id).await?.record).await
     }
 
     /// Returns once its program and all that it started are gone.
     pub async fn stop(&self, id: &SessionId) -> Result<Session> {
         let _turn = self.turns.take(id).await;
-        self.view(&self.end(id).await?).await
+        let record = self.end(id).await?;
+        self.view(&self.call_off_return(record).await?).await
     }
 
     /// Forgets a session that has ended, with its output. The folder it ran in is never touched.
@@ -178,19 +169,20 @@ impl Sessions {
         let (text, opening) =
             (self.with_attachments(&fresh.id, &text)?, self.with_attachments(&fresh.id, &opening)?);
         if self.events.journal.session(&fresh.id).await?.is_none() {
-            return self.launch(fresh, Some((id, opening))).await.map(|()| true);
+            return self.launch(fresh, Some((id, opening)), None).await.map(|()| true);
         }
-        let record = self.observe(&fresh.id).await?.record;
+        let record = SessionRecord { plan: None, ..self.observe(&fresh.id).await?.record };
         if record.exit.is_none() {
             return self.enqueue(record, &id, text).await.map(|()| false);
         }
-        let text = if launch::conversation_to_resume(&record).is_some() { text } else { opening };
-        self.launch(
-            SessionRecord { dir: fresh.dir, permissions: fresh.permissions, ..record },
-            Some((id, text)),
-        )
-        .await
-        .map(|()| true)
+        let SessionRecord { dir, permissions, planning, .. } = fresh;
+        let record = SessionRecord { dir, permissions, planning, ..record };
+        self.launch(record, Some((id, text)), Some(opening)).await.map(|()| true)
+    }
+
+    /// Has a session that has ended begin a new conversation when it is next started.
+    pub(crate) async fn forget_conversation(&self, id: &SessionId) -> Result<()> {
+        self.amend(id, |record| record.heard.forget_conversation()).await
     }
 
     /// The session as it is this moment.
@@ -229,7 +221,7 @@ impl Sessions {
 
     async fn end(&self, id: &SessionId) -> Result<SessionRecord> {
         let holder = self.holder(&self.record(id).await?);
-        if holder.presence() == agentboard_terminal::Presence::NotStarted {
+        if holder.presence() == Presence::NotStarted {
             // Its launch is on record, so it would otherwise start after we had stopped it.
             self.observe(id).await?;
         }
@@ -265,14 +257,21 @@ impl Sessions {
         let mut pings = holder.watch().await.context("watch the session")?;
         let mut listener = self.events.listen();
         loop {
-            let Observed { record, mut recheck, .. } = self.current(id).await?;
+            let Observed { record, evidence, .. } = self.current(id).await?;
+            let mut recheck = evidence.recheck;
             if record.exit.is_some() || record.launch != launch {
                 return Ok(());
             }
+            if record.heard.requests.iter().any(|request| request.ruled) {
+                self.answer_by_rule(id).await?;
+                continue;
+            }
+            self.have_it_named(&record).await?;
             // Someone else's observation may have brought a deadline that this loop does not know of.
             let concerns_it = |change: &Change| match change {
                 Change::Session { session, .. } | Change::Message { session, .. } => session == id,
                 Change::Approval { approval, .. } => record.asks.iter().any(|ask| ask.approval == *approval),
+                Change::Settings => !record.asks.is_empty(),
                 _ => false,
             };
             loop {

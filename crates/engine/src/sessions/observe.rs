@@ -5,17 +5,16 @@ use std::time::Duration;
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    ApprovalState, Change, Context, EntryKind, Exit, MessageState, Result, SessionId, State, Time,
-    TimelineEntry,
-    status::{self, AgentEvent, Composer, Witnesses},
+    Change, Context, EntryKind, Exit, MessageState, Result, SessionId, State, Time, TimelineEntry,
+    status::{self, AgentEvent, Composer, Witness, Witnesses},
 };
 use agentboard_terminal::{Look, Presence, Signal, SignalKind};
 
 use super::{
     Sessions,
-    approvals::{ALLOW, DENY},
     outbox::Outbox,
-    timeline::{News, answered},
+    timeline::News,
+    titles,
     witnesses::{self, Evidence},
 };
 use crate::tokens::agent_token_name;
@@ -25,26 +24,36 @@ const UNKNOWN_SCREEN: Duration = Duration::from_secs(20);
 /// The same for a draft, which its author may simply still be typing.
 const LEFT_DRAFT: Duration = Duration::from_secs(3);
 
+const HAS_ENDED: (Witness, &str) = (Witness::Process, "Its process has ended.");
+
 pub struct Observed {
     pub record: SessionRecord,
     pub look: Look,
-    /// A person has left text in its input box.
-    pub has_draft: bool,
-    /// When to look again, even if nothing happens.
-    pub recheck: Option<Time>,
+    pub(super) evidence: Evidence,
+    /// Whose word gave it its state, and why.
+    pub(super) because: (Witness, &'static str),
 }
 
-/// The requests that signals have settled, and how.
-pub type Verdicts = Vec<(u64, ApprovalState)>;
+impl Observed {
+    /// A person has left text in its input box.
+    pub fn has_draft(&self) -> bool {
+        self.evidence.sight.composer == Composer::Draft
+    }
+}
 
 impl Sessions {
     /// Call it in the session's turn.
     pub(super) async fn observe(&self, id: &SessionId) -> Result<Observed> {
         let before = self.record(id).await?;
         if before.exit.is_some() {
-            return Ok(Observed { record: before, look: Look::default(), has_draft: false, recheck: None });
+            return Ok(Observed {
+                record: before,
+                look: Look::default(),
+                evidence: Evidence::default(),
+                because: HAS_ENDED,
+            });
         }
-        let agent = Agent::named(&before.agent, &self.machine.settings());
+        let agent = self.agent_of(&before).await?;
         let mut outbox = Outbox::new(self.events.journal.outbox(id).await?);
         let look = self.look(&before, &agent, &outbox).await?;
         let (mut record, now) = (before.clone(), Time::now());
@@ -52,57 +61,64 @@ impl Sessions {
         record.unwatched_since = (look.viewers == 0).then(|| before.unwatched_since.unwrap_or(now));
 
         outbox.note_launch(&mut record, &agent, &look, now);
-        let (mut verdicts, mut news) = (Verdicts::new(), News::after(&before.heard));
+        let (mut batch, mut news) = (Batch::default(), News::after(&before.heard));
         for signal in &look.signals {
-            news.entries.extend(hear(&mut record, &agent, &mut outbox, &mut verdicts, signal));
-            news.note_turn(&record.heard, agent.has_hooks());
+            news.entries.extend(hear(&mut record, &agent, &mut outbox, signal));
+            if let SignalKind::Answered { hook, label } = &signal.kind {
+                match serde_json::from_str(label) {
+                    Ok(verdict) => news
+                        .entries
+                        .extend(self.note_verdict(&mut record, *hook, verdict, signal.at, &mut batch).await?),
+                    Err(_) => record.heard.release(*hook, signal.at),
+                }
+            }
+            news.note_turn(&record.heard, agent.reports());
         }
         let environment = &self.machine.surroundings_of(&agent).await.environment;
         let mut evidence =
             witnesses::gather(&mut record, &agent, &look, environment, outbox.waiting_since(), now);
-        if !agent.has_hooks() {
-            news.entries.extend(
-                outbox
-                    .changed()
-                    .filter(|it| it.state == MessageState::Delivered)
-                    .map(|it| TimelineEntry::new(it.created, EntryKind::Prompt, &it.text)),
-            );
+        if !agent.reports() {
+            let delivered = outbox.changed().filter(|it| it.state == MessageState::Delivered);
+            news.entries
+                .extend(delivered.map(|it| TimelineEntry::new(it.created, EntryKind::Prompt, &it.text)));
         }
-        news.note_turn(&record.heard, agent.has_hooks());
+        news.note_turn(&record.heard, agent.reports());
         self.add_to_timeline(id, &news.entries);
         self.previews.note(&mut record, &agent, &look);
+        // Finding its title may read a file, which is too much for every frame of a spinner.
+        if !look.signals.is_empty() || !record.heard.is_mid_turn() {
+            titles::by_agent(&mut record, |record| agent.title(&record.heard, &look.screen, environment));
+        }
 
-        let mut batch = Batch::default();
-        let _deciding =
-            self.sync_approvals(&mut record, &agent, &mut evidence, &verdicts, &mut batch).await?;
-        let can_type = match &look.exit {
+        let _deciding = self.sync_approvals(&mut record, &agent, &mut evidence, &mut batch).await?;
+        let (can_type, because) = match &look.exit {
             Some(exit) => {
-                outbox.give_up(&mut record);
                 conclude(&mut record, &agent, exit, now);
+                self.plan_return(&mut record, &agent, !before.at_rest, now);
+                // A run gives its feedback again by itself.
+                let keep_queued = record.returns.is_some() && record.task.is_none();
+                outbox.give_up(&mut record, keep_queued);
                 batch.forget_token(&agent_token_name(id));
-                false
+                (false, HAS_ENDED)
             }
             None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
         };
         self.save(&before, &record, &outbox, batch, !news.entries.is_empty()).await?;
 
-        let holder = self.holder(&record);
         if look.exit.is_none() {
-            self.act_on_approvals(&mut record, &mut evidence, &look, now).await?;
+            self.tend_dialogs(&mut record, &mut evidence, &look, outbox.next().is_some()).await?;
         }
         if let Some(message) = outbox.next().filter(|_| can_type) {
-            let typed =
-                holder.type_message(message.id.clone(), agent.pastes(&message.text), look.guard).await;
-            if !typed.context("type into the session")? {
+            let (holder, pastes) = (self.holder(&record), agent.pastes(&message.text));
+            if !holder
+                .type_message(message.id.clone(), pastes, look.guard)
+                .await
+                .context("type into the session")?
+            {
                 evidence.recheck_at(now + super::LOOK_INTERVAL);
             }
         }
-        Ok(Observed {
-            record,
-            look,
-            has_draft: evidence.sight.composer == Composer::Draft,
-            recheck: evidence.recheck,
-        })
+        Ok(Observed { record, look, evidence, because })
     }
 
     async fn look(&self, record: &SessionRecord, agent: &Agent, outbox: &Outbox) -> Result<Look> {
@@ -139,7 +155,8 @@ impl Sessions {
             batch.session(record);
         }
         let outline = |it: &SessionRecord| {
-            (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since, it.asks.len())
+            let told = (it.title.clone(), it.heard.doubt.clone(), it.heard.usage.clone());
+            (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since, it.asks.len(), told)
         };
         if timeline_grew || outline(record) != outline(before) {
             batch.announce(Change::Session {
@@ -156,35 +173,27 @@ impl Sessions {
 }
 
 /// Returns what the signal adds to the timeline.
-fn hear(
+pub(super) fn hear(
     record: &mut SessionRecord,
     agent: &Agent,
     outbox: &mut Outbox,
-    verdicts: &mut Verdicts,
     signal: &Signal,
 ) -> Option<TimelineEntry> {
     let Signal { seq, at, ref kind } = *signal;
     record.cursor = seq;
     match kind {
         SignalKind::Hook { sender, payload } => {
-            let report = agent.report(payload).filter(|report| record.heard.is_own(*sender, report))?;
+            let report = agent.report(payload, at, &record.heard);
+            let mut report = report.filter(|report| record.heard.is_own(*sender, report))?;
             if let AgentEvent::Prompt(prompt) = &report.event {
                 outbox.note_prompt(record, prompt);
+                titles::by_prompt(record, prompt);
             }
+            let entry = report.entry.take();
             record.heard.hear(seq, at, *sender, report);
-            return agent.timeline_entry(payload, at);
+            return entry;
         }
-        SignalKind::Answered { hook, label } if label == ALLOW => {
-            record.heard.settle(*hook, at);
-            verdicts.push((*hook, ApprovalState::Allowed));
-            return Some(answered(true, at));
-        }
-        SignalKind::Answered { hook, label } if label == DENY => {
-            record.heard.refuse(*hook, at);
-            verdicts.push((*hook, ApprovalState::Denied));
-            return Some(answered(false, at));
-        }
-        SignalKind::Answered { hook, .. } => record.heard.release(*hook, at),
+        SignalKind::Answered { .. } => {}
         SignalKind::Abandoned { hook } => record.heard.refuse(*hook, at),
         SignalKind::Typing { id } => outbox.note_typing(id, at),
         SignalKind::Typed { id, read } => outbox.note_typed(record, agent, id, *read, at),
@@ -192,14 +201,14 @@ fn hear(
     None
 }
 
-/// Sets a live session's state. Returns whether its next message can be typed now.
-fn weigh(
+/// Sets a live session's state. Returns whether its next message can be typed now, and what gave that state.
+pub(super) fn weigh(
     record: &mut SessionRecord,
     evidence: &mut Evidence,
     outbox: &mut Outbox,
     look: &Look,
     now: Time,
-) -> bool {
+) -> (bool, (Witness, &'static str)) {
     outbox.note_silence(record, evidence, now);
     let (heard, published, sight) = (&record.heard, evidence.published, &evidence.sight);
     let witnesses = Witnesses { heard, published, sight, awaiting_receipt: outbox.awaits_receipt(), now };
@@ -207,6 +216,7 @@ fn weigh(
     let can_type = outbox.hold_or_release(obstacle, look.screen.last_key, evidence, now);
     if let Some(message) = outbox.next().filter(|_| status.at_rest) {
         status.at_rest = false;
+        status.because = (Witness::Outbox, "No turn is under way, but a message has yet to be typed.");
         let (composer, still_since) = (evidence.sight.composer, evidence.sight.changed.max(message.created));
         (status.state, status.reason) = if composer == Composer::Draft
             && evidence.has_come(still_since + LEFT_DRAFT, now)
@@ -224,16 +234,25 @@ fn weigh(
         record.since = Some(record.heard.changed).filter(|changed| *changed > record.since).unwrap_or(now);
     }
     (record.state, record.reason, record.at_rest) = (status.state, status.reason, status.at_rest);
-    can_type
+    (can_type, status.because)
 }
 
 fn conclude(record: &mut SessionRecord, agent: &Agent, exit: &Exit, now: Time) {
-    let label = if agent.is_shell() { "The shell" } else { agent.label() };
+    let label = match record.errand {
+        Some(_) => "The command",
+        None if agent.is_shell() => "The shell",
+        None => agent.label(),
+    };
     (record.state, record.since, record.at_rest) = (State::Exited, now, true);
     record.reason = match exit {
         Exit::NotStarted(cause) => cause.clone(),
         _ if record.distrusted => format!("{label} was stopped, as it may not trust this repository."),
-        exit => format!("{label} {exit}."),
+        exit => record
+            .heard
+            .fault
+            .clone()
+            .filter(|_| *exit != Exit::Stopped)
+            .unwrap_or(format!("{label} {exit}.")),
     };
     record.exit = Some(exit.clone());
 }

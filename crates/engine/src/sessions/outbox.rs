@@ -56,7 +56,9 @@ impl Outbox {
     /// A message among the program's arguments is sent once the program runs.
     pub fn note_launch(&mut self, record: &mut SessionRecord, agent: &Agent, look: &Look, now: Time) {
         let opening = record.opening.clone().filter(|_| !matches!(look.exit, Some(Exit::NotStarted(_))));
-        if let Some(id) = opening.filter(|id| self.next().is_some_and(|next| next.id == *id)) {
+        let is_queued =
+            |id: &MessageId| self.messages.iter().any(|it| it.id == *id && it.state == MessageState::Queued);
+        if let Some(id) = opening.filter(is_queued) {
             self.note_typing(&id, now);
             self.note_typed(record, agent, &id, true, now);
         }
@@ -80,10 +82,10 @@ impl Outbox {
         let Some(message) = self.sent().filter(|message| message.id == *id) else { return };
         if !read {
             unconfirmed(record, message, "The program did not read all of it.");
-        } else if !agent.has_hooks() {
+        } else if !agent.reports() {
             delivered(message);
             record.heard.apply(0, at, false, AgentEvent::Prompt(String::new()));
-            record.heard.prompted = false;
+            record.heard.prompted = record.heard.conversation.is_some();
         }
     }
 
@@ -103,10 +105,13 @@ impl Outbox {
         }
     }
 
-    /// The session has ended.
-    pub fn give_up(&mut self, record: &mut SessionRecord) {
+    /// The session has ended. With `keep_queued`, what was never typed waits for its next launch.
+    pub fn give_up(&mut self, record: &mut SessionRecord, keep_queued: bool) {
         for message in self.messages.iter_mut().filter(|message| message.state.is_pending()) {
             let sent = message.state == MessageState::Sent;
+            if keep_queued && !sent {
+                continue;
+            }
             let reason = if sent {
                 "The session ended before it confirmed it."
             } else {

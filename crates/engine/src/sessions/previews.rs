@@ -1,20 +1,35 @@
 //! The last lines of each live session. They change too often for the journal, so they are only in memory.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{Exit, Preview, SessionId, Span};
+use agentboard_model::{Driver, Exit, Preview, SessionId, Span, Time};
 use agentboard_terminal::Look;
 use parking_lot::Mutex;
+use regex::Regex;
 use tokio::sync::broadcast;
 
 /// Enough for a question with its choices.
 const LINES: usize = 14;
 
+/// What moves on a screen while nothing is getting done: timers, spinners and blinking marks.
+static FIDGETING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b[\d.:]+ ?(ms|[hms])\b|\W+").expect("valid"));
+
+#[derive(Clone, Default)]
+struct Shown {
+    lines: Vec<Vec<Span>>,
+    /// Their words, and when those last changed.
+    gist: (String, Time),
+}
+
 #[derive(Clone)]
 pub struct Previews {
-    lines: Arc<Mutex<HashMap<SessionId, Vec<Vec<Span>>>>>,
+    lines: Arc<Mutex<HashMap<SessionId, Shown>>>,
     changed: broadcast::Sender<SessionId>,
 }
 
@@ -26,8 +41,14 @@ impl Default for Previews {
 
 impl Previews {
     pub fn of(&self, record: &SessionRecord) -> Preview {
-        let live = self.lines.lock().get(&record.id).cloned();
+        let live = self.lines.lock().get(&record.id).map(|shown| shown.lines.clone());
         Preview { session: record.id.clone(), lines: live.unwrap_or_else(|| record.last_lines.clone()) }
+    }
+
+    /// When it last reported anything, changed its state, or showed new words.
+    pub fn progressed(&self, record: &SessionRecord) -> Time {
+        let shown = self.lines.lock().get(&record.id).map(|shown| shown.gist.1);
+        shown.unwrap_or_default().max(record.heard.latest).max(record.since)
     }
 
     pub fn subscribe(&self) -> broadcast::Receiver<SessionId> {
@@ -36,19 +57,27 @@ impl Previews {
 
     /// Once the session has ended, its preview moves into its record.
     pub(super) fn note(&self, record: &mut SessionRecord, agent: &Agent, Look { screen, exit, .. }: &Look) {
-        let rows = agent.telling_rows(&screen.lines, screen.cursor_row);
+        let rows = agent.telling_rows(screen);
         let last = rows[rows.len().saturating_sub(LINES)..].iter();
         let lines: Vec<_> = last.filter_map(|row| screen.styled_lines.get(*row).cloned()).collect();
         let mut all = self.lines.lock();
         let Some(exit) = exit else {
-            if all.insert(record.id.clone(), lines.clone()) != Some(lines) {
+            let shown = all.entry(record.id.clone()).or_default();
+            if shown.lines != lines {
+                let text: String = lines.iter().flatten().map(|span| span.text.as_str()).collect();
+                let gist = FIDGETING.replace_all(&text, "");
+                if gist != shown.gist.0 {
+                    shown.gist = (gist.into_owned(), screen.changed);
+                }
+                shown.lines = lines;
                 // Nobody may be listening.
                 let _ = self.changed.send(record.id.clone());
             }
             return;
         };
         // A full-screen program clears its screen when it is stopped.
-        let is_cleared = lines.is_empty() || (*exit == Exit::Stopped && agent.has_hooks());
-        record.last_lines = all.remove(&record.id).filter(|_| is_cleared).unwrap_or(lines);
+        let is_cleared = lines.is_empty() || (*exit == Exit::Stopped && agent.driver == Driver::Hooks);
+        record.last_lines =
+            all.remove(&record.id).map(|shown| shown.lines).filter(|_| is_cleared).unwrap_or(lines);
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, io::Write, path::PathBuf};
 
 use agentboard_model::{
-    Context, EntryKind, Result, SessionId, Time, TimelineEntry, Token,
+    Context, EntryKind, Result, SessionId, TimelineEntry, Token,
     status::{Ending, Heard, Turn},
 };
 use agentboard_os::log::CappedLog;
@@ -41,10 +41,6 @@ impl News {
             self.entries.push(TimelineEntry::new(heard.changed, kind, &text));
         }
     }
-}
-
-pub fn answered(allowed: bool, at: Time) -> TimelineEntry {
-    TimelineEntry::new(at, EntryKind::Approval, if allowed { "Allowed" } else { "Denied" })
 }
 
 impl Sessions {

@@ -2,7 +2,9 @@
 
 use std::pin::Pin;
 
-use agentboard_model::{Context, Error, KeyPresses, Output, Result, SHELL, Scope, SessionId, Token, Viewing};
+use agentboard_model::{
+    Context, Driver, Error, Key, KeyPresses, Output, Result, SHELL, Scope, Session, SessionId, Token, Viewing,
+};
 use agentboard_terminal::Keyboard;
 use tokio::io::AsyncRead;
 
@@ -51,6 +53,22 @@ impl Sessions {
             None if viewing.passive => Ok(Attached::Ended(holder.last_screen())),
             None => Err(ended(id)),
         }
+    }
+
+    /// Ends the turn that is under way, as Esc does in its terminal.
+    pub async fn interrupt(&self, id: &SessionId) -> Result<Session> {
+        let record = self.current(id).await?.record;
+        if record.exit.is_none() && record.driver == Driver::Screen {
+            return Err(Error::refused("We do not know which key interrupts this program.")
+                .hint(format!("Press it there: `agentboard session attach {id}`.")));
+        }
+        if record.exit.is_none() && !record.heard.is_mid_turn() {
+            return Err(
+                Error::refused(format!("The session {id} has no turn under way.")).hint(record.reason)
+            );
+        }
+        self.press(id, KeyPresses { keys: vec![Key::Escape] }).await?;
+        self.get(id).await
     }
 
     /// As if a person pressed them in its terminal.

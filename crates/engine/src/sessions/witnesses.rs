@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use agentboard_agents::Agent;
+use agentboard_agents::{Agent, Matched};
 use agentboard_journal::{SeenMarker, SessionRecord};
 use agentboard_model::{
-    Exit, Time, marker,
+    Driver, Exit, Time, marker,
     status::{Activity, AgentEvent, Composer, Ending, Published, Sight, Turn},
     text::last_lines,
 };
@@ -14,6 +14,9 @@ use agentboard_terminal::{Look, Screen};
 
 /// A status file may be written just after the redraw that made us look.
 const AFTER_REDRAW: Duration = Duration::from_secs(1);
+
+/// How long one that is slow to start may look ready before we stop waiting for its first hook.
+const SLOW_START: Duration = Duration::from_secs(15);
 
 /// For a program without hooks, how long its screen must be still before we take it that…
 mod still {
@@ -40,6 +43,8 @@ pub struct Evidence {
     pub published: Option<Published>,
     /// The next key toward accepting, while the agent asks to trust the repository.
     pub trust_key: Option<&'static str>,
+    /// The key that closes a dialog about a usage limit.
+    pub limit_key: Option<String>,
     pub recheck: Option<Time>,
 }
 
@@ -72,10 +77,20 @@ pub fn gather(
         if look.screen.changed == Time::default() { record.since } else { look.screen.changed };
     match &look.exit {
         Some(exit) => at_exit(record, agent, &look.screen, exit, now),
-        None if agent.has_hooks() => from_cli(record, agent, &look.screen, environment, &mut evidence, now),
+        None if agent.driver == Driver::Hooks => {
+            from_cli(record, agent, &look.screen, environment, &mut evidence, now)
+        }
+        None if agent.driver == Driver::Acp && record.heard.ready => {
+            evidence.sight.composer = agent.see(&look.screen).composer
+        }
+        // The bridge has its own limit on an agent's start, so a still screen says nothing.
+        None if agent.driver == Driver::Acp => evidence.sight.changed = now,
         None => {
-            from_screen(record, &look.screen, &mut evidence, now);
-            evidence.sight.composer = plain_composer(&look.screen, &mut evidence, waiting_since, now);
+            let matched = agent.match_screen(&look.screen.lines);
+            from_screen(record, &look.screen, matched.as_ref(), &mut evidence, now);
+            if !matches!(matched, Some(Matched::Waiting(_) | Matched::Working | Matched::Unknown)) {
+                evidence.sight.composer = plain_composer(&look.screen, &mut evidence, waiting_since, now);
+            }
         }
     }
     evidence
@@ -89,23 +104,33 @@ fn from_cli(
     evidence: &mut Evidence,
     now: Time,
 ) {
-    let (heard, seen) = (&mut record.heard, agent.see(&screen.lines, &screen.solid_lines, screen.cursor_row));
+    let (heard, seen) = (&mut record.heard, agent.see(screen));
     evidence.sight.composer = seen.composer;
     // Once hooks have spoken, the same words on the screen are part of the conversation.
     if !heard.ready {
         (evidence.sight.dialog, evidence.trust_key) = (seen.dialog, seen.trust_key);
     }
-    let own_word = agent.published(heard, (&screen.title, screen.title_changed), environment);
-    // Both CLIs draw their composer a moment before they take a message.
-    if !heard.ready
-        && own_word
-            .is_none_or(|it| it.activity != Activity::Idle || !evidence.has_come(it.at + AFTER_REDRAW, now))
-    {
+    let own_word = agent.published(heard, screen, environment);
+    // Each CLI draws its composer before it takes a message.
+    let takes_messages_at = match (heard.ready, agent.starts_slowly()) {
+        (true, true) if heard.turn == Turn::None => Some(heard.latest + AFTER_REDRAW),
+        (true, _) => Some(now),
+        (false, slowly) => {
+            let idle = own_word.filter(|it| it.activity == Activity::Idle);
+            idle.map(|it| it.at + if slowly { SLOW_START } else { AFTER_REDRAW })
+        }
+    };
+    if !takes_messages_at.is_some_and(|time| evidence.has_come(time, now)) {
         evidence.sight.composer = Composer::Absent;
     }
-    let from_screen =
-        seen.activity.map(|activity| Published { activity, at: screen.changed, source: "its screen" });
-    evidence.published = own_word.or(from_screen);
+    let from_screen = |activity| Published { activity, at: screen.changed, source: "its screen" };
+    evidence.published = own_word.or(seen.activity.map(from_screen));
+    if let Some((words, key)) = seen.limit {
+        if heard.is_mid_turn() {
+            heard.apply(0, screen.changed, false, AgentEvent::ended(Ending::Limited(words)));
+        }
+        (evidence.published, evidence.limit_key) = (Some(from_screen(Activity::Idle)), key);
+    }
     if let Some(published) = evidence.published
         && let Some(time) = heard.correct(published, now, |heard| agent.explain(heard))
     {
@@ -114,35 +139,66 @@ fn from_cli(
     evidence.has_come(screen.changed.max(heard.changed) + AFTER_REDRAW, now);
 }
 
-fn from_screen(record: &mut SessionRecord, screen: &Screen, evidence: &mut Evidence, now: Time) {
+fn from_screen(
+    record: &mut SessionRecord,
+    screen: &Screen,
+    matched: Option<&Matched>,
+    evidence: &mut Evidence,
+    now: Time,
+) {
     record.heard.ready = true;
+    record.heard.prompted |=
+        record.heard.conversation.is_some() && screen.last_key != Time::default() && !screen.half_typed;
     let still_since = screen.changed.max(record.heard.changed);
     let mut still_for = |duration| evidence.has_come(still_since + duration, now);
     let in_run = record.task.is_some();
     let marker = new_marker(record, screen).filter(|_| in_run);
-    let running = record.heard.is_mid_turn();
+    let is_limited = matches!(record.heard.turn, Turn::Ended(Ending::Limited(_)));
+    let looks_busy = matches!(matched, Some(Matched::Working | Matched::Unknown));
+    let mut dialog = None;
 
-    if let Some(marker) = marker {
-        if still_for(if screen.listening { still::IDLE } else { still::MARKER }) {
-            (record.marker, record.unconfirmed) = (Some(marker), None);
-            end_turn(record, screen, now);
+    match (matched, marker) {
+        (Some(Matched::Waiting(line)), _) => dialog = Some(format!("its screen shows “{line}”")),
+        (Some(Matched::Limited(line)), None) => {
+            if !is_limited && still_for(still::IDLE) {
+                record.heard.apply(0, now, false, AgentEvent::ended(Ending::Limited(line.clone())));
+            }
         }
-    } else if running && screen.listening && still_for(if in_run { still::UNFINISHED } else { still::IDLE }) {
-        let words =
-            last_lines(&screen.lines.join("\n"), 3).replace("DONE:", "DONE").replace("BLOCKED:", "BLOCKED");
-        record.heard.apply(
-            0,
-            now,
-            false,
-            AgentEvent::TurnEnded { ending: Ending::Said(words), background_commands: false },
-        );
-        if !in_run {
-            record.heard.turn = Turn::None;
+        (_, Some(marker)) => {
+            if still_for(if screen.listening && !looks_busy { still::IDLE } else { still::MARKER }) {
+                (record.marker, record.unconfirmed) = (Some(marker), None);
+                end_turn(record, screen, now);
+            }
+        }
+        (Some(Matched::Unknown), _)
+            if screen.listening
+                && !matches!(record.heard.turn, Turn::Ended(_))
+                && still_for(still::UNFINISHED) =>
+        {
+            dialog = Some("it waits at a screen that none of its patterns matches".into());
+        }
+        _ if is_limited && !in_run => record.heard.turn = Turn::None,
+        _ if looks_busy || !record.heard.is_mid_turn() || !screen.listening => {}
+        _ => {
+            if still_for(if in_run && matched.is_none() { still::UNFINISHED } else { still::IDLE }) {
+                let words = last_lines(&screen.lines.join("\n"), 3)
+                    .replace("DONE:", "DONE")
+                    .replace("BLOCKED:", "BLOCKED");
+                record.heard.apply(0, now, false, AgentEvent::ended(Ending::Said(words)));
+                if !in_run {
+                    record.heard.turn = Turn::None;
+                }
+            }
         }
     }
     let stirred = screen.changed > record.heard.changed || record.heard.turn == Turn::None;
     let settled = evidence.has_come(screen.changed + still::IDLE, now) || screen.half_typed;
-    let activity = if stirred && !(screen.listening && settled) { Activity::Busy } else { Activity::Idle };
+    let activity = if stirred && (looks_busy || !(screen.listening && settled)) {
+        Activity::Busy
+    } else {
+        Activity::Idle
+    };
+    evidence.sight.dialog = dialog;
     evidence.published = Some(Published { activity, at: screen.changed, source: "its terminal" });
 }
 
@@ -166,19 +222,26 @@ fn plain_composer(
 
 fn at_exit(record: &mut SessionRecord, agent: &Agent, screen: &Screen, exit: &Exit, now: Time) {
     record.heard.requests.clear();
-    if !agent.has_hooks() && exit.is_success() {
+    if !agent.reports() && exit.is_success() {
         end_turn(record, screen, now);
     }
 }
 
 fn end_turn(record: &mut SessionRecord, screen: &Screen, now: Time) {
-    let ending = Ending::Said(last_lines(&screen.lines.join("\n"), MARKER_LINES));
-    record.heard.apply(0, now, false, AgentEvent::TurnEnded { ending, background_commands: false });
+    record.heard.apply(0, now, false, AgentEvent::ended(Ending::Said(tail(screen))));
+}
+
+/// Empty rows do not count, as a full-screen program leaves many between its reply and its composer.
+fn tail(screen: &Screen) -> String {
+    let mut written =
+        (0..screen.lines.len()).rev().filter(|at| screen.lines[*at].contains(char::is_alphanumeric));
+    let start = written.nth(MARKER_LINES - 1).unwrap_or(0);
+    screen.lines[start..].join("\n").trim_end().to_owned()
 }
 
 /// The marker at the end of the screen, unless it is the one that an earlier turn left there.
 fn new_marker(record: &SessionRecord, screen: &Screen) -> Option<SeenMarker> {
-    let tail = last_lines(&screen.lines.join("\n"), MARKER_LINES);
+    let tail = tail(screen);
     let (index, _) = marker::last(&tail)?;
     let tail: Vec<&str> = tail.lines().collect();
     let lines: Vec<String> =

@@ -66,6 +66,7 @@ impl Todos {
                         branch,
                         worktree: new.worktree,
                         time_limit: new.time_limit,
+                        plan: new.plan,
                     },
                     start: if new.backlog { Start::Backlog } else { Start::Queue },
                 },

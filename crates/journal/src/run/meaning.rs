@@ -49,6 +49,8 @@ impl RunRecord {
     pub fn attention(&self) -> Option<Attention> {
         match (self.phase, self.flag) {
             (Phase::Ready, _) => Some(Attention::Review),
+            (_, Some(Flag::Plan)) => Some(Attention::Plan),
+            (_, Some(Flag::Stalled)) => Some(Attention::Stalled),
             (_, Some(Flag::Dialog)) if self.approval.is_some() => Some(Attention::Approval),
             (_, Some(Flag::Dialog | Flag::Unfinished)) if !self.turn_failed => Some(Attention::Question),
             (phase, _) => phase.needs_person().then_some(Attention::Failed),
@@ -72,6 +74,7 @@ impl RunRecord {
                 self.offers(Action::Check)
                     && self.check.as_ref().is_some_and(|check| !check.lets_through(&check.commit))
             }
+            Action::ApprovePlan => self.flag == Some(Flag::Plan),
             // A failed check is passed by overriding it; any other gate may have been put right by hand.
             Action::Merge => {
                 !nothing_to_merge
@@ -93,7 +96,12 @@ impl RunRecord {
 
     /// Its agent is in the middle of its work, if perhaps at a dialog.
     pub fn is_at_work(&self) -> bool {
-        self.phase == Phase::Working || self.flag == Some(Flag::Dialog)
+        self.uses_time() || self.flag == Some(Flag::Dialog)
+    }
+
+    /// What passes now counts toward its time limit.
+    pub fn uses_time(&self) -> bool {
+        self.phase == Phase::Working || self.flag == Some(Flag::Stalled)
     }
 
     /// Its agent has ended its turn, and what it left is for a person to judge.
@@ -112,13 +120,12 @@ impl RunRecord {
     }
 
     pub fn holds_slot(&self) -> bool {
-        matches!(self.phase, Phase::Preparing | Phase::Working | Phase::Checking)
-            || self.flag == Some(Flag::Dialog)
+        matches!(self.phase, Phase::Preparing | Phase::Checking) || self.is_at_work()
     }
 
     /// The time that counts toward its limit: only what the agent spends working.
     pub fn worked_until(&self, now: Time) -> Duration {
-        self.worked + if self.phase == Phase::Working { now.since(self.since) } else { Duration::ZERO }
+        self.worked + if self.uses_time() { now.since(self.since) } else { Duration::ZERO }
     }
 
     pub fn view(&self, now: Time) -> Run {
@@ -140,6 +147,8 @@ impl RunRecord {
             base: self.base.clone(),
             target: self.target.clone(),
             worktree: self.workspace.as_ref().map(|workspace| workspace.path.clone()),
+            planning: self.planning,
+            plan: self.plan.clone(),
             summary: self.summary.clone(),
             commit: self.commit.clone(),
             changed_files: self.changed_files,
@@ -150,7 +159,8 @@ impl RunRecord {
             left_out: self.saved.as_ref().map(|saved| saved.left_out.clone()).unwrap_or_default(),
             time_limit: self.time_limit,
             worked_seconds: self.worked_until(now).as_secs(),
-            working_since: (self.phase == Phase::Working)
+            working_since: self
+                .uses_time()
                 .then(|| Time::from_millis(self.since.millis() - self.worked.as_millis() as i64)),
             warning: self.warning.clone(),
             created: self.created,

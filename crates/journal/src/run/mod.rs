@@ -5,7 +5,7 @@ mod meaning;
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    ApprovalId, Check, Comment, MessageId, Model, Phase, Priority, RunId, SessionId, Stage, TaskId,
+    ApprovalId, Check, Comment, LogEntry, MessageId, Model, Phase, Priority, RunId, SessionId, Stage, TaskId,
     TaskOptions, Time,
 };
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,9 @@ pub struct RunRecord {
     pub follows: Option<SessionId>,
     /// It is to start whatever the queue's settings.
     pub at_once: bool,
+    /// Its agent may only read, until its plan is approved.
+    pub planning: bool,
+    pub plan: Option<String>,
 
     pub phase: Phase,
     /// When it entered this phase.
@@ -70,6 +73,11 @@ pub struct RunRecord {
     pub worked: Duration,
     /// What its task's file has yet to be told.
     pub unwritten: Option<Vec<Comment>>,
+    /// What goes into the activity log when it is saved.
+    #[serde(skip)]
+    pub deeds: Vec<LogEntry>,
+    /// Who last decided on it: by a merge, an override or the approval of its plan.
+    pub decider: String,
 
     pub workspace: Option<Workspace>,
     /// Present if it works in the user's checkout. It then has no `workspace`.
@@ -142,6 +150,10 @@ pub enum Flag {
     Prerequisite,
     /// The agent is in the middle of a turn, at a dialog. It keeps its slot.
     Dialog,
+    /// The agent is in the middle of a turn, and shows no progress. It keeps its slot, and its time runs.
+    Stalled,
+    /// The agent's plan waits for a person.
+    Plan,
     /// The agent ended its turn without finishing.
     Unfinished,
     /// Its work could not be committed, failed the check, or could not land.

@@ -4,67 +4,13 @@ use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Published};
-use crate::{Time, text::one_line};
+use super::{Activity, AgentEvent, Ending, Published, Report, Request, Subagent, Tool};
+use crate::{Question, Time, Usage};
 
 /// How long a witness that spoke after the latest hook must hold its view to overrule it.
-const FRESH_PATIENCE: Duration = Duration::from_secs(2);
+const FRESH_PATIENCE: Duration = Duration::from_millis(1500);
 /// The same for a witness that has not spoken since, and may only be lagging.
 const STALE_PATIENCE: Duration = Duration::from_secs(10);
-
-/// One hook, in the vocabulary that all agents share.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Report {
-    pub conversation: Option<String>,
-    pub transcript: Option<PathBuf>,
-    pub from_subagent: bool,
-    pub event: AgentEvent,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum AgentEvent {
-    Ready,
-    Prompt(String),
-    ToolStarted(Tool),
-    ToolEnded(Tool),
-    /// Every tool call so far has ended, refused ones too.
-    ToolsEnded,
-    /// `hidden`: the terminal shows no dialog for as long as the hook waits.
-    Permission {
-        tool: Tool,
-        text: String,
-        hidden: bool,
-    },
-    /// A question in a dialog, which holds up the turn.
-    Question {
-        tool: Tool,
-        text: String,
-    },
-    /// A question that the agent does not wait on.
-    QuestionInPassing(String),
-    SubagentStarted(String, Subagent),
-    SubagentEnded(String),
-    /// The turn stops until a subagent reports back.
-    Paused,
-    TurnEnded {
-        ending: Ending,
-        background_commands: bool,
-    },
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Tool {
-    pub name: String,
-    /// One line on this call. It also matches a request to its call, since requests carry no id.
-    pub summary: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Subagent {
-    pub kind: String,
-    /// Its CLI ends a turn without waiting for it, so only its own end says that it is done.
-    pub outlasts_turn: bool,
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -74,44 +20,6 @@ pub enum Turn {
     Running,
     Paused,
     Ended(Ending),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    /// With the agent's last words.
-    Said(String),
-    Failed(String),
-    Limited(String),
-    /// With how we know.
-    Interrupted(String),
-}
-
-/// Something that holds up the turn until a person answers.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Request {
-    /// The number of the hook that brought it.
-    pub seq: u64,
-    pub tool: Tool,
-    pub text: String,
-    pub is_question: bool,
-    pub from_subagent: bool,
-    /// The terminal shows no dialog for as long as the hook waits.
-    pub hidden: bool,
-    /// The hook no longer waits, so only a key can answer.
-    pub released: bool,
-    /// The CLI has been seen to wait on it.
-    pub confirmed: bool,
-}
-
-impl Request {
-    pub(super) fn reason(&self) -> String {
-        if self.is_question {
-            format!("Needs you: it asks “{}”", one_line(&self.text, 300))
-        } else {
-            format!("Needs your approval: {}", self.tool.summary)
-        }
-    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -129,9 +37,17 @@ pub struct Heard {
     pub turns: u64,
     pub tools: Vec<Tool>,
     pub requests: Vec<Request>,
-    pub question: Option<String>,
+    /// Asked in passing.
+    pub questions: Vec<Question>,
     pub subagents: BTreeMap<String, Subagent>,
     pub background_commands: bool,
+    pub usage: Option<Usage>,
+    /// What the agent calls the conversation.
+    pub title: Option<String>,
+    pub doubt: Option<String>,
+    pub fault: Option<String>,
+    /// When the latest report came.
+    pub latest: Time,
     /// When the turn or the requests last changed.
     pub changed: Time,
     /// When a request was last settled. A dialog seen before then may be that request's.
@@ -143,7 +59,17 @@ impl Heard {
     #[must_use]
     pub fn relaunched(&self) -> Self {
         let (conversation, transcript) = (self.conversation.clone(), self.transcript.clone());
-        Self { conversation, transcript, prompted: self.prompted, turns: self.turns, ..Self::default() }
+        let (prompted, turns, usage) = (self.prompted, self.turns, self.usage.clone());
+        Self { conversation, transcript, prompted, turns, usage, ..Self::default() }
+    }
+
+    pub fn forget_conversation(&mut self) {
+        (self.conversation, self.transcript, self.prompted) = (None, None, false);
+    }
+
+    /// Those of its dialog, or else those that it asked in passing.
+    pub fn open_questions(&self) -> &[Question] {
+        self.requests.iter().find(|it| it.is_question()).map_or(&self.questions, |it| &it.questions)
     }
 
     /// Whether a hook comes from this session's agent, and not from another CLI that the agent started.
@@ -155,7 +81,8 @@ impl Heard {
 
     pub fn hear(&mut self, seq: u64, at: Time, sender: u32, report: Report) {
         self.sender.get_or_insert(sender);
-        self.ready = true;
+        self.ready |= !matches!(report.event, AgentEvent::Doubt(_) | AgentEvent::Fault(_));
+        self.latest = at;
         if !report.from_subagent {
             if report.conversation.is_some() && report.conversation != self.conversation {
                 (self.conversation, self.prompted) = (report.conversation, false);
@@ -166,21 +93,11 @@ impl Heard {
     }
 
     pub fn apply(&mut self, seq: u64, at: Time, from_subagent: bool, event: AgentEvent) {
-        let request = |tool, text, is_question, hidden| Request {
-            seq,
-            tool,
-            text,
-            is_question,
-            from_subagent,
-            hidden,
-            released: false,
-            confirmed: false,
-        };
         match event {
-            AgentEvent::Ready => {}
+            AgentEvent::Ready | AgentEvent::Progress => {}
             AgentEvent::Prompt(_) | AgentEvent::Paused | AgentEvent::TurnEnded { .. } if from_subagent => {}
             AgentEvent::Prompt(_) => {
-                (self.prompted, self.question) = (true, None);
+                (self.prompted, self.questions) = (true, Vec::new());
                 self.begin_turn(at);
             }
             AgentEvent::ToolStarted(tool) => {
@@ -196,9 +113,11 @@ impl Heard {
                 }
             }
             AgentEvent::ToolsEnded => self.tools.clear(),
-            AgentEvent::Permission { tool, text, hidden } => self.ask(request(tool, text, false, hidden), at),
-            AgentEvent::Question { tool, text } => self.ask(request(tool, text, true, false), at),
-            AgentEvent::QuestionInPassing(text) => self.question = Some(text),
+            AgentEvent::Asks(request) => {
+                self.requests.push(Request { seq, from_subagent, ..request });
+                self.changed = at;
+            }
+            AgentEvent::AsksInPassing(questions) => self.questions = questions,
             AgentEvent::SubagentStarted(id, subagent) => drop(self.subagents.insert(id, subagent)),
             AgentEvent::SubagentEnded(id) => drop(self.subagents.remove(&id)),
             AgentEvent::Paused => (self.turn, self.changed) = (Turn::Paused, at),
@@ -206,6 +125,10 @@ impl Heard {
                 self.background_commands = background_commands;
                 self.end_turn(ending, at);
             }
+            AgentEvent::Spent(usage) => self.usage.get_or_insert_default().add(&usage),
+            AgentEvent::Titled(title) => self.title = Some(title),
+            AgentEvent::Doubt(doubt) => self.doubt = Some(doubt),
+            AgentEvent::Fault(fault) => self.fault = Some(fault),
         }
     }
 
@@ -273,11 +196,6 @@ impl Heard {
         } else {
             self.changed + STALE_PATIENCE
         }
-    }
-
-    fn ask(&mut self, request: Request, at: Time) {
-        self.requests.push(request);
-        self.changed = at;
     }
 
     fn forget_call(&mut self, tool: &Tool) {

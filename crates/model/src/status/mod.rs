@@ -4,15 +4,19 @@
 //! What a CLI publishes (a status file, its title, its screen) is complete but lags. So hooks are believed
 //! at once, and the other witnesses overrule them only after disagreeing for a while.
 
+mod explanation;
 mod heard;
+mod report;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
+pub use explanation::*;
 pub use heard::*;
+pub use report::*;
 
-use crate::{State, Time, text::one_line};
+use crate::{Question, State, Time, text::one_line};
 
 /// How long a CLI may show nothing that we know before we ask a person to look.
 const STARTUP_PATIENCE: Duration = Duration::from_secs(20);
@@ -47,7 +51,7 @@ pub enum Activity {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Sight {
     pub composer: Composer,
-    /// What a start-up dialog asks, completing "It asks …".
+    /// A dialog that no report tells of, completing "Needs you: …".
     pub dialog: Option<String>,
     pub changed: Time,
 }
@@ -67,6 +71,8 @@ pub struct Status {
     pub reason: String,
     /// No turn is under way or about to be: what the last one said is final.
     pub at_rest: bool,
+    /// Whose word decided, and why.
+    pub because: (Witness, &'static str),
     /// When the same evidence would give another answer.
     pub recheck: Option<Time>,
 }
@@ -82,40 +88,64 @@ pub fn weigh(witnesses: &Witnesses) -> Status {
     let limited = matches!(heard.turn, Turn::Ended(Ending::Limited(_)));
     let begun = heard.ready || sight.composer != Composer::Absent;
 
-    let (state, reason, at_rest) = if let Some(request) = heard.requests.first() {
-        (State::Waiting, request.reason(), false)
-    } else if let Some(dialog) = sight.dialog.as_ref().filter(|_| !begun) {
-        (State::Waiting, format!("Needs you: it asks {dialog}."), false)
+    let mut at_rest = false;
+    let (state, reason, because) = if let Some(request) = heard.requests.iter().find(|it| !it.ruled) {
+        (
+            State::Waiting,
+            request.reason(),
+            (Witness::Reports, "It has made a request, and nothing shows an answer yet."),
+        )
+    } else if let Some(request) = heard.requests.first() {
+        let because = "It has made a request, which is being answered without a person.";
+        (State::Working, format!("Working: {}", request.tool.summary), (Witness::Reports, because))
+    } else if let Some(dialog) = &sight.dialog {
+        let because = "Its screen shows a dialog, of which it reports nothing.";
+        (State::Waiting, format!("Needs you: {dialog}."), (Witness::Screen, because))
     } else if let Some(waiting) =
         says(Activity::Waiting).filter(|it| !limited && has_come(heard.believes(it)))
     {
-        (State::Waiting, format!("Needs you: {} says that a dialog is open.", waiting.source), false)
+        let because = "It has kept showing that it waits, and no report says for what.";
+        let reason = format!("Needs you: {} says that a dialog is open.", waiting.source);
+        (State::Waiting, reason, (Witness::Signs, because))
     } else if !begun && has_come(sight.changed + STARTUP_PATIENCE) {
-        (State::Waiting, "Needs you: it has not started, and its screen is not one we know.".into(), false)
+        let because = "It has reported nothing, and its screen has been still for 20 seconds.";
+        let reason = "Needs you: it has not started, and its screen is not one we know.";
+        (State::Waiting, reason.into(), (Witness::Screen, because))
     } else if !begun || (heard.turn == Turn::None && awaiting_receipt) {
-        (State::Starting, "Starting.".into(), false)
+        let because = "It runs, and has yet to show that it is ready or to take its first message.";
+        (State::Starting, "Starting.".into(), (Witness::Process, because))
     } else if heard.turn == Turn::Paused || heard.subagents.values().any(|subagent| subagent.outlasts_turn) {
-        (State::Working, "Waiting for its subagents.".into(), false)
+        let because = "A subagent has started, and has not ended.";
+        (State::Working, "Waiting for its subagents.".into(), (Witness::Reports, because))
     } else if heard.turn == Turn::Running {
         let doing = heard.tools.last().map_or("Working.".into(), |tool| format!("Working: {}", tool.summary));
-        (State::Working, doing, false)
+        (
+            State::Working,
+            doing,
+            (Witness::Reports, "A turn has begun, and no witness shows that it has ended."),
+        )
     } else if let Some(busy) = says(Activity::Busy) {
-        (State::Working, format!("Working, according to {}.", busy.source), false)
+        let because = "No turn is known to be under way, but it shows that it is busy.";
+        (State::Working, format!("Working, according to {}.", busy.source), (Witness::Signs, because))
     } else if awaiting_receipt {
-        (State::Working, "Taking a message.".into(), false)
+        let because = "A message has been typed, and it has not confirmed that yet.";
+        (State::Working, "Taking a message.".into(), (Witness::Outbox, because))
     } else {
         let (state, reason) = resting(heard);
-        (state, reason, true)
+        at_rest = true;
+        (state, reason, (Witness::Reports, "No turn is under way, and no witness says that it is busy."))
     };
-    Status { state, reason, at_rest, recheck }
+    Status { state, reason, at_rest, because, recheck }
 }
 
 fn resting(heard: &Heard) -> (State, String) {
     let short = |text: &str| one_line(text, 300);
-    match (&heard.turn, &heard.question) {
+    match (&heard.turn, heard.questions.as_slice()) {
         (Turn::Ended(Ending::Limited(text)), _) => (State::Limited, format!("Usage limit: {}", short(text))),
         (Turn::Ended(Ending::Failed(text)), _) => (State::Idle, format!("Its turn failed: {}", short(text))),
-        (_, Some(question)) => (State::Waiting, format!("Needs you: it asks “{}”", short(question))),
+        (_, asked @ [_, ..]) => {
+            (State::Waiting, format!("Needs you: it asks “{}”", short(&Question::all_text(asked))))
+        }
         (Turn::Ended(Ending::Said(words)), _) => (State::Idle, format!("Its turn ended: {}", short(words))),
         (Turn::Ended(Ending::Interrupted(how)), _) => {
             (State::Idle, format!("Its turn was interrupted: {how}."))

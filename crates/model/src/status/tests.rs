@@ -7,11 +7,11 @@ fn second(n: i64) -> Time {
 }
 
 fn tool() -> Tool {
-    Tool { name: "Bash".into(), summary: "touch x".into() }
+    Tool::new("Bash", crate::ToolKind::Command, "touch x")
 }
 
 fn permission(hidden: bool) -> AgentEvent {
-    AgentEvent::Permission { tool: tool(), text: "touch x".into(), hidden }
+    AgentEvent::Asks(Request { tool: tool(), text: "touch x".into(), hidden, ..Request::default() })
 }
 
 fn said(words: &str) -> AgentEvent {
@@ -19,7 +19,7 @@ fn said(words: &str) -> AgentEvent {
 }
 
 fn report(conversation: &str, event: AgentEvent) -> Report {
-    Report { conversation: Some(conversation.into()), transcript: None, from_subagent: false, event }
+    Report { conversation: Some(conversation.into()), ..Report::of(event) }
 }
 
 /// A prompt and then these events, all at second 10.

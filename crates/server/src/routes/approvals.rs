@@ -1,4 +1,4 @@
-use agentboard_model::{Answer, Approval, ApprovalId, Scope};
+use agentboard_model::{AllowAll, AllowedAll, Answer, Approval, ApprovalId, Scope};
 use axum::Json;
 use utoipa_axum::routes;
 
@@ -6,7 +6,7 @@ use super::Routes;
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_approvals)).routes(routes!(get_approval, answer))
+    Routes::new().routes(routes!(list_approvals, allow_all)).routes(routes!(get_approval, answer))
 }
 
 /// The pending ones, oldest first.
@@ -30,5 +30,12 @@ async fn answer(
     Body(answer): Body<Answer>,
 ) -> Reply<Approval> {
     caller.require(Scope::ApprovalsAnswer)?;
-    Ok(Json(app.engine.sessions.answer(&id, answer).await?))
+    Ok(Json(app.engine.sessions.answer(&caller, &id, answer).await?))
+}
+
+/// Allows those of the named ones that are neither dangerous, nor about trust or a plan.
+#[utoipa::path(post, path = "/api/approvals", request_body = AllowAll, responses((status = OK, body = AllowedAll)))]
+async fn allow_all(app: State, caller: Caller, Body(seen): Body<AllowAll>) -> Reply<AllowedAll> {
+    caller.require(Scope::ApprovalsAnswer)?;
+    Ok(Json(app.engine.sessions.allow_all(&caller, seen).await?))
 }

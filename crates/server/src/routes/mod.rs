@@ -1,12 +1,15 @@
 //! The API's routes, one file per subject. The OpenAPI schema is made from the same declarations.
 
+mod activity;
+mod agents;
 mod approvals;
 mod daemon;
 mod files;
+mod folders;
 mod live;
-mod machine;
 mod projects;
 mod review;
+mod rules;
 mod runs;
 mod sessions;
 mod sign_in;
@@ -16,7 +19,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-use agentboard_model::{Error, VERSION};
+use agentboard_model::{Deed, Error, VERSION};
 use axum::{
     Json, Router,
     extract::DefaultBodyLimit,
@@ -42,7 +45,7 @@ const MAX_BODY_BYTES: usize = 16 << 20;
 type Routes = OpenApiRouter<Arc<App>>;
 
 #[derive(utoipa::OpenApi)]
-#[openapi(components(schemas(Error)))]
+#[openapi(components(schemas(Error, Deed)))]
 struct Shared;
 
 pub fn router(app: Arc<App>) -> Router {
@@ -71,7 +74,8 @@ fn guarded() -> Routes {
     let subjects = [
         daemon::routes,
         live::routes,
-        machine::routes,
+        agents::routes,
+        folders::routes,
         projects::routes,
         tasks::routes,
         runs::routes,
@@ -80,6 +84,8 @@ fn guarded() -> Routes {
         sessions::routes,
         terminal::routes,
         approvals::routes,
+        rules::routes,
+        activity::routes,
         tokens::routes,
         sign_in::routes,
     ];

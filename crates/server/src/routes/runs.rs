@@ -1,6 +1,6 @@
 //! What can be asked of a task's run.
 
-use agentboard_model::{Output, Recheck, Retry, Run, Scope, Task, review::Merge};
+use agentboard_model::{Output, PlanApproval, Recheck, Retry, Run, Scope, Task, review::Merge};
 use axum::{Json, extract::rejection::JsonRejection};
 use utoipa_axum::routes;
 
@@ -15,6 +15,7 @@ pub fn routes() -> Routes {
         .routes(routes!(start_task))
         .routes(routes!(stop_task))
         .routes(routes!(retry_task))
+        .routes(routes!(approve_plan))
         .routes(routes!(check_task))
         .routes(routes!(merge_task))
         .routes(routes!(resolve_task))
@@ -67,6 +68,23 @@ async fn retry_task(
     task.after(&app, app.engine.runs.retry(&caller, &task.address(), retry).await).await
 }
 
+/// Approves its agent's plan, and queues the work.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/approve-plan", params(Which), request_body = Option<PlanApproval>,
+    responses((status = OK, body = Task)))]
+async fn approve_plan(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    body: Result<Option<Json<PlanApproval>>, JsonRejection>,
+) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(
+        &app,
+        app.engine.runs.approve_plan(&caller, &task.address(), body?.unwrap_or_default().0).await,
+    )
+    .await
+}
+
 /// Commits the work as it is and starts the check again, or overrides it.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/check", params(Which), request_body = Recheck,
     responses((status = OK, body = Task)))]
@@ -77,7 +95,7 @@ async fn check_task(
     Body(recheck): Body<Recheck>,
 ) -> Reply<Task> {
     caller.require(if recheck.overridden.is_some() { Scope::TasksMerge } else { Scope::TasksControl })?;
-    task.after(&app, app.engine.runs.recheck(&task.address(), recheck).await).await
+    task.after(&app, app.engine.runs.recheck(&caller, &task.address(), recheck).await).await
 }
 
 /// Answers once the work has landed, or with the cause.
@@ -90,7 +108,7 @@ async fn merge_task(
     body: Result<Option<Json<Merge>>, JsonRejection>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.merge(&task.address(), body?.unwrap_or_default().0).await).await
+    task.after(&app, app.engine.runs.merge(&caller, &task.address(), body?.unwrap_or_default().0).await).await
 }
 
 /// Has its agent resolve the conflicts between its finished work and the target.
@@ -104,7 +122,7 @@ async fn resolve_task(app: State, caller: Caller, Path(task): Path<Which>) -> Re
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/accept", params(Which), responses((status = OK, body = Task)))]
 async fn accept_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.accept(&task.address()).await).await
+    task.after(&app, app.engine.runs.accept(&caller, &task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/discard", params(Which), responses((status = OK, body = Task)))]

@@ -1,6 +1,6 @@
 use agentboard_model::{
-    Message, MessageId, NewMessage, NewSession, Restart, Scope, Session, SessionId, SessionMove,
-    TimelineEntry,
+    Message, MessageId, NewMessage, NewSession, Replies, Restart, Scope, Session, SessionChange, SessionId,
+    SessionMove, TimelineEntry, status::Explanation,
 };
 use axum::{Json, extract::rejection::JsonRejection};
 use serde::Deserialize;
@@ -13,7 +13,10 @@ use crate::http::{Body, Caller, Path, Query, Reply, State};
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_sessions, start_session))
-        .routes(routes!(get_session, remove_session))
+        .routes(routes!(get_session, change_session, remove_session))
+        .routes(routes!(explain_session))
+        .routes(routes!(interrupt_session))
+        .routes(routes!(answer_questions))
         .routes(routes!(stop_session))
         .routes(routes!(restart_session))
         .routes(routes!(get_timeline))
@@ -43,6 +46,44 @@ async fn start_session(app: State, caller: Caller, Body(new): Body<NewSession>) 
 #[utoipa::path(get, path = "/api/sessions/{id}", params(Which), responses((status = OK, body = Session)))]
 async fn get_session(app: State, Path(Which { id }): Path<Which>) -> Reply<Session> {
     Ok(Json(app.engine.sessions.get(&id).await?))
+}
+
+#[utoipa::path(patch, path = "/api/sessions/{id}", params(Which), request_body = SessionChange,
+    responses((status = OK, body = Session)))]
+async fn change_session(
+    app: State,
+    caller: Caller,
+    Path(Which { id }): Path<Which>,
+    Body(change): Body<SessionChange>,
+) -> Reply<Session> {
+    caller.require(Scope::SessionsControl)?;
+    Ok(Json(app.engine.sessions.change(&id, change).await?))
+}
+
+/// What each witness saw, and why that gave its state.
+#[utoipa::path(get, path = "/api/sessions/{id}/explanation", params(Which), responses((status = OK, body = Explanation)))]
+async fn explain_session(app: State, caller: Caller, Path(Which { id }): Path<Which>) -> Reply<Explanation> {
+    Ok(Json(app.engine.sessions.explain(&caller, &id).await?))
+}
+
+/// Asks its agent to end the turn that is under way.
+#[utoipa::path(post, path = "/api/sessions/{id}/interrupt", params(Which), responses((status = OK, body = Session)))]
+async fn interrupt_session(app: State, caller: Caller, Path(Which { id }): Path<Which>) -> Reply<Session> {
+    caller.require(Scope::SessionsControl)?;
+    Ok(Json(app.engine.sessions.interrupt(&id).await?))
+}
+
+/// Answers its `questions`.
+#[utoipa::path(post, path = "/api/sessions/{id}/answers", params(Which), request_body = Replies,
+    responses((status = OK, body = Session)))]
+async fn answer_questions(
+    app: State,
+    caller: Caller,
+    Path(Which { id }): Path<Which>,
+    Body(replies): Body<Replies>,
+) -> Reply<Session> {
+    caller.require(Scope::ApprovalsAnswer)?;
+    Ok(Json(app.engine.sessions.reply(&caller, &id, replies).await?))
 }
 
 /// Forgets a session that has ended, with its output.

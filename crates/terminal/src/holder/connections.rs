@@ -70,7 +70,7 @@ pub fn control(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
             let remains = state.emulator.is_full_screen().then(|| state.remains());
             state.stopping.get_or_insert(remains);
             drop(state);
-            process::end_descendants(&shared.launch.spared);
+            process::end_descendants(shared.pid, &shared.launch.spared);
             return Ok(());
         }
     };

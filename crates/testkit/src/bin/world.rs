@@ -40,9 +40,7 @@ fn main() -> io::Result<()> {
     let rules =
         wish.script.into_iter().map(|(text, steps)| (&*text.leak(), steps.into_iter().map(step).collect()));
     let (model, mut world) = (ScriptedModel::start(rules), World::new(wish.binary));
-    for agent in
-        [RealAgent::Claude, RealAgent::Codex].into_iter().filter(|it| wish.agents.contains(&it.name().into()))
-    {
+    for agent in RealAgent::ALL.into_iter().filter(|it| wish.agents.contains(&it.name().into())) {
         world.install_agent(agent, &model, wish.trusted.unwrap_or(true));
     }
     let env: BTreeMap<_, _> =

@@ -9,12 +9,7 @@ use serde_json::{Value, json};
 use super::{Scripted, Step, Turn, event_stream, items, new_id, refusal};
 
 pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
-    // A request for a title repeats the user's words, and offers no tools.
-    let step = if items(&request["tools"]).next().is_some() {
-        script.next(&request, turn(&request))
-    } else {
-        Step::Say("OK")
-    };
+    let step = script.next(&request, turn(&request), items(&request["tools"]).next().is_some());
     let tool = |name, input| json!({"type": "tool_use", "id": new_id("toolu"), "name": name, "input": input});
     let block = match step {
         Step::Say(text) => json!({"type": "text", "text": text}),

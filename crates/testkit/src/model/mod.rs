@@ -1,19 +1,21 @@
-//! A model that follows a script, served in the wire formats of Anthropic and OpenAI.
+//! A model that follows a script, served in the wire formats of Anthropic, OpenAI and Google.
 //!
 //! A script is a list of rules. The first whose text occurs in the user's latest message applies, and each
 //! tool result since that message moves it one step on. Where none applies, the model says "OK".
 
 mod anthropic;
+mod chat;
+mod gemini;
 mod openai;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use axum::{
     Json, Router,
     extract::{DefaultBodyLimit, State},
     http::StatusCode,
     response::{IntoResponse, Response},
-    routing::post,
+    routing::{get, post},
 };
 use parking_lot::{Condvar, Mutex};
 use serde_json::{Value, json};
@@ -28,7 +30,7 @@ pub enum Step {
     Run(&'static str),
     /// The same, in the way that makes the CLI ask for permission.
     Ask(&'static str),
-    /// Call the tool whose name ends so. A `file_path` of `{linked}` is the file that the message links to.
+    /// Call this tool. In its input, `{linked}` is the file that the message links to.
     Call(&'static str, Value),
     /// Fail with this HTTP status.
     Error(u16),
@@ -55,6 +57,7 @@ pub struct ScriptedModel {
 
 struct Script {
     rules: Vec<(&'static str, Vec<Step>)>,
+    folder: Mutex<String>,
     prompts: Mutex<Vec<Prompt>>,
     results: Mutex<Vec<String>>,
     prompted: Condvar,
@@ -72,6 +75,7 @@ impl ScriptedModel {
         let rules = rules.into_iter().collect();
         let script = Arc::new(Script {
             rules,
+            folder: Mutex::default(),
             prompts: Mutex::default(),
             results: Mutex::default(),
             prompted: Condvar::new(),
@@ -80,6 +84,11 @@ impl ScriptedModel {
             .route("/v1/messages", post(anthropic::serve))
             .route("/v1/messages/count_tokens", post(async || Json(json!({"input_tokens": 100}))))
             .route("/v1/responses", post(openai::serve))
+            .route("/v1/chat/completions", post(chat::serve))
+            .route("/v1beta/models/{call}", post(gemini::serve))
+            // As Ollama and LM Studio list their models.
+            .route("/api/tags", get(async || Json(json!({"models": [{"name": "scripted:latest"}]}))))
+            .route("/v1/models", get(async || Json(json!({"object": "list", "data": [{"id": "scripted"}]}))))
             .layer(DefaultBodyLimit::disable())
             .with_state(script.clone());
         let server =
@@ -88,6 +97,11 @@ impl ScriptedModel {
         let url = format!("http://{}", listener.local_addr().unwrap());
         server.spawn(async { axum::serve(listener, router).await });
         Self { url, script, _server: server }
+    }
+
+    /// Says what `{folder}` stands for in a call's input.
+    pub fn works_in(&self, folder: &Path) {
+        *self.script.folder.lock() = folder.display().to_string();
     }
 
     /// The turns opened by a message that holds `text`.
@@ -109,14 +123,19 @@ impl ScriptedModel {
 }
 
 impl Script {
-    fn next(&self, request: &Value, turn: Turn) -> Step {
+    /// A CLI's own requests, such as for a title, repeat the user's words but offer no tools.
+    fn next(&self, request: &Value, turn: Turn, has_tools: bool) -> Step {
+        if turn.text.contains("Reply with a title") {
+            return Step::Say("A model's title");
+        } else if !has_tools {
+            return Step::Say("Its own title");
+        }
         let steps = self.rules.iter().find(|(text, _)| turn.text.contains(text)).map(|(_, steps)| steps);
         let mut step = steps.and_then(|steps| steps.get(turn.results.len())).cloned();
         let linked = turn.text.split_once("](").and_then(|(_, rest)| Some(rest.split_once(')')?.0));
-        if let Some(Step::Call(_, input)) = &mut step
-            && input["file_path"] == "{linked}"
-        {
-            input["file_path"] = json!(linked);
+        if let Some(Step::Call(_, input)) = &mut step {
+            let filled = input.to_string().replace("{linked}", linked.unwrap_or_default());
+            *input = serde_json::from_str(&filled.replace("{folder}", &self.folder.lock())).unwrap();
         }
         match turn.results.last() {
             Some(result) => self.results.lock().push(result.clone()),
@@ -143,6 +162,12 @@ fn new_id(prefix: &str) -> String {
 fn event_stream(events: &[Value]) -> Response {
     let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
     ([("content-type", "text/event-stream")], events.iter().map(frame).collect::<String>()).into_response()
+}
+
+/// Events that have no names.
+fn data_stream(events: &[String]) -> Response {
+    let frames: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
+    ([("content-type", "text/event-stream")], frames).into_response()
 }
 
 fn refusal(status: u16, kind: &str) -> Response {

@@ -10,9 +10,9 @@ pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
         .as_str()
         .is_some_and(|it| it.contains("thread_title"));
     let step = if wants_title {
-        Step::Say(r#"{"title": "Scripted"}"#)
+        Step::Say(r#"{"title": "Its own title"}"#)
     } else {
-        script.next(&request, turn(&request))
+        script.next(&request, turn(&request), true)
     };
     let item = match step {
         Step::Say(text) => {

@@ -94,6 +94,8 @@ pub enum Command {
     Start { id: TaskId },
     /// Land a task's work on its target branch
     Merge { id: TaskId },
+    /// Approve the plan of a task that was added with --plan, and have it carried out
+    Approve { id: TaskId },
     /// Have its agent resolve the conflicts with the target branch
     Resolve { id: TaskId },
     /// Mark a task done that needed no change, or whose changes are in your checkout
@@ -168,6 +170,7 @@ impl Command {
             Self::Restore { id } => (id, archiving(false)),
             Self::Start { id } => (id, TaskAction::Start),
             Self::Merge { id } => (id, TaskAction::Merge),
+            Self::Approve { id } => (id, TaskAction::ApprovePlan),
             Self::Resolve { id } => (id, TaskAction::Resolve),
             Self::Accept { id } => (id, TaskAction::Accept),
             Self::Check { id, overridden } => (id, TaskAction::Check(Recheck { overridden })),

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use agentboard_model::{AgentStatus, FolderListing, Scope};
+use agentboard_model::{FolderListing, Scope};
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -10,13 +10,7 @@ use super::Routes;
 use crate::http::{Caller, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_agents)).routes(routes!(list_folders))
-}
-
-/// Asks each agent's CLI about itself, which takes a moment.
-#[utoipa::path(get, path = "/api/agents", responses((status = OK, body = Vec<AgentStatus>)))]
-async fn list_agents(app: State) -> Json<Vec<AgentStatus>> {
-    Json(app.engine.doctor.agent_statuses().await)
+    Routes::new().routes(routes!(list_folders))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,0 +1,75 @@
+//! A worktree is trusted exactly when its repository is.
+//!
+//! Gemini CLI trusts by path, so it would ask in every worktree, and would run the prompt behind its dialog.
+//! So a launch gets a list of its own, and for a repository that is not on the user's list we ask first.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use agentboard_model::text::inert;
+use agentboard_os::{files, process};
+use serde_json::Value;
+
+use crate::{Launch, Program};
+
+const LIST_VARIABLE: &str = "GEMINI_CLI_TRUSTED_FOLDERS_PATH";
+const TRUSTED: &str = "TRUST_FOLDER";
+
+type List = BTreeMap<PathBuf, String>;
+
+pub(super) fn equip(home: &Path, launch: &Launch, program: &mut Program) -> io::Result<()> {
+    let users =
+        program.environment.get(LIST_VARIABLE).map_or(home.join("trustedFolders.json"), PathBuf::from);
+    let (mut list, own) = (read(&users).unwrap_or_default(), launch.folder.join("trustedFolders.json"));
+    let settings = fs::read(home.join("settings.json")).ok().and_then(|it| serde_json::from_slice(&it).ok());
+    let never_asks = settings.is_some_and(|it: Value| it["security"]["folderTrust"]["enabled"] == false)
+        || program.environment.get("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|it| it == "true");
+    let is_trusted = never_asks || trusts(&list, launch.repository);
+
+    list.extend([launch.dir, launch.files].map(|folder| (folder.to_owned(), TRUSTED.into())));
+    files::write_private(&own, serde_json::to_vec(&list)?)?;
+    program.environment.set(LIST_VARIABLE, own);
+    program.command.push(format!("--include-directories={}", launch.files.display()));
+    if !is_trusted {
+        let ask = [launch.binary, Path::new("gemini-trust"), &users, launch.repository, Path::new("--")];
+        program.command.splice(..0, ask.map(|word| word.display().to_string()));
+    }
+    Ok(())
+}
+
+/// Asks in the terminal, adds the repository to the user's list as Gemini CLI would, and becomes `command`.
+pub fn ask(list_file: &Path, repository: &Path, command: &[String]) -> io::Result<()> {
+    let shown = inert(&repository.display().to_string());
+    println!(
+        "Trust this repository in Gemini CLI?\n\n  {shown}\n\nIts settings can then run code without asking."
+    );
+    println!("Enter trusts it, with its worktrees. Ctrl+C exits.");
+    let mut answer = String::new();
+    if io::stdin().read_line(&mut answer)? == 0 || !["", "y", "yes"].contains(&answer.trim()) {
+        return Err(io::Error::other("it was not trusted"));
+    }
+    // A list that we cannot read, such as one with comments, is left as it is.
+    if let Ok(mut list) = read(list_file) {
+        list.insert(repository.to_owned(), TRUSTED.into());
+        files::write_private(list_file, serde_json::to_vec_pretty(&list)?)?;
+    }
+    println!("\x1b[2J\x1b[H");
+    Err(process::become_program(command))
+}
+
+fn read(file: &Path) -> io::Result<List> {
+    Ok(serde_json::from_str(&files::read_if_present(file)?.unwrap_or("{}".into()))?)
+}
+
+/// The longest path that holds the folder decides.
+fn trusts(list: &List, folder: &Path) -> bool {
+    let holds = |(path, level): &(&PathBuf, &String)| {
+        let path = path.parent().filter(|_| *level == "TRUST_PARENT").unwrap_or(path);
+        fs::canonicalize(path).is_ok_and(|path| folder.starts_with(path))
+    };
+    let deciding = list.iter().filter(holds).max_by_key(|(path, _)| path.as_os_str().len());
+    deciding.is_some_and(|(_, level)| level.starts_with("TRUST_"))
+}

@@ -1,0 +1,94 @@
+//! Sessions, for people.
+
+use agentboard_model::{Question, Session, State, TimelineEntry, status::Explanation, text::one_line};
+use anstyle::Style;
+
+use crate::{
+    commands::Context,
+    output::{self, BAD, BOLD, DIM, NEEDS_YOU, PLAIN, WORKING},
+};
+
+pub fn started(context: &Context, session: &Session) {
+    session.warning.clone().into_iter().for_each(output::warn);
+    context.show(session, |session| {
+        output::say(&session.id);
+        output::hint(format!("Open it with `agentboard session attach {}`; Ctrl+Q detaches.", session.id));
+    });
+}
+
+fn state(session: &Session) -> (Style, String) {
+    match session.state {
+        State::Waiting => (NEEDS_YOU, "needs you".into()),
+        state if session.failed => (BAD, state.to_string()),
+        state @ (State::Starting | State::Working) => (WORKING, state.to_string()),
+        state @ State::Limited => (BAD, state.to_string()),
+        state @ State::Idle => (PLAIN, state.to_string()),
+        state @ State::Exited => (DIM, state.to_string()),
+    }
+}
+
+pub fn table(sessions: &[Session]) {
+    if sessions.is_empty() {
+        return output::hint("No sessions yet. Start one: `agentboard session start`.");
+    }
+    let row = |it: &Session| {
+        [
+            (BOLD, it.id.to_string()),
+            state(it),
+            (PLAIN, it.agent.clone()),
+            (PLAIN, it.title.clone()),
+            (DIM, it.reason.clone()),
+        ]
+    };
+    output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], sessions.iter().map(row));
+}
+
+pub fn details(session: &Session) {
+    let outbox: Vec<String> =
+        session.outbox.iter().map(|it| format!("“{}” {}", one_line(&it.text, 60), it.reason)).collect();
+    output::fields(&[
+        ("Session", Some(format!("{}  {}", session.id, session.title))),
+        ("State", Some(format!("{}, since {}", state(session).1, session.since))),
+        ("Reason", Some(session.reason.clone())),
+        ("Asks", (!session.questions.is_empty()).then(|| questions(&session.questions))),
+        ("Agent", Some(session.agent.clone())),
+        ("Usage", session.usage.as_ref().map(ToString::to_string)),
+        ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
+        ("Folder", Some(session.dir.display().to_string())),
+        ("Task", session.task.as_ref().map(ToString::to_string)),
+        ("Process", session.pid.map(|pid| pid.to_string())),
+        ("Conversation", session.conversation.clone()),
+        ("Outbox", (!outbox.is_empty()).then(|| outbox.join("\n"))),
+        ("Warning", session.warning.clone()),
+    ]);
+}
+
+fn questions(questions: &[Question]) -> String {
+    let lines = |question: &Question| {
+        let options = (1..)
+            .zip(&question.options)
+            .map(|(number, it)| format!("\n  {number}. {}  {}", it.label, it.description));
+        format!("{}{}", question.text, options.collect::<String>())
+    };
+    questions.iter().map(lines).collect::<Vec<_>>().join("\n")
+}
+
+pub fn timeline(entries: &[TimelineEntry]) {
+    let row = |it: &TimelineEntry| {
+        [(DIM, it.at.to_string()), (BOLD, it.kind.to_string()), (PLAIN, one_line(&it.text, 200))]
+    };
+    output::table(["TIME", "KIND", "TEXT"], entries.iter().map(row));
+}
+
+pub fn explanation(Explanation { state, reason, decisive, because, witnesses }: &Explanation) {
+    output::fields(&[
+        ("State", Some(state.to_string())),
+        ("Reason", Some(reason.clone())),
+        ("Because", Some(because.clone())),
+    ]);
+    for testimony in witnesses {
+        let decided = if testimony.witness == *decisive { " (decided)" } else { "" };
+        let at = testimony.at.map_or(String::new(), |at| format!(", as of {at}"));
+        output::section(&format!("From {}{at}{decided}", testimony.name), &testimony.saw);
+    }
+}

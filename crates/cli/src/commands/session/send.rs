@@ -1,0 +1,87 @@
+//! Saying something to a session's agent.
+
+use agentboard_client::Client;
+use agentboard_model::{
+    Change, Error, ErrorKind, MessageState, Question, Replies, Reply, Result, SessionId, text::counted,
+};
+
+use crate::{
+    commands::{Context, deadline},
+    output::{self, Progress},
+};
+
+pub fn send(
+    client: &mut Client,
+    context: &Context,
+    id: &SessionId,
+    text: String,
+    wait: bool,
+    timeout: Option<f64>,
+) -> Result<()> {
+    let deadline = deadline(timeout.or((!wait).then_some(120.0)));
+    let concerns_it = |change: &Change| matches!(change, Change::Session { session, .. } | Change::Message { session, .. } if session == id);
+    let (mut message, progress) = (client.send_message(id, text)?, Progress::new("Sending."));
+    client.watch(deadline, concerns_it, |client| {
+        message = client.message(id, &message.id)?;
+        if message.state == MessageState::Queued {
+            progress.explain(&message.reason);
+        }
+        Ok((!message.state.is_pending()).then_some(()))
+    })?;
+    match message.state {
+        MessageState::Delivered => {}
+        MessageState::Unconfirmed => {
+            return Err(Error::failed(format!("The message may not have arrived. {}", message.reason))
+                .hint(format!("It is not sent again. Look with `agentboard session read {id}`.")));
+        }
+        _ => {
+            return Err(Error::new(
+                ErrorKind::TimedOut,
+                format!("The message is not delivered yet. {}", message.reason),
+            )
+            .hint(format!(
+                "It stays in the outbox, so do not send it again; `agentboard session show {id}` lists it."
+            )));
+        }
+    }
+    if wait {
+        let ended = client.watch(deadline, concerns_it, |client| {
+            let session = client.session(id)?;
+            progress.set(&session.reason);
+            Ok(session.at_rest.then_some(()))
+        })?;
+        ended.ok_or_else(|| {
+            Error::new(ErrorKind::TimedOut, "The message was delivered, but the turn has not ended yet.")
+        })?;
+    }
+    drop(progress);
+    context.show(&message, |message| output::say(&message.reason));
+    Ok(())
+}
+
+pub fn answer(client: &Client, context: &Context, id: &SessionId, answers: Vec<String>) -> Result<()> {
+    let questions = client.session(id)?.questions;
+    if questions.len() != answers.len() {
+        let error = format!(
+            "The session {id} has {} open, and you gave {}.",
+            counted(questions.len(), "question"),
+            counted(answers.len(), "answer")
+        );
+        return Err(Error::refused(error).hint(format!("`agentboard session show {id}` lists what it asks.")));
+    }
+    let reply = |(question, answer): (Question, String)| {
+        // An option that is itself a number means that option, and not the one in that place.
+        let is_label = question.options.iter().any(|option| option.label == answer);
+        let numbered = answer
+            .parse()
+            .ok()
+            .filter(|_| !is_label)
+            .and_then(|n: usize| question.options.get(n.checked_sub(1)?));
+        Reply { answer: numbered.map_or(answer, |option| option.label.clone()), question: question.text }
+    };
+    let replies = Replies { replies: questions.into_iter().zip(answers).map(reply).collect() };
+    context.show(&client.answer_questions(id, &replies)?, |_| {
+        replies.replies.iter().for_each(|reply| output::say(format!("Answered: {}", reply.answer)));
+    });
+    Ok(())
+}

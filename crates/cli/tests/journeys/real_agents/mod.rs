@@ -1,0 +1,54 @@
+//! The real CLIs, against the scripted model.
+
+use agentboard_testkit::{
+    RealAgent::{self, *},
+    World,
+    model::{ScriptedModel, Step, Step::*},
+};
+use serde_json::json;
+
+use crate::support::*;
+
+/// Runs each function as one test for each of the CLIs that follow it.
+macro_rules! with_clis {
+    ($($test:ident: $($cli:ident)+;)*) => {
+        $(mod $test { $(#[test] fn $cli() { super::$test(crate::real_agents::named(stringify!($cli))) })+ })*
+    };
+}
+
+mod messages;
+mod requests;
+mod runs;
+mod states;
+
+fn named(name: &str) -> RealAgent {
+    RealAgent::ALL.into_iter().find(|agent| agent.name() == name).unwrap()
+}
+
+fn setup_with_trust(
+    agent: RealAgent,
+    rules: Vec<(&'static str, Vec<Step>)>,
+    trusted: bool,
+) -> (World, ScriptedModel) {
+    let (mut world, model) = (world(), ScriptedModel::start(rules));
+    world.install_agent(agent, &model, trusted);
+    world.ok(&["project", "add", ".", "--agent", agent.name()]);
+    // It comes last, so that a test can add to it.
+    world.configure(&format!("[agents.{}]\npermissions = 'ask'", agent.name()));
+    model.works_in(&world.path(".agentboard/worktrees/shop/SHOP-1"));
+    (world, model)
+}
+
+fn setup(agent: RealAgent, rules: Vec<(&'static str, Vec<Step>)>) -> (World, ScriptedModel) {
+    setup_with_trust(agent, rules, true)
+}
+
+#[track_caller]
+fn allow(world: &World, request: &str) {
+    world.ok(&["approval", "allow", &text(&world.await_approval(request)["id"])]);
+}
+
+/// The first choice of its dialog.
+fn yes(agent: RealAgent) -> &'static str {
+    if agent == Gemini { "1. Allow once" } else { "1. Yes" }
+}

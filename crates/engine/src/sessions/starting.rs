@@ -1,0 +1,96 @@
+//! New sessions that are no run's.
+
+use agentboard_agents::{Agent, local};
+use agentboard_journal::{Errand, SessionRecord, Titled};
+use agentboard_model::{
+    CHAT, Context, Error, LocalModel, NewSession, Result, SHELL, Session, Time,
+    text::{listed, within_limit},
+};
+use agentboard_os::files;
+
+use super::{Sessions, new_id, titles};
+use crate::folders::existing_folder;
+
+impl Sessions {
+    pub async fn start(&self, new: NewSession) -> Result<Session> {
+        let dir = existing_folder(&new.dir)?;
+        let prompt = new.prompt.filter(|prompt| !prompt.trim().is_empty());
+        within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
+        let project = self.projects.holding(&dir).map(|project| project.slug);
+        let named = new.agent.or(new.local.as_ref().map(|_| CHAT.into()));
+        let mut agent = match named.or_else(|| self.projects.settings(project.as_ref()?).agent) {
+            Some(name) if name.eq_ignore_ascii_case(SHELL) => Agent::named(SHELL, &self.machine.settings()),
+            Some(name) if name == CHAT && new.local.is_some() => Agent::named(CHAT, &self.machine.settings()),
+            name => self.machine.agent(name.as_deref(), &dir).await?,
+        };
+        if new.own_terminal {
+            agent = agent.in_own_terminal();
+        }
+        let mut label = agent.label().to_owned();
+        if let Some(local) = &new.local {
+            agent = agent.with_local(local, &self.serving(local).await?)?;
+            agent.locate(&self.machine.surroundings_of(&agent).await, &dir)?;
+            label.clone_from(&local.model);
+        }
+        agent.require_limits(false)?;
+        let permissions = self.projects.permissions(project.as_deref(), &agent);
+        let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
+        let mut record = SessionRecord {
+            title: format!("{label} in {}", dir.file_name().unwrap_or(dir.as_os_str()).display()),
+            titled: Titled::ByPlace,
+            model: new.model,
+            permissions,
+            warning: billing.map(|it| it.to_string()).or(agent.permissions_warning(permissions)),
+            driver: agent.driver,
+            agent: agent.name,
+            local: new.local,
+            critical: new.critical,
+            dir,
+            project,
+            ..SessionRecord::default()
+        };
+        match new.title.filter(|title| !title.trim().is_empty()) {
+            Some(title) => titles::by_hand(&mut record, &title),
+            None => titles::by_prompt(&mut record, prompt.as_deref().unwrap_or_default()),
+        }
+        self.begin(record, prompt).await
+    }
+
+    pub(crate) async fn start_errand(&self, title: String, errand: Errand) -> Result<Session> {
+        // A CLI that is opened to sign in may ask to trust its folder, which is harmless in an empty one.
+        let dir = self.machine.home.empty();
+        files::create_private_dir(&dir).context(format!("create {}", dir.display()))?;
+        let record = SessionRecord {
+            title,
+            agent: SHELL.into(),
+            errand: Some(errand),
+            dir,
+            ..SessionRecord::default()
+        };
+        self.begin(record, None).await
+    }
+
+    async fn begin(&self, record: SessionRecord, prompt: Option<String>) -> Result<Session> {
+        let record = SessionRecord { id: new_id().into(), created: Time::now(), ..record };
+        let (id, _turn) = (record.id.clone(), self.turns.take(&record.id).await);
+        self.launch(record, prompt.map(|text| (new_id().into(), text)), None).await?;
+        self.view_if_started(&self.observe(&id).await?.record).await
+    }
+
+    /// The address of its server, if that has it. Asked for another, Ollama would download it.
+    async fn serving(&self, LocalModel { server, model }: &LocalModel) -> Result<String> {
+        let status = local::status(*server, self.machine.address_of(*server).await).await;
+        match status.problem {
+            Some(problem) => Err(problem),
+            None if status.models.iter().any(|it| it == model || *it == format!("{model}:latest")) => {
+                Ok(status.url)
+            }
+            None if status.models.is_empty() => {
+                Err(Error::not_found(format!("{} has no models.", status.label))
+                    .hint("Download one with it."))
+            }
+            None => Err(Error::not_found(format!("{} has no model `{model}`.", status.label))
+                .hint(format!("It has {}.", listed(&status.models)))),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+use super::*;
+use crate::status::Tool;
+
+/// The folder is `/w`, and `link` in it leads to a secret.
+fn place(path: &str) -> String {
+    match path.strip_prefix("/w").map_or(path, |inside| inside.trim_start_matches('/')) {
+        "link" => ".env".into(),
+        "." => String::new(),
+        path if path.starts_with("..") => format!("/{path}"),
+        path => path.into(),
+    }
+}
+
+fn request(kind: ToolKind, text: &str) -> Request {
+    let files = if kind == ToolKind::Command { Vec::new() } else { vec![text.into()] };
+    Request { tool: Tool::new("Tool", kind, text), text: text.into(), files, ..Request::default() }
+}
+
+fn owned(rules: &[&str]) -> Vec<String> {
+    rules.iter().map(ToString::to_string).collect()
+}
+
+fn command(line: &str, rules: &[&str]) -> Judgement {
+    judge(&request(ToolKind::Command, line), &owned(rules), &[], &place)
+}
+
+fn is_allowed(line: &str, rules: &[&str]) -> bool {
+    matches!(command(line, rules), Judgement::Allowed(_))
+}
+
+#[test]
+fn a_chain_is_allowed_when_every_part_is() {
+    for line in [
+        "grep -rn 'a|b; rm x' src",
+        "grep \"end$\" /w/a 2>/dev/null | head -n 3",
+        "cd /w && git status --short; git log --pretty=oneline HEAD~2\nnpm test 2>&1 || echo failed",
+        "wc -l < README # ; rm x",
+        "find . -name \\*.rs",
+        "grep if a",
+    ] {
+        assert!(is_allowed(line, READ_AND_TEST), "{line}");
+    }
+}
+
+#[test]
+fn a_rule_for_grep_allows_no_chain_pipe_redirect_or_substitution_around_it() {
+    for line in [
+        "grep a b; touch c",
+        "grep a b && touch c",
+        "grep a b | tee c",
+        "grep a b > c",
+        "grep a b >& c",
+        "grep a b & touch c",
+        "grep a b\ntouch c",
+        "grep a b\rtouch c",
+        "grep $(touch c) b",
+        "grep \"`touch c`\" b",
+        "grep a <(touch c)",
+        "grep \"$A\" b",
+        "grep $'\\x41' b",
+        "grep a .en?",
+        "grep a {b,c}",
+        "grep a <<END\n$A\nEND",
+        "(grep a b)",
+        "LD_PRELOAD=x grep a b",
+        "PATH=.; grep a b",
+        "grep() { touch c; }; grep a",
+        "./grep a b",
+        "grep 'open",
+        "",
+    ] {
+        assert!(!is_allowed(line, &["grep *"]), "{line}");
+    }
+}
+
+#[test]
+fn a_star_stands_for_no_way_out_of_the_program_or_the_folder() {
+    for line in [
+        "cat /etc/passwd",
+        "cat ../other",
+        "cat ~/notes",
+        "cat < /etc/passwd",
+        "grep -f/etc/passwd a",
+        "grep --file=/etc/passwd a",
+        "cd; cat notes",
+        "cd -; cat notes",
+        "find . -exec touch a ';'",
+        "rg --pre ./x a",
+        "git diff --output=a",
+        "git branch new",
+    ] {
+        assert!(matches!(command(line, READ_AND_TEST), Judgement::Ask(_)), "{line}");
+    }
+}
+
+#[test]
+fn danger_outranks_any_rule() {
+    for line in ["cat .e'n'v", "cat link", "rm -r -f build", "git push origin --force"] {
+        assert_eq!(command(line, &["cat *", "rm *", "git *"]), Judgement::Dangerous, "{line}");
+    }
+    let deploy = request(ToolKind::Command, "x=$(/bin/make -j2 'deploy')");
+    assert_eq!(judge(&deploy, &[], &owned(&["make deploy"]), &place), Judgement::Dangerous);
+}
+
+#[test]
+fn no_rule_allows_while_a_dangerous_one_does_not_parse() {
+    let asked = request(ToolKind::Command, "make deploy");
+    assert_eq!(judge(&asked, &owned(&["make *"]), &owned(&["make 'deploy"]), &place), Judgement::Ask(vec![]));
+}
+
+#[test]
+fn always_allowing_adds_a_rule_for_each_part_that_lacks_one() {
+    let line = "ls && echo 'a b' '*' > out.txt";
+    let Judgement::Ask(rules) = command(line, &["ls"]) else { panic!() };
+    assert_eq!(rules, ["echo 'a b' '*'", "edit: out.txt"]);
+    let rules = ["ls", &rules[0], &rules[1]];
+    assert!(is_allowed(line, &rules) && !is_allowed("echo 'a b' c", &rules));
+    assert_eq!(command("cd sub && echo a > out.txt", &[]), Judgement::Ask(vec![]));
+}
+
+#[test]
+fn a_wildcard_for_edits_covers_neither_hidden_files_nor_other_folders() {
+    let is_allowed = |path| {
+        matches!(
+            judge(&request(ToolKind::Edit, path), &owned(&["edit: **"]), &[], &place),
+            Judgement::Allowed(_)
+        )
+    };
+    assert!(is_allowed("/w/src/a.rs") && is_allowed("README"));
+    for path in ["/etc/hosts", "../a", ".git/config", "sub/.claude/settings.json", "link"] {
+        assert!(!is_allowed(path), "{path}");
+    }
+}
+
+#[test]
+fn a_rule_that_cannot_be_used_says_why() {
+    for (rule, cause) in [
+        ("grep 'a", "not one command"),
+        ("ls; pwd", "not one command"),
+        ("*", "not one command"),
+        ("git * log", "not one command"),
+        ("edit: a/***", "bad pattern"),
+        ("tool:", "names nothing"),
+        ("bash -c *", "any command"),
+        ("/usr/bin/xargs *", "any command"),
+        ("sudo make", "dangerous"),
+    ] {
+        assert!(RuleList::Everywhere.check(rule).unwrap_err().message.contains(cause), "{rule}");
+    }
+    READ_AND_TEST.iter().for_each(|rule| RuleList::Everywhere.check(rule).unwrap());
+}
+
+#[test]
+fn deep_nesting_is_left_to_a_person() {
+    for opening in ["( ", "{ ", "$(", "if ", "time { ", "a=(", "\"${a:-", "@("] {
+        assert!(!is_allowed(&format!("ls; {}ls", opening.repeat(1000)), READ_AND_TEST));
+    }
+}
+
+/// Lines that run `evil`, however it is spelled and wherever it stands among allowed commands.
+fn lines_with_evil() -> impl Strategy<Value = String> {
+    let allowed =
+        select(&["ls", "grep -r 'a;b' .", "git status", "echo \"x y\"", "npm test 2>&1", "cat a\\ b"][..]);
+    let evil =
+        select(&["evil", "evil x", "e'v'il", "\"evil\"", "\\evil", "./evil", "A=1 evil", "ev\\\nil"][..]);
+    let around = select(
+        &[
+            "OK; X",
+            "X; OK",
+            "OK && X",
+            "X || OK",
+            "OK | X",
+            "X | OK",
+            "OK |& X",
+            "OK & X",
+            "OK\nX",
+            "OK #\nX",
+            "OK;X",
+            "OK $(X)",
+            "OK \"$(X)\"",
+            "OK `X`",
+            "OK <(X)",
+            "OK >(X)",
+            "OK > $(X)",
+            "OK ${a:-$(X)}",
+            "OK $((`X`))",
+            "OK <<E\n$(X)\nE",
+            "OK <<< $(X)",
+            "A=$(X) OK",
+            "(X)",
+            "{ X; }",
+            "! X",
+            "time X",
+            "if OK; then X; fi",
+            "for a in b; do X; done",
+            "while OK; do X; done",
+            "ls() { X; }; ls",
+            "eval X",
+            "env X",
+            "OK | xargs X",
+            "find . -exec X ';'",
+            "OK \\\\\nX",
+            "OK 'a\\'; X",
+            "OK a#b; X",
+        ][..],
+    );
+    (evil, prop::collection::vec((around, allowed), 1..4)).prop_map(|(evil, layers)| {
+        let wrap = |inner: String, (around, allowed): (&str, &str)| {
+            around.replace("OK", allowed).replace('X', &inner)
+        };
+        layers.into_iter().fold(evil.to_owned(), wrap)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_chain_that_holds_a_disallowed_command_is_allowed(line in lines_with_evil()) {
+        prop_assert!(!is_allowed(&line, READ_AND_TEST), "{line}");
+    }
+}
