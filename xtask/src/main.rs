@@ -20,10 +20,10 @@ enum Task {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
     },
-    /// Measure sessions against tmux and the web app against baselines, in the same run
+    /// Measure sessions against tmux, and states and the web app against baselines, in the same run
     Bench {
         /// Only this part
-        #[arg(value_parser = ["sessions", "web"])]
+        #[arg(value_parser = ["sessions", "status", "web"])]
         part: Option<String>,
     },
     /// Write the web app's API types from the server's OpenAPI schema
@@ -31,20 +31,24 @@ enum Task {
     /// Take the README's picture of the demo's board
     Screenshot,
     #[command(hide = true)]
-    Measure { binary: PathBuf },
+    Measure { part: String, binary: PathBuf },
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { filters } => test::run(&filters),
         Task::Bench { part } => {
-            let is_wanted = |name| part.as_ref().is_none_or(|part| part == name);
-            let sessions = if is_wanted("sessions") { bench::run() } else { Ok(()) };
-            sessions.and(if is_wanted("web") { web::tool("bench", "release") } else { Ok(()) })
+            let wanted = ["sessions", "status", "web"]
+                .into_iter()
+                .filter(|it| part.as_ref().is_none_or(|part| part == it));
+            let measure = |part| if part == "web" { web::tool("bench", "release") } else { bench::run(part) };
+            // One missed goal does not keep the others from being measured.
+            wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
         }
         Task::Schema => web::write_api_types(),
         Task::Screenshot => web::tool("screenshot", "debug"),
-        Task::Measure { binary } => bench::measure(&binary),
+        Task::Measure { part, binary } if part == "status" => bench::status::measure(&binary),
+        Task::Measure { binary, .. } => bench::sessions::measure(&binary),
     }
 }
 

@@ -26,7 +26,7 @@ mod typing;
 
 use agentboard_config::{AgentSettings, Settings};
 use agentboard_model::{
-    Ability, CHAT, Driver, Error, Result, SHELL,
+    Ability, Driver, Error, Result, SHELL,
     todo::{self, Named},
 };
 use cli::Cli;
@@ -48,7 +48,7 @@ impl Agent {
     /// Those that take tasks, in the order in which one is chosen for a task that names none: the built-in
     /// ones that report, then the user's own, then the rest.
     pub fn all(settings: &Settings) -> Vec<Self> {
-        let is_own = |name: &&str| ![SHELL, CHAT].contains(name) && built_in(name).is_none();
+        let is_own = |name: &&str| *name != SHELL && built_in(name).is_none();
         let own = settings.agents.keys().map(String::as_str).filter(is_own);
         let names = BUILT_IN.iter().map(|it| it.name).chain(own);
         let mut all: Vec<Self> = names.map(|name| Self::named(name, settings)).collect();

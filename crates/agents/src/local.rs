@@ -58,6 +58,10 @@ pub async fn status(server: ModelServer, url: String) -> ModelServerStatus {
 impl Agent {
     /// The agent set up to use this model, which is served at `url`.
     pub fn with_local(mut self, LocalModel { server, model }: &LocalModel, url: &str) -> Result<Self> {
+        if self.name == CHAT {
+            // The user may have an agent of that name too.
+            self = Self::named(CHAT, &Settings::default());
+        }
         let (api, settings) = (format!("{url}/v1"), &mut self.settings);
         let words = |words: &[&str]| words.iter().map(ToString::to_string).collect::<Vec<_>>();
         let (arguments, variables) = match (self.name.as_str(), server) {

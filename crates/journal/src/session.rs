@@ -15,6 +15,8 @@ pub struct SessionRecord {
     pub id: SessionId,
     pub title: String,
     pub titled: Titled,
+    /// The start of its first message, unless a person has given it its title.
+    pub first_words: String,
     pub agent: String,
     pub driver: Driver,
     pub model: Model,
@@ -86,8 +88,8 @@ pub enum Titled {
     ByHand,
     /// Its agent and its folder.
     ByPlace,
-    /// The start of this, its first message.
-    ByPrompt(String),
+    /// The start of its first message.
+    ByPrompt,
     /// A model has been asked, and may not have answered.
     ByModel,
     ByAgent,

@@ -59,8 +59,8 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
         tool: "Bash".into(),
         text,
         kind: ToolKind::Command,
- dangerous: true,
- rules: Vec::new(),
+        dangerous: true,
+        rules: Vec::new(),
         state,
         created,
         settled: None,
@@ -115,6 +115,9 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
     let latest = journal.activity(None, None, i64::MAX, 1).await.unwrap();
     let rest = journal.activity(None, None, latest.next.unwrap(), 1).await.unwrap();
     assert_eq!((&latest.entries[..], &rest.entries[..], rest.next), (&[merged][..], &[added][..], None));
-    assert_eq!(journal.activity(Some(Deed::Merged), Some("shop"), i64::MAX, 9).await.unwrap().entries, latest.entries);
+    assert_eq!(
+        journal.activity(Some(Deed::Merged), Some("shop"), i64::MAX, 9).await.unwrap().entries,
+        latest.entries
+    );
     assert_eq!(journal.rule_changes().await.unwrap(), rest.entries);
 }

@@ -34,6 +34,12 @@ pub fn last(words: &str) -> Option<(usize, Marker)> {
     Some((index, if done { Marker::Done(said) } else { Marker::Blocked(said) }))
 }
 
+/// The line with the last marker, or all the words if they have none.
+pub fn outcome(words: &str) -> String {
+    let line = last(words).and_then(|(index, _)| words.lines().nth(index));
+    line.unwrap_or(words).to_owned()
+}
+
 /// The words without the `DONE:` line that ends them, unless that is all there is.
 pub fn without_done(words: &str) -> &str {
     let words = words.trim();

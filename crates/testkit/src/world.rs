@@ -223,14 +223,20 @@ impl World {
         }
     }
 
-    /// Repeats a command at each of the daemon's events until its JSON satisfies `wanted`.
-    #[track_caller]
-    pub fn until(&self, args: &[&str], wanted: impl Fn(&Value) -> bool) -> Value {
+    /// The lines of the daemon's event stream, from now on.
+    pub fn events(&self) -> mpsc::Receiver<String> {
         let (url, token) = self.api();
         let http = reqwest::blocking::Client::builder().no_proxy().timeout(None).build().unwrap();
         let stream = BufReader::new(http.get(format!("{url}/api/events")).bearer_auth(token).send().unwrap());
         let (sender, events) = mpsc::channel();
         thread::spawn(move || stream.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        events
+    }
+
+    /// Repeats a command at each of the daemon's events until its JSON satisfies `wanted`.
+    #[track_caller]
+    pub fn until(&self, args: &[&str], wanted: impl Fn(&Value) -> bool) -> Value {
+        let events = self.events();
         let deadline = Instant::now() + PATIENCE;
         loop {
             let value = self.json(args);

@@ -179,10 +179,21 @@ impl Vault {
 
     /// Applies an edit, which may be repeated without effect. None when there is no such task.
     pub fn edit_task(&self, project: &ProjectFile, id: &TaskId, edit: &Edit) -> Result<Option<TaskFile>> {
+        self.edit_task_within(project, id, edit, lock::PATIENCE)
+    }
+
+    /// The same, waiting only so long for another writer.
+    pub fn edit_task_within(
+        &self,
+        project: &ProjectFile,
+        id: &TaskId,
+        edit: &Edit,
+        patience: std::time::Duration,
+    ) -> Result<Option<TaskFile>> {
         let Some(path) = self.task_path(&project.slug, id).filter(|path| path.exists()) else {
             return Ok(None);
         };
-        let _lock = LockFile::take(&path)?;
+        let _lock = LockFile::take_within(&path, patience)?;
         let edited = read(&path, |old| {
             let new = edit::apply(project, id, old, edit)?;
             Ok((task::parse(project, id, &new)?, (new != old).then_some(new)))

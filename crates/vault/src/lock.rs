@@ -13,15 +13,19 @@ use agentboard_model::{Context, Error, Result};
 const RETRY: Duration = Duration::from_millis(25);
 const STALE: Duration = Duration::from_secs(5);
 /// Longer than `STALE`, so that a lock left by a crash delays a write and does not fail it.
-const PATIENCE: Duration = Duration::from_secs(8);
+pub const PATIENCE: Duration = Duration::from_secs(8);
 
 pub struct LockFile(PathBuf);
 
 impl LockFile {
     pub fn take(guarded: &Path) -> Result<Self> {
+        Self::take_within(guarded, PATIENCE)
+    }
+
+    pub fn take_within(guarded: &Path, patience: Duration) -> Result<Self> {
         let path = guarded.with_added_extension("lock");
         let began = Instant::now();
-        while began.elapsed() < PATIENCE {
+        while began.elapsed() < patience {
             match File::create_new(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 made => return made.context(format!("create {}", path.display())).map(|_| Self(path)),

@@ -67,6 +67,8 @@ pub struct Conversation {
 #[derive(Default)]
 pub struct Turn {
     pub last_words: String,
+    /// Their entry on the timeline, until something follows them.
+    pub untold: Option<TimelineEntry>,
     /// What the agent has yet to be told of a refusal, and whether it needs that even if it has carried on.
     pub refusal: Option<(String, bool)>,
     cancelled: bool,
@@ -126,26 +128,24 @@ impl Conversation {
             self.turn = Some(Turn::default());
             let params = json!({"sessionId": self.id, "prompt": [{"type": "text", "text": prompt}]});
             let reply = self.call("session/prompt", params)?;
-            // The daemon puts a turn's last message on the timeline itself.
-            let said = self.speech.take_if(|(kind, _)| *kind == EntryKind::Message).map(|(_, words)| words);
             self.end_speech();
             self.withdraw_requests();
-            let Turn { last_words, refusal, cancelled } = self.turn.take().unwrap_or_default();
+            let Turn { last_words, untold, refusal, cancelled } = self.turn.take().unwrap_or_default();
             (self.deadline, self.calls) = (None, HashMap::new());
             if let Some(usage) = self.meter.turn(&reply["result"]["usage"]) {
                 self.report(AgentEvent::Spent(usage), None);
             }
             // The protocol has no place for a reason, and some agents end their turn at a refusal.
-            match refusal.filter(|(_, has_reason)| !cancelled && (*has_reason || said.is_none())) {
+            match refusal.filter(|(_, has_reason)| !cancelled && (*has_reason || untold.is_none())) {
                 Some((refusal, _)) => {
-                    self.report(
-                        AgentEvent::Progress,
-                        said.and_then(|words| entry(EntryKind::Message, &words)),
-                    );
+                    self.report(AgentEvent::Progress, untold);
                     prompt = refusal;
                 }
-                None if cancelled => break Ending::Interrupted("it was cancelled".into()),
-                None => break self.ending(&reply, said.unwrap_or(last_words)),
+                None if cancelled => {
+                    self.report(AgentEvent::Progress, untold);
+                    break Ending::Interrupted("it was cancelled".into());
+                }
+                None => break self.ending(&reply, last_words),
             }
         };
         match &ending {

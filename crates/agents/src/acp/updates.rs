@@ -64,14 +64,24 @@ impl Conversation {
         }
     }
 
+    /// A message may be the turn's last, which the daemon puts on the timeline itself. So it is held back.
     pub fn end_speech(&mut self) {
         self.view.end_stream();
-        let Some((kind, text)) = self.speech.take() else { return };
-        self.report(AgentEvent::Progress, entry(kind, text.trim()));
-        if let Some(turn) =
-            self.turn.as_mut().filter(|_| kind == EntryKind::Message && !text.trim().is_empty())
-        {
-            turn.last_words = text;
+        let Some((kind, text)) = self.speech.take().filter(|(_, text)| !text.trim().is_empty()) else {
+            return;
+        };
+        if kind == EntryKind::Message {
+            self.tell_last_words();
+        }
+        match self.turn.as_mut().filter(|_| kind == EntryKind::Message) {
+            Some(turn) => (turn.untold, turn.last_words) = (entry(kind, text.trim()), text),
+            None => self.report(AgentEvent::Progress, entry(kind, text.trim())),
+        }
+    }
+
+    pub fn tell_last_words(&mut self) {
+        if let Some(entry) = self.turn.as_mut().and_then(|turn| turn.untold.take()) {
+            self.report(AgentEvent::Progress, Some(entry));
         }
     }
 
@@ -97,6 +107,7 @@ impl Conversation {
         // Outside a turn, its start would read as the start of one.
         let is_in_turn = self.turn.is_some();
         if call.announced.is_none() && call.is_described() {
+            self.tell_last_words();
             match tool.kind {
                 ToolKind::Command => self.view.say(Look::Command, &text),
                 _ => self.view.say(Look::Tool, &tool.summary),

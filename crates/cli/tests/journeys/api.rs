@@ -111,6 +111,9 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "review" => json!({"to": "x"}),
             "move" if path.contains("tasks") => json!({"status": "done"}),
             "tokens" => json!({"name": "x"}),
+            "approvals" => json!({"approvals": []}),
+            "answers" => json!({"replies": []}),
+            "rules" => json!({"list": {"kind": "everywhere"}}),
             _ if path.contains("approvals") => json!({"allow": true}),
             _ => json!({}),
         };

@@ -63,7 +63,7 @@ fn an_unknown_id_exits_3_and_says_where_to_look() {
     }
     world.fails(3, &["add", "x", "--after", "SHOP-9"]);
     assert_has(world.fails(3, &["task", "list", "--project", "nope"]), &["The projects are shop"]);
-    assert_has(world.fails(3, &["session", "start", "--agent", "nope"]), &["claude, codex, script"]);
+    assert_has(world.fails(3, &["session", "start", "--agent", "nope"]), &["claude, codex", "script"]);
     assert_eq!(world.json(&["task", "list"]), json!([]));
 }
 

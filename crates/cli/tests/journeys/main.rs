@@ -1,5 +1,7 @@
 //! The real binary, used as a person or a script uses it, with real git, terminals and agent CLIs.
 
+mod acp;
+mod agents;
 mod api;
 mod bad_input;
 mod board;
@@ -10,7 +12,9 @@ mod real_agents;
 mod recovery;
 mod removal;
 mod review;
+mod rules;
 mod runs;
 mod support;
 mod terminals;
+mod watchdog;
 mod web;

@@ -12,6 +12,14 @@ pub fn shop(flags: &[&str]) -> World {
     world
 }
 
+/// A shop whose tasks go to the test kit's ACP agent, `fake`.
+pub fn fake_shop() -> World {
+    let world = world();
+    world.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true\nplan = []");
+    world.ok(&["project", "add", ".", "--agent", "fake"]);
+    world
+}
+
 #[track_caller]
 pub fn text(value: &Value) -> String {
     value.as_str().unwrap_or_else(|| panic!("{value} is no text")).to_owned()
@@ -35,6 +43,7 @@ pub trait Board {
     fn start(&self, agent: &str, prompt: &[&str]) -> String;
     fn await_state(&self, session: &str, state: &str) -> Value;
     fn await_approval(&self, text: &str) -> Value;
+    fn allow(&self, text: &str);
     fn is_alive(&self, pid: impl ToString) -> bool;
 }
 
@@ -87,6 +96,11 @@ impl Board for World {
             list.as_array().unwrap().iter().find(|it| text(&it["text"]).contains(wanted)).cloned()
         };
         find(&self.until(&["approval", "list"], |list| find(list).is_some())).unwrap()
+    }
+
+    #[track_caller]
+    fn allow(&self, wanted: &str) {
+        self.ok(&["approval", "allow", &text(&self.await_approval(wanted)["id"])]);
     }
 
     fn is_alive(&self, pid: impl ToString) -> bool {

@@ -16,7 +16,7 @@ use crate::{
 /// A caller who wants the present waits this long for a step that is under way, then takes what there is.
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
 /// For a task's file that could not be written.
-const FILE_RETRY: Duration = Duration::from_secs(30);
+const FILE_RETRY: Duration = Duration::from_secs(6);
 
 pub enum Next {
     /// Take another step at once.

@@ -3,6 +3,8 @@
 //! A row and a file share no transaction. So the journal is written first, with what the task's file has
 //! yet to be told; then the file; then the journal again, to say that it has been.
 
+use std::time::Duration;
+
 use agentboard_git::Failure;
 use agentboard_journal::{Batch, Flag, RunRecord, Teardown};
 use agentboard_model::{
@@ -14,6 +16,8 @@ use tokio::task::block_in_place;
 use super::Runs;
 
 const AUTHOR: &str = "agentboard";
+/// While we wait for a locked file the run cannot follow its agent, so its loop tries again instead.
+const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 
 /// Changes to a run, which take effect when it is saved.
 pub trait Transitions {
@@ -133,7 +137,7 @@ impl Runs {
             let fields = TaskChange { blocked: Some(run.phase.needs_person()), ..TaskChange::default() };
             let edit =
                 Edit { at: Time::now(), author: AUTHOR.into(), status, fields, comments, description: None };
-            block_in_place(|| vault.edit_task(&project, &run.task.id, &edit))?;
+            block_in_place(|| vault.edit_task_within(&project, &run.task.id, &edit, LOCK_PATIENCE))?;
         }
         let written = RunRecord { unwritten: None, ..run.clone() };
         self.events.commit(|batch| batch.run(&written)).await?;

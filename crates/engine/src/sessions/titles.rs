@@ -19,8 +19,8 @@ pub fn by_hand(record: &mut SessionRecord, title: &str) {
 
 pub fn by_prompt(record: &mut SessionRecord, prompt: &str) {
     if record.titled == Titled::ByPlace && !prompt.trim().is_empty() {
-        (record.title, record.titled) =
-            (one_line(prompt, MAX_CHARS), Titled::ByPrompt(one_line(prompt, 2000)));
+        (record.title, record.titled) = (one_line(prompt, MAX_CHARS), Titled::ByPrompt);
+        record.first_words = one_line(prompt, 2000);
     }
 }
 
@@ -28,7 +28,7 @@ pub fn by_agent(record: &mut SessionRecord, title: impl FnOnce(&SessionRecord) -
     if record.titled != Titled::ByHand
         && let Some(title) = title(record).map(|title| one_line(&inert(&title), MAX_CHARS))
         // Some agents' title is only the start of the first message.
-        && !matches!(&record.titled, Titled::ByPrompt(prompt) if prompt.starts_with(title.trim_end_matches(['…', '.'])))
+        && !record.first_words.starts_with(title.trim_end_matches(['…', '.']))
     {
         (record.title, record.titled) = (title, Titled::ByAgent);
     }
@@ -37,19 +37,19 @@ pub fn by_agent(record: &mut SessionRecord, title: impl FnOnce(&SessionRecord) -
 impl Sessions {
     /// Asks the session's own agent, once, after a first turn that has brought no title.
     pub(super) async fn have_it_named(&self, record: &SessionRecord) -> Result<()> {
-        let (Titled::ByPrompt(first), Turn::Ended(Ending::Said(_))) = (&record.titled, &record.heard.turn)
-        else {
+        let (Titled::ByPrompt, Turn::Ended(Ending::Said(_))) = (&record.titled, &record.heard.turn) else {
             return Ok(());
         };
         let agent = self.agent_of(record).await?;
         // What was said to a local model stays on this machine.
         let may_ask = self.machine.settings().sessions.model_titles && record.local.is_none();
-        if !may_ask || !agent.can_be_asked_once() || first.chars().count() <= SHORT_CHARS {
+        if !may_ask || !agent.can_be_asked_once() || record.first_words.chars().count() <= SHORT_CHARS {
             return Ok(());
         }
-        let (sessions, id, question) = (self.clone(), record.id.clone(), prompt::title_for(first));
+        let (sessions, id, question) =
+            (self.clone(), record.id.clone(), prompt::title_for(&record.first_words));
         self.amend(&id, |record| {
-            if matches!(record.titled, Titled::ByPrompt(_)) {
+            if record.titled == Titled::ByPrompt {
                 record.titled = Titled::ByModel;
             }
         })

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Activity, Composer, Ending, Heard, Published, Sight, Turn};
 use crate::{
-    State, Time,
+    State, Time, marker,
     text::{counted, listed, one_line},
 };
 
@@ -57,7 +57,9 @@ impl Heard {
             Turn::None => "Nothing has come.".into(),
             Turn::Running => "A turn is under way.".into(),
             Turn::Paused => "The turn waits for a subagent.".into(),
-            Turn::Ended(Ending::Said(words)) => format!("The turn ended with “{}”.", short(words)),
+            Turn::Ended(Ending::Said(words)) => {
+                format!("The turn ended with “{}”.", short(&marker::outcome(words)))
+            }
             Turn::Ended(Ending::Failed(cause)) => format!("The turn failed: {}", short(cause)),
             Turn::Ended(Ending::Limited(cause)) => format!("The turn met a usage limit: {}", short(cause)),
             Turn::Ended(Ending::Interrupted(how)) => format!("The turn was interrupted: {how}."),

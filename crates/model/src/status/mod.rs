@@ -16,7 +16,7 @@ pub use explanation::*;
 pub use heard::*;
 pub use report::*;
 
-use crate::{Question, State, Time, text::one_line};
+use crate::{Question, State, Time, marker, text::one_line};
 
 /// How long a CLI may show nothing that we know before we ask a person to look.
 const STARTUP_PATIENCE: Duration = Duration::from_secs(20);
@@ -86,7 +86,9 @@ pub fn weigh(witnesses: &Witnesses) -> Status {
         now >= time
     };
     let limited = matches!(heard.turn, Turn::Ended(Ending::Limited(_)));
-    let begun = heard.ready || sight.composer != Composer::Absent;
+    // With reports that we cannot read, its signs are all that we have.
+    let works_unheard = !heard.ready && heard.doubt.is_some() && says(Activity::Busy).is_some();
+    let begun = heard.ready || works_unheard || sight.composer != Composer::Absent;
 
     let mut at_rest = false;
     let (state, reason, because) = if let Some(request) = heard.requests.iter().find(|it| !it.ruled) {
@@ -111,7 +113,7 @@ pub fn weigh(witnesses: &Witnesses) -> Status {
         let because = "It has reported nothing, and its screen has been still for 20 seconds.";
         let reason = "Needs you: it has not started, and its screen is not one we know.";
         (State::Waiting, reason.into(), (Witness::Screen, because))
-    } else if !begun || (heard.turn == Turn::None && awaiting_receipt) {
+    } else if !begun || (heard.turn == Turn::None && awaiting_receipt && !works_unheard) {
         let because = "It runs, and has yet to show that it is ready or to take its first message.";
         (State::Starting, "Starting.".into(), (Witness::Process, because))
     } else if heard.turn == Turn::Paused || heard.subagents.values().any(|subagent| subagent.outlasts_turn) {
@@ -146,7 +148,9 @@ fn resting(heard: &Heard) -> (State, String) {
         (_, asked @ [_, ..]) => {
             (State::Waiting, format!("Needs you: it asks “{}”", short(&Question::all_text(asked))))
         }
-        (Turn::Ended(Ending::Said(words)), _) => (State::Idle, format!("Its turn ended: {}", short(words))),
+        (Turn::Ended(Ending::Said(words)), _) => {
+            (State::Idle, format!("Its turn ended: {}", short(&marker::outcome(words))))
+        }
         (Turn::Ended(Ending::Interrupted(how)), _) => {
             (State::Idle, format!("Its turn was interrupted: {how}."))
         }

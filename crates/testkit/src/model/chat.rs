@@ -58,6 +58,9 @@ fn turn(request: &Value) -> Turn {
                 content.as_str().into_iter().chain(items(content).filter_map(|part| part["text"].as_str()));
             // The CLIs add text of their own to the user's messages.
             let typed = parts.filter(|text| !text.trim_start().starts_with("<system-reminder>")).last();
+            let typed = typed.and_then(|text| {
+                text.rsplit("</current_datetime>").next()?.split("<system_reminder>").next()
+            });
             turn = typed.map_or(turn, |text| Turn { text: text.into(), results: Vec::new() });
         } else if message["role"] == "tool" {
             turn.results.push(content.to_string());

@@ -77,7 +77,7 @@ fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     let sender = world.spawn(&["session", "send", &session, "during the dialog", "--wait"]);
     held_by("dialog is answered");
     assert!(!world.path("shop/asked").exists() && model.prompts("during the dialog").is_empty());
-    allow(&world, "touch asked");
+    world.allow("touch asked");
     assert_eq!(world.finish(sender).code, 0);
     assert!(world.path("shop/asked").exists());
     assert_has(model.await_prompt("during the dialog").body, &["my own draft"]);

@@ -43,11 +43,6 @@ fn setup(agent: RealAgent, rules: Vec<(&'static str, Vec<Step>)>) -> (World, Scr
     setup_with_trust(agent, rules, true)
 }
 
-#[track_caller]
-fn allow(world: &World, request: &str) {
-    world.ok(&["approval", "allow", &text(&world.await_approval(request)["id"])]);
-}
-
 /// The first choice of its dialog.
 fn yes(agent: RealAgent) -> &'static str {
     if agent == Gemini { "1. Allow once" } else { "1. Yes" }

@@ -21,12 +21,12 @@ fn an_approval_outlives_a_killed_daemon_and_the_run_finishes_once(agent: RealAge
     world.kill_daemon();
     assert!(world.is_alive(&session["pid"]));
     assert_eq!(world.json(&["approval", "list"]), json!([approval]));
-    allow(&world, "echo x");
+    world.allow("echo x");
     // The second request is made while there is no daemon to hear it.
     let tool = world.reached("tool");
     world.kill_daemon();
     tool.open();
-    allow(&world, "echo y");
+    world.allow("echo y");
 
     world.ok(&["task", "wait", &id]);
     assert_eq!(world.json(&["session", "list"])[0]["pid"], session["pid"]);
@@ -77,7 +77,7 @@ fn an_answer_in_the_terminal_wins_and_a_late_one_is_refused(agent: RealAgent) {
     terminal.await_screen(|screen| {
         screen.split_once("touch second").is_some_and(|(_, below)| below.contains(yes))
     });
-    allow(&world, "touch second");
+    world.allow("touch second");
     world.ok(&["task", "wait", &id]);
     assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["first", "second"]));
     terminal.await_text("DONE: both");
@@ -192,7 +192,7 @@ fn a_codex_request_moves_to_its_own_dialog_without_a_daemon_and_any_kind_is_answ
         terminal.await_screen(|screen| {
             screen.split_once(shown).is_some_and(|(_, below)| below.contains("1. Yes"))
         });
-        allow(&world, request);
+        world.allow(request);
     }
     terminal.await_text("$ touch denied");
     world.ok(&[

@@ -37,8 +37,8 @@ fn a_todo_is_approved_checked_fixed_reviewed_and_merged(agent: RealAgent) {
         (&json!("SHOP-1"), &json!("command"), &json!(false))
     );
     assert_eq!(world.task("SHOP-1")["blocked"], true);
-    allow(&world, "echo down");
-    allow(&world, "echo nearest");
+    world.allow("echo down");
+    world.allow("echo nearest");
     world.ok(&["task", "wait", "shop-1"]);
     let task = world.task("SHOP-1");
     assert_eq!(
@@ -48,7 +48,7 @@ fn a_todo_is_approved_checked_fixed_reviewed_and_merged(agent: RealAgent) {
     assert_has(world.ok(&["task", "diff", "SHOP-1"]), &["+++ b/rounding.txt", "+nearest"]);
 
     world.ok(&["task", "comment", "SHOP-1", "Please say why.", "--send"]);
-    allow(&world, "echo fairness");
+    world.allow("echo fairness");
     world.ok(&["task", "wait", "SHOP-1"]);
     world.ok(&["task", "merge", "SHOP-1"]);
 
@@ -64,7 +64,8 @@ fn a_todo_is_approved_checked_fixed_reviewed_and_merged(agent: RealAgent) {
 
 fn a_plan_is_made_read_only_commented_on_approved_and_carried_out(agent: RealAgent) {
     let hand_in = match agent {
-        Claude => vec![Call("ExitPlanMode", json!({"plan": "1. Make the file"})), Say("I wait.")],
+        // It takes the plan from a file, so this one is empty, and is asked for.
+        Claude => vec![Call("ExitPlanMode", json!({})), Say("1. Make the file")],
         Qwen => vec![Call("exit_plan_mode", json!({"plan": "1. Make the file"})), Say("I wait.")],
         _ => vec![Say("1. Make the file\nDONE: planned")],
     };
@@ -86,7 +87,7 @@ fn a_plan_is_made_read_only_commented_on_approved_and_carried_out(agent: RealAge
     assert_eq!(world.sh(&format!("git -C {} status --porcelain", world.worktree("SHOP-1"))), "");
 
     world.ok(&["task", "approve", "SHOP-1"]);
-    allow(&world, "touch made");
+    world.allow("touch made");
     world.ok(&["task", "wait", "SHOP-1"]);
     assert_has(model.await_prompt("approved this plan").text, &["the job", "Make a small file"]);
     assert_eq!(world.json(&["task", "diff", "SHOP-1"])["files"], json!(["made"]));
@@ -136,14 +137,14 @@ fn a_follow_up_has_the_landed_tasks_conversation_in_a_worktree_of_its_own(agent:
     ];
     let (world, model) = setup(agent, rules);
     let id = world.add("the first");
-    allow(&world, "touch a");
+    world.allow("touch a");
     world.ok(&["task", "wait", &id]);
     world.ok(&["task", "merge", &id]);
     world.ok(&["clean", "--yes"]);
     world.ok(&["session", "clear"]);
 
     world.ok(&["task", "follow-up", &id, "and another"]);
-    allow(&world, "cp a b");
+    world.allow("cp a b");
     world.ok(&["task", "wait", "SHOP-2"]);
     assert_has(model.await_prompt("and another").body, &["marmalade"]);
     assert_eq!(world.json(&["task", "diff", "SHOP-2"])["files"], json!(["b"]));
@@ -169,7 +170,7 @@ fn a_running_subagent_keeps_the_task_from_finishing(agent: RealAgent) {
     let (world, _model) = setup(agent, rules);
     world.ok(&["project", "add", ".", "--check", "test -f by-child"]);
     let id = world.add("delegate");
-    allow(&world, "gate child");
+    world.allow("gate child");
     let child = world.reached("child");
     let task = world.until(&["task", "show", &id], |task| task["reason"] == "Waiting for its subagents.");
     assert_eq!((&task["run"]["phase"], &task["run"]["check"]), (&json!("working"), &json!(null)));
@@ -189,7 +190,7 @@ fn rules_allow_commands_and_edits_without_a_person(agent: RealAgent) {
     world.ok(&["rule", "add", "touch *", "cat *", "edit: *"]);
     let id = world.add("the job");
     assert_has(world.fails(1, &["task", "wait", &id]), &["Needs your approval: cat > long"]);
-    allow(&world, "cat > long");
+    world.allow("cat > long");
     world.ok(&["task", "wait", &id]);
     assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["long", "one", "three", "two"]));
     let log = world.json(&["activity", "--deed", "allowed"]);

@@ -51,7 +51,7 @@ fn the_timeline_and_the_preview_tell_what_the_agent_did(agent: RealAgent) {
     let approval = world.await_approval("echo printed");
     let task = world.task(&id);
     assert_eq!((&task["attention"], &task["run"]["approval"]), (&json!("approval"), &approval["id"]));
-    allow(&world, "echo printed");
+    world.allow("echo printed");
     world.ok(&["task", "wait", &id]);
 
     let timeline = world.json(&["session", "timeline", &world.session_of(&id)]);
@@ -112,7 +112,7 @@ fn a_nested_cli_changes_neither_status_nor_conversation(agent: RealAgent) {
         ),
     );
     let id = world.add("outer");
-    allow(&world, "nested.sh");
+    world.allow("nested.sh");
     let nested = world.reached("nested");
     let session = world.json(&["session", "show", &world.session_of(&id)]);
     assert!(session["state"] == "working" && session["conversation"] != "nested", "{session}");

@@ -8,7 +8,6 @@ use std::{
     fmt::Write,
     fs,
     path::Path,
-    process::Command,
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -16,22 +15,12 @@ use std::{
 use agentboard_testkit::{PATIENCE, Terminal, World};
 use anyhow::{Result, ensure};
 
-use crate::{cargo, install, sealed, target};
-
 const FLOOD_BYTES: usize = 100_000_000;
 const FLOODS: usize = 5;
 const KEYS: usize = 1000;
 const SESSIONS: usize = 50;
 const LINES: usize = 10_000;
 const IDLE: Duration = Duration::from_secs(30);
-
-pub fn run() -> Result<()> {
-    install(&[("tmux", which::which("tmux").is_ok()), ("iproute2", sealed::ip().is_some())])?;
-    crate::run(&mut cargo(&["build", "--locked", "--release"]))?;
-    sealed::run(
-        Command::new(std::env::current_exe()?).arg("measure").arg(target().join("release/agentboard")),
-    )
-}
 
 pub fn measure(binary: &Path) -> Result<()> {
     let both = || [Peer::new(binary, false), Peer::new(binary, true)];
