@@ -9,7 +9,7 @@ test("a new user adds a repository, sets a check, writes a task and merges it @p
   await signIn();
   expect(page.url()).not.toContain("code=");
   await expect(page.getByRole("heading", { name: "Welcome to agentboard" })).toBeVisible();
-  await expect(page.getByRole("region", { name: "Agents" })).toContainText(/script.*Ready/);
+  await expect(page.getByRole("region", { name: "Agents" })).toContainText(/script.*Installed/);
   await checkScreen(page, "first-use");
 
   await button(page, "Add project").click();

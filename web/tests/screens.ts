@@ -19,6 +19,12 @@ export function goTo(page: Page, screen: string) {
     .click();
 }
 
+export async function fromPalette(page: Page, action: string) {
+  await button(page, "Search or run").click();
+  await page.getByRole("combobox", { name: "Search or run" }).fill(action);
+  await page.getByRole("option", { name: action }).first().click();
+}
+
 /** Pastes a file into a field, as from the clipboard. Says whether the browser was left to paste the text. */
 export function pasteFile(field: Locator, name: string, bytes: Buffer, text = "") {
   return field.evaluate(

@@ -65,6 +65,16 @@ export class World {
     await writeFile(this.path(inHome), content);
   }
 
+  /** Puts a shell script on the world's PATH. */
+  install(name: string, script: string) {
+    return writeFile(this.path(`bin/${name}`), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
+  /** Adds `fake`, an ACP agent that runs its prompt's first line. */
+  addAcpAgent() {
+    return this.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true\nplan = []");
+  }
+
   /** Adds to `config.toml`. */
   configure(toml: string) {
     return appendFile(this.path(".agentboard/config.toml"), `\n${toml}\n`);

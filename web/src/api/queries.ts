@@ -4,7 +4,7 @@
 import { type Query, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import { taskKey } from "./board-state";
 import { api, ofTask, ok } from "./client";
-import type { Live, TaskName } from "./types";
+import type { AgentStatus, Live, TaskName } from "./types";
 
 // The daemon is on this machine, so it is there even when the browser says "offline".
 export const queryClient = new QueryClient({
@@ -22,11 +22,15 @@ export function sessionQuery(id: string, ...rest: unknown[]) {
   return [`session ${id}`, ...rest];
 }
 
+/** The start of the key of every query of the activity log. */
+export const activityQuery = "activity";
+
 export async function refetchPushed(live: Live) {
   if (live.whole) return queryClient.invalidateQueries();
   const pushed = new Set([
     ...live.tasks.flatMap((task) => taskQuery(task)),
     ...live.sessions.flatMap(({ id }) => sessionQuery(id)),
+    ...(live.activity ? [activityQuery] : []),
   ]);
   // A landing moves the target, and so changes what the project's other work conflicts with.
   const moved = new Set<unknown>(live.tasks.filter(({ run }) => run?.landed).map(({ project }) => project));
@@ -77,13 +81,35 @@ export function changesQuery(task: TaskName, run: string | undefined, sinceRevie
   });
 }
 
-/** Finding them runs each CLI, which takes seconds. */
+/** Which agents there are and what they can do, without their versions and sign-ins. */
 export function useAgents() {
   return useQuery({
-    queryKey: ["agents"],
+    queryKey: ["agents", "quick"],
+    queryFn: () => ok(api.GET("/api/agents", { params: { query: { quick: true } } })),
+  });
+}
+
+/** Asking each CLI about itself takes seconds, so the quick list stands in until `isProbed`. */
+export function useProbedAgents(refetchOnMount: true | "always" = true) {
+  const quick = useAgents();
+  const probed = useQuery({
+    queryKey: ["agents", "probed"],
     queryFn: () => ok(api.GET("/api/agents")),
     staleTime: 10 * 60_000,
+    refetchOnMount,
   });
+  const found = new Set(quick.data?.filter(({ installed }) => installed).map(({ name }) => name));
+  const agents = probed.data ?? quick.data;
+  // One that is found and does not run belongs with those that are there, where its problem shows.
+  const isPresent = ({ name, installed }: AgentStatus) => installed || found.has(name);
+  return {
+    present: agents?.filter(isPresent),
+    missing: agents?.filter((agent) => !isPresent(agent)),
+    isProbed: !!probed.data,
+    isFetching: probed.isFetching,
+    error: probed.error ?? quick.error,
+    refetch: () => Promise.all([quick, probed].map((query) => query.refetch())),
+  };
 }
 
 export function useBranches(project: string) {

@@ -11,9 +11,13 @@ export type Live = Schemas["Live"];
 export type Priority = Schemas["Priority"];
 export type Problem = Schemas["Error"];
 export type Project = Schemas["Project"];
+export type Question = Schemas["Question"];
 export type Run = Schemas["Run"];
 export type Session = Schemas["Session"];
 export type Span = Schemas["Span"];
 export type Task = Schemas["Task"];
 export type TaskName = Schemas["TaskName"];
 export type TimelineEntry = Schemas["TimelineEntry"];
+
+/** What a new session is to run, where that has been chosen already. */
+export type SessionPreset = { agent: string; local?: Schemas["LocalModel"] };

@@ -2,11 +2,15 @@ import { useNavigate } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
 import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
 import { useNotificationPermission } from "@/parts/notifications";
-import { attentionLooks } from "@/parts/task-state";
 import { toast } from "@/ui/toast";
 
 const occasion = ({ key, attention, reason }: InboxItem) =>
   `${key} ${attention} ${attention === "review" ? "" : reason}`;
+
+const mishaps: Partial<Record<InboxItem["attention"], string>> = {
+  failed: "failed",
+  stalled: "may have stalled",
+};
 
 /** Counts the inbox in the tab's title, and tells of each arrival. */
 export function Alerts() {
@@ -28,8 +32,9 @@ export function Alerts() {
       const open = () => navigate({ to: "/inbox", search: { item: item.key } });
       const isInSight =
         location.pathname === "/inbox" || location.pathname.endsWith(`/${item.task?.id ?? item.key}`);
-      if (item.attention === "failed" && !isInSight)
-        toast(`${item.task?.id ?? item.title} failed.`, { title: "Open", run: open });
+      const mishap = mishaps[item.attention];
+      if (mishap && !isInSight)
+        toast(`${item.task?.id ?? item.title} ${mishap}.`, { title: "Open", run: open });
       const notification = permission === "granted" && !document.hasFocus() && notify(item, open);
       if (notification) shown.current.set(item.key, notification);
     }
@@ -38,10 +43,10 @@ export function Alerts() {
   return null;
 }
 
-function notify({ key, attention, title, reason }: InboxItem, open: () => void): Notification | undefined {
+function notify({ key, look, title, reason }: InboxItem, open: () => void): Notification | undefined {
   try {
     // The tag makes one notification of those that several tabs raise.
-    const notification = new Notification(`${attentionLooks[attention].label}: ${title}`, {
+    const notification = new Notification(`${look.label}: ${title}`, {
       body: reason,
       tag: key,
     });

@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Bell, FolderPlus, Keyboard, Plus, SunMoon } from "lucide-react";
+import { Bell, FolderPlus, Keyboard, Plus, ShieldCheck, SunMoon } from "lucide-react";
 import { useProjects } from "@/api/live";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
@@ -30,6 +30,11 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
       title: shortcuts.Sessions.start.title,
       icon: Plus,
       run: () => navigate({ to: "/sessions", search: { project, dialog: "start" } }),
+    },
+    {
+      title: "Go to Approval rules",
+      icon: ShieldCheck,
+      run: () => navigate({ to: "/settings/rules", search: { project } }),
     },
     { title: "Add a project", icon: FolderPlus, run: () => navigate({ to: "/projects/new" }) },
     ...themes.map(({ value, label }) => ({

@@ -1,5 +1,5 @@
 import "./frame.css";
-import { Outlet } from "@tanstack/react-router";
+import { Outlet, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { useProject } from "@/api/live";
 import { Palette } from "@/features/palette/palette";
@@ -7,6 +7,7 @@ import { ShortcutList } from "@/features/palette/shortcut-list";
 import { TaskForm } from "@/features/task-form/task-form";
 import { useScope } from "@/parts/scope";
 import { useShortcuts } from "@/ui/commands";
+import { onDemand } from "@/ui/on-demand";
 import { Alerts } from "./alerts";
 import { Banners } from "./banners";
 import { NotFound } from "./broken";
@@ -14,11 +15,17 @@ import { useAppCommands } from "./commands";
 import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
+const Explanation = onDemand(() => import("@/features/explanation/explanation"));
+
 export function Frame() {
   const [overlay, setOverlay] = useState<"palette" | "shortcuts">();
   const close = () => setOverlay(undefined);
   const scope = useScope();
   const project = useProject(scope);
+  const { why } = useSearch({ strict: false });
+  const navigate = useNavigate();
+  const closeWhy = () =>
+    navigate({ to: ".", search: (now: object) => ({ ...now, why: undefined }), replace: true });
   useShortcuts();
   useAppCommands(setOverlay);
 
@@ -32,6 +39,7 @@ export function Frame() {
       </main>
       {overlay === "palette" && <Palette onClose={close} />}
       {overlay === "shortcuts" && <ShortcutList onClose={close} />}
+      {why && <Explanation id={why} onClose={closeWhy} />}
       <TaskForm />
       <Alerts />
     </div>

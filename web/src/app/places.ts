@@ -1,4 +1,4 @@
-import { Inbox, Settings, SquareKanban, SquareTerminal } from "lucide-react";
+import { Bot, History, Inbox, Settings, SquareKanban, SquareTerminal } from "lucide-react";
 import { shortcuts } from "@/ui/shortcuts";
 
 /** The screens in the side bar. */
@@ -6,5 +6,7 @@ export const places = [
   { to: "/inbox", name: "Inbox", icon: Inbox, shortcut: shortcuts.Anywhere.inbox },
   { to: "/board", name: "Board", icon: SquareKanban, shortcut: shortcuts.Anywhere.board },
   { to: "/sessions", name: "Sessions", icon: SquareTerminal, shortcut: shortcuts.Anywhere.sessions },
+  { to: "/agents", name: "Agents", icon: Bot, shortcut: shortcuts.Anywhere.agents },
+  { to: "/activity", name: "Activity", icon: History, shortcut: shortcuts.Anywhere.activity },
   { to: "/settings", name: "Settings", icon: Settings, shortcut: shortcuts.Anywhere.settings },
 ] as const;

@@ -6,7 +6,16 @@ import { Settings } from "@/features/settings/settings";
 import { readStored } from "@/ui/stored";
 import { Broken, NotFound } from "./broken";
 import { Frame } from "./frame";
-import { BoardScreen, InboxScreen, SessionBoard, SessionPage, TaskScreen } from "./screens";
+import {
+  Activity,
+  AgentsPage,
+  BoardScreen,
+  InboxScreen,
+  Rules,
+  SessionBoard,
+  SessionPage,
+  TaskScreen,
+} from "./screens";
 
 /** Declares the text parameters that a route takes. */
 function text<Key extends string>(...keys: readonly Key[]) {
@@ -16,8 +25,8 @@ function text<Key extends string>(...keys: readonly Key[]) {
     >;
 }
 
-// `project` is the tab that is open; without it, All is.
-const root = createRootRoute({ component: Frame, validateSearch: text("project") });
+// `project` is the tab that is open; without it, All is. `why` is a session whose state is being explained.
+const root = createRootRoute({ component: Frame, validateSearch: text("project", "why") });
 const getParentRoute = () => root;
 
 const routeTree = root.addChildren([
@@ -33,7 +42,7 @@ const routeTree = root.addChildren([
     getParentRoute,
     path: "/inbox",
     component: InboxScreen,
-    validateSearch: text("item", "tab", "run"),
+    validateSearch: text("item", "tab", "run", "dialog"),
   }),
   createRoute({
     getParentRoute,
@@ -51,8 +60,17 @@ const routeTree = root.addChildren([
     getParentRoute,
     path: "/sessions/$id",
     component: SessionPage,
+    validateSearch: text("tab"),
   }),
   createRoute({ getParentRoute, path: "/settings", component: Settings }),
+  createRoute({ getParentRoute, path: "/settings/rules", component: Rules }),
+  createRoute({
+    getParentRoute,
+    path: "/agents",
+    component: AgentsPage,
+    validateSearch: text("dialog", "agent", "server", "model", "session"),
+  }),
+  createRoute({ getParentRoute, path: "/activity", component: Activity, validateSearch: text("deed") }),
   createRoute({ getParentRoute, path: "/projects/new", component: AddProject }),
   createRoute({
     getParentRoute,

@@ -5,6 +5,7 @@ import { taskKey } from "@/api/board-state";
 import { useProjects } from "@/api/live";
 import { Board } from "@/features/board/board";
 import type { Filter } from "@/features/board/filter";
+import { ApproveAll } from "@/features/inbox/approve-all";
 import { Inbox } from "@/features/inbox/inbox";
 import { AddProject } from "@/features/projects/add-project";
 import { useScope } from "@/parts/scope";
@@ -17,6 +18,9 @@ const SessionItem = onDemand(() => import("./session-item"));
 
 export const SessionPage = onDemand(() => import("./session-page"));
 export const SessionBoard = onDemand(() => import("@/features/sessions/session-board"));
+export const AgentsPage = onDemand(() => import("./agents-page"));
+export const Activity = onDemand(() => import("@/features/activity/activity"));
+export const Rules = onDemand(() => import("@/features/rules/rules"));
 
 // The first screen does without the task page, but whoever touches it will want that soon.
 for (const type of ["pointerdown", "keydown"]) {
@@ -37,23 +41,29 @@ export function BoardScreen() {
 }
 
 export function InboxScreen() {
-  const { item: chosen, project, ...view } = useSearch({ from: "/inbox" });
+  const { item: chosen, project, dialog, tab, run } = useSearch({ from: "/inbox" });
   const navigate = useNavigate({ from: "/inbox" });
+  const setDialog = (dialog?: string) =>
+    navigate({ search: (now: object) => ({ ...now, dialog }), replace: true });
   return (
-    <Inbox
-      chosen={chosen}
-      renderItem={({ key, task, session }) =>
-        task ? (
-          <TaskView
-            name={task}
-            view={key === chosen ? view : {}}
-            onView={(next) => navigate({ search: { project, item: key, ...next }, replace: true })}
-          />
-        ) : (
-          <SessionItem session={session} />
-        )
-      }
-    />
+    <>
+      <Inbox
+        chosen={chosen}
+        onApproveAll={() => setDialog("approve-all")}
+        renderItem={({ key, task, session }) =>
+          task ? (
+            <TaskView
+              name={task}
+              view={key === chosen ? { tab, run } : {}}
+              onView={(next) => navigate({ search: { project, item: key, ...next }, replace: true })}
+            />
+          ) : (
+            <SessionItem session={session} />
+          )
+        }
+      />
+      {dialog === "approve-all" && <ApproveAll scope={project} onClose={() => setDialog()} />}
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Keyboard, LayoutGrid } from "lucide-react";
-import { useSessions } from "@/api/live";
+import type { ReactNode } from "react";
+import { useApproval, useSessions } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useInboxItems } from "@/parts/inbox-items";
 import { useScope } from "@/parts/scope";
@@ -12,7 +13,9 @@ import { places } from "./places";
 export function SideBar({ onHelp }: { onHelp: () => void }) {
   const scope = useScope();
   const waiting = useInboxItems(scope).length;
-  const sessions = useSessions(({ state, project }) => state !== "exited" && (!scope || project === scope));
+  const sessions = useSessions(
+    ({ state, returns, project }) => (state !== "exited" || returns) && (!scope || project === scope),
+  );
   const badges: Record<string, [number, string]> = {
     Inbox: [waiting, "badge"],
     Sessions: [sessions.length, "count muted"],
@@ -58,14 +61,8 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
 }
 
 function SessionLink({ session, scope }: { session: Session; scope: string | undefined }) {
-  const { id, title, task, state, since, failed, attention } = session;
-  const [tone, note] = failed
-    ? ["bad", "error"]
-    : attention
-      ? ["needs-you", "asks"]
-      : state === "working"
-        ? ["working", <Elapsed key={id} since={since} />]
-        : ["muted", state];
+  const { id, title, task } = session;
+  const [tone, note] = markOf(session, !!useApproval(id)?.dangerous);
   return (
     <Link
       className="place"
@@ -79,4 +76,14 @@ function SessionLink({ session, scope }: { session: Session; scope: string | und
       <span className="small muted">{note}</span>
     </Link>
   );
+}
+
+function markOf(
+  { state, since, failed, attention, returns }: Session,
+  asksDanger: boolean,
+): [string, ReactNode] {
+  if (returns) return ["working", "restarts"];
+  if (failed) return ["bad", "error"];
+  if (attention) return [asksDanger ? "bad" : "needs-you", "asks"];
+  return state === "working" ? ["working", <Elapsed key="time" since={since} />] : ["muted", state];
 }

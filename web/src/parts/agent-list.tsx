@@ -1,62 +1,41 @@
-import { Check, CircleAlert, Minus, RotateCw } from "lucide-react";
-import { useAgents } from "@/api/queries";
+import { Link } from "@tanstack/react-router";
+import { Check, CircleAlert } from "lucide-react";
+import { useProbedAgents } from "@/api/queries";
 import type { AgentStatus } from "@/api/types";
-import { Button } from "@/ui/button";
 import { ErrorText, Sentence } from "@/ui/error-text";
 
-/** Which agents can take a task, and what the others lack. */
+/** The agents that are installed, in brief. The Agents page has the rest. */
 export function AgentList() {
-  const { data, error, isFetching, refetch } = useAgents();
-  const installed = data?.filter((agent) => agent.installed) ?? [];
-  const missing = data?.filter((agent) => !agent.installed) ?? [];
+  const { present, error } = useProbedAgents();
   return (
     <section className="stack" aria-label="Agents">
       <header className="row">
         <h2 className="grow">Agents on this machine</h2>
-        <Button variant="quiet" icon={RotateCw} isPending={isFetching} onPress={() => refetch()}>
-          {isFetching ? "Looking…" : "Look again"}
-        </Button>
+        <Link className="button" to="/agents">
+          Install or sign in
+        </Link>
       </header>
       <ErrorText error={error} />
-      {data && (
+      {present && (
         <div className="panel stack">
-          {installed.length === 0 && <p>No agent is installed. Install one of these, then look again.</p>}
-          {installed.map((agent) => (
+          {present.length === 0 && <p>No agent is installed yet. You need one to run a task.</p>}
+          {present.map((agent) => (
             <Agent key={agent.name} agent={agent} />
           ))}
-          {missing.length > 0 && (
-            <details className="fold" open={installed.length === 0}>
-              <summary className="muted">
-                Not installed: {missing.map(({ label }) => label).join(", ")}
-              </summary>
-              <div className="stack">
-                {missing.map((agent) => (
-                  <Agent key={agent.name} agent={agent} />
-                ))}
-              </div>
-            </details>
-          )}
         </div>
       )}
     </section>
   );
 }
 
-function Agent({ agent: { label, installed, version, problem } }: { agent: AgentStatus }) {
-  const ready = installed && !problem;
+function Agent({ agent: { label, version, signedIn, problem } }: { agent: AgentStatus }) {
   return (
     <div>
       <p className="row">
-        {ready ? (
-          <Check className="good" />
-        ) : installed ? (
-          <CircleAlert className="bad" />
-        ) : (
-          <Minus className="muted" />
-        )}
+        {problem ? <CircleAlert className="bad" /> : <Check className="good" />}
         <span>{label}</span>
         <span className="grow truncate small muted">{version}</span>
-        {ready && <span className="small good">Ready</span>}
+        {!problem && <span className="small good">{signedIn ? "Ready" : "Installed"}</span>}
       </p>
       {problem && (
         <p className="small muted">

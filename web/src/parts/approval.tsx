@@ -1,30 +1,52 @@
 import "./approval.css";
 import { useMutation } from "@tanstack/react-query";
-import { Check, Hand, TriangleAlert, X } from "lucide-react";
+import { Check, CheckCheck, X } from "lucide-react";
+import { type ComponentProps, useState } from "react";
 import { api, ok } from "@/api/client";
 import { useLive } from "@/api/live";
 import type { Approval, Schemas } from "@/api/types";
+import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { DecisionButton, useHasSettled } from "@/ui/decision";
+import { count } from "@/ui/format";
 import { reveal } from "@/ui/reveal";
 import { useSeenToEnd } from "@/ui/seen-to-end";
 import { shortcuts } from "@/ui/shortcuts";
 import { TextArea } from "@/ui/text-area";
-import { toastError } from "@/ui/toast";
+import { toast, toastError } from "@/ui/toast";
 import { useDenialDraft } from "./reply-drafts";
+import { approvalLook } from "./task-state";
+
+const wishes: Partial<Record<Schemas["ToolKind"], string>> = {
+  command: "asks to run",
+  read: "asks to read",
+  edit: "asks to edit",
+  plan: "asks to carry out this plan",
+  trust: "asks to trust this repository",
+};
 
 /** Completes "The agent …". */
-export function asksTo({ tool }: Approval): string {
-  if (tool === "trust") return "asks to trust this repository";
-  return tool === "Bash" ? "asks to run" : `asks to use ${tool}`;
+export function asksTo({ kind, tool }: Approval): string {
+  return (kind && wishes[kind]) ?? `asks to use ${tool}`;
 }
 
-function useAnswer({ id }: Approval, onDenied?: () => void) {
+export function RequestText({ approval, ...rest }: { approval: Approval } & ComponentProps<"pre">) {
+  return (
+    <pre className="request" data-dangerous={approval.dangerous || undefined} {...rest}>
+      {reveal(approval.text)}
+    </pre>
+  );
+}
+
+function useAnswer({ id, rules = [] }: Approval, onDenied?: () => void) {
   return useMutation({
     mutationKey: ["answer"],
     mutationFn: (body: Schemas["Answer"]) =>
       ok(api.POST("/api/approvals/{id}", { params: { path: { id } }, body })),
-    onSuccess: (_, { allow }) => allow || onDenied?.(),
+    onSuccess(_, { allow, always }) {
+      if (!allow) onDenied?.();
+      if (always) toast(`Added ${count(rules.length, "rule")}. You can change your rules in Settings.`);
+    },
     onError: toastError,
   });
 }
@@ -44,34 +66,34 @@ export function ApprovalPanel({ approval, agent, replyKey }: Props) {
   const isAnswered = answer.isPending || answer.isSuccess;
   const isInert = !useHasSettled(approval.id) || isAnswered;
   const allow = () => answer.mutate({ allow: true });
+  const allowAlways = () => answer.mutate({ allow: true, always: true });
+  const hasRules = !!approval.rules?.length;
+  const { icon: Icon, tone } = approvalLook(approval);
   const deny = () => answer.mutate({ allow: false, reason: reason.trim() || null });
   // One stray key must not let something dangerous through.
   const allowKeys = approval.dangerous ? undefined : shortcuts.Inbox.allow.keys;
   useCommands([
     !isAnswered && isSeen && { title: "Allow", keys: allowKeys, icon: Check, isInert, run: allow },
+    !isAnswered && isSeen && hasRules && { title: alwaysTitle, icon: CheckCheck, run: allowAlways },
     !isAnswered && { ...shortcuts.Inbox.deny, icon: X, isInert, run: deny },
   ]);
 
   return (
     <section className="approval panel stack" aria-label="Approval">
-      <p className="row needs-you">
-        <Hand />
+      <p className={`row ${tone}`}>
+        <Icon />
         {agent} {asksTo(approval)}
       </p>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long request scrolls by keyboard */}
-      <pre ref={request} className="request" tabIndex={0}>
-        {reveal(approval.text)}
-      </pre>
+      <RequestText ref={request} approval={approval} tabIndex={0} />
       {!isSeen && <p className="needs-you">There is more. Scroll to the end of the request to allow it.</p>}
       {approval.dangerous && (
-        <p className="row bad">
-          <TriangleAlert />
-          This could destroy something or reach outside the project. Read all of it first.
+        <p className="bad">
+          Dangerous: this could destroy something or reach outside the project. Read all of it first.
         </p>
       )}
       <div className="row wrap">
         <DecisionButton
-          variant="primary"
+          variant={approval.dangerous ? "danger" : "primary"}
           keys={allowKeys}
           isDisabled={!isSeen}
           isPending={isInert}
@@ -91,7 +113,31 @@ export function ApprovalPanel({ approval, agent, replyKey }: Props) {
           onSubmit={() => reason.trim() && !isInert && deny()}
         />
       </div>
+      {hasRules ? (
+        <AlwaysAllow approval={approval} isDisabled={!isSeen} isPending={isInert} onPress={allowAlways} />
+      ) : (
+        !approval.dangerous && <p className="small muted">No rule can cover this request.</p>
+      )}
     </section>
+  );
+}
+
+const alwaysTitle = "Always allow this here";
+
+function AlwaysAllow({
+  approval,
+  ...button
+}: { approval: Approval } & ComponentProps<typeof DecisionButton>) {
+  return (
+    <div className="always-allow row wrap">
+      <DecisionButton {...button}>{alwaysTitle}</DecisionButton>
+      <p className="small muted sentence">
+        Adds{" "}
+        {approval.rules?.map((rule) => (
+          <code key={rule}>{reveal(rule)}</code>
+        ))}
+      </p>
+    </div>
   );
 }
 
@@ -103,13 +149,19 @@ export function ApprovalBrief({ approval }: { approval: Approval }) {
   // When another request comes or goes, the cards move, and this one may now be under the pointer.
   const all = useLive((state) => state.approvals.map(({ id }) => id).join());
   const isInert = !useHasSettled(all) || answer.isPending || answer.isSuccess;
+  const [showsRules, setShowsRules] = useState(false);
   const text = reveal(approval.text);
   const isWhole = text.length <= longestOnCard && text.split("\n").length <= 4;
   return (
     <>
-      <pre className={isWhole ? "request" : "request truncate"}>{text.slice(0, longestOnCard)}</pre>
+      <pre
+        className={isWhole ? "request" : "request truncate"}
+        data-dangerous={approval.dangerous || undefined}
+      >
+        {text.slice(0, longestOnCard)}
+      </pre>
       {isWhole && !approval.dangerous ? (
-        <div className="approval-buttons row">
+        <div className="approval-buttons row wrap">
           <DecisionButton
             variant="primary"
             isPending={isInert}
@@ -120,9 +172,23 @@ export function ApprovalBrief({ approval }: { approval: Approval }) {
           <DecisionButton isPending={isInert} onPress={() => answer.mutate({ allow: false })}>
             Deny
           </DecisionButton>
+          {!!approval.rules?.length && (
+            <Button variant="quiet" aria-expanded={showsRules} onPress={() => setShowsRules(!showsRules)}>
+              Always…
+            </Button>
+          )}
+          {showsRules && !!approval.rules?.length && (
+            <AlwaysAllow
+              approval={approval}
+              isPending={isInert}
+              onPress={() => answer.mutate({ allow: true, always: true })}
+            />
+          )}
         </div>
       ) : (
-        <p className="small muted">Open it to read the request and answer.</p>
+        <p className="small muted">
+          {approval.dangerous && "Dangerous. "}Open it to read the request and answer.
+        </p>
       )}
     </>
   );

@@ -1,7 +1,9 @@
 import { useMemo } from "react";
 import { taskKey } from "@/api/board-state";
-import { useActiveTasks, useSessions } from "@/api/live";
-import type { Attention, Session, Task } from "@/api/types";
+import { useActiveTasks, useLive, useSessions } from "@/api/live";
+import type { Approval, Attention, Session, Task } from "@/api/types";
+import { approvalLook, attentionLooks, type Look } from "./task-state";
+import { urgency } from "./urgency";
 
 /** A task or a session that needs a person. A task's session is listed as the task. */
 export type InboxItem = {
@@ -11,35 +13,57 @@ export type InboxItem = {
   reason: string;
   project: string | undefined;
   since: string;
+  approval: Approval | undefined;
+  look: Look & { label: string };
 } & ({ task: Task; session?: undefined } | { task?: undefined; session: Session });
-
-const urgency: Attention[] = ["approval", "question", "failed", "review"];
 
 /** What holds an agent up comes first, and within a kind what has waited longest. */
 export function useInboxItems(scope?: string): InboxItem[] {
   const tasks = useActiveTasks((task) => task.attention);
   const sessions = useSessions((session) => session.attention && !session.task);
+  const approvals = useLive((state) => state.approvals);
   return useMemo(
     () =>
-      [...tasks.flatMap(ofTask), ...sessions.flatMap(ofSession)]
+      [
+        ...tasks.flatMap((task) => ofTask(task, approvals)),
+        ...sessions.flatMap((session) => ofSession(session, approvals)),
+      ]
         .filter((item) => !scope || item.project === scope)
         .sort(
           (a, b) =>
             urgency.indexOf(a.attention) - urgency.indexOf(b.attention) || a.since.localeCompare(b.since),
         ),
-    [tasks, sessions, scope],
+    [tasks, sessions, approvals, scope],
   );
 }
 
-function ofTask(task: Task): InboxItem[] {
+function ofTask(task: Task, approvals: Approval[]): InboxItem[] {
   const { attention, title, reason, project } = task;
   const since = task.run?.since ?? task.updated;
-  return attention ? [{ key: taskKey(task), attention, title, reason, project, since, task }] : [];
+  const approval = approvals.find(({ id }) => id === task.run?.approval);
+  return attention
+    ? [{ key: taskKey(task), ...needing(attention, approval), title, reason, project, since, task }]
+    : [];
 }
 
-function ofSession(session: Session): InboxItem[] {
+function ofSession(session: Session, approvals: Approval[]): InboxItem[] {
   const { id, attention, title, reason, project, since } = session;
+  const approval = approvals.find((approval) => approval.session === id);
   return attention
-    ? [{ key: id, attention, title, reason, project: project ?? undefined, since, session }]
+    ? [
+        {
+          key: id,
+          ...needing(attention, approval),
+          title,
+          reason,
+          project: project ?? undefined,
+          since,
+          session,
+        },
+      ]
     : [];
+}
+
+function needing(attention: Attention, approval: Approval | undefined) {
+  return { attention, approval, look: approval ? approvalLook(approval) : attentionLooks[attention] };
 }

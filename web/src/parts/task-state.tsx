@@ -4,15 +4,18 @@ import {
   CircleAlert,
   CircleCheck,
   CircleDashed,
+  ClipboardList,
   Clock,
   Flag,
   GitCommitHorizontal,
   GitPullRequestArrow,
   Hand,
+  Hourglass,
   LoaderCircle,
   type LucideIcon,
+  TriangleAlert,
 } from "lucide-react";
-import type { Attention, Run, Task } from "@/api/types";
+import type { Approval, Attention, Run, Task } from "@/api/types";
 import { duration } from "@/ui/format";
 import { Elapsed } from "@/ui/time";
 
@@ -24,9 +27,17 @@ export interface Look {
 export const attentionLooks: Record<Attention, Look & { label: string }> = {
   approval: { icon: Hand, tone: "needs-you", label: "Needs approval" },
   question: { icon: Flag, tone: "needs-you", label: "Needs your answer" },
+  plan: { icon: ClipboardList, tone: "needs-you", label: "Plan to approve" },
+  stalled: { icon: Hourglass, tone: "needs-you", label: "May have stalled" },
   failed: { icon: CircleAlert, tone: "bad", label: "Failed" },
   review: { icon: GitPullRequestArrow, tone: "good", label: "Ready to review" },
 };
+
+export function approvalLook({ dangerous }: Approval): Look & { label: string } {
+  return dangerous
+    ? { icon: TriangleAlert, tone: "bad", label: "Dangerous request" }
+    : attentionLooks.approval;
+}
 
 /** The phases in which something is being done, and what. */
 export const activities: Partial<Record<Run["phase"], string>> = {

@@ -26,6 +26,11 @@ export function ErrorMessage({ error }: { error: unknown }) {
   );
 }
 
+/** A problem that the daemon reports as part of something, rather than as a refusal. */
+export function ProblemText({ problem }: { problem: { error: string; hint?: string | null } }) {
+  return <ErrorMessage error={Object.assign(new Error(problem.error), { hint: problem.hint })} />;
+}
+
 /** An error in place, announced when it appears. Renders nothing without one. */
 export function ErrorText({ error }: { error: unknown }) {
   if (!error) return null;

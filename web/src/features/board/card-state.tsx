@@ -1,10 +1,11 @@
-import { Bot, Check, type LucideIcon, TriangleAlert } from "lucide-react";
+import { Bot, Check, type LucideIcon, RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLive, usePreviews, useRunApproval } from "@/api/live";
 import type { Run, Task } from "@/api/types";
 import { ApprovalBrief, asksTo } from "@/parts/approval";
 import {
   activities,
+  approvalLook,
   isWorking,
   LineCounts,
   type Look,
@@ -18,6 +19,20 @@ import { Ago } from "@/ui/time";
 
 /** Why the card is where it is. */
 export function CardState({ task }: { task: Task }) {
+  const warning = useLive((state) => state.sessions.get(task.run?.session ?? "")?.warning);
+  return (
+    <>
+      <Standing task={task} />
+      {warning && !task.finished && (
+        <Line icon={TriangleAlert} tone="muted">
+          <Sentence text={warning} />
+        </Line>
+      )}
+    </>
+  );
+}
+
+function Standing({ task }: { task: Task }) {
   const { run } = task;
   const look = lookOf(task);
   const approval = useRunApproval(run);
@@ -25,7 +40,7 @@ export function CardState({ task }: { task: Task }) {
   if (approval) {
     return (
       <>
-        <Line {...look}>{capitalised(asksTo(approval))}</Line>
+        <Line {...approvalLook(approval)}>{capitalised(asksTo(approval))}</Line>
         <ApprovalBrief key={approval.id} approval={approval} />
       </>
     );
@@ -58,16 +73,25 @@ function Line({ icon: Icon, tone, children }: { icon: LucideIcon; tone: Look["to
 
 function Underway({ run, look }: { run: Run; look: Look }) {
   const subagents = useLive((state) => state.sessions.get(run.session ?? "")?.subagents);
+  const returns = useLive((state) => state.sessions.get(run.session ?? "")?.returns);
   const lastLine = usePreviews((previews) =>
     previews[run.session ?? ""]
       ?.map((line) => line.map((span) => span.text).join(""))
       .findLast((line) => line.trim()),
   );
   const output = run.phase === "checking" ? run.check?.command : run.phase === "working" && lastLine;
+  if (returns) {
+    return (
+      <Line icon={RotateCw} tone="working">
+        Restarting · <Sentence text={run.reason} />
+      </Line>
+    );
+  }
   return (
     <>
       <Line {...look}>
-        {activities[run.phase]} · <WorkedTime run={run} />
+        {run.planning && run.phase === "working" ? "Planning" : activities[run.phase]} ·{" "}
+        <WorkedTime run={run} />
       </Line>
       {output && <p className="mono muted truncate">{output}</p>}
       {subagents && subagents.length > 0 && (

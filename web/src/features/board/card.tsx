@@ -83,7 +83,13 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       <p className="row small muted">
         <span className="card-id">{task.id}</span>
         <span className="truncate">
-          {[agentOf(task), model !== "normal" && model].filter(Boolean).join(" · ")}
+          {[
+            agentOf(task),
+            model !== "normal" && model,
+            (task.run ? task.run.planning : task.plan) && "plan first",
+          ]
+            .filter(Boolean)
+            .join(" · ")}
         </span>
       </p>
       <h3>{children}</h3>

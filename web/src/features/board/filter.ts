@@ -1,5 +1,6 @@
 import { taskKey } from "@/api/board-state";
 import type { Task } from "@/api/types";
+import { urgency } from "@/parts/urgency";
 
 /** What the board shows, as it is in the URL. */
 export interface Filter {
@@ -46,8 +47,8 @@ type Order = (a: Task, b: Task) => number;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 const ranks = { urgent: 0, high: 1, medium: 2, low: 3 };
-const states = { approval: 0, question: 1, failed: 2, review: 3 };
-const stateRank = (task: Task) => (task.attention ? states[task.attention] : task.run ? 4 : 5);
+const stateRank = ({ attention, run }: Task) =>
+  attention ? urgency.indexOf(attention) : urgency.length + (run ? 0 : 1);
 const emptyLast = (a = "", b = "") => Number(!a) - Number(!b) || collator.compare(a, b);
 
 export const sorts: { value: string; label: string; order: Order }[] = [

@@ -1,5 +1,5 @@
 import type { Task } from "@/api/types";
-import { isWorking } from "@/parts/task-state";
+import { attentionLooks, isWorking } from "@/parts/task-state";
 
 const parts: { name: string; tone: string; has: (task: Task) => boolean }[] = [
   { name: "done", tone: "good", has: (task) => task.finished && !task.attention },
@@ -7,7 +7,7 @@ const parts: { name: string; tone: string; has: (task: Task) => boolean }[] = [
   {
     name: "blocked",
     tone: "needs-you",
-    has: ({ attention }) => attention === "approval" || attention === "question",
+    has: ({ attention }) => !!attention && attentionLooks[attention].tone === "needs-you",
   },
   { name: "failed", tone: "bad", has: (task) => task.attention === "failed" },
 ];

@@ -1,6 +1,6 @@
 import "./inbox.css";
 import { useNavigate, useRouter } from "@tanstack/react-router";
-import { ArrowLeft, Bell, Inbox as InboxIcon } from "lucide-react";
+import { ArrowLeft, Bell, CheckCheck, Inbox as InboxIcon } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
@@ -10,26 +10,34 @@ import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
 import { useIsNarrow } from "@/ui/narrow";
 import { shortcuts } from "@/ui/shortcuts";
+import { useApprovalsIn } from "./approve-all";
 import { InboxList } from "./list";
 import { StaleLink } from "./stale-link";
 
 interface Props {
   /** The key of the open item. */
   chosen: string | undefined;
+  onApproveAll: () => void;
   renderItem: (item: InboxItem) => ReactNode;
 }
 
 /** The items that have been open since the page loaded. One that goes was dealt with here; any other is a stale link. */
 const seen = new Set<string>();
 
-export function Inbox({ chosen, renderItem }: Props) {
+export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
   const navigate = useNavigate();
   const router = useRouter();
   const scope = useScope();
   const items = useInboxItems(scope);
+  const requests = useApprovalsIn(scope).length;
+  const { approveAll } = shortcuts.Inbox;
   const isNarrow = useIsNarrow();
   const choose = (item: string | undefined) =>
-    navigate({ to: "/inbox", search: { project: scope, item }, replace: true });
+    navigate({
+      to: "/inbox",
+      search: ({ dialog }: { dialog?: string }) => ({ project: scope, item, dialog }),
+      replace: true,
+    });
 
   // When an item is dealt with, the one that takes its place opens. A phone goes back to the list.
   const lastIndex = useRef(0);
@@ -55,6 +63,7 @@ export function Inbox({ chosen, renderItem }: Props) {
     { ...shortcuts.Inbox.next, unlisted: true, repeats: true, run: step(1) },
     { ...shortcuts.Inbox.previous, unlisted: true, repeats: true, run: step(-1) },
     item && { ...shortcuts.Inbox.open, run: open },
+    requests > 1 && { ...approveAll, icon: CheckCheck, run: onApproveAll },
   ]);
 
   if (isStale) return <StaleLink item={chosen} onLeave={() => choose(undefined)} />;
@@ -73,6 +82,11 @@ export function Inbox({ chosen, renderItem }: Props) {
     <div className="inbox">
       {!(isNarrow && item) && (
         <InboxList items={items} index={index} scope={scope}>
+          {requests > 1 && (
+            <Button icon={CheckCheck} keys={approveAll.keys} onPress={onApproveAll}>
+              {approveAll.title}
+            </Button>
+          )}
           <p className="small muted wide-only">
             <kbd>J</kbd> <kbd>K</kbd> to move · <kbd>Enter</kbd> to open
           </p>

@@ -1,10 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useRef } from "react";
-import { useApproval, useRunApproval } from "@/api/live";
 import { asksTo } from "@/parts/approval";
 import type { InboxItem } from "@/parts/inbox-items";
-import { attentionLooks } from "@/parts/task-state";
 import { Ago } from "@/ui/time";
 
 interface Props {
@@ -22,6 +20,8 @@ export function InboxList({ items, index, scope, children }: Props) {
     getScrollElement: () => scroller.current,
     estimateSize: () => 58,
     overscan: 8,
+    // The footer stays in sight, over the end of the list.
+    scrollPaddingEnd: 130,
   });
   useEffect(() => {
     if (index >= 0) rows.scrollToIndex(index);
@@ -45,10 +45,9 @@ export function InboxList({ items, index, scope, children }: Props) {
 }
 
 function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope: string | undefined }) {
-  const { icon: Icon, tone, label } = attentionLooks[item.attention];
+  const { icon: Icon, tone, label } = item.look;
   const run = item.task?.run;
-  const ofRun = useRunApproval(run);
-  const approval = useApproval(item.session?.id) ?? ofRun;
+  const { approval } = item;
   let detail = item.reason.replaceAll("`", "");
   if (approval)
     detail = `${item.session?.agent ?? run?.agent} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
@@ -61,7 +60,7 @@ function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope:
       <span className="small muted">
         <Ago at={item.since} />
       </span>
-      <span className="inbox-detail small muted truncate">{detail}</span>
+      <span className={`inbox-detail small truncate ${approval?.dangerous ? "bad" : "muted"}`}>{detail}</span>
     </Link>
   );
 }

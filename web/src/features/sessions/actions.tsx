@@ -1,43 +1,60 @@
 import { useNavigate } from "@tanstack/react-router";
-import { CircleStop, Copy, ListTodo, RotateCw, Trash2 } from "lucide-react";
+import { CircleStop, Copy, ListTodo, Pencil, RotateCw, ShieldCheck, ShieldOff, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { Session } from "@/api/types";
 import { taskPage, useScope } from "@/parts/scope";
+import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
 import { copy } from "@/ui/copy";
 import { toast, toastError } from "@/ui/toast";
-import { remove, restart, stop } from "./calls";
+import { change, remove, stop } from "./calls";
 import { ConfirmClear } from "./confirm-clear";
+import { Rename } from "./rename";
 
-/** What can be done with a session, for a menu, buttons or the palette. */
+/** What can be done with a session. The `main` ones are buttons where there is room. */
 export function useActions(session: Session) {
   const navigate = useNavigate();
   const scope = useScope();
-  const { id, task, project, state } = session;
-  const startAgain = () => restart(session, "").catch(toastError);
+  const { id, task, project, state, critical, returns } = session;
+  const startAgain = () => restart(id).catch(toastError);
   const stopped = () => toast("Stopped.", task ? undefined : { title: "Restart", run: startAgain });
-  const [isClearing, setClearing] = useState(false);
-  const actions = [
+  const marked = () => toast(critical ? "It stays down if it fails." : "It is restarted if it fails.");
+  const [open, setOpen] = useState<"clear" | "rename">();
+  const close = () => setOpen(undefined);
+  const isOver = state === "exited" && !returns;
+
+  const main = [
     task &&
       project && {
         title: `Open ${task}`,
         icon: ListTodo,
         run: () => navigate(taskPage({ project, id: task }, scope)),
       },
+    interruptCommand(session),
+    !!returns && { title: "Restart now", icon: RotateCw, run: startAgain },
+    !isOver && { title: "Stop", icon: CircleStop, run: () => stop(session).then(stopped, toastError) },
+    isOver && !task && { title: "Restart", icon: RotateCw, run: startAgain },
+    isOver && !task && { title: "Clear", icon: Trash2, run: () => setOpen("clear") },
+  ].filter((action) => !!action);
+  const more = [
+    useExplainCommand(id),
+    { title: "Rename…", icon: Pencil, run: () => setOpen("rename") },
+    {
+      title: critical ? "Unmark as critical" : "Mark as critical",
+      icon: critical ? ShieldOff : ShieldCheck,
+      run: () => change(session, { critical: !critical }).then(marked, toastError),
+    },
     state !== "exited" && {
       title: "Copy attach command",
       icon: Copy,
       run: () => copy(`agentboard session attach ${id}`, `\`agentboard session attach ${id}\``),
     },
-    state !== "exited" && {
-      title: "Stop",
-      icon: CircleStop,
-      run: () => stop(session).then(stopped, toastError),
-    },
-    state === "exited" && !task && { title: "Restart", icon: RotateCw, run: startAgain },
-    state === "exited" && !task && { title: "Clear", icon: Trash2, run: () => setClearing(true) },
   ].filter((action) => !!action);
-  const dialog = isClearing && (
-    <ConfirmClear what="this session" clear={() => remove(session)} onClose={() => setClearing(false)} />
-  );
-  return { actions, dialog };
+
+  const dialog =
+    open === "clear" ? (
+      <ConfirmClear what="this session" clear={() => remove(session)} onClose={close} />
+    ) : (
+      open === "rename" && <Rename session={session} onClose={close} />
+    );
+  return { main, more, dialog };
 }

@@ -20,9 +20,8 @@ export function press(session: Session, key: Schemas["Key"]) {
   return ok(api.POST("/api/sessions/{id}/keys", { params: ofSession(session), body: { keys: [key] } }));
 }
 
-export function restart(session: Session, prompt: string) {
-  const body = { prompt: prompt.trim() ? prompt : null };
-  return ok(api.POST("/api/sessions/{id}/restart", { params: ofSession(session), body }));
+export function change(session: Session, body: Schemas["SessionChange"]) {
+  return ok(api.PATCH("/api/sessions/{id}", { params: ofSession(session), body }));
 }
 
 export function stop(session: Session) {

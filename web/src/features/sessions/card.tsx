@@ -14,7 +14,7 @@ import type { Lane } from "./lanes";
 import { MenuKeys } from "./menu-keys";
 import { Preview } from "./preview";
 import { Reply, useReply } from "./reply";
-import { lookOf, StateLine } from "./state-line";
+import { lookOf, StateLine, Warning } from "./state-line";
 import { useUndisturbedReply } from "./writing";
 
 interface Props {
@@ -36,7 +36,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   });
   const page = { to: "/sessions/$id", params: { id }, search: { project: useScope() } } as const;
   const approval = useApproval(id);
-  const { actions, dialog } = useActions(session);
+  const { main, more, dialog } = useActions(session);
   const reply = useReply(session);
   const [hasFocus, setFocus] = useState(false);
   const [wantsKeys, setWantsKeys] = useState<boolean>();
@@ -44,7 +44,8 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   const box = useUndisturbedReply(id, lane, hasFocus && isInUse);
   // A key would answer the request in the terminal, unread.
   const takesKeys = !reply.hasEnded && !approval;
-  const showsKeys = takesKeys && (wantsKeys ?? session.attention === "question");
+  const hasOptions = session.questions.length > 0;
+  const showsKeys = takesKeys && (wantsKeys ?? (session.attention === "question" && !hasOptions));
 
   return (
     <article
@@ -62,9 +63,10 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
         </button>
         <span className="grow truncate" title={dir}>
           {agent} · {task ?? dir.split("/").at(-1)}
+          {session.critical && " · critical"}
         </span>
         <Ago at={since} />
-        <Menu entries={actions}>
+        <Menu entries={[...main, ...more]}>
           <Button variant="quiet" icon={Ellipsis} tip="More" />
         </Menu>
       </header>
@@ -73,6 +75,8 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           <Link {...page}>{title}</Link>
         </h3>
         <StateLine session={session} />
+        <Warning session={session} />
+        {hasOptions && <p className="small muted">Open it to pick an answer.</p>}
         {!approval && <Preview session={id} lines={showsKeys ? 14 : reply.hasEnded ? 3 : 7} />}
       </div>
       {approval && <ApprovalBrief key={approval.id} approval={approval} />}

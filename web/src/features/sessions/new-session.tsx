@@ -3,13 +3,15 @@ import { useNavigate } from "@tanstack/react-router";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "@/api/client";
+import { useAgents } from "@/api/queries";
+import type { SessionPreset } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { FolderBrowser } from "@/parts/folder-browser";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
-import { Field } from "@/ui/field";
+import { Checkbox, Field } from "@/ui/field";
 import { useDraft, useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
 import { toast } from "@/ui/toast";
@@ -18,12 +20,23 @@ import { sendWithFiles } from "./first-message";
 
 const shell = { value: "shell", label: "Shell" };
 
-export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
+interface Props {
+  /** With one, the form does not ask for an agent, and the session opens once it has started. */
+  preset?: SessionPreset;
+  onClose: () => Promise<void>;
+}
+
+export function NewSession({ preset, onClose }: Props) {
   const navigate = useNavigate();
   const scope = useScope();
   const [project] = useTargetProject();
   const [folder, setFolder] = useState(project?.path ?? "");
-  const [agent, setAgent] = useStored("session-agent", "");
+  const [picked, setAgent] = useStored("session-agent", "");
+  const agent = preset?.agent ?? picked;
+  const status = useAgents().data?.find(({ name }) => name === agent);
+  const hasOwnTerminal = !!status?.abilities.includes("own_terminal");
+  const [ownTerminal, setOwnTerminal] = useState(false);
+  const [critical, setCritical] = useState(false);
   const [prompt, setPrompt] = useDraft("new-session");
   const [files, setFiles] = useState<File[]>([]);
 
@@ -39,7 +52,10 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
         dir: path,
         agent: agent || null,
         prompt: opening,
-        title: prompt.trim() || null,
+        // It gets no title here: one would count as set by hand, and keep the agent's own out.
+        ownTerminal: ownTerminal && hasOwnTerminal,
+        critical,
+        local: preset?.local,
       });
       return { ...session, wasPrompted: hasFiles ? await sendWithFiles(session, prompt, files) : !!opening };
     },
@@ -49,7 +65,7 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
       const isHere = !scope || project === scope;
       await onClose();
       if (!isHere) toast("Its folder is outside that project, so the session is under All.");
-      if (wasPrompted && isHere) return;
+      if (wasPrompted && isHere && !preset) return;
       await navigate({
         to: "/sessions/$id",
         params: { id },
@@ -58,9 +74,11 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
     },
   });
   const submit = () => !starting.isPending && starting.mutate();
+  const runs = [preset?.local?.model, status?.label].filter(Boolean).join(" with ");
+  const title = preset && runs ? `New session: ${runs}` : "New session";
 
   return (
-    <Dialog title="New session" onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <Field label="Prompt">
         {(control) => (
           <TextArea
@@ -92,8 +110,22 @@ export function NewSession({ onClose }: { onClose: () => Promise<void> }) {
           ))}
         </ul>
       )}
-      <AgentField value={agent} onChange={setAgent} none="The default agent" more={[shell]} />
+      {!preset && <AgentField value={agent} onChange={setAgent} none="The default agent" more={[shell]} />}
       <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
+      <div>
+        {hasOwnTerminal && (
+          <Checkbox checked={ownTerminal} onChange={setOwnTerminal}>
+            <span>
+              In its own terminal UI <span className="muted">· its requests do not come to the inbox</span>
+            </span>
+          </Checkbox>
+        )}
+        <Checkbox checked={critical} onChange={setCritical}>
+          <span>
+            Critical <span className="muted">· it is restarted if it fails</span>
+          </span>
+        </Checkbox>
+      </div>
       <ErrorText error={starting.error} />
       <DialogButtons>
         <Button variant="primary" keys="Enter" isPending={starting.isPending} onPress={submit}>

@@ -4,12 +4,13 @@ import type { ReactNode, Ref } from "react";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
 import { useSessionReplyKey } from "@/parts/reply-drafts";
+import { restart } from "@/parts/session-commands";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
 import { Button } from "@/ui/button";
 import { ErrorText, Sentence } from "@/ui/error-text";
 import { useDraft } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
-import { restart, send } from "./calls";
+import { send } from "./calls";
 
 /** A message that is being written. To a session that has ended it is the prompt of a restart. */
 export function useReply(session: Session) {
@@ -20,7 +21,7 @@ export function useReply(session: Session) {
   const hasEnded = session.state === "exited";
   const sending = useMutation({
     async mutationFn(sent: string) {
-      await (hasEnded ? restart(session, sent) : send(session, sent));
+      await (hasEnded ? restart(session.id, sent) : send(session, sent));
       // What was typed while it was on its way is the start of the next one.
       setText((text) => (text.startsWith(sent) ? text.slice(sent.length) : text));
     },

@@ -1,40 +1,42 @@
-import { useLeftOverDenial, useSessionReplyKey } from "@/parts/reply-drafts";
 import "./sessions.css";
 import { Link } from "@tanstack/react-router";
-import { ArrowLeft, SearchX } from "lucide-react";
+import { ArrowLeft, Ellipsis, SearchX } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { hasKind } from "@/api/error";
 import { useApproval } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useAnySession } from "@/parts/any-session";
 import { ApprovalPanel } from "@/parts/approval";
+import { Questions } from "@/parts/questions";
+import { useLeftOverDenial, useSessionReplyKey } from "@/parts/reply-drafts";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
 import { ErrorText } from "@/ui/error-text";
+import { Menu } from "@/ui/menu";
 import { useIsNarrow } from "@/ui/narrow";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft } from "@/ui/stored";
 import { useActions } from "./actions";
 import { Reply, useReply } from "./reply";
-import { StateLine } from "./state-line";
+import { StateLine, Warning } from "./state-line";
 
 interface Props {
   id: string;
   /** What it shows of the session: the terminal, or only its question. */
-  children: ReactNode;
+  children: (session: Session) => ReactNode;
 }
 
 export function SessionView({ id, children }: Props) {
   const { session, error } = useAnySession(id);
-  if (session) return <Found key={id} session={session} screen={children} />;
+  if (session) return <Found key={id} session={session} screen={children(session)} />;
   return hasKind(error, "not_found", "usage") ? <Gone id={id} /> : <ErrorText error={error} />;
 }
 
 function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const approval = useApproval(session.id);
-  const { actions, dialog } = useActions(session);
+  const { main, more, dialog } = useActions(session);
   const reply = useReply(session);
   const replyKey = useSessionReplyKey(session);
   useLeftOverDenial(replyKey, !!approval);
@@ -42,7 +44,8 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const isNarrow = useIsNarrow();
   useCommands([
     reply.isOffered && { ...shortcuts.Sessions.reply, run: () => box.current?.focus() },
-    ...actions,
+    ...main,
+    ...more,
   ]);
 
   return (
@@ -50,23 +53,29 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
       <header className="row">
         <div className="grow">
           <p className="small muted truncate" title={session.dir}>
-            {session.agent} · {session.dir}
+            {[session.agent, session.critical && "critical", session.dir].filter(Boolean).join(" · ")}
           </p>
           <h1 className="truncate" title={session.title}>
             {session.title}
           </h1>
         </div>
-        {actions.map(({ title, icon, run }) => (
+        {main.map(({ title, icon, run }) => (
           <Button key={title} icon={icon} tip={isNarrow ? title : undefined} onPress={run}>
             {!isNarrow && title}
           </Button>
         ))}
+        <Menu entries={more}>
+          <Button variant="quiet" icon={Ellipsis} tip="More actions" />
+        </Menu>
       </header>
       {approval ? (
         <ApprovalPanel key={approval.id} approval={approval} agent={session.agent} replyKey={replyKey} />
+      ) : session.questions.length > 0 ? (
+        <Questions session={session} />
       ) : (
         <StateLine session={session} />
       )}
+      <Warning session={session} />
       {screen}
       <Reply ref={box} reply={reply} />
       {dialog}

@@ -1,6 +1,7 @@
-import { CircleCheck, CirclePause, GitFork, LoaderCircle, TriangleAlert } from "lucide-react";
+import { CircleCheck, CirclePause, GitFork, LoaderCircle, RotateCw, TriangleAlert } from "lucide-react";
+import { useApproval } from "@/api/live";
 import type { Session } from "@/api/types";
-import { attentionLooks, type Look } from "@/parts/task-state";
+import { approvalLook, attentionLooks, type Look } from "@/parts/task-state";
 import { Sentence } from "@/ui/error-text";
 import { count } from "@/ui/format";
 import { type Lane, laneOf } from "./lanes";
@@ -13,14 +14,16 @@ const looks: Record<Lane, Look> = {
 };
 
 export function lookOf(session: Session): Look {
+  if (session.returns) return { icon: RotateCw, tone: "working" };
   const attention = session.attention ?? (session.failed ? "failed" : undefined);
   return attention ? attentionLooks[attention] : looks[laneOf(session)];
 }
 
 /** Why a session is where it is. */
 export function StateLine({ session }: { session: Session }) {
-  const { icon: Icon, tone } = lookOf(session);
-  const { reason, subagents, warning } = session;
+  const approval = useApproval(session.id);
+  const { icon: Icon, tone } = approval ? approvalLook(approval) : lookOf(session);
+  const { reason, subagents } = session;
   return (
     <>
       <p className={`session-line ${tone}`}>
@@ -33,12 +36,16 @@ export function StateLine({ session }: { session: Session }) {
           <Sentence text={`${count(subagents.length, "subagent")}: ${subagents.join(", ")}`} />
         </p>
       )}
-      {warning && (
-        <p className="session-line muted">
-          <TriangleAlert />
-          <Sentence text={warning} />
-        </p>
-      )}
     </>
+  );
+}
+
+export function Warning({ session: { warning } }: { session: Session }) {
+  if (!warning) return null;
+  return (
+    <p className="session-line session-warning">
+      <TriangleAlert />
+      <Sentence text={warning} />
+    </p>
   );
 }

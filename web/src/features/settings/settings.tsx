@@ -1,8 +1,7 @@
 import { Link } from "@tanstack/react-router";
-import { Bell, ChevronRight } from "lucide-react";
+import { Bell, ChevronRight, ShieldCheck } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { useLive, useProject, useProjects } from "@/api/live";
-import { AgentList } from "@/parts/agent-list";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -28,7 +27,12 @@ export function Settings() {
         </div>
         <Notifications />
       </section>
-      <AgentList />
+      <Link className="panel row" to="/settings/rules" search={{ project: project?.slug }}>
+        <ShieldCheck className="muted" />
+        <span>Approval rules</span>
+        <span className="grow truncate muted">What agents may do without asking</span>
+        <ChevronRight className="muted" />
+      </Link>
     </div>
   );
 }

@@ -13,6 +13,7 @@ export interface Fields {
   base: string;
   worktree: "" | "yes" | "no";
   timeLimit: string;
+  plan: boolean;
 }
 
 export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fields {
@@ -28,6 +29,7 @@ export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fie
     base: task.base ?? "",
     worktree: task.worktree == null ? "" : task.worktree ? "yes" : "no",
     timeLimit: task.timeLimit?.toString() ?? "",
+    plan: task.plan ?? false,
   };
 }
 
@@ -49,10 +51,11 @@ export function optionsIn(fields: Fields, project: Project | undefined): Schemas
     base: (hasBranch && fields.base.trim()) || null,
     worktree: fields.worktree ? fields.worktree === "yes" : null,
     timeLimit: fields.timeLimit ? Number(fields.timeLimit) : null,
+    plan: fields.plan,
   };
 }
 
-const optionFields = ["agent", "model", "group", "branch", "base", "worktree", "timeLimit"] as const;
+const optionFields = ["agent", "model", "group", "branch", "base", "worktree", "timeLimit", "plan"] as const;
 
 /** What to send for the edited fields, but for the description. The options can only go all together. */
 export function changeIn(

@@ -1,5 +1,6 @@
 import "./form.css";
 import { type ReactNode, useRef } from "react";
+import { useAgents } from "@/api/queries";
 import type { Project } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
@@ -7,7 +8,7 @@ import { BaseBranchField } from "@/parts/branch-field";
 import { priorities } from "@/parts/priorities";
 import { DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
-import { SelectField, TextField } from "@/ui/field";
+import { Checkbox, SelectField, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { type Fields, usesWorktree } from "./fields";
 
@@ -34,6 +35,7 @@ export function FieldsForm({ project, fields, onChange, onSubmit, focusTitle, er
     value: fields[key],
     onChange: (value: Fields[Key]) => onChange(() => ({ [key]: value })),
   });
+  const agent = useAgents().data?.find(({ name }) => name === (fields.agent || project.agent));
   const hasWorktree = usesWorktree(fields, project);
 
   return (
@@ -97,6 +99,16 @@ export function FieldsForm({ project, fields, onChange, onSubmit, focusTitle, er
           {...bind("timeLimit")}
         />
       </div>
+      <Checkbox checked={fields.plan} onChange={bind("plan").onChange}>
+        <span>
+          Plan first <span className="muted">· it only reads until you approve its plan</span>
+        </span>
+      </Checkbox>
+      {fields.plan && agent && !agent.abilities.includes("plan") && (
+        <p className="small bad" role="status">
+          {agent.label} cannot be started read-only. Pick another agent to plan first.
+        </p>
+      )}
       {!hasWorktree && (
         <p className="small muted">
           The agent edits the files in your own checkout, and nothing is committed.

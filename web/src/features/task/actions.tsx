@@ -19,9 +19,11 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { taskKey } from "@/api/board-state";
+import { useSession } from "@/api/live";
 import { changesQuery, useHasFile } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
 import { isWritten, useDrafts } from "@/parts/review-drafts";
+import { interruptCommand, useExplainCommand } from "@/parts/session-commands";
 import * as calls from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
 import { type Command, useCommands } from "@/ui/commands";
@@ -79,8 +81,12 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
   const hasFile = useHasFile(task);
   const acceptTitle = run?.inCheckout && hasChanges ? "Keep the changes" : "Mark as done";
   const hasEnded = task.attention === "failed" || run?.phase === "stopped";
+  const interrupt = interruptCommand(useSession(run?.session));
+  const explain = useExplainCommand(run?.session);
+  // A stalled run has its buttons beside its reason.
+  const hasStalled = task.attention === "stalled";
 
-  const offered: (TaskAction | false)[] = [
+  const offered: (TaskAction | false | undefined)[] = [
     resolves && {
       ...calling("Resolve conflicts", () => calls.post(task, "resolve")),
       isVerdict: true,
@@ -142,9 +148,10 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       ...calling("Stop", () => calls.post(task, "stop")),
       icon: Square,
       keys: keys.stop.keys,
-      isProminent: !isReady && !hasEnded,
+      isProminent: !isReady && !hasEnded && !hasStalled,
       isCalm: true,
     },
+    interrupt && { ...interrupt, isProminent: true, isCalm: true },
     can("discard") && {
       ...calling("Discard", () => calls.discard(task)),
       isVerdict: true,
@@ -161,6 +168,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
         ...calling("Clear the needs-input flag", () => calls.change(task, { blocked: false })),
         icon: Flag,
       },
+    explain,
     hasFile && {
       title: "Edit details…",
       run: () => openTaskForm({ mode: "edit", task }),

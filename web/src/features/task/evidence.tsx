@@ -7,8 +7,10 @@ import {
   TriangleAlert,
   X,
 } from "lucide-react";
+import { useSession } from "@/api/live";
 import type { Run, Schemas, Task } from "@/api/types";
 import { LineCounts, type Look, shortCommit, WorkedTime } from "@/parts/task-state";
+import { describeUsage } from "@/parts/usage";
 import { count } from "@/ui/format";
 import { useConflicts } from "./conflicts";
 
@@ -48,7 +50,9 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
     conflicts && mergeFinding(conflicts, run.target),
   ];
   const findings = found.filter((finding) => !!finding);
-  if (findings.length === 0 && !run.workingSince) return null;
+  const spent = useSession(run.session)?.usage;
+  const usage = spent && describeUsage(spent);
+  if (findings.length === 0 && !run.workingSince && !usage?.brief) return null;
 
   return (
     <section className="evidence panel small" aria-label="Evidence">
@@ -66,6 +70,7 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
         )}
         <WorkedTime run={run} />
         {run.workingSince ? ` of ${run.timeLimit}m` : " of work"}
+        {usage?.brief && <span title={usage.whole}> · {usage.brief}</span>}
       </p>
     </section>
   );

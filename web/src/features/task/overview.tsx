@@ -60,6 +60,7 @@ function Details({ task, canChange }: { task: Task; canChange?: boolean }) {
     Priority: capitalised(task.priority),
     Agent: run?.agent ?? task.agent ?? "Default",
     Model: capitalised(run?.model ?? task.model ?? "normal"),
+    "Plan first": task.plan && "Yes",
     Labels: chips(task.labels),
     Group: task.group,
     Branch: run?.branch ?? task.branch,

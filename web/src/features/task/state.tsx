@@ -7,14 +7,18 @@ import { Sentence } from "@/ui/error-text";
 import { Output } from "@/ui/output";
 import { CommentBox } from "./comment-box";
 import { useConflicts } from "./conflicts";
+import { Plan } from "./plan";
+import { Stalled } from "./stalled";
 
 /** Whether the comment box is at the top of the page, where the task asks for something. */
 export function wantsReply({ attention, actions }: Task): boolean {
-  return attention === "question" || (attention === "failed" && actions.includes("send"));
+  return (
+    attention === "question" || attention === "plan" || (attention === "failed" && actions.includes("send"))
+  );
 }
 
 /** What the task is doing or waiting for. `menu` answers an agent that waits in its terminal. */
-export function State({ task, menu }: { task: Task; menu: ReactNode }) {
+export function State({ task, menu, onTerminal }: { task: Task; menu: ReactNode; onTerminal: () => void }) {
   const { run, attention, hint } = task;
   const hasConflicts = !!useConflicts(task)?.length && attention === "review";
   const { icon: Icon, tone } = hasConflicts ? { icon: TriangleAlert, tone: "bad" } : lookOf(task);
@@ -46,6 +50,10 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
         )}
         {warning}
         {run?.output && <Output label="Last output" text={run.output} />}
+        {attention === "plan" && run?.plan && <Plan task={task} plan={run.plan} />}
+        {attention === "stalled" && run?.session && (
+          <Stalled task={task} session={run.session} onTerminal={onTerminal} />
+        )}
         {menu || (wantsReply(task) && <CommentBox task={task} />)}
       </section>
     );

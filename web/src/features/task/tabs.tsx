@@ -1,8 +1,12 @@
 import { MessageSquare, Pencil } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useSession } from "@/api/live";
 import { useHasFile } from "@/api/queries";
-import type { Task } from "@/api/types";
+import type { Run, Session, Task } from "@/api/types";
+import { useAnySession } from "@/parts/any-session";
+import { takesNumberKeys } from "@/parts/questions";
+import { Timeline, timelineName } from "@/parts/timeline";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { shortcuts } from "@/ui/shortcuts";
@@ -13,7 +17,6 @@ import { Overview } from "./overview";
 import { Runs, useEarlierRun, useRuns } from "./runs";
 import { wantsReply } from "./state";
 import type { TaskPageProps } from "./task-page";
-import { Timeline } from "./timeline";
 import { Updates } from "./updates";
 
 interface Props extends Omit<TaskPageProps, "name"> {
@@ -34,6 +37,9 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
   const earlier = useEarlierRun(task, view);
   const run = earlier ?? task.run ?? undefined;
   const session = run?.session ?? undefined;
+  const { session: shown } = useAnySession(session);
+  const latest = useSession(task.run?.session);
+  const name = timelineName(shown);
 
   const offered: (Page | false | undefined | "")[] = [
     { id: "overview", title: "Overview", content: () => detail && <Overview task={task} detail={detail} /> },
@@ -45,7 +51,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
         content: () => changes(task, run),
       },
     session && terminal && { id: "terminal", title: "Terminal", content: () => terminal(session) },
-    session && { id: "timeline", title: "Timeline", content: () => <Timeline session={session} /> },
+    session && { id: "timeline", title: name, content: () => <Timeline session={session} name={name} /> },
     run && { id: "checks", title: "Checks", content: () => <Checks task={task} run={run} /> },
     { id: "updates", title: "Updates", content: () => detail && <Updates detail={detail} /> },
     runs.length > 1 && {
@@ -57,7 +63,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
   ];
   const pages = offered.filter((page) => !!page);
   // Decided once, so that the page does not turn under someone who is reading or writing.
-  const [first] = useState(task.attention === "review" && run?.changedFiles ? "changes" : "overview");
+  const [first] = useState(() => firstTab(task, run, shown));
   const wanted = view.tab ?? first;
   const page = pages.find(({ id }) => id === wanted) ?? (pages[0] as Page);
   const show = (tab: string) => onView({ ...view, tab });
@@ -66,15 +72,15 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
   useCommands([
     ...pages.map(({ id, title }, index) => ({
       title: `Show ${title}`,
-      keys: `${index + 1}`,
+      keys: takesNumberKeys(latest) ? undefined : `${index + 1}`,
       run: () => show(id),
     })),
     hasFile && {
       ...shortcuts.Task.reply,
       icon: MessageSquare,
       run() {
-        // An agent that waits at a menu has a reply box in the comment box's place.
-        const asked = document.querySelector<HTMLElement>(".task-attention textarea");
+        // An agent that waits at a menu or a question has a reply box in the comment box's place.
+        const asked = document.querySelector<HTMLElement>(":is(.task-attention, .questions) textarea");
         if (asked) return asked.focus();
         if (!wantsReply(task)) show("overview");
         focusCommentBox();
@@ -111,4 +117,10 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
       </TabPanel>
     </Tabs>
   );
+}
+
+function firstTab({ attention, finished }: Task, run: Run | undefined, session: Session | undefined): string {
+  if (attention === "review" && run?.changedFiles) return "changes";
+  // A plan is on top of the page, and the conversation would only repeat it.
+  return session?.driver === "acp" && attention !== "plan" && !finished ? "timeline" : "overview";
 }

@@ -1,12 +1,14 @@
 import "./task.css";
+import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { useRunApproval, useSession, useTask } from "@/api/live";
 import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
+import { Questions } from "@/parts/questions";
 import { taskReplyKey, useLeftOverDenial } from "@/parts/reply-drafts";
 import { lastStored, type TaskIdentity } from "@/parts/task-identity";
-import { ErrorText } from "@/ui/error-text";
+import { ErrorText, Sentence } from "@/ui/error-text";
 import { Evidence } from "./evidence";
 import { Gone } from "./gone";
 import { Header } from "./header";
@@ -77,8 +79,22 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
           agent={task.run?.agent ?? "The agent"}
           replyKey={replyKey}
         />
+      ) : session?.questions.length ? (
+        <Questions session={session} />
       ) : (
-        hasFile && <State task={task} menu={session?.state === "waiting" && slots.question?.(session)} />
+        hasFile && (
+          <State
+            task={task}
+            menu={session?.state === "waiting" && slots.question?.(session)}
+            onTerminal={() => onView({ tab: "terminal" })}
+          />
+        )
+      )}
+      {session?.warning && session.warning !== task.run?.warning && (
+        <p className="task-reason muted">
+          <TriangleAlert />
+          <Sentence text={session.warning} />
+        </p>
       )}
       {task.run && <Evidence task={task} run={task.run} />}
       <ErrorText error={detail.error} />

@@ -83,7 +83,11 @@ export default function TerminalView({ session, takesFocus }: { session: Session
     >
       <div className="terminal-bar row small muted">
         <span className={connection === "lost" ? "grow truncate bad" : "grow truncate"} role="status">
-          {files.isPending ? "Uploading…" : notices[connection]}
+          {files.isPending
+            ? "Uploading…"
+            : session.returns
+              ? "It is about to be started again."
+              : notices[connection]}
           {canFit && <span className="wide-only">Sized for another window.</span>}
         </span>
         <span className="terminal-leave wide-only">

@@ -1,0 +1,49 @@
+import { useMutation } from "@tanstack/react-query";
+import { RotateCw, Square, SquareTerminal } from "lucide-react";
+import type { Task } from "@/api/types";
+import { restart } from "@/parts/session-commands";
+import { post } from "@/parts/task-calls";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { DecisionButton, useHasSettled } from "@/ui/decision";
+import { shortcuts } from "@/ui/shortcuts";
+import { toastError } from "@/ui/toast";
+
+/** What to do about an agent that shows no progress. */
+export function Stalled({
+  task,
+  session,
+  onTerminal,
+}: {
+  task: Task;
+  session: string;
+  onTerminal: () => void;
+}) {
+  const call = useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onError: toastError });
+  const isInert = !useHasSettled(session) || call.isPending;
+  const startAgain = () => call.mutate(() => restart(session));
+  useCommands([{ title: "Restart the agent", icon: RotateCw, run: startAgain }]);
+  return (
+    <div className="row wrap">
+      <Button icon={SquareTerminal} onPress={onTerminal}>
+        Open terminal
+      </Button>
+      <DecisionButton
+        icon={RotateCw}
+        tip="Start its agent again, and tell it to carry on"
+        isPending={isInert}
+        onPress={startAgain}
+      >
+        Restart
+      </DecisionButton>
+      <DecisionButton
+        icon={Square}
+        keys={shortcuts.Task.stop.keys}
+        isPending={isInert}
+        onPress={() => call.mutate(() => post(task, "stop"))}
+      >
+        Stop
+      </DecisionButton>
+    </div>
+  );
+}
