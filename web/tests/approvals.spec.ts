@@ -65,7 +65,7 @@ test("a request is allowed only once all of it was on show, and never by words m
   await expect(button(approval, "Deny")).toBeEnabled();
   await expect(approval).toContainText("Scroll to the end");
   await expect(allow).toBeDisabled();
-  await approval.getByText("a<U+202E>b").press("End");
+  await approval.getByText("a<U+202E>b").first().press("End");
   await expect(allow).toBeEnabled();
 
   // Someone else answers while a reason is being written.

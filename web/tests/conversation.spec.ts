@@ -85,7 +85,7 @@ test("several questions on a task are answered together, by options and in one's
   await field(page.getByRole("group", { name: "Which colour?" }), "Your own answer").fill("Green");
   await checkScreen(page, "inbox-questions");
   await button(page, "Send the answers").click();
-  await expect(page.getByText("Painted.").first()).toBeVisible();
+  await expect(page.getByRole("link", { name: /Ready to review/ })).toBeVisible();
   expect(await world.read("answer")).toMatch(/Brush, Spray.*Green/);
 });
 
@@ -149,8 +149,8 @@ test("a plan is commented on and approved, and a run that stalls is flagged @pho
   await page.getByRole("link", { name: /May have stalled/ }).click();
   await expect(page.getByRole("list", { name: "Conversation" })).toContainText("Oil it");
   await checkScreen(page, "inbox-stalled");
-  await button(page, "Open terminal").click();
+  await page.getByRole("link", { name: "Open terminal" }).click();
   await expect(terminalOf(page)).toBeVisible();
-  await button(page, "Stop").click();
-  await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
+  await fromPalette(page, "Stop");
+  await expect(button(page, "Retry")).toBeVisible();
 });

@@ -172,7 +172,11 @@ test.describe("with the real Claude Code", () => {
     },
   });
 
-  test("an approval is answered on the card, and a menu in the inbox", async ({ world, signIn, page }) => {
+  test("an approval is answered on the card, and a question in the inbox", async ({
+    world,
+    signIn,
+    page,
+  }) => {
     await world.addShop("--permissions", "ask");
     await world.cli("session", "start", "--agent", "claude", "Tidy up");
     await signIn("/sessions");
@@ -191,9 +195,9 @@ test.describe("with the real Claude Code", () => {
     await checkScreen(page, "sessions-question");
 
     await goTo(page, "Inbox");
-    await expect(page.getByRole("log")).toContainText("Where do we round?");
+    await expect(column(page, "Question")).toContainText("Where do we round?");
     await checkScreen(page, "inbox-session-question");
-    await page.getByRole("button", { name: "Press 2" }).click();
+    await page.getByRole("button", { name: "Per order" }).click();
     await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
     await goTo(page, "Sessions");
     await expect(cardsIn(page, "Idle").getByRole("log")).toContainText("Thank you.");
@@ -213,14 +217,14 @@ test.describe("with the real Claude Code", () => {
     // A task's agent is answered in the same way, and its terminal is live.
     await world.cli("add", "Then ask me @claude");
     await goTo(page, "Inbox");
-    await expect(column(page, "Needs you").getByRole("log")).toContainText("Where do we round?");
+    await expect(column(page, "Question")).toContainText("Where do we round?");
     await page.keyboard.press("r");
-    await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();
+    await expect(page.getByRole("textbox", { name: "Your own answer" })).toBeFocused();
     await page.keyboard.type("Half a reply");
     await page.getByRole("tab", { name: "Terminal" }).click();
     await expect(terminalOf(page)).toContainText("Where do we round?");
     await checkScreen(page, "inbox-task-question");
-    await page.getByRole("button", { name: "Press enter" }).click();
+    await terminalOf(page).getByRole("textbox").press("Enter");
     await expect.poll(() => world.cli("task", "show", "SHOP-1")).toContain("Thank you.");
     await signIn("/projects/shop/tasks/SHOP-1?tab=overview");
     await expect(page.getByRole("textbox", { name: "Comment" })).toHaveValue("Half a reply");

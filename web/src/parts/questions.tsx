@@ -7,17 +7,10 @@ import { useCommands } from "@/ui/commands";
 import { DecisionButton, useHasSettled } from "@/ui/decision";
 import { ErrorText } from "@/ui/error-text";
 import { reveal } from "@/ui/reveal";
-import { useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
-
-/** The options that are picked for one question, and the person's own words. */
-interface Draft {
-  picked: string[];
-  words: string;
-}
+import { type AnswerDraft as Draft, useAnswerDrafts } from "./reply-drafts";
 
 const blank: Draft = { picked: [], words: "" };
-const noDrafts: Record<string, Draft> = {};
 
 const answerIn = ({ picked, words }: Draft) => [...picked, words.trim()].filter(Boolean).join(", ");
 
@@ -27,12 +20,12 @@ export function takesNumberKeys(session: Session | undefined): boolean {
 }
 
 /** What a session asks, with its options. */
-export function Questions({ session }: { session: Session }) {
+export function Questions({ session, replyKey }: { session: Session; replyKey: string }) {
   const { id, agent, questions } = session;
-  // By the question's text, so that nothing written for one is offered to another.
-  const [drafts, setDrafts] = useStored(`draft:answers:${id}`, noDrafts);
+  const [drafts, setDrafts] = useAnswerDrafts(replyKey);
   const draftOf = ({ text }: Question) => (Object.hasOwn(drafts, text) && drafts[text]) || blank;
   const answer = useMutation({
+    mutationKey: ["answer"],
     mutationFn(answers: string[]) {
       const replies = questions.map(({ text }, index) => ({ question: text, answer: answers[index] ?? "" }));
       return ok(api.POST("/api/sessions/{id}/answers", { params: { path: { id } }, body: { replies } }));

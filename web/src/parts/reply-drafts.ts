@@ -5,7 +5,7 @@ import { useEffect } from "react";
 import { taskKey } from "@/api/board-state";
 import { useLive } from "@/api/live";
 import type { Session } from "@/api/types";
-import { useDraft, writeStored } from "@/ui/stored";
+import { useDraft, useStored, writeStored } from "@/ui/stored";
 import { identityKey, lastStored, type TaskIdentity } from "./task-identity";
 
 export function taskReplyKey(task: TaskIdentity): string {
@@ -41,4 +41,33 @@ export function useLeftOverDenial(replyKey: string, hasApproval: boolean) {
       return "";
     });
   }, [isLeftOver, setReason, setReply]);
+}
+
+/** The options that are picked for one question, and the person's own words. */
+export interface AnswerDraft {
+  picked: string[];
+  words: string;
+}
+
+const noAnswers: Record<string, AnswerDraft> = {};
+
+/** By the question's text, so that nothing written for one is offered to another. */
+export function useAnswerDrafts(replyKey: string) {
+  return useStored(`draft:answers:${replyKey}`, noAnswers);
+}
+
+/** Words that have outlived their question become part of the reply. */
+export function useLeftOverAnswers(replyKey: string, hasQuestions: boolean) {
+  const [drafts, setDrafts] = useAnswerDrafts(replyKey);
+  const [, setReply] = useDraft(replyKey);
+  const isAnswering = useIsMutating({ mutationKey: ["answer"] }) > 0;
+  const isLeftOver = drafts !== noAnswers && !hasQuestions && !isAnswering;
+  useEffect(() => {
+    if (!isLeftOver) return;
+    setDrafts((drafts) => {
+      const words = Object.values(drafts).map(({ words }) => words);
+      setReply((reply) => [reply, ...words].filter(Boolean).join("\n"));
+      return undefined;
+    });
+  }, [isLeftOver, setDrafts, setReply]);
 }

@@ -1,7 +1,7 @@
 // What can be done with a session both on its own page and on its task's.
 
 import { useNavigate } from "@tanstack/react-router";
-import { CircleHelp, OctagonPause } from "lucide-react";
+import { CircleHelp, Pause } from "lucide-react";
 import { api, ok } from "@/api/client";
 import type { Session } from "@/api/types";
 import { toastError } from "@/ui/toast";
@@ -13,7 +13,7 @@ export function interruptCommand(session: Session | undefined) {
   const params = { path: { id: session.id } };
   return {
     title: "Interrupt",
-    icon: OctagonPause,
+    icon: Pause,
     run: () => ok(api.POST("/api/sessions/{id}/interrupt", { params })).catch(toastError),
   };
 }

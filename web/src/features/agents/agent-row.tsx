@@ -39,7 +39,11 @@ export function AgentRow({ agent, isAsking, show }: Props & { isAsking: boolean 
         </div>
         <Actions agent={agent} show={show} />
       </div>
-      {problem && <ProblemText problem={problem} />}
+      {problem && (
+        <div className="small">
+          <ProblemText problem={problem} />
+        </div>
+      )}
       <Abilities agent={agent} />
     </li>
   );

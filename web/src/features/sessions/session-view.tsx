@@ -8,7 +8,7 @@ import type { Session } from "@/api/types";
 import { useAnySession } from "@/parts/any-session";
 import { ApprovalPanel } from "@/parts/approval";
 import { Questions } from "@/parts/questions";
-import { useLeftOverDenial, useSessionReplyKey } from "@/parts/reply-drafts";
+import { useLeftOverAnswers, useLeftOverDenial, useSessionReplyKey } from "@/parts/reply-drafts";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -40,6 +40,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const reply = useReply(session);
   const replyKey = useSessionReplyKey(session);
   useLeftOverDenial(replyKey, !!approval);
+  useLeftOverAnswers(replyKey, session.questions.length > 0);
   const box = useRef<HTMLTextAreaElement>(null);
   const isNarrow = useIsNarrow();
   useCommands([
@@ -71,7 +72,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
       {approval ? (
         <ApprovalPanel key={approval.id} approval={approval} agent={session.agent} replyKey={replyKey} />
       ) : session.questions.length > 0 ? (
-        <Questions session={session} />
+        <Questions session={session} replyKey={replyKey} />
       ) : (
         <StateLine session={session} />
       )}
@@ -86,6 +87,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
 function Gone({ id }: { id: string }) {
   const replyKey = useSessionReplyKey({ id });
   useLeftOverDenial(replyKey, false);
+  useLeftOverAnswers(replyKey, false);
   const [draft] = useDraft(replyKey);
   const project = useScope();
   return (

@@ -1,33 +1,29 @@
 import { useMutation } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
 import { RotateCw, Square, SquareTerminal } from "lucide-react";
 import type { Task } from "@/api/types";
+import { taskPage, useScope } from "@/parts/scope";
 import { restart } from "@/parts/session-commands";
 import { post } from "@/parts/task-calls";
-import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { DecisionButton, useHasSettled } from "@/ui/decision";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 
 /** What to do about an agent that shows no progress. */
-export function Stalled({
-  task,
-  session,
-  onTerminal,
-}: {
-  task: Task;
-  session: string;
-  onTerminal: () => void;
-}) {
+export function Stalled({ task, session }: { task: Task; session: string }) {
+  const page = taskPage(task, useScope());
   const call = useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onError: toastError });
   const isInert = !useHasSettled(session) || call.isPending;
   const startAgain = () => call.mutate(() => restart(session));
   useCommands([{ title: "Restart the agent", icon: RotateCw, run: startAgain }]);
   return (
     <div className="row wrap">
-      <Button icon={SquareTerminal} onPress={onTerminal}>
+      {/* On the task's own page, which stays when the run moves on and leaves the inbox. */}
+      <Link className="button" {...page} search={{ ...page.search, tab: "terminal" }}>
+        <SquareTerminal />
         Open terminal
-      </Button>
+      </Link>
       <DecisionButton
         icon={RotateCw}
         tip="Start its agent again, and tell it to carry on"

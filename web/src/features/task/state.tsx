@@ -18,7 +18,7 @@ export function wantsReply({ attention, actions }: Task): boolean {
 }
 
 /** What the task is doing or waiting for. `menu` answers an agent that waits in its terminal. */
-export function State({ task, menu, onTerminal }: { task: Task; menu: ReactNode; onTerminal: () => void }) {
+export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   const { run, attention, hint } = task;
   const hasConflicts = !!useConflicts(task)?.length && attention === "review";
   const { icon: Icon, tone } = hasConflicts ? { icon: TriangleAlert, tone: "bad" } : lookOf(task);
@@ -51,9 +51,7 @@ export function State({ task, menu, onTerminal }: { task: Task; menu: ReactNode;
         {warning}
         {run?.output && <Output label="Last output" text={run.output} />}
         {attention === "plan" && run?.plan && <Plan task={task} plan={run.plan} />}
-        {attention === "stalled" && run?.session && (
-          <Stalled task={task} session={run.session} onTerminal={onTerminal} />
-        )}
+        {attention === "stalled" && run?.session && <Stalled task={task} session={run.session} />}
         {menu || (wantsReply(task) && <CommentBox task={task} />)}
       </section>
     );

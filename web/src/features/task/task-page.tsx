@@ -6,7 +6,7 @@ import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
 import { Questions } from "@/parts/questions";
-import { taskReplyKey, useLeftOverDenial } from "@/parts/reply-drafts";
+import { taskReplyKey, useLeftOverAnswers, useLeftOverDenial } from "@/parts/reply-drafts";
 import { lastStored, type TaskIdentity } from "@/parts/task-identity";
 import { ErrorText, Sentence } from "@/ui/error-text";
 import { Evidence } from "./evidence";
@@ -67,6 +67,7 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
   const approval = useRunApproval(task.run);
   const replyKey = taskReplyKey(task);
   useLeftOverDenial(replyKey, !!approval);
+  useLeftOverAnswers(replyKey, !!session?.questions.length);
 
   return (
     <article ref={takeFreeFocus} className="task" aria-label={task.id} tabIndex={-1}>
@@ -80,15 +81,9 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
           replyKey={replyKey}
         />
       ) : session?.questions.length ? (
-        <Questions session={session} />
+        <Questions session={session} replyKey={replyKey} />
       ) : (
-        hasFile && (
-          <State
-            task={task}
-            menu={session?.state === "waiting" && slots.question?.(session)}
-            onTerminal={() => onView({ tab: "terminal" })}
-          />
-        )
+        hasFile && <State task={task} menu={session?.state === "waiting" && slots.question?.(session)} />
       )}
       {session?.warning && session.warning !== task.run?.warning && (
         <p className="task-reason muted">
