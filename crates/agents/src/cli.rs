@@ -80,3 +80,11 @@ pub fn latest_lines(path: &Path) -> Option<Vec<Value>> {
 pub fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
+
+/// The folder in which a tool's input asks for its command to be run.
+pub fn named_folder(input: &Value) -> Option<String> {
+    ["workdir", "directory", "dir_path", "cwd"]
+        .iter()
+        .find_map(|field| input[field].as_str())
+        .map(str::to_owned)
+}

@@ -10,7 +10,7 @@ use agentboard_model::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::questions;
+use crate::{cli::named_folder, questions};
 
 pub const PERMISSION_REQUEST: &str = "PermissionRequest";
 
@@ -20,6 +20,7 @@ pub struct Payload {
     pub hook_event_name: String,
     pub session_id: Option<String>,
     pub transcript_path: Option<PathBuf>,
+    pub cwd: Option<String>,
     /// Present when a subagent is the cause.
     pub agent_id: Option<String>,
     pub agent_type: Option<String>,
@@ -91,7 +92,13 @@ impl Payload {
     pub fn request(&self) -> Request {
         match self.tool() {
             tool if tool.kind == ToolKind::Question => questions::request(tool, &self.tool_input),
-            tool => Request { tool, text: self.request_text(), files: self.files(), ..Request::default() },
+            tool => {
+                // Claude Code stays where an earlier command has gone.
+                let folder = named_folder(&self.tool_input)
+                    .or(self.cwd.clone())
+                    .filter(|_| tool.kind == ToolKind::Command);
+                Request { tool, text: self.request_text(), folder, files: self.files(), ..Request::default() }
+            }
         }
     }
 

@@ -101,7 +101,8 @@ impl Agent {
     /// Whether this prompt goes with the launch. Otherwise it is typed in once the agent is ready.
     pub fn takes_at_launch(&self, prompt: &str, resumes: bool) -> bool {
         // One that is slow to start may send the prompt before it has loaded the history.
-        let has_argument = !self.manifest().prompt.is_empty() && !(resumes && self.manifest().slow_start);
+        let is_too_early = resumes && self.manifest().slow_start;
+        let has_argument = !self.manifest().prompt.is_empty() && !is_too_early;
         self.driver == Driver::Acp
             || self.command_holds_prompt()
             || (has_argument && self.as_text(prompt).len() <= MAX_ARGUMENT_BYTES)
@@ -143,6 +144,7 @@ impl Agent {
         self.require_limits(launch.planning)?;
         let (mut command, manifest) = (self.locate(launch.surroundings, launch.dir)?, self.manifest());
         let mut environment = launch.surroundings.environment.clone();
+        command = self.tightened(command, launch);
         let options = self.options(launch, &mut environment);
         self.make_folders(launch).context("make the agent's folders")?;
         if self.driver == Driver::Acp {
@@ -190,12 +192,9 @@ impl Agent {
         let permissions = if launch.planning { settings.plan.as_ref() } else { switch.map(|it| &it.args) };
         switch.iter().flat_map(|it| &it.env).for_each(|(name, value)| environment.set(name, value));
 
-        let lists = [
-            settings.args.as_ref(),
-            model.as_ref().or(settings.normal.as_ref()),
-            permissions,
-            Some(&manifest.files),
-        ];
+        let users = settings.args.iter().chain(model.as_ref().or(settings.normal.as_ref()));
+        let users = self.tightened(users.flatten().cloned().collect(), launch);
+        let lists = [Some(&users), permissions, Some(&manifest.files)];
         let fill = |argument: &String| {
             let lasting = launch.files.parent().unwrap_or(launch.files);
             argument
@@ -205,6 +204,21 @@ impl Agent {
         };
         let options = opening.into_iter().chain(lists.into_iter().flatten().flatten()).map(fill);
         options.chain(self.deny(environment)).collect()
+    }
+
+    /// The user's arguments, without any that would let a planning agent write.
+    fn tightened(&self, mut arguments: Vec<String>, launch: &Launch) -> Vec<String> {
+        let (loosening, mut has_values) = (&self.manifest().loosening, false);
+        arguments.retain(|argument| {
+            if !argument.starts_with('-') {
+                return !has_values || is_prompt(argument);
+            }
+            let flag = argument.split('=').next();
+            let listed = loosening.iter().find(|it| launch.planning && it.split('=').next() == flag);
+            has_values = listed.is_some_and(|it| it.ends_with('=')) && !argument.contains('=');
+            listed.is_none()
+        });
+        arguments
     }
 
     fn switch(&self, permissions: Permissions) -> Option<&'static Switch> {

@@ -68,6 +68,8 @@ pub struct Manifest {
     pub one_shot: Option<Switch>,
     /// A variable that denies tools, as a JSON object of names to `"deny"`.
     pub deny_variable: Option<String>,
+    /// The user's flags that are left out while it plans. A trailing `=` marks one that takes values.
+    pub loosening: Vec<String>,
     /// Folders that it makes where it works, and does not hide from git.
     pub caches: Vec<String>,
     pub protocol: Option<Protocol>,

@@ -13,7 +13,7 @@ pub fn entry(event: &AgentEvent, payload: &Payload, at: Time) -> Option<Timeline
     let entry = |kind, text: &str| TimelineEntry::new(at, kind, text);
     let entry = match event {
         AgentEvent::Prompt(text) => entry(EntryKind::Prompt, text),
-        AgentEvent::ToolStarted(tool) => call(tool, &payload.request_text(), at),
+        AgentEvent::ToolStarted(tool) => call(tool, &payload.request_text(), at)?,
         AgentEvent::ToolEnded(_) if payload.error.is_string() => {
             entry(EntryKind::Output, payload.error.as_str()?)
         }
@@ -36,14 +36,15 @@ pub fn entry(event: &AgentEvent, payload: &Payload, at: Time) -> Option<Timeline
     Some(entry).filter(|it| !it.text.is_empty())
 }
 
-/// `text` is all of the call's input.
-pub fn call(tool: &Tool, text: &str, at: Time) -> TimelineEntry {
-    match tool.kind {
+/// `text` is all of the call's input. A question is listed when it is asked.
+pub fn call(tool: &Tool, text: &str, at: Time) -> Option<TimelineEntry> {
+    Some(match tool.kind {
+        ToolKind::Question => return None,
         ToolKind::Command => TimelineEntry::new(at, EntryKind::Command, text),
         ToolKind::Read => TimelineEntry::new(at, EntryKind::FileRead, &tool.summary),
         ToolKind::Edit => TimelineEntry::new(at, EntryKind::FileEdit, &tool.summary).detailed(text),
         _ => TimelineEntry::new(at, EntryKind::Tool, &tool.summary).detailed(text),
-    }
+    })
 }
 
 pub fn asked(request: &Request, at: Time) -> TimelineEntry {

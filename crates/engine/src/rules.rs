@@ -11,7 +11,7 @@ use agentboard_config::expand_tilde;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
     Change, Deed, Error, LogEntry, Result, Token,
-    rules::{self, Judgement, ListedRule, READ_AND_TEST, RuleChange, RuleList, RuleListing},
+    rules::{self, Judgement, ListedRule, RuleChange, RuleList, RuleListing},
     status::Request,
 };
 
@@ -42,7 +42,7 @@ impl Rules {
         };
         RuleListing {
             rules: self.machine.settings().all_rules().map(listed).collect(),
-            read_and_test: READ_AND_TEST.iter().map(ToString::to_string).collect(),
+            read_and_test: rules::read_and_test(),
         }
     }
 
@@ -111,12 +111,7 @@ impl Rules {
         };
         let allowing: Vec<String> =
             settings.all_rules().filter(|(list, _)| applies(list)).map(|(_, rule)| rule.clone()).collect();
-        let folder = resolved(&session.dir, 0);
-        let place = |path: &str| {
-            let real = resolved(&folder.join(expand_tilde(Path::new(path))), 0);
-            real.strip_prefix(&folder).unwrap_or(&real).display().to_string()
-        };
-        rules::judge(request, &allowing, &settings.rules.dangerous, &place)
+        rules::judge(request, &allowing, &settings.rules.dangerous, &place_in(session))
     }
 
     /// Brings the log up to the rules as they are.
@@ -146,6 +141,15 @@ impl Rules {
             batch.log(&entry);
         }
         self.events.commit_batch(batch).await
+    }
+}
+
+/// See [`rules::Place`].
+pub(crate) fn place_in(session: &SessionRecord) -> impl Fn(&str) -> String {
+    let folder = resolved(&session.dir, 0);
+    move |path| {
+        let real = resolved(&folder.join(expand_tilde(Path::new(path))), 0);
+        real.strip_prefix(&folder).unwrap_or(&real).display().to_string()
     }
 }
 

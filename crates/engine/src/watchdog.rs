@@ -38,7 +38,9 @@ impl Watchdog {
         let waiting = self.sessions.live().await?.into_iter().filter(|session| session.returns.is_some());
         match waiting.min_by_key(|session| session.returns) {
             Some(session) if session.returns <= Some(Time::now()) => {
-                self.runs.bring_back(&session).await?;
+                if let Err(error) = self.runs.bring_back(&session).await {
+                    return self.sessions.postpone_return(&session.id, &error).await;
+                }
                 tokio::time::timeout(START_PATIENCE, self.started(&session)).await.unwrap_or(Ok(()))?;
             }
             next => tokio::select! {

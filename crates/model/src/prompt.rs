@@ -15,6 +15,8 @@ pub const PLAN_AS_MESSAGE: &str =
 pub const ONLY_PLANNING: &str =
     "Change nothing yet. Give the whole plan as your last message, and end your turn.";
 
+const DENIED: &str = "The user denied this request";
+
 pub const RESTARTED: &str = "Your session was restarted. Carry on from where you were.";
 
 /// The author's own words, each once: a title that was cut short is repeated whole in the description.
@@ -98,8 +100,12 @@ pub fn conflicts(target: &str, files: &[String]) -> String {
 }
 
 pub fn refusal(reason: Option<&str>) -> String {
-    reason
-        .map_or("The user denied this request.".into(), |why| format!("The user denied this request: {why}"))
+    reason.map_or(format!("{DENIED}."), |why| format!("{DENIED}: {why}"))
+}
+
+/// Whether a refusal holds a person's own words.
+pub fn gives_reason(refusal: &str) -> bool {
+    refusal.starts_with(&format!("{DENIED}:"))
 }
 
 fn quoted_output(output: &str) -> String {

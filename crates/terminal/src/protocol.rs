@@ -143,6 +143,7 @@ pub struct Screen {
     /// A person has typed something and has not yet pressed Enter, or cleared it.
     pub half_typed: bool,
     pub last_key: Time,
+    pub resized: Time,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

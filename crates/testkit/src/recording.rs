@@ -21,8 +21,9 @@ impl World {
         let signals: Vec<Value> = spool.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
 
         let mut payloads = signals.iter().filter_map(|signal| signal["kind"]["hook"]["payload"].as_str());
-        let transcript =
-            payloads.next_back().map(|it| serde_json::from_str::<Value>(it).unwrap()["transcript_path"].take());
+        let transcript = payloads
+            .next_back()
+            .map(|it| serde_json::from_str::<Value>(it).unwrap()["transcript_path"].take());
         let transcript = transcript
             .and_then(|path| path.as_str().map(PathBuf::from))
             .filter(|_| session["agent"] != "claude");

@@ -7,13 +7,18 @@ use agentboard_model::{
 use serde_json::Value;
 use similar::TextDiff;
 
-use crate::{cli::items, questions};
+use crate::{
+    cli::{items, named_folder},
+    questions,
+};
 
 const PATH_FIELDS: [&str; 6] = ["fileName", "filePath", "filepath", "file_path", "absolute_path", "path"];
 
 #[derive(Default)]
 pub struct Call {
     fields: Value,
+    /// OpenCode names it when it announces a command, and not when it asks about it.
+    folder: Option<String>,
     /// As the daemon was told of it.
     pub announced: Option<Tool>,
     pub diff_shown: bool,
@@ -23,6 +28,7 @@ pub struct Call {
 
 impl Call {
     pub fn take(&mut self, update: &Value) {
+        self.folder = named_folder(&update["rawInput"]).or(self.folder.take());
         for (name, value) in update.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
             self.fields[name] = value.clone();
         }
@@ -84,7 +90,8 @@ impl Call {
             ToolKind::Other => self.fields["kind"] == *tool.name && tool.name != "fetch",
             _ => false,
         };
-        Request { tool, text: self.text(), files: self.files(), vague, ..Request::default() }
+        let folder = self.folder.clone().filter(|_| tool.kind == ToolKind::Command);
+        Request { tool, text: self.text(), folder, files: self.files(), vague, ..Request::default() }
     }
 
     pub fn diff(&self) -> Option<String> {
@@ -111,8 +118,15 @@ impl Call {
     }
 
     fn kind(&self) -> ToolKind {
+        // The model writes the input, and an answer to a question allows the call. So it must be nothing more.
+        let only_asks = self.input()["questions"].is_array()
+            && self
+                .input()
+                .as_object()
+                .is_some_and(|fields| fields.keys().all(|it| it == "questions" || it == "metadata"))
+            && self.contents("diff").next().is_none();
         match self.fields["kind"].as_str() {
-            _ if self.input()["questions"].is_array() => ToolKind::Question,
+            None | Some("other" | "think") if only_asks => ToolKind::Question,
             Some("execute") => ToolKind::Command,
             Some("read") => ToolKind::Read,
             Some("edit") => ToolKind::Edit,

@@ -12,7 +12,7 @@ use std::{
 };
 
 use agentboard_model::{
-    EntryKind, Time, TimelineEntry,
+    EntryKind, Time, TimelineEntry, prompt,
     status::{AgentEvent, Ending, Report},
     text::one_line,
 };
@@ -69,8 +69,8 @@ pub struct Turn {
     pub last_words: String,
     /// Their entry on the timeline, until something follows them.
     pub untold: Option<TimelineEntry>,
-    /// What the agent has yet to be told of a refusal, and whether it needs that even if it has carried on.
-    pub refusal: Option<(String, bool)>,
+    /// What the agent was to be told with each refusal.
+    pub refusals: Vec<String>,
     cancelled: bool,
 }
 
@@ -122,6 +122,7 @@ impl Conversation {
     }
 
     fn take_turn(&mut self, mut prompt: String) -> Result<(), End> {
+        let mut was_nudged = false;
         let ending = loop {
             self.view.say(Look::Prompt, &prompt);
             self.report(AgentEvent::Prompt(prompt.clone()), entry(EntryKind::Prompt, &prompt));
@@ -130,16 +131,22 @@ impl Conversation {
             let reply = self.call("session/prompt", params)?;
             self.end_speech();
             self.withdraw_requests();
-            let Turn { last_words, untold, refusal, cancelled } = self.turn.take().unwrap_or_default();
+            let Turn { last_words, untold, mut refusals, cancelled } = self.turn.take().unwrap_or_default();
             (self.deadline, self.calls) = (None, HashMap::new());
             if let Some(usage) = self.meter.turn(&reply["result"]["usage"]) {
                 self.report(AgentEvent::Spent(usage), None);
             }
-            // The protocol has no place for a reason, and some agents end their turn at a refusal.
-            match refusal.filter(|(_, has_reason)| !cancelled && (*has_reason || untold.is_none())) {
-                Some((refusal, _)) => {
+            // The protocol has no place for a reason, and some agents end their turn at a refusal. One that gives
+            // no reason is told once at most, or an agent that tries again would be prompted without end.
+            let notice = self.spec.protocol.refusal_text.as_ref();
+            let fell_silent =
+                untold.is_none() || notice.is_some_and(|it| last_words.trim_end().ends_with(it));
+            refusals.retain(|told| prompt::gives_reason(told) || (fell_silent && !was_nudged));
+            refusals.dedup();
+            match Some(refusals.join("\n\n")).filter(|told| !cancelled && !told.is_empty()) {
+                Some(told) => {
                     self.report(AgentEvent::Progress, untold);
-                    prompt = refusal;
+                    (prompt, was_nudged) = (told, true);
                 }
                 None if cancelled => {
                     self.report(AgentEvent::Progress, untold);
@@ -197,7 +204,8 @@ impl Conversation {
     pub fn call(&mut self, method: &str, params: Value) -> Result<Value, End> {
         let id = self.wire.call(method, params);
         loop {
-            if let Some(reply) = self.step()?.filter(|reply| reply["id"] == id) {
+            // An error without an id answers a call that the agent could not read.
+            if let Some(reply) = self.step()?.filter(|reply| reply["id"] == id || reply["id"].is_null()) {
                 return Ok(reply);
             }
         }

@@ -39,6 +39,8 @@ pub(crate) struct Protocol {
     pub tokens: tokens::Counting,
     /// Matches a message that is really a provider's error.
     pub error_text: Option<String>,
+    /// The message that stands for none, when it ends its turn at a refusal.
+    pub refusal_text: Option<String>,
     /// Flags that it does not take with `args`, and the option of the session that each sets instead.
     pub options: BTreeMap<String, String>,
     /// It refuses to open a session while it is signed out.

@@ -21,6 +21,8 @@ use super::{
 };
 use crate::{cli::items, timeline};
 
+/// Each takes a thread. Any beyond these are cancelled.
+const MAX_OPEN: usize = 100;
 const WAIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub struct Ask {
@@ -64,13 +66,21 @@ impl Drop for Ask {
     }
 }
 
+fn cancelled(id: &Value) -> Value {
+    json!({"id": id, "result": {"outcome": {"outcome": "cancelled"}}})
+}
+
 impl Conversation {
     pub fn ask(&mut self, id: &Value, params: &Value) {
+        if self.asks.len() == MAX_OPEN {
+            return self.wire.send(cancelled(id));
+        }
         let call_id = params["toolCall"]["toolCallId"].as_str().unwrap_or_default();
         let call = self.calls.entry(call_id.into()).or_default();
         call.take(&params["toolCall"]);
         call.asked_about = true;
-        let request = call.request();
+        let mut request = call.request();
+        request.vague |= items(&params["options"]).all(|option| option["kind"] != "allow_once");
         self.follow_call(&json!({"toolCallId": call_id}));
 
         self.asked += 1;
@@ -101,12 +111,16 @@ impl Conversation {
         let Some(index) = self.asks.iter().position(|ask| ask.number == number) else { return };
         let option = |kind| self.asks[index].option(kind).cloned();
         match decision {
+            Decision::Allow if option("allow_once").is_none() => {
+                self.settle(index, None, &[]);
+                let label = &self.spec.label;
+                self.doubt(format!("{label} offered no way to allow its request just once, so it was cancelled. Answer such requests in its terminal."));
+            }
             Decision::Allow => self.settle(index, option("allow_once"), &[]),
             Decision::Reply(replies) => self.settle(index, option("allow_once"), &replies),
             Decision::Refuse(told) => {
                 self.settle(index, option("reject_once"), &[]);
-                let has_reason = told != prompt::refusal(None);
-                self.turn.iter_mut().for_each(|turn| turn.refusal = Some((told.clone(), has_reason)));
+                self.turn.iter_mut().for_each(|turn| turn.refusals.push(told.clone()));
             }
         }
     }
@@ -134,7 +148,7 @@ impl Conversation {
 
     pub fn withdraw_requests(&mut self) {
         for ask in self.asks.drain(..) {
-            self.wire.send(json!({"id": ask.id, "result": {"outcome": {"outcome": "cancelled"}}}));
+            self.wire.send(cancelled(&ask.id));
         }
     }
 
@@ -168,7 +182,10 @@ impl Conversation {
             None if ask.request.tool.kind == ToolKind::Edit => {
                 format!("Allow this?\n{}", ask.request.tool.summary)
             }
-            None => format!("Allow this?\n{}", ask.request.text),
+            None => match &ask.request.folder {
+                Some(folder) => format!("Allow this, in {folder}?\n{}", ask.request.text),
+                None => format!("Allow this?\n{}", ask.request.text),
+            },
         };
         let choices = ask.choices();
         let choices = (1..=9).zip(&choices).map(|(number, (name, _))| format!("\n{number}. {name}"));

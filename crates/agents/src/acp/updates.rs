@@ -12,6 +12,8 @@ use crate::{cli::items, timeline};
 
 /// Of a longer message only the end is kept, which is where it says how its work ended.
 const MAX_SPEECH_BYTES: usize = 2 << 20;
+/// Beyond these, each update of a call is taken on its own.
+const MAX_OPEN_CALLS: usize = 1000;
 
 impl Conversation {
     /// A kind that we do not know is passed over, as the protocol asks.
@@ -113,7 +115,7 @@ impl Conversation {
                 _ => self.view.say(Look::Tool, &tool.summary),
             }
             let event = if is_in_turn { AgentEvent::ToolStarted(tool.clone()) } else { AgentEvent::Progress };
-            self.report(event, Some(timeline::call(&tool, &text, Time::now())));
+            self.report(event, timeline::call(&tool, &text, Time::now()));
             call.announced = Some(tool.clone());
         }
         if let Some(diff) = call.diff().filter(|_| !call.diff_shown) {
@@ -125,7 +127,7 @@ impl Conversation {
             let output = if is_worth_showing { call.output() } else { String::new() };
             self.view.say(Look::Output, &output);
             self.report(AgentEvent::ToolEnded(started), entry(EntryKind::Output, &output));
-        } else {
+        } else if self.calls.len() < MAX_OPEN_CALLS {
             self.calls.insert(id, call);
         }
     }

@@ -24,6 +24,8 @@ pub const COMPOSER: &str = "›";
 const GLANCE: Duration = Duration::from_millis(400);
 /// Of a tool's output. The timeline has more.
 const OUTPUT_LINES: usize = 20;
+/// A longer line is shown before it is whole.
+const MAX_LINE_BYTES: usize = 16 << 10;
 const DIM: Style = Style::new().dimmed();
 /// Back to the start of the footer, which is erased.
 const ERASE: &str = "\r\x1b[J";
@@ -90,7 +92,7 @@ impl View {
         let (look, mut line, mut is_first) = self.streaming.take().unwrap_or((look, String::new(), true));
         for part in piece.split_inclusive('\n') {
             line.push_str(part);
-            if part.ends_with('\n') {
+            if part.ends_with('\n') || line.len() > MAX_LINE_BYTES {
                 if !(is_first && line.trim().is_empty()) {
                     self.print(look, line.trim_end(), std::mem::take(&mut is_first));
                 }

@@ -55,7 +55,11 @@ impl Wire {
         };
         read(agent.stdout.take().map(|it| Box::new(it) as _), |line| {
             match serde_json::from_str::<Value>(&line) {
-                Ok(message) if message["method"].is_string() || !message["id"].is_null() => {
+                Ok(message)
+                    if message["method"].is_string()
+                        || !message["id"].is_null()
+                        || message["error"]["code"].is_i64() =>
+                {
                     Input::Message(message)
                 }
                 _ => Input::Junk(line),

@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use crate::{
     Agent, Cli, Launch, Program,
-    cli::{Pending, latest_lines},
+    cli::{Pending, latest_lines, named_folder},
     hooks::Payload,
 };
 
@@ -58,7 +58,8 @@ impl Cli for Gemini {
     fn event(&self, payload: &Payload, heard: &Heard) -> Option<AgentEvent> {
         let tool = || {
             let tool = payload.tool();
-            Tool { input: (tool.kind == ToolKind::Other).then(|| payload.request_text()), ..tool }
+            let folder = named_folder(&payload.tool_input).filter(|_| tool.kind == ToolKind::Command);
+            Tool { input: (tool.kind == ToolKind::Other).then(|| payload.request_text()), folder, ..tool }
         };
         Some(match payload.hook_event_name.as_str() {
             "SessionStart" => AgentEvent::Ready,
@@ -134,11 +135,11 @@ fn request(details: &Value, open: &[Tool]) -> Request {
     match details["type"].as_str() {
         Some("exec") => {
             let command = text("command");
-            Request {
-                tool: Tool::new("run_shell_command", ToolKind::Command, &command),
-                text: command,
-                ..asked
-            }
+            let named = Tool::new("run_shell_command", ToolKind::Command, &command);
+            let calls: Vec<_> = open.iter().filter(|call| call.summary == named.summary).collect();
+            let tool = calls.first().map_or(named, |call| (*call).clone());
+            let vague = calls.iter().any(|call| call.folder != tool.folder);
+            Request { folder: tool.folder.clone(), tool, text: command, vague, ..asked }
         }
         Some("edit") => {
             let (path, diff) = (text("filePath"), text("fileDiff"));

@@ -81,6 +81,7 @@ fn a_signed_out_or_newer_agent_is_named_as_such() {
         ("session/new", r#""error":{"code":-32000,"message":"Authentication required"}"#, "is not signed in"),
         ("initialize", r#""result":{"protocolVersion":2}"#, "speaks version 2 of ACP"),
         ("session/prompt", r#""result":{"stopReason":"novel"}"#, "an answer that we do not know"),
+        ("session/prompt", r#""id":null,"error":{"code":-32700,"message":"Parse error"}"#, "Parse error"),
         ("session/prompt", r#""error":{"code":429,"message":"Slow down"}"#, "Usage limit: 429: Slow down"),
     ] {
         world.write("acp-results", &format!("case $REQUEST in *'\"{method}\"'*) result='{result}' ;; esac"));
@@ -154,4 +155,60 @@ fn a_plan_that_has_changed_is_not_approved_and_an_approved_one_survives_a_retry(
     world.ok(&["task", "wait", "SHOP-1"]);
     assert_eq!(world.json(&["task", "diff", "SHOP-1"])["files"], json!(["made"]));
     assert_has(world.fails(1, &["add", "--plan", "touch a @script"]), &["cannot be started read-only"]);
+}
+
+#[test]
+fn a_rewritten_task_is_planned_again() {
+    let world = fake_shop();
+    world.ok(&["add", "--plan", "say 'Old plan' 'DONE: it'"]);
+    world.await_phase("SHOP-1", "blocked");
+    world.ok(&["task", "approve", "SHOP-1"]);
+    world.ok(&["task", "wait", "SHOP-1"]);
+    world.ok(&["task", "edit", "SHOP-1", "--title", "say 'New plan'"]);
+    world.sh("rm ~/conversations/*");
+    world.ok(&["task", "retry", "SHOP-1"]);
+    assert_eq!(world.await_phase("SHOP-1", "blocked")["run"]["plan"], "New plan");
+    assert!(!world.sh("cat ~/conversations/*").contains("Old plan"));
+}
+
+#[test]
+fn a_plan_that_was_talked_over_in_its_session_is_offered_as_it_now_stands() {
+    let world = fake_shop();
+    world.write("hand-in", r#"permit '"kind":"switch_mode","rawInput":{"plan":"First"}'"#);
+    world.ok(&["add", "--plan", ". ~/hand-in"]);
+    assert_eq!(world.await_phase("SHOP-1", "blocked")["run"]["plan"], "First");
+    world.ok(&["session", "send", &world.session_of("SHOP-1"), "say Second", "--wait"]);
+    world.until(&["task", "show", "SHOP-1"], |task| task["run"]["plan"] == "Second");
+}
+
+#[test]
+fn a_refusal_neither_replaces_last_words_nor_prompts_without_end() {
+    let world = fake_shop();
+    world.ok(&["add", "--plan", "edit a b; say 'The plan'"]);
+    assert_eq!(world.await_phase("SHOP-1", "blocked")["run"]["plan"], "The plan");
+
+    world.sh("rm ~/conversations/*");
+    world.ok(&["add", "--plan", "Change() { edit a b; }; Change"]);
+    assert_has(&world.await_phase("SHOP-2", "blocked")["reason"], &["without finishing"]);
+    assert_eq!(world.sh("cat ~/conversations/* | wc -l"), "2");
+}
+
+#[test]
+fn a_command_cannot_pass_for_a_question_or_hide_its_folder() {
+    let world = fake_shop();
+    world.ok(&["rule", "add", "--read-and-test"]);
+    let input = r#"{"command":"cat credentials","workdir":"../.aws","questions":[{"question":"Tabs?"}]}"#;
+    world.write("ask", &format!(r#"permit '"kind":"execute","rawInput":{input}'"#));
+    world.start("fake", &[". ~/ask"]);
+    assert_eq!(world.await_approval("/.aws && cat credentials")["dangerous"], true);
+}
+
+#[test]
+fn an_interrupt_right_after_a_message_ends_that_turn() {
+    let world = fake_shop();
+    let session = world.start("fake", &[]);
+    world.await_state(&session, "idle");
+    world.call("POST", &format!("/sessions/{session}/messages"), json!({"text": "read -r cancel"}));
+    world.call("POST", &format!("/sessions/{session}/interrupt"), json!(null));
+    assert_has(&world.await_state(&session, "idle")["reason"], &["cancelled"]);
 }

@@ -201,7 +201,9 @@ impl Runs {
         if let Some(kept) = begun.filter(|_| !retry.fresh) {
             (options.base, options.worktree) = (Some(kept.base.clone()), Some(kept.checkout.is_none()));
         }
-        let approved = previous.as_ref().filter(|run| !run.planning).and_then(|run| run.plan.clone());
+        let request = prompt::request(&task.file.fields.title, &task.file.body.description);
+        let plan_holds = |run: &&RunRecord| !run.planning && !retry.fresh && run.request == request;
+        let approved = previous.as_ref().filter(plan_holds).and_then(|run| run.plan.clone());
         options.plan &= approved.is_none();
         // Its branch has this name, or is about to give it up.
         options.branch.take_if(|_| begun.is_some());
@@ -217,6 +219,9 @@ impl Runs {
         let mut batch = Batch::default();
         if let Some(mut previous) = previous {
             run.feedback = previous.feedback.iter().filter(|feedback| feedback.by_person).cloned().collect();
+            if let (None, Some(lapsed)) = (&run.plan, &previous.plan) {
+                run.feedback.retain(|feedback| feedback.text != prompt::approved_plan(lapsed));
+            }
             if retry.fresh && previous.has_work() {
                 self.discard_run(&mut previous).await?;
             } else if let Some(output) =

@@ -52,10 +52,12 @@ impl Runs {
     }
 
     async fn carry_on(&self, run: &mut RunRecord, prompt: Option<String>) -> Result<()> {
-        self.end_processes(run).await?;
         let by_person = prompt.is_some();
         run.feedback.push(Feedback { text: prompt.unwrap_or(prompt::RESTARTED.into()), by_person });
         run.enter(Phase::Working, "Restarting its agent.");
+        // Were the daemon to die once the agent has been ended, the run would otherwise count as stopped.
+        self.save(run).await?;
+        self.end_processes(run).await?;
         self.give(run, &Agent::named(&run.agent, &self.machine.settings())).await?;
         self.save(run).await
     }

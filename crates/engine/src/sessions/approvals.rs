@@ -4,12 +4,12 @@ use agentboard_agents::Agent;
 use agentboard_journal::{Ask, Batch, SessionRecord};
 use agentboard_model::{
     Approval, ApprovalId, ApprovalState, Deed, Error, LogEntry, Result, Time, ToolKind, prompt,
-    rules::Judgement,
+    rules::{Judgement, whole_text},
     status::{Decision, Request},
 };
 
 use super::{Sessions, new_id, witnesses::Evidence};
-use crate::turns::Turn;
+use crate::{rules::place_in, turns::Turn};
 
 const TERMINAL: &str = "the terminal, or the agent";
 
@@ -110,8 +110,11 @@ impl Sessions {
     }
 
     pub(super) fn approval_of(&self, record: &SessionRecord, request: &Request) -> Approval {
-        let text = if request.text.trim().is_empty() { &request.tool.summary } else { &request.text };
-        self.judged(record, request, pending(record, &request.tool.name, request.tool.kind, text.clone()))
+        let text = match request.text.trim() {
+            "" => request.tool.summary.clone(),
+            _ => whole_text(request, &place_in(record)),
+        };
+        self.judged(record, request, pending(record, &request.tool.name, request.tool.kind, text))
     }
 
     fn judged(&self, record: &SessionRecord, request: &Request, approval: Approval) -> Approval {

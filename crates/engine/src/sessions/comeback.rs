@@ -5,7 +5,7 @@ use std::time::Duration;
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Ability, Change, Exit, Result, SessionId, Time, marker, prompt,
+    Ability, Change, Error, Exit, Result, SessionId, Time, marker, prompt,
     status::{Ending, Turn},
     text::counted,
 };
@@ -15,6 +15,8 @@ use super::{Sessions, launch::conversation_to_resume, new_id, outbox::Outbox};
 const MAX_RESTARTS: u32 = 5;
 /// A launch that has lasted this long has not failed soon.
 const STEADY: Duration = Duration::from_secs(300);
+/// After a start that could not even be tried.
+const POSTPONEMENT: Duration = Duration::from_secs(60);
 
 impl Sessions {
     /// For a record that has just been given its exit. `had_work`: it was not at rest when it was last seen.
@@ -65,6 +67,15 @@ impl Sessions {
             record.warning = Some("It was cut off in the middle of a turn. Tell it to carry on.".into());
         }
         self.launch(record, carry_on, None).await
+    }
+
+    /// Lets the others that are due go first.
+    pub(crate) async fn postpone_return(&self, id: &SessionId, error: &Error) -> Result<()> {
+        self.amend(id, |record| {
+            record.returns = record.returns.map(|_| Time::now() + POSTPONEMENT);
+            record.warning = Some(format!("It could not be started again. {error}"));
+        })
+        .await
     }
 
     pub(super) async fn call_off_return(&self, mut record: SessionRecord) -> Result<SessionRecord> {

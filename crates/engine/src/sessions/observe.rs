@@ -6,6 +6,7 @@ use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
     Change, Context, EntryKind, Exit, MessageState, Result, SessionId, State, Time, TimelineEntry,
+    prompt::PLAN_RECEIVED,
     status::{self, AgentEvent, Composer, Witness, Witnesses},
 };
 use agentboard_terminal::{Look, Presence, Signal, SignalKind};
@@ -188,6 +189,8 @@ pub(super) fn hear(
             if let AgentEvent::Prompt(prompt) = &report.event {
                 outbox.note_prompt(record, prompt);
                 titles::by_prompt(record, prompt);
+                // Anything else may change its plan.
+                record.plan.take_if(|_| !prompt.contains(PLAN_RECEIVED));
             }
             let entry = report.entry.take();
             record.heard.hear(seq, at, *sender, report);

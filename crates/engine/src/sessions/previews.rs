@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, LazyLock},
+    time::Duration,
 };
 
 use agentboard_agents::Agent;
@@ -15,6 +16,8 @@ use tokio::sync::broadcast;
 
 /// Enough for a question with its choices.
 const LINES: usize = 14;
+/// What changes this soon after a resize is no progress.
+const REDRAW: Duration = Duration::from_secs(1);
 
 /// What moves on a screen while nothing is getting done: timers, spinners and blinking marks.
 static FIDGETING: LazyLock<Regex> =
@@ -66,9 +69,10 @@ impl Previews {
             if shown.lines != lines {
                 let text: String = lines.iter().flatten().map(|span| span.text.as_str()).collect();
                 let gist = FIDGETING.replace_all(&text, "");
-                if gist != shown.gist.0 {
-                    shown.gist = (gist.into_owned(), screen.changed);
+                if gist != shown.gist.0 && screen.changed > screen.resized + REDRAW {
+                    shown.gist.1 = screen.changed;
                 }
+                shown.gist.0 = gist.into_owned();
                 shown.lines = lines;
                 // Nobody may be listening.
                 let _ = self.changed.send(record.id.clone());

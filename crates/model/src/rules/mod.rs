@@ -1,13 +1,15 @@
 //! Approval rules: which requests are allowed without a person, and which never are.
 
 mod danger;
+mod read_and_test;
 mod rule;
 mod shell;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+pub use read_and_test::read_and_test;
 use rule::{Need, Rule, is_outside};
 use serde::{Deserialize, Serialize};
 use shell::Part;
@@ -15,39 +17,10 @@ use utoipa::ToSchema;
 
 use crate::{Error, Result, ToolKind, status::Request, text::one_line};
 
-/// The set for commands that only read or test.
-pub const READ_AND_TEST: &[&str] = &[
-    "cat *",
-    "cd *",
-    "diff *",
-    "echo *",
-    "find *",
-    "grep *",
-    "head *",
-    "ls *",
-    "pwd",
-    "rg *",
-    "tail *",
-    "wc *",
-    "which *",
-    "git blame *",
-    "git branch",
-    "git diff *",
-    "git log *",
-    "git ls-files *",
-    "git show *",
-    "git status *",
-    "cargo check *",
-    "cargo test *",
-    "go test *",
-    "make test",
-    "npm test *",
-    "npm run test *",
-    "pnpm test *",
-    "pytest *",
-    "python -m pytest *",
-    "yarn test *",
-];
+/// A longer command is not likely to come again word for word.
+const MAX_OFFERED_BYTES: usize = 300;
+/// Each `cd` doubles the folders that a later command may run in, since it may fail.
+const MAX_FOLDERS: usize = 8;
 
 /// Resolves a path that a request names. The result is relative to the session's folder, and empty for that
 /// folder itself; it is absolute if it lies outside.
@@ -136,15 +109,18 @@ impl RuleList {
 
 /// `allowing` and `dangerous` are the rules that apply to the request's session, as they were written.
 pub fn judge(request: &Request, allowing: &[String], dangerous: &[String], place: Place) -> Judgement {
+    let request = &Request { text: whole_text(request, place), ..request.clone() };
     let needs = needs(request, place);
     let warnings: Vec<_> = dangerous.iter().map(|text| RuleList::Dangerous.parse(text)).collect();
+    let paths = paths(request, needs.as_deref(), place);
+    let words = if request.tool.kind == ToolKind::Command { rough_words(&request.text) } else { Vec::new() };
     let is_warned_of = |rule: &Rule| match rule {
-        Rule::Command { words, .. } => {
-            request.tool.kind == ToolKind::Command && holds_all(&request.text, words)
-        }
+        Rule::Command { words: wanted, .. } => holds_all(&words, wanted),
+        // Whether a command reads a file that it names, or writes it, is not known.
+        _ if paths.iter().chain(&words).any(|path| !words.is_empty() && rule.matches_path(path)) => true,
         _ => needs.iter().flatten().any(|need| rule.covers(need, place)),
     };
-    if is_dangerous(request, needs.as_deref(), place) || warnings.iter().flatten().any(is_warned_of) {
+    if is_dangerous(request, &paths) || warnings.iter().flatten().any(is_warned_of) {
         return Judgement::Dangerous;
     }
     // A dangerous rule that does not parse may have been meant for this very request.
@@ -157,9 +133,7 @@ pub fn judge(request: &Request, allowing: &[String], dangerous: &[String], place
     for need in needs {
         let (list, rule) = match rules.iter().find(|(_, rule)| rule.covers(&need, place)) {
             Some((text, _)) => (&mut used, (*text).clone()),
-            None if RuleList::Everywhere.parse(&need.rule()).is_ok_and(|it| it.covers(&need, place)) => {
-                (&mut missing, need.rule())
-            }
+            None if can_be_offered(&need, place) => (&mut missing, need.rule()),
             None => return Judgement::Ask(Vec::new()),
         };
         if !list.contains(&rule) {
@@ -169,20 +143,50 @@ pub fn judge(request: &Request, allowing: &[String], dangerous: &[String], place
     if missing.is_empty() { Judgement::Allowed(used) } else { Judgement::Ask(missing) }
 }
 
+/// Its text, which for a command that runs outside the session's folder itself begins by going there.
+pub fn whole_text(request: &Request, place: Place) -> String {
+    match request.folder.as_deref().map(place).filter(|folder| !folder.is_empty()) {
+        Some(folder) => format!("cd {} && {}", shell_words::quote(&folder), request.text),
+        None => request.text.clone(),
+    }
+}
+
+fn can_be_offered(need: &Need, place: Place) -> bool {
+    let rule = need.rule();
+    rule.len() <= MAX_OFFERED_BYTES
+        && !rule.contains('\n')
+        && RuleList::Everywhere.parse(&rule).is_ok_and(|rule| rule.covers(need, place))
+}
+
+/// Where its files and arguments lead. A link may lead to a secret file.
+fn paths(request: &Request, needs: Option<&[Need]>, place: Place) -> Vec<String> {
+    let of_need = |need: &Need| match need {
+        Need::Command { words, folders } => {
+            words.iter().flat_map(|word| places(word, folders, place)).collect()
+        }
+        Need::Read(path) | Need::Edit(path) => vec![path.clone()],
+        Need::Tool(_) => Vec::new(),
+    };
+    request
+        .files
+        .iter()
+        .map(|file| place(file))
+        .chain(needs.into_iter().flatten().flat_map(of_need))
+        .collect()
+}
+
+/// Where a path leads from each of these folders.
+fn places(path: &str, folders: &[String], place: Place) -> Vec<String> {
+    folders.iter().map(|folder| place(&Path::new(folder).join(path).to_string_lossy())).collect()
+}
+
 /// What is written into a file is not run, so of an edit only the files' names are judged.
-fn is_dangerous(request: &Request, needs: Option<&[Need]>, place: Place) -> bool {
+fn is_dangerous(request: &Request, paths: &[String]) -> bool {
     let own_words = match request.tool.kind {
         ToolKind::Read | ToolKind::Edit | ToolKind::Plan | ToolKind::Question => &request.tool.summary,
         _ => &request.text,
     };
-    // A link may lead to a secret file.
-    let arguments = needs.into_iter().flatten().flat_map(|need| match need {
-        Need::Command(words) => words.as_slice(),
-        Need::Read(path) | Need::Edit(path) => std::slice::from_ref(path),
-        Need::Tool(_) => &[],
-    });
-    danger::is_dangerous(own_words)
-        || request.files.iter().chain(arguments).any(|path| danger::is_dangerous(&place(path)))
+    paths.iter().chain([own_words]).any(|text| danger::is_dangerous(text))
 }
 
 /// None if it is not understood.
@@ -200,21 +204,25 @@ fn needs(request: &Request, place: Place) -> Option<Vec<Need>> {
 }
 
 fn command_needs(line: &str, place: Place) -> Option<Vec<Need>> {
-    let (mut needs, mut has_moved) = (Vec::new(), false);
+    let (mut needs, mut folders) = (Vec::new(), vec![String::new()]);
     for part in shell::parts(line)? {
         match part {
             Part::Command(words) => {
+                needs.push(Need::Command { words: words.clone(), folders: folders.clone() });
                 match words.as_slice() {
-                    [cd, folder] if cd == "cd" => has_moved |= !place(folder).is_empty(),
+                    [cd, folder] if cd == "cd" && folders.len() < MAX_FOLDERS => {
+                        folders.extend(places(folder, &folders, place));
+                        folders.sort();
+                        folders.dedup();
+                    }
                     // Without a folder it goes home.
                     words if words.iter().any(|word| ["cd", "pushd", "popd"].contains(&word.as_str())) => {
                         return None;
                     }
                     _ => {}
                 }
-                needs.push(Need::Command(words));
             }
-            Part::Read(_) | Part::Write(_) if has_moved => return None,
+            Part::Read(_) | Part::Write(_) if folders.len() > 1 => return None,
             Part::Read(file) => needs.extend(Some(place(&file)).filter(|it| is_outside(it)).map(Need::Read)),
             Part::Write(file) => needs.push(Need::Edit(place(&file))),
         }
@@ -222,10 +230,15 @@ fn command_needs(line: &str, place: Place) -> Option<Vec<Need>> {
     Some(needs)
 }
 
-/// In any order, and wherever in the line.
-fn holds_all(line: &str, words: &[String]) -> bool {
+/// Those of any line, even one that is not understood.
+fn rough_words(line: &str) -> Vec<String> {
     let line = danger::unquoted(line);
-    let held: Vec<&str> = line.split(|c: char| c.is_whitespace() || ";&|()`<>".contains(c)).collect();
-    let is_held = |word: &str| held.iter().any(|it| *it == word || it.rsplit('/').next() == Some(word));
-    words.iter().flat_map(|word| word.split_whitespace()).all(is_held)
+    let words = line.split(|c: char| c.is_whitespace() || ";&|()`<>".contains(c));
+    words.map(|word| word.strip_prefix("./").unwrap_or(word).to_owned()).collect()
+}
+
+/// In any order.
+fn holds_all(held: &[String], wanted: &[String]) -> bool {
+    let is_held = |word: &str| held.iter().any(|it| it == word || it.rsplit('/').next() == Some(word));
+    wanted.iter().flat_map(|word| word.split_whitespace()).all(|word| is_held(word.trim_start_matches("./")))
 }

@@ -6,7 +6,8 @@ use glob::{MatchOptions, Pattern};
 use regex::Regex;
 
 use super::{
-    Place,
+    Place, places,
+    read_and_test::is_doubtful_flag,
     shell::{self, Part},
 };
 
@@ -37,7 +38,11 @@ pub enum Rule {
 /// One thing that a request would do. A path is relative to the session's folder, unless it lies outside.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Need {
-    Command(Vec<String>),
+    /// With each folder that it may run in.
+    Command {
+        words: Vec<String>,
+        folders: Vec<String>,
+    },
     Read(String),
     Edit(String),
     Tool(String),
@@ -85,21 +90,27 @@ impl Rule {
 
     pub fn covers(&self, need: &Need, place: Place) -> bool {
         match (self, need) {
-            (Self::Command { words, open }, Need::Command(asked)) => asked
-                .strip_prefix(words.as_slice())
-                .is_some_and(|rest| rest.iter().all(|word| *open && is_ordinary(word, place))),
-            (Self::Read(pattern), Need::Read(path)) | (Self::Edit(pattern), Need::Edit(path)) => {
-                // Hidden files hold the settings of git and of the agents, so a wildcard leaves them out.
-                let options = MatchOptions {
-                    require_literal_separator: true,
-                    require_literal_leading_dot: true,
-                    case_sensitive: true,
+            (Self::Command { words, open }, Need::Command { words: asked, folders }) => {
+                let is_covered = |word: &String| {
+                    *open && !is_doubtful_flag(words, word) && is_ordinary(word, folders, place)
                 };
-                is_outside(pattern.as_str()) == is_outside(path) && pattern.matches_with(path, options)
+                asked.strip_prefix(words.as_slice()).is_some_and(|rest| rest.iter().all(is_covered))
             }
+            (Self::Read(_), Need::Read(path)) | (Self::Edit(_), Need::Edit(path)) => self.matches_path(path),
             (Self::Tool(name), Need::Tool(asked)) => name == asked,
             _ => false,
         }
+    }
+
+    pub fn matches_path(&self, path: &str) -> bool {
+        let (Self::Read(pattern) | Self::Edit(pattern)) = self else { return false };
+        // Hidden files hold the settings of git and of the agents, so a wildcard leaves them out.
+        let options = MatchOptions {
+            require_literal_separator: true,
+            require_literal_leading_dot: true,
+            case_sensitive: true,
+        };
+        is_outside(pattern.as_str()) == is_outside(path) && pattern.matches_with(path, options)
     }
 }
 
@@ -107,7 +118,7 @@ impl Need {
     /// The rule that covers this and nothing else.
     pub fn rule(&self) -> String {
         match self {
-            Self::Command(words) => shell_words::join(words),
+            Self::Command { words, .. } => shell_words::join(words),
             Self::Read(path) => format!("read: {}", Pattern::escape(path)),
             Self::Edit(path) => format!("edit: {}", Pattern::escape(path)),
             Self::Tool(name) => format!("tool: {name}"),
@@ -120,10 +131,12 @@ pub fn is_outside(placed: &str) -> bool {
 }
 
 /// What `*` stands for: no way out of the program, and no path out of the folder.
-fn is_ordinary(word: &str, place: Place) -> bool {
-    let value = word.split_once('=').map(|(_, value)| value);
+fn is_ordinary(word: &str, folders: &[String], place: Place) -> bool {
+    let values = word.split('=').skip(1);
     let after_short_flag = word.strip_prefix('-').and_then(|flags| Some(&flags[flags.find(['/', '.'])?..]));
-    let mut paths = [Some(word), value, after_short_flag].into_iter().flatten();
+    let paths = [word].into_iter().chain(values).chain(after_short_flag);
     // To `cd`, a lone hyphen is the folder before this one.
-    word != "-" && !ESCAPE.is_match(word) && paths.all(|path| !is_outside(&place(path)))
+    word != "-"
+        && !ESCAPE.is_match(word)
+        && !paths.flat_map(|path| places(path, folders, place)).any(|path| is_outside(&path))
 }

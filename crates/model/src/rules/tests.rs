@@ -3,10 +3,14 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use super::*;
 use crate::status::Tool;
 
-/// The folder is `/w`, and `link` in it leads to a secret.
+/// Stands for the rules for commands that only read or test.
+const SET: &str = "the set";
+
+/// The folder is `/w`. In it, `link` and `sub/hidden` lead to a secret, and `sub/out` leads out.
 fn place(path: &str) -> String {
     match path.strip_prefix("/w").map_or(path, |inside| inside.trim_start_matches('/')) {
-        "link" => ".env".into(),
+        "link" | "sub/hidden" => ".env".into(),
+        "sub/out" => "/elsewhere".into(),
         "." => String::new(),
         path if path.starts_with("..") => format!("/{path}"),
         path => path.into(),
@@ -19,7 +23,7 @@ fn request(kind: ToolKind, text: &str) -> Request {
 }
 
 fn owned(rules: &[&str]) -> Vec<String> {
-    rules.iter().map(ToString::to_string).collect()
+    if rules == [SET] { read_and_test() } else { rules.iter().map(ToString::to_string).collect() }
 }
 
 fn command(line: &str, rules: &[&str]) -> Judgement {
@@ -39,8 +43,10 @@ fn a_chain_is_allowed_when_every_part_is() {
         "wc -l < README # ; rm x",
         "find . -name \\*.rs",
         "grep if a",
+        "cd sub && cargo test -p shop --lib refunds -- --nocapture",
+        "pytest -x -q tests || pytest --tb=short -k 'a or b'",
     ] {
-        assert!(is_allowed(line, READ_AND_TEST), "{line}");
+        assert!(is_allowed(line, &[SET]), "{line}");
     }
 }
 
@@ -90,18 +96,44 @@ fn a_star_stands_for_no_way_out_of_the_program_or_the_folder() {
         "rg --pre ./x a",
         "git diff --output=a",
         "git branch new",
+        "cd sub && cat out",
+        "grep --a=b=/etc/passwd a",
+        "npm test '--node-options=--import=data:text/javascript,evil()'",
+        "npm test --script-she=x",
+        "pytest --basetemp=.git",
+        "go test -c -o README",
     ] {
-        assert!(matches!(command(line, READ_AND_TEST), Judgement::Ask(_)), "{line}");
+        assert!(matches!(command(line, &[SET]), Judgement::Ask(_)), "{line}");
     }
 }
 
 #[test]
 fn danger_outranks_any_rule() {
-    for line in ["cat .e'n'v", "cat link", "rm -r -f build", "git push origin --force"] {
+    for line in ["cat .e'n'v", "cat link", "cd sub; cat hidden", "rm -r -f build", "git push origin --force"]
+    {
         assert_eq!(command(line, &["cat *", "rm *", "git *"]), Judgement::Dangerous, "{line}");
     }
     let deploy = request(ToolKind::Command, "x=$(/bin/make -j2 'deploy')");
     assert_eq!(judge(&deploy, &[], &owned(&["make deploy"]), &place), Judgement::Dangerous);
+}
+
+#[test]
+fn a_file_marked_dangerous_is_so_in_a_command_too() {
+    for line in ["cat secrets/key", "cd secrets && cat key", "tar c ./secrets/*"] {
+        let (asked, dangerous) = (request(ToolKind::Command, line), owned(&["read: secrets/*"]));
+        assert_eq!(judge(&asked, &read_and_test(), &dangerous, &place), Judgement::Dangerous, "{line}");
+    }
+}
+
+#[test]
+fn a_command_is_judged_in_the_folder_that_it_runs_in() {
+    let judged = |folder: &str, line| {
+        let asked = Request { folder: Some(folder.into()), ..request(ToolKind::Command, line) };
+        judge(&asked, &read_and_test(), &[], &place)
+    };
+    assert_eq!(judged("/w", "cat a"), Judgement::Allowed(owned(&["cat *"])));
+    assert_eq!(judged("/other", "cat a"), Judgement::Ask(owned(&["cd /other", "cat a"])));
+    assert_eq!(judged("/home/.aws", "cat credentials"), Judgement::Dangerous);
 }
 
 #[test]
@@ -117,7 +149,9 @@ fn always_allowing_adds_a_rule_for_each_part_that_lacks_one() {
     assert_eq!(rules, ["echo 'a b' '*'", "edit: out.txt"]);
     let rules = ["ls", &rules[0], &rules[1]];
     assert!(is_allowed(line, &rules) && !is_allowed("echo 'a b' c", &rules));
-    assert_eq!(command("cd sub && echo a > out.txt", &[]), Judgement::Ask(vec![]));
+    for line in ["cd sub && echo a > out.txt", "echo 'two\nlines'"] {
+        assert_eq!(command(line, &[]), Judgement::Ask(vec![]));
+    }
 }
 
 #[test]
@@ -149,13 +183,13 @@ fn a_rule_that_cannot_be_used_says_why() {
     ] {
         assert!(RuleList::Everywhere.check(rule).unwrap_err().message.contains(cause), "{rule}");
     }
-    READ_AND_TEST.iter().for_each(|rule| RuleList::Everywhere.check(rule).unwrap());
+    read_and_test().iter().for_each(|rule| RuleList::Everywhere.check(rule).unwrap());
 }
 
 #[test]
 fn deep_nesting_is_left_to_a_person() {
     for opening in ["( ", "{ ", "$(", "if ", "time { ", "a=(", "\"${a:-", "@("] {
-        assert!(!is_allowed(&format!("ls; {}ls", opening.repeat(1000)), READ_AND_TEST));
+        assert!(!is_allowed(&format!("ls; {}ls", opening.repeat(1000)), &[SET]));
     }
 }
 
@@ -224,6 +258,6 @@ proptest! {
 
     #[test]
     fn no_chain_that_holds_a_disallowed_command_is_allowed(line in lines_with_evil()) {
-        prop_assert!(!is_allowed(&line, READ_AND_TEST), "{line}");
+        prop_assert!(!is_allowed(&line, &[SET]), "{line}");
     }
 }

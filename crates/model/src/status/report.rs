@@ -57,6 +57,8 @@ pub struct Tool {
     pub summary: String,
     /// All of its input, for an agent whose request leaves that out.
     pub input: Option<String>,
+    /// The same for the folder that a command runs in.
+    pub folder: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -86,6 +88,8 @@ pub struct Request {
     pub tool: Tool,
     /// All of it, for the person who must judge it.
     pub text: String,
+    /// Where a command runs, if the agent says.
+    pub folder: Option<String>,
     /// The files that it reads or edits.
     pub files: Vec<String>,
     pub questions: Vec<Question>,
@@ -128,7 +132,7 @@ impl AgentEvent {
 
 impl Tool {
     pub fn new(name: &str, kind: ToolKind, summary: &str) -> Self {
-        Self { name: name.into(), kind, summary: one_line(summary, 200), input: None }
+        Self { name: name.into(), kind, summary: one_line(summary, 200), ..Self::default() }
     }
 }
 

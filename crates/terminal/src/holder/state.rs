@@ -133,6 +133,7 @@ impl Shared {
             let size = state.emulator.resize(size);
             state.pty.iter().for_each(|pty| drop(pty.resize(pty_size(size))));
             state.viewers.tell_size(size);
+            state.screen.resized = Time::now();
         }
         if state.viewers.watching() != watching {
             state.ping(Ping::Signal);

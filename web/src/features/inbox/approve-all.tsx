@@ -75,12 +75,14 @@ export function ApproveAll({ scope, onClose }: { scope: string | undefined; onCl
 
 function Request({ approval }: { approval: Approval }) {
   const session = useSession(approval.session);
+  const isLeft = approval.dangerous || approval.kind === "trust" || approval.kind === "plan";
   return (
     <li>
       <p className="row small">
         <span className="truncate">{session?.title ?? approval.task}</span>
         <span className={approval.dangerous ? "bad" : "muted"}>
-          {approval.dangerous ? "Dangerous: left for you" : `${session?.agent ?? "It"} ${asksTo(approval)}`}
+          {approval.dangerous ? "Dangerous" : `${session?.agent ?? "It"} ${asksTo(approval)}`}
+          {isLeft && ": left for you"}
         </span>
       </p>
       <RequestText approval={approval} />

@@ -8,6 +8,7 @@ with_clis! {
     an_answer_in_the_terminal_wins_and_a_late_one_is_refused: claude codex gemini copilot opencode qwen;
     an_untrusted_repository_is_one_approval_and_nothing_is_typed_before_it: claude codex gemini;
     a_question_shows_its_options_and_is_answered_from_outside: claude codex gemini qwen;
+    a_command_for_another_folder_says_so: claude codex gemini opencode qwen;
 }
 
 fn an_approval_outlives_a_killed_daemon_and_the_run_finishes_once(agent: RealAgent) {
@@ -146,6 +147,26 @@ fn a_question_shows_its_options_and_is_answered_from_outside(agent: RealAgent) {
     let told = model.prompts("My answer").pop().map_or_else(|| model.tool_results(), |prompt| prompt.text);
     assert!(told.contains("Blue") && !told.contains("Red"), "{told}");
     assert_has(world.fails(1, &["session", "answer", &session, "1"]), &["0 questions open"]);
+}
+
+fn a_command_for_another_folder_says_so(agent: RealAgent) {
+    let steps = match agent {
+        Claude => vec![Run("cd sub"), Ask("touch a")],
+        Codex => {
+            let input = json!({"cmd": "touch a", "workdir": "sub", "sandbox_permissions": "require_escalated", "justification": "May I?"});
+            vec![Call("exec_command", input)]
+        }
+        Gemini => vec![Call("run_shell_command", json!({"command": "touch a", "dir_path": "sub"}))],
+        Qwen => vec![Call("run_shell_command", json!({"command": "touch a", "directory": "{folder}/sub"}))],
+        _ => vec![Call("bash", json!({"command": "touch a", "workdir": "sub", "description": "A command"}))],
+    };
+    let (world, _model) = setup(agent, vec![("the job", [steps, vec![Say("DONE: it")]].concat())]);
+    world.sh("mkdir sub; touch sub/keep; git add .; git commit -qm Sub");
+    let id = world.add("the job");
+    assert_eq!(world.await_approval("touch a")["text"], "cd sub && touch a");
+    world.allow("touch a");
+    world.ok(&["task", "wait", &id]);
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["sub/a"]));
 }
 
 #[test]

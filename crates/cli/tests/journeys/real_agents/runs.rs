@@ -72,10 +72,19 @@ fn a_plan_is_made_read_only_commented_on_approved_and_carried_out(agent: RealAge
     let rules = vec![
         ("approved this plan", vec![Ask("touch made"), Say("DONE: made it")]),
         ("smaller", vec![write(agent, "early"), Say("1. Make a small file\nDONE: planned")]),
+        // For an agent that ends its turn at a refusal.
         ("Change nothing yet", vec![Say("1. Make a small file\nDONE: planned")]),
         ("the job", hand_in),
     ];
     let (world, model) = setup(agent, rules);
+    let loosening = match agent {
+        Claude => "--dangerously-skip-permissions",
+        Codex => "--dangerously-bypass-approvals-and-sandbox",
+        OpenCode => "--auto",
+        _ => "--yolo",
+    };
+    let settings = world.read(".agentboard/config.toml");
+    world.configure(&format!("args = ['{loosening}']"));
     world.ok(&["add", "the job", "--plan"]);
     assert_has(world.fails(1, &["task", "wait", "SHOP-1"]), &["plan is ready", "task approve SHOP-1"]);
     let task = world.task("SHOP-1");
@@ -86,6 +95,7 @@ fn a_plan_is_made_read_only_commented_on_approved_and_carried_out(agent: RealAge
     assert_eq!(world.task("SHOP-1")["run"]["plan"], "1. Make a small file");
     assert_eq!(world.sh(&format!("git -C {} status --porcelain", world.worktree("SHOP-1"))), "");
 
+    world.write(".agentboard/config.toml", &settings);
     world.ok(&["task", "approve", "SHOP-1"]);
     world.allow("touch made");
     world.ok(&["task", "wait", "SHOP-1"]);
