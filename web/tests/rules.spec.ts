@@ -79,3 +79,23 @@ test("rules are added, removed and put back, and one that does not parse is repo
   await button(messages(page), "Undo").click();
   await expect(shop.getByRole("listitem")).toHaveCount(1);
 });
+
+test("a dangerous rule that does not parse is given as the reason that no rule applies", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addAcpAgent();
+  await world.addShop();
+  await world.configure("[rules]\nallow = ['ls *']\ndangerous = [\"make 'deploy\"]");
+  const id = await world.cli("session", "start", "--agent", "fake", "run ls");
+  await signIn(`/sessions/${id}`);
+  await expect(page.getByRole("region", { name: "Approval" })).toContainText(
+    "dangerous rules does not parse",
+  );
+  await fromPalette(page, "Go to Approval rules");
+  const notice = page.getByText("the red rule under Dangerous");
+  await expect(notice).toBeVisible();
+  await world.cli("rule", "remove", "--dangerous", "make 'deploy");
+  await expect(notice).toBeHidden();
+});

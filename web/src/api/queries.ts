@@ -25,12 +25,15 @@ export function sessionQuery(id: string, ...rest: unknown[]) {
 /** The start of the key of every query of the activity log. */
 export const activityQuery = "activity";
 
+export const rulesQuery = "rules";
+
 export async function refetchPushed(live: Live) {
   if (live.whole) return queryClient.invalidateQueries();
   const pushed = new Set([
     ...live.tasks.flatMap((task) => taskQuery(task)),
     ...live.sessions.flatMap(({ id }) => sessionQuery(id)),
-    ...(live.activity ? [activityQuery] : []),
+    // Every change of a rule is logged.
+    ...(live.activity ? [activityQuery, rulesQuery] : []),
   ]);
   // A landing moves the target, and so changes what the project's other work conflicts with.
   const moved = new Set<unknown>(live.tasks.filter(({ run }) => run?.landed).map(({ project }) => project));
@@ -110,6 +113,15 @@ export function useProbedAgents(refetchOnMount: true | "always" = true) {
     error: probed.error ?? quick.error,
     refetch: () => Promise.all([quick, probed].map((query) => query.refetch())),
   };
+}
+
+export function useRules() {
+  return useQuery({ queryKey: [rulesQuery], queryFn: () => ok(api.GET("/api/rules")) });
+}
+
+/** No rule allows anything while a dangerous one does not parse. */
+export function useRulesAreOff(): boolean {
+  return !!useRules().data?.rules.some(({ list, problem }) => list.kind === "dangerous" && problem);
 }
 
 export function useBranches(project: string) {

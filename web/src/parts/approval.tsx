@@ -4,6 +4,7 @@ import { Check, CheckCheck, X } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import { api, ok } from "@/api/client";
 import { useLive } from "@/api/live";
+import { useRulesAreOff } from "@/api/queries";
 import type { Approval, Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -116,9 +117,19 @@ export function ApprovalPanel({ approval, agent, replyKey }: Props) {
       {hasRules ? (
         <AlwaysAllow approval={approval} isDisabled={!isSeen} isPending={isInert} onPress={allowAlways} />
       ) : (
-        !approval.dangerous && <p className="small muted">No rule can cover this request.</p>
+        !approval.dangerous && <NoRule />
       )}
     </section>
+  );
+}
+
+function NoRule() {
+  return (
+    <p className="small muted">
+      {useRulesAreOff()
+        ? "No rule applies while one of your dangerous rules does not parse."
+        : "No rule can cover this request."}
+    </p>
   );
 }
 

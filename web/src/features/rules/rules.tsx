@@ -1,19 +1,21 @@
 import "./rules.css";
 import { X } from "lucide-react";
 import { useProjects } from "@/api/live";
+import { useRules, useRulesAreOff } from "@/api/queries";
 import { useScope } from "@/parts/scope";
 import { DecisionButton } from "@/ui/decision";
 import { ErrorText, ProblemText } from "@/ui/error-text";
 import { reveal } from "@/ui/reveal";
 import { toast, toastError } from "@/ui/toast";
 import { AddRule } from "./add-rule";
-import { changeRules, changeWithUndo, useRules } from "./calls";
+import { changeRules, changeWithUndo } from "./calls";
 import { keyOf, type ListedRule, listsIn, nameOf } from "./lists";
 
 export default function Rules() {
   const scope = useScope();
   const projects = useProjects();
   const { data, error } = useRules();
+  const areOff = useRulesAreOff();
   const lists = listsIn(scope, projects, data?.rules ?? []);
   return (
     <div className="page">
@@ -24,6 +26,11 @@ export default function Rules() {
         </p>
       </header>
       <ErrorText error={error} />
+      {areOff && (
+        <p className="bad" role="status">
+          No rule allows anything until you remove or correct the red rule under Dangerous.
+        </p>
+      )}
       {data && <AddRule key={scope} lists={lists} listing={data} />}
       {data &&
         lists.map((list) => {
