@@ -99,3 +99,21 @@ test("a dangerous rule that does not parse is given as the reason that no rule a
   await world.cli("rule", "remove", "--dangerous", "make 'deploy");
   await expect(notice).toBeHidden();
 });
+
+test("a folder's list stays chosen when its last rule is replaced", async ({ page, world, signIn }) => {
+  await world.addShop();
+  await world.write("notes/today", "");
+  await world.cli("rule", "add", "--folder", world.path("notes"), "cat today");
+  await signIn();
+  await fromPalette(page, "Go to Approval rules");
+  const name = `Allowed in ${world.path("notes")}`;
+  await page.getByRole("combobox", { name: "List" }).selectOption(name);
+  await button(page, "Remove cat today").click();
+  await expect(page.getByRole("region", { name })).toBeHidden();
+  await field(page, "New rule").fill("cat *");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("region", { name })).toContainText("cat *");
+
+  await page.getByRole("combobox", { name: "List" }).selectOption("Dangerous");
+  await expect(field(page, "New rule")).toHaveAccessibleDescription(/in any order/);
+});

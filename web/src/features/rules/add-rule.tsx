@@ -17,11 +17,16 @@ import { keyOf, nameOf, type RuleList } from "./lists";
 const syntax =
   "`git status` is that command alone, and `npm test *` takes any arguments. For files and tools: `edit: src/**`, `read: docs/*`, `tool: WebFetch`. Every part of a chain must be allowed.";
 
+const dangerousSyntax =
+  "`make deploy` marks any command line that holds both words, in any order. For files: `read: keys/**`, `edit: infra/**`.";
+
 export function AddRule({ lists, listing }: { lists: RuleList[]; listing: Schemas["RuleListing"] }) {
   const projects = useProjects();
   const [text, setText] = useDraft("rule");
-  const [chosen, choose] = useState("");
-  const list = lists.find((it) => keyOf(it) === chosen) ?? lists[0] ?? { kind: "everywhere" };
+  const [chosen, choose] = useState<RuleList>();
+  const list = chosen ?? lists[0] ?? { kind: "everywhere" };
+  // A folder's list goes with its last rule, and the next rule must not land in a wider one.
+  const choices = lists.some((it) => keyOf(it) === keyOf(list)) ? lists : [...lists, list];
   const input = useRef<HTMLInputElement>(null);
   const add = useMutation({
     mutationFn: (sent: string) => changeRules({ list, add: [sent.trim()] }),
@@ -31,7 +36,8 @@ export function AddRule({ lists, listing }: { lists: RuleList[]; listing: Schema
   const held = listing.rules.filter((it) => keyOf(it.list) === keyOf(list)).map(({ rule }) => rule);
   // Only those that are new, so that an undo leaves the person's own.
   const lacking = listing.readAndTest.filter((rule) => !held.includes(rule));
-  const offersSet = list.kind !== "dangerous" && lacking.length > 0;
+  const isDangerous = list.kind === "dangerous";
+  const offersSet = !isDangerous && lacking.length > 0;
   const addSet = () =>
     changeWithUndo({ list, add: lacking }, `Added ${count(lacking.length, "rule")}.`).catch(toastError);
   useCommands([
@@ -41,14 +47,14 @@ export function AddRule({ lists, listing }: { lists: RuleList[]; listing: Schema
 
   return (
     <Form aria-label="Add a rule" onSubmit={() => text.trim() && !add.isPending && add.mutate(text)}>
-      <Field label="New rule" hint={<Sentence text={syntax} />}>
+      <Field label="New rule" hint={<Sentence text={isDangerous ? dangerousSyntax : syntax} />}>
         {(control) => (
           <div className="new-rule row wrap">
             <Input
               {...control}
               ref={input}
               className="mono"
-              placeholder="npm test *"
+              placeholder={isDangerous ? "make deploy" : "npm test *"}
               spellCheck={false}
               autoCapitalize="off"
               value={text}
@@ -57,8 +63,8 @@ export function AddRule({ lists, listing }: { lists: RuleList[]; listing: Schema
             <Select
               aria-label="List"
               value={keyOf(list)}
-              options={lists.map((it) => ({ value: keyOf(it), label: nameOf(it, projects) }))}
-              onChange={choose}
+              options={choices.map((it) => ({ value: keyOf(it), label: nameOf(it, projects) }))}
+              onChange={(key) => choose(choices.find((it) => keyOf(it) === key))}
             />
             <Button
               type="submit"
