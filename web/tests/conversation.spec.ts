@@ -154,3 +154,27 @@ test("a plan is commented on and approved, and a run that stalls is flagged @pho
   await fromPalette(page, "Stop");
   await expect(button(page, "Retry")).toBeVisible();
 });
+
+test("a task says that its agent is only starting, and one that waits for the watchdog is restarted at once", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addAcpAgent();
+  await world.configure("[watchdog]\nbackoff_seconds = 600");
+  await world.write("acp-results", "case $REQUEST in *session/new*) gate ready ;; esac");
+  await world.cli("project", "add", ".", "--agent", "fake");
+  await world.cli("add", "gate die; exit 3");
+  await signIn("/board");
+  await expect(card(page, "SHOP-1")).toContainText("Starting");
+  await world.openGate("ready");
+  await expect(card(page, "SHOP-1")).toContainText("Working");
+
+  const [{ id }] = await world.json<[{ id: string }]>("session", "list");
+  await world.cli("session", "critical", id);
+  await world.openGate("die");
+  await expect(card(page, "SHOP-1")).toContainText("Restarting");
+  await card(page, "SHOP-1").getByRole("link").click();
+  await button(page, "Restart now").click();
+  await expect(page.getByRole("list", { name: "Conversation" })).toContainText("Carry on");
+});

@@ -74,12 +74,14 @@ function Line({ icon: Icon, tone, children }: { icon: LucideIcon; tone: Look["to
 function Underway({ run, look }: { run: Run; look: Look }) {
   const subagents = useLive((state) => state.sessions.get(run.session ?? "")?.subagents);
   const returns = useLive((state) => state.sessions.get(run.session ?? "")?.returns);
+  const isStarting = useLive((state) => state.sessions.get(run.session ?? "")?.state === "starting");
   const lastLine = usePreviews((previews) =>
     previews[run.session ?? ""]
       ?.map((line) => line.map((span) => span.text).join(""))
       .findLast((line) => line.trim()),
   );
   const output = run.phase === "checking" ? run.check?.command : run.phase === "working" && lastLine;
+  const agentIs = isStarting ? "Starting" : run.planning && "Planning";
   if (returns) {
     return (
       <Line icon={RotateCw} tone="working">
@@ -90,8 +92,7 @@ function Underway({ run, look }: { run: Run; look: Look }) {
   return (
     <>
       <Line {...look}>
-        {run.planning && run.phase === "working" ? "Planning" : activities[run.phase]} ·{" "}
-        <WorkedTime run={run} />
+        {(run.phase === "working" && agentIs) || activities[run.phase]} · <WorkedTime run={run} />
       </Line>
       {output && <p className="mono muted truncate">{output}</p>}
       {subagents && subagents.length > 0 && (

@@ -11,6 +11,7 @@ import {
   ListPlus,
   Play,
   RotateCcw,
+  RotateCw,
   Settings2,
   ShieldOff,
   Square,
@@ -23,7 +24,7 @@ import { useSession } from "@/api/live";
 import { changesQuery, useHasFile } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
 import { isWritten, useDrafts } from "@/parts/review-drafts";
-import { interruptCommand, useExplainCommand } from "@/parts/session-commands";
+import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
 import * as calls from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
 import { type Command, useCommands } from "@/ui/commands";
@@ -81,7 +82,8 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
   const hasFile = useHasFile(task);
   const acceptTitle = run?.inCheckout && hasChanges ? "Keep the changes" : "Mark as done";
   const hasEnded = task.attention === "failed" || run?.phase === "stopped";
-  const interrupt = interruptCommand(useSession(run?.session));
+  const session = useSession(run?.session);
+  const interrupt = interruptCommand(session);
   const explain = useExplainCommand(run?.session);
   // A stalled run has its buttons beside its reason.
   const hasStalled = task.attention === "stalled";
@@ -143,6 +145,12 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       icon: Play,
       keys: keys.start.keys,
       isProminent: !hasEnded,
+    },
+    !!session?.returns && {
+      ...calling("Restart now", () => restart(session.id)),
+      icon: RotateCw,
+      isProminent: true,
+      isCalm: true,
     },
     can("stop") && {
       ...calling("Stop", () => calls.post(task, "stop")),
