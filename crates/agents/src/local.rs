@@ -49,7 +49,8 @@ pub async fn status(server: ModelServer, url: String) -> ModelServerStatus {
     ModelServerStatus {
         server,
         label: label.into(),
-        models: models.map(str::to_owned).collect(),
+        // These cannot chat.
+        models: models.filter(|name| !name.contains("embed")).map(str::to_owned).collect(),
         problem: failure.map(|failure| Error::failed(failure).hint(hint)),
         url,
     }
@@ -61,6 +62,7 @@ impl Agent {
         if self.name == CHAT {
             // The user may have an agent of that name too.
             self = Self::named(CHAT, &Settings::default());
+            self.settings.label = Some(format!("{}'s command", server.label()));
         }
         let (api, settings) = (format!("{url}/v1"), &mut self.settings);
         let words = |words: &[&str]| words.iter().map(ToString::to_string).collect::<Vec<_>>();

@@ -106,7 +106,7 @@ impl Rules {
     pub(crate) fn judge(&self, session: &SessionRecord, request: &Request) -> Judgement {
         let settings = self.machine.settings();
         let applies = |list: &RuleList| match list {
-            RuleList::Folder(folder) => session.project.is_none() && expand_tilde(folder) == session.dir,
+            RuleList::Folder(folder) => expand_tilde(folder) == session.dir,
             list => *list == RuleList::Everywhere || *list == Self::here(session),
         };
         let allowing: Vec<String> =

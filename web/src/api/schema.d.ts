@@ -1841,7 +1841,7 @@ export interface components {
         } | {
             /** @enum {string} */
             kind: "folder";
-            /** @description Allowed in the sessions of a folder that is no project's. */
+            /** @description Allowed in the sessions that run in this very folder. */
             name: string;
         } | {
             /** @enum {string} */

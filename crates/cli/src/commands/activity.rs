@@ -28,6 +28,9 @@ impl Activity {
             [] => output::hint("Nothing has been approved, denied or merged yet."),
             _ => output::table(["TIME", "WHAT", "BY", "FOR", "SUBJECT"], entries.iter().map(row)),
         });
+        if next.is_some() && !context.json {
+            output::hint("There are older ones; --limit shows more.");
+        }
         Ok(())
     }
 }

@@ -128,3 +128,16 @@ fn the_log_tells_who_or_what_approved_denied_merged_or_changed_a_rule() {
     assert_eq!(log, expected);
     assert_eq!(world.json(&["activity", "--project", "shop", "--limit", "2"]).as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_phone_cannot_allow_a_dangerous_request() {
+    let world = fake_shop();
+    world.start("fake", &["run 'rm -rf build'"]);
+    let (id, (url, token)) = (text(&world.await_approval("rm -rf")["id"]), world.api());
+    let phone = reqwest::blocking::Client::builder().no_proxy().user_agent("Mobile Safari").build().unwrap();
+    let answer = |allow: bool| {
+        let request = phone.post(format!("{url}/api/approvals/{id}")).bearer_auth(&token);
+        request.json(&json!({"allow": allow})).send().unwrap().status()
+    };
+    assert_eq!([answer(true), answer(false)], [403, 200]);
+}

@@ -98,3 +98,13 @@ fn a_run_that_shows_only_a_spinner_is_flagged_until_it_moves_again() {
     world.write("enough", "");
     world.await_phase(&id, "ready");
 }
+
+#[test]
+fn a_critical_session_that_fails_to_start_keeps_its_prompt() {
+    let world = fake_shop();
+    world.configure("[watchdog]\nbackoff_seconds = 1");
+    world.write("acp-results", "rm ~/acp-results; exit 1");
+    world.start("fake", &["--critical", "gate prompted"]);
+    world.reached("prompted").open();
+    assert_eq!(world.sh("cat ~/conversations/* | wc -l"), "1");
+}

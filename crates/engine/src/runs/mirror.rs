@@ -98,7 +98,9 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         (None, None, None, Some(Ending::Said(words))) if session.heard.questions.is_empty() => {
             run.note(words.clone());
             let words = one_line(&last_lines(words, 5), 400);
-            flag(run, format!("Its agent stopped without finishing: “{words}”"), &reply);
+            let words =
+                if words.is_empty() { ", and said nothing.".into() } else { format!(": “{words}”") };
+            flag(run, format!("Its agent stopped without finishing{words}"), &reply);
         }
         (None, None, _, Some(Ending::Failed(_) | Ending::Limited(_))) => {
             flag(run, session.reason.clone(), &reply);
@@ -128,11 +130,10 @@ fn offer_plan(run: &mut RunRecord, plan: &str) {
 pub fn flag_stall(run: &mut RunRecord, session: &SessionRecord, patience: Duration) {
     let (seconds, id) = (patience.as_secs() as usize, &session.id);
     let time = if seconds < 120 { counted(seconds, "second") } else { counted(seconds / 60, "minute") };
-    let cause = Error::failed(format!(
-        "It has shown no progress for {time}, and may have stalled. {}",
-        session.reason
-    ))
-    .hint(format!("Look with `agentboard session attach {id}`, or `agentboard session restart {id}`."));
+    let last =
+        session.heard.tools.last().map_or(String::new(), |tool| format!(" Its last step: {}", tool.summary));
+    let cause = Error::failed(format!("It has shown no progress for {time}, and may have stalled.{last}"))
+        .hint(format!("Look with `agentboard session attach {id}`, or `agentboard session restart {id}`."));
     run.block(Flag::Stalled, cause, None);
 }
 

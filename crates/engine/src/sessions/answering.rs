@@ -42,7 +42,10 @@ impl Sessions {
             return Err(too_late(&approval));
         };
         if answer.allow && approval.dangerous {
-            caller.require(Scope::ApprovalsDangerous)?;
+            caller.require(Scope::ApprovalsDangerous).map_err(|error| Error {
+ message: "A dangerous request cannot be allowed from a phone, or by a token without the scope `approvals:dangerous`.".into(),
+ ..error.hint("Deny it, or allow it at your desk.")
+})?;
         }
         if answer.always {
             caller.require(Scope::Admin)?;

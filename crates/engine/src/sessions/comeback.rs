@@ -50,7 +50,7 @@ impl Sessions {
         } else {
             return;
         };
-        record.reason = format!("{} {outlook}", record.reason);
+        record.reason = format!("{}. {outlook}", record.reason.trim_end_matches('.'));
     }
 
     /// Starts it again, unless someone has stopped or restarted it meanwhile.

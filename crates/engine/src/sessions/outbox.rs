@@ -6,7 +6,7 @@ use std::time::Duration;
 use agentboard_agents::{Agent, is_receipt};
 use agentboard_journal::SessionRecord;
 use agentboard_model::{
-    Exit, Message, MessageId, MessageState, Time,
+    Driver, Exit, Message, MessageId, MessageState, Time,
     status::{Activity, AgentEvent, Composer},
 };
 use agentboard_terminal::Look;
@@ -109,7 +109,14 @@ impl Outbox {
     pub fn give_up(&mut self, record: &mut SessionRecord, keep_queued: bool) {
         for message in self.messages.iter_mut().filter(|message| message.state.is_pending()) {
             let sent = message.state == MessageState::Sent;
-            if keep_queued && !sent {
+            // An agent that failed before it was ready has not had its opening message.
+            if keep_queued
+                && (!sent
+                    || (record.driver != Driver::Screen
+                        && !record.heard.ready
+                        && record.heard.doubt.is_none()))
+            {
+                (message.state, message.sent) = (MessageState::Queued, None);
                 continue;
             }
             let reason = if sent {

@@ -3,7 +3,7 @@
 use agentboard_agents::{Agent, local};
 use agentboard_journal::{Errand, SessionRecord, Titled};
 use agentboard_model::{
-    CHAT, Context, Error, LocalModel, NewSession, Result, SHELL, Session, Time,
+    Ability, CHAT, Context, Driver, Error, LocalModel, NewSession, Result, SHELL, Session, Time,
     text::{listed, within_limit},
 };
 use agentboard_os::files;
@@ -23,7 +23,10 @@ impl Sessions {
             Some(name) if name == CHAT && new.local.is_some() => Agent::named(CHAT, &self.machine.settings()),
             name => self.machine.agent(name.as_deref(), &dir).await?,
         };
-        if new.own_terminal {
+        if new.own_terminal && agent.driver == Driver::Acp && !agent.can(Ability::OwnTerminal) {
+            return Err(Error::refused(format!("We know of no terminal UI of {}.", agent.label()))
+                .hint("Start it without one, or add it to config.toml a second time without `acp`."));
+        } else if new.own_terminal {
             agent = agent.in_own_terminal();
         }
         let mut label = agent.label().to_owned();

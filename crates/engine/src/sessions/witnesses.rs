@@ -5,7 +5,7 @@ use std::time::Duration;
 use agentboard_agents::{Agent, Matched};
 use agentboard_journal::{SeenMarker, SessionRecord};
 use agentboard_model::{
-    Driver, Exit, Time, marker,
+    Driver, Exit, State, Time, marker,
     status::{Activity, AgentEvent, Composer, Ending, Published, Sight, Turn},
     text::last_lines,
 };
@@ -191,7 +191,8 @@ fn from_screen(
             }
         }
     }
-    let stirred = screen.changed > record.heard.changed || record.heard.turn == Turn::None;
+    let is_redrawn = record.state == State::Idle && screen.changed < screen.resized + AFTER_REDRAW;
+    let stirred = !is_redrawn && (screen.changed > record.heard.changed || record.heard.turn == Turn::None);
     let settled = evidence.has_come(screen.changed + still::IDLE, now) || screen.half_typed;
     let activity = if stirred && (looks_busy || !(screen.listening && settled)) {
         Activity::Busy

@@ -34,7 +34,7 @@ pub enum RuleList {
     Everywhere,
     /// Allowed in a project's sessions.
     Project(String),
-    /// Allowed in the sessions of a folder that is no project's.
+    /// Allowed in the sessions that run in this very folder.
     #[schema(value_type = String)]
     Folder(PathBuf),
     /// Dangerous, beside the built-in kinds.
@@ -96,6 +96,9 @@ impl RuleList {
     fn parse(&self, text: &str) -> Result<Rule> {
         let parsed = text.parse().and_then(|rule: Rule| match self {
             Self::Dangerous => Ok(rule),
+            Self::Folder(folder) if folder.is_relative() && !folder.starts_with("~") => {
+                Err(format!("is for `{}`, which is no full path", folder.display()))
+            }
             _ if rule.allows_any_command() => Err("would allow any command".into()),
             _ if danger::is_dangerous(text) => Err("is dangerous, which no rule can allow".into()),
             _ => Ok(rule),

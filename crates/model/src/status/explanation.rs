@@ -53,7 +53,7 @@ impl Heard {
     pub fn testimony(&self, name: &str) -> Testimony {
         let short = |text: &str| one_line(text, 200);
         let turn = match &self.turn {
-            Turn::None if self.ready => "It has started, and has had no turn.".into(),
+            Turn::None if self.ready => "It has started, and no turn is under way.".into(),
             Turn::None => "Nothing has come.".into(),
             Turn::Running => "A turn is under way.".into(),
             Turn::Paused => "The turn waits for a subagent.".into(),

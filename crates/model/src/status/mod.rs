@@ -148,6 +148,9 @@ fn resting(heard: &Heard) -> (State, String) {
         (_, asked @ [_, ..]) => {
             (State::Waiting, format!("Needs you: it asks “{}”", short(&Question::all_text(asked))))
         }
+        (Turn::Ended(Ending::Said(words)), _) if words.trim().is_empty() => {
+            (State::Idle, "Its turn ended.".into())
+        }
         (Turn::Ended(Ending::Said(words)), _) => {
             (State::Idle, format!("Its turn ended: {}", short(&marker::outcome(words))))
         }

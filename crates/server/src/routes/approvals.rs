@@ -1,5 +1,8 @@
 use agentboard_model::{AllowAll, AllowedAll, Answer, Approval, ApprovalId, Scope};
-use axum::Json;
+use axum::{
+    Json,
+    http::{HeaderMap, header::USER_AGENT},
+};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -25,11 +28,16 @@ async fn get_approval(app: State, Path(id): Path<ApprovalId>) -> Reply<Approval>
     responses((status = OK, body = Approval)))]
 async fn answer(
     app: State,
-    caller: Caller,
+    mut caller: Caller,
+    headers: HeaderMap,
     Path(id): Path<ApprovalId>,
     Body(answer): Body<Answer>,
 ) -> Reply<Approval> {
     caller.require(Scope::ApprovalsAnswer)?;
+    // This guards against a slip of the thumb, so the browser's own word is enough.
+    if headers.get(USER_AGENT).and_then(|it| it.to_str().ok()).is_some_and(|it| it.contains("Mobi")) {
+        caller.scopes.retain(|scope| *scope != Scope::ApprovalsDangerous);
+    }
     Ok(Json(app.engine.sessions.answer(&caller, &id, answer).await?))
 }
 
