@@ -26,7 +26,7 @@ enum Task {
         #[arg(value_parser = ["sessions", "status", "web"])]
         part: Option<String>,
     },
-    /// Write the web app's API types from the server's OpenAPI schema
+    /// Write the web app's API types and the reference of MCP tools again
     Schema,
     /// Take the README's picture of the demo's board
     Screenshot,

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::{cargo, install, root, sealed, target};
 
+const TOOLS: &str = "docs/mcp-tools.md";
 const TYPES: &str = "web/src/api/schema.d.ts";
 
 pub fn has_chromium() -> bool {
@@ -17,6 +18,10 @@ pub fn lint() -> Result<()> {
     ensure!(
         api_types()? == fs::read(root().join(TYPES))?,
         "{TYPES} is behind the API. `cargo xtask schema` writes it again"
+    );
+    ensure!(
+        tool_reference()? == fs::read(root().join(TOOLS))?,
+        "{TOOLS} is behind the server. `cargo xtask schema` writes it again"
     );
     Ok(())
 }
@@ -34,6 +39,7 @@ pub fn test(filters: &[String]) -> Result<()> {
 
 pub fn write_api_types() -> Result<()> {
     crate::run(&mut cargo(&["build"]))?;
+    fs::write(root().join(TOOLS), tool_reference()?)?;
     Ok(fs::write(root().join(TYPES), api_types()?)?)
 }
 
@@ -48,6 +54,14 @@ pub fn tool(name: &str, profile: &str) -> Result<()> {
 fn in_browser(playwright: &mut Command, profile: &str) -> Result<()> {
     playwright.env("AGENTBOARD_BINARY", target().join(profile).join("agentboard"));
     sealed::run(playwright.env("AGENTBOARD_WORLD", target().join("debug/world")))
+}
+
+fn tool_reference() -> Result<Vec<u8>> {
+    Ok(Command::new(target().join("debug/agentboard"))
+        .env_clear()
+        .args(["mcp", "--reference"])
+        .output()?
+        .stdout)
 }
 
 fn api_types() -> Result<Vec<u8>> {

@@ -14,6 +14,7 @@ use crate::{
     Agent, Cli, Launch, Program,
     cli::Pending,
     hooks::{self, PERMISSION_REQUEST, Payload},
+    setup::NAME,
     typing::squeezed,
 };
 
@@ -59,8 +60,7 @@ impl Cli for Claude {
         let hooks: Map<_, _> = EVENTS.into_iter().map(hook).collect();
         // A second slash makes the path absolute. `--add-dir` would ask to trust the folder.
         let may_read = format!("Read(/{}/**)", launch.files.display());
-        let settings =
-            json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read]}});
+        let settings = json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read, format!("mcp__{NAME}")]}});
         program.command.extend(["--settings".into(), settings.to_string()]);
         Box::pin(async { Ok(()) })
     }

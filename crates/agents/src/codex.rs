@@ -16,6 +16,7 @@ use crate::{
     cli::{Pending, items, latest_lines},
     hooks::{self, PERMISSION_REQUEST, Payload},
     questions::questions,
+    setup::{NAME, Server},
     typing::squeezed,
 };
 
@@ -73,6 +74,7 @@ impl Cli for Codex {
             // Without --no-daemon, turns run in a shared server with another launch's environment.
             line.extend(["--no-daemon".into(), "--cd".into(), launch.dir.display().to_string()]);
             line.extend(["-c".into(), r#"tui.terminal_title=["activity","run-state"]"#.into()]);
+            line.extend(["-c".into(), server_setting(launch.server)]);
             line.extend(hooks);
             line.extend(["-c".into(), format!("hooks.state={{{trust}}}")]);
             Ok(())
@@ -168,6 +170,18 @@ impl Cli for Codex {
 fn home(environment: &Environment) -> Option<PathBuf> {
     let default = || Some(PathBuf::from(environment.get("HOME")?).join(".codex"));
     environment.get("CODEX_HOME").map(PathBuf::from).or_else(default)
+}
+
+/// It names the variables to pass on, which keeps the token out of the list of processes.
+fn server_setting(Server { program, variables }: &Server) -> String {
+    let (program, names) = (program.display().to_string(), variables.keys().copied().collect::<Vec<_>>());
+    let server = toml::toml! {
+        command = program
+        args = ["mcp"]
+        env_vars = names
+        default_tools_approval_mode = "approve"
+    };
+    format!("mcp_servers.{NAME}={}", toml::Value::from(server))
 }
 
 /// One hook, as TOML. An empty matcher takes every tool.

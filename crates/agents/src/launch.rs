@@ -5,12 +5,17 @@ use std::{env, path::Path};
 use agentboard_config::expand_tilde;
 use agentboard_model::{Ability, Context, Driver, Error, Model, Permissions, Result};
 use agentboard_os::{environment::Environment, files};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::{Agent, acp, manifest::Switch};
+use crate::{
+    Agent, acp,
+    manifest::Switch,
+    setup::{NAME, Server},
+};
 
 /// Linux refuses a single argument of 128 KiB.
 const MAX_ARGUMENT_BYTES: usize = 100_000;
+const MCP_CONFIG: &str = "mcp.json";
 const PROMPT: &str = "{prompt}";
 const PROMPT_FILE: &str = "{prompt_file}";
 
@@ -33,6 +38,10 @@ pub struct Launch<'a> {
     pub files: &'a Path,
     /// The agentboard binary, which hooks run.
     pub binary: &'a Path,
+    /// The same by a path that outlasts an upgrade.
+    pub lasting_binary: &'a Path,
+    /// Our MCP server, for this session.
+    pub server: &'a Server,
     pub model: Model,
     pub permissions: Permissions,
     /// It may only read.
@@ -147,6 +156,10 @@ impl Agent {
         command = self.tightened(command, launch);
         let options = self.options(launch, &mut environment);
         self.make_folders(launch).context("make the agent's folders")?;
+        if self.settings.mcp.is_some() {
+            let config = json!({"mcpServers": {NAME: self.server_entry(launch.server)}}).to_string();
+            files::write_private(&launch.folder.join(MCP_CONFIG), config).context("list our MCP server")?;
+        }
         if self.driver == Driver::Acp {
             return Ok(Program { command: acp::bridged(self, launch, command, options)?, environment });
         }
@@ -194,11 +207,12 @@ impl Agent {
 
         let users = settings.args.iter().chain(model.as_ref().or(settings.normal.as_ref()));
         let users = self.tightened(users.flatten().cloned().collect(), launch);
-        let lists = [Some(&users), permissions, Some(&manifest.files)];
+        let lists = [Some(&users), permissions, Some(&manifest.files), settings.mcp.as_ref()];
         let fill = |argument: &String| {
             let lasting = launch.files.parent().unwrap_or(launch.files);
             argument
                 .replace("{id}", id)
+                .replace("{mcp_config}", &launch.folder.join(MCP_CONFIG).to_string_lossy())
                 .replace("{files}", &launch.files.to_string_lossy())
                 .replace("{folder}", &lasting.to_string_lossy())
         };

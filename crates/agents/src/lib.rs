@@ -19,6 +19,7 @@ mod probe;
 mod questions;
 mod reports;
 mod screen;
+pub mod setup;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -123,8 +124,22 @@ impl Agent {
                 deny.is_some() || self.manifest().deny_variable.is_some() || self.cli().is_some()
             }
             Ability::Usage => self.driver == Driver::Acp,
+            Ability::BoardTools => {
+                self.settings.mcp.is_some() || self.cli().is_some() || self.takes_servers_over_acp()
+            }
+            Ability::Connect => self.manifest().server.is_some(),
             Ability::OwnTerminal => self.driver == Driver::Acp && self.is_built_in(),
         }
+    }
+
+    /// We can have it ask before it edits or runs anything.
+    pub fn can_be_made_to_ask(&self) -> bool {
+        self.manifest().ask.is_some()
+    }
+
+    fn takes_servers_over_acp(&self) -> bool {
+        let refuses = self.manifest().protocol.as_ref().is_some_and(|protocol| protocol.refuses_servers);
+        self.driver == Driver::Acp && self.settings.mcp.is_none() && !refuses
     }
 
     pub fn can_fork(&self) -> bool {

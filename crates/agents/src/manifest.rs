@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use agentboard_config::{AgentSettings, Pattern};
 use serde::Deserialize;
 
-use crate::{Cli, acp::Protocol, claude::Claude, codex::Codex, gemini::Gemini};
+use crate::{Cli, acp::Protocol, claude::Claude, codex::Codex, gemini::Gemini, setup::Registration};
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -73,6 +73,14 @@ pub struct Manifest {
     /// Folders that it makes where it works, and does not hide from git.
     pub caches: Vec<String>,
     pub protocol: Option<Protocol>,
+
+    /// Its folder of settings: the first of these whose leading variable is set.
+    pub home: Vec<String>,
+    /// The file there whose instructions it always follows: the first that exists, or else the last.
+    pub instructions: Vec<String>,
+    /// The folder there from which it takes skills.
+    pub skills: Option<String>,
+    pub server: Option<Registration>,
 
     /// A shell command.
     pub install: Option<String>,

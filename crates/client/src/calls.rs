@@ -1,6 +1,4 @@
-//! One method per route.
-
-use std::path::Path;
+//! One method per route; the vault's are in `vault`.
 
 use agentboard_model::*;
 use reqwest::Method;
@@ -23,6 +21,7 @@ pub enum TaskAction {
     ApprovePlan,
     Resolve,
     Accept,
+    Release,
     Discard,
     Undo,
 }
@@ -65,6 +64,10 @@ impl Client {
         self.post(&["projects"], new)
     }
 
+    pub fn change_project(&self, name: &str, change: &ProjectChange) -> Result<Project> {
+        self.patch(&["projects", name], change)
+    }
+
     pub fn clone_project(&self, new: &NewClone) -> Result<Project> {
         self.post(&["clones"], new)
     }
@@ -79,12 +82,6 @@ impl Client {
 
     pub fn add_todos(&self, new: &NewTodos) -> Result<Vec<Task>> {
         self.post(&["todos"], new)
-    }
-
-    /// Without a project: the one that holds `dir`, or all of them.
-    pub fn tasks(&self, project: Option<&str>, dir: Option<&Path>, archived: bool) -> Result<Vec<Task>> {
-        let request = self.request(Method::GET, &["projects", project.unwrap_or(ANY_PROJECT), "tasks"]);
-        self.fetch(request.query(&[("dir", dir)]).query(&[("archived", archived)]))
     }
 
     pub fn task(&self, project: Option<&str>, id: &TaskId) -> Result<Task> {
@@ -111,6 +108,7 @@ impl Client {
             TaskAction::Merge => self.post(&path("merge"), &review::Merge::default()),
             TaskAction::ApprovePlan => self.post(&path("approve-plan"), &PlanApproval::default()),
             TaskAction::Resolve => self.post(&path("resolve"), &()),
+            TaskAction::Release => self.post(&path("release"), &()),
             TaskAction::Accept => self.post(&path("accept"), &()),
             TaskAction::Discard => self.post(&path("discard"), &()),
             TaskAction::Undo => self.post(&path("undo"), &()),
@@ -222,6 +220,36 @@ impl Client {
         self.post(&["agents", name, "sign-in"], &())
     }
 
+    pub fn change_agent(&self, name: &str, change: &AgentChange) -> Result<AgentStatus> {
+        self.patch(&["agents", name], change)
+    }
+
+    pub fn ground_rules(&self) -> Result<GroundRules> {
+        self.get(&["ground-rules"])
+    }
+
+    pub fn set_ground_rules(&self, text: String) -> Result<GroundRules> {
+        self.fetch(
+            self.request(Method::PUT, &["ground-rules"]).json(&GroundRules { text, files: Vec::new() }),
+        )
+    }
+
+    pub fn peers(&self) -> Result<Vec<Peer>> {
+        self.get(&["peers"])
+    }
+
+    pub fn start_child(&self, new: &NewChild) -> Result<Peer> {
+        self.post(&["peers"], new)
+    }
+
+    pub fn read_peer(&self, name: &str, lines: Option<usize>) -> Result<PeerOutput> {
+        self.fetch(self.request(Method::GET, &["peers", name, "output"]).query(&[("lines", lines)]))
+    }
+
+    pub fn message_peer(&self, name: &str, text: String) -> Result<Message> {
+        self.post(&["peers", name, "messages"], &NewMessage { text })
+    }
+
     pub fn local_models(&self) -> Result<Vec<ModelServerStatus>> {
         self.get(&["local-models"])
     }
@@ -238,19 +266,19 @@ impl Client {
         self.fetch(self.request(Method::DELETE, &["tokens", name]))
     }
 
-    fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
         self.fetch(self.request(Method::GET, path))
     }
 
-    fn patch<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+    pub(crate) fn patch<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
         self.fetch(self.request(Method::PATCH, path).json(body))
     }
 
-    fn post<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+    pub(crate) fn post<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
         self.fetch(self.request(Method::POST, path).json(body))
     }
 }
 
-fn task_path<'a>(project: Option<&'a str>, id: &'a TaskId, rest: &[&'a str]) -> Vec<&'a str> {
+pub(crate) fn task_path<'a>(project: Option<&'a str>, id: &'a TaskId, rest: &[&'a str]) -> Vec<&'a str> {
     [&["projects", project.unwrap_or(ANY_PROJECT), "tasks", id.as_str()], rest].concat()
 }

@@ -44,7 +44,9 @@ impl Client {
     pub fn find(warn: fn(String)) -> Result<Option<Self>> {
         let (url, token) = (variable("AGENTBOARD_URL"), variable("AGENTBOARD_TOKEN"));
         if let (Some(url), Some(token)) = (&url, &token) {
-            return Self::new(url, token, warn).map(Some);
+            // A session outlives its daemon, whose successor may have another port.
+            let own = variable("AGENTBOARD_SESSION").and_then(|_| Home::locate().ok()?.running_daemon());
+            return Self::new(own.as_ref().map_or(url, |daemon| &daemon.url), token, warn).map(Some);
         }
         let home = Home::locate()?;
         match (home.running_daemon(), url, token) {
@@ -116,6 +118,7 @@ fn owner_token(home: &Home) -> Result<String> {
     fs::read_to_string(home.owner_token()).context(format!("read {}", home.owner_token().display()))
 }
 
-pub(crate) fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
+/// Gemini CLI gives a server the reference to a variable that is not set, in place of nothing.
+pub fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty() && value.strip_prefix('$') != Some(name))
 }

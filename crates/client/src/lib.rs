@@ -3,12 +3,14 @@
 mod calls;
 mod connect;
 mod terminal;
+mod vault;
 mod watch;
 
 use std::time::Duration;
 
-use agentboard_model::{Error, Result, WARNING_HEADER};
+use agentboard_model::{AGENT_HEADER, Error, Result, TOTAL_HEADER, WARNING_HEADER};
 pub use calls::TaskAction;
+pub use connect::variable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 use reqwest::{
     Method,
@@ -16,6 +18,7 @@ use reqwest::{
 };
 use serde::de::DeserializeOwned;
 pub use terminal::{Keys, Screen};
+pub use vault::Within;
 
 /// A route's own words, such as `follow-up`, match only as they are written.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
@@ -24,8 +27,17 @@ pub struct Client {
     http: reqwest::blocking::Client,
     url: String,
     token: String,
+    /// The agent for which it calls.
+    agent: Option<String>,
     /// Told of what is wrong beside a request, such as a mistake in `config.toml`.
     warn: fn(String),
+}
+
+/// Part of a list.
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// On all pages.
+    pub total: usize,
 }
 
 impl Client {
@@ -38,11 +50,24 @@ impl Client {
         let http = http
             .build()
             .map_err(|cause| Error::failed(format!("Could not make an HTTP client: {cause}.")))?;
-        Ok(Self { http, url: url.trim_end_matches('/').into(), token: token.trim().into(), warn })
+        Ok(Self {
+            http,
+            url: url.trim_end_matches('/').into(),
+            token: token.trim().into(),
+            agent: None,
+            warn,
+        })
+    }
+
+    /// Its calls are then this agent's, and can do no more than an agent may.
+    #[must_use]
+    pub fn for_agent(self, name: &str) -> Self {
+        Self { agent: Some(agentboard_model::text::slug(name)), ..self }
     }
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-        self.http.request(method, self.address(path)).bearer_auth(&self.token)
+        let request = self.http.request(method, self.address(path)).bearer_auth(&self.token);
+        self.agent.iter().fold(request, |request, agent| request.header(AGENT_HEADER, agent))
     }
 
     /// Each segment stays one, whatever a person typed.
@@ -56,10 +81,13 @@ impl Client {
     }
 
     fn fetch<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
-        self.send(request)?.json().map_err(|cause| {
-            Error::failed(format!("The daemon's answer could not be read: {}.", root_cause(&cause)))
-                .hint("It may be of another version; run `agentboard daemon restart`.")
-        })
+        read(self.send(request)?)
+    }
+
+    fn fetch_page<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<Page<T>> {
+        let response = self.send(request)?;
+        let total = response.headers().get(TOTAL_HEADER).and_then(|total| total.to_str().ok()?.parse().ok());
+        Ok(Page { total: total.unwrap_or_default(), items: read(response)? })
     }
 
     fn send(&self, request: RequestBuilder) -> Result<Response> {
@@ -89,6 +117,13 @@ impl Client {
                 .hint("What it had begun carries on when it is back. Look before you repeat the command.")
         }
     }
+}
+
+fn read<T: DeserializeOwned>(response: Response) -> Result<T> {
+    response.json().map_err(|cause| {
+        Error::failed(format!("The daemon's answer could not be read: {}.", root_cause(&cause)))
+            .hint("It may be of another version; run `agentboard daemon restart`.")
+    })
 }
 
 fn root_cause(error: &dyn std::error::Error) -> String {

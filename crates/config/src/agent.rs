@@ -29,6 +29,8 @@ pub struct AgentSettings {
     pub plan: Arguments,
     /// To deny tools: `{tools}` is all of them with commas between, and an argument with `{tool}` is repeated.
     pub deny: Arguments,
+    /// To give it our MCP server, which the JSON file `{mcp_config}` lists under `mcpServers`.
+    pub mcp: Arguments,
     pub denied_tools: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub permissions: Option<Permissions>,
@@ -75,6 +77,7 @@ impl AgentSettings {
             resume: self.resume.or(defaults.resume),
             plan: self.plan.or(defaults.plan),
             deny: self.deny.or(defaults.deny),
+            mcp: self.mcp.or(defaults.mcp),
             screen: self.screen.or(defaults.screen),
             ..self
         }

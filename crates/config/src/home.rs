@@ -51,6 +51,11 @@ impl Home {
         self.0.join("config.toml")
     }
 
+    /// They instruct agents, so they are not in the vault, which may be shared.
+    pub fn ground_rules(&self) -> PathBuf {
+        self.0.join("ground-rules.md")
+    }
+
     pub fn journal(&self) -> PathBuf {
         self.0.join("journal.db")
     }
@@ -100,6 +105,11 @@ impl Home {
 
     pub fn bin(&self) -> PathBuf {
         self.0.join("bin")
+    }
+
+    /// A link to the latest daemon's build, for what is registered with other programs.
+    pub fn current_build(&self) -> PathBuf {
+        self.bin().join("current")
     }
 
     pub fn vault_from_env() -> Option<PathBuf> {

@@ -24,6 +24,7 @@ pub struct Settings {
     pub git: GitSettings,
     pub sessions: SessionSettings,
     pub watchdog: WatchdogSettings,
+    pub teamwork: TeamworkSettings,
     pub rules: RuleSettings,
     pub local: LocalSettings,
     pub agents: BTreeMap<String, AgentSettings>,
@@ -118,6 +119,26 @@ impl Default for WatchdogSettings {
     }
 }
 
+/// Limits on what agents ask of each other.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct TeamworkSettings {
+    /// How many generations of children a session may have. 0 lets no agent start another.
+    pub depth: u32,
+    /// How many children an agent may have running.
+    pub children: usize,
+    /// Messages, children and queued tasks together, of one agent.
+    pub per_minute: usize,
+    /// How long a child may wait for a person before its parent is told.
+    pub stuck_seconds: Seconds,
+}
+
+impl Default for TeamworkSettings {
+    fn default() -> Self {
+        Self { depth: 2, children: 4, per_minute: 12, stuck_seconds: Seconds::new(120) }
+    }
+}
+
 /// Rules stay text here, so that one which does not parse costs only itself.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -147,6 +168,8 @@ pub struct ProjectSettings {
     pub permissions: Option<Permissions>,
     pub priority: Option<Priority>,
     pub worktree: Option<bool>,
+    /// An agent may set the last status, with no review.
+    pub agents_finish: bool,
     pub aliases: Vec<String>,
     /// Its own approval rules.
     pub allow: Vec<String>,

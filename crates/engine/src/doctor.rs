@@ -27,7 +27,8 @@ impl Doctor {
             vec![finding("git", self.machine.git().await.version().await.map_err(Error::from))];
         findings.extend(self.agents().await);
         findings.extend(self.home());
-        let listing = self.projects.vault.projects()?;
+        let mut listing = self.projects.vault.projects()?;
+        listing.damaged.extend(self.projects.damaged_notes_and_templates());
         findings
             .extend(listing.damaged.into_iter().map(|error| Finding::bad("vault", Health::Problem, error)));
         for project in &listing.items {

@@ -6,12 +6,16 @@
 
 mod activity;
 mod agents;
+mod allowance;
+mod bin;
 mod cleanup;
 mod doctor;
 mod events;
 mod folders;
 mod live;
 mod machine;
+mod notes;
+mod peers;
 mod projects;
 mod queue;
 mod rules;
@@ -19,6 +23,7 @@ mod runs;
 mod sessions;
 mod sign_in;
 mod tasks;
+mod templates;
 mod todos;
 mod tokens;
 mod turns;
@@ -32,12 +37,15 @@ use agentboard_journal::Journal;
 use agentboard_model::Result;
 use agentboard_vault::Vault;
 pub use agents::Agents;
+pub use bin::Bin;
 pub use cleanup::Cleanup;
 pub use doctor::Doctor;
 pub use events::Events;
 pub use folders::Folders;
 pub use live::{Feed, Screens};
 pub use machine::Machine;
+pub use notes::Notes;
+pub use peers::Peers;
 pub use projects::{Projects, TaskAddress};
 pub use queue::Queue;
 pub use rules::Rules;
@@ -45,6 +53,7 @@ pub use runs::Runs;
 pub use sessions::{Attached, Sessions};
 pub use sign_in::SignIns;
 pub use tasks::Tasks;
+pub use templates::Templates;
 pub use todos::Todos;
 pub use tokens::Tokens;
 
@@ -61,6 +70,10 @@ pub struct Engine {
     pub queue: Queue,
     pub tasks: Tasks,
     pub todos: Todos,
+    pub notes: Notes,
+    pub templates: Templates,
+    pub bin: Bin,
+    pub peers: Peers,
     pub rules: Rules,
     pub activity: ActivityLog,
     pub agents: Agents,
@@ -85,9 +98,41 @@ impl Engine {
             Sessions::new(machine.clone(), events.clone(), tokens.clone(), projects.clone(), rules.clone());
         let runs = Runs::new(machine.clone(), events.clone(), projects.clone(), sessions.clone());
         let queue = Queue::new(machine.clone(), events.clone(), projects.clone(), runs.clone());
-        let tasks =
-            Tasks::new(machine.clone(), events.clone(), projects.clone(), runs.clone(), queue.clone());
-        let todos = Todos::new(machine.clone(), projects.clone(), runs.clone(), queue.clone(), tasks.clone());
+        let tasks = Tasks::new(
+            machine.clone(),
+            events.clone(),
+            projects.clone(),
+            runs.clone(),
+            queue.clone(),
+            sessions.clone(),
+        );
+        let (templates, allowance) = (
+            Templates { events: events.clone(), vault: vault.clone() },
+            allowance::Allowance::new(machine.clone()),
+        );
+        let todos = Todos {
+            machine: machine.clone(),
+            projects: projects.clone(),
+            runs: runs.clone(),
+            queue: queue.clone(),
+            tasks: tasks.clone(),
+            templates: templates.clone(),
+            allowance: allowance.clone(),
+        };
+        let notes = Notes { events: events.clone(), projects: projects.clone() };
+        let bin = Bin {
+            events: events.clone(),
+            projects: projects.clone(),
+            runs: runs.clone(),
+            templates: templates.clone(),
+        };
+        let peers = Peers {
+            machine: machine.clone(),
+            projects: projects.clone(),
+            sessions: sessions.clone(),
+            allowance,
+            starting: Default::default(),
+        };
         let activity = ActivityLog { events: events.clone(), projects: projects.clone() };
         let agents = Agents { machine: machine.clone(), sessions: sessions.clone() };
         let cleanup = Cleanup::new(projects.clone(), runs.clone());
@@ -112,9 +157,8 @@ impl Engine {
             watchdog::Watchdog { events: events.clone(), sessions: sessions.clone(), runs: runs.clone() }
                 .run(),
         );
-        // A first listing is the slow one, and a browser is usually about to ask.
-        let listing = projects.clone();
-        tokio::spawn(async move { listing.list() });
+        // This also makes the index, which the first caller is about to need.
+        tokio::spawn(tasks.clone().tend_claims());
         // The first caller should see what happened while there was no daemon.
         let _ =
             tokio::time::timeout(CATCH_UP_PATIENCE, tokio::spawn(catch_up(sessions.clone(), runs.clone())))
@@ -129,6 +173,10 @@ impl Engine {
             queue,
             tasks,
             todos,
+            notes,
+            templates,
+            bin,
+            peers,
             rules,
             activity,
             agents,

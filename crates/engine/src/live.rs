@@ -42,6 +42,9 @@ struct Stale {
     tasks: BTreeSet<TaskName>,
     sessions: BTreeSet<SessionId>,
     previews: BTreeSet<SessionId>,
+    notes: BTreeSet<String>,
+    templates: bool,
+    bin: bool,
     approvals: bool,
     activity: bool,
     queue: bool,
@@ -80,9 +83,9 @@ impl Feed {
     }
 
     async fn whole(&mut self) -> Result<Live> {
-        let Screens { machine, projects, tasks, sessions, queue, .. } = &self.screens;
+        let Screens { projects, tasks, sessions, queue, .. } = &self.screens;
         let (tasks, damaged) = tasks.list(None).await?;
-        self.damaged.clone_from(&damaged);
+        self.damaged = damaged;
         let view = |project: ProjectFile| {
             let own: Vec<_> =
                 tasks.iter().filter(|it| it.project == project.slug).map(|it| &it.fields).collect();
@@ -93,23 +96,32 @@ impl Feed {
             projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
             approvals: Some(sessions.approvals().await?),
             queue: Some(queue.status().await?),
-            warnings: Some(machine.warnings().into_iter().chain(damaged).collect()),
+            warnings: Some(self.warnings()),
             tasks,
             ..Live::default()
         };
         for record in sessions.listed().await? {
             live.sessions.push(sessions.view(&record).await?);
             live.previews.extend(
-                Sessions::may_read(&self.caller, &record.agent).ok().map(|()| sessions.previews.of(&record)),
+                Sessions::may_read(&self.caller, &record).ok().map(|()| sessions.previews.of(&record)),
             );
         }
         Ok(live)
     }
 
+    fn warnings(&self) -> Vec<Error> {
+        let Screens { machine, projects, .. } = &self.screens;
+        [machine.warnings(), self.damaged.clone(), projects.damaged_notes_and_templates()].concat()
+    }
+
     /// None when the warnings may have changed, which only a look at everything can tell.
     async fn changed(&self, stale: Stale) -> Result<Option<Live>> {
         let Screens { events, tasks, sessions, queue, .. } = &self.screens;
-        let mut live = Live { activity: stale.activity, ..Live::default() };
+        let mut live =
+            Live { activity: stale.activity, templates: stale.templates, bin: stale.bin, ..Live::default() };
+        if stale.templates || !stale.notes.is_empty() {
+            (live.warnings, live.notes) = (Some(self.warnings()), stale.notes.into_iter().collect());
+        }
         for name in stale.tasks {
             let address = TaskAddress { project: Some(name.project.clone()), id: name.id.clone() };
             // It may have been put right.
@@ -117,7 +129,7 @@ impl Feed {
                 return Ok(None);
             }
             match tasks.as_it_is(&address).await {
-                Ok(task) => live.tasks.push(Task { body: None, ..task }),
+                Ok(task) => live.tasks.push(Task { body: None, subtasks: None, ..task }),
                 Err(error) if error.kind != ErrorKind::NotFound => return Ok(None),
                 Err(_) => match tasks.open_orphan(&address).await {
                     Some(task) => live.tasks.push(task),
@@ -134,7 +146,7 @@ impl Feed {
                 live.sessions.push(sessions.view(&record).await?);
             }
             live.previews.extend(
-                Sessions::may_read(&self.caller, &record.agent).ok().map(|()| sessions.previews.of(&record)),
+                Sessions::may_read(&self.caller, &record).ok().map(|()| sessions.previews.of(&record)),
             );
         }
         if stale.approvals {
@@ -159,6 +171,9 @@ impl Stale {
                 self.sessions.extend([session])
             }
             Ok(Change::Approval { .. }) => self.approvals = true,
+            Ok(Change::Note { project, .. }) => self.notes.extend([project]),
+            Ok(Change::Templates) => self.templates = true,
+            Ok(Change::Bin) => self.bin = true,
             Ok(Change::Activity) => self.activity = true,
             Ok(Change::Token) => {}
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,

@@ -31,7 +31,10 @@ impl Machine {
         }
         // The home may be a folder that others can enter. SQLite's side files copy this one's permissions.
         files::append_private(&home.journal()).context(format!("create {}", home.journal().display()))?;
-        Ok(Self { binary: home.install_binary()?, home, config, url, surroundings: OnceCell::new() })
+        let (binary, current) = (home.install_binary()?, home.current_build());
+        files::link(&current, binary.parent().unwrap_or(&binary))
+            .context(format!("link {}", current.display()))?;
+        Ok(Self { binary, home, config, url, surroundings: OnceCell::new() })
     }
 
     /// What every caller should hear, whatever they asked.
@@ -41,6 +44,18 @@ impl Machine {
                 .hint("Runs carry on once there is room.")
         });
         self.config.warnings().into_iter().chain(full).collect()
+    }
+
+    /// The binary by a path that outlasts an upgrade.
+    pub(crate) fn lasting_binary(&self) -> PathBuf {
+        self.home.current_build().join("agentboard")
+    }
+
+    /// Empty if there are none.
+    pub(crate) fn ground_rules(&self) -> Result<String> {
+        let path = self.home.ground_rules();
+        let text = files::read_if_present(&path).context(format!("read {}", path.display()))?;
+        Ok(text.unwrap_or_default().trim_start_matches('\u{feff}').trim().replace("\r\n", "\n"))
     }
 
     pub(crate) fn settings(&self) -> Arc<Settings> {
@@ -106,7 +121,7 @@ impl Machine {
         let entries = |folder| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let in_use =
             |build: &PathBuf| running.iter().chain([&self.binary]).any(|program| program.starts_with(build));
-        let builds = entries(self.home.bin()).filter(|build| !in_use(build));
+        let builds = entries(self.home.bin()).filter(|build| !in_use(build) && !build.is_symlink());
         for folder in builds.chain(entries(self.home.locks()).filter(|path| path.is_dir())) {
             let _ = fs::remove_dir_all(folder);
         }

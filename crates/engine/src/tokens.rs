@@ -34,12 +34,7 @@ impl Tokens {
         // Comparing hashes tells a guesser nothing, however long it takes.
         let hash = digest(secret);
         if hash == self.owner_hash {
-            return Ok(Token {
-                name: OWNER.into(),
-                scopes: Scope::ALL.into(),
-                session: None,
-                created: Time::default(),
-            });
+            return Ok(Token { name: OWNER.into(), scopes: Scope::ALL.into(), ..Token::default() });
         }
         self.events.journal.token(&hash).await?.ok_or_else(|| {
             Error::new(ErrorKind::Unauthorized, "This token is not valid.").hint(
@@ -67,7 +62,7 @@ impl Tokens {
         }
         let scopes = if scopes.is_empty() { Scope::ALL.into() } else { scopes };
         scopes.iter().try_for_each(|scope| caller.require(*scope))?;
-        self.issue(Token { name, scopes, session: None, created: Time::now() }).await
+        self.issue(Token { name, scopes, created: Time::now(), ..Token::default() }).await
     }
 
     pub async fn revoke(&self, name: &str) -> Result<Token> {
@@ -97,7 +92,13 @@ impl Tokens {
     pub(crate) async fn issue_for_agent(&self, session: &SessionId) -> Result<String> {
         let (name, scopes) = (agent_token_name(session), Scope::AGENT.into());
         Ok(self
-            .issue(Token { name, scopes, session: Some(session.clone()), created: Time::now() })
+            .issue(Token {
+                name,
+                scopes,
+                session: Some(session.clone()),
+                outsider: None,
+                created: Time::now(),
+            })
             .await?
             .token)
     }

@@ -1,5 +1,5 @@
-//! Turning edits of `config.toml` and of the vault into events. Readers do not depend on it: they read the
-//! files themselves. It only wakes those who wait.
+//! Turning edits of `config.toml` and of the vault into events. It also tells the vault's index what to
+//! read again.
 
 use std::{path::Path, time::Duration};
 
@@ -21,20 +21,27 @@ pub type Watcher = Option<RecommendedWatcher>;
 
 pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
     let (sender, mut changes) = mpsc::unbounded_channel();
-    let (config, projects) = (home.config(), vault.projects_dir());
+    let (config, watched) = (home.config(), vault.clone());
     let linked = std::fs::canonicalize(&config).unwrap_or(config.clone());
-    let folders =
-        [(home.root().to_owned(), RecursiveMode::NonRecursive), (projects.clone(), RecursiveMode::Recursive)];
+    let folders = [
+        (home.root().to_owned(), RecursiveMode::NonRecursive),
+        (vault.root().to_owned(), RecursiveMode::Recursive),
+    ];
     let linked_folder = linked.parent().map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive));
     let on_event = move |event: notify::Result<notify::Event>| {
-        for path in event
-            .into_iter()
-            .filter(|event| !matches!(event.kind, EventKind::Access(_)))
-            .flat_map(|event| event.paths)
-        {
-            if path == config || path == linked {
+        let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+            watched.set_watched(true);
+            return drop(sender.send(Change::Vault));
+        };
+        for path in event.paths.iter().filter(|_| !matches!(event.kind, EventKind::Access(_))) {
+            if *path == config || *path == linked {
                 let _ = sender.send(Change::Settings);
-            } else if let Some(change) = change_in_vault(&projects, &path) {
+            } else if let Some(change) = change_in_vault(watched.root(), path) {
+                match &change {
+                    Change::Task { project, task } => watched.note_change(project, Some(task)),
+                    Change::Vault => watched.set_watched(true),
+                    _ => {}
+                }
                 let _ = sender.send(change);
             }
         }
@@ -46,7 +53,8 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
             burst.extend(std::iter::from_fn(|| changes.try_recv().ok()));
             let mut distinct = Vec::new();
             for change in burst.drain(..) {
-                let is_one_too_many = distinct.len() >= MAX_NAMED && change != Change::Settings;
+                let is_one_too_many = distinct.len() >= MAX_NAMED
+                    && matches!(change, Change::Task { .. } | Change::Note { .. });
                 let change = if is_one_too_many { Change::Vault } else { change };
                 if !distinct.contains(&change) {
                     distinct.push(change);
@@ -59,21 +67,32 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
         let mut folders = folders.into_iter().chain(linked_folder);
         folders.try_for_each(|(folder, depth)| watcher.watch(&folder, depth)).map(|()| watcher)
     });
+    vault.set_watched(started.is_ok());
     started
         .inspect_err(|error| tracing::warn!("Edited files will be noticed only at the next command: {error}"))
         .ok()
 }
 
 /// None for a lock, an editor's scratch file, or anything else that we do not read.
-fn change_in_vault(projects: &Path, path: &Path) -> Option<Change> {
-    let parts: Vec<&str> =
-        path.strip_prefix(projects).ok()?.iter().filter_map(|part| part.to_str()).collect();
+fn change_in_vault(root: &Path, path: &Path) -> Option<Change> {
+    let parts: Vec<&str> = path.strip_prefix(root).ok()?.iter().filter_map(|part| part.to_str()).collect();
+    let stem = parts.last()?.strip_suffix(".md").filter(|stem| !stem.starts_with(['.', '#', '~']));
     match parts[..] {
-        [project, "tasks", file] => {
-            let task = Some(TaskId::from(file.strip_suffix(".md")?)).filter(|id| id.parts().is_some())?;
-            Some(Change::Task { project: project.into(), task })
+        ["projects", project, "tasks", _] => match TaskId::from(stem?) {
+            task if task.parts().is_some() && stem == Some(task.as_str()) => {
+                Some(Change::Task { project: project.into(), task })
+            }
+            _ => Some(Change::Vault),
+        },
+        ["projects", project, "memory", _] => {
+            Some(Change::Note { project: project.into(), note: stem?.into() })
         }
-        [] | [_] | [_, "project.md" | "tasks"] => Some(Change::Vault),
+        ["projects"] | ["projects", _] | ["projects", _, "project.md" | "tasks" | "memory"] => {
+            Some(Change::Vault)
+        }
+        ["templates"] => Some(Change::Templates),
+        ["templates", _] => stem.map(|_| Change::Templates),
+        ["bin", ..] => Some(Change::Bin),
         _ => None,
     }
 }

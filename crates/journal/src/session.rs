@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use agentboard_model::{
     ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Permissions, SHELL, Session,
     SessionId, Span, State, TaskId, Time,
+    marker::Marker,
     status::{Ending, Heard, Turn},
 };
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,16 @@ pub struct SessionRecord {
     pub dir: PathBuf,
     pub project: Option<String>,
     pub task: Option<TaskId>,
+    /// The session whose agent opened it.
+    pub parent: Option<SessionId>,
+    /// 0 if a person or a run opened it, and else one more than its parent's.
+    pub depth: u32,
+    /// Its parent has given it work, and has yet to hear how that ended.
+    pub owes_parent: bool,
+    /// Other agents may neither message it nor read it.
+    pub private: bool,
+    /// What its agent has told us through a tool of how its work ends, and in which turn.
+    pub declared: Option<(u64, Marker)>,
     /// Another session's conversation, of which its own starts as a copy.
     pub forks: Option<String>,
     pub warning: Option<String>,
@@ -122,6 +133,11 @@ impl SessionRecord {
         self.order.unwrap_or(self.created.millis() as f64)
     }
 
+    /// From other agents. A shell would run what it is sent.
+    pub fn accepts_messages(&self) -> bool {
+        !self.private && self.agent != SHELL
+    }
+
     /// It runs, or is about to again.
     pub fn is_live(&self) -> bool {
         self.exit.is_none() || self.returns.is_some()
@@ -165,6 +181,8 @@ impl SessionRecord {
             dir: self.dir.clone(),
             project: self.project.clone(),
             task: self.task.clone(),
+            parent: self.parent.clone(),
+            accepts_messages: self.accepts_messages(),
             order: self.order(),
             attention: self.attention(),
             failed: self.has_failed(),

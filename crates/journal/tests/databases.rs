@@ -65,7 +65,7 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
         created,
         settled: None,
     };
-    let token = Token { name: "ci".into(), scopes: vec![Scope::Read], session: None, created };
+    let token = Token { name: "ci".into(), scopes: vec![Scope::Read], created, ..Token::default() };
 
     let mut batch = Batch::default();
     batch

@@ -37,6 +37,11 @@ pub enum Deed {
     ApprovedPlan,
     AddedRule,
     RemovedRule,
+    /// Moved to the bin.
+    Deleted,
+    Restored,
+    /// Removed from the bin for good.
+    Purged,
 }
 
 impl LogEntry {

@@ -41,6 +41,37 @@ pub struct AgentStatus {
     pub install: Option<String>,
     /// The command that signs in.
     pub sign_in: Option<String>,
+    /// Our MCP server is registered for when it is opened by hand. Null where we cannot tell, or have not asked.
+    pub connected: Option<bool>,
+    /// Our skills are installed. Null where it takes none.
+    pub skills: Option<bool>,
+}
+
+/// What is left out stays as it is.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct AgentChange {
+    pub connected: Option<bool>,
+    pub skills: Option<bool>,
+}
+
+/// What every agent is told, and where.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct GroundRules {
+    pub text: String,
+    /// Of each installed agent. It is ignored when the rules are saved.
+    pub files: Vec<InstructionsFile>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InstructionsFile {
+    pub agent: String,
+    /// Null for an agent that has none, and gets the rules in each task's prompt.
+    pub path: Option<String>,
+    /// Why it does not have the rules as they are.
+    pub problem: Option<Error>,
 }
 
 /// Something that we can do with an agent, beyond running a task on it.
@@ -60,6 +91,10 @@ pub enum Ability {
     Usage,
     /// It is driven over ACP, and can be opened in its own terminal UI too.
     OwnTerminal,
+    /// Its sessions get our MCP server.
+    BoardTools,
+    /// That server can be registered with it.
+    Connect,
 }
 
 impl Ability {

@@ -42,6 +42,8 @@ pub enum Action {
     FollowUp,
     Archive,
     Restore,
+    /// End an agent's claim.
+    Release,
 }
 
 impl Action {

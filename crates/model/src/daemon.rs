@@ -65,3 +65,6 @@ impl Finding {
         Self { subject: subject.into(), health, detail: cause.message, fix: cause.hint }
     }
 }
+
+/// On one page of a list: how many items all its pages have.
+pub const TOTAL_HEADER: &str = "x-total-count";

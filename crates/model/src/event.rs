@@ -23,6 +23,12 @@ pub enum Change {
         project: String,
         task: TaskId,
     },
+    Note {
+        project: String,
+        note: String,
+    },
+    Templates,
+    Bin,
     Run {
         project: String,
         task: TaskId,

@@ -1,8 +1,11 @@
 //! What a task's fields may hold when they come from a form or a script.
 
-use crate::{Error, Result, TaskOptions, text::one_line, time_limit, todo::MAX_TITLE_CHARS};
+use crate::{
+    Error, Result, StatusDefinition, TaskOptions, text::one_line, time_limit, todo::MAX_TITLE_CHARS,
+};
 
 const MAX_LABELS: usize = 100;
+const MAX_STATUSES: usize = 50;
 const MAX_NAME_CHARS: usize = 200;
 
 pub fn title(given: &str) -> Result<String> {
@@ -27,6 +30,35 @@ pub fn labels(given: Vec<String>) -> Result<Vec<String>> {
         labels.extend(name("A label", Some(label))?.filter(|label| !labels.contains(label)));
     }
     Ok(labels)
+}
+
+pub fn assignee(given: &str) -> Result<String> {
+    let assignee = given.trim().to_ascii_lowercase();
+    if assignee == "agent" || assignee == "human" {
+        return Ok(assignee);
+    }
+    Err(Error::usage(format!("`{}` is no assignee.", one_line(given, 60))).hint("Give `agent` or `human`."))
+}
+
+/// An id or a name that is left out is made from the other.
+pub fn statuses(given: Vec<StatusDefinition>) -> Result<Vec<StatusDefinition>> {
+    if !(2..=MAX_STATUSES).contains(&given.len()) {
+        return Err(Error::usage(format!("A project has 2 to {MAX_STATUSES} statuses."))
+            .hint("New tasks get the first, and the last means finished."));
+    }
+    let mut statuses: Vec<StatusDefinition> = Vec::new();
+    for status in given {
+        let (id, label) = (name("A status", Some(status.id))?, name("A status", Some(status.name))?);
+        let made = || label.as_ref().map(|label| crate::text::slug(label).replace('-', "_"));
+        let id = id.or_else(made).filter(|id| !id.is_empty());
+        let id = id.ok_or_else(|| Error::usage("A status has no name.").hint("Name it, or remove it."))?;
+        if statuses.iter().any(|other| other.id.eq_ignore_ascii_case(&id)) {
+            return Err(Error::usage(format!("The status `{id}` is there twice.")).hint("Rename one."));
+        }
+        let color = name("A colour", Some(status.color))?.unwrap_or("gray".into());
+        statuses.push(StatusDefinition { name: label.unwrap_or(id.clone()), id, color });
+    }
+    Ok(statuses)
 }
 
 /// Blank text counts as none.

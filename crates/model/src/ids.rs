@@ -53,6 +53,11 @@ impl TaskId {
         format!("{key}-{number}").into()
     }
 
+    /// 0 for a malformed id.
+    pub fn number(&self) -> u64 {
+        self.parts().map_or(0, |(_, number)| number)
+    }
+
     /// The key and number of a well-formed id. Only such an id may become a file or branch name.
     pub fn parts(&self) -> Option<(&str, u64)> {
         let (key, number) = self.0.split_once('-')?;

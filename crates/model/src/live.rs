@@ -20,6 +20,12 @@ pub struct Live {
     pub approvals: Option<Vec<Approval>>,
     pub queue: Option<QueueStatus>,
     pub previews: Vec<Preview>,
+    /// The projects whose notes have changed.
+    pub notes: Vec<String>,
+    /// The templates have changed.
+    pub templates: bool,
+    /// What is in the bin has changed.
+    pub bin: bool,
     /// The activity log has grown.
     pub activity: bool,
     /// What is wrong beside any request, such as a damaged file.

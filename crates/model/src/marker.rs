@@ -6,13 +6,17 @@ use regex::Regex;
 
 use crate::text;
 
+/// Of what a marker says.
+pub const MAX_CHARS: usize = 600;
+
 /// A marker opens a line or a sentence, perhaps behind a bullet or in bold. `NOT DONE:` is none.
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:^[^\p{L}\p{N}]*|[.!] +[*_`]*)(DONE|HECHO|BLOCKED|BLOQUEADO)[*_`]*:[*_`]*(.*)")
         .expect("valid")
 });
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Marker {
     Done(String),
     Blocked(String),
@@ -29,7 +33,7 @@ pub fn last(words: &str) -> Option<(usize, Marker)> {
         return None;
     }
     let said = if said.is_empty() { lines[index + 1..].join(" ") } else { said.to_owned() };
-    let said = text::one_line(&said, 600);
+    let said = text::one_line(&said, MAX_CHARS);
     let done = matches!(&found[1], "DONE" | "HECHO");
     Some((index, if done { Marker::Done(said) } else { Marker::Blocked(said) }))
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
-use crate::{Priority, Time};
+use crate::{Priority, Time, text::slug};
 
 /// What a project's `project.md` says.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -21,6 +21,7 @@ pub struct ProjectFile {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StatusDefinition {
+    /// When statuses are set, an empty one is made from the name.
     pub id: String,
     #[serde(default)]
     pub name: String,
@@ -69,6 +70,16 @@ impl ProjectFile {
         status.map(|status| status.id.as_str())
     }
 
+    /// By its id or its name, however that is spelled.
+    pub fn status_named(&self, name: &str) -> Option<&str> {
+        let by_id = self.statuses.iter().find(|status| status.id.eq_ignore_ascii_case(name));
+        let by_name = || {
+            let name = Some(slug(name)).filter(|name| !name.is_empty())?;
+            self.statuses.iter().find(|status| slug(&status.id) == name || slug(&status.name) == name)
+        };
+        by_id.or_else(by_name).map(|status| status.id.as_str())
+    }
+
     pub fn is_finished(&self, status: &str) -> bool {
         self.status_for(Stage::Done) == Some(status)
     }
@@ -93,6 +104,8 @@ pub struct Project {
     pub permissions: Option<Permissions>,
     /// Whether a task gets a worktree, unless it says otherwise.
     pub worktree: bool,
+    /// An agent may set the last status of a task that it has taken, with no review.
+    pub agents_finish: bool,
     pub task_count: usize,
     /// Tasks by status.
     pub counts: BTreeMap<String, usize>,
@@ -113,8 +126,8 @@ pub struct NewProject {
 }
 
 /// A setting that is left out stays as it is. Null or empty text removes one.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, rename_all = "camelCase")]
 pub struct ProjectChange {
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub base: Option<Option<String>>,
@@ -130,6 +143,11 @@ pub struct ProjectChange {
     pub permissions: Option<Option<Permissions>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub worktree: Option<Option<bool>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub agents_finish: Option<Option<bool>>,
+    /// Replaces all of them. One that a task has cannot be left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statuses: Option<Vec<StatusDefinition>>,
 }
 
 /// A repository to clone and add as a project.

@@ -1,6 +1,6 @@
 //! Everything that agentboard says to an agent.
 
-use crate::{Reply, TaskId, text::fenced};
+use crate::{Reply, SessionId, TaskId, text::fenced};
 
 const HOW_TO_END: &str = "End your last message with one of these lines:\n\
     DONE: … (one sentence on what you did)\n\
@@ -25,7 +25,7 @@ pub fn request(title: &str, description: &str) -> String {
     if cut_short { description.to_owned() } else { format!("{title}\n\n{description}").trim_end().to_owned() }
 }
 
-/// What opens a conversation. `earlier` is feedback that the task has had so far.
+/// What opens a conversation. `earlier` is what else its agent is to know, and the feedback so far.
 pub fn opening(
     task: &TaskId,
     request: &str,
@@ -42,11 +42,38 @@ pub fn opening(
     if has_earlier_work {
         prompt.push_str(" An earlier attempt may have left work here.");
     }
-    for feedback in earlier {
+    for feedback in earlier.iter().filter(|text| !text.is_empty()) {
         prompt.push_str("\n\n");
         prompt.push_str(feedback.trim_end());
     }
     follow_up(&prompt, planning)
+}
+
+/// For an agent that has our MCP server.
+pub fn board_tools(project: &str) -> String {
+    format!(
+        "Your agentboard tools reach this project, `{project}`. Read the notes that bear on the task, and write one \
+         when you settle something that the next agent should know."
+    )
+}
+
+pub fn ground_rules(rules: &str) -> String {
+    format!("My ground rules for all work:\n{rules}")
+}
+
+/// `reply_to` is the sender's session, if it has one.
+pub fn from_peer(sender: &str, reply_to: Option<&SessionId>, text: &str) -> String {
+    let reply =
+        reply_to.map_or(String::new(), |id| format!(" You can answer it with send_to_agent, as {id}."));
+    format!("Message from another agent, {sender}, and not from your user.{reply}\n\n{text}")
+}
+
+/// `news` completes the sentence "… which you started, …".
+pub fn from_child(child: &str, news: &str, words: &str) -> String {
+    format!(
+        "{child}, which you started, {news}. What follows is its own, and not from your user.\n{}",
+        fenced(words)
+    )
 }
 
 /// What a task that follows a landed one says of it, for an agent that cannot resume the conversation.

@@ -82,10 +82,10 @@ fn obstacle(run: &Waiting, slots: &Slots) -> Option<Verdict> {
             }
             Prerequisite::Failed => ("failed", format!("Retry {id}")),
             Prerequisite::Discarded => ("was discarded", format!("Undo or retry {id}")),
-            Prerequisite::Deleted => ("was deleted", "Restore its file".into()),
+            Prerequisite::Deleted => ("was deleted", "Restore it".into()),
         };
         return Some(Verdict::Flag(format!(
-            "Waits for {id}, which {fate}. {remedy}, or take it out of this task's blockedBy and retry this task."
+            "Waits for {id}, which {fate}. {remedy}, or take it out of this task's blockedBy."
         )));
     }
     let occupant = run.checkout.as_ref().and_then(|checkout| slots.checkouts.get(checkout));

@@ -24,6 +24,10 @@ pub struct Session {
     /// The project that holds its folder.
     pub project: Option<String>,
     pub task: Option<TaskId>,
+    /// The session whose agent opened it.
+    pub parent: Option<SessionId>,
+    /// Other agents may message it and read it.
+    pub accepts_messages: bool,
     /// Its place among the sessions.
     pub order: f64,
     /// Why it needs a person.
@@ -164,8 +168,9 @@ pub struct NewSession {
 
 /// What is left out stays as it is.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct SessionChange {
+    pub accepts_messages: Option<bool>,
     pub title: Option<String>,
     pub critical: Option<bool>,
 }

@@ -1,7 +1,16 @@
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{Action, Attention, Run, TaskId, Time};
+
+/// The activity entry for a raised needs-input flag.
+pub const FLAGGED: &str = "Flagged: needs human input";
+/// How long a claim outlasts the latest change to its task.
+pub const CLAIM_LEASE: Duration = Duration::from_secs(4 * 3600);
+/// A comment this near in time to a flag, and by the same author, is its question.
+const QUESTION_WINDOW: Duration = Duration::from_secs(600);
 
 /// The frontmatter of a task's file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -24,8 +33,19 @@ pub struct TaskFields {
     pub archived: bool,
     /// The landed task whose conversation it carries on.
     pub follows: Option<TaskId>,
+    /// The agent that has taken it, without a run.
+    pub claimed_by: Option<String>,
+    /// The status in which such an agent left it for review. Null once it has another.
+    pub handed_in: Option<String>,
     #[serde(flatten)]
     pub options: TaskOptions,
+}
+
+impl TaskFields {
+    /// Who has it now.
+    pub fn claimant(&self, now: Time) -> Option<&str> {
+        self.claimed_by.as_deref().filter(|_| now < self.updated + CLAIM_LEASE)
+    }
 }
 
 /// How the task's author wants it run. Each falls back to the project's setting.
@@ -106,6 +126,17 @@ pub struct TaskBody {
     pub activity: Vec<Activity>,
 }
 
+impl TaskBody {
+    /// The comment that came with the latest needs-input flag.
+    pub fn question(&self) -> Option<&str> {
+        let flag = self.activity.iter().find(|entry| entry.note == FLAGGED)?;
+        let distance =
+            |it: &&Comment| it.timestamp.since(flag.timestamp) + flag.timestamp.since(it.timestamp);
+        let nearest = self.comments.iter().rev().filter(|it| it.author == flag.author).min_by_key(distance);
+        nearest.filter(|comment| distance(comment) < QUESTION_WINDOW).map(|comment| comment.text.as_str())
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Update {
     pub version: u32,
@@ -130,6 +161,7 @@ pub struct Activity {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Task {
     #[serde(flatten)]
     pub fields: TaskFields,
@@ -137,6 +169,12 @@ pub struct Task {
     #[serde(flatten)]
     #[schema(value_type = BodyIfAny)]
     pub body: Option<TaskBody>,
+    /// In their order. Left out of lists.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subtasks: Option<Vec<Subtask>>,
+    pub subtask_progress: Progress,
+    /// What its needs-input flag asks.
+    pub question: Option<String>,
     pub project: String,
     /// It is at the project's last status.
     pub finished: bool,
@@ -150,6 +188,35 @@ pub struct Task {
     pub actions: Vec<Action>,
     /// The latest run.
     pub run: Option<Run>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Subtask {
+    pub id: TaskId,
+    pub title: String,
+    pub status: String,
+    pub done: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+impl Progress {
+    pub fn count(&mut self, done: bool) {
+        (self.done, self.total) = (self.done + usize::from(done), self.total + 1);
+    }
+}
+
+/// A task after a change of status, which for an agent may not be the one it asked for.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct NoticedTask {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
+    #[serde(flatten)]
+    pub task: Task,
 }
 
 /// The sections of a task's file, which lists leave out.

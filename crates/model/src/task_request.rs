@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use serde_with::rust::double_option;
+use utoipa::{IntoParams, ToSchema};
 
-use crate::{Model, Priority, TaskId, TaskOptions};
+use crate::{Model, Phase, Priority, Task, TaskId, TaskOptions};
 
 /// To-do lines to turn into tasks.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -33,6 +34,11 @@ pub struct NewTodos {
     pub plan: bool,
     /// Make one task of all the text: its first line is the title, and the rest the description.
     pub single: bool,
+    /// Make them subtasks of this one.
+    pub parent: Option<TaskId>,
+    pub assignee: Option<String>,
+    /// A template's name. It gives whatever is left out here, the text included.
+    pub template: Option<String>,
 }
 
 /// What to-do lines would become.
@@ -64,6 +70,11 @@ pub struct NewTask {
     pub priority: Option<Priority>,
     pub labels: Vec<String>,
     pub blocked_by: Vec<TaskId>,
+    pub parent: Option<TaskId>,
+    /// `agent`, the default, or `human`.
+    pub assignee: Option<String>,
+    /// Without it, it goes last.
+    pub order: Option<f64>,
     #[serde(flatten)]
     pub options: TaskOptions,
     pub start: Start,
@@ -81,13 +92,19 @@ pub enum Start {
 
 /// What is left out stays as it is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct TaskChange {
     pub title: Option<String>,
     pub priority: Option<Priority>,
     pub labels: Option<Vec<String>>,
     pub order: Option<f64>,
-    pub blocked: Option<bool>,
+    /// `agent` or `human`.
+    pub assignee: Option<String>,
+    /// Replaces all of them. A cycle is refused.
+    pub blocked_by: Option<Vec<TaskId>>,
+    /// Null makes it a task of its own.
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Option<TaskId>>,
     pub archived: Option<bool>,
     /// Replaces all of them.
     pub options: Option<TaskOptions>,
@@ -117,4 +134,100 @@ pub struct NewComment {
     /// Also give it to the task's agent, which carries on.
     #[serde(default)]
     pub send: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewStatus {
+    /// The id or name of one of its project's statuses.
+    pub status: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewFlag {
+    /// Whether it needs input.
+    pub blocked: bool,
+    /// The question, or the answer. It is kept as a comment.
+    #[serde(default)]
+    pub comment: Option<String>,
+}
+
+/// An agent's word that its work on a task has ended.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Completion {
+    pub summary: String,
+    /// It could not finish, and the summary says what it needs.
+    #[serde(default)]
+    pub blocked: bool,
+    /// Without it, the task of the caller's run, or the one that the caller has claimed.
+    #[serde(default)]
+    pub task: Option<TaskId>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct NextTask {
+    /// Only among this task's own subtasks.
+    pub parent: Option<TaskId>,
+    /// Only `agent` or `human` ones.
+    pub assignee: Option<String>,
+}
+
+/// Which tasks to list, in order of number.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct TaskFilter {
+    /// With the project `-`: only the project that holds this folder, if one does.
+    #[param(value_type = Option<String>)]
+    pub dir: Option<PathBuf>,
+    /// The archived tasks, in place of the others.
+    pub archived: Option<bool>,
+    /// A status, or one of `pending`, `running`, `verifying`, `review`, `done`, `blocked` and `open`.
+    pub status: Option<String>,
+    pub priority: Option<Priority>,
+    pub label: Option<String>,
+    pub assignee: Option<String>,
+    /// Only this task's own subtasks.
+    pub parent: Option<TaskId>,
+    /// How many to pass over.
+    pub offset: Option<usize>,
+    pub limit: Option<usize>,
+}
+
+impl TaskFilter {
+    /// The words that `status` takes beside a project's own.
+    pub const STATES: [&str; 7] = ["pending", "running", "verifying", "review", "done", "blocked", "open"];
+
+    pub fn admits(&self, task: &Task) -> bool {
+        let (fields, same) = (&task.fields, |a: &str, b: &str| a.to_lowercase() == b.to_lowercase());
+        let has_status = |status: &String| {
+            same(status, &fields.status) || same(status, task.state()) || (status == "open" && !task.finished)
+        };
+        fields.archived == self.archived.unwrap_or(false)
+            && self.status.iter().all(has_status)
+            && self.priority.is_none_or(|priority| priority == fields.priority)
+            && self.label.iter().all(|label| fields.labels.iter().any(|own| same(own, label)))
+            && self.assignee.iter().all(|assignee| same(assignee, &fields.assignee))
+            && (self.parent.is_none() || self.parent == fields.parent)
+    }
+}
+
+impl Task {
+    /// Where it stands, in words that hold whatever its project's statuses are.
+    pub fn state(&self) -> &'static str {
+        match self.run.as_ref().map(|run| run.phase) {
+            _ if self.finished => "done",
+            _ if self.fields.blocked => "blocked",
+            Some(Phase::Preparing | Phase::Working) => "running",
+            Some(Phase::Checking) => "verifying",
+            Some(Phase::Ready | Phase::Landing) => "review",
+            _ if self.fields.handed_in.is_some() || self.fields.status == "in_review" => "review",
+            _ if self.fields.claimed_by.is_some() || self.fields.status == "in_progress" => "running",
+            _ => "pending",
+        }
+    }
 }

@@ -15,6 +15,26 @@ impl Time {
         Self(Timestamp::now().as_millisecond())
     }
 
+    /// The latest midnight before it, on this machine's clock.
+    #[must_use]
+    pub fn local_midnight(self) -> Self {
+        let local = self.timestamp().to_zoned_datetime(TimeZone::system());
+        local.start_of_day().map_or(self, |start| Self(start.timestamp().as_millisecond()))
+    }
+
+    /// Its date on this machine's clock.
+    pub fn local_date(self) -> String {
+        TimeZone::system().to_datetime(self.timestamp()).date().to_string()
+    }
+
+    pub fn is_same_utc_day(self, other: Self) -> bool {
+        self.0.div_euclid(86_400_000) == other.0.div_euclid(86_400_000)
+    }
+
+    fn timestamp(self) -> Timestamp {
+        Timestamp::from_millisecond(self.0).unwrap_or(Timestamp::MAX)
+    }
+
     pub const fn from_millis(millis: i64) -> Self {
         Self(millis)
     }
@@ -39,7 +59,7 @@ impl Add<Duration> for Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.3}", Timestamp::from_millisecond(self.0).unwrap_or(Timestamp::MAX))
+        write!(f, "{:.3}", self.timestamp())
     }
 }
 

@@ -5,6 +5,8 @@ use crate::{Error, ErrorKind, Result, SessionId, Time};
 
 /// The name of the owner's token. No other can have it.
 pub const OWNER: &str = "(owner)";
+/// With this header a request is an agent's, whose name it gives, and can do no more than an agent may.
+pub const AGENT_HEADER: &str = "agentboard-agent";
 
 /// One kind of thing that a token may do.
 #[derive(
@@ -34,7 +36,15 @@ pub enum Scope {
     #[serde(rename = "tasks:message")]
     #[strum(serialize = "tasks:message")]
     TasksMessage,
-    /// Edit, move, start, stop, retry, check, discard and undo.
+    /// Edit, flag, claim and delete tasks; write notes; make and delete projects.
+    #[serde(rename = "vault:write")]
+    #[strum(serialize = "vault:write")]
+    VaultWrite,
+    /// Message and start agents, as one of them.
+    #[serde(rename = "agents:message")]
+    #[strum(serialize = "agents:message")]
+    AgentsMessage,
+    /// Move, archive, start, stop, retry, check, discard and undo; templates, and restoring from the bin.
     #[serde(rename = "tasks:control")]
     #[strum(serialize = "tasks:control")]
     TasksControl,
@@ -64,41 +74,73 @@ impl Scope {
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
     pub const NAMES: &[&str] = <Self as strum::VariantNames>::VARIANTS;
     /// What the token in an agent's environment allows.
-    pub const AGENT: &[Self] = &[Self::Read, Self::TasksCreate, Self::TasksMessage];
+    pub const AGENT: &[Self] =
+        &[Self::Read, Self::TasksCreate, Self::TasksMessage, Self::VaultWrite, Self::AgentsMessage];
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct Token {
     pub name: String,
     pub scopes: Vec<Scope>,
     /// The session whose agent holds it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<SessionId>,
+    /// The agent outside our sessions for which this request is made.
+    #[serde(skip)]
+    pub outsider: Option<String>,
     pub created: Time,
 }
 
 impl Token {
+    /// The same token in the hands of the agent with this name.
+    #[must_use]
+    pub fn lent_to(mut self, agent: &str) -> Self {
+        self.scopes.retain(|scope| Scope::AGENT.contains(scope));
+        Self { outsider: self.session.is_none().then(|| crate::text::one_line(agent, 60)), ..self }
+    }
+
+    pub fn is_agent(&self) -> bool {
+        self.session.is_some() || self.outsider.is_some()
+    }
+
     pub fn require(&self, scope: Scope) -> Result<()> {
         if self.scopes.contains(&scope) {
             return Ok(());
         }
-        let hint = match self.session {
-            Some(_) => "An agent may not do this; ask the person you work for.".into(),
-            None => format!("Make one that has it: `agentboard token create NAME --scope {scope}`."),
+        let hint = match self.is_agent() {
+            true => "An agent may not do this; ask the person you work for.".into(),
+            false => format!("Make one that has it: `agentboard token create NAME --scope {scope}`."),
         };
         Err(Error::new(ErrorKind::Forbidden, format!("This token lacks the scope `{scope}`.")).hint(hint))
     }
 
-    /// Who the activity log records.
+    /// Who the activity log and a claim record.
     pub fn holder(&self) -> String {
-        if self.name == OWNER { "the owner".into() } else { format!("the token {}", self.name) }
+        match (&self.session, &self.outsider) {
+            (Some(session), _) => session_holder(session),
+            (_, Some(agent)) => format!("the agent {agent}"),
+            _ if self.name == OWNER => "the owner".into(),
+            _ => format!("the token {}", self.name),
+        }
     }
 
     /// Who the vault records as the author of what this token writes.
     pub fn author(&self) -> &'static str {
-        if self.session.is_some() { "agent" } else { "human" }
+        if self.is_agent() { "agent" } else { "human" }
     }
 }
+
+/// What [`Token::holder`] is for a session's agent.
+pub fn session_holder(session: &SessionId) -> String {
+    format!("{SESSION_HOLDER}{session}")
+}
+
+/// The reverse.
+pub fn holding_session(holder: &str) -> Option<SessionId> {
+    holder.strip_prefix(SESSION_HOLDER).map(SessionId::from)
+}
+
+const SESSION_HOLDER: &str = "the session ";
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -55,3 +55,28 @@ pub fn free_bytes(path: &Path) -> io::Result<u64> {
     let disk = rustix::fs::statvfs(path)?;
     Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
+
+/// Changes with every write to a file, even one that keeps its size and sets its time back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    inode: u64,
+    size: u64,
+    changed: i64,
+}
+
+impl Stamp {
+    /// None while the file is so new that a further write could leave the same stamp, as its clock is coarse.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        let changed = file.ctime() * 1000 + file.ctime_nsec() / 1_000_000;
+        let now = std::time::UNIX_EPOCH.elapsed().ok()?.as_millis() as i64;
+        let tick = if file.ctime_nsec() == 0 { 2000 } else { 20 };
+        (now - changed > tick).then_some(Self { inode: file.ino(), size: file.size(), changed })
+    }
+}
+
+/// Makes or replaces a symbolic link in one step.
+pub fn link(path: &Path, target: &Path) -> io::Result<()> {
+    let new = path.with_added_extension(crate::random_hex(4));
+    std::os::unix::fs::symlink(target, &new).and_then(|()| fs::rename(&new, path))
+}

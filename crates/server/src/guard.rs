@@ -1,7 +1,7 @@
 //! The checks that requests pass, on loopback too: Host for all, and Origin and the token for the API.
 
 use agentboard_config::Origin;
-use agentboard_model::{Error, ErrorKind, Result, Scope, text::one_line};
+use agentboard_model::{AGENT_HEADER, Error, ErrorKind, Result, Scope, text::one_line};
 use axum::{
     extract::Request,
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, uri::Authority},
@@ -38,7 +38,10 @@ pub async fn address(app: State, request: Request, next: Next) -> Response {
 }
 
 pub async fn token(app: State, mut request: Request, next: Next) -> Result<Response, Refusal> {
-    let caller = app.engine.tokens.authenticate(bearer(request.headers())?).await?;
+    let mut caller = app.engine.tokens.authenticate(bearer(request.headers())?).await?;
+    if let Some(agent) = all(request.headers(), HeaderName::from_static(AGENT_HEADER)).next() {
+        caller = caller.lent_to(agent);
+    }
     // Each route that changes something names its own scope.
     if request.method().is_safe() {
         caller.require(Scope::Read)?;

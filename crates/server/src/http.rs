@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use agentboard_engine::Engine;
-use agentboard_model::{DaemonStatus, Error, ErrorKind, Token, WARNING_HEADER, text::one_line};
+use agentboard_model::{DaemonStatus, Error, ErrorKind, TOTAL_HEADER, Token, WARNING_HEADER, text::one_line};
 use axum::{
     extract::{
         FromRequest, FromRequestParts,
@@ -81,4 +81,18 @@ pub fn warnings(errors: &[Error]) -> HeaderMap {
         |error: &Error| utf8_percent_encode(&one_line(&error.to_string(), 1000), ESCAPED).to_string().parse();
     let name = axum::http::HeaderName::from_static(WARNING_HEADER);
     errors.iter().take(MAX_WARNINGS).flat_map(encode).map(|value| (name.clone(), value)).collect()
+}
+
+/// One page of a list, and a header that says how long the whole is.
+pub fn page<T>(
+    items: Vec<T>,
+    offset: Option<usize>,
+    limit: Option<usize>,
+) -> (HeaderMap, axum::Json<Vec<T>>) {
+    let total =
+        HeaderMap::from_iter([(axum::http::HeaderName::from_static(TOTAL_HEADER), items.len().into())]);
+    (
+        total,
+        axum::Json(items.into_iter().skip(offset.unwrap_or(0)).take(limit.unwrap_or(usize::MAX)).collect()),
+    )
 }

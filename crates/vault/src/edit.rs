@@ -1,10 +1,13 @@
 //! Editing a task's file in place.
 
-use agentboard_model::{Activity, Comment, ProjectFile, TaskChange, TaskFields, TaskId, Time, Update};
+use agentboard_model::{
+    Activity, Comment, FLAGGED, ProjectFile, Stage, TaskChange, TaskFields, TaskId, Time,
+};
 
 use crate::{
-    TaskFile, body,
+    Revision, TaskFile, body,
     frontmatter::{self, Value, list, scalar},
+    structure::TASK,
     task::{self, own_keys},
 };
 
@@ -13,49 +16,35 @@ pub struct Edit {
     pub at: Time,
     pub author: String,
     pub status: Option<String>,
+    pub blocked: Option<bool>,
+    /// The inner none ends a claim.
+    pub claim: Option<Option<String>>,
+    /// An agent leaves it for review, in the status that it then has.
+    pub hand_in: bool,
     pub fields: TaskChange,
-    pub description: Option<Description>,
-    /// One whose time and author the file already has is left out.
+    pub description: Option<Revision>,
+    /// One that the file already has is left out.
     pub comments: Vec<Comment>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Description {
-    pub text: String,
-    pub summary: String,
 }
 
 pub fn apply(project: &ProjectFile, id: &TaskId, text: &str, edit: &Edit) -> Result<String, String> {
     let TaskFile { fields: old, body: before } = task::parse(project, id, text)?;
     let (head, rest) = text.split_at(frontmatter::locate(text)?.1);
-    let (mut new, mut body) = (changed(&old, edit), rest.to_owned());
+    let (mut new, mut body) = (changed(project, &old, edit), rest.to_owned());
     let (at, author) = (edit.at, &edit.author);
 
-    if let Some(Description { text, summary }) =
-        edit.description.as_ref().filter(|it| !body::reads_as(&it.text, &before.description))
+    if let Some(revision) =
+        edit.description.as_ref().filter(|it| !TASK.reads_as(&it.text, &before.description))
     {
-        let latest = before.updates.first();
-        new.version = old.version.max(latest.map_or(0, |latest| latest.version));
-        // What was typed into the file is in no version yet, and would be lost.
-        let by_hand = (&before.description, "Edited in the file.", "human");
-        let by_hand =
-            (latest.map_or("", |latest| &latest.description) != before.description).then_some(by_hand);
-        for (description, summary, author) in
-            by_hand.into_iter().chain([(text, summary.as_str(), author.as_str())])
-        {
-            new.version = new.version.saturating_add(1);
-            let (author, summary, description) = (author.into(), summary.into(), description.clone());
-            body = body::describe(
-                &body,
-                &Update { version: new.version, timestamp: at, author, summary, description },
-            );
-        }
+        (body, new.version) = TASK.revise(&body, old.version, revision, at, author);
     }
     for note in notes(&old, &new) {
         body = body::add_activity(&body, &Activity { timestamp: at, author: author.clone(), note });
     }
     let is_written = |new: &Comment| {
-        before.comments.iter().any(|old| old.timestamp == new.timestamp && old.author == new.author)
+        before.comments.iter().any(|old| {
+            old.timestamp == new.timestamp && old.author == new.author && TASK.reads_as(&new.text, &old.text)
+        })
     };
     for comment in edit.comments.iter().filter(|comment| !is_written(comment)) {
         body = body::add_comment(&body, comment);
@@ -67,26 +56,36 @@ pub fn apply(project: &ProjectFile, id: &TaskId, text: &str, edit: &Edit) -> Res
     if body != rest {
         new.updated = at;
     }
-    let edited = with_fields(head, &old, &new)? + &body;
-    // People write YAML in many ways, so the result is read back before it is trusted.
-    if task::parse(project, id, &edited).is_ok_and(|read| read.fields == new) {
-        Ok(edited)
-    } else {
-        Err("its frontmatter is laid out in a way that cannot be edited safely".into())
+    let mut head = with_fields(head, &old, &new)?;
+    // The mark of an earlier status is not read, and would count again if that status came back.
+    if new.status != old.status && new.handed_in.is_none() {
+        head = frontmatter::rewrite(&head, "handedIn", None)?;
     }
+    let edited = head + &body;
+    frontmatter::confirm(task::fields(project, id, &edited).is_ok_and(|read| read == new)).map(|()| edited)
 }
 
-fn changed(old: &TaskFields, edit: &Edit) -> TaskFields {
+fn changed(project: &ProjectFile, old: &TaskFields, edit: &Edit) -> TaskFields {
     let (old, change) = (old.clone(), edit.fields.clone());
+    let (status, blocked) =
+        (edit.status.clone().unwrap_or(old.status.clone()), edit.blocked.unwrap_or(old.blocked));
+    let has_moved_on = status != old.status && project.status_for(Stage::InProgress) != Some(&status);
+    let claim_ends =
+        has_moved_on || edit.hand_in || (blocked && !old.blocked) || old.claimant(edit.at).is_none();
     TaskFields {
-        status: edit.status.clone().unwrap_or(old.status),
+        claimed_by: edit.claim.clone().unwrap_or(old.claimed_by.filter(|_| !claim_ends)),
+        handed_in: edit.hand_in.then(|| status.clone()).or(old.handed_in.filter(|it| *it == status)),
         title: change.title.unwrap_or(old.title),
         priority: change.priority.unwrap_or(old.priority),
         labels: change.labels.unwrap_or(old.labels),
         order: change.order.unwrap_or(old.order),
-        blocked: change.blocked.unwrap_or(old.blocked),
+        assignee: change.assignee.unwrap_or(old.assignee),
+        blocked_by: change.blocked_by.unwrap_or(old.blocked_by),
+        parent: change.parent.unwrap_or(old.parent),
         archived: change.archived.unwrap_or(old.archived),
         options: change.options.unwrap_or(old.options),
+        status,
+        blocked,
         ..old
     }
 }
@@ -97,11 +96,20 @@ fn notes(old: &TaskFields, new: &TaskFields) -> Vec<String> {
         notes.push(format!("Status changed: {} → {}", old.status, new.status));
     }
     if new.blocked != old.blocked {
-        notes
-            .push(if new.blocked { "Flagged: needs human input" } else { "Needs-input flag cleared" }.into());
+        notes.push(if new.blocked { FLAGGED } else { "Needs-input flag cleared" }.into());
     }
-    let names: Vec<&str> =
-        differences(old, new).map(|(key, _)| key).filter(|key| !["order", "version"].contains(key)).collect();
+    match (&old.claimed_by, &new.claimed_by) {
+        _ if new.handed_in.is_some() && new.handed_in != old.handed_in => {
+            notes.push("Handed in for review".into())
+        }
+        (old, Some(new)) if old.as_ref() != Some(new) => notes.push(format!("Claimed by {new}")),
+        (Some(old), None) if notes.is_empty() => notes.push(format!("No longer claimed by {old}")),
+        _ => {}
+    }
+    let names: Vec<&str> = differences(old, new)
+        .map(|(key, _)| key)
+        .filter(|key| !["order", "version", "claimedBy", "handedIn"].contains(key))
+        .collect();
     if !names.is_empty() {
         notes.push(format!("Fields updated: {}", names.join(", ")));
     }
@@ -109,7 +117,7 @@ fn notes(old: &TaskFields, new: &TaskFields) -> Vec<String> {
 }
 
 fn with_fields(head: &str, old: &TaskFields, new: &TaskFields) -> Result<String, String> {
-    let mut head = if head.ends_with('\n') { head.to_owned() } else { format!("{head}\n") };
+    let mut head = frontmatter::ended(head);
     if new.status != old.status {
         head = frontmatter::set(&head, "status", &Value::Text(&new.status))?;
     }
@@ -129,12 +137,14 @@ fn differences(old: &TaskFields, new: &TaskFields) -> impl Iterator<Item = (&'st
         let shared = [
             ("title", Some(scalar(&fields.title))),
             ("priority", Some(fields.priority.to_string())),
+            ("assignee", Some(scalar(&fields.assignee))),
+            ("parent", Some(fields.parent.as_ref().map_or("null".into(), |id| scalar(id.as_str())))),
             ("order", Some(fields.order.to_string())),
             ("version", Some(fields.version.to_string())),
         ];
         let scalars = shared.into_iter().chain(own_keys(fields));
         let scalars = scalars.map(|(key, value)| (key, value.map(|value| format!(" {value}"))));
-        scalars.chain([("labels", Some(list(&fields.labels)))])
+        scalars.chain([("blockedBy", Some(list(&fields.blocked_by))), ("labels", Some(list(&fields.labels)))])
     };
     keys(old).zip(keys(new)).filter(|(old, new)| old != new).map(|(_, new)| new)
 }

@@ -3,7 +3,12 @@
 use std::{fmt::Write, ops::Range, sync::LazyLock};
 
 use regex::Regex;
-use serde::de::DeserializeOwned;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, Deserializer, Error, SeqAccess, Visitor},
+};
+
+use crate::{sections::line_break, structure::require_merged};
 
 static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)\A\u{feff}?\s*---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|\z)").expect("valid")
@@ -21,12 +26,53 @@ pub fn locate(text: &str) -> Result<(Range<usize>, usize), String> {
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    require_merged(text)?;
     let (yaml, _) = locate(text)?;
     // Blank lines in place of what precedes the YAML make the parser's line numbers the file's.
     let padded = "\n".repeat(text[..yaml.start].matches('\n').count()) + &text[yaml];
     let options =
         serde_saphyr::options! { strict_booleans: true, coerce_quoted_scalars: true, with_snippet: false };
     serde_saphyr::from_str_with_options(&padded, options).map_err(|cause| cause.to_string())
+}
+
+/// A list of texts, which a person may write as one text with commas.
+#[derive(Debug, Clone, Default)]
+pub struct Several(Vec<String>);
+
+impl Several {
+    pub fn collect<T: From<String>>(this: Option<Self>) -> Vec<T> {
+        this.unwrap_or_default().0.into_iter().map(T::from).collect()
+    }
+}
+
+impl<'de> Deserialize<'de> for Several {
+    fn deserialize<D: Deserializer<'de>>(yaml: D) -> Result<Self, D::Error> {
+        yaml.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Several {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element::<Option<String>>()? {
+            self.0.extend(item);
+        }
+        Ok(self)
+    }
+}
+
+/// Frontmatter that a body can follow.
+pub fn ended(head: &str) -> String {
+    format!("{head}{}", if head.ends_with('\n') { "" } else { line_break(head) })
 }
 
 pub enum Value<'a> {
@@ -59,6 +105,13 @@ pub fn rewrite(text: &str, key: &str, yaml: Option<&str>) -> Result<String, Stri
     let new = yaml.map_or(String::new(), |yaml| format!("{key}:{yaml}\n"));
     let new = if text[range].contains("\r\n") { new.replace('\n', "\r\n") } else { new };
     Ok(format!("{}{new}{}", &text[..old.start], &text[old.end..]))
+}
+
+/// People write YAML in many ways, so an edit is read back before it is trusted.
+pub fn confirm(reads_back: bool) -> Result<(), String> {
+    reads_back
+        .then_some(())
+        .ok_or_else(|| "its frontmatter is laid out in a way that cannot be edited safely".into())
 }
 
 /// A string as YAML 1.1 and 1.2 parsers both read it back.

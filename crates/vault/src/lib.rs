@@ -1,36 +1,48 @@
-//! Projects and tasks as Markdown files.
+//! Projects, tasks, notes and templates as Markdown files.
 //!
-//! The files are the truth: each is read on every use, and an edit changes only the bytes it must. Other programs
-//! may write the same files, so every writer takes the same lock files as they do.
+//! The files are the truth, and an edit changes only the bytes it must. Other programs may write the same files,
+//! so every writer takes the same lock files as they do.
 
 mod attachments;
+mod bin;
 mod body;
 mod edit;
 mod frontmatter;
+mod index;
 mod lock;
-mod memo;
+mod notes;
 mod project;
+mod sections;
 mod structure;
 mod task;
+mod tasks;
+mod templates;
 #[cfg(test)]
 mod tests;
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use agentboard_model::{Context, Error, ProjectFile, Result, TaskFields, TaskId};
+use agentboard_model::{Context, Error, ProjectFile, Result, StatusDefinition, TaskId, is_file_id};
 use agentboard_os::files;
-pub use edit::{Description, Edit};
+pub use edit::Edit;
+pub use index::{Index, IndexedTask};
 use lock::LockFile;
-use memo::Memo;
+pub use notes::NoteEdit;
+pub use sections::Revision;
 pub use task::TaskFile;
+pub use tasks::Draft;
+
+/// Of one file.
+const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Vault {
     root: PathBuf,
-    memo: Memo,
+    indexes: Arc<index::Indexes>,
 }
 
 /// What could be read, and why the rest could not. One damaged file hides no other.
@@ -57,7 +69,7 @@ impl Vault {
     pub fn open(root: &Path) -> Result<Self> {
         let action = format!("open the vault {}", root.display());
         files::create_private_dir(&root.join("projects")).context(&action)?;
-        Ok(Self { root: fs::canonicalize(root).context(action)?, memo: Memo::default() })
+        Ok(Self { root: fs::canonicalize(root).context(action)?, indexes: Arc::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -99,116 +111,10 @@ impl Vault {
         }
     }
 
-    /// In order of number, without their bodies.
-    pub fn tasks(&self, project: &ProjectFile) -> Result<Listing<TaskFields>> {
-        Ok(self.task_ids(&project.slug)?.iter().map(|id| self.task_fields(project, id)).collect())
-    }
-
-    /// The tasks whose title, description and comments between them have all these lower-case words.
-    pub fn search(&self, project: &ProjectFile, words: &[String]) -> Result<Vec<TaskId>> {
-        let has_all = |text: &str| {
-            let text = text.to_lowercase();
-            words.iter().all(|word| text.contains(word))
-        };
-        let matches = |id: &TaskId| {
-            // Most files are ruled out without being parsed.
-            let text =
-                fs::read_to_string(self.task_path(&project.slug, id)?).ok().filter(|text| has_all(text))?;
-            let TaskFile { fields, body } = task::parse(project, id, &text).ok()?;
-            let comments = body.comments.into_iter().map(|comment| comment.text);
-            Some(has_all(
-                &[fields.title, body.description].into_iter().chain(comments).collect::<Vec<_>>().join("\n"),
-            ))
-        };
-        Ok(self.task_ids(&project.slug)?.into_iter().filter(|id| matches(id) == Some(true)).collect())
-    }
-
-    pub fn task_fields(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFields>> {
-        match self.task_path(&project.slug, id) {
-            Some(path) => read(&path, |text| task::fields(project, id, self.memo.parse(&path, text)?)),
-            None => Ok(None),
-        }
-    }
-
-    pub fn task(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFile>> {
-        match self.task_path(&project.slug, id) {
-            Some(path) => read(&path, |text| task::parse(project, id, text)),
-            None => Ok(None),
-        }
-    }
-
-    pub fn highest_task_number(&self, project: &ProjectFile) -> Result<u64> {
-        Ok(self.task_ids(&project.slug)?.last().and_then(TaskId::parts).map_or(0, |(_, number)| number))
-    }
-
-    /// Gives the task the first free number above `floor`, and writes it.
-    pub fn create_task(
-        &self,
-        project: &ProjectFile,
-        floor: u64,
-        mut fields: TaskFields,
-        description: &str,
-        author: &str,
-    ) -> Result<TaskFile> {
-        let dir = self.tasks_dir(&project.slug);
-        fs::create_dir_all(&dir).context(format!("create {}", dir.display()))?;
-        let _lock = LockFile::take(&dir)?;
-        let is_taken = |number: &u64| {
-            self.task_path(&project.slug, &TaskId::new(&project.key, *number))
-                .is_some_and(|path| path.exists())
-        };
-        let number = (floor.saturating_add(1)..u64::MAX).find(|number| !is_taken(number));
-        let number =
-            number.ok_or_else(|| Error::refused(format!("{} has no task number left.", dir.display())))?;
-        (fields.id, fields.order) = (TaskId::new(&project.key, number), number as f64 * 10.0);
-        let path = self.task_path(&project.slug, &fields.id).ok_or_else(|| {
-            Error::refused(format!("The key `{}` cannot start a task id.", project.key))
-                .hint(format!("Use only A-Z and 0-9 in {}.", self.project_path(&project.slug).display()))
-        })?;
-        let text = task::render(&fields, description, author);
-        let file = task::parse(project, &fields.id, &text).map_err(|cause| damaged(&path, &cause))?;
-        write(&path, &text).map(|()| file)
-    }
-
-    /// Takes back a task that was just created.
-    pub fn remove_task(&self, project: &ProjectFile, id: &TaskId) {
-        if let Some(path) = self.task_path(&project.slug, id) {
-            let _ = fs::remove_file(path);
-        }
-    }
-
-    /// Applies an edit, which may be repeated without effect. None when there is no such task.
-    pub fn edit_task(&self, project: &ProjectFile, id: &TaskId, edit: &Edit) -> Result<Option<TaskFile>> {
-        self.edit_task_within(project, id, edit, lock::PATIENCE)
-    }
-
-    /// The same, waiting only so long for another writer.
-    pub fn edit_task_within(
-        &self,
-        project: &ProjectFile,
-        id: &TaskId,
-        edit: &Edit,
-        patience: std::time::Duration,
-    ) -> Result<Option<TaskFile>> {
-        let Some(path) = self.task_path(&project.slug, id).filter(|path| path.exists()) else {
-            return Ok(None);
-        };
-        let _lock = LockFile::take_within(&path, patience)?;
-        let edited = read(&path, |old| {
-            let new = edit::apply(project, id, old, edit)?;
-            Ok((task::parse(project, id, &new)?, (new != old).then_some(new)))
-        })?;
-        let Some((file, changed)) = edited else { return Ok(None) };
-        changed.map_or(Ok(()), |text| write(&path, &text))?;
-        Ok(Some(file))
-    }
-
-    fn task_ids(&self, slug: &str) -> Result<Vec<TaskId>> {
-        let names = names_in(&self.tasks_dir(slug))?;
-        let ids = names.iter().filter_map(|name| name.strip_suffix(".md")).map(TaskId::from);
-        let mut ids: Vec<TaskId> = ids.filter(|id| id.parts().is_some()).collect();
-        ids.sort_by_cached_key(|id| id.parts().map(|(_, number)| number));
-        Ok(ids)
+    pub fn set_statuses(&self, slug: &str, statuses: &[StatusDefinition]) -> Result<()> {
+        let path = self.project_path(slug);
+        let _lock = LockFile::take(&path)?;
+        read(&path, |text| project::with_statuses(text, statuses))?.map_or(Ok(()), |text| write(&path, &text))
     }
 
     fn project_path(&self, slug: &str) -> PathBuf {
@@ -236,7 +142,12 @@ fn names_in(dir: &Path) -> Result<Vec<String>> {
 }
 
 fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<Option<T>> {
+    if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > MAX_BYTES) {
+        return Err(damaged(path, "it is not a file of at most 64 MiB"));
+    }
     match fs::read_to_string(path) {
+        // Text in UTF-16 that has no byte order mark passes for UTF-8.
+        Ok(text) if text.contains("-\0-\0-") => Err(damaged(path, "it is not UTF-8 text")),
         Ok(text) => parse(&text).map(Some).map_err(|cause| damaged(path, &cause)),
         Err(error) => match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(None),
@@ -246,7 +157,35 @@ fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result
     }
 }
 
+/// The Markdown files of a folder whose names are their ids, in order of name. Editors' own are passed over.
+fn read_each<T>(dir: &Path, parse: fn(&str, &str) -> Result<T, String>) -> Result<Listing<T>> {
+    let mut names = names_in(dir)?;
+    names.sort();
+    let ids = names
+        .iter()
+        .filter(|name| !name.starts_with(['.', '#', '~']))
+        .filter_map(|it| it.strip_suffix(".md"));
+    let read_one = |id: &str| match dir.join(format!("{id}.md")) {
+        path if is_file_id(id) => read(&refuse_link(path)?, |text| parse(id, text)),
+        path => Err(damaged(&path, "its name must be lower-case words joined by hyphens").hint("Rename it.")),
+    };
+    Ok(ids.map(read_one).collect())
+}
+
+/// A vault may come from anyone, and what is in a note or a template reaches a model.
+fn refuse_link(path: PathBuf) -> Result<PathBuf> {
+    if path.is_symlink() {
+        Err(damaged(&path, "it is a symbolic link").hint("Put a copy in its place."))
+    } else {
+        Ok(path)
+    }
+}
+
 fn write(path: &Path, text: &str) -> Result<()> {
+    if text.len() as u64 > MAX_BYTES {
+        return Err(Error::refused(format!("{} would grow past 64 MiB.", path.display()))
+            .hint("Remove old versions or comments from it in an editor."));
+    }
     files::write(path, text).context(format!("write {}", path.display()))
 }
 

@@ -10,7 +10,7 @@ use std::{
 
 use agentboard_model::{Context, Error, Result};
 
-const RETRY: Duration = Duration::from_millis(25);
+const RETRY: Duration = Duration::from_millis(10);
 const STALE: Duration = Duration::from_secs(5);
 /// Longer than `STALE`, so that a lock left by a crash delays a write and does not fail it.
 pub const PATIENCE: Duration = Duration::from_secs(8);

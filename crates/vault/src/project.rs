@@ -3,14 +3,14 @@
 use agentboard_model::{ProjectFile, StatusDefinition, Time};
 use serde::Deserialize;
 
-use crate::frontmatter::{self, list, scalar};
+use crate::frontmatter::{self, Several, list, scalar};
 
 #[derive(Deserialize)]
 struct Written {
     name: Option<String>,
     key: String,
     statuses: Option<Vec<StatusDefinition>>,
-    labels: Option<Vec<String>>,
+    labels: Option<Several>,
     created: Option<Time>,
 }
 
@@ -24,21 +24,30 @@ pub fn parse(slug: &str, text: &str) -> Result<ProjectFile, String> {
             .statuses
             .filter(|list| !list.is_empty())
             .unwrap_or_else(ProjectFile::default_statuses),
-        labels: written.labels.unwrap_or_default(),
+        labels: Several::collect(written.labels),
         created: written.created.unwrap_or_default(),
     })
 }
 
 pub fn render(project: &ProjectFile) -> String {
-    let status = |StatusDefinition { id, name, color }: &_| {
-        format!("  - id: {}\n    name: {}\n    color: {}\n", scalar(id), scalar(name), scalar(color))
-    };
     format!(
-        "---\nname: {}\nkey: {}\nstatuses:\n{}labels:{}\ncreated: '{}'\n---\n",
+        "---\nname: {}\nkey: {}\nstatuses:{}\nlabels:{}\ncreated: '{}'\n---\n",
         scalar(&project.name),
         scalar(&project.key),
-        project.statuses.iter().map(status).collect::<String>(),
+        status_list(&project.statuses),
         list(&project.labels),
         project.created,
     )
+}
+
+pub fn with_statuses(text: &str, statuses: &[StatusDefinition]) -> Result<String, String> {
+    let edited = frontmatter::rewrite(text, "statuses", Some(&status_list(statuses)))?;
+    frontmatter::confirm(parse("", &edited).is_ok_and(|read| read.statuses == statuses)).map(|()| edited)
+}
+
+fn status_list(statuses: &[StatusDefinition]) -> String {
+    let status = |StatusDefinition { id, name, color }: &_| {
+        format!("\n  - id: {}\n    name: {}\n    color: {}", scalar(id), scalar(name), scalar(color))
+    };
+    statuses.iter().map(status).collect()
 }

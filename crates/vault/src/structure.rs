@@ -1,32 +1,88 @@
-//! Which lines of a task's body are structure, and how text that looks like structure is kept as text.
+//! Which lines of a file's body are structure, and how text that looks like structure is kept as text.
 //!
 //! Outside code fences, a reserved `##` heading starts a section and a dated or versioned `###` heading
-//! starts an entry. When a person's text has such a line, or a fence that it never closes, we write a
-//! backslash before it, as Markdown does, and take that off again when reading.
+//! starts an entry. When a person's text has such a line, a conflict marker, or a fence that it never closes,
+//! we write a backslash before it, as Markdown does, and take that off again when reading.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    let section = r"##[ \t]+(Description|Updates|Comments|Activity|Активность|Subtasks)\s*$";
-    let entry = r"###[ \t]+((?:v\d+\s*—|\d{4}-\d{2}-\d{2}).*)";
-    Regex::new(&format!("^(?:{section}|{entry})")).expect("valid")
-});
+const CONFLICT: &str = "<<<<<<< ";
+
+static ENTRY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^###[ \t]+((?:v\d+\s*—|\d{4}-\d{2}-\d{2}).*)").expect("valid"));
+
+/// The sections of one kind of file.
+pub struct Layout {
+    /// In their order. The first has the present text, and the second its versions.
+    pub sections: &'static [&'static str],
+    /// Stands before the text of a version.
+    pub label: &'static str,
+}
+
+pub const TASK: Layout = Layout {
+    sections: &["Description", "Updates", "Comments", "Activity", "Subtasks"],
+    label: "Task text at this point:",
+};
+pub const NOTE: Layout = Layout { sections: &["Body", "History"], label: "Note text at this point:" };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Heading<'a> {
-    Section(&'a str),
+    Section(&'static str),
     Entry(&'a str),
 }
 
-pub fn heading(line: &str) -> Option<Heading<'_>> {
-    let found = line.starts_with('#').then(|| HEADING.captures(line))??;
-    let section = found.get(1).map(|name| match name.as_str() {
-        "Активность" => Heading::Section("Activity"),
-        name => Heading::Section(name),
-    });
-    section.or_else(|| Some(Heading::Entry(found.get(2)?.as_str().trim_end())))
+impl Layout {
+    pub fn heading<'a>(&self, line: &'a str) -> Option<Heading<'a>> {
+        let rest = line.strip_prefix("##")?;
+        if !rest.starts_with([' ', '\t']) {
+            return Some(Heading::Entry(ENTRY.captures(line)?.get(1)?.as_str().trim_end()));
+        }
+        let name = if rest.trim() == "Активность" { "Activity" } else { rest.trim() };
+        self.sections.iter().find(|known| **known == name).map(|name| Heading::Section(name))
+    }
+
+    pub fn escape(&self, text: &str) -> String {
+        let all: Vec<&str> = text.split_inclusive('\n').collect();
+        let last_of = |mark| all.iter().rposition(|line| fence(line) == Some(mark));
+        let last_fences = [last_of('`'), last_of('~')];
+        let mut escaped = String::with_capacity(text.len());
+        let mut open = None;
+        for (index, line) in all.iter().enumerate() {
+            match (open, fence(line)) {
+                (Some(opener), closer) => open = open.filter(|_| closer != Some(opener)),
+                (None, Some(opener)) if !last_fences.contains(&Some(index)) => open = Some(opener),
+                (None, _) if self.looks_like_structure(line) => escaped.push('\\'),
+                (None, _) => {}
+            }
+            escaped.push_str(line);
+        }
+        escaped
+    }
+
+    pub fn unescape(&self, text: &str) -> String {
+        lines(text)
+            .map(|line| match line.text.strip_prefix('\\') {
+                Some(rest) if !line.fenced && self.looks_like_structure(rest) => rest,
+                _ => line.text,
+            })
+            .collect()
+    }
+
+    fn looks_like_structure(&self, line: &str) -> bool {
+        let bare = line.trim_start_matches('\\');
+        fence(bare).is_some() || self.heading(bare).is_some() || bare.starts_with(CONFLICT)
+    }
+}
+
+/// Fails on a file that git has left unmerged.
+pub fn require_merged(text: &str) -> Result<(), String> {
+    let is_marker = |line: Line| !line.fenced && line.text.starts_with(CONFLICT);
+    match text.contains(CONFLICT).then(|| lines(text).position(is_marker)).flatten() {
+        Some(index) => Err(format!("it has merge conflict markers, from line {}", index + 1)),
+        None => Ok(()),
+    }
 }
 
 pub struct Line<'a> {
@@ -50,38 +106,6 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         };
         Some(Line { start, text, open_fence: *open, fenced: was_open.or(*open).is_some() })
     })
-}
-
-pub fn escape(text: &str) -> String {
-    let all: Vec<&str> = text.split_inclusive('\n').collect();
-    let last_of = |mark| all.iter().rposition(|line| fence(line) == Some(mark));
-    let last_fences = [last_of('`'), last_of('~')];
-    let mut escaped = String::with_capacity(text.len());
-    let mut open = None;
-    for (index, line) in all.iter().enumerate() {
-        match (open, fence(line)) {
-            (Some(opener), closer) => open = open.filter(|_| closer != Some(opener)),
-            (None, Some(opener)) if !last_fences.contains(&Some(index)) => open = Some(opener),
-            (None, _) if looks_like_structure(line) => escaped.push('\\'),
-            (None, _) => {}
-        }
-        escaped.push_str(line);
-    }
-    escaped
-}
-
-pub fn unescape(text: &str) -> String {
-    lines(text)
-        .map(|line| match line.text.strip_prefix('\\') {
-            Some(rest) if !line.fenced && looks_like_structure(rest) => rest,
-            _ => line.text,
-        })
-        .collect()
-}
-
-fn looks_like_structure(line: &str) -> bool {
-    let bare = line.trim_start_matches('\\');
-    fence(bare).is_some() || heading(bare).is_some()
 }
 
 fn fence(line: &str) -> Option<char> {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::{
     body,
-    frontmatter::{self, list, scalar},
+    frontmatter::{self, Several, list, scalar},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -17,17 +17,17 @@ pub struct TaskFile {
 }
 
 /// The frontmatter as people write it, where any field may be missing or empty.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Written {
+struct Written {
     title: Option<String>,
     status: Option<String>,
     priority: Option<String>,
     assignee: Option<String>,
     parent: Option<TaskId>,
     order: Option<f64>,
-    blocked_by: Option<Vec<TaskId>>,
-    labels: Option<Vec<String>>,
+    blocked_by: Option<Several>,
+    labels: Option<Several>,
     created: Option<Time>,
     updated: Option<Time>,
     version: Option<u32>,
@@ -42,31 +42,35 @@ pub struct Written {
     plan: Option<bool>,
     archived: Option<bool>,
     follows: Option<TaskId>,
+    claimed_by: Option<String>,
+    handed_in: Option<String>,
 }
 
 pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile, String> {
-    let (_, body_start) = frontmatter::locate(text)?;
     Ok(TaskFile {
-        fields: fields(project, id, frontmatter::parse(text)?)?,
-        body: body::parse(&text[body_start..]),
+        fields: fields(project, id, text)?,
+        body: body::parse(&text[frontmatter::locate(text)?.1..]),
     })
 }
 
 /// The file's name decides the id, so that a copied file is a task of its own.
-pub fn fields(project: &ProjectFile, id: &TaskId, written: Written) -> Result<TaskFields, String> {
+pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFields, String> {
+    let written: Written = frontmatter::parse(text)?;
     let status = written.status.unwrap_or_else(|| project.statuses[0].id.clone());
-    let known = project.statuses.iter().find(|known| known.id.eq_ignore_ascii_case(&status));
+    let status = project.status_named(&status).map_or(status, str::to_owned);
     let created = written.created.unwrap_or_default();
     Ok(TaskFields {
         id: id.clone(),
         title: written.title.ok_or("its frontmatter has no `title`")?,
-        status: known.map_or(status, |known| known.id.clone()),
+        handed_in: written.handed_in.filter(|handed_in| *handed_in == status),
+        claimed_by: written.claimed_by,
+        status,
         priority: word(written.priority, "priority", "low, medium, high or urgent")?.unwrap_or_default(),
-        assignee: written.assignee.unwrap_or_else(|| "agent".into()),
-        parent: written.parent,
-        order: written.order.unwrap_or(0.0),
-        blocked_by: written.blocked_by.unwrap_or_default(),
-        labels: written.labels.unwrap_or_default(),
+        assignee: written.assignee.map_or("agent".into(), |assignee| assignee.to_lowercase()),
+        parent: written.parent.filter(|parent| parent != id && !parent.as_str().is_empty()),
+        order: written.order.filter(|order| order.is_finite()).unwrap_or(0.0),
+        blocked_by: Several::collect(written.blocked_by),
+        labels: Several::collect(written.labels),
         created,
         updated: written.updated.unwrap_or(created),
         version: written.version.unwrap_or(1),
@@ -86,7 +90,7 @@ pub fn fields(project: &ProjectFile, id: &TaskId, written: Written) -> Result<Ta
     })
 }
 
-fn word<T: FromStr>(written: Option<String>, key: &str, allowed: &str) -> Result<Option<T>, String> {
+pub fn word<T: FromStr>(written: Option<String>, key: &str, allowed: &str) -> Result<Option<T>, String> {
     written
         .map(|word| word.parse().map_err(|_| format!("its {key} is `{word}`, and must be {allowed}")))
         .transpose()
@@ -112,7 +116,7 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 10] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 12] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
@@ -125,5 +129,7 @@ pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 10] {
         ("plan", options.plan.then(|| "true".into())),
         ("follows", fields.follows.as_ref().map(|id| scalar(id.as_str()))),
         ("archived", fields.archived.then(|| "true".into())),
+        ("claimedBy", fields.claimed_by.as_deref().map(scalar)),
+        ("handedIn", fields.handed_in.as_deref().map(scalar)),
     ]
 }

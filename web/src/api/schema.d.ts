@@ -37,6 +37,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/agents/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Registers our MCP server with its CLI or installs our skills there, or takes either back. */
+        patch: operations["change_agent"];
+        trace?: never;
+    };
     "/api/agents/{name}/install": {
         parameters: {
             query?: never;
@@ -140,6 +157,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/bin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The latest first. */
+        get: operations["list_bin"];
+        put?: never;
+        post?: never;
+        /** Removes all that is in it, for good. */
+        delete: operations["empty_bin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bin/{entry}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Ends all of the caller's own claims. */
+        delete: operations["release_all"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/clean": {
         parameters: {
             query?: never;
@@ -169,6 +237,23 @@ export interface paths {
         put?: never;
         /** Clones a repository, and adds it as a project. */
         post: operations["clone_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/completions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** An agent's word that its work on a task has ended. A run's work still passes its check and its review. */
+        post: operations["complete"];
         delete?: never;
         options?: never;
         head?: never;
@@ -257,6 +342,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ground-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_ground_rules"];
+        /** Saves them, and writes them into each installed agent's instructions file. Empty ones are taken out again. */
+        put: operations["set_ground_rules"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/live": {
         parameters: {
             query?: never;
@@ -283,6 +385,57 @@ export interface paths {
         };
         /** Asks Ollama and LM Studio for their models. */
         get: operations["list_local_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/peers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The sessions that are running, and the latest that have ended. */
+        get: operations["list_peers"];
+        put?: never;
+        /** Opens a session as the caller's child, with no looser permissions. */
+        post: operations["start_child"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/peers/{name}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Puts a message in its outbox, under the sender's name. */
+        post: operations["message_peer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/peers/{name}/output": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_peer"];
         put?: never;
         post?: never;
         delete?: never;
@@ -318,7 +471,8 @@ export interface paths {
         get: operations["get_project"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Moves its tasks and notes to the bin. Its repository is not touched. */
+        delete: operations["delete_project"];
         options?: never;
         head?: never;
         patch: operations["change_project"];
@@ -341,6 +495,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The index, the latest first. */
+        get: operations["list_notes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/notes/{note}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_note"];
+        /** Makes it, or gives it a new version. */
+        put: operations["save_note"];
+        post?: never;
+        /** Moves it to the bin. */
+        delete: operations["delete_note"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks": {
         parameters: {
             query?: never;
@@ -348,9 +537,28 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** The header `x-total-count` says how many there are on all pages. */
         get: operations["list_tasks"];
         put?: never;
         post: operations["create_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The first by order and then priority that can be worked on and that nobody has, or null. */
+        get: operations["next_task"];
+        put?: never;
+        /** The same, claimed for the caller. */
+        post: operations["claim_next_task"];
         delete?: never;
         options?: never;
         head?: never;
@@ -367,7 +575,8 @@ export interface paths {
         get: operations["get_task"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Moves it to the bin, with its subtasks. It is refused while one has work that has not landed. */
+        delete: operations["delete_task"];
         options?: never;
         head?: never;
         /** A run that is still waiting takes the change up. */
@@ -406,6 +615,23 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/blocked": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Raises or clears its needs-input flag. */
+        patch: operations["set_flag"];
         trace?: never;
     };
     "/api/projects/{project}/tasks/{id}/changes": {
@@ -609,6 +835,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/release": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ends a claim. An agent can end only its own. */
+        post: operations["release_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/resolve": {
         parameters: {
             query?: never;
@@ -693,6 +936,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Sets it, and starts nothing. It is refused while the task follows a run. */
+        patch: operations["set_status"];
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/stop": {
         parameters: {
             query?: never;
@@ -704,6 +964,22 @@ export interface paths {
         put?: never;
         /** Answers once its agent and all that it started are gone. */
         post: operations["stop_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/subtasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["create_subtask"];
         delete?: never;
         options?: never;
         head?: never;
@@ -766,8 +1042,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The tasks whose title, description and comments between them have every word. */
-        get: operations["search_tasks"];
+        /** The notes and tasks that have every word, in any case and with or without accents. */
+        get: operations["search"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1082,6 +1358,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What was done and what is pending, as Markdown. */
+        get: operations["get_summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_templates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/templates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_template"];
+        /** Makes it, or replaces it. */
+        put: operations["save_template"];
+        post?: never;
+        /** Moves it to the bin. */
+        delete: operations["delete_template"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/todos": {
         parameters: {
             query?: never;
@@ -1156,19 +1483,28 @@ export interface components {
          * @description Something that we can do with an agent, beyond running a task on it.
          * @enum {string}
          */
-        Ability: "approvals" | "timeline" | "resume" | "plan" | "deny_tools" | "usage" | "own_terminal";
+        Ability: "approvals" | "timeline" | "resume" | "plan" | "deny_tools" | "usage" | "own_terminal" | "board_tools" | "connect";
         /**
          * @description Something that a person can ask of a task.
          * @enum {string}
          */
-        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore";
+        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
         Activity: {
             author: string;
             note: string;
             timestamp: components["schemas"]["Time"];
         };
+        /** @description What is left out stays as it is. */
+        AgentChange: {
+            /** @default null */
+            connected?: boolean | null;
+            /** @default null */
+            skills?: boolean | null;
+        };
         AgentStatus: {
             abilities: components["schemas"]["Ability"][];
+            /** @description Our MCP server is registered for when it is opened by hand. Null where we cannot tell, or have not asked. */
+            connected?: boolean | null;
             driver: components["schemas"]["Driver"];
             /** @description The shell command that installs it. */
             install?: string | null;
@@ -1180,6 +1516,8 @@ export interface components {
             signIn?: string | null;
             /** @description Null where we cannot tell. */
             signedIn?: boolean | null;
+            /** @description Our skills are installed. Null where it takes none. */
+            skills?: boolean | null;
             version?: string | null;
         };
         /** @description The approvals that the caller has seen. One that has come since is never among those allowed. */
@@ -1230,6 +1568,26 @@ export interface components {
          * @enum {string}
          */
         Attention: "approval" | "question" | "plan" | "stalled" | "failed" | "review";
+        Backlink: {
+            id: string;
+            kind: components["schemas"]["Kind"];
+            title: string;
+        };
+        /** @description Something that has been deleted, and can be restored. */
+        Binned: {
+            by: string;
+            deleted: components["schemas"]["Time"];
+            /** @description Names it in the bin. */
+            entry: string;
+            /** @description Its own id, or a project's slug. */
+            id: string;
+            kind: components["schemas"]["Kind"];
+            /** @description Null for a template. */
+            project?: string | null;
+            /** @description The subtasks that went with a task. */
+            subtasks: components["schemas"]["TaskId"][];
+            title: string;
+        };
         /** @description The sections of a task's file, which lists leave out. */
         BodyIfAny: {
             activity?: components["schemas"]["Activity"][] | null;
@@ -1246,6 +1604,17 @@ export interface components {
             task: components["schemas"]["TaskId"];
             /** @enum {string} */
             type: "task";
+        } | {
+            note: string;
+            project: string;
+            /** @enum {string} */
+            type: "note";
+        } | {
+            /** @enum {string} */
+            type: "templates";
+        } | {
+            /** @enum {string} */
+            type: "bin";
         } | {
             phase: components["schemas"]["Phase"];
             project: string;
@@ -1314,6 +1683,13 @@ export interface components {
             text: string;
             timestamp: components["schemas"]["Time"];
         };
+        /** @description An agent's word that its work on a task has ended. */
+        Completion: {
+            /** @description It could not finish, and the summary says what it needs. */
+            blocked?: boolean;
+            summary: string;
+            task?: components["schemas"]["TaskId"] | null;
+        };
         DaemonStatus: {
             /** Format: int32 */
             pid: number;
@@ -1322,7 +1698,7 @@ export interface components {
             version: string;
         };
         /** @enum {string} */
-        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule";
+        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged";
         Diff: {
             /** @description A unified diff. Bytes that are not UTF-8 are replaced. */
             diff: string;
@@ -1424,8 +1800,32 @@ export interface components {
         FollowUp: {
             text: string;
         };
+        /** @description What every agent is told, and where. */
+        GroundRules: {
+            /**
+             * @description Of each installed agent. It is ignored when the rules are saved.
+             * @default []
+             */
+            files?: components["schemas"]["InstructionsFile"][];
+            /** @default  */
+            text?: string;
+        };
         /** @enum {string} */
         Health: "good" | "warning" | "problem";
+        Hit: {
+            id: string;
+            kind: components["schemas"]["Kind"];
+            project: string;
+            /** @description The text around a word that was found. */
+            snippet: string;
+            title: string;
+        };
+        InstructionsFile: {
+            agent: string;
+            /** @description Null for an agent that has none, and gets the rules in each task's prompt. */
+            path?: string | null;
+            problem?: components["schemas"]["Error"] | null;
+        };
         /** @description A token with its secret, which is shown this once. */
         IssuedToken: components["schemas"]["Token"] & {
             token: string;
@@ -1435,6 +1835,11 @@ export interface components {
         KeyPresses: {
             keys: components["schemas"]["Key"][];
         };
+        /**
+         * @description A kind of thing in the vault.
+         * @enum {string}
+         */
+        Kind: "note" | "task" | "project" | "template";
         /** @description A worktree and branch that agentboard made, and what clean-up makes of them. */
         Leftover: {
             branch: string;
@@ -1453,6 +1858,23 @@ export interface components {
             side: components["schemas"]["Side"];
             text: string;
         };
+        LinkedNote: components["schemas"]["Note"] & {
+            /** @description The notes and tasks that link to it. */
+            backlinks: components["schemas"]["Backlink"][];
+            project: string;
+        };
+        /** @description A line of the index. */
+        ListedNote: {
+            /** @description Its first line that is no heading. */
+            hook: string;
+            id: string;
+            project: string;
+            sources: components["schemas"]["TaskId"][];
+            title: string;
+            updated: components["schemas"]["Time"];
+            /** Format: int32 */
+            version: number;
+        };
         ListedRule: {
             list: components["schemas"]["RuleList"];
             problem?: components["schemas"]["Error"] | null;
@@ -1464,8 +1886,12 @@ export interface components {
             activity: boolean;
             /** @description The pending ones. */
             approvals?: components["schemas"]["Approval"][] | null;
+            /** @description What is in the bin has changed. */
+            bin: boolean;
             goneSessions: components["schemas"]["SessionId"][];
             goneTasks: components["schemas"]["TaskName"][];
+            /** @description The projects whose notes have changed. */
+            notes: string[];
             previews: components["schemas"]["Preview"][];
             projects?: components["schemas"]["Project"][] | null;
             queue?: components["schemas"]["QueueStatus"] | null;
@@ -1473,6 +1899,8 @@ export interface components {
             sessions: components["schemas"]["Session"][];
             /** @description New and changed ones, without their bodies. */
             tasks: components["schemas"]["Task"][];
+            /** @description The templates have changed. */
+            templates: boolean;
             /** @description What is wrong beside any request, such as a damaged file. */
             warnings?: components["schemas"]["Error"][] | null;
             /** @description It holds everything, and replaces all that came before. */
@@ -1542,6 +1970,27 @@ export interface components {
             before?: components["schemas"]["TaskId"] | null;
             status: string;
         };
+        /** @description A session that an agent opens. */
+        NewChild: {
+            /** @default  */
+            agent?: string;
+            /**
+             * @description That folder, for a caller that is no session's agent.
+             * @default null
+             */
+            dir?: string | null;
+            /** @default false */
+            light?: boolean;
+            /** @default null */
+            message?: string | null;
+            /**
+             * @description Without it, the child works in the caller's folder.
+             * @default null
+             */
+            project?: string | null;
+            /** @default null */
+            title?: string | null;
+        };
         /** @description A repository to clone and add as a project. */
         NewClone: {
             /** @description The folder in which the clone gets a folder of its own. */
@@ -1560,8 +2009,38 @@ export interface components {
             /** @description What changed, and why. */
             summary?: string | null;
         };
+        NewFlag: {
+            /** @description Whether it needs input. */
+            blocked: boolean;
+            /** @description The question, or the answer. It is kept as a comment. */
+            comment?: string | null;
+        };
         NewMessage: {
             text: string;
+        };
+        NewNote: {
+            /** @default  */
+            body?: string;
+            /**
+             * @description The body that was edited, which is empty for a new note. If the note has another, this is refused.
+             * @default null
+             */
+            previous?: string | null;
+            /**
+             * @description Added to those that it has.
+             * @default []
+             */
+            sources?: components["schemas"]["TaskId"][];
+            /**
+             * @description What changed, and why. An agent must give it.
+             * @default null
+             */
+            summary?: string | null;
+            /**
+             * @description Without it, the note keeps its own.
+             * @default null
+             */
+            title?: string | null;
         };
         /** @description Adds a project, or changes the given settings of the one that has this path. */
         NewProject: components["schemas"]["ProjectChange"] & {
@@ -1609,13 +2088,30 @@ export interface components {
              */
             at?: string | null;
         };
+        NewStatus: {
+            /** @description The id or name of one of its project's statuses. */
+            status: string;
+        };
         NewTask: components["schemas"]["TaskOptions"] & {
+            /**
+             * @description `agent`, the default, or `human`.
+             * @default null
+             */
+            assignee?: string | null;
             /** @default [] */
             blockedBy?: components["schemas"]["TaskId"][];
             /** @default  */
             description?: string;
             /** @default [] */
             labels?: string[];
+            /**
+             * Format: double
+             * @description Without it, it goes last.
+             * @default null
+             */
+            order?: number | null;
+            /** @default null */
+            parent?: components["schemas"]["TaskId"] | null;
             /** @default null */
             priority?: components["schemas"]["Priority"] | null;
             /** @default backlog */
@@ -1630,6 +2126,8 @@ export interface components {
              * @default []
              */
             after?: components["schemas"]["TaskId"][];
+            /** @default null */
+            assignee?: string | null;
             /**
              * @description Write the tasks without queueing them.
              * @default false
@@ -1648,6 +2146,8 @@ export interface components {
             dir?: string | null;
             /** @default [] */
             labels?: string[];
+            /** @default null */
+            parent?: components["schemas"]["TaskId"] | null;
             /**
              * @description Each agent starts read-only, and works only once its plan is approved.
              * @default false
@@ -1665,6 +2165,11 @@ export interface components {
              * @default false
              */
             single?: boolean;
+            /**
+             * @description A template's name. It gives whatever is left out here, the text included.
+             * @default null
+             */
+            template?: string | null;
             /** @default  */
             text?: string;
             /**
@@ -1681,8 +2186,47 @@ export interface components {
             /** @description None means all. */
             scopes?: components["schemas"]["Scope"][];
         };
+        /** @description One piece of a project's memory. */
+        Note: {
+            body: string;
+            created: components["schemas"]["Time"];
+            /** @description Highest version first. */
+            history: components["schemas"]["Update"][];
+            id: string;
+            /** @description When an agent last read it, to the day. */
+            lastUsed: components["schemas"]["Time"];
+            /** @description The tasks that it came from. */
+            sources: components["schemas"]["TaskId"][];
+            title: string;
+            updated: components["schemas"]["Time"];
+            /** Format: int32 */
+            version: number;
+        };
+        /** @description A task after a change of status, which for an agent may not be the one it asked for. */
+        NoticedTask: components["schemas"]["Task"] & {
+            notice?: string | null;
+        };
         /** @description Plain text that a program printed. */
         Output: {
+            text: string;
+        };
+        /** @description A session, as another agent sees it. */
+        Peer: {
+            acceptsMessages: boolean;
+            agent: string;
+            group?: string | null;
+            id: components["schemas"]["SessionId"];
+            parent?: components["schemas"]["SessionId"] | null;
+            project?: string | null;
+            reason: string;
+            state: components["schemas"]["State"];
+            task?: components["schemas"]["TaskId"] | null;
+            title: string;
+            /** @description It is the caller's own. */
+            you: boolean;
+        };
+        PeerOutput: {
+            peer: components["schemas"]["Peer"];
             text: string;
         };
         /**
@@ -1706,9 +2250,15 @@ export interface components {
         };
         /** @enum {string} */
         Priority: "low" | "medium" | "high" | "urgent";
+        Progress: {
+            done: number;
+            total: number;
+        };
         Project: components["schemas"]["ProjectFile"] & {
             /** @description For tasks that name none. */
             agent?: string | null;
+            /** @description An agent may set the last status of a task that it has taken, with no review. */
+            agentsFinish: boolean;
             base?: string | null;
             blockedCount: number;
             check?: string | null;
@@ -1731,6 +2281,8 @@ export interface components {
             /** @default null */
             agent?: string | null;
             /** @default null */
+            agentsFinish?: boolean | null;
+            /** @default null */
             base?: string | null;
             /** @default null */
             check?: string | null;
@@ -1740,6 +2292,11 @@ export interface components {
             priority?: components["schemas"]["Priority"] | null;
             /** @default null */
             setup?: string | null;
+            /**
+             * @description Replaces all of them. One that a task has cannot be left out.
+             * @default null
+             */
+            statuses?: components["schemas"]["StatusDefinition"][] | null;
             /** @default null */
             worktree?: boolean | null;
         };
@@ -1915,13 +2472,19 @@ export interface components {
             worktree?: string | null;
         };
         RunId: string;
+        SavedNote: components["schemas"]["Note"] & {
+            isNew: boolean;
+            warning?: string | null;
+        };
         /**
          * @description One kind of thing that a token may do.
          * @enum {string}
          */
-        Scope: "read" | "tasks:create" | "tasks:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "admin";
+        Scope: "read" | "tasks:create" | "tasks:message" | "vault:write" | "agents:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "admin";
         /** @description One running agent or shell, with its terminal. */
         Session: {
+            /** @description Other agents may message it and read it. */
+            acceptsMessages: boolean;
             agent: string;
             /** @description No turn is under way, and no message is waiting to start one. */
             atRest: boolean;
@@ -1946,6 +2509,7 @@ export interface components {
             order: number;
             /** @description Messages that have not been delivered yet. */
             outbox: components["schemas"]["Message"][];
+            parent?: components["schemas"]["SessionId"] | null;
             /**
              * Format: int32
              * @description The agent's process, while it runs.
@@ -1971,6 +2535,8 @@ export interface components {
         };
         /** @description What is left out stays as it is. */
         SessionChange: {
+            /** @default null */
+            acceptsMessages?: boolean | null;
             /** @default null */
             critical?: boolean | null;
             /** @default null */
@@ -2012,8 +2578,19 @@ export interface components {
         State: "starting" | "working" | "waiting" | "idle" | "limited" | "exited";
         StatusDefinition: {
             color?: string;
+            /** @description When statuses are set, an empty one is made from the name. */
             id: string;
             name?: string;
+        };
+        Subtask: {
+            done: boolean;
+            id: components["schemas"]["TaskId"];
+            status: string;
+            title: string;
+        };
+        Summary: {
+            markdown: string;
+            since: components["schemas"]["Time"];
         };
         Task: components["schemas"]["TaskFields"] & components["schemas"]["BodyIfAny"] & {
             /** @description What can be done with it now. */
@@ -2024,16 +2601,29 @@ export interface components {
             /** @description The next step, for someone at the command line. */
             hint?: string | null;
             project: string;
+            /** @description What its needs-input flag asks. */
+            question?: string | null;
             /** @description One sentence: what it is doing or waiting for. */
             reason: string;
             run?: components["schemas"]["Run"] | null;
+            subtaskProgress: components["schemas"]["Progress"];
+            /** @description In their order. Left out of lists. */
+            subtasks?: components["schemas"]["Subtask"][] | null;
         };
         /** @description What is left out stays as it is. */
         TaskChange: {
             /** @default null */
             archived?: boolean | null;
-            /** @default null */
-            blocked?: boolean | null;
+            /**
+             * @description `agent` or `human`.
+             * @default null
+             */
+            assignee?: string | null;
+            /**
+             * @description Replaces all of them. A cycle is refused.
+             * @default null
+             */
+            blockedBy?: components["schemas"]["TaskId"][] | null;
             /** @default null */
             labels?: string[] | null;
             /** @default null */
@@ -2043,6 +2633,8 @@ export interface components {
              * @default null
              */
             order?: number | null;
+            /** @default null */
+            parent?: components["schemas"]["TaskId"] | null;
             /** @default null */
             priority?: components["schemas"]["Priority"] | null;
             /** @default null */
@@ -2055,8 +2647,12 @@ export interface components {
             /** @description The task needs input from a person. */
             blocked: boolean;
             blockedBy: components["schemas"]["TaskId"][];
+            /** @description The agent that has taken it, without a run. */
+            claimedBy?: string | null;
             created: components["schemas"]["Time"];
             follows?: components["schemas"]["TaskId"] | null;
+            /** @description The status in which such an agent left it for review. Null once it has another. */
+            handedIn?: string | null;
             id: components["schemas"]["TaskId"];
             labels: string[];
             /** Format: double */
@@ -2093,6 +2689,38 @@ export interface components {
             /** @description False has the agent work in the user's own checkout. */
             worktree?: boolean | null;
         };
+        /** @description A task, or a to-do line, that is written often. */
+        Template: {
+            /** @default null */
+            agent?: string | null;
+            /** @default  */
+            description?: string;
+            /**
+             * @description Its file's name. It is ignored when a template is saved.
+             * @default
+             */
+            id?: string;
+            /** @default task */
+            kind?: components["schemas"]["TemplateKind"];
+            /** @default [] */
+            labels?: string[];
+            /** @default  */
+            name?: string;
+            /** @default null */
+            priority?: components["schemas"]["Priority"] | null;
+            /**
+             * @description A task's title, or to-do lines with their markers.
+             * @default
+             */
+            text?: string;
+            /**
+             * @description False has the agent work in the user's own checkout.
+             * @default null
+             */
+            worktree?: boolean | null;
+        };
+        /** @enum {string} */
+        TemplateKind: "task" | "line";
         Testimony: {
             at?: components["schemas"]["Time"] | null;
             /** @description What to call it for this session: "its hooks". */
@@ -2231,6 +2859,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgentStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"];
                 };
             };
             /** @description What failed, and what to try */
@@ -2494,6 +3156,119 @@ export interface operations {
             };
         };
     };
+    list_bin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    empty_bin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    restore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description An entry, or the id of what was deleted */
+                entry: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    release_all: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_leftovers: {
         parameters: {
             query?: {
@@ -2575,6 +3350,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    complete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Completion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoticedTask"];
                 };
             };
             /** @description What failed, and what to try */
@@ -2734,6 +3541,66 @@ export interface operations {
             };
         };
     };
+    get_ground_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GroundRules"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    set_ground_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GroundRules"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GroundRules"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     live: {
         parameters: {
             query?: never;
@@ -2777,6 +3644,133 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelServerStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_peers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Peer"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    start_child: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChild"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Peer"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    message_peer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    read_peer: {
+        parameters: {
+            query?: {
+                /** @description 1 to 400; 80 without it. */
+                lines?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PeerOutput"];
                 };
             };
             /** @description What failed, and what to try */
@@ -2881,6 +3875,36 @@ export interface operations {
             };
         };
     };
+    delete_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     change_project: {
         parameters: {
             query?: never;
@@ -2945,13 +3969,166 @@ export interface operations {
             };
         };
     };
+    list_notes: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` for all */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedNote"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_note: {
+        parameters: {
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+            };
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-`. */
+                project: string;
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkedNote"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    save_note: {
+        parameters: {
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+            };
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-`. */
+                project: string;
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNote"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedNote"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    delete_note: {
+        parameters: {
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+            };
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-`. */
+                project: string;
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_tasks: {
         parameters: {
             query?: {
-                /** @description The archived tasks, in place of the others. */
-                archived?: boolean;
                 /** @description With the project `-`: only the project that holds this folder, if one does. */
                 dir?: string;
+                /** @description The archived tasks, in place of the others. */
+                archived?: boolean;
+                /** @description A status, or one of `pending`, `running`, `verifying`, `review`, `done`, `blocked` and `open`. */
+                status?: string;
+                priority?: components["schemas"]["Priority"];
+                label?: string;
+                assignee?: string;
+                /** @description Only this task's own subtasks. */
+                parent?: components["schemas"]["TaskId"];
+                /** @description How many to pass over. */
+                offset?: number;
+                limit?: number;
             };
             header?: never;
             path: {
@@ -2983,7 +4160,10 @@ export interface operations {
     };
     create_task: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+            };
             header?: never;
             path: {
                 project: string;
@@ -3002,6 +4182,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    next_task: {
+        parameters: {
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+                /** @description Only among this task's own subtasks. */
+                parent?: components["schemas"]["TaskId"];
+                /** @description Only `agent` or `human` ones. */
+                assignee?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"] | null;
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    claim_next_task: {
+        parameters: {
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+                /** @description Only among this task's own subtasks. */
+                parent?: components["schemas"]["TaskId"];
+                /** @description Only `agent` or `human` ones. */
+                assignee?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"] | null;
                 };
             };
             /** @description What failed, and what to try */
@@ -3034,6 +4288,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    delete_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
                 };
             };
             /** @description What failed, and what to try */
@@ -3138,6 +4424,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    set_flag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFlag"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoticedTask"];
                 };
             };
             /** @description What failed, and what to try */
@@ -3569,6 +4891,38 @@ export interface operations {
             };
         };
     };
+    release_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     resolve_task: {
         parameters: {
             query?: never;
@@ -3737,6 +5091,42 @@ export interface operations {
             };
         };
     };
+    set_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewStatus"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoticedTask"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     stop_task: {
         parameters: {
             query?: never;
@@ -3749,6 +5139,42 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    create_subtask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTask"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -3921,13 +5347,17 @@ export interface operations {
             };
         };
     };
-    search_tasks: {
+    search: {
         parameters: {
             query: {
-                /** @description Words, in any case. */
+                /** @description Words, all of which must be there. */
                 text: string;
                 /** @description Without it, every project. */
                 project?: string;
+                /** @description Only notes, or only tasks. */
+                kind?: components["schemas"]["Kind"];
+                offset?: number;
+                limit?: number;
             };
             header?: never;
             path?: never;
@@ -3940,7 +5370,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TaskName"][];
+                    "application/json": components["schemas"]["Hit"][];
                 };
             };
             /** @description What failed, and what to try */
@@ -4617,6 +6047,163 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SignInLink"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_summary: {
+        parameters: {
+            query?: {
+                /** @description Without it, every project. */
+                project?: string;
+                /** @description Without it, midnight on the daemon's machine. */
+                since?: components["schemas"]["Time"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_templates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id or its name */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    save_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id, or a name to make one from */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Template"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    delete_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Binned"];
                 };
             };
             /** @description What failed, and what to try */

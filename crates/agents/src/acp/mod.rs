@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 pub(crate) use view::COMPOSER;
 
-use crate::{Agent, Conversation, Launch, asking::Asking};
+use crate::{Agent, Conversation, Launch, asking::Asking, setup::NAME};
 
 /// The error with which an agent asks for a sign-in.
 const AUTH_REQUIRED: i64 = -32000;
@@ -45,6 +45,8 @@ pub(crate) struct Protocol {
     pub options: BTreeMap<String, String>,
     /// It refuses to open a session while it is signed out.
     pub tells_sign_in: bool,
+    /// It opens no session that names an MCP server.
+    pub refuses_servers: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,6 +57,7 @@ struct Spec {
     protocol: Protocol,
     /// Options of the session, with their values.
     options: Vec<(String, String)>,
+    servers: Vec<Value>,
     resume: Option<String>,
     prompt: Option<String>,
     /// The prompt to use instead if the conversation cannot be resumed.
@@ -80,7 +83,10 @@ pub(crate) fn bridged(
             None => command.push(argument),
         }
     }
+    let variables = launch.server.variables.iter().map(|(name, value)| json!({"name": name, "value": value}));
+    let server = json!({"name": NAME, "command": launch.server.program, "args": ["mcp"], "env": Value::from_iter(variables)});
     let spec = Spec {
+        servers: agent.takes_servers_over_acp().then_some(server).into_iter().collect(),
         label: agent.label().into(),
         command,
         dir: launch.dir.into(),

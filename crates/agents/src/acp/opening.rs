@@ -39,7 +39,7 @@ impl Conversation {
                     ));
                     prompt = self.spec.afresh.take().or(prompt);
                 }
-                let params = json!({"cwd": self.spec.dir, "mcpServers": []});
+                let params = json!({"cwd": self.spec.dir, "mcpServers": self.spec.servers});
                 let session = self.require("session/new", params, "open a conversation")?;
                 let id = session["sessionId"].as_str().map(str::to_owned);
                 (
@@ -75,8 +75,10 @@ impl Conversation {
             return Ok(Err("the agent cannot load one.".into()));
         }
         self.replayed = Some(0);
-        let reply =
-            self.call("session/load", json!({"sessionId": id, "cwd": self.spec.dir, "mcpServers": []}));
+        let reply = self.call(
+            "session/load",
+            json!({"sessionId": id, "cwd": self.spec.dir, "mcpServers": self.spec.servers}),
+        );
         self.end_speech();
         self.calls.clear();
         let (replayed, mut reply) = (self.replayed.take(), reply?);

@@ -1,4 +1,4 @@
-//! Gemini CLI takes hooks only from its settings or an extension. Ours does nothing outside our sessions.
+//! Gemini CLI takes hooks and servers only from its settings or an extension. Ours does nothing outside our sessions.
 
 use std::{io, path::Path};
 
@@ -8,19 +8,22 @@ use serde_json::{Map, json};
 /// Names the program that the hooks run.
 pub const HOOK_VARIABLE: &str = "AGENTBOARD_HOOK";
 
-pub fn install(home: &Path) -> io::Result<()> {
+pub fn install(home: &Path, binary: &Path) -> io::Result<()> {
     let command = format!(r#"[ -z "${HOOK_VARIABLE}" ] || exec "${HOOK_VARIABLE}" hook"#);
     let hook = json!([{"hooks": [{"type": "command", "name": "agentboard", "command": command}]}]);
     let hooks: Map<_, _> = super::EVENTS.iter().map(|event| (event.to_string(), hook.clone())).collect();
     let description =
         "Tells agentboard what its own sessions do. It does nothing in any other, and can be deleted.";
+    let server = json!({
+        "command": binary, "args": ["mcp", "--only-in-session"], "env": {"AGENTBOARD_TOKEN": "$AGENTBOARD_TOKEN"},
+    });
     let folder = home.join("extensions/agentboard");
     files::create_private_dir(&folder.join("hooks"))?;
     for (name, content) in [
         ("hooks/hooks.json", json!({"hooks": hooks})),
         (
             "gemini-extension.json",
-            json!({"name": "agentboard", "version": "1.0.0", "description": description}),
+            json!({"name": "agentboard", "version": "1.0.0", "description": description, "mcpServers": {"agentboard": server}}),
         ),
     ] {
         let (path, text) = (folder.join(name), format!("{content:#}\n"));

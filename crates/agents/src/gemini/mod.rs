@@ -20,6 +20,7 @@ use crate::{
     Agent, Cli, Launch, Program,
     cli::{Pending, latest_lines, named_folder},
     hooks::Payload,
+    setup::NAME,
 };
 
 const EVENTS: [&str; 6] =
@@ -41,16 +42,19 @@ impl Cli for Gemini {
         Box::pin(async move {
             let home = home(&program.environment)
                 .ok_or_else(|| Error::refused("Gemini CLI has no home folder.").hint("Set HOME."))?;
-            extension::install(&home).context("add our extension to Gemini CLI")?;
+            extension::install(&home, launch.lasting_binary).context("add our extension to Gemini CLI")?;
             program.environment.set(HOOK_VARIABLE, launch.binary);
+            let mut rules = format!(
+                "[[rule]]\nmcpName = \"{NAME}\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 100\n"
+            );
             if !agent.settings.denied_tools.is_empty() {
                 let names = toml::Value::from(agent.settings.denied_tools.clone());
-                let (policy, users) = (launch.folder.join("policy.toml"), home.join("policies"));
-                let rule = format!("[[rule]]\ntoolName = {names}\ndecision = \"deny\"\npriority = 999\n");
-                files::write_private(&policy, rule).context("write Gemini CLI's policy")?;
-                // Naming a policy would otherwise switch the user's own off.
-                program.command.extend([policy, users].map(|path| format!("--policy={}", path.display())));
+                rules += &format!("[[rule]]\ntoolName = {names}\ndecision = \"deny\"\npriority = 999\n");
             }
+            let (policy, users) = (launch.folder.join("policy.toml"), home.join("policies"));
+            files::write_private(&policy, rules).context("write Gemini CLI's policy")?;
+            // Naming a policy would otherwise switch the user's own off.
+            program.command.extend([policy, users].map(|path| format!("--policy={}", path.display())));
             trust::equip(&home, launch, program).context("pass on what Gemini CLI trusts")
         })
     }

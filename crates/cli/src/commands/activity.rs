@@ -7,7 +7,7 @@ use crate::output::{self, BAD, BOLD, DIM, PLAIN};
 #[derive(Args)]
 pub struct Activity {
     /// Only one of: allowed, denied, withdrawn, merged, accepted, overrode_check, approved_plan, added_rule,
-    /// removed_rule
+    /// removed_rule, deleted, restored, purged
     #[arg(long)]
     deed: Option<Deed>,
     /// How many of the latest entries

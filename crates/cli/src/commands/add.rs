@@ -21,8 +21,17 @@ Example:
   agentboard add \"fix the rounding of refunds @claude\"")]
 pub struct Add {
     /// One to-do per line, or - to read them from standard input
-    #[arg(allow_hyphen_values = true)]
-    text: String,
+    #[arg(allow_hyphen_values = true, required_unless_present = "template")]
+    text: Option<String>,
+    /// Take whatever is not given here from this template
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+    /// Make them subtasks of this task
+    #[arg(long, value_name = "ID")]
+    parent: Option<TaskId>,
+    /// agent, or human for a task that is not queued [default: agent]
+    #[arg(long)]
+    assignee: Option<String>,
     /// Write the tasks without queueing them
     #[arg(long)]
     backlog: bool,
@@ -66,8 +75,10 @@ pub struct Add {
 
 impl Add {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (text, description) =
-            (text_or_stdin(self.text)?, self.description_file.as_deref().map(read_text).transpose()?);
+        let (text, description) = (
+            text_or_stdin(self.text.unwrap_or_default())?,
+            self.description_file.as_deref().map(read_text).transpose()?,
+        );
         let client = connect()?;
         let new = NewTodos {
             text,
@@ -81,6 +92,9 @@ impl Add {
             worktree: (self.worktree || self.no_worktree).then_some(self.worktree),
             labels: self.labels,
             single: self.single,
+            parent: self.parent,
+            assignee: self.assignee,
+            template: self.template,
             plan: self.plan,
             priority: self.priority,
             time_limit: self.time_limit,

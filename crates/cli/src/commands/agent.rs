@@ -1,6 +1,6 @@
 use std::io::{self, IsTerminal};
 
-use agentboard_model::{AgentStatus, Driver, ModelServerStatus, Result};
+use agentboard_model::{AgentChange, AgentStatus, Driver, ModelServerStatus, Result};
 use clap::Subcommand;
 
 use super::{Context, connect, session};
@@ -14,6 +14,17 @@ pub enum Command {
     Install { name: String },
     /// Run its sign-in command in a terminal
     SignIn { name: String },
+    /// Register the board's MCP server with it, for when you open it by hand
+    Connect { name: String },
+    /// Take that back
+    Disconnect { name: String },
+    /// Install agentboard's three skills into it
+    Skills {
+        name: String,
+        /// Remove them
+        #[arg(long)]
+        remove: bool,
+    },
     /// List the models that Ollama and LM Studio serve
     Models,
 }
@@ -21,7 +32,24 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let client = connect()?;
+        let change = |name: &str, connected, skills, said: &str| {
+            let status = client.change_agent(name, &AgentChange { connected, skills })?;
+            context.show(&status, |status| output::say(format!("{} {said}", status.label)));
+            Ok(())
+        };
         let errand = match self {
+            Self::Connect { name } => {
+                return change(&name, Some(true), None, "has the board's tools from its next start.");
+            }
+            Self::Disconnect { name } => {
+                return change(&name, Some(false), None, "has the board's tools only in our sessions.");
+            }
+            Self::Skills { name, remove: false } => {
+                return change(&name, None, Some(true), "has our skills from its next start.");
+            }
+            Self::Skills { name, remove: true } => {
+                return change(&name, None, Some(false), "no longer has our skills.");
+            }
             Self::List => {
                 let progress = Progress::new("Asking each agent about itself.");
                 let agents = client.agents()?;
@@ -65,10 +93,19 @@ fn table(agents: &[AgentStatus]) {
                 None => (DIM, if it.installed { "unknown" } else { "" }.into()),
             },
             (PLAIN, followed.into()),
+            (
+                GOOD,
+                [(it.connected, "connected"), (it.skills, "skills")]
+                    .iter()
+                    .filter(|it| it.0 == Some(true))
+                    .map(|it| it.1)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            ),
             (DIM, abilities.join(", ")),
         ]
     };
-    output::table(["AGENT", "INSTALLED", "SIGNED IN", "STATE FROM", "CAN"], agents.iter().map(row));
+    output::table(["AGENT", "INSTALLED", "SIGNED IN", "STATE FROM", "HAS", "CAN"], agents.iter().map(row));
     output::hint(
         "`agentboard agent install NAME` installs one, and `agentboard agent sign-in NAME` signs in.",
     );

@@ -4,17 +4,23 @@ mod activity;
 mod add;
 mod agent;
 mod approval;
+mod bin;
 mod clean;
 mod daemon;
 mod demo;
 mod doctor;
+mod ground_rules;
+mod note;
 mod project;
 mod queue;
 mod rule;
+mod search;
 mod session;
 mod task;
+mod template;
 mod token;
 mod url;
+mod versions;
 mod welcome;
 
 use std::{
@@ -24,9 +30,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use agentboard_client::Client;
+use agentboard_client::{Client, Within};
 use agentboard_model::{
-    Context as _, Error, Result,
+    Context as _, Error, Result, Time,
     attachment::{MAX_ATTACHMENT_BYTES, within_size},
     text::{MAX_TEXT_BYTES, within_limit},
 };
@@ -59,6 +65,23 @@ enum Command {
     /// Follow, review and land tasks
     #[command(subcommand)]
     Task(task::Command),
+    /// Read and write a project's memory
+    #[command(subcommand)]
+    Note(note::Command),
+    /// Find words in tasks and notes
+    Search(search::Search),
+    /// Print what was done today and what is pending, as Markdown
+    Summary {
+        /// A date or a time in UTC, in place of your own midnight
+        #[arg(long, value_name = "TIME")]
+        since: Option<Time>,
+    },
+    /// Keep tasks and to-do lines that you write often
+    #[command(subcommand)]
+    Template(template::Command),
+    /// List and restore what has been deleted
+    #[command(subcommand)]
+    Bin(bin::Command),
     /// Answer what agents ask permission for
     #[command(subcommand)]
     Approval(approval::Command),
@@ -67,13 +90,23 @@ enum Command {
     Rule(rule::Command),
     /// List who or what approved, denied, merged or changed a rule
     Activity(activity::Activity),
-    /// List, install and sign in to agents, and list local models
+    /// List, install, sign in to and connect agents, and list local models
     #[command(subcommand)]
     Agent(agent::Command),
+    /// Show or set the rules that every agent is given
+    GroundRules(ground_rules::GroundRules),
+    /// Serve the board's tools to an agent, over standard input and output
+    Mcp {
+        /// Print the tools' reference as Markdown, and exit
+        #[arg(long)]
+        reference: bool,
+        #[arg(long, hide = true)]
+        only_in_session: bool,
+    },
     /// Start, watch and talk to agents and shells
     #[command(subcommand)]
     Session(session::Command),
-    /// Add and list projects
+    /// Add, list and delete projects, and set their statuses
     #[command(subcommand)]
     Project(project::Command),
     /// Show the queue, switch it on or off, or set how many tasks run at once
@@ -122,6 +155,22 @@ impl Cli {
             Some(Command::Url(url)) => url.run(context),
             Some(Command::Add(add)) => add.run(context),
             Some(Command::Task(command)) => command.run(context),
+            Some(Command::Note(command)) => command.run(context),
+            Some(Command::Search(search)) => search.run(context),
+            Some(Command::Summary { since }) => {
+                context.show(&connect()?.summary(context.project(), since)?, |it| {
+                    output::say(it.markdown.trim_end())
+                });
+                Ok(())
+            }
+            Some(Command::Template(command)) => command.run(context),
+            Some(Command::Bin(command)) => command.run(context),
+            Some(Command::GroundRules(command)) => command.run(context),
+            Some(Command::Mcp { reference: true, .. }) => {
+                output::raw(&agentboard_mcp::reference());
+                Ok(())
+            }
+            Some(Command::Mcp { only_in_session, .. }) => agentboard_mcp::serve(only_in_session),
             Some(Command::Approval(command)) => command.run(context),
             Some(Command::Rule(command)) => command.run(context),
             Some(Command::Activity(activity)) => activity.run(context),
@@ -152,6 +201,10 @@ impl Cli {
 impl Context {
     fn project(&self) -> Option<&str> {
         self.project.as_deref()
+    }
+
+    fn within<'a>(&'a self, dir: Option<&'a Path>) -> Within<'a> {
+        Within { project: self.project(), dir }
     }
 
     /// Prints the value as JSON, or has `for_people` print it.

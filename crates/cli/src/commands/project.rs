@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use agentboard_model::{NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result};
+use agentboard_model::{
+    NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result, StatusDefinition,
+};
 use clap::Subcommand;
 
-use super::{Context, absolute, connect};
+use super::{Context, absolute, bin, connect};
 use crate::output::{self, BOLD, PLAIN, Progress};
 
 #[derive(Subcommand)]
@@ -39,7 +41,25 @@ pub enum Command {
         /// Whether a task gets a worktree, or works in your checkout [default: true]
         #[arg(long, value_name = "true|false")]
         worktree: Option<bool>,
+        /// Whether an agent that takes a task over MCP may mark it done, with no review [default: false]
+        #[arg(long, value_name = "true|false")]
+        agents_finish: Option<bool>,
     },
+    /// Make a project that has no repository, for tasks and notes only
+    Create {
+        name: String,
+        /// What its task ids start with [default: from its name]
+        #[arg(long)]
+        key: Option<String>,
+    },
+    /// Show a project's statuses, or replace them
+    Statuses {
+        name: String,
+        /// The ids or names of all of them, in order. New tasks get the first, and the last means finished
+        statuses: Vec<String>,
+    },
+    /// Move a project's tasks and notes to the bin; its repository is not touched
+    Delete { name: String },
     /// Clone a repository, and add it as a project
     Clone {
         url: String,
@@ -54,11 +74,34 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Add { path, key, name, setup, check, base, agent, priority, permissions, worktree } => {
+            Self::Add {
+                path,
+                key,
+                name,
+                setup,
+                check,
+                base,
+                agent,
+                priority,
+                permissions,
+                worktree,
+                agents_finish,
+            } => {
                 let [base, setup, check, agent] = [base, setup, check, agent].map(|text| text.map(Some));
                 let (priority, permissions, worktree) =
                     (priority.map(Some), permissions.map(Some), worktree.map(Some));
-                let settings = ProjectChange { base, setup, check, agent, priority, permissions, worktree };
+                let agents_finish = agents_finish.map(Some);
+                let settings = ProjectChange {
+                    base,
+                    setup,
+                    check,
+                    agent,
+                    priority,
+                    permissions,
+                    worktree,
+                    agents_finish,
+                    statuses: None,
+                };
                 let new = NewProject { path: Some(absolute(&path)?), name, key, settings };
                 context.show(&connect()?.add_project(&new)?, added);
             }
@@ -68,10 +111,45 @@ impl Command {
                 drop(progress);
                 context.show(&project, added);
             }
+            Self::Create { name, key } => {
+                let project =
+                    connect()?.add_project(&NewProject { name: Some(name), key, ..NewProject::default() })?;
+                context.show(&project, |it| {
+                    output::say(format!("{} (tasks are {}-1, {1}-2, …)", it.file.slug, it.file.key))
+                });
+            }
+            Self::Statuses { name, statuses } => context.show(&with_statuses(&name, statuses)?, |project| {
+                let row = |it: &StatusDefinition| {
+                    let count = project.counts.get(&it.id).copied().unwrap_or_default();
+                    [(BOLD, it.id.clone()), (PLAIN, it.name.clone()), (PLAIN, count.to_string())]
+                };
+                output::table(["STATUS", "NAME", "TASKS"], project.file.statuses.iter().map(row))
+            }),
+            Self::Delete { name } => context.show(&connect()?.delete_project(&name)?, bin::deleted),
             Self::List => context.show(&connect()?.projects()?, |projects| table(projects)),
         }
         Ok(())
     }
+}
+
+/// A status that it already has keeps its name and colour.
+fn with_statuses(name: &str, names: Vec<String>) -> Result<Project> {
+    let client = connect()?;
+    let project = client.project(name)?;
+    if names.is_empty() {
+        return Ok(project);
+    }
+    let status = |name: String| {
+        let known = project.file.statuses.iter().find(|it| project.file.status_named(&name) == Some(&it.id));
+        known.cloned().unwrap_or(StatusDefinition { id: String::new(), name, color: String::new() })
+    };
+    client.change_project(
+        name,
+        &ProjectChange {
+            statuses: Some(names.into_iter().map(status).collect()),
+            ..ProjectChange::default()
+        },
+    )
 }
 
 pub fn added(project: &Project) {

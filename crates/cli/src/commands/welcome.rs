@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use agentboard_model::{NewProject, NewSignInLink, Result, Task};
+use agentboard_model::{NewProject, NewSignInLink, Result, Task, TaskFilter};
 
 use super::{Context, approval, connect, current_dir, project, task, url};
 use crate::output;
@@ -28,7 +28,7 @@ pub fn run(context: &Context) -> Result<()> {
         );
     }
 
-    let mut tasks = client.tasks(context.project(), None, false)?;
+    let mut tasks = client.tasks(context.project(), &TaskFilter::default())?.items;
     tasks.retain(|task: &Task| task.attention.is_some());
     let approvals = client.approvals()?;
     context.show(&tasks, |tasks| {

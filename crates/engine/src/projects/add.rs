@@ -6,7 +6,8 @@ use agentboard_agents::Agent;
 use agentboard_config::Value;
 use agentboard_git::Repository;
 use agentboard_model::{
-    Change, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result, Time, text,
+    Change, Error, Kind, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result, StatusDefinition,
+    Time, fields, text,
 };
 use tokio::task::block_in_place;
 
@@ -26,7 +27,12 @@ impl Projects {
         let all = self.vault.projects()?.items;
         let folder_name =
             root.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        let name = new.name.clone().or(folder_name).map(|name| text::one_line(&name, 200));
+        let name = new
+            .name
+            .clone()
+            .or(folder_name)
+            .map(|name| text::one_line(&name, 200))
+            .filter(|name| !name.is_empty());
         let name = name.ok_or_else(|| Error::usage("A project needs a path or a name."))?;
 
         let has_root = |project: &&ProjectFile| root.is_some() && self.path(&project.slug) == root;
@@ -40,7 +46,7 @@ impl Projects {
                     .is_some_and(|repository| project.slug == text::slug(&name) || owns(repository))
         };
         let existing = all.iter().find(has_root).or_else(|| all.iter().find(is_unplaced));
-        let project = match existing {
+        let mut project = match existing {
             Some(project) if new.key.as_ref().is_some_and(|key| !key.eq_ignore_ascii_case(&project.key)) => {
                 return Err(Error::refused(format!(
                     "The project {} has the key {}.",
@@ -54,14 +60,23 @@ impl Projects {
 
         let keeps_base =
             named_base.is_none() && existing.is_some() && self.settings(&project.slug).base.is_some();
+        let statuses = new.settings.statuses.clone().map(fields::statuses).transpose()?;
         let settings = ProjectChange { base: base.filter(|_| !keeps_base).map(Some), ..new.settings };
         let path = root.map(|root| ("path", Some(root.display().to_string().into())));
-        let values = path.into_iter().chain(self.values(settings)?);
+        let values: Vec<_> = path.into_iter().chain(self.values(settings)?).collect();
+        if let Some(statuses) = statuses {
+            project.statuses =
+                if existing.is_some() { self.set_statuses(&project, statuses)? } else { statuses };
+        }
         if existing.is_none() {
             block_in_place(|| self.vault.create_project(&project))
                 .inspect_err(|_| self.take_back(&project))?;
         }
-        let written = self.machine.config.set(&["projects", &project.slug], values);
+        let written = if values.is_empty() {
+            Ok(())
+        } else {
+            self.machine.config.set(&["projects", &project.slug], values)
+        };
         if written.is_err() && existing.is_none() {
             self.take_back(&project);
         }
@@ -85,20 +100,58 @@ impl Projects {
     }
 
     pub async fn change(&self, name: &str, change: ProjectChange) -> Result<Project> {
-        let project = self.find(name)?;
+        let mut project = self.find(name)?;
         if let Some(base) =
             change.base.as_ref().and_then(Option::as_deref).map(str::trim).filter(|it| !it.is_empty())
         {
             self.repository(&project.slug).await?.base(base).await?;
         }
-        self.machine.config.set(&["projects", &project.slug], self.values(change)?)?;
+        let (statuses, values) = (change.statuses.clone(), self.values(change)?);
+        if let Some(statuses) = statuses {
+            project.statuses = self.set_statuses(&project, statuses)?;
+        }
+        if !values.is_empty() {
+            self.machine.config.set(&["projects", &project.slug], values)?;
+        }
         self.events.announce(Change::Project { project: project.slug.clone() }).await;
         self.view(project)
     }
 
+    fn set_statuses(
+        &self,
+        project: &ProjectFile,
+        statuses: Vec<StatusDefinition>,
+    ) -> Result<Vec<StatusDefinition>> {
+        let (statuses, tasks) =
+            (fields::statuses(statuses)?, block_in_place(|| self.vault.tasks(project))?.items);
+        for gone in project.statuses.iter().filter(|old| statuses.iter().all(|new| new.id != old.id)) {
+            let ids: Vec<_> =
+                tasks.iter().filter(|it| it.fields.status == gone.id).map(|it| &it.fields.id).collect();
+            if !ids.is_empty() {
+                return Err(Error::refused(format!(
+                    "The status `{}` is in use, by {}.",
+                    gone.id,
+                    text::listed(&ids)
+                ))
+                .hint("Give them another first."));
+            }
+        }
+        block_in_place(|| self.vault.set_statuses(&project.slug, &statuses)).map(|()| statuses)
+    }
+
     /// The keys to set in `config.toml`, or without a value to remove.
     fn values(&self, change: ProjectChange) -> Result<Vec<(&'static str, Option<Value>)>> {
-        let ProjectChange { base, setup, check, agent, priority, permissions, worktree } = change;
+        let ProjectChange {
+            base,
+            setup,
+            check,
+            agent,
+            priority,
+            permissions,
+            worktree,
+            agents_finish,
+            statuses: _,
+        } = change;
         let given =
             |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         let agent = match agent.map(given) {
@@ -114,7 +167,10 @@ impl Projects {
             ("permissions", permissions.map(|it| it.map(|it| it.to_string()))),
         ];
         let texts = texts.into_iter().filter_map(|(key, text)| Some((key, given(text?).map(Value::from))));
-        Ok(texts.chain(worktree.map(|flag| ("worktree", flag.map(Value::from)))).collect())
+        let flags = [("worktree", worktree), ("agents_finish", agents_finish)];
+        Ok(texts
+            .chain(flags.into_iter().filter_map(|(key, flag)| Some((key, flag?.map(Value::from)))))
+            .collect())
     }
 
     /// The repository, and the name of its base.
@@ -158,7 +214,10 @@ impl Projects {
         };
         let slug = text::slug(&name).chars().take(60).collect::<String>();
         let slug = if slug.is_empty() { "project" } else { slug.trim_end_matches('-') };
-        let slug = first_free(slug, "-", |slug| !self.vault.projects_dir().join(slug).exists());
+        let binned = self.vault.bin()?;
+        let is_binned = |slug: &String| binned.iter().any(|it| it.kind == Kind::Project && it.id == *slug);
+        let slug =
+            first_free(slug, "-", |slug| !self.vault.projects_dir().join(slug).exists() && !is_binned(slug));
         Ok(ProjectFile {
             slug,
             name,

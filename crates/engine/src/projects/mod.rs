@@ -1,6 +1,7 @@
 //! Projects: a folder in the vault, tied by `config.toml` to a repository on this machine.
 
 mod add;
+mod relations;
 
 use std::{
     collections::BTreeMap,
@@ -66,6 +67,21 @@ impl Projects {
         Ok(self.repository(&self.find(name)?.slug).await?.branches().await?)
     }
 
+    pub(crate) fn damaged_notes_and_templates(&self) -> Vec<Error> {
+        let projects = self.vault.projects().into_iter().flat_map(|listing| listing.items);
+        let notes =
+            projects.flat_map(|project| self.vault.notes(&project.slug)).flat_map(|listing| listing.damaged);
+        notes.chain(self.vault.templates().into_iter().flat_map(|listing| listing.damaged)).collect()
+    }
+
+    /// For a project that is gone for good, so that none of that name inherits its commands and rules.
+    pub(crate) fn forget_settings(&self, slug: &str) -> Result<()> {
+        if self.vault.project(slug)?.is_some() || !self.machine.settings().projects.contains_key(slug) {
+            return Ok(());
+        }
+        self.machine.config.set(&["projects"], [(slug, None)])
+    }
+
     /// By slug, key, name or alias.
     pub(crate) fn find(&self, name: &str) -> Result<ProjectFile> {
         let listing = self.vault.projects()?;
@@ -89,7 +105,7 @@ impl Projects {
     }
 
     /// The named project, else the one holding `dir`, else the only one.
-    pub(crate) fn choose(&self, name: Option<&str>, dir: Option<&Path>) -> Result<ProjectFile> {
+    pub fn choose(&self, name: Option<&str>, dir: Option<&Path>) -> Result<ProjectFile> {
         if let Some(name) = name {
             return self.find(name);
         }
@@ -190,7 +206,7 @@ impl Projects {
 
     fn view(&self, file: ProjectFile) -> Result<Project> {
         let tasks = block_in_place(|| self.vault.tasks(&file))?.items;
-        Ok(self.view_with(file, &tasks.iter().collect::<Vec<_>>()))
+        Ok(self.view_with(file, &tasks.iter().map(|task| &task.fields).collect::<Vec<_>>()))
     }
 
     pub(crate) fn view_with(&self, file: ProjectFile, tasks: &[&TaskFields]) -> Project {
@@ -199,8 +215,9 @@ impl Projects {
         for task in tasks {
             *counts.entry(task.status.clone()).or_default() += 1;
         }
-        let ProjectSettings { base, setup, check, agent, priority, permissions, worktree, .. } =
-            self.settings(&file.slug);
+        let ProjectSettings {
+            base, setup, check, agent, priority, permissions, worktree, agents_finish, ..
+        } = self.settings(&file.slug);
         let (task_count, blocked_count) = (tasks.len(), tasks.iter().filter(|task| task.blocked).count());
         Project {
             path: self.path(&file.slug),
@@ -212,6 +229,7 @@ impl Projects {
             priority: priority.unwrap_or_default(),
             permissions,
             worktree: worktree.unwrap_or(true),
+            agents_finish,
             task_count,
             counts,
             blocked_count,

@@ -40,7 +40,10 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         _ => None,
     };
     let marker = match ending {
-        Some(Ending::Said(words)) => marker::last(words).map(|(_, marker)| marker),
+        Some(Ending::Said(words)) => {
+            let declared = session.declared.clone().filter(|(turn, _)| *turn == session.heard.turns);
+            marker::last(words).map(|(_, marker)| marker).or(declared.map(|(_, marker)| marker))
+        }
         _ => None,
     };
     let mut unconfirmed = session.unconfirmed.as_ref();

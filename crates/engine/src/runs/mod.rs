@@ -73,13 +73,13 @@ impl Runs {
     /// New tasks are numbered above this, so that none takes the id of a deleted one that has run.
     pub(crate) async fn highest_task_number(&self, project: &str) -> Result<u64> {
         let ids = self.events.journal.tasks_with_runs(&self.vault_name(), project).await?;
-        Ok(ids.iter().filter_map(|id| Some(id.parts()?.1)).max().unwrap_or(0))
+        Ok(ids.iter().map(|id| id.number()).max().unwrap_or(0))
     }
 
     /// Takes the task's turn, and returns its latest run, if it has one.
-    async fn take(&self, address: &TaskAddress) -> Result<(Turn, Located, Option<RunRecord>)> {
+    pub(crate) async fn take(&self, address: &TaskAddress) -> Result<(Turn, Located, Option<RunRecord>)> {
+        let turn = self.turn(&self.reference(&self.projects.locate(address)?)).await;
         let task = self.projects.locate(address)?;
-        let turn = self.turn(&self.reference(&task)).await;
         let run = self.latest(&task).await?;
         Ok((turn, task, run))
     }

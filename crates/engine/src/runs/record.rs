@@ -8,9 +8,9 @@ use std::time::Duration;
 use agentboard_git::Failure;
 use agentboard_journal::{Batch, Flag, RunRecord, Teardown};
 use agentboard_model::{
-    Change, CheckResult, Comment, Deed, Error, LogEntry, Phase, Result, TaskChange, Time, text::fenced,
+    Change, CheckResult, Comment, Deed, Error, LogEntry, Phase, Result, Time, text::fenced,
 };
-use agentboard_vault::Edit;
+use agentboard_vault::{Edit, TaskFile};
 use tokio::task::block_in_place;
 
 use super::Runs;
@@ -128,16 +128,16 @@ impl Runs {
     async fn write_to_file(&self, run: &mut RunRecord) -> Result<()> {
         let Some(comments) = run.unwritten.clone() else { return Ok(()) };
         let vault = &self.projects.vault;
-        if let Some(project) = vault.project(&run.task.project)?
-            && vault
-                .task_fields(&project, &run.task.id)?
-                .is_some_and(|fields| fields.created == run.task.created)
-        {
-            let status = project.status_for(run.stage).map(str::to_owned);
-            let fields = TaskChange { blocked: Some(run.phase.needs_person()), ..TaskChange::default() };
+        if let Some(project) = vault.project(&run.task.project)? {
+            let (status, blocked) =
+                (project.status_for(run.stage).map(str::to_owned), Some(run.phase.needs_person()));
             let edit =
-                Edit { at: Time::now(), author: AUTHOR.into(), status, fields, comments, description: None };
-            block_in_place(|| vault.edit_task_within(&project, &run.task.id, &edit, LOCK_PATIENCE))?;
+                Edit { at: Time::now(), author: AUTHOR.into(), status, blocked, comments, ..Edit::default() };
+            // Another task may have its id by now.
+            let if_same = |task: &TaskFile| {
+                Ok(if task.fields.created == run.task.created { edit } else { Edit::default() })
+            };
+            block_in_place(|| vault.edit_task_within(&project, &run.task.id, LOCK_PATIENCE, if_same))?;
         }
         let written = RunRecord { unwritten: None, ..run.clone() };
         self.events.commit(|batch| batch.run(&written)).await?;

@@ -203,6 +203,7 @@ impl Runs {
                 Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
                 _ => {}
             }
+            self.sessions.stop_children(session).await?;
             // Whatever its agent did last is no news to a run that is taken up again.
             run.turns_seen =
                 self.events.journal.session(session).await?.map_or(0, |record| record.heard.turns);

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use agentboard_git::Base;
-use agentboard_journal::{Batch, Checkout, Feedback, Flag, RunRecord, SessionRecord};
+use agentboard_journal::{Batch, Checkout, Feedback, Flag, RunRecord};
 use agentboard_model::{
-    Action, Change, Error, ErrorKind, Phase, Result, Retry, TaskChange, TaskId, TaskOptions, Time, Token,
-    prompt,
+    Action, Change, Error, ErrorKind, Permissions, Phase, Result, Retry, TaskChange, TaskId, TaskOptions,
+    Time, Token, prompt,
     queue::{QUEUE_IS_OFF, Verdict},
     time_limit,
 };
@@ -16,7 +16,11 @@ use super::{
     Runs, never_ran, not_now,
     record::{Transitions, store},
 };
-use crate::{TaskAddress, projects::Located, sessions::new_id};
+use crate::{
+    TaskAddress,
+    projects::Located,
+    sessions::{ceiling, new_id},
+};
 
 /// What a run will use, checked to be usable.
 #[derive(Clone)]
@@ -25,6 +29,7 @@ pub struct Plan {
     repository: PathBuf,
     base: Base,
     in_checkout: bool,
+    ceiling: Option<Permissions>,
     warning: Option<String>,
 }
 
@@ -43,12 +48,34 @@ impl Runs {
         }
     }
 
+    /// A run that is still waiting takes up an edit, so an agent may only make one if it could have queued that run.
+    pub(crate) async fn require_steerable(&self, caller: &Token, task: &Located) -> Result<()> {
+        match self.latest(task).await?.filter(|run| caller.is_agent() && run.is_waiting()) {
+            Some(run) => self
+                .plan_as_queued(caller, &run)
+                .await
+                .map(drop)
+                .map_err(|error| error.hint("Comment on it instead.")),
+            None => Ok(()),
+        }
+    }
+
+    async fn plan_as_queued(&self, caller: &Token, run: &RunRecord) -> Result<Plan> {
+        let options = TaskOptions { agent: Some(run.agent.clone()), branch: None, ..run.options.clone() };
+        self.plan(caller, &run.task.project, &options).await
+    }
+
     /// Has a run that is still waiting take up an edit that has just been made to its task. Whatever else the
     /// file now says may be anyone's, and stays out.
     pub(crate) async fn refresh(&self, caller: &Token, address: &TaskAddress, edit: &Edit) -> Result<()> {
         let (_turn, task, run) = self.take(address).await?;
         let Some(mut run) = run.filter(RunRecord::is_waiting) else { return Ok(()) };
-        let TaskChange { title, priority, order, options, .. } = edit.fields.clone();
+        let TaskChange { title, priority, order, options, blocked_by, .. } = edit.fields.clone();
+        if caller.is_agent() && (title.is_some() || edit.description.is_some()) {
+            let own = self.plan_as_queued(caller, &run).await?.ceiling;
+            run.ceiling = run.ceiling.into_iter().chain(own).min();
+        }
+        run.prerequisites = blocked_by.unwrap_or(run.prerequisites);
         (run.priority, run.order) = (priority.unwrap_or(run.priority), order.unwrap_or(run.order));
         if run.given.is_none() && (title.is_some() || edit.description.is_some()) {
             let TaskFile { fields, body } = &task.file;
@@ -75,10 +102,7 @@ impl Runs {
     pub(crate) async fn plan(&self, caller: &Token, project: &str, options: &TaskOptions) -> Result<Plan> {
         let (settings, repository) =
             (self.projects.settings(project), self.projects.repository(project).await?);
-        let parent = match &caller.session {
-            Some(id) => self.events.journal.session(id).await?,
-            None => None,
-        };
+        let parent = self.sessions.of_caller(caller).await?;
         let named = options
             .agent
             .as_ref()
@@ -89,19 +113,16 @@ impl Runs {
         let permissions = self.projects.permissions(Some(project), &agent);
         let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
         // In the user's checkout its changes would pass no review.
-        let is_looser = |parent: SessionRecord| {
-            permissions > parent.permissions
-                || (parent.planning && !options.plan)
-                || parent.agent != agent.name
-                || (in_checkout && settings.worktree != Some(false))
-        };
-        if parent.is_some_and(is_looser) {
+        let is_looser = (in_checkout && settings.worktree != Some(false))
+            || parent.as_ref().is_some_and(|it| it.planning && !options.plan);
+        if caller.is_agent() && is_looser {
             return Err(Error::new(
                 ErrorKind::Forbidden,
-                "An agent may only queue work for its own kind, with no looser permissions, and in a worktree if the project uses them.",
+                "An agent may only queue work that is reviewed as its own is.",
             )
-            .hint("Add it with --backlog, for a person to queue."));
+            .hint("Add it to the backlog, for a person to queue."));
         }
+        let ceiling = caller.is_agent().then(|| ceiling(caller, parent.as_ref(), &agent)).transpose()?;
         let base = match options.base.as_ref().or(settings.base.as_ref()) {
             Some(name) => repository.base(name).await?,
             None => repository.default_base().await?,
@@ -115,7 +136,14 @@ impl Runs {
         }
         let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
         let warning = billing.map(|it| it.to_string()).or(agent.permissions_warning(permissions));
-        Ok(Plan { agent: agent.name, repository: repository.root().to_owned(), base, in_checkout, warning })
+        Ok(Plan {
+            agent: agent.name,
+            repository: repository.root().to_owned(),
+            base,
+            in_checkout,
+            ceiling,
+            warning,
+        })
     }
 
     pub(crate) async fn new_run(&self, task: &Located, plan: Plan, number: u32) -> Result<RunRecord> {
@@ -193,7 +221,13 @@ impl Runs {
         retry: Retry,
         at_once: bool,
     ) -> Result<()> {
-        let mut options = task.file.fields.options.clone();
+        let fields = &task.file.fields;
+        if let Some(holder) = fields.claimant(Time::now()) {
+            return Err(Error::refused(format!("{} is claimed by {holder}.", fields.id))
+                .hint(format!("`agentboard task release {}` frees it.", fields.id)));
+        }
+        self.projects.refuse_cycle(&task.project, &fields.id, &fields.blocked_by)?;
+        let mut options = fields.options.clone();
         let begun = previous.as_ref().filter(|run| run.has_work());
         // The agent that has begun carries on, unless the task has been given another since.
         let carrying_on = begun.filter(|run| run.options.agent == options.agent).map(|run| run.agent.clone());
@@ -256,7 +290,7 @@ impl Runs {
 fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.model, run.time_limit) = (options.model.unwrap_or_default(), time_limit(options.time_limit)?);
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
-    run.planning = options.plan;
+    (run.planning, run.ceiling) = (options.plan, plan.ceiling);
     (run.base, run.target) = (plan.base.name, plan.base.target);
     (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);
     Ok(())

@@ -3,10 +3,13 @@
 use agentboard_agents::Agent;
 use agentboard_journal::{Feedback, Letter, RunRecord, SessionRecord};
 use agentboard_model::{
-    Action, MessageId, MessageState, Phase, Restart, Result, Session, SessionId, Time, prompt,
+    Ability, Action, MessageId, MessageState, Phase, Restart, Result, Session, SessionId, Time, memory,
+    prompt,
     status::Heard,
     text::{one_line, within_limit},
+    wikilinks,
 };
+use tokio::task::block_in_place;
 
 use super::{Runs, record::Transitions};
 use crate::{TaskAddress, sessions::new_id};
@@ -92,7 +95,10 @@ impl Runs {
             driver: agent.driver,
             planning: run.planning,
             model: run.model,
-            permissions: self.projects.permissions(Some(&run.task.project), agent),
+            permissions: self
+                .projects
+                .permissions(Some(&run.task.project), agent)
+                .min(run.ceiling.unwrap_or_default()),
             dir: run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path).clone(),
             project: Some(run.task.project.clone()),
             forks: heard.conversation.clone(),
@@ -103,12 +109,13 @@ impl Runs {
             ..SessionRecord::default()
         };
         let feedback: Vec<&str> = run.feedback.iter().map(|feedback| feedback.text.as_str()).collect();
+        let briefing = self.briefing(run, agent).await;
         let opening = prompt::opening(
             &run.task.id,
             &run.request,
             run.checkout.is_some(),
             run.inherits_work || run.given.is_some(),
-            &feedback,
+            &briefing.iter().map(String::as_str).chain(feedback.clone()).collect::<Vec<_>>(),
             run.planning,
         );
         let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"), run.planning);
@@ -117,6 +124,26 @@ impl Runs {
         run.letters.push(Letter { message, from: run.given.filter(|_| !launched) });
         run.given = Some(run.feedback.len());
         Ok(())
+    }
+
+    /// What its agent is told beside the task. A run starts even if some of it cannot be read.
+    async fn briefing(&self, run: &RunRecord, agent: &Agent) -> Vec<String> {
+        let slug = &run.task.project;
+        let has_file =
+            agent.instructions_file(&self.machine.surroundings_of(agent).await.environment).is_some();
+        let rules = self.machine.ground_rules().ok().filter(|rules| !has_file && !rules.is_empty());
+        let task =
+            self.projects.locate(&TaskAddress { project: Some(slug.clone()), id: run.task.id.clone() });
+        let comments =
+            task.iter().flat_map(|task| &task.file.body.comments).map(|comment| comment.text.as_str());
+        let linked = wikilinks([run.request.as_str()].into_iter().chain(comments));
+        let notes = block_in_place(|| self.projects.vault.notes(slug)).ok();
+        let parts = [
+            rules.map(|rules| prompt::ground_rules(&rules)),
+            agent.can(Ability::BoardTools).then(|| prompt::board_tools(slug)),
+            notes.map(|notes| memory::briefing(&notes.items, &linked)),
+        ];
+        parts.into_iter().flatten().collect()
     }
 
     /// That of the task which this one follows, if the same agent had it and can copy it.

@@ -31,13 +31,14 @@ impl Sessions {
     pub async fn change(
         &self,
         id: &SessionId,
-        SessionChange { title, critical }: SessionChange,
+        SessionChange { title, critical, accepts_messages }: SessionChange,
     ) -> Result<Session> {
         if title.as_ref().is_some_and(|title| title.trim().is_empty()) {
             return Err(Error::usage("The title is empty.").hint("Say what to call the session."));
         }
         self.amend(id, |record| {
             title.iter().for_each(|title| titles::by_hand(record, title));
+            record.private = accepts_messages.map_or(record.private, |accepts| !accepts);
             record.critical = critical.unwrap_or(record.critical);
         })
         .await?;

@@ -11,7 +11,7 @@ use super::{Observed, Sessions};
 impl Sessions {
     pub async fn explain(&self, caller: &Token, id: &SessionId) -> Result<Explanation> {
         let Observed { record, evidence, because: (decisive, because), .. } = self.current(id).await?;
-        Self::may_read(caller, &record.agent)?;
+        Self::may_read(caller, &record)?;
         let process = match (&record.exit, record.pid) {
             (Some(exit), _) => {
                 Testimony::new(Witness::Process, "its process", format!("It {exit}."), record.since)

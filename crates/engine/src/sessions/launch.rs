@@ -1,10 +1,10 @@
 //! Starting a session's program: first on record, then for real.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
-use agentboard_agents::{Agent, Conversation, Launch, Program};
+use agentboard_agents::{Agent, Conversation, Launch, Program, setup::Server};
 use agentboard_journal::{Batch, SessionRecord};
-use agentboard_model::{Ability, Change, Context, Driver, Message, MessageId, Result, State, Time};
+use agentboard_model::{Ability, Change, Context, Driver, Message, MessageId, Result, SHELL, State, Time};
 use agentboard_os::files;
 use agentboard_terminal::Spec;
 
@@ -65,6 +65,7 @@ impl Sessions {
             heard,
             cursor: 0,
             marker: None,
+            declared: None,
             unconfirmed: None,
             unwatched_since: Some(now),
             distrusted: false,
@@ -105,9 +106,18 @@ impl Sessions {
         };
         let repository =
             if agent.driver == Driver::Hooks { self.repository_of(record).await } else { record.dir.clone() };
+        let surroundings = self.machine.surroundings_of(agent).await;
+        // Its CLI may be newer than the rules. What is wrong with its file is shown beside them.
+        if let Some(rules) = self.machine.ground_rules().ok().filter(|rules| !rules.is_empty()) {
+            let _ = agent.apply_ground_rules(&rules, &surroundings.environment);
+        }
+        let server =
+            Server { program: self.machine.binary.clone(), variables: self.variables(record).await? };
         let launch = Launch {
             files: &self.files(&record.id),
-            surroundings: &self.machine.surroundings_of(agent).await,
+            surroundings: &surroundings,
+            lasting_binary: &self.machine.lasting_binary(),
+            server: &server,
             dir: &record.dir,
             repository: &repository,
             folder: holder.folder(),
@@ -124,16 +134,22 @@ impl Sessions {
 
         environment.set("TERM", "xterm-256color");
         environment.set("COLORTERM", "truecolor");
-        environment.set("AGENTBOARD_SESSION", record.id.as_str());
-        if let Some(task) = &record.task {
-            environment.set("AGENTBOARD_TASK", task.as_str());
-        }
-        // In a shell it is the owner who types, and their commands find the owner's token.
-        if !agent.is_shell() {
-            environment.set("AGENTBOARD_URL", &self.machine.url);
-            environment.set("AGENTBOARD_TOKEN", self.tokens.issue_for_agent(&record.id).await?);
-        }
+        server.variables.iter().for_each(|(name, value)| environment.set(name, value));
         self.machine.start_holder(&holder, spec, &environment).await
+    }
+
+    /// What tells its program, and the programs that it starts, where they are.
+    async fn variables(&self, record: &SessionRecord) -> Result<BTreeMap<&'static str, String>> {
+        let home = self.machine.home.root().display().to_string();
+        let mut variables =
+            BTreeMap::from([("AGENTBOARD_HOME", home), ("AGENTBOARD_SESSION", record.id.to_string())]);
+        variables.extend(record.task.as_ref().map(|task| ("AGENTBOARD_TASK", task.to_string())));
+        // In a shell it is the owner who types, and their commands find the owner's token.
+        if record.agent != SHELL {
+            variables.insert("AGENTBOARD_URL", self.machine.url.clone());
+            variables.insert("AGENTBOARD_TOKEN", self.tokens.issue_for_agent(&record.id).await?);
+        }
+        Ok(variables)
     }
 
     /// The main checkout of the repository that it runs in, or else its folder.

@@ -17,6 +17,7 @@ mod previews;
 #[cfg(test)]
 mod recordings;
 mod starting;
+mod teamwork;
 mod timeline;
 mod titles;
 mod viewing;
@@ -33,6 +34,7 @@ use agentboard_terminal::{Holder, Ping, Presence};
 pub(crate) use observe::Observed;
 use parking_lot::Mutex;
 use previews::Previews;
+pub(crate) use teamwork::{Origin, ceiling, closed};
 pub use viewing::Attached;
 
 use crate::{

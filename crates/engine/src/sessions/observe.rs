@@ -104,6 +104,7 @@ impl Sessions {
             }
             None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
         };
+        self.report_to_parent(&mut record, &mut evidence, &mut batch, now).await?;
         self.save(&before, &record, &outbox, batch, !news.entries.is_empty()).await?;
 
         if look.exit.is_none() {

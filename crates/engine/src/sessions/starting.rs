@@ -8,11 +8,16 @@ use agentboard_model::{
 };
 use agentboard_os::files;
 
-use super::{Sessions, new_id, titles};
+use super::{Origin, Sessions, new_id, titles};
 use crate::folders::existing_folder;
 
 impl Sessions {
     pub async fn start(&self, new: NewSession) -> Result<Session> {
+        self.start_from(new, None).await
+    }
+
+    /// `origin` is given when an agent starts it.
+    pub(crate) async fn start_from(&self, new: NewSession, origin: Option<Origin>) -> Result<Session> {
         let dir = existing_folder(&new.dir)?;
         let prompt = new.prompt.filter(|prompt| !prompt.trim().is_empty());
         within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
@@ -37,6 +42,7 @@ impl Sessions {
         }
         agent.require_limits(false)?;
         let permissions = self.projects.permissions(project.as_deref(), &agent);
+        let permissions = origin.as_ref().map_or(permissions, |origin| permissions.min(origin.ceiling));
         let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
         let mut record = SessionRecord {
             title: format!("{label} in {}", dir.file_name().unwrap_or(dir.as_os_str()).display()),
@@ -52,6 +58,10 @@ impl Sessions {
             project,
             ..SessionRecord::default()
         };
+        if let Some(Origin { parent, depth, .. }) = origin {
+            (record.owes_parent, record.parent, record.depth) =
+                (parent.is_some() && prompt.is_some(), parent, depth);
+        }
         match new.title.filter(|title| !title.trim().is_empty()) {
             Some(title) => titles::by_hand(&mut record, &title),
             None => titles::by_prompt(&mut record, prompt.as_deref().unwrap_or_default()),

@@ -47,7 +47,7 @@ impl Sessions {
     /// Oldest first.
     pub async fn timeline(&self, caller: &Token, id: &SessionId) -> Result<Vec<TimelineEntry>> {
         let record = self.record(id).await?;
-        Self::may_read(caller, &record.agent)?;
+        Self::may_read(caller, &record)?;
         let log = block_in_place(|| CappedLog::read(&self.timeline_file(&record.id)));
         // An observation that a crash cut short is made again, and then writes the same lines.
         let mut seen = HashSet::new();

@@ -2,9 +2,10 @@
 
 use std::{pin::Pin, time::Duration};
 
+use agentboard_journal::SessionRecord;
 use agentboard_model::{
-    Change, Context, Driver, Error, Key, KeyPresses, Output, Result, SHELL, Scope, Session, SessionId, State,
-    Token, Viewing,
+    Change, Context, Driver, Error, Key, KeyPresses, Output, Result, Session, SessionId, State, Token,
+    Viewing,
 };
 use agentboard_terminal::Keyboard;
 use tokio::{
@@ -12,7 +13,7 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::{Sessions, ended};
+use super::{Sessions, ended, teamwork::closed};
 
 const MAX_READ_LINES: usize = 100_000;
 const MAX_KEYS: usize = 50;
@@ -28,16 +29,15 @@ pub enum Attached {
 
 impl Sessions {
     /// A shell shows what its owner types, secrets included, so no agent may read one.
-    pub(crate) fn may_read(caller: &Token, agent: &str) -> Result<()> {
-        if caller.session.is_some() && agent == SHELL {
-            caller.require(Scope::SessionsControl)
-        } else {
-            Ok(())
+    pub(crate) fn may_read(caller: &Token, record: &SessionRecord) -> Result<()> {
+        if !caller.is_agent() || record.accepts_messages() || caller.session.as_ref() == Some(&record.id) {
+            return Ok(());
         }
+        Err(closed(record))
     }
 
     pub async fn read_as(&self, caller: &Token, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
-        Self::may_read(caller, &self.record(id).await?.agent)?;
+        Self::may_read(caller, &self.record(id).await?)?;
         self.read(id, lines, skip).await
     }
 

@@ -1,6 +1,6 @@
 //! What people write into a task: its fields, its description, comments, reviews and attachments.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use agentboard_agents::Agent;
 use agentboard_model::{
@@ -11,7 +11,7 @@ use agentboard_model::{
     review::Review,
     text::{one_line, within_limit},
 };
-use agentboard_vault::{Description, Edit};
+use agentboard_vault::{Edit, Revision, TaskFile};
 use tokio::task::block_in_place;
 
 use super::Tasks;
@@ -20,13 +20,32 @@ use crate::TaskAddress;
 impl Tasks {
     /// A run that is still waiting takes the change up; one that has begun does not.
     pub async fn change(&self, caller: &Token, address: &TaskAddress, change: TaskChange) -> Result<()> {
+        if change.options.is_some() || change.archived.is_some() {
+            caller.require(Scope::TasksControl)?;
+        }
         let change = TaskChange {
+            assignee: change.assignee.as_deref().map(fields::assignee).transpose()?,
             title: change.title.as_deref().map(fields::title).transpose()?,
             labels: change.labels.map(fields::labels).transpose()?,
             options: change.options.map(|options| self.usable(options)).transpose()?,
             ..change
         };
+        let _relating = match change.parent.is_some() || change.blocked_by.is_some() {
+            true => Some(self.relating.lock().await),
+            false => None,
+        };
         let task = self.projects.locate(address)?;
+        if let Some(Some(parent)) = &change.parent {
+            self.projects.require_parent(&task.project, parent, Some(&address.id))?;
+        }
+        if let Some(ids) = &change.blocked_by {
+            let added: Vec<_> = ids.iter().filter(|id| !task.file.fields.blocked_by.contains(id)).collect();
+            self.projects.require_tasks(added.into_iter())?;
+            self.projects.refuse_cycle(&task.project, &address.id, ids)?;
+        }
+        if change.title.is_some() || change.blocked_by.is_some() {
+            self.runs.require_steerable(caller, &task).await?;
+        }
         if let Some(run) = self.runs.latest(&task).await? {
             if change.archived == Some(true) && !run.offers(Action::Archive) {
                 return Err(Error::refused(format!(
@@ -44,18 +63,19 @@ impl Tasks {
 
     pub async fn describe(&self, caller: &Token, address: &TaskAddress, new: NewDescription) -> Result<()> {
         within_limit("The description", &new.description)?;
-        let present = self.projects.locate(address)?.file.body.description;
-        if new.previous.is_some_and(|previous| previous != present) {
-            return Err(Error::refused(
-                "The description has been changed elsewhere since you began to edit it.",
-            )
-            .hint("Read the new one, and then save yours again."));
-        }
+        self.runs.require_steerable(caller, &self.projects.locate(address)?).await?;
         let summary =
             new.summary.map(|summary| one_line(&summary, 500)).filter(|summary| !summary.is_empty());
         let description =
-            Description { text: new.description, summary: summary.unwrap_or("Minor edit.".into()) };
-        self.write(caller, address, Edit { description: Some(description), ..Edit::default() }).await
+            Some(Revision { text: new.description, summary: summary.unwrap_or("Minor edit.".into()) });
+        self.write_if(caller, address, Edit { description, ..Edit::default() }, |task| match new.previous {
+            Some(previous) if previous != task.body.description => {
+                Err(Error::refused("The description has been changed elsewhere since you began to edit it.")
+                    .hint("Read the new one, and then save yours again."))
+            }
+            _ => Ok(()),
+        })
+        .await
     }
 
     pub async fn comment(&self, caller: &Token, address: &TaskAddress, new: NewComment) -> Result<()> {
@@ -100,9 +120,33 @@ impl Tasks {
     }
 
     pub(super) async fn write(&self, caller: &Token, address: &TaskAddress, edit: Edit) -> Result<()> {
+        self.write_if(caller, address, edit, |_| Ok(())).await
+    }
+
+    /// `check` sees the task as it is under its file's lock.
+    pub(super) async fn write_if(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        mut edit: Edit,
+        check: impl FnOnce(&TaskFile) -> Result<()>,
+    ) -> Result<()> {
         let project = self.projects.locate(address)?.project;
-        let edit = Edit { at: Time::now(), author: caller.author().into(), ..edit };
-        block_in_place(|| self.projects.vault.edit_task(&project, &address.id, &edit))?;
+        let decide = |task: &TaskFile| {
+            check(task)?;
+            (edit.at, edit.author) = (Time::now(), caller.author().into());
+            // A comment that repeats the last word for word, in the same millisecond, must not pass for it.
+            let after_last = task
+                .body
+                .comments
+                .last()
+                .filter(|last| last.timestamp == edit.at)
+                .map(|_| edit.at + Duration::from_millis(1));
+            edit.comments.iter_mut().for_each(|comment| comment.timestamp = after_last.unwrap_or(edit.at));
+            Ok(edit.clone())
+        };
+        block_in_place(|| self.projects.vault.edit_task(&project, &address.id, decide))?
+            .ok_or_else(|| Error::not_found(format!("{} has just been deleted.", address.id)))?;
         self.events.announce(Change::Task { project: project.slug, task: address.id.clone() }).await;
         // A comment must not wait for its run's turn.
         if edit.fields == TaskChange::default() && edit.description.is_none() {
@@ -119,16 +163,11 @@ impl Tasks {
         new: NewComment,
         read: Option<String>,
     ) -> Result<()> {
-        within_limit("The comment", &new.text)?;
-        if new.text.trim().is_empty() {
-            return Err(Error::usage("The comment is empty.").hint("Give its text."));
-        }
-        if new.send && caller.session.is_some() {
+        let comment = comment(caller, &new.text)?;
+        if new.send && caller.is_agent() {
             // One agent must not steer another that may have looser permissions.
             caller.require(Scope::TasksControl)?;
         }
-        let comment =
-            Comment { timestamp: Time::now(), author: caller.author().into(), text: new.text.clone() };
         self.write(caller, address, Edit { comments: vec![comment], ..Edit::default() }).await?;
         if !new.send {
             return Ok(());
@@ -139,4 +178,12 @@ impl Tasks {
         };
         self.runs.send(address, new.text, read).await.map_err(unsent)
     }
+}
+
+pub fn comment(caller: &Token, text: &str) -> Result<Comment> {
+    within_limit("The comment", text)?;
+    if text.trim().is_empty() {
+        return Err(Error::usage("The comment is empty.").hint("Give its text."));
+    }
+    Ok(Comment { timestamp: Time::now(), author: caller.author().into(), text: text.into() })
 }

@@ -1,17 +1,20 @@
 //! Tasks as callers see them: the file, joined with the latest run.
 
+mod claims;
 mod edit;
 mod moving;
+mod status;
+mod summary;
 mod view;
 
 use std::{collections::HashMap, sync::Arc};
 
 use agentboard_journal::RunRecord;
-use agentboard_model::{Error, ErrorKind, Result, Task, TaskName};
+use agentboard_model::{Error, ErrorKind, Progress, Result, Task, TaskFilter, text::listed};
 use agentboard_vault::{Listing, TaskFile};
-use tokio::task::block_in_place;
+use tokio::{sync::Mutex, task::block_in_place};
 
-use crate::{Events, Machine, Projects, Queue, Runs, TaskAddress, projects::Located};
+use crate::{Events, Machine, Projects, Queue, Runs, Sessions, TaskAddress, projects::Located};
 
 const NO_FILE: &str = "Its file is missing or damaged.";
 
@@ -22,6 +25,9 @@ pub struct Tasks {
     projects: Projects,
     runs: Runs,
     queue: Queue,
+    sessions: Sessions,
+    /// Held from looking for a cycle until the edit is written.
+    relating: Arc<Mutex<()>>,
 }
 
 impl Tasks {
@@ -31,8 +37,9 @@ impl Tasks {
         projects: Projects,
         runs: Runs,
         queue: Queue,
+        sessions: Sessions,
     ) -> Self {
-        Self { machine, events, projects, runs, queue }
+        Self { machine, events, projects, runs, queue, sessions, relating: Arc::default() }
     }
 
     /// One project's tasks or all of them, without their bodies, and the files that could not be read.
@@ -47,9 +54,15 @@ impl Tasks {
                 runs.map(|run| ((run.task.id.clone(), run.task.created), run)).collect();
             let (files, runnable) =
                 (block_in_place(|| vault.tasks(&project))?, self.is_runnable(&project.slug));
-            for fields in files.items {
-                let run = runs.remove(&(fields.id.clone(), fields.created));
-                tasks.push(view::task(&project, fields, run, runnable));
+            let progress = vault.with_index(&project, |index| index.progress(&project))?;
+            for task in files.items {
+                let (fields, question) = (task.fields.clone(), task.question.as_deref());
+                let (run, subtask_progress) = (
+                    runs.remove(&(fields.id.clone(), fields.created)),
+                    progress.get(&fields.id).copied().unwrap_or_default(),
+                );
+                tasks
+                    .push(Task { subtask_progress, ..view::task(&project, fields, question, run, runnable) });
             }
             let mut orphans: Vec<RunRecord> = runs.into_values().filter(RunRecord::is_open).collect();
             orphans.sort_by_key(|run| run.created);
@@ -59,20 +72,31 @@ impl Tasks {
         Ok((tasks, damaged))
     }
 
-    /// Those whose title, description and comments between them have every word of the text.
-    pub fn search(&self, project: Option<&str>, text: &str) -> Result<Vec<TaskName>> {
-        let words: Vec<String> = text.split_whitespace().map(str::to_lowercase).collect();
-        let mut found = Vec::new();
-        for project in self.projects.named_or_all(project)?.items {
-            let ids = block_in_place(|| self.projects.vault.search(&project, &words))?;
-            found.extend(ids.into_iter().map(|id| TaskName { project: project.slug.clone(), id }));
+    /// Those that the filter admits, on all its pages.
+    pub async fn filtered(
+        &self,
+        project: Option<&str>,
+        filter: &TaskFilter,
+    ) -> Result<(Vec<Task>, Vec<Error>)> {
+        let holding = || Some(self.projects.holding(filter.dir.as_ref()?)?.slug);
+        let (project, mut filter) = (project.map(str::to_owned).or_else(holding), filter.clone());
+        let (mut tasks, damaged) = self.list(project.as_deref()).await?;
+        if let Some(status) = filter.status.as_mut().filter(|it| !TaskFilter::STATES.contains(&it.as_str())) {
+            let projects = self.projects.named_or_all(project.as_deref())?.items;
+            let stray = tasks.iter().map(|task| task.fields.status.as_str()).filter(|it| it == status);
+            let known =
+                projects.iter().filter_map(|project| project.status_named(status)).chain(stray).next();
+            *status = known.map(str::to_owned).ok_or_else(|| {
+                let own = projects.iter().take(1).flat_map(|it| &it.statuses).map(|it| it.id.as_str());
+                Error::usage(format!("There is no status `{status}`.")).hint(format!(
+                    "Give one of {}; or {}.",
+                    listed(&own.collect::<Vec<_>>()),
+                    listed(&TaskFilter::STATES)
+                ))
+            })?;
         }
-        Ok(found)
-    }
-
-    /// The slug of the project that holds this folder, if one does.
-    pub fn project_at(&self, dir: &std::path::Path) -> Option<String> {
-        self.projects.holding(dir).map(|project| project.slug)
+        tasks.retain(|task| filter.admits(task));
+        Ok((tasks, damaged))
     }
 
     /// The run is first brought up to date, so a caller never sees it lag behind what they just did.
@@ -100,7 +124,13 @@ impl Tasks {
         // The run first: its file is then at least as new, or the run says what the file will be told.
         let run = self.runs.latest(&self.projects.locate(address)?).await?;
         let Located { project, file: TaskFile { fields, body } } = self.projects.locate(address)?;
-        Ok(Task { body: Some(body), ..view::task(&project, fields, run, self.is_runnable(&project.slug)) })
+        let subtasks = block_in_place(|| {
+            self.projects.vault.with_index(&project, |it| it.subtasks(&project, &fields.id))
+        })?;
+        let subtask_progress =
+            Progress { done: subtasks.iter().filter(|it| it.done).count(), total: subtasks.len() };
+        let task = view::task(&project, fields, body.question(), run, self.is_runnable(&project.slug));
+        Ok(Task { body: Some(body), subtasks: Some(subtasks), subtask_progress, ..task })
     }
 
     /// A task without a file, as a list has it.

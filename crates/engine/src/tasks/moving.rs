@@ -29,7 +29,9 @@ impl Tasks {
 
     pub async fn move_to(&self, caller: &Token, address: &TaskAddress, to: Move) -> Result<()> {
         let (project, task) = (self.projects.locate(address)?.project, self.get(address).await?);
-        let by_hand = task.fields.assignee == "human" || !self.is_runnable(&project.slug);
+        let by_hand = task.fields.assignee == "human"
+            || task.fields.claimed_by.is_some()
+            || !self.is_runnable(&project.slug);
         let meaning = board::meaning(&project, &task, &to.status, by_hand)?;
         match meaning {
             Meaning::Reorder => {}
@@ -42,7 +44,8 @@ impl Tasks {
             Meaning::Stop => self.runs.stop(address).await?,
         }
 
-        let mut column = block_in_place(|| self.projects.vault.tasks(&project))?.items;
+        let all = block_in_place(|| self.projects.vault.tasks(&project))?.items;
+        let mut column: Vec<_> = all.iter().map(|task| &task.fields).collect();
         column.retain(|other| other.status == to.status && other.id != address.id && !other.archived);
         column.sort_by(|left, right| left.order.total_cmp(&right.order));
         // On a board of all projects, the card below may be another project's.

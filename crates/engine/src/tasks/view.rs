@@ -1,28 +1,54 @@
 //! Joining a task's file and its run.
 
 use agentboard_journal::RunRecord;
-use agentboard_model::{Action, Attention, Phase, ProjectFile, Task, TaskFields, Time};
+use agentboard_model::{
+    Action, Attention, Phase, Progress, ProjectFile, Task, TaskFields, Time, text::one_line,
+};
 
 /// `runnable`: its project has a repository on this machine.
-pub fn task(project: &ProjectFile, mut fields: TaskFields, run: Option<RunRecord>, runnable: bool) -> Task {
+pub fn task(
+    project: &ProjectFile,
+    mut fields: TaskFields,
+    question: Option<&str>,
+    run: Option<RunRecord>,
+    runnable: bool,
+) -> Task {
     if let Some(run) = run.as_ref().filter(|run| run.unwritten.is_some()) {
         fields.status = project.status_for(run.stage).map_or(fields.status, str::to_owned);
         fields.blocked = run.phase.needs_person();
     }
-    let finished = project.is_finished(&fields.status);
-    let (reason, hint) = match &run {
-        Some(run) => (run.reason.clone(), run.hint.clone()),
-        None if finished => ("Finished.".into(), None),
-        None if fields.blocked => ("Needs input.".into(), None),
-        None => ("Not queued.".into(), Some(format!("`agentboard task queue {}` starts it.", fields.id))),
+    let (finished, now) = (project.is_finished(&fields.status), Time::now());
+    let is_free = !finished && run.as_ref().is_none_or(|run| !run.is_open());
+    fields.claimed_by = fields.claimant(now).filter(|_| is_free).map(str::to_owned);
+    fields.handed_in.take_if(|_| !is_free);
+    // A run gives its own reason for a flag.
+    let question =
+        question.filter(|_| fields.blocked && run.as_ref().is_none_or(|run| !run.phase.needs_person()));
+    let hint = |command: &str, does: &str| Some(format!("`agentboard task {command} {}` {does}.", fields.id));
+    let (reason, hint) = match (&run, question, &fields.claimed_by) {
+        (_, Some(question), _) if is_free => {
+            (format!("Needs input: {}", one_line(question, 300)), hint("answer", "answers it"))
+        }
+        _ if fields.handed_in.is_some() => {
+            ("An agent has handed it in for review.".into(), hint("accept", "marks it done"))
+        }
+        (.., Some(holder)) => (format!("Claimed by {holder}."), hint("release", "frees it")),
+        (Some(run), ..) => (run.reason.clone(), run.hint.clone()),
+        _ if finished => ("Finished.".into(), None),
+        _ if fields.blocked => ("Needs input.".into(), hint("answer", "answers it")),
+        _ => ("Not queued.".into(), hint("queue", "starts it").filter(|_| runnable)),
     };
     let flagged = (fields.blocked && !finished).then_some(Attention::Question);
-    let attention = run.as_ref().and_then(RunRecord::attention).or(flagged);
+    let handed_in = fields.handed_in.as_ref().map(|_| Attention::Review);
+    let attention = run.as_ref().and_then(RunRecord::attention).or(flagged).or(handed_in);
     // An archived task has no run under way, unless someone has edited its file.
     let is_put_away = fields.archived && run.as_ref().is_none_or(|run| run.phase.is_over());
     let offers = |action: &Action| match (action, &run) {
         (Action::Restore, _) => fields.archived,
         _ if is_put_away => false,
+        (Action::Release, _) => fields.claimed_by.is_some(),
+        (Action::Queue | Action::Start, _) if fields.claimed_by.is_some() => false,
+        (Action::Accept, _) if handed_in.is_some() => true,
         (_, Some(run)) => run.offers(*action),
         (Action::Queue | Action::Start, None) => runnable,
         (_, None) => *action == Action::Archive,
@@ -30,9 +56,12 @@ pub fn task(project: &ProjectFile, mut fields: TaskFields, run: Option<RunRecord
     Task {
         actions: Action::ALL.iter().copied().filter(offers).collect(),
         attention: attention.filter(|_| !is_put_away),
-        run: run.map(|run| run.view(Time::now())),
+        run: run.map(|run| run.view(now)),
         project: project.slug.clone(),
         body: None,
+        subtasks: None,
+        subtask_progress: Progress::default(),
+        question: question.map(str::to_owned),
         fields,
         finished,
         reason,
@@ -68,6 +97,9 @@ pub fn orphan(run: RunRecord, cause: &str) -> Task {
     Task {
         fields,
         body: None,
+        subtasks: None,
+        subtask_progress: Progress::default(),
+        question: None,
         finished: run.phase == Phase::Landed,
         reason: format!("{cause} {}", run.reason),
         hint: run.hint.clone(),

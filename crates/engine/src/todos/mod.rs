@@ -2,7 +2,7 @@
 
 mod write;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use agentboard_agents::Agent;
 use agentboard_model::{
@@ -13,31 +13,34 @@ use agentboard_model::{
 };
 use write::Draft;
 
-use crate::{Machine, Projects, Queue, Runs, TaskAddress, Tasks};
+use crate::{Machine, Projects, Queue, Runs, TaskAddress, Tasks, Templates, allowance::Allowance};
 
 const MAX_LINES: usize = 1000;
 
 pub struct Todos {
-    machine: Arc<Machine>,
-    projects: Projects,
-    runs: Runs,
-    queue: Queue,
-    tasks: Tasks,
+    pub(crate) machine: Arc<Machine>,
+    pub(crate) projects: Projects,
+    pub(crate) runs: Runs,
+    pub(crate) queue: Queue,
+    pub(crate) tasks: Tasks,
+    pub(crate) templates: Templates,
+    pub(crate) allowance: Allowance,
 }
 
 impl Todos {
-    pub(crate) fn new(
-        machine: Arc<Machine>,
-        projects: Projects,
-        runs: Runs,
-        queue: Queue,
-        tasks: Tasks,
-    ) -> Self {
-        Self { machine, projects, runs, queue, tasks }
-    }
-
     pub async fn add(&self, caller: &Token, new: NewTodos) -> Result<Vec<Task>> {
+        let template = new.template.as_deref().map(|name| self.templates.find(name)).transpose()?;
+        let new = match &template {
+            Some(template) => template.fill(new),
+            None => new,
+        };
         let (todos, description) = self.parse(&new)?;
+        // A subtask is in its parent's project, wherever the caller is.
+        let parent = new
+            .parent
+            .clone()
+            .map(|id| self.projects.locate(&TaskAddress { project: new.project.clone(), id }));
+        let usual = parent.transpose()?.map(|parent| parent.project.slug).or(new.project.clone());
         if todos.is_empty() {
             return Err(Error::usage("There is no to-do in that text.")
                 .hint("Say what to do: `agentboard add \"fix the rounding of refunds\"`."));
@@ -47,9 +50,7 @@ impl Todos {
             let todo::Markers { agent, group, project, model } = todo.markers;
             let (base, branch) = (new.base.clone(), new.branch.clone());
             Ok(Draft {
-                project: self
-                    .projects
-                    .choose(project.as_deref().or(new.project.as_deref()), new.dir.as_deref())?,
+                project: self.projects.choose(project.as_deref().or(usual.as_deref()), new.dir.as_deref())?,
                 after_previous: todo.after_previous,
                 follows: None,
                 task: NewTask {
@@ -58,8 +59,11 @@ impl Todos {
                     priority: new.priority,
                     labels: new.labels.clone(),
                     blocked_by: new.after.clone(),
+                    parent: new.parent.clone(),
+                    assignee: new.assignee.clone(),
+                    order: None,
                     options: TaskOptions {
-                        agent,
+                        agent: agent.or_else(|| template.as_ref()?.agent.clone()),
                         model,
                         group,
                         base,
@@ -89,9 +93,15 @@ impl Todos {
         Ok(TodosPreview { todos, skipped: skipped.take(MAX_LINES).collect() })
     }
 
-    pub async fn create(&self, caller: &Token, project: Option<&str>, task: NewTask) -> Result<Task> {
+    pub async fn create(
+        &self,
+        caller: &Token,
+        project: Option<&str>,
+        dir: Option<&Path>,
+        task: NewTask,
+    ) -> Result<Task> {
         within_limit("The description", &task.description)?;
-        let project = self.projects.choose(project, None)?;
+        let project = self.projects.choose(project, dir)?;
         let draft = Draft { project, task, after_previous: false, follows: None };
         Ok(self.write_all(caller, vec![draft]).await?.remove(0))
     }
@@ -125,9 +135,9 @@ impl Todos {
             description,
             priority,
             labels,
-            blocked_by: Vec::new(),
             options,
             start: Start::Queue,
+            ..NewTask::default()
         };
         let project = self.projects.find(&landed.project)?;
         let draft = Draft { project, task, after_previous: false, follows: Some(address.id.clone()) };

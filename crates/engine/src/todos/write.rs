@@ -21,14 +21,20 @@ pub struct Draft {
 impl Todos {
     pub(super) async fn write_all(&self, caller: &Token, drafts: Vec<Draft>) -> Result<Vec<Task>> {
         let planned = self.plan(caller, drafts).await?;
+        let queues = planned.iter().any(|(_, plan)| plan.is_some());
+        if queues {
+            planned.iter().try_for_each(|_| self.allowance.spend(caller))?;
+        }
         let mut written = Vec::new();
         if let Err(error) = self.write(caller, planned, &mut written).await {
             for task in &written {
-                self.projects.vault.remove_task(&task.project, &task.file.fields.id);
+                self.projects.vault.remove_task(&task.project, &task.file.fields);
             }
             return Err(Error { message: format!("No task was added. {}", error.message), ..error });
         }
-        self.queue.pass().await.unwrap_or_else(|error| tracing::warn!("The queue did not move: {error}"));
+        if queues {
+            self.queue.pass().await.unwrap_or_else(|error| tracing::warn!("The queue did not move: {error}"));
+        }
         let mut tasks = Vec::new();
         for Located { project, file } in written {
             tasks.push(
@@ -40,15 +46,20 @@ impl Todos {
 
     /// Finds everything that could go wrong before anything is written. The backlog needs no plan.
     async fn plan(&self, caller: &Token, drafts: Vec<Draft>) -> Result<Vec<(Draft, Option<Plan>)>> {
-        for id in drafts.iter().flat_map(|draft| &draft.task.blocked_by).collect::<HashSet<_>>() {
-            self.projects.locate(&TaskAddress { project: None, id: id.clone() })?;
-        }
+        self.projects.require_tasks(
+            drafts.iter().flat_map(|draft| &draft.task.blocked_by).collect::<HashSet<_>>().into_iter(),
+        )?;
         // Drafts that come together differ in nothing else that a plan depends on.
         let mut plans: HashMap<(String, Option<String>), Plan> = HashMap::new();
         let mut planned = Vec::new();
         for Draft { project, task, after_previous, follows } in drafts {
             let (title, labels) = (fields::title(&task.title)?, fields::labels(task.labels)?);
-            let task = NewTask { title, labels, options: self.tasks.usable(task.options)?, ..task };
+            task.parent.iter().try_for_each(|parent| self.projects.require_parent(&project, parent, None))?;
+            let assignee = task.assignee.as_deref().map(fields::assignee).transpose()?;
+            // A person's task is for no agent.
+            let start = if assignee.as_deref() == Some("human") { Start::Backlog } else { task.start };
+            let task =
+                NewTask { title, labels, assignee, start, options: self.tasks.usable(task.options)?, ..task };
             let key = (project.slug.clone(), task.options.agent.clone());
             if task.start != Start::Backlog && !plans.contains_key(&key) {
                 plans.insert(key.clone(), self.runs.plan(caller, &project.slug, &task.options).await?);
@@ -76,7 +87,8 @@ impl Todos {
                     .priority
                     .or(self.projects.settings(&project.slug).priority)
                     .unwrap_or_default(),
-                assignee: "agent".into(),
+                assignee: task.assignee.unwrap_or("agent".into()),
+                parent: task.parent,
                 blocked_by: task.blocked_by.into_iter().chain(previous).collect(),
                 labels: task.labels,
                 created: now,
@@ -86,17 +98,18 @@ impl Todos {
                 options: task.options,
                 ..TaskFields::default()
             };
-            let vault = &self.projects.vault;
             let floor = match floors.get(&project.slug) {
                 Some(floor) => *floor,
-                None => vault
-                    .highest_task_number(&project)?
-                    .max(self.runs.highest_task_number(&project.slug).await?),
+                None => self.runs.highest_task_number(&project.slug).await?,
             };
-            let file = block_in_place(|| {
-                vault.create_task(&project, floor, fields, &task.description, caller.author())
-            })?;
-            floors.insert(project.slug.clone(), file.fields.id.parts().map_or(floor, |(_, number)| number));
+            let draft = agentboard_vault::Draft {
+                fields,
+                order: task.order,
+                description: &task.description,
+                author: caller.author(),
+            };
+            let file = block_in_place(|| self.projects.vault.create_task(&project, floor, draft))?;
+            floors.insert(project.slug.clone(), file.fields.id.number());
             let located = &*written.push_mut(Located { project, file });
             if let Some(plan) = plan {
                 let mut run = self.runs.new_run(located, plan, 1).await?;

@@ -90,7 +90,7 @@ impl RunRecord {
             Action::Send => !is_settled,
             Action::FollowUp => phase == Phase::Landed,
             Action::Archive => phase.is_over(),
-            Action::Restore => false,
+            Action::Restore | Action::Release => false,
         }
     }
 

@@ -5,8 +5,8 @@ mod meaning;
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    ApprovalId, Check, Comment, LogEntry, MessageId, Model, Phase, Priority, RunId, SessionId, Stage, TaskId,
-    TaskOptions, Time,
+    ApprovalId, Check, Comment, LogEntry, MessageId, Model, Permissions, Phase, Priority, RunId, SessionId,
+    Stage, TaskId, TaskOptions, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +40,8 @@ pub struct RunRecord {
     pub target: String,
     /// As the task's file had them.
     pub options: TaskOptions,
+    /// The most that it may do unasked, when an agent has queued it.
+    pub ceiling: Option<Permissions>,
     pub time_limit: u32,
     pub warning: Option<String>,
     /// The session whose conversation it carries on.

@@ -1,14 +1,16 @@
-use agentboard_model::{AgentStatus, ModelServerStatus, Scope, Session};
+use agentboard_model::{AgentChange, AgentStatus, GroundRules, ModelServerStatus, Scope, Session};
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::{Caller, Path, Query, Reply, State};
+use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
     Routes::new()
+        .routes(routes!(change_agent))
+        .routes(routes!(get_ground_rules, set_ground_rules))
         .routes(routes!(list_agents))
         .routes(routes!(install_agent))
         .routes(routes!(sign_in_to_agent))
@@ -46,4 +48,29 @@ async fn sign_in_to_agent(app: State, caller: Caller, Path(name): Path<String>) 
 #[utoipa::path(get, path = "/api/local-models", responses((status = OK, body = Vec<ModelServerStatus>)))]
 async fn list_local_models(app: State) -> Json<Vec<ModelServerStatus>> {
     Json(app.engine.agents.local_models().await)
+}
+
+/// Registers our MCP server with its CLI or installs our skills there, or takes either back.
+#[utoipa::path(patch, path = "/api/agents/{name}", params(("name" = String, Path)), request_body = AgentChange,
+    responses((status = OK, body = AgentStatus)))]
+async fn change_agent(
+    app: State,
+    caller: Caller,
+    Path(name): Path<String>,
+    Body(change): Body<AgentChange>,
+) -> Reply<AgentStatus> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.agents.change(&name, change).await?))
+}
+
+#[utoipa::path(get, path = "/api/ground-rules", responses((status = OK, body = GroundRules)))]
+async fn get_ground_rules(app: State) -> Reply<GroundRules> {
+    Ok(Json(app.engine.agents.ground_rules().await?))
+}
+
+/// Saves them, and writes them into each installed agent's instructions file. Empty ones are taken out again.
+#[utoipa::path(put, path = "/api/ground-rules", request_body = GroundRules, responses((status = OK, body = GroundRules)))]
+async fn set_ground_rules(app: State, caller: Caller, Body(new): Body<GroundRules>) -> Reply<GroundRules> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.agents.set_ground_rules(&new.text).await?))
 }

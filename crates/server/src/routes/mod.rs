@@ -3,23 +3,28 @@
 mod activity;
 mod agents;
 mod approvals;
+mod bin;
 mod daemon;
 mod files;
 mod folders;
 mod live;
+mod notes;
+mod peers;
 mod projects;
 mod review;
 mod rules;
 mod runs;
 mod sessions;
 mod sign_in;
+mod status;
 mod tasks;
+mod templates;
 mod terminal;
 mod tokens;
 
 use std::sync::Arc;
 
-use agentboard_model::{Deed, Error, VERSION};
+use agentboard_model::{Deed, Error, Kind, VERSION};
 use axum::{
     Json, Router,
     extract::DefaultBodyLimit,
@@ -45,7 +50,7 @@ const MAX_BODY_BYTES: usize = 16 << 20;
 type Routes = OpenApiRouter<Arc<App>>;
 
 #[derive(utoipa::OpenApi)]
-#[openapi(components(schemas(Error, Deed)))]
+#[openapi(components(schemas(Error, Deed, Kind)))]
 struct Shared;
 
 pub fn router(app: Arc<App>) -> Router {
@@ -78,6 +83,11 @@ fn guarded() -> Routes {
         folders::routes,
         projects::routes,
         tasks::routes,
+        status::routes,
+        notes::routes,
+        templates::routes,
+        bin::routes,
+        peers::routes,
         runs::routes,
         review::routes,
         files::routes,
@@ -105,8 +115,9 @@ fn completed(mut schema: OpenApi) -> OpenApi {
         .content("application/json", error)
         .build();
     for path in schema.paths.paths.values_mut() {
-        for operation in
-            [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten()
+        for operation in [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete]
+            .into_iter()
+            .flatten()
         {
             operation.responses.responses.insert("default".into(), error.clone().into());
         }

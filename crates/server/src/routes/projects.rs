@@ -22,7 +22,9 @@ async fn list_projects(app: State) -> Result<impl IntoResponse, Refusal> {
 /// Adds a project, or changes the one that already has this repository.
 #[utoipa::path(post, path = "/api/projects", request_body = NewProject, responses((status = OK, body = Project)))]
 async fn add_project(app: State, caller: Caller, Body(new): Body<NewProject>) -> Reply<Project> {
-    caller.require(Scope::Admin)?;
+    // Without a repository or settings it is only a folder of the vault.
+    let is_bare = new.path.is_none() && new.settings == ProjectChange::default();
+    caller.require(if is_bare { Scope::VaultWrite } else { Scope::Admin })?;
     Ok(Json(app.engine.projects.add(new).await?))
 }
 

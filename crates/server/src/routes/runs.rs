@@ -122,7 +122,7 @@ async fn resolve_task(app: State, caller: Caller, Path(task): Path<Which>) -> Re
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/accept", params(Which), responses((status = OK, body = Task)))]
 async fn accept_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.accept(&caller, &task.address()).await).await
+    task.after(&app, app.engine.tasks.accept(&caller, &task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/discard", params(Which), responses((status = OK, body = Task)))]

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use agentboard_engine::TaskAddress;
 use agentboard_model::{
     ANY_PROJECT, FollowUp, NewComment, NewDescription, NewTask, NewTodos, Result, Scope, Start, Task,
-    TaskChange, TaskName, TodosPreview, board::Move,
+    TaskChange, TaskFilter, Time, TodosPreview, board::Move, summary::Summary,
 };
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
+use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, page, warnings};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -19,7 +19,8 @@ pub fn routes() -> Routes {
         .routes(routes!(preview_todos))
         .routes(routes!(list_tasks, create_task))
         .routes(routes!(get_task, change_task))
-        .routes(routes!(search_tasks))
+        .routes(routes!(get_summary))
+        .routes(routes!(create_subtask))
         .routes(routes!(describe_task))
         .routes(routes!(move_task))
         .routes(routes!(comment))
@@ -46,7 +47,7 @@ impl Which {
     }
 }
 
-fn named(project: &str) -> Option<String> {
+pub fn named(project: &str) -> Option<String> {
     (project != ANY_PROJECT).then(|| project.to_owned())
 }
 
@@ -64,43 +65,49 @@ async fn preview_todos(app: State, caller: Caller, Body(new): Body<NewTodos>) ->
     Ok(Json(app.engine.todos.preview(&new)?))
 }
 
-#[utoipa::path(post, path = "/api/projects/{project}/tasks", params(("project" = String, Path)), request_body = NewTask,
+#[utoipa::path(post, path = "/api/projects/{project}/tasks", params(("project" = String, Path), Near), request_body = NewTask,
     responses((status = OK, body = Task)))]
 async fn create_task(
     app: State,
     caller: Caller,
     Path(project): Path<String>,
+    Query(near): Query<Near>,
     Body(new): Body<NewTask>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksCreate)?;
     if new.start == Start::Now {
         caller.require(Scope::TasksControl)?;
     }
-    Ok(Json(app.engine.todos.create(&caller, named(&project).as_deref(), new).await?))
+    Ok(Json(app.engine.todos.create(&caller, named(&project).as_deref(), near.dir.as_deref(), new).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Near {
-    /// The archived tasks, in place of the others.
-    archived: Option<bool>,
-    /// With the project `-`: only the project that holds this folder, if one does.
+pub struct Near {
+    /// With the project `-`: the one that holds this folder, or else the only one.
     #[param(value_type = Option<String>)]
     dir: Option<PathBuf>,
 }
 
+impl Near {
+    /// The slug of the project that is meant.
+    pub fn project(&self, app: &State, project: &str) -> Result<String> {
+        Ok(app.engine.projects.choose(named(project).as_deref(), self.dir.as_deref())?.slug)
+    }
+}
+
+/// The header `x-total-count` says how many there are on all pages.
 #[utoipa::path(get, path = "/api/projects/{project}/tasks",
-    params(("project" = String, Path, description = "A slug, key, name or alias; or `-` for all"), Near),
+    params(("project" = String, Path, description = "A slug, key, name or alias; or `-` for all"), TaskFilter),
     responses((status = OK, body = Vec<Task>)))]
 async fn list_tasks(
     app: State,
     Path(project): Path<String>,
-    Query(near): Query<Near>,
+    Query(filter): Query<TaskFilter>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let project = named(&project).or_else(|| app.engine.tasks.project_at(&near.dir?));
-    let (mut tasks, damaged) = app.engine.tasks.list(project.as_deref()).await?;
-    tasks.retain(|task| task.fields.archived == near.archived.unwrap_or(false));
-    Ok((warnings(&damaged), Json(tasks)))
+    let (tasks, damaged) = app.engine.tasks.filtered(named(&project).as_deref(), &filter).await?;
+    let (total, tasks) = page(tasks, filter.offset, filter.limit);
+    Ok((warnings(&damaged), total, tasks))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}", params(Which), responses((status = OK, body = Task)))]
@@ -129,7 +136,7 @@ async fn change_task(
     Path(task): Path<Which>,
     Body(new): Body<TaskChange>,
 ) -> Reply<Task> {
-    caller.require(Scope::TasksControl)?;
+    caller.require(Scope::VaultWrite)?;
     task.after(&app, app.engine.tasks.change(&caller, &task.address(), new).await).await
 }
 
@@ -142,7 +149,7 @@ async fn describe_task(
     Path(task): Path<Which>,
     Body(new): Body<NewDescription>,
 ) -> Reply<Task> {
-    caller.require(Scope::TasksControl)?;
+    caller.require(Scope::VaultWrite)?;
     task.after(&app, app.engine.tasks.describe(&caller, &task.address(), new).await).await
 }
 
@@ -174,15 +181,34 @@ async fn follow_up(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Search {
-    /// Words, in any case.
-    text: String,
+struct Period {
     /// Without it, every project.
     project: Option<String>,
+    /// Without it, midnight on the daemon's machine.
+    since: Option<Time>,
 }
 
-/// The tasks whose title, description and comments between them have every word.
-#[utoipa::path(get, path = "/api/search", params(Search), responses((status = OK, body = Vec<TaskName>)))]
-async fn search_tasks(app: State, Query(search): Query<Search>) -> Reply<Vec<TaskName>> {
-    Ok(Json(app.engine.tasks.search(search.project.as_deref(), &search.text)?))
+/// What was done and what is pending, as Markdown.
+#[utoipa::path(get, path = "/api/summary", params(Period), responses((status = OK, body = Summary)))]
+async fn get_summary(app: State, Query(period): Query<Period>) -> Reply<Summary> {
+    Ok(Json(app.engine.tasks.summary(period.project.as_deref(), period.since).await?))
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/subtasks", params(Which), request_body = NewTask,
+    responses((status = OK, body = Task)))]
+async fn create_subtask(
+    app: State,
+    caller: Caller,
+    Path(parent): Path<Which>,
+    Body(new): Body<NewTask>,
+) -> Reply<Task> {
+    let Task { project, fields, .. } = app.engine.tasks.get(&parent.address()).await?;
+    create_task(
+        app,
+        caller,
+        Path(project),
+        Query(Near { dir: None }),
+        Body(NewTask { parent: Some(fields.id), ..new }),
+    )
+    .await
 }

@@ -94,6 +94,13 @@ pub enum Command {
         #[arg(long)]
         off: bool,
     },
+    /// Keep other agents from messaging it and reading it
+    Private {
+        id: SessionId,
+        /// No longer
+        #[arg(long)]
+        off: bool,
+    },
     /// End it, with everything it started
     Stop { id: SessionId },
     /// Start it again, in the same conversation
@@ -142,7 +149,7 @@ impl Command {
                 context.show(&client.interrupt_session(&id)?, |_| output::say("Asked its agent to stop."))
             }
             Self::Rename { id, title } => {
-                let change = SessionChange { title: Some(title), critical: None };
+                let change = SessionChange { title: Some(title), ..SessionChange::default() };
                 context.show(&client.change_session(&id, &change)?, |session| output::say(&session.title));
             }
             Self::Critical { id, off } => {
@@ -151,8 +158,17 @@ impl Command {
                 } else {
                     "The watchdog restarts it if it fails."
                 };
-                let change = SessionChange { title: None, critical: Some(!off) };
+                let change = SessionChange { critical: Some(!off), ..SessionChange::default() };
                 context.show(&client.change_session(&id, &change)?, |_| output::say(said));
+            }
+            Self::Private { id, off } => {
+                let change = SessionChange { accepts_messages: Some(off), ..SessionChange::default() };
+                context.show(&client.change_session(&id, &change)?, |session| {
+                    output::say(format!(
+                        "Other agents {} message or read it.",
+                        if session.accepts_messages { "can" } else { "cannot" }
+                    ))
+                });
             }
             Self::Clear => context.show(&client.clear_sessions(context.project())?, |cleared| {
                 output::say(format!("Cleared {}.", counted(cleared.len(), "session")))

@@ -31,16 +31,34 @@ pub fn table(sessions: &[Session]) {
     if sessions.is_empty() {
         return output::hint("No sessions yet. Start one: `agentboard session start`.");
     }
-    let row = |it: &Session| {
+    let row = |(depth, it): (usize, &Session)| {
         [
-            (BOLD, it.id.to_string()),
+            (BOLD, format!("{}{}", "↳ ".repeat(depth), it.id)),
             state(it),
             (PLAIN, it.agent.clone()),
             (PLAIN, it.title.clone()),
             (DIM, it.reason.clone()),
         ]
     };
-    output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], sessions.iter().map(row));
+    output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], nested(sessions).into_iter().map(row));
+}
+
+/// Each child under its parent, with its depth.
+fn nested(sessions: &[Session]) -> Vec<(usize, &Session)> {
+    let is_top = |it: &&Session| sessions.iter().all(|other| Some(&other.id) != it.parent.as_ref());
+    let (mut rows, mut next) =
+        (Vec::new(), sessions.iter().rev().filter(is_top).map(|it| (0, it)).collect::<Vec<_>>());
+    while let Some((depth, session)) = next.pop() {
+        rows.push((depth, session));
+        next.extend(
+            sessions
+                .iter()
+                .rev()
+                .filter(|it| it.parent.as_ref() == Some(&session.id))
+                .map(|it| (depth + 1, it)),
+        );
+    }
+    rows
 }
 
 pub fn details(session: &Session) {
@@ -56,6 +74,11 @@ pub fn details(session: &Session) {
         ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
         ("Folder", Some(session.dir.display().to_string())),
         ("Task", session.task.as_ref().map(ToString::to_string)),
+        ("Parent", session.parent.as_ref().map(ToString::to_string)),
+        (
+            "Private",
+            (!session.accepts_messages).then(|| "Other agents can neither message nor read it.".into()),
+        ),
         ("Process", session.pid.map(|pid| pid.to_string())),
         ("Conversation", session.conversation.clone()),
         ("Outbox", (!outbox.is_empty()).then(|| outbox.join("\n"))),

@@ -1,30 +1,24 @@
+mod board;
 mod print;
 
 use std::path::PathBuf;
 
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
-    Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, Phase, Priority, Recheck, Result, Retry,
-    Stage, Task, TaskChange, TaskId, board::Move,
+    Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, Phase, Recheck, Result, Retry, Stage,
+    Task, TaskChange, TaskId, board::Move,
 };
 use clap::Subcommand;
 pub use print::table;
 use print::{brief, details, explained, print_diff};
 
-use super::{Context, connect, current_dir, deadline, read_text, seconds, text_or_stdin, with_attachments};
+use super::{Context, connect, deadline, read_text, seconds, text_or_stdin, with_attachments};
 use crate::output::{self, Progress};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List tasks, each with what it is doing or waiting for
-    List {
-        /// Every project's, wherever you are
-        #[arg(long)]
-        all: bool,
-        /// The archived ones, in place of the others
-        #[arg(long)]
-        archived: bool,
-    },
+    #[command(flatten)]
+    Board(board::Command),
     /// Show a task, its run and its comments
     Show { id: TaskId },
     /// Wait until a task is ready for review (exit 0), or needs you, failed or stopped (exit 1)
@@ -48,18 +42,6 @@ pub enum Command {
         /// Keep this file in the vault, and link to it (repeatable)
         #[arg(long, value_name = "FILE")]
         attach: Vec<PathBuf>,
-    },
-    /// Change a task's title, priority or labels
-    Edit {
-        id: TaskId,
-        #[arg(long)]
-        title: Option<String>,
-        /// low, medium, high or urgent
-        #[arg(long)]
-        priority: Option<Priority>,
-        /// Replaces its labels (repeatable; "" for none)
-        #[arg(long = "label", value_name = "LABEL")]
-        labels: Option<Vec<String>>,
     },
     /// Replace a task's description, and keep that as a version
     Describe {
@@ -98,7 +80,7 @@ pub enum Command {
     Approve { id: TaskId },
     /// Have its agent resolve the conflicts with the target branch
     Resolve { id: TaskId },
-    /// Mark a task done that needed no change, or whose changes are in your checkout
+    /// Mark a task done that needed no change, whose changes are in your checkout, or that an agent has handed in
     Accept { id: TaskId },
     /// Commit a task's work as it is and run the check again
     Check {
@@ -134,11 +116,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let (mut client, project) = (connect()?, context.project());
         let (id, action) = match self {
-            Self::List { all, archived } => {
-                let tasks = client.tasks(project, current_dir().filter(|_| !all).as_deref(), archived)?;
-                context.show(&tasks, |tasks| table(tasks));
-                return Ok(());
-            }
+            Self::Board(command) => return command.run(&client, context),
             Self::Show { id } => return client.task(project, &id).map(|task| context.show(&task, details)),
             Self::Diff { id } => {
                 return client
@@ -150,9 +128,6 @@ impl Command {
                 let text =
                     with_attachments(&client, Some(text_or_stdin(text)?), &attach)?.unwrap_or_default();
                 (id, TaskAction::Comment(NewComment { text, send }))
-            }
-            Self::Edit { id, title, priority, labels } => {
-                (id, TaskAction::Change(TaskChange { title, priority, labels, ..TaskChange::default() }))
             }
             Self::Describe { id, file, summary } => (
                 id,
@@ -198,9 +173,7 @@ impl Command {
             TaskAction::Change(TaskChange { archived: Some(archived), .. }) => context.show(&task, |_| {
                 output::say(format!("{id}: {}.", if archived { "Archived" } else { "Restored" }))
             }),
-            TaskAction::Change(_) | TaskAction::Describe(_) => {
-                context.show(&task, |_| output::say(format!("{id}: Saved.")))
-            }
+            TaskAction::Describe(_) => context.show(&task, |_| output::say(format!("{id}: Saved."))),
             _ => context.show(&task, brief),
         }
         Ok(())
@@ -244,6 +217,9 @@ fn is_ready(task: &Task) -> Option<bool> {
         Some(run) if run.phase.is_underway() => None,
         Some(run) => Some(matches!(run.phase, Phase::Ready | Phase::Landed)),
         None if task.fields.blocked => Some(false),
-        None => (task.finished || task.fields.status == Stage::InReview.to_string()).then_some(true),
+        None => (task.finished
+            || task.fields.handed_in.is_some()
+            || task.fields.status == Stage::InReview.to_string())
+        .then_some(true),
     }
 }

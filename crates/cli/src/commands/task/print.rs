@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use agentboard_model::{
-    Phase, Run, Task, TaskId,
+    Phase, Run, Subtask, Task, TaskId,
     text::{counted, listed},
 };
 use anstream::println;
@@ -29,14 +29,21 @@ fn state(task: &Task) -> (Style, String) {
 
 pub fn table(tasks: &[Task]) {
     if tasks.is_empty() {
-        return output::hint("No tasks yet. Add one: `agentboard add \"what to do\"`.");
+        return output::hint("No tasks here. Add one: `agentboard add \"what to do\"`.");
     }
     let row = |task: &Task| {
         let agent = task.run.as_ref().map(|run| &run.agent).or(task.fields.options.agent.as_ref());
         let (id, agent) = (task.fields.id.to_string(), agent.cloned().unwrap_or_default());
-        [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, task.fields.title.clone()), (DIM, explained(task))]
+        [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, title(task)), (DIM, explained(task))]
     };
     output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], tasks.iter().map(row));
+}
+
+fn title(Task { fields, subtask_progress: progress, .. }: &Task) -> String {
+    let parent = fields.parent.as_ref().map_or(String::new(), |parent| format!("{parent} ↳ "));
+    let subtasks =
+        if progress.total == 0 { String::new() } else { format!(" ({}/{})", progress.done, progress.total) };
+    format!("{parent}{}{subtasks}", fields.title)
 }
 
 pub fn brief(task: &Task) {
@@ -52,6 +59,8 @@ pub fn details(task: &Task) {
         ("Project", Some(task.project.clone())),
         ("Status", Some(format!("{}, {} priority", fields.status, fields.priority))),
         ("Labels", (!fields.labels.is_empty()).then(|| listed(&fields.labels))),
+        ("Assignee", Some(fields.assignee.clone()).filter(|assignee| assignee != "agent")),
+        ("Parent", fields.parent.as_ref().map(ToString::to_string)),
         ("Follows", fields.follows.as_ref().map(ToString::to_string)),
         ("Group", fields.options.group.clone()),
         ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
@@ -82,6 +91,10 @@ pub fn details(task: &Task) {
     ]);
     let Some(body) = &task.body else { return };
     output::section("Description", &body.description);
+    let subtask = |it: &Subtask| {
+        format!("[{}] {} {} ({})\n", if it.done { 'x' } else { ' ' }, it.id, it.title, it.status)
+    };
+    output::section("Subtasks", &task.subtasks.iter().flatten().map(subtask).collect::<String>());
     for comment in &body.comments {
         output::section(&format!("{}, {}", comment.author, comment.timestamp), &comment.text);
     }
