@@ -20,10 +20,10 @@ enum Task {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
     },
-    /// Measure sessions against tmux, and states and the web app against baselines, in the same run
+    /// Measure sessions against tmux, and states, the vault and the web app against baselines, in the same run
     Bench {
         /// Only this part
-        #[arg(value_parser = ["sessions", "status", "web"])]
+        #[arg(value_parser = ["sessions", "status", "vault", "web"])]
         part: Option<String>,
     },
     /// Write the web app's API types and the reference of MCP tools again
@@ -38,7 +38,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { filters } => test::run(&filters),
         Task::Bench { part } => {
-            let wanted = ["sessions", "status", "web"]
+            let wanted = ["sessions", "status", "vault", "web"]
                 .into_iter()
                 .filter(|it| part.as_ref().is_none_or(|part| part == it));
             let measure = |part| if part == "web" { web::tool("bench", "release") } else { bench::run(part) };
@@ -48,6 +48,7 @@ fn main() -> Result<()> {
         Task::Schema => web::write_api_types(),
         Task::Screenshot => web::tool("screenshot", "debug"),
         Task::Measure { part, binary } if part == "status" => bench::status::measure(&binary),
+        Task::Measure { part, binary } if part == "vault" => bench::vault::measure(&binary),
         Task::Measure { binary, .. } => bench::sessions::measure(&binary),
     }
 }

@@ -27,7 +27,7 @@ mod typing;
 
 use agentboard_config::{AgentSettings, Settings};
 use agentboard_model::{
-    Ability, Driver, Error, Result, SHELL,
+    Ability, Driver, Error, Permissions, Result, SHELL,
     todo::{self, Named},
 };
 use cli::Cli;
@@ -132,9 +132,10 @@ impl Agent {
         }
     }
 
-    /// We can have it ask before it edits or runs anything.
+    /// We can have it ask before it edits or runs anything or, for the user's own agent, they say that it does.
     pub fn can_be_made_to_ask(&self) -> bool {
         self.manifest().ask.is_some()
+            || (!self.is_built_in() && self.settings.permissions == Some(Permissions::Ask))
     }
 
     fn takes_servers_over_acp(&self) -> bool {
@@ -153,6 +154,10 @@ impl Agent {
     fn cli(&self) -> Option<&'static dyn Cli> {
         self.built_in?.cli.filter(|_| self.driver == Driver::Hooks)
     }
+}
+
+pub fn is_built_in(name: &str) -> bool {
+    built_in(name).is_some()
 }
 
 /// Whether a variable marks its holder as running inside an agent's session.

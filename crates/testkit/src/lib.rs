@@ -5,6 +5,7 @@
 
 mod agents;
 mod gate;
+mod mcp;
 pub mod model;
 pub mod postgres;
 mod recording;
@@ -15,6 +16,7 @@ use std::{path::PathBuf, time::Duration};
 
 pub use agents::RealAgent;
 pub use gate::Gate;
+pub use mcp::Mcp;
 pub use terminal::Terminal;
 pub use world::{Outcome, World};
 

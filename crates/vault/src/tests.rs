@@ -1,4 +1,4 @@
-use agentboard_model::{Comment, Model, TaskChange, TaskOptions, Time};
+use agentboard_model::{Comment, Model, TaskChange, TaskFields, TaskOptions, Time};
 use proptest::prelude::*;
 
 use super::*;
@@ -23,6 +23,10 @@ fn fields(title: &str) -> TaskFields {
     TaskFields { title: title.into(), ..task::parse(&shop(), &"SHOP-1".into(), &text).unwrap().fields }
 }
 
+fn draft(fields: TaskFields) -> Draft<'static> {
+    Draft { fields, order: None, description: "", author: "human" }
+}
+
 fn vault() -> (tempfile::TempDir, Vault) {
     let dir = tempfile::tempdir().unwrap();
     let vault = Vault::open(dir.path()).unwrap();
@@ -36,9 +40,9 @@ fn edit(status: &str, comment: &str) -> Edit {
         at: LATER,
         author: "agent".into(),
         status: Some(status.into()),
-        fields: TaskChange { blocked: Some(true), ..TaskChange::default() },
+        blocked: Some(true),
         comments,
-        description: None,
+        ..Edit::default()
     }
 }
 
@@ -101,7 +105,7 @@ Status changed: backlog → todo
 fn an_edit_leaves_what_a_person_added_as_it_was() {
     let by_hand = "\u{feff}---\r\n# mine\r\ntitle:   \"no\"\r\nstatus: Backlog # soon\r\nmine: [1,  2]\r\n\
                    updated: 2026-01-01\r\nblocked: false\r\n---\r\nIntro\r\n\r\n## Comments\r\n";
-    let text = edited(by_hand, &Edit { fields: TaskChange::default(), ..edit("todo", "Hi") });
+    let text = edited(by_hand, &Edit { blocked: None, ..edit("todo", "Hi") });
     let expected = "\u{feff}---\r\n# mine\r\ntitle:   \"no\"\r\nstatus: todo # soon\r\nmine: [1,  2]\r\n\
                     updated: '2026-12-31T00:01:00.000Z'\r\nblocked: false\r\n---\r\nIntro\r\n\r\n## Comments\r\n\
                     ### 2026-12-31T00:01:00.000Z — human\r\nHi\r\n\r\n## Activity\r\n\
@@ -121,7 +125,7 @@ fn fields_are_changed_added_and_removed_in_place_however_they_were_written() {
         options: Some(options),
         ..TaskChange::default()
     };
-    let description = Some(Description { text: "One\nTwo".into(), summary: "Clearer.".into() });
+    let description = Some(Revision { text: "One\nTwo".into(), summary: "Clearer.".into() });
     let change = Edit { at: LATER, author: "human".into(), fields, description, ..Edit::default() };
     let text = edited(by_hand, &change);
     let (head, body) = text.rsplit_once("---\r\n").unwrap();
@@ -165,7 +169,7 @@ fn legacy_russian_markers_are_read() {
 #[test]
 fn a_damaged_file_is_named_with_its_line_while_the_others_load() {
     let (dir, vault) = vault();
-    vault.create_task(&shop(), 0, fields("fine"), "", "human").unwrap();
+    vault.create_task(&shop(), 0, draft(fields("fine"))).unwrap();
     let tasks = dir.path().join("projects/shop/tasks");
     fs::write(tasks.join("SHOP-2.md"), "---\ntitle: x\norder: soon\n---\n").unwrap();
     fs::write(tasks.join(".SHOP-1.md.swp"), [0xff]).unwrap();
@@ -182,7 +186,7 @@ fn an_edit_that_keeps_a_files_size_and_time_is_still_listed_at_once() {
     for title in ["one", "two", "one"] {
         fs::write(&path, format!("---\ntitle: {title}\n---\n")).unwrap();
         fs::File::open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-        assert_eq!(vault.tasks(&shop()).unwrap().items[0].title, title);
+        assert_eq!(vault.tasks(&shop()).unwrap().items[0].fields.title, title);
     }
 }
 
@@ -191,10 +195,11 @@ fn writers_at_the_same_moment_get_numbers_of_their_own() {
     let (_dir, vault) = vault();
     std::thread::scope(|scope| {
         for _ in 0..8 {
-            scope.spawn(|| vault.create_task(&shop(), 4, fields("x"), "", "human").unwrap());
+            scope.spawn(|| vault.create_task(&shop(), 4, draft(fields("x"))).unwrap());
         }
     });
-    let numbers: Vec<u64> = vault.task_ids("shop").unwrap().iter().map(|id| id.parts().unwrap().1).collect();
+    let numbers: Vec<u64> =
+        vault.tasks(&shop()).unwrap().items.iter().map(|it| it.fields.id.number()).collect();
     assert_eq!(numbers, (5..=12).collect::<Vec<_>>());
 }
 
@@ -205,12 +210,110 @@ fn a_project_reads_back_and_is_never_overwritten() {
     assert_eq!(vault.projects().unwrap().items, [shop()]);
 }
 
+#[test]
+fn a_file_as_people_keep_it_reads_like_a_clean_one() {
+    let read = |text: &str| task::parse(&shop(), &"SHOP-1".into(), text);
+    let clean = "---\ntitle: x\nstatus: in_progress\nassignee: human\nblockedBy:\n  - SHOP-2\nlabels: [a, '7']\n\
+                 created: '2026-01-02T00:00:00.000Z'\n---\n## Description\nOne\nTwo\n\n## Comments\n";
+    for kept in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        clean.replace("'2026-01-02T00:00:00.000Z'", "2026-01-02"),
+        clean.replace("in_progress", "In Progress").replace("human", "Human"),
+        clean.replace("\n  - SHOP-2", " shop-2").replace("[a, '7']", "a, 7"),
+        clean.replace("'7'", "7").replace("## Description\n", "").replace("## Comments\n", ""),
+    ] {
+        assert_eq!(read(&kept), read(clean), "{kept}");
+    }
+    let unmerged = clean.replace("One\n", "<<<<<<< HEAD\nOne\n=======\nUno\n>>>>>>> theirs\n");
+    assert_eq!(read(&unmerged).unwrap_err(), "it has merge conflict markers, from line 11");
+}
+
+#[test]
+fn a_parents_list_of_subtasks_follows_them_and_keeps_what_a_person_wrote_there() {
+    let (dir, vault) = vault();
+    let path = dir.path().join("projects/shop/tasks/SHOP-1.md");
+    let by_hand = "---\r\ntitle: Parent\r\n---\r\n## Subtasks\r\nAsk first.\r\n";
+    fs::write(&path, by_hand).unwrap();
+    let child = TaskFields { parent: Some("SHOP-1".into()), ..fields("Child") };
+    let id = vault.create_task(&shop(), 0, draft(child)).unwrap().fields.id;
+    vault.edit_task(&shop(), &id, |_| Ok(edit("done", "Seen"))).unwrap();
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        by_hand.replace("Ask", "- [x] SHOP-2 — Child (done)\r\nAsk")
+    );
+    let fields = TaskChange { parent: Some(None), ..TaskChange::default() };
+    vault.edit_task(&shop(), &id, |_| Ok(Edit { fields, ..Edit::default() })).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), by_hand);
+}
+
+fn note_edit(text: &str) -> NoteEdit {
+    let body = Revision { text: text.into(), summary: "Quotes Note text at this point: too.".into() };
+    NoteEdit {
+        at: LATER,
+        author: "agent".into(),
+        title: None,
+        body,
+        sources: vec!["SHOP-1".into()],
+        previous: None,
+    }
+}
+
+#[test]
+fn a_note_keeps_stray_keys_and_text_typed_into_its_file_and_is_marked_used_once_a_day() {
+    let (dir, vault) = vault();
+    let path = dir.path().join("projects/shop/memory/zones.md");
+    fs::create_dir(path.parent().unwrap()).unwrap();
+    fs::write(&path, "---\ntitle: Zones\nbody: |-\n  Stale\n\n  version: 9\n---\nTyped\n").unwrap();
+    let (note, is_new) = vault.save_note("shop", "zones", &note_edit("## Description\nNew")).unwrap();
+    let history: Vec<_> = note.history.iter().map(|it| (it.version, it.description.as_str())).collect();
+    assert_eq!((history, is_new), (vec![(3, "## Description\nNew"), (2, "Typed")], false));
+    assert!(
+        fs::read_to_string(&path)
+            .unwrap()
+            .starts_with("---\ntitle: Zones\nbody: |-\n  Stale\n\n  version: 9\n")
+    );
+
+    let hours = |count: u64| LATER + std::time::Duration::from_secs(count * 3600);
+    for (now, last_used) in [(hours(1), LATER), (hours(25), hours(25)), (hours(26), hours(25))] {
+        vault.note_use("shop", &vault.note("shop", "zones").unwrap().unwrap(), now);
+        assert_eq!(vault.note("shop", "zones").unwrap().unwrap().last_used, last_used);
+    }
+}
+
+/// A task's file, in any of the ways in which people and programs write one.
+fn kept_file() -> impl Strategy<Value = String> {
+    let keys = vec![
+        "status:   Todo   # soon",
+        "labels: [a,  b]",
+        "blockedBy:\n- SHOP-9",
+        "created: 2026-01-01",
+        "'order': 1.50",
+        "# a remark",
+        "mine:\n  status: x\n  list: [1, 2]",
+        "notes: |\n  labels: no\n\n  more",
+    ];
+    let keys = prop::sample::subsequence(keys, 0..=8).prop_shuffle();
+    (keys, markdown(), markdown(), any::<[bool; 2]>()).prop_map(|(keys, intro, description, [crlf, mark])| {
+        let keys: String = keys.iter().map(|key| format!("{key}\n")).collect();
+        let text = format!("---\ntitle: \"A task\"\n{keys}---\n{intro}\n## Description\n{description}")
+            .replace("<<<", "");
+        format!(
+            "{}{}",
+            if mark { "\u{feff}" } else { "" },
+            if crlf { text.replace('\n', "\r\n") } else { text }
+        )
+    })
+}
+
 fn markdown() -> impl Strategy<Value = String> {
     let line = prop::sample::select(vec![
         "## Comments",
         "\\## Activity",
         "### 2026-01-01 — me",
         "### v3 — x",
+        "## History",
+        "<<<<<<< HEAD",
+        "Note text at this point:",
         "```",
         "  ````rust",
         "\\```",
@@ -244,11 +347,50 @@ proptest! {
     #[test]
     fn any_new_title_and_description_read_back_whole_beside_the_old(title in any::<String>(), old in markdown(), new in markdown()) {
         prop_assume!(old != new);
-        let description = Some(Description { text: new.clone(), summary: "Why.".into() });
+        let description = Some(Revision { text: new.clone(), summary: "Why.".into() });
         let change = Edit { fields: TaskChange { title: Some(title.clone()), ..TaskChange::default() }, description, ..edit("done", "Seen") };
         let text = edited(&task::render(&fields("x"), &old, "human"), &change);
         let file = task::parse(&shop(), &"SHOP-1".into(), &text).unwrap();
         prop_assert_eq!((file.fields.title, &file.body.description, file.body.comments.len()), (title, &new, 1));
         prop_assert_eq!(file.body.updates.into_iter().map(|it| it.description).collect::<Vec<_>>(), [new, old]);
+    }
+
+    #[test]
+    fn writing_back_what_was_read_changes_no_byte(text in kept_file()) {
+        let TaskFile { fields, body } = task::parse(&shop(), &"SHOP-1".into(), &text).unwrap();
+        let change = TaskChange {
+            title: Some(fields.title),
+            priority: Some(fields.priority),
+            labels: Some(fields.labels),
+            order: Some(fields.order),
+            assignee: Some(fields.assignee),
+            blocked_by: Some(fields.blocked_by),
+            parent: Some(fields.parent),
+            archived: Some(fields.archived),
+            options: Some(fields.options),
+        };
+        let description = Some(Revision { text: body.description, summary: "The same.".into() });
+        let (status, blocked, comments) = (Some(fields.status), Some(fields.blocked), body.comments);
+        let same = Edit { at: LATER, status, blocked, fields: change, description, comments, ..Edit::default() };
+        prop_assert_eq!(edited(&text, &same), text);
+    }
+
+    #[test]
+    fn a_new_label_only_adds_lines_beside_replacing_the_old_ones(text in kept_file()) {
+        let fields = TaskChange { labels: Some(vec!["c".into()]), ..TaskChange::default() };
+        let after = edited(&text, &Edit { at: LATER, author: "human".into(), fields, ..Edit::default() });
+        let mut lines = after.split_inclusive('\n');
+        for line in text.split_inclusive('\n').filter(|line| !line.starts_with("labels") && !line.trim().is_empty()) {
+            prop_assert!(lines.any(|kept| kept.starts_with(line)), "{line:?} is not in {after}");
+        }
+    }
+
+    #[test]
+    fn each_version_of_a_note_reads_back_whole(texts in prop::collection::vec(markdown(), 1..3)) {
+        let (_dir, vault) = vault();
+        let saved = texts.iter().fold(Default::default(), |_, text| vault.save_note("shop", "a", &note_edit(text)).unwrap().0);
+        prop_assert_eq!((Some(&saved.body), saved.sources.len()), (texts.last(), 1));
+        prop_assert_eq!(&saved.history[0].summary, &note_edit("").body.summary);
+        prop_assert_eq!(saved.history.into_iter().rev().map(|it| it.description).collect::<Vec<_>>(), texts);
     }
 }

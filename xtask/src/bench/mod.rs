@@ -2,6 +2,7 @@
 
 pub mod sessions;
 pub mod status;
+pub mod vault;
 
 use std::process::Command;
 

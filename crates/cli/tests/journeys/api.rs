@@ -107,6 +107,9 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "comments" | "messages" | "follow-up" => json!({"text": "x"}),
             "clones" => json!({"url": "x", "parent": "/"}),
             "description" => json!({"description": "x"}),
+            "completions" => json!({"summary": "x"}),
+            "status" => json!({"status": "done"}),
+            "blocked" => json!({"blocked": true}),
             "keys" => json!({"keys": []}),
             "review" => json!({"to": "x"}),
             "move" if path.contains("tasks") => json!({"status": "done"}),
@@ -139,6 +142,7 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
 fn an_agents_token_adds_and_comments_but_cannot_merge_approve_or_open_a_shell() {
     let world = shop(&[]);
     world.configure("[agents.unlike]\ncommand = ['sh']");
+    world.ok(&["project", "add", ".", "--permissions", "ask"]);
     world.ready("touch a");
     let commands = [
         "add true",
@@ -153,11 +157,16 @@ fn an_agents_token_adds_and_comments_but_cannot_merge_approve_or_open_a_shell() 
         &format!("session read {}", world.start("shell", &[])),
         "token create mine",
         "project add . --check true",
+        "task accept SHOP-1",
+        "task archive SHOP-2",
+        "bin empty --yes",
+        "ground-rules --clear",
+        "agent connect claude",
     ];
     let tries = commands.map(|command| format!("agentboard {command}; echo $? >> ~/codes"));
     world.write("tries", &format!("echo $AGENTBOARD_TOKEN > ~/agents-token\n{}", tries.join("\n")));
     world.ready("sh ~/tries");
-    assert_eq!(world.read("codes").replace('\n', ""), "001111111111");
+    assert_eq!(world.read("codes").replace('\n', ""), format!("00{}", "1".repeat(15)));
     assert_eq!(world.task("SHOP-1")["comments"][1]["author"], "agent");
     assert_eq!(
         status(request(&world, Method::GET, "/api/sessions").bearer_auth(world.read("agents-token").trim())),

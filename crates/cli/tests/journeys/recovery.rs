@@ -127,7 +127,7 @@ fn three_sessions_keep_their_processes_and_screens_through_a_kill_and_an_upgrade
     world.kill_daemon();
     world.sh("cp ~/bin/agentboard ~/newer; ~/newer daemon start; rm ~/newer");
     assert_eq!(shells.each_ref().map(state), before);
-    assert_eq!(world.sh("ls ~/.agentboard/bin | wc -l"), "2", "the old build is still in use");
+    assert_eq!(world.sh("ls ~/.agentboard/bin | grep -cv current"), "2", "the old build is still in use");
     world.ok(&["session", "send", &shells[2], "echo still $WORD", "--wait"]);
     assert_has(world.ok(&["session", "read", &shells[2]]), &["still three"]);
 }

@@ -108,3 +108,9 @@ impl Board for World {
         stat.is_ok_and(|stat| !stat.contains(") Z "))
     }
 }
+
+/// One field of each item, as text.
+#[track_caller]
+pub fn each(list: &Value, field: &str) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| text(&item[field])).collect()
+}

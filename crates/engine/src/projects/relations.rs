@@ -1,6 +1,9 @@
 //! Parents and prerequisites, which must exist and make no loop.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use agentboard_model::{Error, ProjectFile, Result, TaskId};
 use agentboard_vault::IndexedTask;
@@ -80,11 +83,11 @@ impl Projects {
                     path.join(" waits for ")
                 ))
                 .hint("Take one of them out of the other's blockedBy."));
-            } else if !waiter.contains_key(&reached) {
+            } else if let Entry::Vacant(unseen) = waiter.entry(reached.clone()) {
+                unseen.insert(from);
                 let further =
                     self.indexed(&projects, &reached).map(|(_, task)| task.fields.blocked_by.clone());
                 next.extend(further.into_iter().flatten().map(|it| (it, reached.clone())));
-                waiter.insert(reached, from);
             }
         }
         Ok(())

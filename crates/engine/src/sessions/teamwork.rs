@@ -1,6 +1,6 @@
 //! Sessions that agents have started: what they may do, and what their parents hear of them.
 
-use agentboard_agents::Agent;
+use agentboard_agents::{Agent, is_built_in};
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
     Error, ErrorKind, Message, MessageId, Permissions, Result, SHELL, SessionId, State, Time, Token,
@@ -32,7 +32,9 @@ pub fn ceiling(caller: &Token, parent: Option<&SessionRecord>, agent: &Agent) ->
         Some(parent) => parent.agent == agent.name,
         None => caller.outsider.as_ref().is_some_and(|name| name.starts_with(&agent.name)),
     };
-    if is_own_kind || (own == Permissions::Own && !agent.is_built_in()) {
+    // We limit neither the user's own agents, nor one that they have opened by hand.
+    let is_unlimited = own == Permissions::Own && parent.is_none_or(|parent| !is_built_in(&parent.agent));
+    if is_own_kind || (is_unlimited && !agent.is_built_in()) {
         Ok(own)
     } else if agent.can_be_made_to_ask() {
         Ok(Permissions::Ask)

@@ -76,6 +76,13 @@ pub enum Command {
         #[arg(long, value_name = "SECONDS", value_parser = seconds)]
         timeout: Option<f64>,
     },
+    /// Wait for the end of its turn; exit 1 if that failed
+    Wait {
+        id: SessionId,
+        /// Give up with exit 124 after this long
+        #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+        timeout: Option<f64>,
+    },
     /// Answer its agent's questions
     Answer {
         id: SessionId,
@@ -187,6 +194,7 @@ impl Command {
             Self::Send { id, text, wait, timeout } => {
                 send::send(&mut client, context, &id, text_or_stdin(text)?, wait, timeout)?
             }
+            Self::Wait { id, timeout } => send::wait(&mut client, context, &id, timeout)?,
             Self::Attach { id } => watch(&client, &id)?,
         }
         Ok(())

@@ -1,8 +1,11 @@
-//! Saying something to a session's agent.
+//! Saying something to a session's agent, and waiting for it.
+
+use std::time::Instant;
 
 use agentboard_client::Client;
 use agentboard_model::{
-    Change, Error, ErrorKind, MessageState, Question, Replies, Reply, Result, SessionId, text::counted,
+    Change, Error, ErrorKind, MessageState, Question, Replies, Reply, Result, Session, SessionId,
+    text::counted,
 };
 
 use crate::{
@@ -19,15 +22,18 @@ pub fn send(
     timeout: Option<f64>,
 ) -> Result<()> {
     let deadline = deadline(timeout.or((!wait).then_some(120.0)));
-    let concerns_it = |change: &Change| matches!(change, Change::Session { session, .. } | Change::Message { session, .. } if session == id);
     let (mut message, progress) = (client.send_message(id, text)?, Progress::new("Sending."));
-    client.watch(deadline, concerns_it, |client| {
-        message = client.message(id, &message.id)?;
-        if message.state == MessageState::Queued {
-            progress.explain(&message.reason);
-        }
-        Ok((!message.state.is_pending()).then_some(()))
-    })?;
+    client.watch(
+        deadline,
+        |change| concerns(id, change),
+        |client| {
+            message = client.message(id, &message.id)?;
+            if message.state == MessageState::Queued {
+                progress.explain(&message.reason);
+            }
+            Ok((!message.state.is_pending()).then_some(()))
+        },
+    )?;
     match message.state {
         MessageState::Delivered => {}
         MessageState::Unconfirmed => {
@@ -45,18 +51,44 @@ pub fn send(
         }
     }
     if wait {
-        let ended = client.watch(deadline, concerns_it, |client| {
-            let session = client.session(id)?;
-            progress.set(&session.reason);
-            Ok(session.at_rest.then_some(()))
-        })?;
-        ended.ok_or_else(|| {
+        at_rest(client, id, deadline, &progress)?.ok_or_else(|| {
             Error::new(ErrorKind::TimedOut, "The message was delivered, but the turn has not ended yet.")
         })?;
     }
     drop(progress);
     context.show(&message, |message| output::say(&message.reason));
     Ok(())
+}
+
+pub fn wait(client: &mut Client, context: &Context, id: &SessionId, timeout: Option<f64>) -> Result<()> {
+    let session = at_rest(client, id, deadline(timeout), &Progress::new(id.as_str()))?;
+    let session = session.ok_or_else(|| Error::new(ErrorKind::TimedOut, "Its turn has not ended yet."))?;
+    if session.failed {
+        return Err(Error::failed(session.reason));
+    }
+    context.show(&session, |session| output::say(&session.reason));
+    Ok(())
+}
+
+fn at_rest(
+    client: &mut Client,
+    id: &SessionId,
+    deadline: Option<Instant>,
+    progress: &Progress,
+) -> Result<Option<Session>> {
+    client.watch(
+        deadline,
+        |change| concerns(id, change),
+        |client| {
+            let session = client.session(id)?;
+            progress.set(&session.reason);
+            Ok(session.at_rest.then_some(session))
+        },
+    )
+}
+
+fn concerns(id: &SessionId, change: &Change) -> bool {
+    matches!(change, Change::Session { session, .. } | Change::Message { session, .. } if session == id)
 }
 
 pub fn answer(client: &Client, context: &Context, id: &SessionId, answers: Vec<String>) -> Result<()> {

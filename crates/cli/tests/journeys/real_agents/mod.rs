@@ -16,6 +16,7 @@ macro_rules! with_clis {
     };
 }
 
+mod board;
 mod messages;
 mod requests;
 mod runs;
