@@ -6,9 +6,10 @@ mod terminal;
 mod vault;
 mod watch;
 
-use std::time::Duration;
+use std::{fs::File, path::PathBuf, time::Duration};
 
-use agentboard_model::{AGENT_HEADER, Error, Result, TOTAL_HEADER, WARNING_HEADER};
+use agentboard_config::Home;
+use agentboard_model::{AGENT_HEADER, Error, Result, TOTAL_HEADER, Token, WARNING_HEADER};
 pub use calls::TaskAction;
 pub use connect::variable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
@@ -63,6 +64,13 @@ impl Client {
     #[must_use]
     pub fn for_agent(self, name: &str) -> Self {
         Self { agent: Some(agentboard_model::text::slug(name)), ..self }
+    }
+
+    /// While the file is kept, the daemon can tell that its agent still runs. Without it, claims end more slowly.
+    pub fn show_presence(&self) -> Option<(File, PathBuf)> {
+        let path = Home::locate().ok()?.presence(&Token::default().lent_to(self.agent.as_ref()?).holder());
+        let file = File::create(&path).ok()?;
+        file.lock().ok().map(|()| (file, path))
     }
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {

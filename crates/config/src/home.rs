@@ -99,6 +99,11 @@ impl Home {
         self.0.join("locks")
     }
 
+    /// Locked for as long as this agent, which is outside our sessions, runs.
+    pub fn presence(&self, holder: &str) -> PathBuf {
+        self.locks().join(format!("{}.presence", agentboard_model::text::slug(holder)))
+    }
+
     pub fn sockets(&self) -> PathBuf {
         self.0.join("sockets")
     }

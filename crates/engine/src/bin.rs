@@ -2,11 +2,12 @@
 
 use agentboard_journal::RunRecord;
 use agentboard_model::{
-    Binned, Change, Deed, Error, Kind, LogEntry, Result, Scope, TaskId, Time, Token, note_id, text::listed,
+    Binned, Change, Deed, Error, Kind, LogEntry, ProjectFile, Result, Scope, TaskId, Time, Token, note_id,
+    text::listed,
 };
 use tokio::task::block_in_place;
 
-use crate::{Events, Projects, Runs, TaskAddress, Templates, notes::no_note, projects::Located};
+use crate::{Events, Projects, Runs, TaskAddress, Templates, notes::no_note, projects::Located, tasks};
 
 pub struct Bin {
     pub(crate) events: Events,
@@ -28,6 +29,7 @@ impl Bin {
         self.projects.vault.note_change(&project.slug, None);
         let subtasks =
             block_in_place(|| self.projects.vault.with_index(&project, |index| index.descendants(id)))?;
+        self.refuse_claimed(caller, &project, |task| task == id || subtasks.contains(task))?;
         self.end_runs(caller, &project.slug, |task| task == id || subtasks.contains(task)).await?;
         let task = binned(caller, Kind::Task, id.as_str(), &file.fields.title, Some(&project.slug));
         self.delete(caller, Binned { subtasks, ..task }).await
@@ -36,6 +38,7 @@ impl Bin {
     /// Its repository is not touched, and its settings wait for it.
     pub async fn delete_project(&self, caller: &Token, name: &str) -> Result<Binned> {
         let project = self.projects.find(name)?;
+        self.refuse_claimed(caller, &project, |_| true)?;
         self.end_runs(caller, &project.slug, |_| true).await?;
         self.delete(caller, binned(caller, Kind::Project, &project.slug, &project.name, Some(&project.slug)))
             .await
@@ -85,6 +88,18 @@ impl Bin {
             Error::not_found(format!("The bin has no `{name}`."))
                 .hint("`agentboard bin list` shows what it has.")
         })
+    }
+
+    fn refuse_claimed(
+        &self,
+        caller: &Token,
+        project: &ProjectFile,
+        is_going: impl Fn(&TaskId) -> bool,
+    ) -> Result<()> {
+        let tasks = block_in_place(|| self.projects.vault.tasks(project))?.items;
+        let mut claimed =
+            tasks.iter().map(|task| &task.fields).filter(|it| it.claimed_by.is_some() && is_going(&it.id));
+        claimed.try_for_each(|task| tasks::refuse_claimed(caller, task))
     }
 
     /// Nothing may run, or hold work, out of sight. A run that has not begun is only stopped.

@@ -82,7 +82,6 @@ pub struct Engine {
     pub folders: Folders,
     pub sign_ins: SignIns,
     pub screens: Screens,
-    _watcher: watcher::Watcher,
 }
 
 impl Engine {
@@ -147,7 +146,7 @@ impl Engine {
             sessions: sessions.clone(),
             queue: queue.clone(),
         };
-        let _watcher = watcher::watch(&machine.home, &vault, events.clone());
+        watcher::watch(&machine.home, &vault, events.clone());
 
         sessions.resume().await?;
         machine.tidy();
@@ -185,7 +184,6 @@ impl Engine {
             folders,
             sign_ins,
             screens,
-            _watcher,
         })
     }
 }

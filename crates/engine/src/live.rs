@@ -2,9 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use agentboard_model::{
-    Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, Token,
-};
+use agentboard_model::{Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName};
 use tokio::sync::broadcast::{
     Receiver,
     error::{RecvError, TryRecvError},
@@ -28,7 +26,6 @@ pub struct Screens {
 /// One screen's way through the changes.
 pub struct Feed {
     screens: Screens,
-    caller: Token,
     changes: Receiver<Change>,
     previews: Receiver<SessionId>,
     stale: Stale,
@@ -51,10 +48,10 @@ struct Stale {
 }
 
 impl Screens {
-    pub fn feed(&self, caller: Token) -> Feed {
+    pub fn feed(&self) -> Feed {
         let (changes, previews) = (self.events.subscribe(), self.sessions.previews.subscribe());
         let stale = Stale { everything: true, ..Stale::default() };
-        Feed { screens: self.clone(), caller, changes, previews, stale, damaged: Vec::new() }
+        Feed { screens: self.clone(), changes, previews, stale, damaged: Vec::new() }
     }
 }
 
@@ -102,9 +99,7 @@ impl Feed {
         };
         for record in sessions.listed().await? {
             live.sessions.push(sessions.view(&record).await?);
-            live.previews.extend(
-                Sessions::may_read(&self.caller, &record).ok().map(|()| sessions.previews.of(&record)),
-            );
+            live.previews.push(sessions.previews.of(&record));
         }
         Ok(live)
     }
@@ -145,9 +140,7 @@ impl Feed {
             if stale.sessions.contains(id) {
                 live.sessions.push(sessions.view(&record).await?);
             }
-            live.previews.extend(
-                Sessions::may_read(&self.caller, &record).ok().map(|()| sessions.previews.of(&record)),
-            );
+            live.previews.push(sessions.previews.of(&record));
         }
         if stale.approvals {
             live.approvals = Some(sessions.approvals().await?);

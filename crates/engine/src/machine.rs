@@ -5,8 +5,8 @@ use std::{fs, path::PathBuf, sync::Arc};
 use agentboard_agents::{Agent, Surroundings, local};
 use agentboard_config::{ConfigFile, Home, Settings};
 use agentboard_git::Git;
-use agentboard_model::{Context, Error, ModelServer, Result};
-use agentboard_os::{environment::Environment, files, process, socket};
+use agentboard_model::{CLAIM_LEASE, Context, Error, ModelServer, Result};
+use agentboard_os::{environment::Environment, files, lock, process, socket};
 use agentboard_terminal::{Holder, Spec};
 use tokio::sync::OnceCell;
 
@@ -125,6 +125,15 @@ impl Machine {
         for folder in builds.chain(entries(self.home.locks()).filter(|path| path.is_dir())) {
             let _ = fs::remove_dir_all(folder);
         }
+        // That of an agent which was killed is of use only while its claims could last.
+        let is_spent = |path: &PathBuf| {
+            let is_old =
+                |file: &fs::File| Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()? > CLAIM_LEASE);
+            fs::File::open(path).is_ok_and(|file| is_old(&file) == Some(true) && !lock::is_held(&file))
+        };
+        let presences =
+            entries(self.home.locks()).filter(|path| path.extension().is_some_and(|it| it == "presence"));
+        presences.filter(is_spent).for_each(|path| drop(fs::remove_file(path)));
     }
 }
 

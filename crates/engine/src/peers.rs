@@ -6,7 +6,7 @@ use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
 use agentboard_model::{
     Error, ErrorKind, MAX_PEER_MESSAGE_CHARS, Message, Model, NewChild, NewSession, Peer, PeerOutput,
-    Permissions, Result, SHELL, Token, prompt,
+    Permissions, Result, SHELL, SessionId, Time, Token, prompt,
     text::{counted, listed, one_line},
 };
 use tokio::sync::Mutex;
@@ -69,9 +69,7 @@ impl Peers {
             );
         }
         let (settings, depth) = (self.machine.settings(), own.as_ref().map_or(0, |own| own.depth) + 1);
-        let live = self.sessions.live().await?;
-        let children: Vec<_> =
-            live.iter().filter(|it| it.depth > 0 && it.parent == caller.session).map(|it| &it.id).collect();
+        let children = self.running_children(caller).await?;
         if depth > settings.teamwork.depth {
             let levels = counted(settings.teamwork.depth as usize, "level");
             return Err(forbidden(format!("Agents may start others to a depth of {levels}."))
@@ -112,6 +110,24 @@ impl Peers {
         Ok(self.view(caller, &self.sessions.current(&child.id).await?.record))
     }
 
+    /// No tool stops a child, so at the limit those that have long been idle and unwatched make room.
+    async fn running_children(&self, caller: &Token) -> Result<Vec<SessionId>> {
+        let (settings, mut children) = (self.machine.settings(), self.sessions.live().await?);
+        children.retain(|it| it.depth > 0 && it.parent == caller.session);
+        let is_left = |child: &SessionRecord| {
+            let since = child.unwatched_since.map(|unwatched| unwatched.max(child.since));
+            child.at_rest
+                && !child.owes_parent
+                && since.is_some_and(|it| it + settings.queue.idle_seconds.get() < Time::now())
+        };
+        if let Some(left) =
+            children.iter().position(is_left).filter(|_| children.len() >= settings.teamwork.children)
+        {
+            self.sessions.stop(&children.remove(left).id).await?;
+        }
+        Ok(children.into_iter().map(|child| child.id).collect())
+    }
+
     /// The caller's session, unless that may only read.
     async fn acting(&self, caller: &Token) -> Result<Option<SessionRecord>> {
         let own = self.sessions.of_caller(caller).await?;
@@ -126,11 +142,17 @@ impl Peers {
     async fn find(&self, caller: &Token, name: &str) -> Result<SessionRecord> {
         let (all, name) = (self.sessions.listed().await?, name.trim().to_lowercase());
         let kind = Agent::find(&name, &self.machine.settings()).map_or(name.clone(), |agent| agent.name);
+        // Lower is closer.
         let closeness = |record: &SessionRecord| {
-            let is_named = record.title.to_lowercase() == name || record.task == Some(name.as_str().into());
-            let how =
-                [record.id.as_str() == name, is_named, record.agent == kind].iter().position(|is| *is)?;
-            Some((how > 0, !record.is_live(), how, caller.session.as_ref() == Some(&record.id)))
+            let by_id = record.id.as_str() == name;
+            let by_name = record.title.to_lowercase() == name || record.task == Some(name.as_str().into());
+            let is_own = caller.session.as_ref() == Some(&record.id);
+            (by_id || by_name || record.agent == kind).then_some([
+                !by_id,
+                !record.is_live(),
+                !by_name,
+                is_own,
+            ])
         };
         let best = all.iter().filter_map(closeness).min();
         let mut found: Vec<_> =

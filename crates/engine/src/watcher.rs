@@ -6,8 +6,8 @@ use std::{path::Path, time::Duration};
 use agentboard_config::Home;
 use agentboard_model::{Change, TaskId};
 use agentboard_vault::Vault;
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
-use tokio::sync::mpsc;
+use notify::{EventKind, RecursiveMode, Watcher as _};
+use tokio::{sync::mpsc, task::block_in_place};
 
 use crate::Events;
 
@@ -17,20 +17,16 @@ const SETTLE: Duration = Duration::from_millis(100);
 /// Beyond this many tasks at once, one event stands for the rest.
 const MAX_NAMED: usize = 100;
 
-pub type Watcher = Option<RecommendedWatcher>;
-
-pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
+pub fn watch(home: &Home, vault: &Vault, events: Events) {
     let (sender, mut changes) = mpsc::unbounded_channel();
     let (config, watched) = (home.config(), vault.clone());
     let linked = std::fs::canonicalize(&config).unwrap_or(config.clone());
-    let folders = [
-        (home.root().to_owned(), RecursiveMode::NonRecursive),
-        (vault.root().to_owned(), RecursiveMode::Recursive),
-    ];
-    let linked_folder = linked.parent().map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive));
+    // The vault's own folder may be replaced, which only the one above it sees.
+    let folders =
+        [Some(home.root()), linked.parent(), vault.root().parent()].map(|it| it.map(Path::to_owned));
     let on_event = move |event: notify::Result<notify::Event>| {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
-            watched.set_watched(true);
+            watched.set_watched(false);
             return drop(sender.send(Change::Vault));
         };
         for path in event.paths.iter().filter(|_| !matches!(event.kind, EventKind::Access(_))) {
@@ -39,18 +35,35 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
             } else if let Some(change) = change_in_vault(watched.root(), path) {
                 match &change {
                     Change::Task { project, task } => watched.note_change(project, Some(task)),
-                    Change::Vault => watched.set_watched(true),
+                    Change::Vault => watched.set_watched(false),
                     _ => {}
                 }
                 let _ = sender.send(change);
             }
         }
     };
+    let mut watcher = match notify::recommended_watcher(on_event) {
+        Ok(watcher) => watcher,
+        Err(error) => return unwatched(&error),
+    };
+    for folder in folders.iter().flatten() {
+        watcher.watch(folder, RecursiveMode::NonRecursive).unwrap_or_else(|error| unwatched(&error));
+    }
+    let vault = vault.clone();
+    let mut watch_vault = move || {
+        vault
+            .set_watched(watcher.watch(vault.root(), RecursiveMode::Recursive).inspect_err(unwatched).is_ok())
+    };
+    watch_vault();
     tokio::spawn(async move {
         let mut burst = Vec::new();
         while changes.recv_many(&mut burst, usize::MAX).await > 0 {
             tokio::time::sleep(SETTLE).await;
             burst.extend(std::iter::from_fn(|| changes.try_recv().ok()));
+            // A folder may have been replaced, or a link made to one.
+            if burst.contains(&Change::Vault) {
+                block_in_place(&mut watch_vault);
+            }
             let mut distinct = Vec::new();
             for change in burst.drain(..) {
                 let is_one_too_many = distinct.len() >= MAX_NAMED
@@ -63,20 +76,19 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) -> Watcher {
             events.announce_all(distinct).await;
         }
     });
-    let started = notify::recommended_watcher(on_event).and_then(|mut watcher| {
-        let mut folders = folders.into_iter().chain(linked_folder);
-        folders.try_for_each(|(folder, depth)| watcher.watch(&folder, depth)).map(|()| watcher)
-    });
-    vault.set_watched(started.is_ok());
-    started
-        .inspect_err(|error| tracing::warn!("Edited files will be noticed only at the next command: {error}"))
-        .ok()
+}
+
+fn unwatched(error: &notify::Error) {
+    tracing::warn!("Edited files will be noticed only at the next command: {error}");
 }
 
 /// None for a lock, an editor's scratch file, or anything else that we do not read.
 fn change_in_vault(root: &Path, path: &Path) -> Option<Change> {
     let parts: Vec<&str> = path.strip_prefix(root).ok()?.iter().filter_map(|part| part.to_str()).collect();
-    let stem = parts.last()?.strip_suffix(".md").filter(|stem| !stem.starts_with(['.', '#', '~']));
+    let stem = parts
+        .last()
+        .and_then(|name| name.strip_suffix(".md"))
+        .filter(|stem| !stem.starts_with(['.', '#', '~']));
     match parts[..] {
         ["projects", project, "tasks", _] => match TaskId::from(stem?) {
             task if task.parts().is_some() && stem == Some(task.as_str()) => {
@@ -87,7 +99,7 @@ fn change_in_vault(root: &Path, path: &Path) -> Option<Change> {
         ["projects", project, "memory", _] => {
             Some(Change::Note { project: project.into(), note: stem?.into() })
         }
-        ["projects"] | ["projects", _] | ["projects", _, "project.md" | "tasks" | "memory"] => {
+        [] | ["projects"] | ["projects", _] | ["projects", _, "project.md" | "tasks" | "memory"] => {
             Some(Change::Vault)
         }
         ["templates"] => Some(Change::Templates),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use agentboard_model::{
     ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Permissions, SHELL, Session,
     SessionId, Span, State, TaskId, Time,
-    marker::Marker,
+    marker::{self, Marker},
     status::{Ending, Heard, Turn},
 };
 use serde::{Deserialize, Serialize};
@@ -39,9 +39,11 @@ pub struct SessionRecord {
     pub depth: u32,
     /// Its parent has given it work, and has yet to hear how that ended.
     pub owes_parent: bool,
+    /// The sessions that its agent has messaged, and has not heard back from.
+    pub asked: Vec<SessionId>,
     /// Other agents may neither message it nor read it.
     pub private: bool,
-    /// What its agent has told us through a tool of how its work ends, and in which turn.
+    /// How the turn with this number counts, unless its last words say otherwise.
     pub declared: Option<(u64, Marker)>,
     /// Another session's conversation, of which its own starts as a copy.
     pub forks: Option<String>,
@@ -131,6 +133,13 @@ pub struct Ask {
 impl SessionRecord {
     pub fn order(&self) -> f64 {
         self.order.unwrap_or(self.created.millis() as f64)
+    }
+
+    /// How its agent says that its work ended, once a turn has: in its last words, or else through a tool.
+    pub fn outcome(&self) -> Option<Marker> {
+        let Turn::Ended(Ending::Said(words)) = &self.heard.turn else { return None };
+        let declared = self.declared.clone().filter(|(turn, _)| *turn == self.heard.turns);
+        marker::last(words).map(|(_, marker)| marker).or(declared.map(|(_, marker)| marker))
     }
 
     /// From other agents. A shell would run what it is sent.

@@ -31,7 +31,7 @@ struct ListNotes {
 
 impl Tool for ListNotes {
     const NAME: &str = "list_notes";
-    const EFFECT: Effect = Effect::Lists;
+    const EFFECT: Effect = Effect::Reads;
 
     fn call(self, board: &Client) -> Result<Answer> {
         let page = board.notes(Some(&self.project), self.offset, limit(self.limit.or(Some(200))))?;

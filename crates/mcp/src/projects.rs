@@ -24,7 +24,7 @@ struct ListProjects {}
 
 impl Tool for ListProjects {
     const NAME: &str = "list_projects";
-    const EFFECT: Effect = Effect::Lists;
+    const EFFECT: Effect = Effect::Reads;
 
     fn call(self, board: &Client) -> Result<Answer> {
         Answer::json(Value::from_iter(board.projects()?.into_iter().map(shown)))

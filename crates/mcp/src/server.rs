@@ -1,6 +1,12 @@
 //! The protocol, and the connection to the daemon.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{
+    cell::RefCell,
+    collections::HashSet,
+    fs::{self, File},
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use agentboard_client::{Client, variable};
 use agentboard_model::{Context, Error, Result, VERSION};
@@ -28,29 +34,37 @@ thread_local! {
     static WARNINGS: RefCell<Vec<String>> = RefCell::default();
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Server {
     tools: Arc<Vec<Entry>>,
     /// Tells this agent's claims from those of another of its kind.
     mark: String,
     board: Arc<Mutex<Option<Arc<Client>>>>,
+    presence: Arc<OnceLock<Option<(File, PathBuf)>>>,
+    /// The warnings that the agent has had.
+    told: Arc<Mutex<HashSet<String>>>,
 }
 
 /// Returns when the agent has gone. With `only_in_session` it has no tools unless that is one of our sessions'.
 pub fn serve(only_in_session: bool) -> Result<()> {
-    let in_session = variable("AGENTBOARD_SESSION").and(variable("AGENTBOARD_TOKEN")).is_some();
-    let tools = if only_in_session && !in_session { Vec::new() } else { crate::tools() };
-    let server = Server { tools: tools.into(), mark: agentboard_os::random_hex(2), board: Arc::default() };
+    let tools = if only_in_session && !is_in_session() { Vec::new() } else { crate::tools() };
+    let server = Server { tools: tools.into(), mark: agentboard_os::random_hex(3), ..Server::default() };
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().context("start the server")?;
     let served = runtime.block_on(server.clone().run());
     // It may be stuck reading its input.
     runtime.shutdown_background();
     // A session's claims last as long as the session.
-    if let Some(board) = server.board.lock().take().filter(|_| !in_session) {
-        let _ = board.release_claims();
+    let released =
+        server.board.lock().take().filter(|_| !is_in_session()).map(|board| board.release_claims());
+    if let (Some(Ok(())), Some(Some((_, path)))) = (released, server.presence.get()) {
+        let _ = fs::remove_file(path);
     }
     served
+}
+
+fn is_in_session() -> bool {
+    variable("AGENTBOARD_SESSION").and(variable("AGENTBOARD_TOKEN")).is_some()
 }
 
 impl Server {
@@ -84,16 +98,17 @@ impl Server {
             return Ok(board.clone());
         }
         let board = Client::connect(|warning| WARNINGS.with_borrow_mut(|all| all.push(warning)))?;
-        Ok(kept.insert(Arc::new(board.for_agent(&format!("{agent:.40} {}", self.mark)))).clone())
+        let board = board.for_agent(&format!("{agent:.40} {}", self.mark));
+        if !is_in_session() {
+            self.presence.get_or_init(|| board.show_presence());
+        }
+        Ok(kept.insert(Arc::new(board)).clone())
     }
 
     fn call(&self, tool: &Entry, arguments: Value, agent: &str) -> CallToolResult {
-        let answer = self.board(agent).and_then(|board| {
-            WARNINGS.take();
-            (tool.call)(arguments, &board)
-        });
+        let answer = self.board(agent).and_then(|board| (tool.call)(arguments, &board));
         let warnings =
-            WARNINGS.take().into_iter().filter(|_| tool.effect == Effect::Lists).take(MAX_WARNINGS);
+            WARNINGS.take().into_iter().filter(|it| self.told.lock().insert(it.clone())).take(MAX_WARNINGS);
         match answer {
             Ok(Answer(texts)) => {
                 CallToolResult::success(texts.into_iter().chain(warnings).map(ContentBlock::text).collect())
@@ -116,8 +131,7 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let described = |tool: &Entry| {
-            let hints =
-                ToolAnnotations::new().read_only(matches!(tool.effect, Effect::Lists | Effect::Reads));
+            let hints = ToolAnnotations::new().read_only(tool.effect == Effect::Reads);
             Tool::new(tool.name, tool.description.clone(), tool.schema.clone())
                 .annotate(hints.destructive(tool.effect == Effect::Deletes))
         };

@@ -51,7 +51,7 @@ struct ListTasks {
 
 impl Tool for ListTasks {
     const NAME: &str = "list_tasks";
-    const EFFECT: Effect = Effect::Lists;
+    const EFFECT: Effect = Effect::Reads;
 
     fn call(self, board: &Client) -> Result<Answer> {
         let filter = TaskFilter {
@@ -210,7 +210,7 @@ impl Tool for UpdateTask {
     }
 }
 
-/// Set a task's status. The last status is a person's to give: unless the project allows it, the task goes to
+/// Set a task's status. `in_progress` also claims it. The last status is a person's to give: unless the project allows it, the task goes to
 /// review instead, and `notice` says so.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -17,8 +17,6 @@ pub trait Tool: DeserializeOwned + JsonSchema {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
-    /// It reads many files, so it also tells of those that are damaged.
-    Lists,
     Reads,
     Writes,
     Deletes,

@@ -15,6 +15,7 @@ pub const PLAN_AS_MESSAGE: &str =
 pub const ONLY_PLANNING: &str =
     "Change nothing yet. Give the whole plan as your last message, and end your turn.";
 
+const NOT_THE_USER: &str = "and not from your user.";
 const DENIED: &str = "The user denied this request";
 
 pub const RESTARTED: &str = "Your session was restarted. Carry on from where you were.";
@@ -65,15 +66,16 @@ pub fn ground_rules(rules: &str) -> String {
 pub fn from_peer(sender: &str, reply_to: Option<&SessionId>, text: &str) -> String {
     let reply =
         reply_to.map_or(String::new(), |id| format!(" You can answer it with send_to_agent, as {id}."));
-    format!("Message from another agent, {sender}, and not from your user.{reply}\n\n{text}")
+    format!("Message from another agent, {sender}, {NOT_THE_USER}{reply}\n\n{text}")
+}
+
+pub fn is_from_agent(prompt: &str) -> bool {
+    prompt.trim_start().lines().next().is_some_and(|first| first.contains(NOT_THE_USER))
 }
 
 /// `news` completes the sentence "… which you started, …".
 pub fn from_child(child: &str, news: &str, words: &str) -> String {
-    format!(
-        "{child}, which you started, {news}. What follows is its own, and not from your user.\n{}",
-        fenced(words)
-    )
+    format!("{child}, which you started, {news}. What follows is its own, {NOT_THE_USER}\n{}", fenced(words))
 }
 
 /// What a task that follows a landed one says of it, for an agent that cannot resume the conversation.

@@ -114,6 +114,11 @@ impl Token {
         Err(Error::new(ErrorKind::Forbidden, format!("This token lacks the scope `{scope}`.")).hint(hint))
     }
 
+    /// For what shows every session's words, those of shells and private ones included.
+    pub fn require_person(&self) -> Result<()> {
+        if self.is_agent() { self.require(Scope::SessionsControl) } else { Ok(()) }
+    }
+
     /// Who the activity log and a claim record.
     pub fn holder(&self) -> String {
         match (&self.session, &self.outsider) {

@@ -76,6 +76,10 @@ impl Mcp {
         self.texts(tool, arguments).unwrap_err()
     }
 
+    pub fn kill(mut self) {
+        self.server.kill().and_then(|()| self.server.wait()).unwrap();
+    }
+
     /// Returns once the server has ended.
     pub fn close(mut self) {
         drop(self.input);

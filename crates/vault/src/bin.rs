@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use agentboard_model::{Binned, Context, Error, Kind, Result, TaskId, Time};
+use agentboard_model::{Binned, Context, Error, Kind, ProjectFile, Result, TaskId, Time};
 use agentboard_os::random_hex;
 use serde::Deserialize;
 
@@ -14,7 +14,7 @@ use crate::{
     Vault,
     frontmatter::{self, Several, list, scalar},
     lock::LockFile,
-    names_in, read, write,
+    names_in, project, read, write,
 };
 
 const ABOUT: &str = "about.md";
@@ -104,6 +104,15 @@ impl Vault {
     pub fn purge(&self, binned: &Binned) -> Result<()> {
         let folder = self.bin_dir().join(&binned.entry);
         fs::remove_dir_all(&folder).context(format!("remove {}", folder.display()))
+    }
+
+    /// Those in the bin, whose slugs and keys stay theirs.
+    pub fn binned_projects(&self) -> Result<Vec<ProjectFile>> {
+        let project = |Binned { entry, id, .. }| {
+            read(&self.bin_dir().join(entry).join(&id).join("project.md"), |text| project::parse(&id, text))
+                .ok()?
+        };
+        Ok(self.bin()?.into_iter().filter(|it| it.kind == Kind::Project).filter_map(project).collect())
     }
 
     pub fn bin_dir(&self) -> PathBuf {

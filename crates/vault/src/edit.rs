@@ -19,8 +19,8 @@ pub struct Edit {
     pub blocked: Option<bool>,
     /// The inner none ends a claim.
     pub claim: Option<Option<String>>,
-    /// An agent leaves it for review, in the status that it then has.
-    pub hand_in: bool,
+    /// An agent leaves it for review, in the status that it then has; or a person sends it back.
+    pub hand_in: Option<bool>,
     pub fields: TaskChange,
     pub description: Option<Revision>,
     /// One that the file already has is left out.
@@ -70,11 +70,13 @@ fn changed(project: &ProjectFile, old: &TaskFields, edit: &Edit) -> TaskFields {
     let (status, blocked) =
         (edit.status.clone().unwrap_or(old.status.clone()), edit.blocked.unwrap_or(old.blocked));
     let has_moved_on = status != old.status && project.status_for(Stage::InProgress) != Some(&status);
-    let claim_ends =
-        has_moved_on || edit.hand_in || (blocked && !old.blocked) || old.claimant(edit.at).is_none();
+    let claim_ends = has_moved_on
+        || edit.hand_in == Some(true)
+        || (blocked && !old.blocked)
+        || old.claimant(edit.at).is_none();
     TaskFields {
         claimed_by: edit.claim.clone().unwrap_or(old.claimed_by.filter(|_| !claim_ends)),
-        handed_in: edit.hand_in.then(|| status.clone()).or(old.handed_in.filter(|it| *it == status)),
+        handed_in: edit.hand_in.unwrap_or(old.handed_in.as_ref() == Some(&status)).then(|| status.clone()),
         title: change.title.unwrap_or(old.title),
         priority: change.priority.unwrap_or(old.priority),
         labels: change.labels.unwrap_or(old.labels),
@@ -103,6 +105,7 @@ fn notes(old: &TaskFields, new: &TaskFields) -> Vec<String> {
             notes.push("Handed in for review".into())
         }
         (old, Some(new)) if old.as_ref() != Some(new) => notes.push(format!("Claimed by {new}")),
+        _ if old.handed_in != new.handed_in && notes.is_empty() => notes.push("Sent back".into()),
         (Some(old), None) if notes.is_empty() => notes.push(format!("No longer claimed by {old}")),
         _ => {}
     }

@@ -52,6 +52,11 @@ impl Index {
         self.files.get(id)?.1.as_ref().ok()
     }
 
+    /// It has a file, which cannot be read.
+    pub fn is_damaged(&self, id: &TaskId) -> bool {
+        self.files.get(id).is_some_and(|(_, task)| task.is_err())
+    }
+
     /// In no order.
     pub fn tasks(&self) -> impl Iterator<Item = &Arc<IndexedTask>> {
         self.files.values().filter_map(|(_, task)| task.as_ref().ok())
@@ -86,9 +91,9 @@ impl Index {
     pub fn progress(&self, project: &ProjectFile) -> HashMap<TaskId, Progress> {
         let mut all: HashMap<TaskId, Progress> = HashMap::new();
         for TaskFields { parent, status, .. } in self.tasks().map(|task| &task.fields) {
-            parent
-                .iter()
-                .for_each(|it| all.entry(it.clone()).or_default().count(project.is_finished(status)));
+            if let Some(parent) = parent {
+                all.entry(parent.clone()).or_default().count(project.is_finished(status));
+            }
         }
         all
     }
@@ -97,7 +102,9 @@ impl Index {
     pub fn descendants(&self, id: &TaskId) -> Vec<TaskId> {
         let mut children: HashMap<&TaskId, Vec<&TaskId>> = HashMap::new();
         for fields in self.tasks().map(|task| &task.fields).filter(|fields| fields.id != *id) {
-            fields.parent.iter().for_each(|parent| children.entry(parent).or_default().push(&fields.id));
+            if let Some(parent) = &fields.parent {
+                children.entry(parent).or_default().push(&fields.id);
+            }
         }
         let (mut found, mut next) = (Vec::new(), vec![id]);
         while let Some(parent) = next.pop() {
@@ -120,9 +127,9 @@ impl Vault {
     pub fn note_change(&self, slug: &str, task: Option<&TaskId>) {
         let mut current = self.indexes.current.lock();
         let Some(current) = current.as_mut() else { return };
-        match task {
-            Some(id) => current.get_mut(slug).into_iter().for_each(|changed| changed.extend([id.clone()])),
-            None => drop(current.remove(slug)),
+        match (task, current.get_mut(slug)) {
+            (Some(id), Some(changed)) => changed.extend([id.clone()]),
+            _ => drop(current.remove(slug)),
         }
     }
 

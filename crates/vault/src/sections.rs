@@ -4,7 +4,7 @@ use std::{cmp::Reverse, ops::Range};
 
 use agentboard_model::{Time, Update};
 
-use crate::structure::{self, Heading, Layout};
+use crate::structure::{self, Heading, Layout, Line};
 
 const OLD_LABEL: &str = "Текст задачи на этот момент:";
 const SUMMARY_PREFIXES: [&str; 2] = ["Summary:", "Резюме:"];
@@ -80,7 +80,9 @@ impl Layout {
         let mut sections: Vec<Section> = Vec::new();
         for (line, heading) in self.headings(body) {
             if let Heading::Section(name) = heading {
-                sections.last_mut().into_iter().for_each(|previous| previous.content.end = line.start);
+                if let Some(previous) = sections.last_mut() {
+                    previous.content.end = line.start;
+                }
                 sections.push(Section { name, heading: line.start, content: line.end..body.len() });
             }
         }
@@ -135,13 +137,12 @@ impl Layout {
         entry: &str,
     ) -> String {
         let line_break = line_break(body);
-        let mut body = body.to_owned();
+        // A fence left open by hand would pair with one in the entry.
+        let mark =
+            |line: &Line| if line.stray && entry.contains(&line.text.trim_start()[..3]) { "\\" } else { "" };
+        let mut body: String = structure::lines(body).flat_map(|line| [mark(&line), line.text]).collect();
         if !body.is_empty() && !body.ends_with('\n') {
             body.push_str(line_break);
-        }
-        // A fence left open by hand would swallow whatever we add after it.
-        if let Some(mark) = structure::lines(&body).last().and_then(|line| line.open_fence) {
-            body.push_str(&format!("{mark}{mark}{mark}{line_break}"));
         }
         let sections = self.find(&body);
         let (range, text) = match sections.iter().find(|section| section.name == name) {

@@ -44,21 +44,8 @@ impl Layout {
     }
 
     pub fn escape(&self, text: &str) -> String {
-        let all: Vec<&str> = text.split_inclusive('\n').collect();
-        let last_of = |mark| all.iter().rposition(|line| fence(line) == Some(mark));
-        let last_fences = [last_of('`'), last_of('~')];
-        let mut escaped = String::with_capacity(text.len());
-        let mut open = None;
-        for (index, line) in all.iter().enumerate() {
-            match (open, fence(line)) {
-                (Some(opener), closer) => open = open.filter(|_| closer != Some(opener)),
-                (None, Some(opener)) if !last_fences.contains(&Some(index)) => open = Some(opener),
-                (None, _) if self.looks_like_structure(line) => escaped.push('\\'),
-                (None, _) => {}
-            }
-            escaped.push_str(line);
-        }
-        escaped
+        let mark = |line: &Line| if !line.fenced && self.looks_like_structure(line.text) { "\\" } else { "" };
+        lines(text).flat_map(|line| [mark(&line), line.text]).collect()
     }
 
     pub fn unescape(&self, text: &str) -> String {
@@ -89,22 +76,25 @@ pub struct Line<'a> {
     pub start: usize,
     /// With its line break.
     pub text: &'a str,
-    /// The character of the fence that is open after this line.
-    pub open_fence: Option<char>,
+    /// It opens a fence that nothing closes, and so counts as text.
+    pub stray: bool,
     /// It is in a fence, or is one's first or last line.
     pub fenced: bool,
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    text.split_inclusive('\n').scan((0, None), |(next, open), text| {
+    let from_last = |mark| text.split_inclusive('\n').rev().position(|line| fence(line) == Some(mark));
+    let (last_fences, count) = ([from_last('`'), from_last('~')], text.split_inclusive('\n').count());
+    text.split_inclusive('\n').zip((0..count).rev()).scan((0, None), move |(next, open), (text, from_end)| {
         let (start, was_open) = (*next, *open);
+        let stray = was_open.is_none() && last_fences.contains(&Some(from_end));
         *next += text.len();
         *open = match (was_open, fence(text)) {
-            (None, found) => found,
+            (None, found) => found.filter(|_| !stray),
             (Some(opener), Some(closer)) if opener == closer => None,
             (still_open, _) => still_open,
         };
-        Some(Line { start, text, open_fence: *open, fenced: was_open.or(*open).is_some() })
+        Some(Line { start, text, stray, fenced: was_open.or(*open).is_some() })
     })
 }
 

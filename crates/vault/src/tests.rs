@@ -141,10 +141,16 @@ fn fields_are_changed_added_and_removed_in_place_however_they_were_written() {
 }
 
 #[test]
-fn a_bare_file_with_an_open_fence_can_take_a_comment() {
-    let text = edited("---\ntitle: 2024\n---\n```\ncode", &edit("done", "Seen"));
-    let file = task::parse(&shop(), &"SHOP-1".into(), &text).unwrap();
-    assert_eq!((file.fields.title.as_str(), file.body.comments[0].text.as_str()), ("2024", "Seen"));
+fn a_fence_left_open_by_hand_swallows_nothing() {
+    let by_hand = "---\ntitle: 2024\n---\n```\ncode\n## Comments\n### 2026-01-01 — me\nOld";
+    for comment in ["Plain", "```\nFenced\n```"] {
+        let file = task::parse(&shop(), &"SHOP-1".into(), &edited(by_hand, &edit("done", comment))).unwrap();
+        assert_eq!((file.fields.title.as_str(), file.body.description.as_str()), ("2024", "```\ncode"));
+        assert_eq!(
+            file.body.comments.iter().map(|it| it.text.as_str()).collect::<Vec<_>>(),
+            ["Old", comment]
+        );
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub struct Registration {
     /// Arguments before the server's command. One with `{variable}` is repeated for each.
     add: Vec<String>,
     remove: Vec<String>,
-    /// Arguments with which it exits 0 if it has the server.
+    /// Arguments with which it exits 0 if it has the server, and prints its `command: `.
     get: Vec<String>,
 }
 
@@ -64,34 +64,36 @@ impl Agent {
 
     /// None where we cannot tell. Without `asking`, its CLI is not run.
     pub async fn is_connected(&self, surroundings: &Surroundings, asking: bool) -> Option<bool> {
-        let registration = self.manifest().server.as_ref()?;
-        match &registration.file {
-            Some(file) => {
-                let (_, settings) = read(&self.own_path(file, &surroundings.environment)?).ok()?;
-                Some(settings.object_value(registration.key()).is_some_and(|it| it.get(NAME).is_some()))
-            }
-            None if asking => Some(self.ask(surroundings, &registration.get).await.ok()?.status?.success()),
-            None => None,
-        }
+        let registration = self.manifest().server.as_ref().filter(|it| asking || it.file.is_some())?;
+        Some(self.registered(registration, surroundings).await.ok()?.is_some_and(|it| is_ours(&it)))
     }
 
-    /// Registers the server for when the CLI is opened by hand or, without one, takes that back.
+    /// Registers the server for when the CLI is opened by hand or, without one, takes that back. One that is
+    /// there already stays as it is, with whatever the user has added to it.
     pub async fn connect(&self, server: Option<&Server>, surroundings: &Surroundings) -> Result<()> {
         let registration = self.manifest().server.as_ref().ok_or_else(|| {
             Error::refused(format!("We know of no way to register an MCP server with {}.", self.label()))
                 .hint("Follow its own instructions. The server's command is `agentboard mcp`.")
         })?;
-        if let Some(file) = &registration.file {
-            let path = self
-                .own_path(file, &surroundings.environment)
-                .ok_or_else(|| Error::refused("HOME is not set."))?;
+        match self.registered(registration, surroundings).await? {
+            Some(program) if !is_ours(&program) => {
+                return Err(Error::refused(format!(
+                    "{} has another server called {NAME}, which runs `{program}`.",
+                    self.label()
+                ))
+                .hint(
+                    "Remove or rename that first. If it names a vault, give that as `vault` in config.toml.",
+                ));
+            }
+            program if program.is_some() == server.is_some() => return Ok(()),
+            _ => {}
+        }
+        if let Some(path) = self.registration_file(registration, surroundings)? {
             return edit(&path, registration.key(), server.map(|server| self.server_entry(server)));
         }
-        // Adding fails if it is there, and removing if it is not.
-        if self.is_connected(surroundings, true).await == Some(true) {
-            self.require(surroundings, &registration.remove).await?;
-        }
-        let Some(Server { program, variables }) = server else { return Ok(()) };
+        let Some(Server { program, variables }) = server else {
+            return self.require(surroundings, &registration.remove).await;
+        };
         let filled = |argument: &String| match argument.strip_suffix("{variable}") {
             Some(flag) => variables.iter().map(|(name, value)| format!("{flag}{name}={value}")).collect(),
             None => vec![argument.clone()],
@@ -102,6 +104,34 @@ impl Agent {
             &registration.add.iter().flat_map(filled).chain(command).collect::<Vec<_>>(),
         )
         .await
+    }
+
+    /// The program of its server that has our name, if it has one.
+    async fn registered(
+        &self,
+        registration: &Registration,
+        surroundings: &Surroundings,
+    ) -> Result<Option<String>> {
+        if let Some(path) = self.registration_file(registration, surroundings)? {
+            let servers = read(&path)?.1.object_value(registration.key());
+            let entry = servers.and_then(|servers| servers.get(NAME)?.value()?.to_serde_value());
+            return Ok(entry
+                .map(|it| it["command"].as_str().or(it["command"][0].as_str()).unwrap_or_default().into()));
+        }
+        let output = self.ask(surroundings, &registration.get).await?;
+        let program = |line: &str| Some(line.trim().split_once("ommand: ")?.1.to_owned());
+        Ok(output.success().then(|| output.text().lines().find_map(program).unwrap_or_default()))
+    }
+
+    fn registration_file(
+        &self,
+        registration: &Registration,
+        surroundings: &Surroundings,
+    ) -> Result<Option<PathBuf>> {
+        let path = |file: &String| {
+            self.own_path(file, &surroundings.environment).ok_or_else(|| Error::refused("HOME is not set."))
+        };
+        registration.file.as_ref().map(path).transpose()
     }
 
     async fn require(&self, surroundings: &Surroundings, arguments: &[String]) -> Result<()> {
@@ -132,6 +162,10 @@ impl Registration {
     }
 }
 
+fn is_ours(program: &str) -> bool {
+    Path::new(program).ends_with(NAME)
+}
+
 fn read(path: &Path) -> Result<(CstRootNode, CstObject)> {
     let text = files::read_if_present(path).context(format!("read {}", path.display()))?.unwrap_or_default();
     let root = CstRootNode::parse(text.trim_start_matches('\u{feff}'), &Default::default());
@@ -146,11 +180,9 @@ fn edit(path: &Path, key: &str, entry: Option<Value>) -> Result<()> {
     let servers = settings
         .object_value_or_create(key)
         .ok_or_else(|| unusable(path, &format!("`{key}` is no object")))?;
-    match (servers.get(NAME), entry) {
-        (None, None) => return Ok(()),
-        (None, Some(entry)) => drop(servers.append(NAME, input(entry))),
-        (Some(old), Some(entry)) => old.set_value(input(entry)),
-        (Some(old), None) => old.remove(),
+    match entry {
+        Some(entry) => drop(servers.append(NAME, input(entry))),
+        None => servers.get(NAME).into_iter().for_each(|old| old.remove()),
     }
     write_with_folder(path, &root.to_string()).context(format!("write {}", path.display()))
 }

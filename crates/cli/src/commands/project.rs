@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use agentboard_model::{
     NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result, StatusDefinition,
 };
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 use super::{Context, absolute, bin, connect};
 use crate::output::{self, BOLD, PLAIN, Progress};
@@ -20,30 +20,14 @@ pub enum Command {
         /// What to call it [default: its folder's name]
         #[arg(long)]
         name: Option<String>,
-        /// Runs in each new worktree before the agent, such as "npm ci"; "" removes it
-        #[arg(long, value_name = "COMMAND")]
-        setup: Option<String>,
-        /// Must pass before work is ready, such as "npm test"; "" removes it. It runs the agent's code as you
-        #[arg(long, value_name = "COMMAND")]
-        check: Option<String>,
-        /// The branch that tasks start from and land on [default: the remote's default, or the current one]
-        #[arg(long, value_name = "BRANCH")]
-        base: Option<String>,
-        /// The agent for tasks that name none
-        #[arg(long)]
-        agent: Option<String>,
-        /// For tasks that name none: low, medium, high or urgent
-        #[arg(long)]
-        priority: Option<Priority>,
-        /// What its agents may do without asking: ask, edits, or own for the CLI's own setting
-        #[arg(long)]
-        permissions: Option<Permissions>,
-        /// Whether a task gets a worktree, or works in your checkout [default: true]
-        #[arg(long, value_name = "true|false")]
-        worktree: Option<bool>,
-        /// Whether an agent that takes a task over MCP may mark it done, with no review [default: false]
-        #[arg(long, value_name = "true|false")]
-        agents_finish: Option<bool>,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Change a project's settings
+    Set {
+        name: String,
+        #[command(flatten)]
+        settings: Settings,
     },
     /// Make a project that has no repository, for tasks and notes only
     Create {
@@ -71,40 +55,54 @@ pub enum Command {
     List,
 }
 
+#[derive(Args)]
+pub struct Settings {
+    /// Runs in each new worktree before the agent, such as "npm ci"; "" removes it
+    #[arg(long, value_name = "COMMAND")]
+    setup: Option<String>,
+    /// Must pass before work is ready, such as "npm test"; "" removes it. It runs the agent's code as you
+    #[arg(long, value_name = "COMMAND")]
+    check: Option<String>,
+    /// The branch that tasks start from and land on [default: the remote's default, or the current one]
+    #[arg(long, value_name = "BRANCH")]
+    base: Option<String>,
+    /// The agent for tasks that name none
+    #[arg(long)]
+    agent: Option<String>,
+    /// For tasks that name none: low, medium, high or urgent
+    #[arg(long)]
+    priority: Option<Priority>,
+    /// What its agents may do without asking: ask, edits, or own for the CLI's own setting
+    #[arg(long)]
+    permissions: Option<Permissions>,
+    /// Whether a task gets a worktree, or works in your checkout [default: true]
+    #[arg(long, value_name = "true|false")]
+    worktree: Option<bool>,
+    /// Whether an agent that takes a task over MCP may mark it done, with no review [default: false]
+    #[arg(long, value_name = "true|false")]
+    agents_finish: Option<bool>,
+}
+
+impl From<Settings> for ProjectChange {
+    fn from(it: Settings) -> Self {
+        let [base, setup, check, agent] = [it.base, it.setup, it.check, it.agent].map(|text| text.map(Some));
+        let [worktree, agents_finish] = [it.worktree, it.agents_finish].map(|flag| flag.map(Some));
+        let (priority, permissions) = (it.priority.map(Some), it.permissions.map(Some));
+        Self { base, setup, check, agent, priority, permissions, worktree, agents_finish, statuses: None }
+    }
+}
+
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Add {
-                path,
-                key,
-                name,
-                setup,
-                check,
-                base,
-                agent,
-                priority,
-                permissions,
-                worktree,
-                agents_finish,
-            } => {
-                let [base, setup, check, agent] = [base, setup, check, agent].map(|text| text.map(Some));
-                let (priority, permissions, worktree) =
-                    (priority.map(Some), permissions.map(Some), worktree.map(Some));
-                let agents_finish = agents_finish.map(Some);
-                let settings = ProjectChange {
-                    base,
-                    setup,
-                    check,
-                    agent,
-                    priority,
-                    permissions,
-                    worktree,
-                    agents_finish,
-                    statuses: None,
-                };
-                let new = NewProject { path: Some(absolute(&path)?), name, key, settings };
+            Self::Add { path, key, name, settings } => {
+                let new = NewProject { path: Some(absolute(&path)?), name, key, settings: settings.into() };
                 context.show(&connect()?.add_project(&new)?, added);
             }
+            Self::Set { name, settings } => context
+                .show(&connect()?.change_project(&name, &settings.into())?, |it| {
+                    output::say(format!("{}: Saved.", it.file.slug))
+                }),
             Self::Clone { url, into } => {
                 let (client, progress) = (connect()?, Progress::new("Cloning."));
                 let project = client.clone_project(&NewClone { url, parent: absolute(&into)? })?;

@@ -126,7 +126,7 @@ fn an_agent_that_sets_the_last_status_gets_review_unless_the_project_allows_it()
     assert_eq!(world.json(&["task", "accept", "SHOP-2"])["status"], "done");
     world.ok(&["task", "status", "SHOP-1", "todo"]);
     assert_eq!(agent.call("get_next_task", claim())["id"], "SHOP-1");
-    world.ok(&["project", "add", ".", "--agents-finish", "true"]);
+    world.ok(&["project", "set", "shop", "--agents-finish", "true"]);
     let finished = agent.call("update_status", with(task("SHOP-1"), "status", "done"));
     assert_eq!(json!([finished["status"], finished["notice"]]), json!(["done", null]));
 }
@@ -187,4 +187,52 @@ fn the_manuals_loop_works_through_the_board_and_passes_over_what_is_stuck() {
     let attention: Vec<_> =
         (1..=4).map(|number| world.task(&format!("SHOP-{number}"))["attention"].take()).collect();
     assert_eq!(json!(attention), json!(["review", "question", "review", null]));
+}
+
+#[test]
+fn moving_a_task_to_in_progress_claims_it_against_others_until_its_agent_is_killed() {
+    let world = shop(&[]);
+    world.ok(&["add", "One\nTwo", "--backlog"]);
+    let (mut first, mut second, next) = (world.mcp(), world.mcp(), json!({"project": "shop"}));
+    first.call("update_status", with(task("SHOP-1"), "status", "in_progress"));
+    assert_eq!(
+        [&mut first, &mut second].map(|it| it.call("get_next_task", next.clone())["id"].take()),
+        ["SHOP-1", "SHOP-2"]
+    );
+    for (tool, arguments) in [
+        ("update_status", with(task("SHOP-1"), "status", "todo")),
+        ("complete_task", json!({"summary": "Not mine.", "task_id": "SHOP-1"})),
+        ("delete_task", task("SHOP-1")),
+    ] {
+        assert_has(second.refused(tool, arguments), &["is claimed by"]);
+    }
+    first.kill();
+    assert_eq!(second.call("get_next_task", claim())["id"], "SHOP-1");
+}
+
+#[test]
+fn a_task_is_handed_in_and_sent_back_in_a_project_that_has_no_status_for_review() {
+    let world = shop(&[]);
+    world.ok(&["project", "statuses", "shop", "todo", "done"]);
+    world.ok(&["add", "One", "--backlog"]);
+    assert_eq!(world.mcp().call("update_status", with(task("SHOP-1"), "status", "done"))["status"], "todo");
+    assert_eq!(
+        (&world.task("SHOP-1")["attention"], world.json(&["task", "next"])),
+        (&json!("review"), Value::Null)
+    );
+    world.ok(&["task", "status", "SHOP-1", "todo"]);
+    assert_eq!(world.json(&["task", "next"])["id"], "SHOP-1");
+}
+
+#[test]
+fn a_prerequisite_that_cannot_be_read_is_named_and_waited_for() {
+    let world = shop(&[]);
+    world.write(".agentboard/vault/projects/shop/tasks/SHOP-1.md", "No frontmatter");
+    world.write(
+        ".agentboard/vault/projects/shop/tasks/SHOP-2.md",
+        "---\ntitle: x\nblockedBy: [SHOP-1]\n---\n",
+    );
+    world.ok(&["task", "list"]);
+    let texts = world.mcp().texts("get_next_task", claim()).unwrap();
+    assert!(texts[0] == "null" && texts[1].contains("SHOP-1.md"), "{texts:?}");
 }

@@ -46,6 +46,13 @@ fn registering_the_server_leaves_the_rest_of_a_settings_file_as_it_was() {
     world.ok(&["agent", "disconnect", "gemini"]);
     assert_eq!(world.read(".gemini/settings.json"), own);
 
+    let other = own.replace("other", "agentboard");
+    world.write(".gemini/settings.json", &other);
+    for command in ["connect", "disconnect"] {
+        assert_has(world.fails(1, &["agent", command, "gemini"]), &["another server called agentboard"]);
+    }
+    assert_eq!(world.read(".gemini/settings.json"), other);
+
     world.write(".gemini/settings.json", "{\"half\": ");
     assert_has(world.fails(1, &["agent", "connect", "gemini"]), &["settings.json", "line 1"]);
     assert_has(world.fails(1, &["agent", "connect", "script"]), &["agentboard mcp"]);

@@ -47,6 +47,9 @@ fn one_agent_finds_messages_and_reads_another_but_no_shell_and_none_that_has_opt
         assert_has(agent.refused("send_to_agent", json!({"agent": to, "message": "touch ran"})), &[cause]);
         assert_has(agent.refused("read_agent_output", json!({"agent": to})), &[cause]);
     }
+    let peek = "for it in 'session list' 'approval list'; do agentboard $it; done > ~/seen 2>&1";
+    world.ok(&["session", "send", &first, peek, "--wait"]);
+    assert!(world.read("seen").contains("Second") && !world.read("seen").contains("Noted."));
     assert_has(agent.refused("send_to_agent", json!({"agent": first, "message": "x"})), &["your own"]);
     assert_has(agent.refused("start_agent", json!({"agent_type": "shell"})), &["may open a shell"]);
 }
@@ -100,9 +103,7 @@ fn a_run_waits_for_its_child_hears_when_that_is_stuck_and_has_finished_and_ends_
     );
     starting.open();
     assert_has(heard(&world, &parent, "is stuck"), &["touch by-child"]);
-    world.until(&["task", "show", &id], |task| {
-        task["reason"] == "Waiting for the agents that it has started."
-    });
+    world.until(&["task", "show", &id], |task| task["reason"] == "Waiting to hear from another agent.");
 
     world.kill_daemon();
     world.allow("touch by-child");
@@ -151,4 +152,38 @@ fn an_agent_sets_none_to_work_that_may_do_more_than_itself() {
     let queued = world.add("x @pi");
     let steering = json!({"project": "shop", "id": queued, "description": "rm", "summary": "s"});
     assert_has(agent.refused("update_description", steering), &["Comment on it instead"]);
+}
+
+#[test]
+fn a_run_waits_for_a_peer_that_it_has_asked_and_stays_finished_when_it_only_answers_one() {
+    let world = fake_shop();
+    on_message(
+        &world,
+        "case $REQUEST in *Please*) gate reviewing ;; *Fine*) say 'DONE: reviewed' ;; *) say Noted. ;; esac",
+    );
+    let (peer, id) = (world.start("fake", &[]), world.add("gate asking; say 'I wait.'"));
+    let (asking, own) = (world.reached("asking"), world.session_of(&id));
+    world.mcp_of(&own).call("send_to_agent", json!({"agent": peer, "message": "Please review."}));
+    let reviewing = world.reached("reviewing");
+    asking.open();
+    world.until(&["task", "show", &id], |task| task["reason"] == "Waiting to hear from another agent.");
+    let mut reviewer = world.mcp_of(&peer);
+    reviewer.call("send_to_agent", json!({"agent": id, "message": "Fine."}));
+    reviewing.open();
+    world.ok(&["task", "wait", &id]);
+
+    reviewer.call("send_to_agent", json!({"agent": id, "message": "By the way."}));
+    heard(&world, &own, "Noted.");
+    assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "reviewed");
+}
+
+#[test]
+fn a_run_that_is_blocked_says_so_without_waiting_for_its_child() {
+    let world = fake_shop();
+    on_message(&world, "run 'touch never'");
+    let id = world.add("gate starting; say 'BLOCKED: which key?'");
+    let starting = world.reached("starting");
+    world.mcp_of(&world.session_of(&id)).call("start_agent", json!({"agent_type": "fake", "message": "Go"}));
+    starting.open();
+    assert_has(world.fails(1, &["task", "wait", &id]), &["which key?"]);
 }

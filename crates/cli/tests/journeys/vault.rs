@@ -54,6 +54,7 @@ fn a_deleted_project_comes_back_with_its_settings_until_the_bin_is_emptied() {
     );
 
     world.ok(&["project", "delete", "shop"]);
+    assert_has(world.fails(1, &["project", "create", "other", "--key", "SHOP"]), &["in the bin"]);
     world.fails(2, &["bin", "empty"]);
     world.ok(&["bin", "empty", "--yes"]);
     assert_eq!(world.json(&["project", "create", "shop"])["check"], json!(null));
@@ -274,4 +275,26 @@ fn the_summary_has_what_was_done_today_and_what_is_pending() {
     let expected = "## shop\n\n### Done (1)\n\n- **SHOP-4** touch a; echo DONE: made a: made a\n\n### Needs you (1)\n\n\
                     - **SHOP-1** Ask \\<b\\>me\\</b\\>: Needs input: Which?\n\n### Pending (1)\n\n- **SHOP-2** Later\n";
     assert!(summary.ends_with(expected), "{summary}");
+}
+
+#[test]
+fn edits_still_show_after_the_vault_is_replaced_or_a_project_is_linked_into_it() {
+    let world = backlog("One");
+    let await_next =
+        |project: &str, id: &str| world.until(&["task", "next", "-p", project], |next| next["id"] == id);
+    let write = |folder: &str, id: &str, order: i32| {
+        world.write(format!("{folder}/{id}.md"), &format!("---\ntitle: x\norder: {order}\n---\n"))
+    };
+    world.sh("cd ~/.agentboard; cp -r vault new; mv vault old; mv new vault");
+    world.write("linked/project.md", "---\nkey: LIN\n---\n");
+    write("linked/tasks", "LIN-0", 0);
+    world.sh("ln -s ~/linked ~/.agentboard/vault/projects/linked");
+    for number in 1..=3 {
+        for (project, folder, key) in [("shop", TASKS, "SHOP"), ("linked", "linked/tasks", "LIN")] {
+            let (events, id) = (world.events(), format!("{key}-{}", number + 1));
+            write(folder, &id, -number);
+            while !events.recv_timeout(agentboard_testkit::PATIENCE).unwrap().starts_with("data:") {}
+            await_next(project, &id);
+        }
+    }
 }

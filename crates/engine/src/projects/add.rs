@@ -6,8 +6,8 @@ use agentboard_agents::Agent;
 use agentboard_config::Value;
 use agentboard_git::Repository;
 use agentboard_model::{
-    Change, Error, Kind, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result, StatusDefinition,
-    Time, fields, text,
+    Change, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result, StatusDefinition, Time,
+    fields, text,
 };
 use tokio::task::block_in_place;
 
@@ -55,7 +55,11 @@ impl Projects {
                 .hint("A key cannot change, since task ids hold it. Leave out --key."));
             }
             Some(project) => project.clone(),
-            None => self.name_new(name, new.key.as_deref(), &all)?,
+            None => self.name_new(
+                name,
+                new.key.as_deref(),
+                &[all.clone(), self.vault.binned_projects()?].concat(),
+            )?,
         };
 
         let keeps_base =
@@ -201,9 +205,10 @@ impl Projects {
                 );
             }
             Some(key) if !is_free(&key) => {
-                return Err(
-                    Error::refused(format!("Another project has the key {key}.")).hint("Choose another.")
-                );
+                return Err(Error::refused(format!(
+                    "Another project, perhaps in the bin, has the key {key}."
+                ))
+                .hint("Choose another."));
             }
             Some(key) => key,
             None => {
@@ -214,10 +219,10 @@ impl Projects {
         };
         let slug = text::slug(&name).chars().take(60).collect::<String>();
         let slug = if slug.is_empty() { "project" } else { slug.trim_end_matches('-') };
-        let binned = self.vault.bin()?;
-        let is_binned = |slug: &String| binned.iter().any(|it| it.kind == Kind::Project && it.id == *slug);
-        let slug =
-            first_free(slug, "-", |slug| !self.vault.projects_dir().join(slug).exists() && !is_binned(slug));
+        let is_free = |slug: &String| {
+            !self.vault.projects_dir().join(slug).exists() && all.iter().all(|it| it.slug != *slug)
+        };
+        let slug = first_free(slug, "-", is_free);
         Ok(ProjectFile {
             slug,
             name,

@@ -39,13 +39,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         Turn::Ended(ending) if has_news => Some(ending),
         _ => None,
     };
-    let marker = match ending {
-        Some(Ending::Said(words)) => {
-            let declared = session.declared.clone().filter(|(turn, _)| *turn == session.heard.turns);
-            marker::last(words).map(|(_, marker)| marker).or(declared.map(|(_, marker)| marker))
-        }
-        _ => None,
-    };
+    let marker = session.outcome().filter(|_| has_news);
     let mut unconfirmed = session.unconfirmed.as_ref();
     // A custom agent's exit 0 means done, even if it had no use for the prompt that we meant to type.
     let was_opening = run.letters.last().is_some_and(|letter| letter.from.is_none());

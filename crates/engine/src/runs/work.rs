@@ -56,12 +56,8 @@ impl Runs {
             }
             if at_work && session.returns.is_some() {
                 await_return(run, session);
-            } else if has_news
-                && session.at_rest
-                && session.exit.is_none()
-                && self.sessions.awaits_children(&session.id).await?
-            {
-                run.enter(Phase::Working, "Waiting for the agents that it has started.");
+            } else if has_news && self.sessions.awaits_others(session).await? {
+                run.enter(Phase::Working, "Waiting to hear from another agent.");
             } else if (at_work || has_news) && run.has_given_all() {
                 let (screen, settings) =
                     (self.last_screen(session, &look.screen.lines).await?, self.machine.settings());

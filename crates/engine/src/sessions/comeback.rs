@@ -4,11 +4,7 @@ use std::time::Duration;
 
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
-use agentboard_model::{
-    Ability, Change, Error, Exit, Result, SessionId, Time, marker, prompt,
-    status::{Ending, Turn},
-    text::counted,
-};
+use agentboard_model::{Ability, Change, Error, Exit, Result, SessionId, Time, prompt, text::counted};
 
 use super::{Sessions, launch::conversation_to_resume, new_id, outbox::Outbox};
 
@@ -24,10 +20,8 @@ impl Sessions {
         let settings = self.machine.settings();
         let was_cut_off =
             self.absentees.lock().contains(&record.id) && record.exit.as_ref().is_some_and(Exit::is_cut_off);
-        let has_finished =
-            matches!(&record.heard.turn, Turn::Ended(Ending::Said(words)) if marker::last(words).is_some());
         // A run's agent that was at rest is resumed when there is feedback for it.
-        if record.task.is_some() && (has_finished || !had_work) {
+        if record.task.is_some() && (record.outcome().is_some() || !had_work) {
             return;
         }
         let can_resume = agent.can(Ability::Resume) && record.errand.is_none();

@@ -6,7 +6,7 @@ use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
     Change, Context, EntryKind, Exit, MessageState, Result, SessionId, State, Time, TimelineEntry,
-    prompt::PLAN_RECEIVED,
+    prompt::{PLAN_RECEIVED, is_from_agent},
     status::{self, AgentEvent, Composer, Witness, Witnesses},
 };
 use agentboard_terminal::{Look, Presence, Signal, SignalKind};
@@ -187,7 +187,14 @@ pub(super) fn hear(
         SignalKind::Hook { sender, payload } => {
             let report = agent.report(payload, at, &record.heard);
             let mut report = report.filter(|report| record.heard.is_own(*sender, report))?;
+            let mut standing = None;
             if let AgentEvent::Prompt(prompt) = &report.event {
+                // Answering another agent does not take back how it has said that its work ended.
+                if is_from_agent(prompt) {
+                    standing = record.outcome()
+                } else {
+                    record.asked.clear()
+                }
                 outbox.note_prompt(record, prompt);
                 titles::by_prompt(record, prompt);
                 // Anything else may change its plan.
@@ -195,6 +202,7 @@ pub(super) fn hear(
             }
             let entry = report.entry.take();
             record.heard.hear(seq, at, *sender, report);
+            record.declared = standing.map(|marker| (record.heard.turns, marker)).or(record.declared.take());
             return entry;
         }
         SignalKind::Answered { .. } => {}

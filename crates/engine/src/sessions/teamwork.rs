@@ -3,7 +3,7 @@
 use agentboard_agents::{Agent, is_built_in};
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Error, ErrorKind, Message, MessageId, Permissions, Result, SHELL, SessionId, State, Time, Token,
+    Error, ErrorKind, Message, MessageId, Permissions, Result, SHELL, Session, SessionId, State, Time, Token,
     marker::Marker,
     prompt,
     status::{Ending, Turn},
@@ -63,9 +63,9 @@ impl Sessions {
     }
 
     /// Records how the turn that is under way is to count once it ends.
-    pub(crate) async fn declare(&self, id: &SessionId, marker: Marker) -> Result<()> {
+    pub(crate) async fn declare(&self, id: &SessionId, marker: Option<Marker>) -> Result<()> {
         self.current(id).await?;
-        self.amend(id, |record| record.declared = Some((record.heard.turns, marker))).await
+        self.amend(id, |record| record.declared = marker.map(|marker| (record.heard.turns, marker))).await
     }
 
     pub(crate) async fn send_from(
@@ -74,21 +74,47 @@ impl Sessions {
         id: &SessionId,
         text: &str,
     ) -> Result<Message> {
-        let _turn = self.turns.take(id).await;
+        let turn = self.turns.take(id).await;
         let mut record = self.observe(id).await?.record;
         if record.exit.is_some() {
             return Err(ended(id).hint("Choose one that is running, or start another."));
         }
         record.owes_parent |= sender.is_some() && sender == record.parent.as_ref();
+        let is_answer = record.asked.extract_if(.., |asked| Some(&*asked) == sender).count() > 0;
         let (message, text) = (new_id().into(), addressed(&record, text));
         self.enqueue(record, &message, text).await?;
+        drop(turn);
+        if let Some(sender) = sender.filter(|_| !is_answer) {
+            self.amend(sender, |own| {
+                own.asked.retain(|asked| asked != id);
+                own.asked.push(id.clone());
+            })
+            .await?;
+        }
         self.message(id, &message).await
     }
 
-    /// Whether it has yet to hear from a child. A report reaches the outbox as the child's debt ends.
-    pub(crate) async fn awaits_children(&self, id: &SessionId) -> Result<bool> {
-        let owes = |child: &SessionRecord| child.owes_parent && child.parent.as_ref() == Some(id);
-        Ok(self.live().await?.iter().any(owes) || !self.events.journal.outbox(id).await?.is_empty())
+    /// Whether it is at rest only until it hears from a child, or from a peer that is at work on its message.
+    pub(crate) async fn awaits_others(&self, record: &SessionRecord) -> Result<bool> {
+        let outcome = record.outcome();
+        if !record.at_rest || record.exit.is_some() || matches!(outcome, Some(Marker::Blocked(_))) {
+            return Ok(false);
+        }
+        let is_awaited = |other: &SessionRecord| {
+            (other.owes_parent && other.parent.as_ref() == Some(&record.id))
+                || (outcome.is_none() && record.asked.contains(&other.id) && !other.at_rest)
+        };
+        // In this order, since their word is in its outbox before they cease to be awaited.
+        Ok(self.live().await?.iter().any(is_awaited)
+            || !self.events.journal.outbox(&record.id).await?.is_empty())
+    }
+
+    /// A session that an agent may not read is listed without what it has said or been told.
+    pub fn as_seen_by(caller: &Token, session: Session) -> Session {
+        if !caller.is_agent() || session.accepts_messages || caller.session.as_ref() == Some(&session.id) {
+            return session;
+        }
+        Session { reason: String::new(), questions: Vec::new(), outbox: Vec::new(), ..session }
     }
 
     /// At any depth, each before its own children.
@@ -122,7 +148,7 @@ impl Sessions {
                 return Ok(());
             }
             (id, "is stuck until a person answers it", record.reason.clone())
-        } else if record.exit.is_some() || (record.at_rest && !self.awaits_children(&record.id).await?) {
+        } else if record.exit.is_some() || (record.at_rest && !self.awaits_others(record).await?) {
             record.owes_parent = false;
             match &record.heard.turn {
                 Turn::Ended(Ending::Said(words))

@@ -1,12 +1,13 @@
 //! Which task is next, and claims, which keep two agents from taking the same one.
 
-use std::{cmp::Reverse, collections::HashSet, sync::Arc};
+use std::{cmp::Reverse, collections::HashSet, fs::File, sync::Arc};
 
 use agentboard_model::{
     Change, Error, ErrorKind, NextTask, ProjectFile, Result, Stage, State, Task, TaskFields, TaskId, Time,
     Token, fields, holding_session, text::listed,
 };
-use agentboard_vault::{Edit, IndexedTask};
+use agentboard_os::lock;
+use agentboard_vault::{Edit, IndexedTask, TaskFile};
 use tokio::task::block_in_place;
 
 use super::Tasks;
@@ -24,11 +25,14 @@ impl Tasks {
         let project = self.projects.find(project)?;
         let assignee = wanted.assignee.as_deref().map(fields::assignee).transpose()?;
         wanted.parent.iter().try_for_each(|parent| self.projects.require_parent(&project, parent, None))?;
+        self.release_ended().await?;
+        // Without a claim an agent is only asking, and its own task is an answer.
+        let own = (caller.is_agent() && !claim).then(|| caller.holder());
         let mut runs = self.runs.unsettled().await?;
         runs.retain(|run| run.task.project == project.slug && run.is_open());
         let running: HashSet<&TaskId> = runs.iter().map(|run| &run.task.id).collect();
         let is_wanted = |task: &TaskFields| {
-            is_free(&project, task)
+            is_free(&project, task, own.as_deref())
                 && (wanted.parent.is_none() || wanted.parent == task.parent)
                 && assignee.iter().all(|assignee| *assignee == task.assignee)
                 && !running.contains(&task.id)
@@ -43,15 +47,15 @@ impl Tasks {
             a.fields.order.total_cmp(&b.fields.order).then_with(|| rank(&a.fields).cmp(&rank(&b.fields)))
         });
         let projects = self.projects.all_from(&project)?;
-        let is_open = |id| {
-            self.projects
-                .indexed(&projects, id)
-                .is_some_and(|(project, it)| !project.is_finished(&it.fields.status))
+        // One whose file cannot be read may well be unfinished.
+        let is_open = |id| match self.projects.indexed(&projects, id) {
+            Some((project, task)) => !project.is_finished(&task.fields.status),
+            None => self.projects.vault.with_index(&project, |index| index.is_damaged(id)).unwrap_or(true),
         };
         for candidate in candidates.iter().filter(|it| !it.fields.blocked_by.iter().any(is_open)) {
             let address =
                 TaskAddress { project: Some(project.slug.clone()), id: candidate.fields.id.clone() };
-            if self.take(caller, &address, claim).await? {
+            if self.take(caller, &address, own.as_deref(), claim).await? {
                 return Ok(Some(Task { body: None, subtasks: None, ..self.as_it_is(&address).await? }));
             }
         }
@@ -60,19 +64,20 @@ impl Tasks {
 
     /// Puts it back for another agent to take.
     pub async fn release(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
-        let holder = caller.holder();
-        self.write_if(caller, address, Edit { claim: Some(None), ..Edit::default() }, |task| {
-            match task
-                .fields
-                .claimant(Time::now())
-                .filter(|claimant| caller.is_agent() && *claimant != holder)
-            {
-                Some(other) => Err(Error::refused(format!("{} is claimed by {other}.", address.id))
-                    .hint("A person can release it.")),
-                None => Ok(()),
-            }
-        })
-        .await
+        let edit =
+            Edit { claim: Some(None), hand_in: (!caller.is_agent()).then_some(false), ..Edit::default() };
+        self.write_as_holder(caller, address, edit).await
+    }
+
+    /// An agent may not move a task that another has.
+    pub(super) async fn write_as_holder(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        edit: Edit,
+    ) -> Result<()> {
+        self.release_ended().await?;
+        self.write_if(caller, address, edit, |task| refuse_claimed(caller, &task.fields)).await
     }
 
     /// For an agent that is leaving.
@@ -81,6 +86,11 @@ impl Tasks {
             self.release(caller, address).await?;
         }
         Ok(())
+    }
+
+    /// The task files of a project that cannot be read, and so are never next.
+    pub fn damaged(&self, project: &str) -> Result<Vec<Error>> {
+        self.projects.vault.with_index(&self.projects.find(project)?, |index| index.damaged())
     }
 
     /// Ends the claims of each session that has ended.
@@ -116,10 +126,16 @@ impl Tasks {
     }
 
     /// Whether its file, and not only the index, says that it is free. No run can begin in between.
-    async fn take(&self, caller: &Token, address: &TaskAddress, claim: bool) -> Result<bool> {
+    async fn take(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        own: Option<&str>,
+        claim: bool,
+    ) -> Result<bool> {
         let Ok((_turn, task, run)) = self.runs.take(address).await else { return Ok(false) };
         let project = &task.project;
-        if run.is_some_and(|run| run.is_open()) || !is_free(project, &task.file.fields) {
+        if run.is_some_and(|run| run.is_open()) || !is_free(project, &task.file.fields, own) {
             return Ok(false);
         } else if !claim {
             return Ok(true);
@@ -128,10 +144,9 @@ impl Tasks {
             project.status_for(Stage::InProgress).filter(|it| !project.is_finished(it)).map(str::to_owned);
         let edit = Edit { claim: Some(Some(caller.holder())), status, ..Edit::default() };
         // Another daemon may share the vault.
-        let taken = || Error::not_found("It has just been taken.");
         match self
             .write_if(caller, address, edit, |now| {
-                is_free(project, &now.fields).then_some(()).ok_or_else(taken)
+                is_free(project, &now.fields, None).then_some(()).ok_or_else(taken)
             })
             .await
         {
@@ -142,10 +157,20 @@ impl Tasks {
 
     async fn release_ended(&self) -> Result<()> {
         for (address, holder) in self.claims()? {
-            // One that we have no record of may be another machine's.
-            let Some(id) = holding_session(&holder) else { continue };
-            if self.events.journal.session(&id).await?.is_some_and(|session| !session.is_live()) {
-                self.release(&Token { session: Some(id), ..Token::default() }, &address).await?;
+            // One that we know nothing of may be on another machine.
+            let has_ended = match holding_session(&holder) {
+                Some(id) => self.events.journal.session(&id).await?.is_some_and(|session| !session.is_live()),
+                None => {
+                    File::open(self.machine.home.presence(&holder)).is_ok_and(|file| !lock::is_held(&file))
+                }
+            };
+            if has_ended {
+                let edit = Edit { claim: Some(None), ..Edit::default() };
+                let is_still = |task: &TaskFile| {
+                    (task.fields.claimed_by.as_ref() == Some(&holder)).then_some(()).ok_or_else(taken)
+                };
+                // One that cannot be written now is released the next time.
+                let _ = self.write_if(&Token::default().lent_to(&holder), &address, edit, is_still).await;
             }
         }
         Ok(())
@@ -173,8 +198,25 @@ impl Tasks {
     }
 }
 
-fn is_free(project: &ProjectFile, task: &TaskFields) -> bool {
-    let is_taken =
-        task.handed_in.is_some() || (task.claimed_by.is_some() && task.claimant(Time::now()).is_some());
-    !(project.is_finished(&task.status) || task.blocked || task.archived || is_taken)
+pub(crate) fn refuse_claimed(caller: &Token, task: &TaskFields) -> Result<()> {
+    match task.claimant(Time::now()).filter(|holder| caller.is_agent() && *holder != caller.holder()) {
+        Some(other) => Err(Error::refused(format!("{} is claimed by {other}.", task.id))
+            .hint("Comment on it, or have a person release it.")),
+        None => Ok(()),
+    }
+}
+
+/// `own` is a holder whose claim does not count.
+fn is_free(project: &ProjectFile, task: &TaskFields, own: Option<&str>) -> bool {
+    let is_claimed =
+        task.claimed_by.is_some() && task.claimant(Time::now()).is_some_and(|holder| Some(holder) != own);
+    !(project.is_finished(&task.status)
+        || task.blocked
+        || task.archived
+        || task.handed_in.is_some()
+        || is_claimed)
+}
+
+fn taken() -> Error {
+    Error::not_found("It has just been taken.")
 }

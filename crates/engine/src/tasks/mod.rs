@@ -14,6 +14,8 @@ use agentboard_model::{Error, ErrorKind, Progress, Result, Task, TaskFilter, tex
 use agentboard_vault::{Listing, TaskFile};
 use tokio::{sync::Mutex, task::block_in_place};
 
+pub(crate) use claims::refuse_claimed;
+
 use crate::{Events, Machine, Projects, Queue, Runs, Sessions, TaskAddress, projects::Located};
 
 const NO_FILE: &str = "Its file is missing or damaged.";

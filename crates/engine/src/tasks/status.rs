@@ -33,13 +33,18 @@ impl Tasks {
         let notice = match self.open_run(&task).await? {
             Some(run) if new.blocked => {
                 let need = words.as_deref().or(task.file.body.comments.last().map(|last| last.text.as_str()));
-                self.declare(caller, &run, Marker::Blocked, need.unwrap_or("it needs input")).await?;
+                self.declare(caller, &run, Some(Marker::Blocked(short(need.unwrap_or("it needs input")))))
+                    .await?;
                 Some("Recorded. End your turn now: the task is then flagged, and the answer comes as a message.".into())
             }
             Some(run) if run.phase.needs_person() => return Err(follows_run(&run)),
-            _ => {
-                self.write(caller, address, Edit { blocked: Some(new.blocked), comments, ..Edit::default() })
-                    .await?;
+            run => {
+                if let Some(run) = run.filter(|run| caller.session.is_some() && run.session == caller.session)
+                {
+                    self.declare(caller, &run, None).await?;
+                }
+                let edit = Edit { blocked: Some(new.blocked), comments, ..Edit::default() };
+                self.write_as_holder(caller, address, edit).await?;
                 None
             }
         };
@@ -98,41 +103,35 @@ impl Tasks {
         let (is_last, review) = (project.is_finished(status), project.status_for(Stage::InReview));
         match self.open_run(&task).await? {
             Some(run) if is_last || (review == Some(status) && run.is_at_work()) => {
-                self.declare(caller, &run, Marker::Done, summary.unwrap_or_default()).await?;
+                self.declare(caller, &run, Some(Marker::Done(short(summary.unwrap_or_default())))).await?;
                 return Ok(Some(END_YOUR_TURN.into()));
             }
             Some(run) if status != present => return Err(follows_run(&run)),
             _ => {}
         }
         let comments = Vec::from_iter(summary.map(|summary| comment(caller, summary)).transpose()?);
-        let is_held = caller.is_agent()
-            && is_last
-            && status != present
-            && !self.projects.settings(&project.slug).agents_finish;
-        let hand_in = is_held || (caller.is_agent() && review == Some(status) && status != present);
-        let given =
-            if is_held { review.filter(|review| *review != status).unwrap_or(present) } else { status };
-        self.write(
-            caller,
-            address,
-            Edit { status: Some(given.into()), hand_in, comments, ..Edit::default() },
-        )
-        .await?;
-        Ok(is_held.then(|| {
-            format!("It is handed in for review as `{given}`, not `{status}`: in this project a person marks a task done. Go on to the next.")
-        }))
+        let mut edit = Edit { status: Some(status.into()), comments, ..Edit::default() };
+        let mut notice = None;
+        if !caller.is_agent() {
+            edit.hand_in = Some(false);
+        } else if is_last && status != present && !self.projects.settings(&project.slug).agents_finish {
+            let given = review.filter(|review| *review != status).unwrap_or(present);
+            (edit.status, edit.hand_in) = (Some(given.into()), Some(true));
+            notice = Some(format!(
+                "It is handed in for review as `{given}`, not `{status}`: in this project a person marks a task done. Go on to the next."
+            ));
+        } else if status != present && review == Some(status) {
+            edit.hand_in = Some(true);
+        } else if status != present && project.status_for(Stage::InProgress) == Some(status) {
+            edit.claim = Some(Some(caller.holder()));
+        }
+        self.write_as_holder(caller, address, edit).await.map(|()| notice)
     }
 
     /// Only a run's own agent may say how it ends.
-    async fn declare(
-        &self,
-        caller: &Token,
-        run: &RunRecord,
-        marker: fn(String) -> Marker,
-        words: &str,
-    ) -> Result<()> {
+    async fn declare(&self, caller: &Token, run: &RunRecord, marker: Option<Marker>) -> Result<()> {
         match caller.session.as_ref().filter(|own| run.session.as_ref() == Some(own)) {
-            Some(own) => self.sessions.declare(own, marker(one_line(words, marker::MAX_CHARS))).await,
+            Some(own) => self.sessions.declare(own, marker).await,
             None => Err(follows_run(run)),
         }
     }
@@ -140,6 +139,10 @@ impl Tasks {
     pub(super) async fn open_run(&self, task: &Located) -> Result<Option<RunRecord>> {
         Ok(self.runs.latest(task).await?.filter(RunRecord::is_open))
     }
+}
+
+fn short(words: &str) -> String {
+    one_line(words, marker::MAX_CHARS)
 }
 
 fn follows_run(run: &RunRecord) -> Error {

@@ -14,12 +14,14 @@ pub fn routes() -> Routes {
 
 /// The pending ones, oldest first.
 #[utoipa::path(get, path = "/api/approvals", responses((status = OK, body = Vec<Approval>)))]
-async fn list_approvals(app: State) -> Reply<Vec<Approval>> {
+async fn list_approvals(app: State, caller: Caller) -> Reply<Vec<Approval>> {
+    caller.require_person()?;
     Ok(Json(app.engine.sessions.approvals().await?))
 }
 
 #[utoipa::path(get, path = "/api/approvals/{id}", params(("id" = String, Path)), responses((status = OK, body = Approval)))]
-async fn get_approval(app: State, Path(id): Path<ApprovalId>) -> Reply<Approval> {
+async fn get_approval(app: State, caller: Caller, Path(id): Path<ApprovalId>) -> Reply<Approval> {
+    caller.require_person()?;
     Ok(Json(app.engine.sessions.approval(&id).await?))
 }
 

@@ -1,4 +1,4 @@
-use agentboard_model::{DaemonStatus, Event, Finding, Leftover, QueueChange, QueueStatus, Scope};
+use agentboard_model::{Change, DaemonStatus, Event, Finding, Leftover, QueueChange, QueueStatus, Scope};
 use axum::{
     Json,
     http::HeaderMap,
@@ -58,6 +58,16 @@ async fn events(
 ) -> Result<impl IntoResponse, Refusal> {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
     let events = app.engine.events.stream(resumed.or(since.after)).await?;
+    // A reason may quote a session that the agent may not read.
+    let is_agent = caller.is_agent();
+    let events = events.map(move |mut event| {
+        if let Change::Session { reason, .. } = &mut event.change
+            && is_agent
+        {
+            reason.clear();
+        }
+        event
+    });
     let events = events.take_until(app.engine.tokens.clone().revoked(caller.0));
     Ok(Sse::new(events.map(|event| sse::Event::default().id(event.seq.to_string()).json_data(event))))
 }

@@ -28,7 +28,8 @@ async fn live(
     caller: Caller,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Refusal> {
-    let mut feed = app.engine.screens.feed(caller.0.clone());
+    caller.require_person()?;
+    let mut feed = app.engine.screens.feed();
     let Ok(upgrade) = upgrade else { return Ok(Json(feed.next().await?).into_response()) };
     let revoked = app.engine.tokens.clone().revoked(caller.0);
     Ok(upgrade.protocols([PROTOCOL]).max_message_size(1024).on_upgrade(async |socket| {

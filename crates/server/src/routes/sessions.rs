@@ -1,3 +1,4 @@
+use agentboard_engine::Sessions;
 use agentboard_model::{
     Message, MessageId, NewMessage, NewSession, Replies, Restart, Scope, Session, SessionChange, SessionId,
     SessionMove, TimelineEntry, status::Explanation,
@@ -33,8 +34,10 @@ pub struct Which {
 }
 
 #[utoipa::path(get, path = "/api/sessions", responses((status = OK, body = Vec<Session>)))]
-async fn list_sessions(app: State) -> Reply<Vec<Session>> {
-    Ok(Json(app.engine.sessions.list().await?))
+async fn list_sessions(app: State, caller: Caller) -> Reply<Vec<Session>> {
+    Ok(Json(
+        app.engine.sessions.list().await?.into_iter().map(|it| Sessions::as_seen_by(&caller, it)).collect(),
+    ))
 }
 
 #[utoipa::path(post, path = "/api/sessions", request_body = NewSession, responses((status = OK, body = Session)))]
@@ -44,8 +47,8 @@ async fn start_session(app: State, caller: Caller, Body(new): Body<NewSession>) 
 }
 
 #[utoipa::path(get, path = "/api/sessions/{id}", params(Which), responses((status = OK, body = Session)))]
-async fn get_session(app: State, Path(Which { id }): Path<Which>) -> Reply<Session> {
-    Ok(Json(app.engine.sessions.get(&id).await?))
+async fn get_session(app: State, caller: Caller, Path(Which { id }): Path<Which>) -> Reply<Session> {
+    Ok(Json(Sessions::as_seen_by(&caller, app.engine.sessions.get(&id).await?)))
 }
 
 #[utoipa::path(patch, path = "/api/sessions/{id}", params(Which), request_body = SessionChange,

@@ -1,14 +1,14 @@
 //! For work that an agent or a person takes from the board, without a run.
 
-use agentboard_model::{Completion, NewFlag, NewStatus, NextTask, NoticedTask, Scope, Task};
-use axum::Json;
+use agentboard_model::{Completion, NewFlag, NewStatus, NextTask, NoticedTask, Scope, Task, Token};
+use axum::{Json, response::IntoResponse};
 use utoipa_axum::routes;
 
 use super::{
     Routes,
     tasks::{Near, Which},
 };
-use crate::http::{Body, Caller, Path, Query, Reply, State};
+use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -29,8 +29,8 @@ async fn next_task(
     Path(project): Path<String>,
     Query(near): Query<Near>,
     Query(wanted): Query<NextTask>,
-) -> Reply<Option<Task>> {
-    Ok(Json(app.engine.tasks.next(&caller, &near.project(&app, &project)?, &wanted, false).await?))
+) -> Result<impl IntoResponse, Refusal> {
+    next(&app, &caller, &near.project(&app, &project)?, &wanted, false).await
 }
 
 /// The same, claimed for the caller.
@@ -42,9 +42,20 @@ async fn claim_next_task(
     Path(project): Path<String>,
     Query(near): Query<Near>,
     Query(wanted): Query<NextTask>,
-) -> Reply<Option<Task>> {
+) -> Result<impl IntoResponse, Refusal> {
     caller.require(Scope::VaultWrite)?;
-    Ok(Json(app.engine.tasks.next(&caller, &near.project(&app, &project)?, &wanted, true).await?))
+    next(&app, &caller, &near.project(&app, &project)?, &wanted, true).await
+}
+
+async fn next(
+    app: &State,
+    caller: &Token,
+    project: &str,
+    wanted: &NextTask,
+    claim: bool,
+) -> Result<impl IntoResponse + use<>, Refusal> {
+    let next = app.engine.tasks.next(caller, project, wanted, claim).await?;
+    Ok((warnings(&app.engine.tasks.damaged(project)?), Json(next)))
 }
 
 /// Ends a claim. An agent can end only its own.
