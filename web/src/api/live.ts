@@ -66,6 +66,34 @@ export function useActiveTasks(wanted: (task: Task) => unknown) {
   return useList((state) => activeTasks(state.tasks).filter(wanted));
 }
 
+const byParent = fromTasks((tasks) =>
+  Map.groupBy(
+    tasks.filter(({ parent }) => parent).sort((a, b) => a.order - b.order),
+    ({ project, parent }) => taskKey({ project, id: parent ?? "" }),
+  ),
+);
+
+/** A task's own `subtaskProgress` is only as fresh as its last push, which a subtask does not cause. */
+export function useSubtasks(task: TaskName) {
+  return useList((state) => byParent(state.tasks).get(taskKey(task)) ?? []);
+}
+
+/** The topmost first. Files that were edited by hand may hold a loop. */
+export function useAncestors(task: Task) {
+  return useList(({ tasks }) => {
+    const parentOf = ({ project, parent }: Task) =>
+      parent ? tasks.get(taskKey({ project, id: parent })) : undefined;
+    const line: Task[] = [];
+    for (
+      let next = parentOf(task);
+      next && next.id !== task.id && !line.includes(next);
+      next = parentOf(next)
+    )
+      line.unshift(next);
+    return line;
+  });
+}
+
 export function useSession(id: string | null | undefined) {
   return useLive((state) => (id ? state.sessions.get(id) : undefined));
 }

@@ -26,6 +26,12 @@ export function sessionQuery(id: string, ...rest: unknown[]) {
 export const activityQuery = "activity";
 
 export const rulesQuery = "rules";
+export const notesQuery = "notes";
+export const templatesQuery = "templates";
+export const binQuery = "bin";
+
+/** The `meta` of a query that any task may change. */
+export const followsTasks = { followsTasks: true };
 
 export async function refetchPushed(live: Live) {
   if (live.whole) return queryClient.invalidateQueries();
@@ -34,10 +40,18 @@ export async function refetchPushed(live: Live) {
     ...live.sessions.flatMap(({ id }) => sessionQuery(id)),
     // Every change of a rule is logged.
     ...(live.activity ? [activityQuery, rulesQuery] : []),
+    // A project takes its notes to the bin and back.
+    ...(live.notes.length > 0 || live.bin ? [notesQuery] : []),
+    ...(live.templates ? [templatesQuery] : []),
+    ...(live.bin ? [binQuery] : []),
   ]);
   // A landing moves the target, and so changes what the project's other work conflicts with.
   const moved = new Set<unknown>(live.tasks.filter(({ run }) => run?.landed).map(({ project }) => project));
-  await refetchWhere(({ queryKey, meta }) => pushed.has(queryKey[0]) || moved.has(meta?.changesIn));
+  const hasTasks = live.tasks.length > 0 || live.goneTasks.length > 0;
+  await refetchWhere(
+    ({ queryKey, meta }) =>
+      pushed.has(queryKey[0]) || moved.has(meta?.changesIn) || (hasTasks && !!meta?.followsTasks),
+  );
 }
 
 // The user may have committed to the target in another window, which nothing pushes.
@@ -129,4 +143,18 @@ export function useBranches(project: string) {
     queryKey: ["branches", project],
     queryFn: () => ok(api.GET("/api/projects/{project}/branches", { params: { path: { project } } })),
   });
+}
+
+/** The index of one project's memory, or of all. */
+export function useNotes(project = "-") {
+  return useQuery({
+    queryKey: [notesQuery, "index", project],
+    queryFn: () => ok(api.GET("/api/projects/{project}/notes", { params: { path: { project } } })),
+    // Every wikilink asks, and a change is pushed.
+    staleTime: Infinity,
+  });
+}
+
+export function useTemplates() {
+  return useQuery({ queryKey: [templatesQuery], queryFn: () => ok(api.GET("/api/templates")) });
 }

@@ -6,8 +6,10 @@ export type Action = Schemas["Action"];
 export type AgentStatus = Schemas["AgentStatus"];
 export type Approval = Schemas["Approval"];
 export type Attention = Schemas["Attention"];
+export type Binned = Schemas["Binned"];
 export type Folder = Schemas["Folder"];
 export type Live = Schemas["Live"];
+export type Note = Schemas["LinkedNote"];
 export type Priority = Schemas["Priority"];
 export type Problem = Schemas["Error"];
 export type Project = Schemas["Project"];
@@ -17,6 +19,7 @@ export type Session = Schemas["Session"];
 export type Span = Schemas["Span"];
 export type Task = Schemas["Task"];
 export type TaskName = Schemas["TaskName"];
+export type Template = Schemas["Template"];
 export type TimelineEntry = Schemas["TimelineEntry"];
 
 /** What a new session is to run, where that has been chosen already. */

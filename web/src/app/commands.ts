@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Bell, FolderPlus, Keyboard, Plus, ShieldCheck, SunMoon } from "lucide-react";
+import { Bell, FolderPlus, Keyboard, LayoutTemplate, Plus, ShieldCheck, SunMoon } from "lucide-react";
 import { useProjects } from "@/api/live";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
@@ -35,6 +35,16 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
       title: "Go to Approval rules",
       icon: ShieldCheck,
       run: () => navigate({ to: "/settings/rules", search: { project } }),
+    },
+    {
+      title: "Go to Templates",
+      icon: LayoutTemplate,
+      run: () => navigate({ to: "/settings/templates", search: { project } }),
+    },
+    hasProjects && {
+      title: shortcuts.Memory.create.title,
+      icon: Plus,
+      run: () => navigate({ to: "/memory", search: { project, dialog: "new" } }),
     },
     { title: "Add a project", icon: FolderPlus, run: () => navigate({ to: "/projects/new" }) },
     ...themes.map(({ value, label }) => ({

@@ -6,6 +6,7 @@ import { Palette } from "@/features/palette/palette";
 import { ShortcutList } from "@/features/palette/shortcut-list";
 import { TaskForm } from "@/features/task-form/task-form";
 import { useScope } from "@/parts/scope";
+import { useTemplateFormRequest } from "@/parts/template-form-request";
 import { useShortcuts } from "@/ui/commands";
 import { onDemand } from "@/ui/on-demand";
 import { Alerts } from "./alerts";
@@ -16,6 +17,7 @@ import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
 const Explanation = onDemand(() => import("@/features/explanation/explanation"));
+const TemplateForm = onDemand(() => import("@/features/templates/template-form"));
 
 export function Frame() {
   const [overlay, setOverlay] = useState<"palette" | "shortcuts">();
@@ -23,6 +25,7 @@ export function Frame() {
   const scope = useScope();
   const project = useProject(scope);
   const { why } = useSearch({ strict: false });
+  const { template } = useTemplateFormRequest();
   const navigate = useNavigate();
   const closeWhy = () =>
     navigate({ to: ".", search: (now: object) => ({ ...now, why: undefined }), replace: true });
@@ -41,6 +44,7 @@ export function Frame() {
       {overlay === "shortcuts" && <ShortcutList onClose={close} />}
       {why && <Explanation id={why} onClose={closeWhy} />}
       <TaskForm />
+      {template && <TemplateForm template={template} />}
       <Alerts />
     </div>
   );

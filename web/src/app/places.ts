@@ -1,4 +1,14 @@
-import { Bot, History, Inbox, Settings, SquareKanban, SquareTerminal } from "lucide-react";
+import {
+  BookOpen,
+  Bot,
+  CalendarCheck,
+  History,
+  Inbox,
+  Settings,
+  SquareKanban,
+  SquareTerminal,
+  Trash2,
+} from "lucide-react";
 import { shortcuts } from "@/ui/shortcuts";
 
 /** The screens in the side bar. */
@@ -6,7 +16,10 @@ export const places = [
   { to: "/inbox", name: "Inbox", icon: Inbox, shortcut: shortcuts.Anywhere.inbox },
   { to: "/board", name: "Board", icon: SquareKanban, shortcut: shortcuts.Anywhere.board },
   { to: "/sessions", name: "Sessions", icon: SquareTerminal, shortcut: shortcuts.Anywhere.sessions },
+  { to: "/memory", name: "Memory", icon: BookOpen, shortcut: shortcuts.Anywhere.memory },
+  { to: "/summary", name: "Summary", icon: CalendarCheck, shortcut: shortcuts.Anywhere.summary },
   { to: "/agents", name: "Agents", icon: Bot, shortcut: shortcuts.Anywhere.agents },
   { to: "/activity", name: "Activity", icon: History, shortcut: shortcuts.Anywhere.activity },
+  { to: "/bin", name: "Bin", icon: Trash2, shortcut: shortcuts.Anywhere.bin },
   { to: "/settings", name: "Settings", icon: Settings, shortcut: shortcuts.Anywhere.settings },
 ] as const;

@@ -9,12 +9,17 @@ import { Frame } from "./frame";
 import {
   Activity,
   AgentsPage,
+  Bin,
   BoardScreen,
   InboxScreen,
+  Memory,
+  NotePage,
   Rules,
   SessionBoard,
   SessionPage,
+  Summary,
   TaskScreen,
+  Templates,
 } from "./screens";
 
 /** Declares the text parameters that a route takes. */
@@ -64,6 +69,16 @@ const routeTree = root.addChildren([
   }),
   createRoute({ getParentRoute, path: "/settings", component: Settings }),
   createRoute({ getParentRoute, path: "/settings/rules", component: Rules }),
+  createRoute({ getParentRoute, path: "/settings/templates", component: Templates }),
+  createRoute({ getParentRoute, path: "/memory", component: Memory, validateSearch: text("q", "dialog") }),
+  createRoute({
+    getParentRoute,
+    path: "/memory/$project/$id",
+    component: NotePage,
+    validateSearch: text("from"),
+  }),
+  createRoute({ getParentRoute, path: "/summary", component: Summary }),
+  createRoute({ getParentRoute, path: "/bin", component: Bin }),
   createRoute({
     getParentRoute,
     path: "/agents",

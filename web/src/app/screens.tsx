@@ -20,6 +20,11 @@ export const SessionPage = onDemand(() => import("./session-page"));
 export const SessionBoard = onDemand(() => import("@/features/sessions/session-board"));
 export const AgentsPage = onDemand(() => import("./agents-page"));
 export const Activity = onDemand(() => import("@/features/activity/activity"));
+export const Memory = onDemand(() => import("@/features/memory/memory"));
+export const NotePage = onDemand(() => import("@/features/memory/note-page"));
+export const Summary = onDemand(() => import("@/features/summary/summary"));
+export const Templates = onDemand(() => import("@/features/templates/templates"));
+export const Bin = onDemand(() => import("@/features/bin/bin"));
 export const Rules = onDemand(() => import("@/features/rules/rules"));
 
 // The first screen does without the task page, but whoever touches it will want that soon.

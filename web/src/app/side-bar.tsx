@@ -1,13 +1,14 @@
 import { Link } from "@tanstack/react-router";
-import { Keyboard, LayoutGrid } from "lucide-react";
+import { Flag, Keyboard, LayoutGrid } from "lucide-react";
 import type { ReactNode } from "react";
-import { useApproval, useSessions } from "@/api/live";
+import { useActiveTasks, useApproval, useSessions } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useInboxItems } from "@/parts/inbox-items";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { shortcuts } from "@/ui/shortcuts";
 import { Elapsed } from "@/ui/time";
+import { byFamily } from "./family";
 import { places } from "./places";
 
 export function SideBar({ onHelp }: { onHelp: () => void }) {
@@ -16,6 +17,9 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
   const sessions = useSessions(
     ({ state, returns, project }) => (state !== "exited" || returns) && (!scope || project === scope),
   );
+  const flagged = useActiveTasks(
+    ({ attention, project }) => attention === "question" && (!scope || project === scope),
+  ).length;
   const badges: Record<string, [number, string]> = {
     Inbox: [waiting, "badge"],
     Sessions: [sessions.length, "count muted"],
@@ -39,13 +43,19 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
           >
             <Icon />
             <span className="grow">{name}</span> {number > 0 && <span className={className}>{number}</span>}
+            {to === "/board" && flagged > 0 && (
+              <span className="count flagged needs-you" role="img" aria-label={`${flagged} flagged`}>
+                <Flag />
+                {flagged}
+              </span>
+            )}
           </Link>
         );
       })}
       <section className="side-sessions wide-only" aria-label="Live sessions">
         {sessions.length > 0 && <h2 className="muted">Sessions</h2>}
-        {sessions.map((session) => (
-          <SessionLink key={session.id} session={session} scope={scope} />
+        {byFamily(sessions).map(({ session, depth }) => (
+          <SessionLink key={session.id} session={session} depth={depth} scope={scope} />
         ))}
       </section>
       <Button
@@ -60,7 +70,15 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
   );
 }
 
-function SessionLink({ session, scope }: { session: Session; scope: string | undefined }) {
+function SessionLink({
+  session,
+  depth,
+  scope,
+}: {
+  session: Session;
+  depth: number;
+  scope: string | undefined;
+}) {
   const { id, title, task } = session;
   const [tone, note] = markOf(session, !!useApproval(id)?.dangerous);
   return (
@@ -71,6 +89,11 @@ function SessionLink({ session, scope }: { session: Session; scope: string | und
       search={{ project: scope }}
       title={session.reason}
     >
+      {depth > 0 && (
+        <span className="muted" style={{ marginLeft: (depth - 1) * 12 }}>
+          ↳
+        </span>
+      )}
       <span className={`dot ${tone}`} />
       <span className="grow truncate">{task ? title.replace(`${task} `, "") : title}</span>
       <span className="small muted">{note}</span>

@@ -45,12 +45,14 @@ export function AttachButton({ attach }: { attach: ReturnType<typeof useAttach> 
 interface EditorProps extends Omit<TextAreaProps, "onChange" | "children"> {
   /** Takes an update, so that typing during an upload is not overwritten. */
   onChange: (update: (text: string) => string) => void;
+  /** Goes between the text and the buttons. */
+  below?: ReactNode;
   /** The buttons under it, which should wait while a file is uploading. */
   buttons?: (isUploading: boolean) => ReactNode;
 }
 
 /** A text area for Markdown that takes pasted, dropped and picked files. */
-export function MarkdownEditor({ onChange, onSubmit, buttons, ...rest }: EditorProps) {
+export function MarkdownEditor({ onChange, onSubmit, below, buttons, ...rest }: EditorProps) {
   const attach = useAttach(({ markdown }) =>
     onChange((text) => `${text}${text && !text.endsWith("\n") ? "\n" : ""}${markdown}\n`),
   );
@@ -62,6 +64,7 @@ export function MarkdownEditor({ onChange, onSubmit, buttons, ...rest }: EditorP
         onFiles={attach.mutate}
         onSubmit={() => !attach.isPending && onSubmit?.()}
       />
+      {below}
       <ErrorText error={attach.error} />
       <div className="row wrap">
         <AttachButton attach={attach} />

@@ -3,6 +3,7 @@ import type { Project } from "@/api/types";
 export interface Column {
   status: string;
   name: string;
+  color?: string;
 }
 
 /** The vault's format has its own names for these, which count as ours unless someone changed them. */
@@ -13,14 +14,19 @@ const renamed: Record<string, string> = {
 };
 
 /** The columns of all these projects, then one for each status that none of them knows. */
-export function columnsOf(projects: Pick<Project, "statuses">[], inUse: Iterable<string> = []): Column[] {
+export function columnsOf(
+  projects: Pick<Project, "statuses" | "path">[],
+  inUse: Iterable<string> = [],
+): Column[] {
   const columns: Column[] = [];
   const indexOf = (status: string) => columns.findIndex((column) => column.status === status);
+  // Without a repository there is no queue.
+  const names = projects.every(({ path }) => path === null) ? {} : renamed;
   for (const { statuses } of projects) {
     let place = 0;
-    for (const { id, name } of statuses) {
+    for (const { id, name, color } of statuses) {
       if (indexOf(id) < 0)
-        columns.splice(place, 0, { status: id, name: renamed[`${id} ${name}`] ?? (name || id) });
+        columns.splice(place, 0, { status: id, name: names[`${id} ${name}`] ?? (name || id), color });
       place = indexOf(id) + 1;
     }
   }
@@ -28,4 +34,10 @@ export function columnsOf(projects: Pick<Project, "statuses">[], inUse: Iterable
     if (indexOf(status) < 0) columns.push({ status, name: status || "No status" });
   }
   return columns;
+}
+
+export function statusName(project: Project | undefined, status: string): string {
+  return (
+    columnsOf(project ? [project] : [], [status]).find((column) => column.status === status)?.name ?? status
+  );
 }

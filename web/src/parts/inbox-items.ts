@@ -39,7 +39,7 @@ export function useInboxItems(scope?: string): InboxItem[] {
 
 function ofTask(task: Task, approvals: Approval[]): InboxItem[] {
   const { attention, title, reason, project } = task;
-  const since = task.run?.since ?? task.updated;
+  const since = (!task.handedIn && task.run?.since) || task.updated;
   const approval = approvals.find(({ id }) => id === task.run?.approval);
   return attention
     ? [{ key: taskKey(task), ...needing(attention, approval), title, reason, project, since, task }]

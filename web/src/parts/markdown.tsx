@@ -3,11 +3,13 @@
 import "./markdown.css";
 import { useQuery } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
-import { memo, type ReactNode, useEffect, useState } from "react";
+import { createContext, memo, type ReactNode, use, useEffect, useState } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { download } from "@/api/client";
 import { toastError } from "@/ui/toast";
+import { NoteLink } from "./note-link";
+import { linkedNote, remarkWikilinks } from "./wikilinks";
 
 const attachmentLink = /^\.\.\/\.\.\/\.\.\/(attachments\/[0-9a-f]+\/[^/\\?#]+)$/;
 // Only these are safe to show: an SVG or HTML blob would run with this page's rights.
@@ -23,10 +25,14 @@ const components: Components = {
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
 };
 
+/** The project whose notes the wikilinks inside lead to. Without one they stay text. */
+export const MarkdownProject = createContext<string | undefined>(undefined);
+
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  const plugins = use(MarkdownProject) ? [remarkGfm, remarkWikilinks] : [remarkGfm];
   return (
     <div className="markdown sentence">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+      <ReactMarkdown remarkPlugins={plugins} components={components}>
         {text}
       </ReactMarkdown>
     </div>
@@ -39,6 +45,14 @@ function attachmentPath(link: string): string | undefined {
 }
 
 function Link({ href, children }: { href: string; children: ReactNode }) {
+  const project = use(MarkdownProject);
+  const note = linkedNote(href);
+  if (project && note)
+    return (
+      <NoteLink project={project} id={note}>
+        {children}
+      </NoteLink>
+    );
   const path = attachmentPath(href);
   if (path) {
     return (

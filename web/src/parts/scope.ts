@@ -26,3 +26,7 @@ export function taskPage({ project, id }: TaskName, scope: string | undefined) {
     search: { from: scope ? undefined : "all" },
   } as const;
 }
+
+export function notePage({ project, id }: { project: string; id: string }, scope: string | undefined) {
+  return { ...taskPage({ project, id }, scope), to: "/memory/$project/$id" } as const;
+}

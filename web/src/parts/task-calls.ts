@@ -6,7 +6,7 @@ import { queryClient, taskQuery } from "@/api/queries";
 import type { Schemas, Task, TaskName } from "@/api/types";
 import { toast, toastError } from "@/ui/toast";
 
-type Verb = "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "resolve";
+type Verb = "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "resolve" | "release";
 
 export function post(task: TaskName, verb: Verb): Promise<Task> {
   return ok(api.POST(`/api/projects/{project}/tasks/{id}/${verb}`, { params: ofTask(task) }));
@@ -14,6 +14,25 @@ export function post(task: TaskName, verb: Verb): Promise<Task> {
 
 export function change(task: TaskName, body: Schemas["TaskChange"]): Promise<Task> {
   return ok(api.PATCH("/api/projects/{project}/tasks/{id}", { params: ofTask(task), body }));
+}
+
+/** It starts nothing. */
+export function setStatus(task: Task, status: string): Promise<Task> {
+  const request = api.PATCH("/api/projects/{project}/tasks/{id}/status", {
+    params: ofTask(task),
+    body: { status },
+  });
+  return optimistically(task, { status }, ok(request));
+}
+
+/** `comment` is the question, or the answer. */
+export function setFlag(task: TaskName, blocked: boolean, comment?: string): Promise<Task> {
+  return ok(
+    api.PATCH("/api/projects/{project}/tasks/{id}/blocked", {
+      params: ofTask(task),
+      body: { blocked, comment },
+    }),
+  );
 }
 
 export function retry(task: Task, body: Schemas["Retry"] = {}): Promise<Task> {

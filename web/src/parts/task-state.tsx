@@ -1,6 +1,7 @@
 // How a task's state looks, wherever it is shown.
 
 import {
+  Bot,
   CircleAlert,
   CircleCheck,
   CircleDashed,
@@ -51,10 +52,18 @@ export function isWorking(task: Task): boolean {
   return !task.attention && !!task.run && task.run.phase in activities;
 }
 
+/** While it has one, its status and its flag follow the run. */
+export function hasOpenRun({ run, actions }: Task): boolean {
+  if (!run || run.phase === "landed" || run.phase === "discarded") return false;
+  // One that has ended is open only for the work that it has left.
+  return (run.phase !== "stopped" && run.phase !== "failed") || actions.includes("discard");
+}
+
 export function lookOf(task: Task): Look {
   if (task.attention) return attentionLooks[task.attention];
   if (isWorking(task)) return { icon: LoaderCircle, tone: "working" };
   if (task.run?.phase === "queued") return { icon: Clock, tone: "muted" };
+  if (task.claimedBy) return { icon: Bot, tone: "working" };
   if (task.run?.landed) return { icon: GitCommitHorizontal, tone: "muted" };
   return { icon: task.finished ? CircleCheck : CircleDashed, tone: "muted" };
 }

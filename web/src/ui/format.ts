@@ -18,3 +18,17 @@ export function ago(seconds: number): string {
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
+
+/** A name as a file's id: "Time zones" is "time-zones". Empty if it has no Latin letter or digit. */
+export function slugOf(name: string): string {
+  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return plain
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 60)
+    .replace(/^-|-$/g, "");
+}
+
+/** The items of a comma-separated list, each once. */
+export function commaSeparated(text: string): string[] {
+  return [...new Set(text.split(",").map((item) => item.trim()))].filter(Boolean);
+}

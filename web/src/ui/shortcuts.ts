@@ -12,8 +12,11 @@ export const shortcuts = {
     inbox: { keys: "G I", title: "Go to Inbox" },
     board: { keys: "G B", title: "Go to Board" },
     sessions: { keys: "G S", title: "Go to Sessions" },
+    memory: { keys: "G M", title: "Go to Memory" },
+    summary: { keys: "G Y", title: "Go to Summary" },
     agents: { keys: "G E", title: "Go to Agents" },
     activity: { keys: "G L", title: "Go to Activity" },
+    bin: { keys: "G X", title: "Go to Bin" },
     settings: { keys: "G ,", title: "Go to Settings" },
     previousProject: { keys: "[", title: "Previous project" },
     nextProject: { keys: "]", title: "Next project" },
@@ -49,6 +52,10 @@ export const shortcuts = {
     discard: { keys: "Shift+D", title: "Discard" },
     followUp: { keys: "F", title: "Follow up" },
     archive: { keys: "Shift+A", title: "Archive or restore" },
+    subtask: { keys: "C", title: "Add a subtask" },
+    flag: { keys: "Shift+F", title: "Flag as needing input" },
+    sendBack: { keys: "B", title: "Send back what was handed in" },
+    delete: { keys: "Mod+Backspace", title: "Delete the task" },
     tabs: { keys: "1–7", title: "Switch tab" },
   },
   Changes: {
@@ -66,6 +73,15 @@ export const shortcuts = {
     clear: { keys: "Shift+C", title: "Clear finished sessions" },
     lift: { keys: "Space", title: "Pick a card up by its grip, or drop it" },
     reply: { keys: "R", title: "Reply to the open session" },
+  },
+  Memory: {
+    create: { keys: "C", title: "New note" },
+    search: { keys: "/", title: "Search the notes" },
+    edit: { keys: "E", title: "Edit the note" },
+    delete: { keys: "Mod+Backspace", title: "Delete the note" },
+  },
+  Summary: {
+    copy: { keys: "C", title: "Copy as Markdown" },
   },
   Terminal: {
     focus: { keys: "I", title: "Type in the terminal" },

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import {
+  ArchiveRestore,
   Check,
   CircleCheck,
   ClipboardCheck,
@@ -8,6 +9,7 @@ import {
   ListPlus,
   type LucideIcon,
   ShieldOff,
+  Trash2,
   Undo2,
   X,
 } from "lucide-react";
@@ -31,6 +33,9 @@ export const deeds: Record<Deed, { icon: LucideIcon; label: string; tone?: strin
   approved_plan: { icon: ClipboardCheck, label: "Plan approved", tone: "good" },
   added_rule: { icon: ListPlus, label: "Rule added", isCode: true },
   removed_rule: { icon: ListMinus, label: "Rule removed", isCode: true },
+  deleted: { icon: Trash2, label: "Deleted" },
+  restored: { icon: ArchiveRestore, label: "Restored" },
+  purged: { icon: Trash2, label: "Deleted for good", tone: "bad" },
 };
 
 const longestLine = 200;

@@ -3,6 +3,7 @@ import type { AgentStatus, Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ProblemText, Sentence } from "@/ui/error-text";
+import { Extras } from "./extras";
 import type { Show } from "./view";
 
 const drivers: Record<Schemas["Driver"], string> = {
@@ -19,6 +20,8 @@ const abilities: Record<Schemas["Ability"], string> = {
   deny_tools: "Tools can be denied",
   usage: "Reports usage",
   own_terminal: "Opens in its own terminal too",
+  board_tools: "Gets the board's tools",
+  connect: "Connects when opened by hand",
 };
 
 interface Props {
@@ -45,6 +48,7 @@ export function AgentRow({ agent, isAsking, show }: Props & { isAsking: boolean 
         </div>
       )}
       <Abilities agent={agent} />
+      {installed && <Extras agent={agent} isAsking={isAsking} />}
     </li>
   );
 }

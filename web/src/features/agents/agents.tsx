@@ -9,6 +9,7 @@ import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
 import { AgentRow, MissingAgent } from "./agent-row";
 import { ConfirmErrand, Errand } from "./errand";
+import { GroundRules } from "./ground-rules";
 import { LocalModels, useLocalModels } from "./local-models";
 import type { View } from "./view";
 
@@ -75,6 +76,7 @@ export function Agents({ terminal, newSession }: Props) {
           )}
         </section>
       )}
+      {present && <GroundRules agents={present} />}
       {missing.length > 0 && (
         <section className="stack" aria-label="Not installed">
           <h2>Not installed</h2>

@@ -64,6 +64,15 @@ function NoCards({ filter, onFilter }: Props) {
       </Empty>
     );
   }
+  if (project && !project.path) {
+    return (
+      <Empty
+        icon={SquareKanban}
+        title="Write a first task"
+        text="Add it in the box above. This project has no repository here, so its tasks wait for a person or a connected agent to take them."
+      />
+    );
+  }
   return (
     <Empty
       icon={SquareKanban}

@@ -45,16 +45,17 @@ function Standing({ task }: { task: Task }) {
       </>
     );
   }
+  if (task.handedIn && task.attention === "review") return <Line {...look}>Handed in for review</Line>;
   if (run && task.attention === "review") return <Finished run={run} look={look} />;
   if (run && isWorking(task)) return <Underway run={run} look={look} />;
-  if (run?.landed) {
+  if (run?.landed && !task.attention && !task.claimedBy) {
     return (
       <Line {...look}>
         Landed {shortCommit(run.landed)} · <Ago at={run.since} />
       </Line>
     );
   }
-  if (!run && !task.attention) return null;
+  if (!run && !task.attention && !task.claimedBy) return null;
   return (
     <Line {...look}>
       <Sentence text={task.reason} />

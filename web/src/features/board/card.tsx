@@ -4,9 +4,10 @@ import { Link } from "@tanstack/react-router";
 import { ArchiveRestore } from "lucide-react";
 import { memo, type ReactNode, type Ref, useLayoutEffect, useRef } from "react";
 import { taskKey } from "@/api/board-state";
-
+import { useSubtasks } from "@/api/live";
 import type { Task } from "@/api/types";
 import { taskPage } from "@/parts/scope";
+import { SubtaskProgress } from "@/parts/subtask-progress";
 import { setArchived } from "@/parts/task-calls";
 import { Button } from "@/ui/button";
 import { toastError } from "@/ui/toast";
@@ -71,6 +72,7 @@ interface FaceProps {
 export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps) {
   const model = task.run?.model ?? task.model;
   const labels = labelsOf(task);
+  const subtasks = useSubtasks(task);
   return (
     <article
       ref={ref}
@@ -81,9 +83,13 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       data-held={isHeld || undefined}
     >
       <p className="row small muted">
-        <span className="card-id">{task.id}</span>
+        <span className="card-id">
+          {task.id}
+          {task.parent && <span title={`A subtask of ${task.parent}`}> ↳ {task.parent}</span>}
+        </span>
         <span className="truncate">
           {[
+            task.assignee === "human" && "person",
             agentOf(task),
             model !== "normal" && model,
             (task.run ? task.run.planning : task.plan) && "plan first",
@@ -94,6 +100,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       </p>
       <h3>{children}</h3>
       <CardState task={task} />
+      <SubtaskProgress subtasks={subtasks} />
       {(labels.length > 0 || task.priority !== "medium") && (
         <p className="card-chips row wrap">
           {task.priority !== "medium" && (

@@ -2,6 +2,7 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { memo, useCallback, useEffect, useMemo, useRef } from "react";
 import { taskKey } from "@/api/board-state";
 import type { Task } from "@/api/types";
+import { StatusRing } from "@/parts/status-ring";
 import { Card } from "./card";
 import { useHand } from "./hand";
 import type { Lane } from "./use-lanes";
@@ -54,6 +55,7 @@ export const ColumnView = memo(function ColumnView({
       data-aimed={aimedAt !== undefined || undefined}
     >
       <h2 className="row">
+        <StatusRing color={lane.color} />
         <span className="truncate">{name}</span>
         <span className="muted">{tasks.length.toLocaleString("en")}</span>
       </h2>

@@ -15,6 +15,7 @@ import { Checkbox, Select } from "@/ui/field";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft, useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
+import { TemplateMenu } from "./template-menu";
 import { Markers, TodoChips, TodoList } from "./understood";
 
 const noFiles: Schemas["Attachment"][] = [];
@@ -55,6 +56,10 @@ export function Composer() {
   });
   const preview = hasText ? data : undefined;
 
+  // Nothing can run in a project that has no repository.
+  const targets = preview?.todos.map((todo) => todo.project) ?? [project?.slug];
+  const canQueue = !projects.some(({ slug, path }) => !path && targets.includes(slug));
+
   /** Leaves what has been typed since `sent` was. */
   function clear(sent: string) {
     setText((now) => (now.startsWith(sent) ? now.slice(sent.length) : now));
@@ -70,7 +75,8 @@ export function Composer() {
   });
   const isBusy = add.isPending || attach.isPending;
   function submit(backlog: boolean) {
-    if (hasText && !isBusy) add.mutate({ ...body, backlog, description: description || undefined });
+    if (hasText && !isBusy)
+      add.mutate({ ...body, backlog: backlog || !canQueue, description: description || undefined });
   }
   async function expand() {
     const [line = "", ...rest] = text.trim().split("\n");
@@ -116,6 +122,14 @@ export function Composer() {
               onChange={pickProject}
             />
           )}
+          <TemplateMenu
+            text={text}
+            onLine={(line) => {
+              setText((now) => (now.trim() ? `${now.trimEnd()}\n${line}` : line));
+              // The menu gives the focus back to its button first.
+              requestAnimationFrame(() => requestAnimationFrame(() => area.current?.focus()));
+            }}
+          />
           <AttachButton attach={attach} />
           <Button
             variant="quiet"
@@ -124,7 +138,18 @@ export function Composer() {
             keys={shortcuts.Anywhere.newTask.keys}
             onPress={expand}
           />
-          {hasText && (
+          {hasText && !canQueue && (
+            <Button
+              variant="primary"
+              keys="Enter"
+              tip="Without a repository, nothing can be queued"
+              isPending={isBusy}
+              onPress={() => submit(true)}
+            >
+              Add to the backlog
+            </Button>
+          )}
+          {hasText && canQueue && (
             <>
               <Button
                 tip="Add to the backlog"

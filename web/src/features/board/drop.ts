@@ -20,7 +20,12 @@ export async function drop(lanes: Lane[], isSorted: boolean) {
   letGo(`Dropped in ${lane.name}.`);
   if (from >= 0 && isSorted)
     return toast("The board is sorted. Choose Manual order to arrange cards by hand.");
-  if (from < 0 && lane.status === "in_progress" && task.actions.includes("start")) {
+  if (
+    from < 0 &&
+    lane.status === "in_progress" &&
+    task.actions.includes("start") &&
+    task.assignee !== "human"
+  ) {
     return openTaskForm({ mode: "start", task });
   }
 

@@ -1,9 +1,11 @@
 import "./toolbar.css";
+import { Link } from "@tanstack/react-router";
 import { Archive, ListFilter, Search } from "lucide-react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { Task } from "@/api/types";
 import type { Column } from "@/parts/columns";
 import { priorities } from "@/parts/priorities";
+import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Input, Select } from "@/ui/field";
@@ -22,6 +24,7 @@ interface Props {
 
 export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
   const search = useRef<HTMLInputElement>(null);
+  const project = useScope();
   const [isOpen, setOpen] = useState(false);
   // The URL follows a moment behind the keys, so the field has the text itself.
   const [text, setText] = useState(filter.q ?? "");
@@ -97,6 +100,9 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
         <Button variant="quiet" icon={Archive} aria-pressed={showsArchive} onPress={toggleArchive}>
           Archived
         </Button>
+        <Link className="button quiet narrow-only" to="/summary" search={{ project }}>
+          Summary
+        </Link>
         {isNarrowed(filter) && (
           <Button variant="quiet" onPress={() => onFilter(cleared)}>
             Clear

@@ -11,7 +11,11 @@ export function useFound(text = ""): ReadonlySet<string> | undefined {
   const { data } = useQuery({
     queryKey: ["search", text],
     queryFn: async ({ signal }) =>
-      new Set((await ok(api.GET("/api/search", { params: { query: { text } }, signal }))).map(taskKey)),
+      new Set(
+        (await ok(api.GET("/api/search", { params: { query: { text, kind: "task" } }, signal }))).map(
+          taskKey,
+        ),
+      ),
     enabled,
     placeholderData: keepPreviousData,
   });

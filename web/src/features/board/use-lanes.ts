@@ -23,6 +23,7 @@ export function useLanes(projects: Project[], tasks: Task[], filter: Filter): La
         last &&
         last.sort === filter.sort &&
         last.lane.name === column.name &&
+        last.lane.color === column.color &&
         isSameList(last.unsorted, unsorted)
       ) {
         return last.lane;

@@ -51,7 +51,8 @@ function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope:
   let detail = item.reason.replaceAll("`", "");
   if (approval)
     detail = `${item.session?.agent ?? run?.agent} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
-  else if (run && item.attention === "review") detail = `${label} · +${run.added} −${run.removed}`;
+  else if (run && item.attention === "review" && !item.task?.handedIn)
+    detail = `${label} · +${run.added} −${run.removed}`;
 
   return (
     <Link to="/inbox" search={{ project: scope, item: item.key }} data-open={isOpen || undefined}>

@@ -1,9 +1,10 @@
 import { useNavigate } from "@tanstack/react-router";
-import { ArrowRight, Folder, ListPlus, type LucideIcon, Plus, SquareTerminal } from "lucide-react";
+import { ArrowRight, BookOpen, Folder, ListPlus, type LucideIcon, Plus, SquareTerminal } from "lucide-react";
 import { taskKey } from "@/api/board-state";
 import { api, ok } from "@/api/client";
 import { expectTask, fromTasks, useLive } from "@/api/live";
-import { taskPage, useScope, useTargetProject } from "@/parts/scope";
+import type { Schemas } from "@/api/types";
+import { notePage, taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
 import { lookOf } from "@/parts/task-state";
 import type { Command } from "@/ui/commands";
@@ -30,7 +31,10 @@ const latestFirst = fromTasks((tasks) =>
 );
 
 /** What the palette offers for a text. It reads the state as it is typed, so rows never move under the hand. */
-export function useEntries(commands: Command[]): (text: string) => Entry[] {
+export function useEntries(
+  commands: Command[],
+  notes: Schemas["ListedNote"][] = [],
+): (text: string) => Entry[] {
   const navigate = useNavigate();
   const scope = useScope();
   const [target] = useTargetProject();
@@ -67,8 +71,8 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
 
     const actions = commands
       .toSorted((a, b) => Number(!a.icon) - Number(!b.icon))
-      .map(({ title, icon = ArrowRight, keys, run }) => ({
-        key: title,
+      .map(({ title, icon = ArrowRight, keys, run }, index) => ({
+        key: `action ${index}`,
         group: "Actions",
         title,
         icon,
@@ -85,6 +89,16 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
           note: task.archived ? `${task.id} · archived` : task.id,
           icon: lookOf(task).icon,
           run: () => navigate(taskPage(task, scope)),
+        })),
+      ),
+      ...best(
+        notes.map((note) => ({
+          key: `note ${note.project}/${note.id}`,
+          group: "Notes",
+          title: note.title,
+          note: note.id,
+          icon: BookOpen,
+          run: () => navigate(notePage(note, scope)),
         })),
       ),
       ...best(
@@ -118,7 +132,9 @@ export function useEntries(commands: Command[]): (text: string) => Entry[] {
         icon: Plus,
         run: () => add(text, true),
       },
-      { key: "queue", group, title: `Queue “${text}”`, icon: ListPlus, run: () => add(text, false) },
+      ...(target.path
+        ? [{ key: "queue", group, title: `Queue “${text}”`, icon: ListPlus, run: () => add(text, false) }]
+        : []),
     ];
   };
 }

@@ -2,6 +2,7 @@ import "./palette.css";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import { useNotes } from "@/api/queries";
 import { currentCommands } from "@/ui/commands";
 import { Input } from "@/ui/field";
 import { Keys } from "@/ui/keys";
@@ -9,9 +10,16 @@ import { type Entry, useEntries } from "./entries";
 
 export function Palette({ onClose }: { onClose: () => void }) {
   const [commands] = useState(() => currentCommands().filter((command) => !command.unlisted));
-  const entriesFor = useEntries(commands);
+  const notes = useNotes().data;
+  const entriesFor = useEntries(commands, notes);
   const [{ text, entries }, setSearch] = useState(() => ({ text: "", entries: entriesFor("") }));
   const [index, setIndex] = useState(0);
+  // The notes are fetched, and so may come after the first keys.
+  const [listed, setListed] = useState(notes);
+  if (notes !== listed) {
+    setListed(notes);
+    setSearch({ text, entries: entriesFor(text.trim()) });
+  }
   const idOf = (entry: Entry | undefined) => entry && `palette-${entries.indexOf(entry)}`;
   const activeId = idOf(entries[index]);
   useEffect(() => {
@@ -46,7 +54,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
               aria-expanded
               aria-controls="palette-entries"
               aria-activedescendant={activeId}
-              placeholder="Search tasks, sessions and projects, or run an action"
+              placeholder="Search tasks, notes and sessions, or run an action"
               autoFocus
               value={text}
               onChange={(text) => {

@@ -1,5 +1,16 @@
 import { useNavigate } from "@tanstack/react-router";
-import { CircleStop, Copy, ListTodo, Pencil, RotateCw, ShieldCheck, ShieldOff, Trash2 } from "lucide-react";
+import {
+  CircleStop,
+  Copy,
+  ListTodo,
+  MessageSquare,
+  MessageSquareOff,
+  Pencil,
+  RotateCw,
+  ShieldCheck,
+  ShieldOff,
+  Trash2,
+} from "lucide-react";
 import { useState } from "react";
 import type { Session } from "@/api/types";
 import { taskPage, useScope } from "@/parts/scope";
@@ -14,7 +25,7 @@ import { Rename } from "./rename";
 export function useActions(session: Session) {
   const navigate = useNavigate();
   const scope = useScope();
-  const { id, task, project, state, critical, returns } = session;
+  const { id, task, project, state, critical, returns, acceptsMessages } = session;
   const startAgain = () => restart(id).catch(toastError);
   const stopped = () => toast("Stopped.", task ? undefined : { title: "Restart", run: startAgain });
   const marked = () => toast(critical ? "It stays down if it fails." : "It is restarted if it fails.");
@@ -42,6 +53,16 @@ export function useActions(session: Session) {
       title: critical ? "Unmark as critical" : "Mark as critical",
       icon: critical ? ShieldOff : ShieldCheck,
       run: () => change(session, { critical: !critical }).then(marked, toastError),
+    },
+    session.agent !== "shell" && {
+      title: acceptsMessages ? "Keep other agents out" : "Let other agents in",
+      icon: acceptsMessages ? MessageSquareOff : MessageSquare,
+      run: () =>
+        change(session, { acceptsMessages: !acceptsMessages }).then(
+          () =>
+            toast(`Other agents ${acceptsMessages ? "cannot message or read" : "can message and read"} it.`),
+          toastError,
+        ),
     },
     state !== "exited" && {
       title: "Copy attach command",

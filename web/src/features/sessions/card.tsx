@@ -12,6 +12,7 @@ import { Ago } from "@/ui/time";
 import { useActions } from "./actions";
 import type { Lane } from "./lanes";
 import { MenuKeys } from "./menu-keys";
+import { Parent } from "./parent";
 import { Preview } from "./preview";
 import { Reply, useReply } from "./reply";
 import { lookOf, StateLine, Warning } from "./state-line";
@@ -70,6 +71,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           <Button variant="quiet" icon={Ellipsis} tip="More" />
         </Menu>
       </header>
+      <Parent session={session} />
       <div className="session-opener stack">
         <h3>
           <Link {...page}>{title}</Link>

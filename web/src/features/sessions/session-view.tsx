@@ -7,6 +7,7 @@ import { useApproval } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useAnySession } from "@/parts/any-session";
 import { ApprovalPanel } from "@/parts/approval";
+import { MarkdownProject } from "@/parts/markdown";
 import { Questions } from "@/parts/questions";
 import { useLeftOverAnswers, useLeftOverDenial, useSessionReplyKey } from "@/parts/reply-drafts";
 import { useScope } from "@/parts/scope";
@@ -19,6 +20,7 @@ import { useIsNarrow } from "@/ui/narrow";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft } from "@/ui/stored";
 import { useActions } from "./actions";
+import { Parent } from "./parent";
 import { Reply, useReply } from "./reply";
 import { StateLine, Warning } from "./state-line";
 
@@ -59,6 +61,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
           <h1 className="truncate" title={session.title}>
             {session.title}
           </h1>
+          <Parent session={session} />
         </div>
         {main.map(({ title, icon, run }) => (
           <Button key={title} icon={icon} tip={isNarrow ? title : undefined} onPress={run}>
@@ -77,7 +80,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
         <StateLine session={session} />
       )}
       <Warning session={session} />
-      {screen}
+      <MarkdownProject value={session.project ?? undefined}>{screen}</MarkdownProject>
       <Reply ref={box} reply={reply} />
       {dialog}
     </div>

@@ -6,7 +6,7 @@ import { BaseBranchField } from "@/parts/branch-field";
 import { priorities } from "@/parts/priorities";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
-import { SelectField, TextField } from "@/ui/field";
+import { Checkbox, SelectField, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { useStored } from "@/ui/stored";
 import { toast } from "@/ui/toast";
@@ -19,6 +19,7 @@ interface Fields {
   check: string;
   permissions: Schemas["Permissions"] | "";
   worktree: boolean;
+  agentsFinish: boolean;
 }
 
 const untouched: Partial<Fields> = {};
@@ -40,6 +41,7 @@ export function ProjectSettings({ project }: { project: Project }) {
     check: project.check ?? "",
     permissions: project.permissions ?? "",
     worktree: project.worktree,
+    agentsFinish: project.agentsFinish,
     ...changes,
   };
   const bind = <Key extends keyof Fields>(key: Key) => ({
@@ -94,6 +96,12 @@ export function ProjectSettings({ project }: { project: Project }) {
         {...command}
         {...bind("check")}
       />
+      <Checkbox checked={fields.agentsFinish} onChange={bind("agentsFinish").onChange}>
+        <span>
+          Agents may finish the tasks that they take{" "}
+          <span className="muted">· otherwise they hand them in for review</span>
+        </span>
+      </Checkbox>
       <ErrorText error={save.error} />
       <div className="row">
         <Button

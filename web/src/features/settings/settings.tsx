@@ -1,5 +1,6 @@
+import "./settings.css";
 import { Link } from "@tanstack/react-router";
-import { Bell, ChevronRight, ShieldCheck } from "lucide-react";
+import { Bell, ChevronRight, LayoutTemplate, ShieldCheck, Trash2 } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { useLive, useProject, useProjects } from "@/api/live";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
@@ -8,8 +9,26 @@ import { Button } from "@/ui/button";
 import { SelectField } from "@/ui/field";
 import { themes, useTheme } from "@/ui/theme";
 import { toastError } from "@/ui/toast";
+import { DeleteProject } from "./delete-project";
 import { MovedRepository } from "./moved-repository";
 import { ProjectSettings } from "./project-settings";
+import { Statuses } from "./statuses";
+
+const pages = [
+  {
+    to: "/settings/rules",
+    icon: ShieldCheck,
+    name: "Approval rules",
+    about: "What agents may do without asking",
+  },
+  {
+    to: "/settings/templates",
+    icon: LayoutTemplate,
+    name: "Templates",
+    about: "Tasks and lines that you write often",
+  },
+  { to: "/bin", icon: Trash2, name: "Bin", about: "What was deleted" },
+] as const;
 
 export function Settings() {
   const project = useProject(useScope());
@@ -17,8 +36,10 @@ export function Settings() {
   return (
     <div className="page">
       <h1>Settings</h1>
-      {project && <MovedRepository key={`moved ${project.slug}`} project={project} />}
+      {project?.path && <MovedRepository key={`moved ${project.slug}`} project={project} />}
       {project ? <ProjectSettings key={project.slug} project={project} /> : <ProjectList />}
+      {project && <Statuses key={`statuses ${project.slug}`} project={project} />}
+      {project && !project.path && <MovedRepository key={`absent ${project.slug}`} project={project} />}
       <section className="stack">
         <h2>Everywhere</h2>
         <div className="pairs">
@@ -27,12 +48,19 @@ export function Settings() {
         </div>
         <Notifications />
       </section>
-      <Link className="panel row" to="/settings/rules" search={{ project: project?.slug }}>
-        <ShieldCheck className="muted" />
-        <span>Approval rules</span>
-        <span className="grow truncate muted">What agents may do without asking</span>
-        <ChevronRight className="muted" />
-      </Link>
+      <ul className="rows plain-list">
+        {pages.map(({ to, icon: Icon, name, about }) => (
+          <li key={to} className="link-row row">
+            <Icon className="muted" />
+            <Link className="fixed" to={to} search={{ project: project?.slug }}>
+              {name}
+            </Link>
+            <span className="grow truncate muted">{about}</span>
+            <ChevronRight className="muted" />
+          </li>
+        ))}
+      </ul>
+      {project && <DeleteProject project={project} />}
     </div>
   );
 }

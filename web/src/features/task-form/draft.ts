@@ -5,6 +5,8 @@ const lineFields = ["title", "agent", "model", "group"] as const;
 
 /** Only what was changed is kept, so a draft never brings back an old value of another field. */
 export interface Draft extends Partial<Fields> {
+  /** What changed in the description, and why. */
+  summary?: string;
   /** The texts that the edits started from. */
   previous?: Partial<Record<(typeof lineFields)[number] | "description", string>>;
 }

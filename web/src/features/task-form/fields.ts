@@ -1,4 +1,5 @@
 import type { Priority, Project, Schemas, Task } from "@/api/types";
+import { commaSeparated } from "@/ui/format";
 
 /** The form's controls. An empty one means "as the project says". */
 export interface Fields {
@@ -34,7 +35,7 @@ export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fie
 }
 
 export function labelsIn(fields: Fields): string[] {
-  return [...new Set(fields.labels.split(",").map((label) => label.trim()))].filter(Boolean);
+  return commaSeparated(fields.labels);
 }
 
 export function usesWorktree(fields: Fields, project: Project | undefined): boolean {

@@ -19,6 +19,7 @@ interface Props {
   onSubmit: () => void;
   focusTitle: boolean;
   error: unknown;
+  belowDescription?: ReactNode;
   /** The buttons. */
   children: ReactNode;
 }
@@ -29,7 +30,16 @@ const models = [
   { value: "heavy", label: "Heavy" },
 ] as const;
 
-export function FieldsForm({ project, fields, onChange, onSubmit, focusTitle, error, children }: Props) {
+export function FieldsForm({
+  project,
+  fields,
+  onChange,
+  onSubmit,
+  focusTitle,
+  error,
+  belowDescription,
+  children,
+}: Props) {
   const form = useRef<HTMLFormElement>(null);
   const bind = <Key extends keyof Fields>(key: Key) => ({
     value: fields[key],
@@ -46,6 +56,7 @@ export function FieldsForm({ project, fields, onChange, onSubmit, focusTitle, er
         <MarkdownEditor
           id="task-description"
           long
+          below={belowDescription}
           rows={4}
           placeholder="What the agent should know"
           value={fields.description}

@@ -6,6 +6,7 @@ import { expectTask, useProject, useProjects, useTask } from "@/api/live";
 import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Schemas, Task } from "@/api/types";
 import { ChangedDescription } from "@/parts/changed-description";
+import { EditSummary } from "@/parts/edit-summary";
 import { taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { change, post } from "@/parts/task-calls";
 import {
@@ -16,6 +17,7 @@ import {
   useTaskFormRequest,
 } from "@/parts/task-form-request";
 import { identityKey } from "@/parts/task-identity";
+import { openTemplateForm } from "@/parts/template-form-request";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { Select } from "@/ui/field";
@@ -78,7 +80,9 @@ function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest
     setNamed(undefined);
     pickTarget(slug);
   }
-  const [start, setStart] = useStored<Schemas["Start"]>("start", "queue");
+  const [wanted, setStart] = useStored<Schemas["Start"]>("start", "queue");
+  // Nothing can run in a project that has no repository.
+  const start = project?.path ? wanted : "backlog";
   const { fields, onChange, forget } = useFields(
     // By tab, since under All the project is one of the form's own choices.
     `draft:new-task:${scope ?? ""}:${source}`,
@@ -109,6 +113,19 @@ function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest
   });
   if (!project) return null;
   const isBusy = create.isPending || isUploading;
+  function saveAsTemplate() {
+    const { title: text, description, priority } = fields;
+    const { agent, worktree } = optionsIn(fields, project);
+    openTemplateForm({
+      kind: "task",
+      text,
+      description,
+      priority,
+      labels: labelsIn(fields),
+      agent,
+      worktree,
+    });
+  }
 
   return (
     <Dialog wide title={`New task in ${project.name}`} onClose={closeTaskForm}>
@@ -131,9 +148,12 @@ function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest
           aria-label="When to start"
           className="task-form-start"
           value={start}
-          options={starts}
+          options={starts.filter(({ value }) => project.path || value === "backlog")}
           onChange={setStart}
         />
+        <Button variant="quiet" onPress={saveAsTemplate}>
+          Save as a template…
+        </Button>
         <Button type="submit" variant="primary" keys="Enter" isPending={isBusy}>
           Add task
         </Button>
@@ -163,7 +183,7 @@ function ExistingTask({ opened, starts }: { opened: Task; starts: boolean }) {
   const save = useMutation({
     async mutationFn() {
       if (editsDescription) {
-        const body = { description: fields.description, previous };
+        const body = { description: fields.description, previous, summary: draft.summary };
         await ok(api.PATCH("/api/projects/{project}/tasks/{id}/description", { params: ofTask(task), body }));
       }
       const body = changeIn(draft, task, project);
@@ -207,6 +227,11 @@ function ExistingTask({ opened, starts }: { opened: Task; starts: boolean }) {
       )}
       <FieldsForm
         focusTitle={!starts}
+        belowDescription={
+          editsDescription && (
+            <EditSummary value={draft.summary} onChange={(summary) => setDraft({ ...draft, summary })} />
+          )
+        }
         {...{ project, fields, onChange }}
         error={!isGone && (save.error ?? detail.error)}
         onSubmit={() => isBusy || isGone || save.mutate()}

@@ -1,4 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useNavigate, useParams } from "@tanstack/react-router";
 import {
   Archive,
   ArchiveRestore,
@@ -7,9 +8,13 @@ import {
   Flag,
   GitCompareArrows,
   GitMerge,
+  Link2,
   ListChecks,
   ListPlus,
+  ListTree,
+  LockOpen,
   Play,
+  Reply,
   RotateCcw,
   RotateCw,
   Settings2,
@@ -20,13 +25,17 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { taskKey } from "@/api/board-state";
-import { useSession } from "@/api/live";
+import { api, ofTask } from "@/api/client";
+import { useAncestors, useSession } from "@/api/live";
 import { changesQuery, useHasFile } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
+import { withUndo } from "@/parts/bin-calls";
 import { isWritten, useDrafts } from "@/parts/review-drafts";
+import { taskPage, useScope } from "@/parts/scope";
 import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
 import * as calls from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
+import { hasOpenRun } from "@/parts/task-state";
 import { type Command, useCommands } from "@/ui/commands";
 import { useHasSettled } from "@/ui/decision";
 import { count } from "@/ui/format";
@@ -34,6 +43,8 @@ import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { useConflicts } from "./conflicts";
 import { FollowUpDialog, OverrideDialog, RetryDialog, UnsentDialog } from "./dialogs";
+import { ParentDialog, PrerequisiteDialog } from "./relations";
+import { FlagDialog, SendBackDialog } from "./remarks";
 
 interface TaskAction extends Command {
   /** It may be a button. The first two such are, and the rest go in the menu. */
@@ -80,13 +91,28 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
   const version = (merges && changes.data?.to) || undefined;
   const resolves = !!useConflicts(task)?.length && can("send");
   const hasFile = useHasFile(task);
-  const acceptTitle = run?.inCheckout && hasChanges ? "Keep the changes" : "Mark as done";
+  const acceptTitle = task.handedIn
+    ? "Accept"
+    : run?.inCheckout && hasChanges
+      ? "Keep the changes"
+      : "Mark as done";
   const hasEnded = task.attention === "failed" || run?.phase === "stopped";
   const session = useSession(run?.session);
   const interrupt = interruptCommand(session);
   const explain = useExplainCommand(run?.session);
   // A stalled run has its buttons beside its reason.
   const hasStalled = task.attention === "stalled";
+
+  const navigate = useNavigate();
+  const scope = useScope();
+  const isOwnPage = !!useParams({ strict: false }).id;
+  const parent = useAncestors(task).at(-1);
+  async function remove() {
+    await withUndo(api.DELETE("/api/projects/{project}/tasks/{id}", { params: ofTask(task) }));
+    if (!isOwnPage) return;
+    if (parent) await navigate({ ...taskPage(parent, scope), replace: true });
+    else await navigate({ to: "/board", search: { project: scope }, replace: true });
+  }
 
   const offered: (TaskAction | false | undefined)[] = [
     resolves && {
@@ -110,6 +136,18 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
         keys: isReady ? keys.merge.keys : undefined,
         isProminent: isReady,
       },
+    !!task.handedIn && {
+      ...opening("Send back…", SendBackDialog),
+      icon: Reply,
+      keys: keys.sendBack.keys,
+      isProminent: true,
+    },
+    can("release") && {
+      ...calling("Release the claim", () => calls.post(task, "release")),
+      icon: LockOpen,
+      isProminent: true,
+      isCalm: true,
+    },
     can("restore") && {
       ...calling("Restore", () => calls.setArchived(task, false)),
       icon: ArchiveRestore,
@@ -172,10 +210,19 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
     can("check") && { ...calling("Check the work as it is", () => calls.check(task)), icon: ListChecks },
     can("override") && { ...opening("Override the check…", OverrideDialog), icon: ShieldOff },
     task.blocked &&
-      !run && {
-        ...calling("Clear the needs-input flag", () => calls.change(task, { blocked: false })),
+      !hasOpenRun(task) && {
+        ...calling("Clear the needs-input flag", () => calls.setFlag(task, false)),
         icon: Flag,
       },
+    !task.blocked &&
+      !task.finished &&
+      !hasOpenRun(task) && {
+        ...opening("Flag as needing input…", FlagDialog),
+        icon: Flag,
+        keys: keys.flag.keys,
+      },
+    hasFile && { ...opening("Set the parent…", ParentDialog), icon: ListTree },
+    hasFile && { ...opening("Wait for a task…", PrerequisiteDialog), icon: Link2 },
     explain,
     hasFile && {
       title: "Edit details…",
@@ -190,6 +237,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: task.finished,
       isCalm: true,
     },
+    hasFile && { ...calling(keys.delete.title, remove), icon: Trash2, keys: keys.delete.keys },
   ];
   const shown = offered
     .filter((action) => !!action)

@@ -5,7 +5,7 @@ import { api, ofTask, ok } from "@/api/client";
 import type { Task } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
 import { taskReplyKey } from "@/parts/reply-drafts";
-import { change } from "@/parts/task-calls";
+import { setFlag } from "@/parts/task-calls";
 import type { TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
@@ -34,12 +34,12 @@ export function CommentBox({ task }: { task: Task }) {
 
   const canSend = task.actions.includes("send");
   // With no agent to hear it, an answer is a comment that takes the flag down.
-  const answers = !canSend && task.attention === "question" && !task.run;
+  const answers = !canSend && task.attention === "question" && task.run?.phase !== "blocked";
   const comment = useMutation({
     async mutationFn(body: { text: string; send: boolean }) {
-      await ok(api.POST("/api/projects/{project}/tasks/{id}/comments", { params: ofTask(task), body }));
+      if (answers) await setFlag(task, false, body.text);
+      else await ok(api.POST("/api/projects/{project}/tasks/{id}/comments", { params: ofTask(task), body }));
       setText((now) => (now.startsWith(body.text) ? now.slice(body.text.length) : now));
-      if (answers) await change(task, { blocked: false });
     },
   });
   const submit = (send: boolean) => text.trim() && !comment.isPending && comment.mutate({ text, send });

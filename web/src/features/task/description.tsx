@@ -5,6 +5,7 @@ import { queryClient, taskQuery } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
 import { ChangedDescription } from "@/parts/changed-description";
+import { EditSummary } from "@/parts/edit-summary";
 import { Markdown } from "@/parts/markdown";
 import { identityKey, type TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
@@ -17,6 +18,7 @@ interface Draft {
   text: string;
   /** The description that the edit started from. */
   previous: string;
+  summary?: string;
 }
 
 /** The description is being edited for as long as there is a draft. */
@@ -28,17 +30,17 @@ export function useDescriptionDraft(task: TaskIdentity) {
 export function Description({ task, text }: { task: TaskIdentity; text: string }) {
   const { draft, setDraft, begin } = useDescriptionDraft(task);
   const save = useMutation({
-    async mutationFn({ text: description, previous }: Draft) {
+    async mutationFn({ text: description, previous, summary }: Draft) {
       await ok(
         api.PATCH("/api/projects/{project}/tasks/{id}/description", {
           params: ofTask(task),
-          body: { description, previous },
+          body: { description, previous, summary },
         }),
       );
       await queryClient.invalidateQueries({ queryKey: taskQuery(task, "detail") });
       // What was typed on the way is the start of the next edit.
       const saved = queryClient.getQueryData<Task>(taskQuery(task, "detail"))?.description ?? description;
-      setDraft((now) => (now && now.text !== description ? { ...now, previous: saved } : undefined));
+      setDraft((now) => (now && now.text !== description ? { text: now.text, previous: saved } : undefined));
     },
   });
   const wasChanged = !!draft && draft.previous !== text && !save.isPending;
@@ -81,6 +83,13 @@ export function Description({ task, text }: { task: TaskIdentity; text: string }
           }
           onChange={(update) => setDraft((now) => now && { ...now, text: update(now.text) })}
           onSubmit={() => save.isPending || save.mutate(draft)}
+          below={
+            <EditSummary
+              value={draft.summary}
+              onChange={(summary) => setDraft({ ...draft, summary })}
+              onSubmit={() => save.isPending || save.mutate(draft)}
+            />
+          }
           buttons={(isUploading) => (
             <>
               <Button onPress={cancel}>Cancel</Button>

@@ -62,6 +62,11 @@ export function Gone({ task, title, successor, onLeave }: Props) {
         <Link className="button" to="/board" search={{ project: scope }}>
           Go to the board
         </Link>
+        {!successor && (
+          <Link className="button" to="/bin" search={{ project: scope }}>
+            Look in the bin
+          </Link>
+        )}
         {successor && <Button onPress={onLeave}>Open the new {task.id}</Button>}
         {unsent && (
           <Button variant="primary" onPress={rescue}>

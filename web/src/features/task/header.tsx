@@ -1,8 +1,10 @@
-import { Ellipsis } from "lucide-react";
+import { Link } from "@tanstack/react-router";
+import { ChevronRight, Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api/live";
+import { useAncestors, useProject } from "@/api/live";
 import type { Task } from "@/api/types";
-import { columnsOf } from "@/parts/columns";
+import { statusName } from "@/parts/columns";
+import { taskPage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { DecisionButton } from "@/ui/decision";
 import { Menu } from "@/ui/menu";
@@ -14,11 +16,13 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
   const { run } = task;
   const project = useProject(task.project);
   const { actions, pending, dialog } = useActions(task, !!useEarlierRun(task, view));
-  const column = columnsOf(project ? [project] : [], [task.status]).find(
-    ({ status }) => status === task.status,
-  );
   const place = run?.inCheckout ? "in your checkout" : run?.branch && `${run.branch} into ${run.target}`;
-  const facts = [task.id, task.archived ? "Archived" : column?.name, run?.agent ?? task.agent, place];
+  const facts = [
+    task.id,
+    task.archived ? "Archived" : statusName(project, task.status),
+    run?.agent ?? task.agent,
+    place,
+  ];
 
   const [main, second] = actions.filter((action) => action.isProminent);
   const button = (action: typeof main, variant: "primary" | "plain") =>
@@ -38,6 +42,7 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
   return (
     <header className="task-header">
       <div className="task-title">
+        <Parents task={task} />
         <p className="small muted">{facts.filter(Boolean).join(" · ")}</p>
         <h1 tabIndex={-1}>{task.title}</h1>
       </div>
@@ -51,5 +56,23 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
       </div>
       {dialog}
     </header>
+  );
+}
+
+function Parents({ task }: { task: Task }) {
+  const scope = useScope();
+  const ancestors = useAncestors(task);
+  if (ancestors.length === 0) return null;
+  return (
+    <nav className="task-parents row wrap small muted" aria-label="Parents">
+      {ancestors.map((ancestor) => (
+        <Link key={ancestor.id} className="row" title={ancestor.title} {...taskPage(ancestor, scope)}>
+          <span className="truncate">
+            {ancestor.id} {ancestor.title}
+          </span>
+          <ChevronRight />
+        </Link>
+      ))}
+    </nav>
   );
 }

@@ -1,10 +1,12 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { useTaskDetail } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { Markdown } from "@/parts/markdown";
 import { lookOf } from "@/parts/task-state";
 import { Sentence } from "@/ui/error-text";
 import { Output } from "@/ui/output";
+import { Comment } from "./comment";
 import { CommentBox } from "./comment-box";
 import { useConflicts } from "./conflicts";
 import { Plan } from "./plan";
@@ -22,12 +24,18 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   const { run, attention, hint } = task;
   const hasConflicts = !!useConflicts(task)?.length && attention === "review";
   const { icon: Icon, tone } = hasConflicts ? { icon: TriangleAlert, tone: "bad" } : lookOf(task);
+  // The reason has only the start of it.
+  const question = attention === "question" && task.question;
   const reason = (
     <p className={`task-reason ${tone}`}>
       <Icon />
       <Sentence
         text={
-          hasConflicts ? `It cannot merge until its conflicts with ${run?.target} are resolved.` : task.reason
+          hasConflicts
+            ? `It cannot merge until its conflicts with ${run?.target} are resolved.`
+            : question
+              ? "Needs input"
+              : task.reason
         }
       />
     </p>
@@ -42,6 +50,7 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
     return (
       <section className="task-attention panel stack" aria-label="Needs you" data-attention={attention}>
         {reason}
+        {question && <Markdown text={question} />}
         {/* A hint that names a command is for the command line; here there are buttons. */}
         {hint && !hint.includes("agentboard ") && (
           <p className="muted">
@@ -56,12 +65,26 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
       </section>
     );
   }
+  if (task.handedIn) {
+    return (
+      <section className="task-summary stack" aria-label="Handed in">
+        {reason}
+        <LastWord task={task} />
+      </section>
+    );
+  }
   const summary = (attention === "review" || run?.phase === "landed") && run?.summary;
   return (
     <div className="task-summary">
-      {run && (hasConflicts || !summary) && reason}
+      {(run || task.claimedBy) && (hasConflicts || !summary) && reason}
       {summary && <Markdown text={summary} />}
       {warning}
     </div>
   );
+}
+
+/** Without a run there is no diff, so what the agent said is all that there is to review. */
+function LastWord({ task }: { task: Task }) {
+  const comment = useTaskDetail(task).data?.comments?.findLast(({ author }) => author !== "human");
+  return comment && <Comment {...comment} />;
 }

@@ -1,4 +1,4 @@
-import { MessageSquare, Pencil } from "lucide-react";
+import { ListPlus, MessageSquare, Pencil } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useSession } from "@/api/live";
@@ -13,9 +13,11 @@ import { shortcuts } from "@/ui/shortcuts";
 import { Checks } from "./checks";
 import { focusCommentBox } from "./comment-box";
 import { useDescriptionDraft } from "./description";
+import { useFieldCommands } from "./fields";
 import { Overview } from "./overview";
 import { Runs, useEarlierRun, useRuns } from "./runs";
 import { wantsReply } from "./state";
+import { focusNewSubtask } from "./subtasks";
 import type { TaskPageProps } from "./task-page";
 import { Updates } from "./updates";
 
@@ -69,6 +71,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
   const show = (tab: string) => onView({ ...view, tab });
 
   const description = useDescriptionDraft(task);
+  const fieldCommands = useFieldCommands(task);
   useCommands([
     ...pages.map(({ id, title }, index) => ({
       title: `Show ${title}`,
@@ -95,6 +98,15 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
           description.begin(detail.description ?? "");
         },
       },
+    hasFile && {
+      ...shortcuts.Task.subtask,
+      icon: ListPlus,
+      run() {
+        show("overview");
+        focusNewSubtask();
+      },
+    },
+    ...(hasFile ? fieldCommands : []),
   ]);
 
   return (
@@ -119,7 +131,12 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
   );
 }
 
-function firstTab({ attention, finished }: Task, run: Run | undefined, session: Session | undefined): string {
+function firstTab(
+  { attention, finished, handedIn }: Task,
+  run: Run | undefined,
+  session: Session | undefined,
+): string {
+  if (handedIn) return "overview";
   if (attention === "review" && run?.changedFiles) return "changes";
   // A plan is on top of the page, and the conversation would only repeat it.
   return session?.driver === "acp" && attention !== "plan" && !finished ? "timeline" : "overview";

@@ -5,6 +5,7 @@ import { useRunApproval, useSession, useTask } from "@/api/live";
 import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
+import { MarkdownProject } from "@/parts/markdown";
 import { Questions } from "@/parts/questions";
 import { taskReplyKey, useLeftOverAnswers, useLeftOverDenial } from "@/parts/reply-drafts";
 import { lastStored, type TaskIdentity } from "@/parts/task-identity";
@@ -48,7 +49,11 @@ export function TaskPage({ name, ...rest }: TaskPageProps) {
   const lastTitle = useRef<string>(undefined);
   if (task && task.created === (opened ?? task).created) {
     lastTitle.current = task.title;
-    return <PresentTask task={task} {...rest} />;
+    return (
+      <MarkdownProject value={task.project}>
+        <PresentTask task={task} {...rest} />
+      </MarkdownProject>
+    );
   }
   return (
     <Gone
@@ -91,7 +96,7 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
           <Sentence text={session.warning} />
         </p>
       )}
-      {task.run && <Evidence task={task} run={task.run} />}
+      {task.run && !task.handedIn && <Evidence task={task} run={task.run} />}
       <ErrorText error={detail.error} />
       <TaskTabs task={task} detail={detail.data} view={view} onView={onView} slots={slots} />
     </article>

@@ -6,6 +6,8 @@ import { useStored } from "@/ui/stored";
 import { useCommentDraft } from "./comment-box";
 import { useDescriptionDraft } from "./description";
 import { useFollowUpDraft, useOverrideDraft } from "./dialogs";
+import { useRemarkDraft } from "./remarks";
+import { useSubtaskDraft } from "./subtasks";
 
 /** All that is being written on a task, as one text. */
 export function useUnsent(task: TaskIdentity) {
@@ -15,6 +17,8 @@ export function useUnsent(task: TaskIdentity) {
   const [followUp, setFollowUp] = useFollowUpDraft(task);
   const [override, setOverride] = useOverrideDraft(task);
   const [lines, setLines] = useDrafts(task);
+  const [remark, setRemark] = useRemarkDraft(task);
+  const [subtask, setSubtask] = useSubtaskDraft(task);
   const texts = [
     form?.title,
     form?.description,
@@ -22,12 +26,23 @@ export function useUnsent(task: TaskIdentity) {
     comment,
     followUp,
     override,
+    remark,
+    subtask,
     ...lines.filter(isWritten).map(asText),
   ];
   return {
     unsent: texts.filter(Boolean).join("\n\n"),
     forget() {
-      for (const set of [description.setDraft, setForm, setComment, setFollowUp, setOverride, setLines])
+      for (const set of [
+        description.setDraft,
+        setForm,
+        setComment,
+        setFollowUp,
+        setOverride,
+        setRemark,
+        setSubtask,
+        setLines,
+      ])
         set(undefined);
     },
   };

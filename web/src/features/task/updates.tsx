@@ -1,5 +1,5 @@
 import type { Task } from "@/api/types";
-import { Markdown } from "@/parts/markdown";
+import { Versions } from "@/parts/versions";
 import { Ago } from "@/ui/time";
 
 export function Updates({ detail }: { detail: Task }) {
@@ -8,17 +8,7 @@ export function Updates({ detail }: { detail: Task }) {
   return (
     <div className="task-section">
       {updates.length === 0 && <p className="muted">Each change to the description is kept here.</p>}
-      {updates.map(({ version, summary, author, timestamp, description }) => (
-        <details key={`${version} ${timestamp}`} className="fold">
-          <summary>
-            <span className="chip">v{version}</span> {summary}{" "}
-            <span className="small muted">
-              {author} · <Ago at={timestamp} />
-            </span>
-          </summary>
-          <Markdown text={description || "No description."} />
-        </details>
-      ))}
+      <Versions updates={updates} current={detail.description ?? ""} />
       {activity.length > 0 && (
         <details className="fold">
           <summary className="muted">Activity ({activity.length})</summary>
