@@ -53,7 +53,7 @@ test("a description is edited with files, kept as a version, and never overwritt
   await expect(description.getByRole("paragraph")).toHaveText("From the form.");
 
   await page.getByRole("tab", { name: "Updates" }).click();
-  await page.getByText("v2").click();
+  await page.getByText("v2", { exact: true }).click();
   await expect(page.getByText("Split discounts across lines.")).toBeVisible();
   await checkScreen(page, "task-updates");
 });
