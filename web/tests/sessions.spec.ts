@@ -36,6 +36,8 @@ test("a session is started, written to, stopped, restarted and cleared @phone", 
   await giveFile(card, "drop", "notes.txt", 2);
   await expect(reply).toHaveValue(/^echo 日本語 > ~\/said\ncat '.*notes\.txt' $/);
   await page.reload();
+  // Without the focus, which a real paste has, the card may change lanes and be made anew under it.
+  await reply.click();
   await giveFile(reply, "paste", "shot.png", 3);
   await expect(reply).toHaveValue(/^echo 日本語 .*\n.*notes\.txt' '.*shot\.png' $/);
   await reply.press("Enter");
