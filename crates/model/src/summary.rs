@@ -42,7 +42,7 @@ fn section(heading: &str, tasks: &[&Task]) -> String {
         let detail = match (task.attention, &task.run) {
             (Some(Attention::Review) | None, Some(run)) => run.summary.as_deref(),
             (Some(Attention::Review) | None, None) => None,
-            _ => Some(task.reason.as_str()),
+            _ => task.question.as_deref().or(Some(&task.reason)),
         };
         let detail = detail.map_or(String::new(), |detail| format!(": {}", escaped(detail)));
         text += &format!("- **{}** {}{detail}\n", task.fields.id, escaped(&task.fields.title));

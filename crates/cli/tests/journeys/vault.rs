@@ -273,7 +273,7 @@ fn the_summary_has_what_was_done_today_and_what_is_pending() {
     world.ok(&["task", "merge", &id]);
     let summary = world.ok(&["summary", "--since", "2021-01-01"]);
     let expected = "## shop\n\n### Done (1)\n\n- **SHOP-4** touch a; echo DONE: made a: made a\n\n### Needs you (1)\n\n\
-                    - **SHOP-1** Ask \\<b\\>me\\</b\\>: Needs input: Which?\n\n### Pending (1)\n\n- **SHOP-2** Later\n";
+                    - **SHOP-1** Ask \\<b\\>me\\</b\\>: Which?\n\n### Pending (1)\n\n- **SHOP-2** Later\n";
     assert!(summary.ends_with(expected), "{summary}");
 }
 

@@ -82,7 +82,7 @@ impl Projects {
                     "That is a dependency cycle: {}.",
                     path.join(" waits for ")
                 ))
-                .hint("Take one of them out of the other's blockedBy."));
+                .hint("One of them must not wait for the next."));
             } else if let Entry::Vacant(unseen) = waiter.entry(reached.clone()) {
                 unseen.insert(from);
                 let further =
