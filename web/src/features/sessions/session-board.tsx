@@ -25,8 +25,9 @@ export default function SessionBoard() {
   const finished = sessions.filter((session) => laneOf(session) === "Finished");
   const { dialog } = useSearch({ from: "/sessions" });
   const navigate = useNavigate();
+  // A dialog closes when the daemon answers, and by then the user may be on another page.
   const setDialog = (dialog?: "start" | "clear") =>
-    navigate({ to: "/sessions", search: { project: scope, dialog }, replace: true });
+    navigate({ to: ".", search: (now: object) => ({ ...now, dialog }), replace: true });
   const { start, clear } = shortcuts.Sessions;
   useCommands([
     // The palette has it on every screen.

@@ -38,21 +38,14 @@ export function FlagDialog({ task, onClose }: Props) {
 
 export function SendBackDialog({ task, onClose }: Props) {
   const project = useProject(task.project);
-  // It counts as handed in for as long as it stays in the same status.
-  const others = project?.statuses.slice(0, -1).filter(({ id }) => id !== task.status) ?? [];
-  const status = (others.find(({ id }) => id === "todo") ?? others[0])?.id ?? task.status;
+  const statuses = project?.statuses ?? [];
+  const status = (statuses.find(({ id }) => id === "todo") ?? statuses[0])?.id ?? task.status;
   async function sendBack(text: string) {
     await ok(
       api.POST("/api/projects/{project}/tasks/{id}/comments", { params: ofTask(task), body: { text } }),
     );
-    const tell = ({ handedIn }: Task) =>
-      toast(
-        handedIn
-          ? `Your comment is saved, but the project has no other open status to send ${task.id} back to.`
-          : `Sent ${task.id} back.`,
-      );
     // The comment is saved, so a refusal must not leave it here to be sent again.
-    await setStatus(task, status).then(tell, toastError);
+    await setStatus(task, status).then(() => toast(`Sent ${task.id} back.`), toastError);
   }
   return (
     <Remark
