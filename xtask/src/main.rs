@@ -6,12 +6,15 @@ mod test;
 mod web;
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
+
+const BENCHMARKS: [&str; 5] = ["sessions", "status", "usage", "vault", "web"];
 
 #[derive(Parser)]
 enum Task {
@@ -20,10 +23,10 @@ enum Task {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
     },
-    /// Measure sessions against tmux, and states, the vault and the web app against baselines, in the same run
+    /// Measure sessions against tmux, usage against ccusage, and states, the vault and the web app against baselines, in the same run
     Bench {
         /// Only this part
-        #[arg(value_parser = ["sessions", "status", "vault", "web"])]
+        #[arg(value_parser = BENCHMARKS)]
         part: Option<String>,
     },
     /// Write the web app's API types and the reference of MCP tools again
@@ -38,9 +41,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { filters } => test::run(&filters),
         Task::Bench { part } => {
-            let wanted = ["sessions", "status", "vault", "web"]
-                .into_iter()
-                .filter(|it| part.as_ref().is_none_or(|part| part == it));
+            let wanted = BENCHMARKS.into_iter().filter(|it| part.as_ref().is_none_or(|part| part == it));
             let measure = |part| if part == "web" { web::tool("bench", "release") } else { bench::run(part) };
             // One missed goal does not keep the others from being measured.
             wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
@@ -48,6 +49,7 @@ fn main() -> Result<()> {
         Task::Schema => web::write_api_types(),
         Task::Screenshot => web::tool("screenshot", "debug"),
         Task::Measure { part, binary } if part == "status" => bench::status::measure(&binary),
+        Task::Measure { part, binary } if part == "usage" => bench::usage::measure(&binary),
         Task::Measure { part, binary } if part == "vault" => bench::vault::measure(&binary),
         Task::Measure { binary, .. } => bench::sessions::measure(&binary),
     }
@@ -97,4 +99,19 @@ fn install(needs: &[(&str, bool)]) -> Result<()> {
     };
     apt(&["update"])?;
     apt(&[&["install", "-y", "--no-install-recommends"], &packages[..]].concat())
+}
+
+/// Installs the npm packages that are pinned in one folder into another, unless that very set is there.
+fn install_pinned(pins: &Path, dir: &Path) -> Result<()> {
+    let (lock, stamp) = (fs::read(pins.join("package-lock.json"))?, dir.join("installed"));
+    if fs::read(&stamp).is_ok_and(|installed| installed == lock) {
+        return Ok(());
+    }
+    fs::create_dir_all(dir)?;
+    for file in ["package.json", "package-lock.json", ".npmrc"] {
+        fs::copy(pins.join(file), dir.join(file))?;
+    }
+    // It keeps to the lock file. `npm ci` would refuse that for lacking optional packages of other systems.
+    run(Command::new("npm").arg("install").current_dir(dir))?;
+    Ok(fs::write(stamp, lock)?)
 }

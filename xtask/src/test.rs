@@ -1,9 +1,7 @@
-use std::{fs, process::Command};
-
 use agentboard_testkit::{clis_dir, postgres};
 use anyhow::Result;
 
-use crate::{cargo, install, root, sealed, web};
+use crate::{cargo, install, install_pinned, root, sealed, web};
 
 /// Most tests wait on other processes, so more of them run at once than there are cores.
 const THREADS_PER_CORE: usize = 2;
@@ -17,7 +15,7 @@ pub fn run(filters: &[String]) -> Result<()> {
         ("postgresql", postgres::programs().is_some()),
         ("chromium", web::has_chromium()),
     ])?;
-    install_clis()?;
+    install_pinned(&root().join("crates/testkit/clis"), &clis_dir())?;
     crate::run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]))?;
     if filters.is_empty() {
         crate::run(&mut cargo(&["fmt", "--all", "--check"]))?;
@@ -37,20 +35,4 @@ pub fn run(filters: &[String]) -> Result<()> {
     let mut tests = cargo(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
     let passed = sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters));
     passed.and(web::test(filters))
-}
-
-/// Installs the pinned agent CLIs under `target/`, unless that very set is there.
-fn install_clis() -> Result<()> {
-    let (pins, dir) = (root().join("crates/testkit/clis"), clis_dir());
-    let (lock, stamp) = (fs::read(pins.join("package-lock.json"))?, dir.join("installed"));
-    if fs::read(&stamp).is_ok_and(|installed| installed == lock) {
-        return Ok(());
-    }
-    fs::create_dir_all(&dir)?;
-    for file in ["package.json", "package-lock.json", ".npmrc"] {
-        fs::copy(pins.join(file), dir.join(file))?;
-    }
-    // It keeps to the lock file. `npm ci` would refuse that for lacking optional packages of other systems.
-    crate::run(Command::new("npm").arg("install").current_dir(&dir))?;
-    Ok(fs::write(stamp, lock)?)
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use agentboard_model::{
-    Result,
+    Result, Window,
     status::{AgentEvent, Composer, Decision, Ending, Heard, Published, Request},
 };
 use agentboard_os::environment::Environment;
@@ -59,6 +59,11 @@ pub trait Cli: Sync {
 
     /// What it calls the conversation, if its window title does not say.
     fn title(&self, _heard: &Heard, _environment: &Environment) -> Option<String> {
+        None
+    }
+
+    /// How full its plan is, if it says so outside its log. `folder` is its launch's.
+    fn windows(&self, _folder: &Path) -> Option<Vec<Window>> {
         None
     }
 

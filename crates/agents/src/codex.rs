@@ -15,6 +15,7 @@ use crate::{
     asking::Asking,
     cli::{Pending, items, latest_lines},
     hooks::{self, PERMISSION_REQUEST, Payload},
+    provider,
     questions::questions,
     setup::{NAME, Server},
     typing::squeezed,
@@ -145,10 +146,13 @@ impl Cli for Codex {
         };
         let end = events.find(is_boundary).filter(|event| event["type"] == "task_complete")?;
         Some(match end["error"]["message"].as_str() {
-            Some(text) if end["error"]["codex_error_info"] == "usage_limit_exceeded" => {
-                Ending::Limited(text.into())
-            }
-            Some(text) => Ending::Failed(text.into()),
+            Some(text) => match end["error"]["codex_error_info"].as_str() {
+                Some("usage_limit_exceeded") => Ending::Limited(text.into()),
+                Some("internal_server_error" | "server_overloaded") => Ending::Unavailable(text.into()),
+                Some("unauthorized") => Ending::SignedOut(text.into()),
+                Some("other") | None => provider::ending(text.into()),
+                Some(_) => Ending::Failed(text.into()),
+            },
             None => Ending::Said(end["last_agent_message"].as_str()?.into()),
         })
     }

@@ -88,6 +88,7 @@ impl Agent {
 
     /// Its command, with the program's full path. `dir` is where a relative one starts.
     pub fn locate(&self, surroundings: &Surroundings, dir: &Path) -> Result<Vec<String>> {
+        self.require_account()?;
         let environment = &surroundings.environment;
         let shell = || self.is_shell().then(|| vec![environment.shell().display().to_string()]);
         let mut command = self.settings.command.clone().or_else(shell).unwrap_or_default();
@@ -261,6 +262,7 @@ impl Agent {
 
     fn make_folders(&self, launch: &Launch) -> std::io::Result<()> {
         files::create_private_dir(launch.files)?;
+        self.make_account_folders(&launch.surroundings.environment)?;
         for cache in &self.manifest().caches {
             let cache = launch.dir.join(cache);
             if std::fs::create_dir(&cache).is_ok() {

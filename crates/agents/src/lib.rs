@@ -4,6 +4,7 @@
 //! [`Cli`] (code). One that speaks ACP runs behind our [`acp`] bridge, which reports for it in the same way.
 //! Any other is known only by its screen and its exit code.
 
+mod account;
 pub mod acp;
 mod asking;
 mod claude;
@@ -13,9 +14,11 @@ pub mod gemini;
 mod hooks;
 mod launch;
 pub mod local;
+pub mod logs;
 mod manifest;
 mod one_shot;
 mod probe;
+mod provider;
 mod questions;
 mod reports;
 mod screen;
@@ -40,8 +43,12 @@ pub use typing::is_receipt;
 #[derive(Clone)]
 pub struct Agent {
     pub name: String,
+    /// The id of the account that it runs on, whose folder and variables are among its settings.
+    pub account: String,
     pub settings: AgentSettings,
     pub driver: Driver,
+    /// That account is not configured any more, so it must not be started.
+    lacks_account: bool,
     built_in: Option<&'static BuiltIn>,
 }
 
@@ -57,24 +64,35 @@ impl Agent {
         all
     }
 
-    /// By its exact name. One that is not configured (any more) has no command.
+    /// By its exact name, on its own account. One that is not configured (any more) has no command.
     pub fn named(name: &str, settings: &Settings) -> Self {
+        Self::on(name, name, settings)
+    }
+
+    fn without_account(name: &str, settings: &Settings) -> Self {
         let built_in = built_in(name);
         let defaults = built_in.map(|it| it.manifest.defaults.clone()).unwrap_or_default();
         let settings = settings.agents.get(name).cloned().unwrap_or_default().over(defaults);
-        let agent = Self { name: name.to_owned(), settings, driver: Driver::Acp, built_in };
+        let agent = Self {
+            name: name.into(),
+            account: name.into(),
+            settings,
+            driver: Driver::Acp,
+            lacks_account: false,
+            built_in,
+        };
         if agent.settings.acp == Some(true) { agent } else { agent.in_own_terminal() }
     }
 
-    /// By a name or label that a person typed.
+    /// By a name or label that a person typed, which may be an account's.
     pub fn find(name: &str, settings: &Settings) -> Result<Self> {
         let known = Self::names(settings);
         let name = todo::lookup(name, &known).ok_or_else(|| {
             let names: Vec<&str> = known.iter().map(|named| named.key.as_str()).collect();
-            Error::not_found(format!("There is no agent `{name}`."))
+            Error::not_found(format!("There is no agent or account `{name}`."))
                 .hint(format!("Choose from {}, or add [agents.NAME] to config.toml.", names.join(", ")))
         })?;
-        Ok(Self::named(name, settings))
+        Ok(Self::of_account(name, settings))
     }
 
     pub fn names(settings: &Settings) -> Vec<Named> {
@@ -82,7 +100,9 @@ impl Agent {
             let first_word = agent.label().split_whitespace().next().unwrap_or_default().to_owned();
             Named { aliases: vec![agent.label().to_owned(), first_word], key: agent.name }
         };
-        Self::all(settings).into_iter().map(named).collect()
+        let accounts =
+            Self::added_accounts(settings).map(|(id, _)| Named { key: id.into(), aliases: Vec::new() });
+        Self::all(settings).into_iter().map(named).chain(accounts).collect()
     }
 
     #[must_use]
@@ -123,7 +143,7 @@ impl Agent {
             Ability::DenyTools => {
                 deny.is_some() || self.manifest().deny_variable.is_some() || self.cli().is_some()
             }
-            Ability::Usage => self.driver == Driver::Acp,
+            Ability::Usage => self.driver == Driver::Acp || self.manifest().logs.is_some(),
             Ability::BoardTools => {
                 self.settings.mcp.is_some() || self.cli().is_some() || self.takes_servers_over_acp()
             }

@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use agentboard_config::{AgentSettings, Pattern};
 use serde::Deserialize;
 
-use crate::{Cli, acp::Protocol, claude::Claude, codex::Codex, gemini::Gemini, setup::Registration};
+use crate::{
+    Cli, acp::Protocol, claude::Claude, codex::Codex, gemini::Gemini, logs::Logs, setup::Registration,
+};
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -76,6 +78,11 @@ pub struct Manifest {
 
     /// Its folder of settings: the first of these whose leading variable is set.
     pub home: Vec<String>,
+    /// The variable that gives it another such folder, with a sign-in of its own.
+    pub account_variable: Option<String>,
+    /// Files that a new account's folder starts with.
+    pub account_files: BTreeMap<String, String>,
+    pub logs: Option<Logs>,
     /// The file there whose instructions it always follows: the first that exists, or else the last.
     pub instructions: Vec<String>,
     /// The folder there from which it takes skills.
@@ -116,6 +123,8 @@ pub struct Manifest {
 pub struct Switch {
     pub args: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// For one question: files that its arguments name.
+    pub files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -133,4 +142,7 @@ pub struct Dialog {
     pub shows: String,
     /// Completes "It asks …".
     pub asks: String,
+    /// It opens because its account is signed out.
+    #[serde(default)]
+    pub signed_out: bool,
 }

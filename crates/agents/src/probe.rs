@@ -58,10 +58,19 @@ impl Agent {
     }
 
     pub(crate) fn signed_out(&self) -> Error {
-        let hint = self
-            .sign_in_command()
-            .map_or("Open it by hand, and sign in.".into(), |it| format!("Run `{it}`."));
+        let hint = match self.sign_in_command() {
+            Some(_) if !self.is_on_own_account() => {
+                format!("Run `agentboard account sign-in {}`.", self.account)
+            }
+            Some(command) => format!("Run `{command}`."),
+            None => "Open it by hand, and sign in.".into(),
+        };
         Error::refused(format!("{} is not signed in.", self.label())).hint(hint)
+    }
+
+    /// Whether that is why it exited.
+    pub fn means_signed_out(&self, fault: &str) -> bool {
+        fault.starts_with(&self.signed_out().message)
     }
 
     async fn is_signed_in(&self, command: &[String], environment: &Environment) -> Option<bool> {

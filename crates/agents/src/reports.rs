@@ -1,7 +1,9 @@
 //! What an agent tells us, and how it is answered.
 
+use std::path::Path;
+
 use agentboard_model::{
-    Driver, Time, TimelineEntry,
+    Driver, Time, TimelineEntry, Window,
     status::{AgentEvent, Decision, Ending, Heard, Published, Report, Request},
 };
 use agentboard_os::environment::Environment;
@@ -56,6 +58,11 @@ impl Agent {
     /// Why a turn ended without a hook, if its transcript says.
     pub fn explain(&self, heard: &Heard) -> Option<Ending> {
         self.cli()?.explain(heard)
+    }
+
+    /// How full its plan is, if it says so outside its log. `folder` is its launch's.
+    pub fn windows(&self, folder: &Path) -> Vec<Window> {
+        self.cli().and_then(|cli| cli.windows(folder)).unwrap_or_default()
     }
 
     /// What it calls the conversation.

@@ -18,6 +18,8 @@ pub struct Seen {
     pub composer: Composer,
     /// A start-up dialog, completing "Needs you: …".
     pub dialog: Option<String>,
+    /// The dialog asks for a sign-in.
+    pub signed_out: bool,
     /// The dialog asks to trust the repository, and this key is the next step toward accepting.
     pub trust_key: Option<&'static str>,
     /// A dialog tells of a usage limit: its words, and the key that closes it.
@@ -75,7 +77,13 @@ impl Agent {
             (words(line), stop.and_then(|line| line.chars().find(char::is_ascii_digit)).map(String::from))
         });
         let dialog = manifest.dialogs.iter().find(|dialog| shows(&dialog.shows));
-        Seen { dialog: dialog.map(|dialog| format!("it asks {}", dialog.asks)), limit, ..Seen::default() }
+        let signed_out = dialog.is_some_and(|dialog| dialog.signed_out);
+        Seen {
+            dialog: dialog.map(|dialog| format!("it asks {}", dialog.asks)),
+            signed_out,
+            limit,
+            ..Seen::default()
+        }
     }
 
     /// The lowest line that matches decides, since older output is above it.

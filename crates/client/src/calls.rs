@@ -1,4 +1,4 @@
-//! One method per route; the vault's are in `vault`.
+//! One method per route; the vault's are in `vault`, and those of accounts and usage in `spending`.
 
 use agentboard_model::*;
 use reqwest::Method;
@@ -45,6 +45,14 @@ impl Client {
 
     pub fn change_queue(&self, change: &QueueChange) -> Result<QueueStatus> {
         self.patch(&["queue"], change)
+    }
+
+    pub fn retry_failed(&self, project: Option<&str>) -> Result<Vec<Task>> {
+        self.fetch(self.request(Method::POST, &["queue", "retry-failed"]).query(&[("project", project)]))
+    }
+
+    pub fn split(&self, new: &routing::NewSplit) -> Result<routing::Split> {
+        self.post(&["todos", "split"], new)
     }
 
     pub fn clean(&self, project: Option<&str>, remove: bool) -> Result<Vec<Leftover>> {

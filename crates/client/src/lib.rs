@@ -2,6 +2,7 @@
 
 mod calls;
 mod connect;
+mod spending;
 mod terminal;
 mod vault;
 mod watch;

@@ -134,7 +134,7 @@ impl Client {
             .query(&[("dir", dir)])
     }
 
-    fn delete<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
+    pub(crate) fn delete<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
         self.fetch(self.request(Method::DELETE, path))
     }
 }

@@ -73,7 +73,24 @@ impl ConfigFile {
             };
             Some(Error { hint, ..Error::failed(format!("{}: {message} {effect}", self.path.display())) })
         });
-        unknown.iter().map(|key| warn(key).hint("Correct or remove it.")).chain(unusable).collect()
+        let ignored = |table: &str, name: &str, error: Error| Error {
+            message: format!("{}: [{table}.{name}] is ignored. {}", self.path.display(), error.message),
+            ..error
+        };
+        let budgets = settings
+            .budgets
+            .iter()
+            .filter_map(|(name, it)| Some(ignored("budgets", name, it.require_amount().err()?)));
+        let prices = settings.prices.models.iter().filter(|(_, price)| !price.is_valid());
+        let prices = prices
+            .map(|(name, _)| ignored("prices.models", name, Error::failed("A price cannot be below 0.")));
+        unknown
+            .iter()
+            .map(|key| warn(key).hint("Correct or remove it."))
+            .chain(unusable)
+            .chain(budgets)
+            .chain(prices)
+            .collect()
     }
 
     /// Sets keys of one table, or removes those without a value. Comments and layout stay.

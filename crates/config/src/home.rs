@@ -56,6 +56,21 @@ impl Home {
         self.0.join("ground-rules.md")
     }
 
+    /// The prices as they were last fetched.
+    pub fn prices(&self) -> PathBuf {
+        self.root().join("prices.json")
+    }
+
+    /// The folders of accounts that were given none.
+    pub fn accounts(&self) -> PathBuf {
+        self.root().join("accounts")
+    }
+
+    /// Where a model is asked one question.
+    pub fn questions(&self) -> PathBuf {
+        self.root().join("questions")
+    }
+
     pub fn journal(&self) -> PathBuf {
         self.0.join("journal.db")
     }

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::{Permissions, Priority, rules::RuleList};
+use agentboard_model::{Permissions, Priority, budget::Budget, rules::RuleList, usage::Price};
 use serde::Deserialize;
 
 use crate::{AgentSettings, Origin};
@@ -28,6 +28,10 @@ pub struct Settings {
     pub rules: RuleSettings,
     pub local: LocalSettings,
     pub agents: BTreeMap<String, AgentSettings>,
+    pub accounts: BTreeMap<String, AccountSettings>,
+    pub groups: BTreeMap<String, GroupSettings>,
+    pub budgets: BTreeMap<String, Budget>,
+    pub prices: PriceSettings,
     pub projects: BTreeMap<String, ProjectSettings>,
 }
 
@@ -48,7 +52,16 @@ impl Settings {
 #[serde(default)]
 pub struct QueueSettings {
     pub enabled: bool,
+    pub paused: bool,
     pub parallel: NonZeroUsize,
+    pub per_account: Option<NonZeroUsize>,
+    pub max_reviews: usize,
+    pub route: bool,
+    /// How long a line waits for the router.
+    pub route_seconds: Seconds,
+    pub resume: bool,
+    pub switch_agents: bool,
+    pub keep_awake: bool,
     /// For tasks and projects that name none.
     pub agent: Option<String>,
     /// How long an agent whose run is ready or blocked stays open with nobody watching.
@@ -58,7 +71,55 @@ pub struct QueueSettings {
 impl Default for QueueSettings {
     fn default() -> Self {
         let parallel = NonZeroUsize::new(3).expect("not zero");
-        Self { enabled: true, parallel, agent: None, idle_seconds: Seconds::new(300) }
+        Self {
+            enabled: true,
+            paused: false,
+            parallel,
+            per_account: None,
+            max_reviews: 0,
+            route: true,
+            route_seconds: Seconds::new(30),
+            resume: true,
+            switch_agents: false,
+            keep_awake: true,
+            agent: None,
+            idle_seconds: Seconds::new(300),
+        }
+    }
+}
+
+/// One with an agent's name is that agent's own account.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct AccountSettings {
+    pub agent: Option<String>,
+    pub dir: Option<PathBuf>,
+    pub env: BTreeMap<String, String>,
+    pub parallel: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct GroupSettings {
+    pub parallel: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct PriceSettings {
+    /// Fetch them once a day.
+    pub refresh: bool,
+    /// Of a list in LiteLLM's format.
+    pub url: String,
+    /// The user's own, which win.
+    pub models: BTreeMap<String, Price>,
+}
+
+impl Default for PriceSettings {
+    fn default() -> Self {
+        let url =
+            "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json";
+        Self { refresh: false, url: url.into(), models: BTreeMap::new() }
     }
 }
 
@@ -170,6 +231,10 @@ pub struct ProjectSettings {
     pub worktree: Option<bool>,
     /// An agent may set the last status, with no review.
     pub agents_finish: bool,
+    /// The only ones that its work may use. Empty allows all.
+    pub accounts: Vec<String>,
+    /// In place of the queue's setting.
+    pub route: Option<bool>,
     pub aliases: Vec<String>,
     /// Its own approval rules.
     pub allow: Vec<String>,

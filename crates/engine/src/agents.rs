@@ -15,11 +15,12 @@ use agentboard_model::{
 use agentboard_os::files;
 use futures_util::future::join_all;
 
-use crate::{Machine, Sessions};
+use crate::{Accounts, Machine, Sessions};
 
 pub struct Agents {
     pub(crate) machine: Arc<Machine>,
     pub(crate) sessions: Sessions,
+    pub(crate) accounts: Accounts,
 }
 
 impl Agents {
@@ -28,16 +29,26 @@ impl Agents {
         join_all(Agent::all(&self.machine.settings()).into_iter().map(|agent| self.status(agent, ask))).await
     }
 
-    /// Registers our MCP server with it or installs our skills, or takes either back.
-    pub async fn change(
+    /// Registers our MCP server with each of its accounts or installs our skills there, or takes either back.
+    pub async fn change(&self, name: &str, change: AgentChange) -> Result<AgentStatus> {
+        let settings = self.machine.settings();
+        let agent = Agent::find(name, &settings)?;
+        for account in agent.accounts(&settings) {
+            self.equip(&account, &change).await?;
+        }
+        let status = self.status(agent, false).await;
+        Ok(AgentStatus { connected: change.connected.or(status.connected), ..status })
+    }
+
+    pub(crate) async fn equip(
         &self,
-        name: &str,
-        AgentChange { connected, skills }: AgentChange,
-    ) -> Result<AgentStatus> {
-        let agent = Agent::find(name, &self.machine.settings())?;
-        let surroundings = self.machine.surroundings_of(&agent).await;
+        agent: &Agent,
+        &AgentChange { connected, skills }: &AgentChange,
+    ) -> Result<()> {
+        let surroundings = self.machine.surroundings_of(agent).await;
         if connected == Some(true) || skills == Some(true) {
             agent.locate(&surroundings, Path::new("/"))?;
+            agent.make_account_folders(&surroundings.environment).context("create the account's folder")?;
         }
         if let Some(wanted) = connected {
             // The server starts the daemon if need be, which must then open the same home and vault.
@@ -50,9 +61,7 @@ impl Agents {
             let server = Server { program: self.machine.lasting_binary(), variables: variables.collect() };
             agent.connect(wanted.then_some(&server), &surroundings).await?;
         }
-        skills.map_or(Ok(()), |wanted| agent.set_skills(wanted, &surroundings.environment))?;
-        let status = self.status(agent, false).await;
-        Ok(AgentStatus { connected: connected.or(status.connected), ..status })
+        skills.map_or(Ok(()), |wanted| agent.set_skills(wanted, &surroundings.environment))
     }
 
     /// Brings each installed agent's file up to the rules first, as they may have been edited by hand.
@@ -61,7 +70,7 @@ impl Agents {
         // Without our file, a block may be another program's.
         let is_ours = self.machine.home.ground_rules().exists();
         let mut files = Vec::new();
-        for agent in Agent::all(&self.machine.settings()) {
+        for agent in Agent::on_all_accounts(&self.machine.settings()) {
             let surroundings = self.machine.surroundings_of(&agent).await;
             if agent.locate(&surroundings, Path::new("/")).is_ok() {
                 let problem = is_ours
@@ -69,7 +78,7 @@ impl Agents {
                     .flatten();
                 let path =
                     agent.instructions_file(&surroundings.environment).map(|path| path.display().to_string());
-                files.push(InstructionsFile { agent: agent.name, path, problem });
+                files.push(InstructionsFile { agent: agent.account, path, problem });
             }
         }
         Ok(GroundRules { text, files })
@@ -123,13 +132,16 @@ impl Agents {
         self.sessions.start_errand(format!("Install {}", agent.label()), errand).await
     }
 
+    /// `name` may be an account's.
     pub async fn sign_in(&self, name: &str) -> Result<Session> {
         let agent = Agent::find(name, &self.machine.settings())?;
         let line = agent.sign_in_command().ok_or_else(|| by_hand(&agent, "sign in to"))?;
-        let mut command = agent.locate(&self.machine.surroundings_of(&agent).await, Path::new("/"))?;
+        let surroundings = self.machine.surroundings_of(&agent).await;
+        let mut command = agent.locate(&surroundings, Path::new("/"))?;
+        agent.make_account_folders(&surroundings.environment).context("create the account's folder")?;
         command.extend(line.split(' ').skip(1).map(str::to_owned));
-        let errand = Errand { command, agent: agent.name.clone() };
-        self.sessions.start_errand(format!("Sign in to {}", agent.label()), errand).await
+        let errand = Errand { command, agent: agent.account.clone() };
+        self.sessions.start_errand(format!("Sign in to {}", agent.account_label()), errand).await
     }
 }
 

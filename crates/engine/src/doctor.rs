@@ -60,13 +60,14 @@ impl Doctor {
                     .join(", "))
             });
             let first = match usable {
-                Ok(detail) => Finding::good(&agent.name, detail),
-                Err(error) => Finding::bad(&agent.name, Health::Warning, error),
+                Ok(detail) => Finding::good(&agent.account, detail),
+                Err(error) => Finding::bad(&agent.account, Health::Warning, error),
             };
             let billing = agent.billing_warning(&surroundings).await;
-            [Some(first), billing.map(|warning| Finding::bad(&agent.name, Health::Warning, warning))]
+            [Some(first), billing.map(|warning| Finding::bad(&agent.account, Health::Warning, warning))]
         };
-        let examined = join_all(Agent::all(&self.machine.settings()).into_iter().map(examine)).await;
+        let examined =
+            join_all(Agent::on_all_accounts(&self.machine.settings()).into_iter().map(examine)).await;
         let mut findings: Vec<Finding> = examined.into_iter().flatten().flatten().collect();
         if findings.iter().all(|finding| finding.health != Health::Good) {
             let error = Error { message: "No agent is ready to take a task.".into(), ..no_agent() };

@@ -10,6 +10,9 @@ use tokio::sync::broadcast;
 /// After a failure to read or write, such as a full disk.
 pub const RETRY: Duration = Duration::from_secs(3);
 
+/// A timer stands still while the machine sleeps, and a deadline does not.
+const LONGEST_TIMER: Duration = Duration::from_secs(60);
+
 #[derive(Clone)]
 pub struct Events {
     pub(crate) journal: Journal,
@@ -87,8 +90,8 @@ impl Listener {
 
 /// Never returns when there is no deadline.
 pub async fn sleep_until(deadline: Option<Time>) {
-    match deadline {
-        Some(deadline) => tokio::time::sleep(deadline.since(Time::now())).await,
-        None => std::future::pending().await,
+    let Some(deadline) = deadline else { return std::future::pending().await };
+    while Time::now() < deadline {
+        tokio::time::sleep(deadline.since(Time::now()).min(LONGEST_TIMER)).await;
     }
 }

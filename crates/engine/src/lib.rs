@@ -4,10 +4,13 @@
 //! records the result, so it can be repeated. Start-up runs the same loops as any other moment, and that is
 //! all the crash recovery there is. Loops wake on events and deadlines; nothing polls while idle.
 
+mod account_setup;
+mod accounts;
 mod activity;
 mod agents;
 mod allowance;
 mod bin;
+mod budgets;
 mod cleanup;
 mod doctor;
 mod events;
@@ -27,17 +30,21 @@ mod templates;
 mod todos;
 mod tokens;
 mod turns;
+mod usage;
+mod vigil;
 mod watchdog;
 mod watcher;
 
 use std::{path::Path, sync::Arc, time::Duration};
 
+pub use accounts::Accounts;
 pub use activity::ActivityLog;
 use agentboard_journal::Journal;
 use agentboard_model::Result;
 use agentboard_vault::Vault;
 pub use agents::Agents;
 pub use bin::Bin;
+pub use budgets::Budgets;
 pub use cleanup::Cleanup;
 pub use doctor::Doctor;
 pub use events::Events;
@@ -56,6 +63,7 @@ pub use tasks::Tasks;
 pub use templates::Templates;
 pub use todos::Todos;
 pub use tokens::Tokens;
+pub use usage::{Ledger, Reports};
 
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -77,6 +85,10 @@ pub struct Engine {
     pub rules: Rules,
     pub activity: ActivityLog,
     pub agents: Agents,
+    pub accounts: Accounts,
+    pub ledger: Ledger,
+    pub reports: Reports,
+    pub budgets: Budgets,
     pub cleanup: Cleanup,
     pub doctor: Doctor,
     pub folders: Folders,
@@ -93,10 +105,31 @@ impl Engine {
         let tokens = Tokens::open(&machine.home, events.clone())?;
         let projects = Projects::new(machine.clone(), vault.clone(), events.clone());
         let rules = Rules::new(machine.clone(), events.clone(), projects.clone());
-        let sessions =
-            Sessions::new(machine.clone(), events.clone(), tokens.clone(), projects.clone(), rules.clone());
-        let runs = Runs::new(machine.clone(), events.clone(), projects.clone(), sessions.clone());
-        let queue = Queue::new(machine.clone(), events.clone(), projects.clone(), runs.clone());
+        let ledger = Ledger::open(machine.clone(), events.clone()).await?;
+        let accounts = Accounts::open(machine.clone(), events.clone(), ledger.clone()).await?;
+        let budgets =
+            Budgets { machine: machine.clone(), projects: projects.clone(), ledger: ledger.clone() };
+        let sessions = Sessions::new(
+            machine.clone(),
+            events.clone(),
+            tokens.clone(),
+            projects.clone(),
+            rules.clone(),
+            accounts.clone(),
+            budgets.clone(),
+        );
+        let runs =
+            Runs::new(machine.clone(), events.clone(), projects.clone(), sessions.clone(), accounts.clone());
+        let queue = Queue::new(
+            machine.clone(),
+            events.clone(),
+            projects.clone(),
+            runs.clone(),
+            accounts.clone(),
+            budgets.clone(),
+            ledger.clone(),
+        );
+        let reports = Reports { ledger: ledger.clone(), projects: projects.clone(), runs: runs.clone() };
         let tasks = Tasks::new(
             machine.clone(),
             events.clone(),
@@ -104,6 +137,7 @@ impl Engine {
             runs.clone(),
             queue.clone(),
             sessions.clone(),
+            ledger.clone(),
         );
         let (templates, allowance) = (
             Templates { events: events.clone(), vault: vault.clone() },
@@ -115,6 +149,8 @@ impl Engine {
             runs: runs.clone(),
             queue: queue.clone(),
             tasks: tasks.clone(),
+            accounts: accounts.clone(),
+            budgets: budgets.clone(),
             templates: templates.clone(),
             allowance: allowance.clone(),
         };
@@ -133,7 +169,8 @@ impl Engine {
             starting: Default::default(),
         };
         let activity = ActivityLog { events: events.clone(), projects: projects.clone() };
-        let agents = Agents { machine: machine.clone(), sessions: sessions.clone() };
+        let agents =
+            Agents { machine: machine.clone(), sessions: sessions.clone(), accounts: accounts.clone() };
         let cleanup = Cleanup::new(projects.clone(), runs.clone());
         let doctor = Doctor::new(machine.clone(), projects.clone());
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
@@ -150,7 +187,11 @@ impl Engine {
 
         sessions.resume().await?;
         machine.tidy();
+        tokio::spawn(ledger.clone().run());
+        tokio::spawn(ledger.clone().keep_prices_fresh());
         tokio::spawn(queue.clone().run());
+        tokio::spawn(sessions.clone().keep_to_budgets());
+        tokio::spawn(tasks.clone().tend_batches());
         tokio::spawn(rules.clone().watch());
         tokio::spawn(
             watchdog::Watchdog { events: events.clone(), sessions: sessions.clone(), runs: runs.clone() }
@@ -179,6 +220,10 @@ impl Engine {
             rules,
             activity,
             agents,
+            accounts,
+            ledger,
+            reports,
+            budgets,
             cleanup,
             doctor,
             folders,

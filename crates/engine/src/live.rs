@@ -45,6 +45,7 @@ struct Stale {
     approvals: bool,
     activity: bool,
     queue: bool,
+    usage: bool,
 }
 
 impl Screens {
@@ -93,6 +94,8 @@ impl Feed {
             projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
             approvals: Some(sessions.approvals().await?),
             queue: Some(queue.status().await?),
+            accounts: Some(queue.accounts().await?),
+            budgets: Some(queue.budgets().await?),
             warnings: Some(self.warnings()),
             tasks,
             ..Live::default()
@@ -105,15 +108,26 @@ impl Feed {
     }
 
     fn warnings(&self) -> Vec<Error> {
-        let Screens { machine, projects, .. } = &self.screens;
-        [machine.warnings(), self.damaged.clone(), projects.damaged_notes_and_templates()].concat()
+        let Screens { machine, projects, queue, .. } = &self.screens;
+        [
+            machine.warnings(),
+            queue.budget_warnings(),
+            self.damaged.clone(),
+            projects.damaged_notes_and_templates(),
+        ]
+        .concat()
     }
 
     /// None when the warnings may have changed, which only a look at everything can tell.
     async fn changed(&self, stale: Stale) -> Result<Option<Live>> {
         let Screens { events, tasks, sessions, queue, .. } = &self.screens;
-        let mut live =
-            Live { activity: stale.activity, templates: stale.templates, bin: stale.bin, ..Live::default() };
+        let mut live = Live {
+            activity: stale.activity,
+            templates: stale.templates,
+            bin: stale.bin,
+            usage: stale.usage,
+            ..Live::default()
+        };
         if stale.templates || !stale.notes.is_empty() {
             (live.warnings, live.notes) = (Some(self.warnings()), stale.notes.into_iter().collect());
         }
@@ -147,6 +161,7 @@ impl Feed {
         }
         if stale.queue {
             live.queue = Some(queue.status().await?);
+            (live.accounts, live.budgets) = (Some(queue.accounts().await?), Some(queue.budgets().await?));
         }
         Ok(Some(live))
     }
@@ -168,6 +183,12 @@ impl Stale {
             Ok(Change::Templates) => self.templates = true,
             Ok(Change::Bin) => self.bin = true,
             Ok(Change::Activity) => self.activity = true,
+            Ok(Change::Usage { tasks, sessions }) => {
+                self.tasks.extend(tasks);
+                self.sessions.extend(sessions);
+                (self.queue, self.usage) = (true, true);
+            }
+            Ok(Change::Accounts) => self.queue = true,
             Ok(Change::Token) => {}
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
         }

@@ -1,18 +1,22 @@
 //! What every subject needs to start a program here: settings, the user's environment, git, holders.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use agentboard_agents::{Agent, Surroundings, local};
 use agentboard_config::{ConfigFile, Home, Settings};
 use agentboard_git::Git;
-use agentboard_model::{CLAIM_LEASE, Context, Error, ModelServer, Result};
+use agentboard_model::{CLAIM_LEASE, Context, Error, ModelServer, Result, Time, naps::Naps};
 use agentboard_os::{environment::Environment, files, lock, process, socket};
 use agentboard_terminal::{Holder, Spec};
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 /// What tells a child which session or task it is in. The daemon's own are stale.
 const OWN_VARIABLES: [&str; 5] =
     ["AGENTBOARD_URL", "AGENTBOARD_TOKEN", "AGENTBOARD_SESSION", "AGENTBOARD_TASK", "AGENTBOARD_HOOK_SOCKET"];
+
+/// A CLI tries again for minutes before it gives up.
+const JUST_WOKEN: Duration = Duration::from_secs(300);
 
 pub struct Machine {
     pub home: Home,
@@ -21,6 +25,7 @@ pub struct Machine {
     pub url: String,
     /// The copy of agentboard that holders and hooks run.
     pub(crate) binary: PathBuf,
+    pub(crate) naps: Mutex<Naps>,
     surroundings: OnceCell<Surroundings>,
 }
 
@@ -34,7 +39,7 @@ impl Machine {
         let (binary, current) = (home.install_binary()?, home.current_build());
         files::link(&current, binary.parent().unwrap_or(&binary))
             .context(format!("link {}", current.display()))?;
-        Ok(Self { binary, home, config, url, surroundings: OnceCell::new() })
+        Ok(Self { binary, home, config, url, naps: Mutex::default(), surroundings: OnceCell::new() })
     }
 
     /// What every caller should hear, whatever they asked.
@@ -43,7 +48,29 @@ impl Machine {
             Error::failed("The disk is full, so nothing new can be recorded and states may be out of date.")
                 .hint("Runs carry on once there is room.")
         });
-        self.config.warnings().into_iter().chain(full).collect()
+        self.config
+            .warnings()
+            .into_iter()
+            .chain(Agent::account_warnings(&self.settings()))
+            .chain(full)
+            .collect()
+    }
+
+    /// The start and end of each time that it has slept since then, while work ran.
+    pub(crate) fn naps_since(&self, time: Time) -> Vec<(Time, Time)> {
+        self.naps.lock().since(time, Time::now())
+    }
+
+    /// When it will have been awake for so long since `start`, unless it sleeps again.
+    pub(crate) fn deadline(&self, start: Time, limit: Duration) -> Time {
+        self.naps_since(start)
+            .into_iter()
+            .fold(start + limit, |deadline, (from, to)| deadline + to.since(from))
+    }
+
+    /// An error may then be due to the sleep, which cuts every connection.
+    pub(crate) fn has_just_woken(&self) -> bool {
+        !self.naps_since(Time::from_millis(Time::now().millis() - JUST_WOKEN.as_millis() as i64)).is_empty()
     }
 
     /// The binary by a path that outlasts an upgrade.
@@ -78,6 +105,11 @@ impl Machine {
 
     pub(crate) async fn surroundings_of(&self, agent: &Agent) -> Surroundings {
         agent.surroundings(self.surroundings().await)
+    }
+
+    /// One question to an agent's light model. None if it fails or takes too long.
+    pub(crate) async fn ask(&self, agent: &Agent, question: &str, limit: Duration) -> Option<String> {
+        agent.ask_once(question, &self.surroundings_of(agent).await, &self.home.questions(), limit).await
     }
 
     pub(crate) async fn address_of(&self, server: ModelServer) -> String {

@@ -86,11 +86,12 @@ impl Peers {
         let named = new.project.map(|name| self.projects.find(&name)).transpose()?.map(|it| it.slug);
         let agent = Agent::find(&new.agent, &settings)?;
         let mut ceiling = ceiling(caller, own.as_ref(), &agent)?;
-        let dir = match named.filter(|slug| Some(slug) != own_project.as_ref()) {
+        let named = named.filter(|slug| Some(slug) != own_project.as_ref());
+        let dir = match &named {
             Some(slug) => {
                 // What it changes there passes no review.
                 ceiling = Permissions::Ask;
-                self.projects.repository(&slug).await?.root().to_owned()
+                self.projects.repository(slug).await?.root().to_owned()
             }
             None => own_dir.ok_or_else(|| {
                 Error::usage("It is not clear where it is to work.").hint("Give a project.")
@@ -100,9 +101,11 @@ impl Peers {
         let title = new.title.or(message.clone()).map(|title| one_line(&title, MAX_TITLE_CHARS));
         let prompt = message.map(|text| signed(caller, own.as_ref(), &text)).transpose()?;
         self.allowance.spend(caller)?;
+        let inherited =
+            own.filter(|own| own.agent == agent.account && named.is_none()).map(|own| own.account);
+        let account = inherited.unwrap_or(agent.account);
         let model = if new.light { Model::Light } else { Model::Normal };
-        let session =
-            NewSession { agent: Some(agent.name), dir, title, model, prompt, ..NewSession::default() };
+        let session = NewSession { agent: Some(account), dir, title, model, prompt, ..NewSession::default() };
         let child = self
             .sessions
             .start_from(session, Some(Origin { parent: caller.session.clone(), depth, ceiling }))

@@ -34,6 +34,11 @@ impl Batch {
         self.push(named.bind(i64::from(run.number)).bind(i64::from(run.is_unsettled())), run)
     }
 
+    pub fn forget_run(&mut self, run: &RunRecord) -> &mut Self {
+        self.statements.push(query("DELETE FROM runs WHERE id = $1").bind(run.id.to_string()));
+        self
+    }
+
     pub fn session(&mut self, session: &SessionRecord) -> &mut Self {
         let sql = "INSERT INTO sessions (id, live, created, data) VALUES ($1, $2, $3, $4) \
                    ON CONFLICT (id) DO UPDATE SET live = excluded.live, data = excluded.data";
@@ -88,7 +93,11 @@ impl Batch {
         self
     }
 
-    fn push(&mut self, row: Query<'static, Any, AnyArguments>, record: &impl Serialize) -> &mut Self {
+    pub(crate) fn push(
+        &mut self,
+        row: Query<'static, Any, AnyArguments>,
+        record: &impl Serialize,
+    ) -> &mut Self {
         self.statements.push(row.bind(json(record)));
         self
     }

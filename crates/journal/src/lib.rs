@@ -1,4 +1,4 @@
-//! What happened: runs, sessions, messages, approvals, tokens and events.
+//! What happened: runs, sessions, messages, approvals, usage, tokens and events.
 //!
 //! One body of SQL serves SQLite and PostgreSQL, so it uses only BIGINT and TEXT. A row has columns for
 //! what is searched, and its whole record as JSON. A field added to a record needs a default.
@@ -8,6 +8,7 @@ mod migrate;
 mod queries;
 mod run;
 mod session;
+mod usage;
 
 use std::path::Path;
 

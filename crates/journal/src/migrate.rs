@@ -6,8 +6,11 @@ use sqlx::AnyPool;
 use crate::failure;
 
 /// Append only: a released migration never changes.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/0001_start.sql"), include_str!("../migrations/0002_activity.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_start.sql"),
+    include_str!("../migrations/0002_activity.sql"),
+    include_str!("../migrations/0003_usage.sql"),
+];
 
 pub async fn apply(pool: &AnyPool) -> Result<()> {
     let mut transaction = pool.begin().await.map_err(failure)?;

@@ -40,6 +40,15 @@ impl Journal {
         self.select(sql, &[vault, project]).await
     }
 
+    /// Every run of a project, each task's oldest first.
+    pub async fn runs_in(&self, vault: &str, project: &str) -> Result<Vec<RunRecord>> {
+        self.select(
+            "SELECT data FROM runs WHERE vault = $1 AND project = $2 ORDER BY number",
+            &[vault, project],
+        )
+        .await
+    }
+
     /// Every task id that has had a run in a project.
     pub async fn tasks_with_runs(&self, vault: &str, project: &str) -> Result<Vec<TaskId>> {
         let query = sqlx::query_scalar("SELECT DISTINCT task FROM runs WHERE vault = $1 AND project = $2");
@@ -122,12 +131,16 @@ impl Journal {
         self.select("SELECT data FROM tokens ORDER BY name", &[]).await
     }
 
-    async fn select<T: DeserializeOwned>(&self, sql: &'static str, arguments: &[&str]) -> Result<Vec<T>> {
+    pub(crate) async fn select<T: DeserializeOwned>(
+        &self,
+        sql: &'static str,
+        arguments: &[&str],
+    ) -> Result<Vec<T>> {
         let query = arguments.iter().fold(sqlx::query_scalar(sql), |query, argument| query.bind(*argument));
         decode(query.fetch_all(&self.pool).await)
     }
 }
 
-fn decode<T: DeserializeOwned>(rows: sqlx::Result<Vec<String>>) -> Result<Vec<T>> {
+pub(crate) fn decode<T: DeserializeOwned>(rows: sqlx::Result<Vec<String>>) -> Result<Vec<T>> {
     rows.map_err(failure)?.iter().map(|data| serde_json::from_str(data).map_err(failure)).collect()
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use agentboard_model::{
     ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Permissions, SHELL, Session,
-    SessionId, Span, State, TaskId, Time,
+    SessionId, Setback, Span, State, TaskId, Time, Usage, account_name,
+    budget::Spender,
     marker::{self, Marker},
     status::{Ending, Heard, Turn},
 };
@@ -19,6 +20,10 @@ pub struct SessionRecord {
     /// The start of its first message, unless a person has given it its title.
     pub first_words: String,
     pub agent: String,
+    /// Its id.
+    pub account: String,
+    /// It has worked in this folder on another account.
+    pub has_moved: bool,
     pub driver: Driver,
     pub model: Model,
     pub local: Option<LocalModel>,
@@ -33,6 +38,7 @@ pub struct SessionRecord {
     pub dir: PathBuf,
     pub project: Option<String>,
     pub task: Option<TaskId>,
+    pub group: Option<String>,
     /// The session whose agent opened it.
     pub parent: Option<SessionId>,
     /// 0 if a person or a run opened it, and else one more than its parent's.
@@ -76,6 +82,8 @@ pub struct SessionRecord {
     /// No turn is under way and no message is waiting.
     pub at_rest: bool,
     pub heard: Heard,
+    /// The trouble with its account that keeps it from working.
+    pub setback: Option<Setback>,
     /// The number of the holder's last signal that `heard` includes.
     pub cursor: u64,
     /// For an agent without hooks: the marker on its screen that has been acted on.
@@ -111,6 +119,7 @@ pub enum Titled {
 /// A command that installs an agent or signs in to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Errand {
+    /// The account whose environment it has.
     pub agent: String,
     pub command: Vec<String>,
 }
@@ -159,9 +168,7 @@ impl SessionRecord {
             Some(Exit::Stopped) => false,
             Some(Exit::Code(code)) => *code != 0 && (self.agent != SHELL || self.errand.is_some()),
             Some(_) => true,
-            None => {
-                self.at_rest && matches!(self.heard.turn, Turn::Ended(Ending::Failed(_) | Ending::Limited(_)))
-            }
+            None => self.at_rest && self.heard.ending().and_then(Ending::error).is_some(),
         }
     }
 
@@ -173,16 +180,23 @@ impl SessionRecord {
         }
     }
 
-    pub fn view(&self, holder: PathBuf, outbox: Vec<Message>) -> Session {
+    /// For one that is no run's.
+    pub fn spender(&self) -> Spender {
+        Spender { project: self.project.clone(), session: Some(self.id.clone()), ..Spender::default() }
+    }
+
+    pub fn view(&self, holder: PathBuf, outbox: Vec<Message>, spent: Option<Usage>) -> Session {
+        let context = self.heard.usage.as_ref().and_then(|usage| usage.context);
         Session {
             id: self.id.clone(),
             title: self.title.clone(),
             agent: self.agent.clone(),
+            account: account_name(&self.agent, &self.account).into(),
             driver: self.driver,
             questions: if self.exit.is_none() { self.heard.open_questions().into() } else { Vec::new() },
             critical: self.critical,
             returns: self.returns,
-            usage: self.heard.usage.clone(),
+            usage: spent.map(|spent| Usage { context, ..spent }),
             state: self.state,
             reason: self.reason.clone(),
             since: self.since,

@@ -1,7 +1,7 @@
 //! Every statement of the journal, on SQLite and on PostgreSQL.
 
 use agentboard_journal::*;
-use agentboard_model::*;
+use agentboard_model::{usage::*, *};
 use agentboard_testkit::postgres::Postgres;
 
 #[tokio::test]
@@ -85,6 +85,7 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
     assert_eq!(journal.run(&"r1".into()).await.unwrap().as_ref(), Some(&failed));
     assert_eq!(journal.runs_of("v", "shop", &task.id).await.unwrap(), [failed, second.clone()]);
     assert_eq!(journal.latest_runs("v", "shop").await.unwrap(), std::slice::from_ref(&second));
+    assert_eq!(journal.runs_in("v", "shop").await.unwrap().len(), 2);
     assert_eq!(journal.unsettled_runs("v").await.unwrap(), [second]);
     assert_eq!(journal.tasks_with_runs("v", "shop").await.unwrap(), [task.id]);
     assert_eq!(journal.latest_sessions().await.unwrap(), journal.sessions().await.unwrap());
@@ -120,4 +121,18 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
         latest.entries
     );
     assert_eq!(journal.rule_changes().await.unwrap(), rest.entries);
+
+    let account = AccountState { id: "work".into(), strikes: 2, ..AccountState::default() };
+    let owner = Owner { conversation: "c".into(), session: "s".into(), ..Owner::default() };
+    let call = Call { key: u64::MAX, tokens: Tokens { output: 7, ..Tokens::default() }, ..Call::default() };
+    let (mut book, mut batch) = (Book::default(), Batch::default());
+    book.enter(Log { conversation: "c".into(), ..Log::default() }, vec![Found { call, original: None }]);
+    for _ in 0..2 {
+        batch.account(&account).usage_owner(&owner).usage_log(0, book.log(0)).usage_sheet(&book.sheet(0, 0));
+    }
+    batch.forget_run(&first);
+    journal.commit(batch).await.unwrap();
+    assert_eq!(journal.accounts().await.unwrap(), [account]);
+    assert_eq!(journal.book().await.unwrap().of_session(&"s".into()).unwrap().output_tokens, 7);
+    assert_eq!(journal.run(&first.id).await.unwrap(), None);
 }

@@ -67,6 +67,7 @@ pub struct GroundRules {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InstructionsFile {
+    /// An agent or an account.
     pub agent: String,
     /// Null for an agent that has none, and gets the rules in each task's prompt.
     pub path: Option<String>,

@@ -20,23 +20,6 @@ pub struct DaemonStatus {
     pub vault: PathBuf,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct QueueStatus {
-    /// Whether new runs start.
-    pub enabled: bool,
-    pub parallel: usize,
-    /// Runs that hold a slot.
-    pub running: usize,
-    pub queued: usize,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct QueueChange {
-    pub enabled: Option<bool>,
-    pub parallel: Option<u32>,
-}
-
 /// One line of `agentboard doctor`.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Finding {

@@ -1,7 +1,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ApprovalId, ApprovalState, MessageId, MessageState, Phase, SessionId, State, TaskId, Time};
+use crate::{
+    ApprovalId, ApprovalState, MessageId, MessageState, Phase, SessionId, State, TaskId, TaskName, Time,
+};
 
 /// One change. Numbers only rise, so a client that reconnects can ask for what it missed.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -49,6 +51,13 @@ pub enum Change {
         approval: ApprovalId,
         state: ApprovalState,
     },
+    /// More has been spent, by these among others.
+    Usage {
+        tasks: Vec<TaskName>,
+        sessions: Vec<SessionId>,
+    },
+    /// An account has been parked or has returned, or a budget's period has ended.
+    Accounts,
     /// The activity log has grown.
     Activity,
     /// A token was revoked.

@@ -66,11 +66,29 @@ pub fn options(given: TaskOptions) -> Result<TaskOptions> {
     time_limit(given.time_limit)?;
     Ok(TaskOptions {
         agent: name("The agent's name", given.agent)?,
-        group: name("The group's name", given.group)?,
+        group: group(given.group)?,
         base: name("The base's name", given.base)?,
         branch: name("The branch's name", given.branch)?,
         ..given
     })
+}
+
+pub fn group(given: Option<String>) -> Result<Option<String>> {
+    name("The group's name", given)
+}
+
+/// The name of an account or a budget, which is a key in the settings.
+pub fn key(what: &str, given: &str) -> Result<String> {
+    let key = given.trim().to_lowercase();
+    let is_plain = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    if is_plain
+        && key.len() <= 100
+        && [key.chars().next(), key.chars().last()].iter().all(|it| it.is_some_and(char::is_alphanumeric))
+    {
+        return Ok(key);
+    }
+    Err(Error::usage(format!("`{}` cannot be the {what}'s name.", one_line(given, 60)))
+        .hint("Use up to 100 letters and digits, with hyphens between words."))
 }
 
 fn name(what: &str, given: Option<String>) -> Result<Option<String>> {

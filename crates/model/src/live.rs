@@ -1,7 +1,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Approval, Error, Project, QueueStatus, Session, SessionId, Task, TaskId};
+use crate::{
+    Account, Approval, Error, Project, QueueStatus, Session, SessionId, Task, TaskId, budget::BudgetStatus,
+};
 
 /// What a screen needs to stay current. A list that is null has not changed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -19,6 +21,10 @@ pub struct Live {
     /// The pending ones.
     pub approvals: Option<Vec<Approval>>,
     pub queue: Option<QueueStatus>,
+    pub accounts: Option<Vec<Account>>,
+    pub budgets: Option<Vec<BudgetStatus>>,
+    /// More has been spent.
+    pub usage: bool,
     pub previews: Vec<Preview>,
     /// The projects whose notes have changed.
     pub notes: Vec<String>,
@@ -32,7 +38,7 @@ pub struct Live {
     pub warnings: Option<Vec<Error>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub struct TaskName {
     pub project: String,
     pub id: TaskId,

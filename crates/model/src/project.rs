@@ -106,6 +106,10 @@ pub struct Project {
     pub worktree: bool,
     /// An agent may set the last status of a task that it has taken, with no review.
     pub agents_finish: bool,
+    /// Whether its plain lines are routed. Null leaves that to the queue.
+    pub route: Option<bool>,
+    /// The only accounts that its work may use. Empty allows all.
+    pub accounts: Vec<String>,
     pub task_count: usize,
     /// Tasks by status.
     pub counts: BTreeMap<String, usize>,
@@ -145,6 +149,11 @@ pub struct ProjectChange {
     pub worktree: Option<Option<bool>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub agents_finish: Option<Option<bool>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub route: Option<Option<bool>>,
+    /// Replaces all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accounts: Option<Vec<String>>,
     /// Replaces all of them. One that a task has cannot be left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statuses: Option<Vec<StatusDefinition>>,

@@ -16,9 +16,14 @@ pub struct Run {
     /// When it entered this phase.
     pub since: Time,
     pub reason: String,
+    /// It has failed, or its agent's last turn ended in an error.
+    pub failed: bool,
+    /// It is queued, and each account that could take it is signed out.
+    pub awaits_sign_in: bool,
     /// The approval that it waits for.
     pub approval: Option<ApprovalId>,
     pub agent: String,
+    /// `default` is its agent's own. The queue chooses it when the run starts.
     pub account: String,
     pub model: Model,
     pub session: Option<SessionId>,

@@ -12,6 +12,8 @@ pub struct Session {
     pub id: SessionId,
     pub title: String,
     pub agent: String,
+    /// `default` is its agent's own.
+    pub account: String,
     pub driver: Driver,
     pub state: State,
     /// One sentence: why it is in this state.
@@ -151,7 +153,7 @@ impl MessageState {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewSession {
-    /// `shell` is the user's shell.
+    /// An agent or an account. `shell` is the user's shell.
     pub agent: Option<String>,
     /// An absolute path.
     #[schema(value_type = String)]

@@ -3,7 +3,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Action, Attention, Run, TaskId, Time};
+use crate::{Action, Attention, BatchProgress, Run, TaskId, Time, Usage};
 
 /// The activity entry for a raised needs-input flag.
 pub const FLAGGED: &str = "Flagged: needs human input";
@@ -37,6 +37,8 @@ pub struct TaskFields {
     pub claimed_by: Option<String>,
     /// The status in which such an agent left it for review. Null once it has another.
     pub handed_in: Option<String>,
+    /// It is a batch, and so many of its subtasks may run at once.
+    pub parallel: Option<u32>,
     #[serde(flatten)]
     pub options: TaskOptions,
 }
@@ -52,6 +54,7 @@ impl TaskFields {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TaskOptions {
+    /// An agent or an account.
     pub agent: Option<String>,
     pub model: Option<Model>,
     pub group: Option<String>,
@@ -173,6 +176,10 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subtasks: Option<Vec<Subtask>>,
     pub subtask_progress: Progress,
+    /// Null unless it is a batch.
+    pub batch: Option<BatchProgress>,
+    /// Of all its runs; for a batch, of all its tasks. Null where nothing is known.
+    pub usage: Option<Usage>,
     /// What its needs-input flag asks.
     pub question: Option<String>,
     pub project: String,

@@ -39,6 +39,10 @@ pub struct NewTodos {
     pub assignee: Option<String>,
     /// A template's name. It gives whatever is left out here, the text included.
     pub template: Option<String>,
+    /// Make them the tasks of a new batch with this title, which comes first in the answer.
+    pub batch: Option<String>,
+    /// How many of that batch's tasks run at once. Without it, all may.
+    pub parallel: Option<u32>,
 }
 
 /// What to-do lines would become.
@@ -106,6 +110,8 @@ pub struct TaskChange {
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub parent: Option<Option<TaskId>>,
     pub archived: Option<bool>,
+    /// How many of its subtasks may run at once, which makes it a batch.
+    pub parallel: Option<u32>,
     /// Replaces all of them.
     pub options: Option<TaskOptions>,
 }
@@ -217,6 +223,11 @@ impl TaskFilter {
 }
 
 impl Task {
+    /// A task that has had a run of its own stays a task.
+    pub fn is_batch(&self) -> bool {
+        self.fields.parallel.is_some() && self.run.is_none()
+    }
+
     /// Where it stands, in words that hold whatever its project's statuses are.
     pub fn state(&self) -> &'static str {
         match self.run.as_ref().map(|run| run.phase) {

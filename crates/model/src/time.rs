@@ -27,11 +27,17 @@ impl Time {
         TimeZone::system().to_datetime(self.timestamp()).date().to_string()
     }
 
+    /// Its hour and minute on this machine's clock, with its date unless that is the date of `now`.
+    pub fn local_clock(self, now: Self) -> String {
+        let format = if self.local_date() == now.local_date() { "%H:%M" } else { "%H:%M on %a %-d %b" };
+        TimeZone::system().to_datetime(self.timestamp()).strftime(format).to_string()
+    }
+
     pub fn is_same_utc_day(self, other: Self) -> bool {
         self.0.div_euclid(86_400_000) == other.0.div_euclid(86_400_000)
     }
 
-    fn timestamp(self) -> Timestamp {
+    pub(crate) fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or(Timestamp::MAX)
     }
 

@@ -73,6 +73,13 @@ pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
     todos
 }
 
+/// Each to-do as it was typed, markers included.
+pub fn as_typed(text: &str) -> impl Iterator<Item = Todo> {
+    let typed =
+        lines(text).filter(|(_, is_skipped)| !is_skipped).map(|(line, _)| without_prefixes(line).1.trim());
+    typed.filter(|text| !text.is_empty()).map(|text| Todo { text: text.into(), ..Todo::default() })
+}
+
 /// A page of text as one to-do: its first line, with that line's markers, and the rest as it was written.
 pub fn parse_single<'a>(text: &'a str, known: &Known) -> (Option<Todo>, &'a str) {
     let text = text.trim_start_matches('\u{feff}').trim_start();

@@ -39,6 +39,35 @@ impl RealAgent {
 }
 
 impl World {
+    /// Has Claude Code sign in with a made-up plan in place of a key. Call it before the daemon starts.
+    pub fn use_claude_plan(&mut self) {
+        self.env.remove(std::ffi::OsStr::new("ANTHROPIC_API_KEY"));
+        self.set_env("CLAUDE_CODE_OAUTH_TOKEN", "made-up-token-for-the-scripted-model");
+    }
+
+    /// Adds an account whose model is this one. The user has trusted nothing there.
+    pub fn add_account(&self, name: &str, agent: RealAgent, model: &ScriptedModel) {
+        let variable =
+            if agent == RealAgent::Gemini { "GOOGLE_GEMINI_BASE_URL" } else { "ANTHROPIC_BASE_URL" };
+        self.ok(&[
+            "account",
+            "add",
+            name,
+            "--agent",
+            agent.name(),
+            "--env",
+            &format!("{variable}={}", model.url),
+        ]);
+        let folder = format!(".agentboard/accounts/{name}");
+        match agent {
+            RealAgent::Codex => self.write(format!("{folder}/config.toml"), &codex_config(model, "")),
+            RealAgent::Gemini => {
+                self.write(format!("{folder}/.gemini/settings.json"), &self.read(".gemini/settings.json"))
+            }
+            _ => self.write(format!("{folder}/.claude.json"), &claude_state(json!({}))),
+        }
+    }
+
     /// Call it before the daemon starts. `trusted` says whether the user has trusted `shop` in this CLI.
     pub fn install_agent(&mut self, agent: RealAgent, model: &ScriptedModel, trusted: bool) {
         let program = clis_dir().join("node_modules/.bin").join(agent.name());
@@ -63,12 +92,7 @@ impl World {
                 self.set_env("ANTHROPIC_API_KEY", KEY);
                 self.set_env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
                 self.set_env("CLAUDE_CODE_TMPDIR", self.path("tmp"));
-                let state = json!({
-                    "hasCompletedOnboarding": true,
-                    "customApiKeyResponses": {"approved": [&KEY[KEY.len() - 20..]]},
-                    "projects": {shop: {"hasTrustDialogAccepted": trusted}},
-                });
-                self.write(".claude.json", &state.to_string());
+                self.write(".claude.json", &claude_state(json!({shop: {"hasTrustDialogAccepted": trusted}})));
             }
             RealAgent::Codex => {
                 self.set_env("SCRIPTED_KEY", KEY);
@@ -77,13 +101,7 @@ impl World {
                 } else {
                     String::new()
                 };
-                let config = format!(
-                    "model_provider = 'scripted'\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n{trust}\n\
-                     [model_providers.scripted]\nname = 'Scripted'\nbase_url = '{}/v1'\nenv_key = 'SCRIPTED_KEY'\n\
-                     request_max_retries = 0\nstream_max_retries = 0\n",
-                    model.url
-                );
-                self.write(".codex/config.toml", &config);
+                self.write(".codex/config.toml", &codex_config(model, &trust));
             }
             RealAgent::Gemini => {
                 self.set_env("GOOGLE_GEMINI_BASE_URL", &model.url);
@@ -121,4 +139,19 @@ impl World {
             }
         }
     }
+}
+
+fn claude_state(projects: serde_json::Value) -> String {
+    let approved = json!({"approved": [&KEY[KEY.len() - 20..]]});
+    json!({"hasCompletedOnboarding": true, "customApiKeyResponses": approved, "projects": projects})
+        .to_string()
+}
+
+fn codex_config(model: &ScriptedModel, trust: &str) -> String {
+    format!(
+        "model_provider = 'scripted'\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n{trust}\n\
+         [model_providers.scripted]\nname = 'Scripted'\nbase_url = '{}/v1'\nenv_key = 'SCRIPTED_KEY'\n\
+         request_max_retries = 0\nstream_max_retries = 0\n",
+        model.url
+    )
 }

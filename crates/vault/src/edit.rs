@@ -85,6 +85,7 @@ fn changed(project: &ProjectFile, old: &TaskFields, edit: &Edit) -> TaskFields {
         blocked_by: change.blocked_by.unwrap_or(old.blocked_by),
         parent: change.parent.unwrap_or(old.parent),
         archived: change.archived.unwrap_or(old.archived),
+        parallel: change.parallel.or(old.parallel),
         options: change.options.unwrap_or(old.options),
         status,
         blocked,

@@ -44,6 +44,7 @@ struct Written {
     follows: Option<TaskId>,
     claimed_by: Option<String>,
     handed_in: Option<String>,
+    parallel: Option<u32>,
 }
 
 pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile, String> {
@@ -77,6 +78,7 @@ pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFiel
         blocked: written.blocked.unwrap_or(false),
         archived: written.archived.unwrap_or(false),
         follows: written.follows,
+        parallel: written.parallel.filter(|parallel| *parallel > 0),
         options: TaskOptions {
             agent: written.agent,
             model: word(written.model, "model", "light, normal or heavy")?,
@@ -116,7 +118,7 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 12] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 13] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
@@ -127,6 +129,7 @@ pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 12] {
         ("worktree", options.worktree.map(|flag| flag.to_string())),
         ("timeLimit", options.time_limit.map(|minutes| minutes.to_string())),
         ("plan", options.plan.then(|| "true".into())),
+        ("parallel", fields.parallel.map(|count| count.to_string())),
         ("follows", fields.follows.as_ref().map(|id| scalar(id.as_str()))),
         ("archived", fields.archived.then(|| "true".into())),
         ("claimedBy", fields.claimed_by.as_deref().map(scalar)),

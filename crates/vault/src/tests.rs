@@ -373,6 +373,7 @@ proptest! {
             blocked_by: Some(fields.blocked_by),
             parent: Some(fields.parent),
             archived: Some(fields.archived),
+            parallel: fields.parallel,
             options: Some(fields.options),
         };
         let description = Some(Revision { text: body.description, summary: "The same.".into() });

@@ -4,6 +4,58 @@
  */
 
 export interface paths {
+    "/api/accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Those that have been added, and the own accounts of the agents in use. */
+        get: operations["list_accounts"];
+        put?: never;
+        /** To sign in to it, give its id to `/api/agents/{name}/sign-in`. */
+        post: operations["add_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/accounts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Its folder stays. */
+        delete: operations["remove_account"];
+        options?: never;
+        head?: never;
+        patch: operations["change_account"];
+        trace?: never;
+    };
+    "/api/accounts/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Has a parked account take runs again now. */
+        post: operations["resume_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/activity": {
         parameters: {
             query?: never;
@@ -186,6 +238,41 @@ export interface paths {
         put?: never;
         post: operations["restore"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/budgets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A budget for each task, session or group is listed for each that is near it, or else for the nearest. */
+        get: operations["list_budgets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/budgets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Answers with all budgets. */
+        put: operations["set_budget"];
+        post?: never;
+        /** Answers with the others. */
+        delete: operations["remove_budget"];
         options?: never;
         head?: never;
         patch?: never;
@@ -444,6 +531,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/prices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_prices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/prices/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fetches them from the address in the settings. */
+        post: operations["refresh_prices"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects": {
         parameters: {
             query?: never;
@@ -476,6 +596,23 @@ export interface paths {
         options?: never;
         head?: never;
         patch: operations["change_project"];
+        trace?: never;
+    };
+    "/api/projects/{project}/batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answers with the batch, and then its tasks. */
+        post: operations["create_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/projects/{project}/branches": {
@@ -1018,6 +1155,23 @@ export interface paths {
         patch: operations["change_queue"];
         trace?: never;
     };
+    "/api/queue/retry-failed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retries every task whose run has failed, or whose agent's turn has. One that cannot be is a warning. */
+        post: operations["retry_failed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/rules": {
         parameters: {
             query?: never;
@@ -1286,6 +1440,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sessions/{id}/switch-account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Moves it to another account of its agent, with its conversation. A run's may also go to another agent. */
+        post: operations["switch_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sessions/{id}/terminal": {
         parameters: {
             query?: never;
@@ -1443,6 +1614,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/todos/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Has a light model propose tasks for a text. Nothing is written. */
+        post: operations["split_text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tokens": {
         parameters: {
             query?: never;
@@ -1475,6 +1663,71 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage/export.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The same rows. Text that a spreadsheet would take for a formula has an apostrophe before it. */
+        get: operations["export_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage/export.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["export_json"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1484,6 +1737,36 @@ export interface components {
          * @enum {string}
          */
         Ability: "approvals" | "timeline" | "resume" | "plan" | "deny_tools" | "usage" | "own_terminal" | "board_tools" | "connect";
+        /** @description One sign-in of an agent. */
+        Account: {
+            agent: string;
+            /** @description Null for an agent's own. */
+            dir?: string | null;
+            /** @description That limit is set for this account, and not the queue's for all. */
+            hasOwnLimit: boolean;
+            /** @description Its name; for an agent's own account, the agent's name. */
+            id: string;
+            label: string;
+            name: string;
+            /** @description How many runs it takes at once. Null if only the queue limits that. */
+            parallel?: number | null;
+            parked?: components["schemas"]["Parked"] | null;
+            running: number;
+            /** @description How full its plan is, where its CLI has said. */
+            windows: components["schemas"]["Window"][];
+        };
+        AccountChange: {
+            /**
+             * Format: int32
+             * @description Null leaves it to the queue's `perAccount`, and 0 gives it no tasks.
+             * @default null
+             */
+            parallel?: number | null;
+        };
+        AccountSwitch: {
+            /** @description An account's id, or `default` for the own account of the session's agent. */
+            account: string;
+        };
         /**
          * @description Something that a person can ask of a task.
          * @enum {string}
@@ -1573,6 +1856,44 @@ export interface components {
             kind: components["schemas"]["Kind"];
             title: string;
         };
+        /** @description What the figures rest on. */
+        Basis: {
+            /**
+             * Format: int64
+             * @description How much of the logs this daemon has read.
+             */
+            bytesRead: number;
+            pricesDate: string;
+            /**
+             * Format: int64
+             * @description In all logs: lines that were cut, too long or not understood.
+             */
+            skippedLines: number;
+        };
+        /** @description Where a batch's tasks stand. One whose work was discarded is in none of these. */
+        BatchProgress: {
+            done: number;
+            failed: number;
+            needsYou: number;
+            notQueued: number;
+            queued: number;
+            ready: number;
+            total: number;
+            working: number;
+        };
+        BatchTask: {
+            /**
+             * @description An agent or an account.
+             * @default null
+             */
+            agent?: string | null;
+            /** @default  */
+            description?: string;
+            /** @default  */
+            title?: string;
+            /** @default null */
+            worktree?: boolean | null;
+        };
         /** @description Something that has been deleted, and can be restored. */
         Binned: {
             by: string;
@@ -1594,6 +1915,37 @@ export interface components {
             comments?: components["schemas"]["Comment"][] | null;
             description?: string | null;
             updates?: components["schemas"]["Update"][] | null;
+        };
+        Budget: {
+            per: components["schemas"]["Per"];
+            /** @description Without it, it is for all work. */
+            project?: string | null;
+            /**
+             * Format: int64
+             * @description Of every kind, cached ones included.
+             */
+            tokens?: number | null;
+            /**
+             * Format: double
+             * @description With both, whichever is reached first counts.
+             */
+            usd?: number | null;
+            /** @description It only warns, and holds nothing. */
+            warn: boolean;
+        };
+        BudgetStatus: components["schemas"]["Budget"] & {
+            name: string;
+            /** @description From 80%: one or two sentences. */
+            notice?: string | null;
+            resets?: components["schemas"]["Time"] | null;
+            /**
+             * Format: double
+             * @description From 0, and past 1 once it is overspent.
+             */
+            share: number;
+            /** @description The task, session or group that these figures are for. */
+            subject?: string | null;
+            used: components["schemas"]["Usage"];
         };
         Change: {
             project: string;
@@ -1639,6 +1991,14 @@ export interface components {
             state: components["schemas"]["ApprovalState"];
             /** @enum {string} */
             type: "approval";
+        } | {
+            sessions: components["schemas"]["SessionId"][];
+            tasks: components["schemas"]["TaskName"][];
+            /** @enum {string} */
+            type: "usage";
+        } | {
+            /** @enum {string} */
+            type: "accounts";
         } | {
             /** @enum {string} */
             type: "activity";
@@ -1696,6 +2056,13 @@ export interface components {
             url: string;
             vault: string;
             version: string;
+        };
+        Day: {
+            date: string;
+            sessions: number;
+            tasksDone: number;
+            /** Format: int64 */
+            tokens: number;
         };
         /** @enum {string} */
         Deed: "allowed" | "denied" | "withdrawn" | "merged" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged";
@@ -1761,6 +2128,31 @@ export interface components {
             state: components["schemas"]["State"];
             witnesses: components["schemas"]["Testimony"][];
         };
+        /** @description One model in one session on one day. */
+        ExportRow: {
+            account: string;
+            agent: string;
+            /** Format: int64 */
+            cacheReadTokens: number;
+            /** Format: int64 */
+            cacheWriteTokens: number;
+            date: string;
+            /**
+             * Format: double
+             * @description Null for a model without a price.
+             */
+            estimatedCostUsd?: number | null;
+            /** Format: int64 */
+            inputTokens: number;
+            model: string;
+            /** Format: int64 */
+            outputTokens: number;
+            partial: boolean;
+            project: string;
+            session: string;
+            task: string;
+            title: string;
+        };
         FileChange: {
             added: number;
             binary: boolean;
@@ -1821,6 +2213,7 @@ export interface components {
             title: string;
         };
         InstructionsFile: {
+            /** @description An agent or an account. */
             agent: string;
             /** @description Null for an agent that has none, and gets the rules in each task's prompt. */
             path?: string | null;
@@ -1882,12 +2275,14 @@ export interface components {
         };
         /** @description What a screen needs to stay current. A list that is null has not changed. */
         Live: {
+            accounts?: components["schemas"]["Account"][] | null;
             /** @description The activity log has grown. */
             activity: boolean;
             /** @description The pending ones. */
             approvals?: components["schemas"]["Approval"][] | null;
             /** @description What is in the bin has changed. */
             bin: boolean;
+            budgets?: components["schemas"]["BudgetStatus"][] | null;
             goneSessions: components["schemas"]["SessionId"][];
             goneTasks: components["schemas"]["TaskName"][];
             /** @description The projects whose notes have changed. */
@@ -1901,6 +2296,8 @@ export interface components {
             tasks: components["schemas"]["Task"][];
             /** @description The templates have changed. */
             templates: boolean;
+            /** @description More has been spent. */
+            usage: boolean;
             /** @description What is wrong beside any request, such as a damaged file. */
             warnings?: components["schemas"]["Error"][] | null;
             /** @description It holds everything, and replaces all that came before. */
@@ -1969,6 +2366,55 @@ export interface components {
         Move: {
             before?: components["schemas"]["TaskId"] | null;
             status: string;
+        };
+        NewAccount: {
+            /** @default  */
+            agent?: string;
+            /**
+             * @description Its folder of settings. Without one it gets a new one.
+             * @default null
+             */
+            dir?: string | null;
+            /** @default {} */
+            env?: {
+                [key: string]: string;
+            };
+            /** @default  */
+            name?: string;
+            /**
+             * Format: int32
+             * @default null
+             */
+            parallel?: number | null;
+        };
+        NewBatch: {
+            /** @default null */
+            base?: string | null;
+            /**
+             * @description What all its tasks are told, after their own descriptions.
+             * @default
+             */
+            description?: string;
+            /**
+             * Format: int32
+             * @description How many of its tasks run at once. Without it, all may.
+             * @default null
+             */
+            parallel?: number | null;
+            /** @default null */
+            priority?: components["schemas"]["Priority"] | null;
+            /**
+             * @description Queue them.
+             * @default false
+             */
+            run?: boolean;
+            /**
+             * @description 2 to 20.
+             * @default []
+             */
+            tasks?: components["schemas"]["BatchTask"][];
+            /** @default  */
+            title?: string;
         };
         /** @description A session that an agent opens. */
         NewChild: {
@@ -2056,7 +2502,7 @@ export interface components {
         };
         NewSession: {
             /**
-             * @description `shell` is the user's shell.
+             * @description An agent or an account. `shell` is the user's shell.
              * @default null
              */
             agent?: string | null;
@@ -2087,6 +2533,17 @@ export interface components {
              * @default null
              */
             at?: string | null;
+        };
+        NewSplit: {
+            /**
+             * @description The caller's folder, which picks the project when none is named.
+             * @default null
+             */
+            dir?: string | null;
+            /** @default null */
+            project?: string | null;
+            /** @default  */
+            text?: string;
         };
         NewStatus: {
             /** @description The id or name of one of its project's statuses. */
@@ -2135,6 +2592,11 @@ export interface components {
             backlog?: boolean;
             /** @default null */
             base?: string | null;
+            /**
+             * @description Make them the tasks of a new batch with this title, which comes first in the answer.
+             * @default null
+             */
+            batch?: string | null;
             /** @default null */
             branch?: string | null;
             /** @default null */
@@ -2146,6 +2608,12 @@ export interface components {
             dir?: string | null;
             /** @default [] */
             labels?: string[];
+            /**
+             * Format: int32
+             * @description How many of that batch's tasks run at once. Without it, all may.
+             * @default null
+             */
+            parallel?: number | null;
             /** @default null */
             parent?: components["schemas"]["TaskId"] | null;
             /**
@@ -2206,9 +2674,51 @@ export interface components {
         NoticedTask: components["schemas"]["Task"] & {
             notice?: string | null;
         };
+        Outcomes: {
+            /** Format: int64 */
+            medianSeconds?: number | null;
+            /** Format: int64 */
+            medianTokens?: number | null;
+            /** @description Those that are ready or landed. The medians are theirs, over all their runs. */
+            solved: number;
+            /** @description Tasks whose latest run is ready, landed, failed or discarded. */
+            tried: number;
+        };
         /** @description Plain text that a program printed. */
         Output: {
             text: string;
+        };
+        Overview: components["schemas"]["Basis"] & {
+            /** @description Those with any usage in the last 31 days, the most first. */
+            accounts: components["schemas"]["Recent"][];
+            /**
+             * Format: double
+             * @description The share of prompt tokens that came from the cache.
+             */
+            cacheHitRate?: number | null;
+            /** Format: double */
+            cacheSavedUsd: number;
+            /** @description The last 365, today being the last. */
+            days: components["schemas"]["Day"][];
+            outcomes: components["schemas"]["Outcomes"];
+            projects: components["schemas"]["Recent"][];
+            scoreboard: components["schemas"]["Score"][];
+            sessions: number;
+            /** @description Of those days, as are `sessions` and the cache's figures. */
+            total: components["schemas"]["Usage"];
+        };
+        Parked: {
+            /** @description It belongs in the inbox. */
+            needsPerson: boolean;
+            /** @description One sentence. */
+            reason: string;
+            /** @description When this trouble began. */
+            since: components["schemas"]["Time"];
+            trouble: components["schemas"]["Trouble"];
+            /** @description When it is tried again. An outage or a lapsed sign-in is still shown while that goes on. */
+            until: components["schemas"]["Time"];
+            /** @description What its CLI said. */
+            words: string;
         };
         /** @description A session, as another agent sees it. */
         Peer: {
@@ -2229,6 +2739,8 @@ export interface components {
             peer: components["schemas"]["Peer"];
             text: string;
         };
+        /** @enum {string} */
+        Per: "task" | "session" | "group" | "day" | "week" | "month";
         /**
          * @description How much an agent may do without asking, from least to most.
          * @enum {string}
@@ -2248,6 +2760,28 @@ export interface components {
             lines: components["schemas"]["Span"][][];
             session: components["schemas"]["SessionId"];
         };
+        /** @description In dollars for a million tokens. A cache price that is left out is the input's. */
+        Price: {
+            /** @description The price of a call whose prompt has more than so many tokens. */
+            above?: Record<string, never>[] | null;
+            /** Format: double */
+            cache_read?: number | null;
+            /** Format: double */
+            cache_write?: number | null;
+            /** Format: double */
+            cache_write_hour?: number | null;
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
+        };
+        Prices: {
+            /** @description When they were taken. */
+            date: string;
+            models: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        };
         /** @enum {string} */
         Priority: "low" | "medium" | "high" | "urgent";
         Progress: {
@@ -2255,6 +2789,8 @@ export interface components {
             total: number;
         };
         Project: components["schemas"]["ProjectFile"] & {
+            /** @description The only accounts that its work may use. Empty allows all. */
+            accounts: string[];
             /** @description For tasks that name none. */
             agent?: string | null;
             /** @description An agent may set the last status of a task that it has taken, with no review. */
@@ -2271,6 +2807,8 @@ export interface components {
             permissions?: components["schemas"]["Permissions"] | null;
             /** @description For tasks that name none. */
             priority: components["schemas"]["Priority"];
+            /** @description Whether its plain lines are routed. Null leaves that to the queue. */
+            route?: boolean | null;
             setup?: string | null;
             taskCount: number;
             /** @description Whether a task gets a worktree, unless it says otherwise. */
@@ -2278,6 +2816,11 @@ export interface components {
         };
         /** @description A setting that is left out stays as it is. Null or empty text removes one. */
         ProjectChange: {
+            /**
+             * @description Replaces all of them.
+             * @default null
+             */
+            accounts?: string[] | null;
             /** @default null */
             agent?: string | null;
             /** @default null */
@@ -2290,6 +2833,8 @@ export interface components {
             permissions?: components["schemas"]["Permissions"] | null;
             /** @default null */
             priority?: components["schemas"]["Priority"] | null;
+            /** @default null */
+            route?: boolean | null;
             /** @default null */
             setup?: string | null;
             /**
@@ -2311,6 +2856,10 @@ export interface components {
             /** @description Never empty. New tasks get the first; the last means finished. */
             statuses: components["schemas"]["StatusDefinition"][];
         };
+        Proposal: {
+            description: string;
+            title: string;
+        };
         /** @description Something that an agent asks a person. Any text answers it, not only one of its options. */
         Question: {
             /** @description A word or two on its subject. */
@@ -2320,22 +2869,79 @@ export interface components {
             options: components["schemas"]["Choice"][];
             text: string;
         };
+        /** @description What is left out stays as it is. */
         QueueChange: {
             /** @default null */
             enabled?: boolean | null;
+            /**
+             * @description 0 takes a group's limit away.
+             * @default {}
+             */
+            groups?: {
+                [key: string]: number;
+            };
+            /** @default null */
+            keepAwake?: boolean | null;
+            /**
+             * Format: int32
+             * @default null
+             */
+            maxReviews?: number | null;
             /**
              * Format: int32
              * @default null
              */
             parallel?: number | null;
+            /** @default null */
+            paused?: boolean | null;
+            /**
+             * Format: int32
+             * @description 0 brings back the usual limits.
+             * @default null
+             */
+            perAccount?: number | null;
+            /** @default null */
+            resume?: boolean | null;
+            /** @default null */
+            route?: boolean | null;
+            /** @default null */
+            switchAgents?: boolean | null;
         };
         QueueStatus: {
             /** @description Whether new runs start. */
             enabled: boolean;
+            /** @description How many run at once, for each group that has a limit. */
+            groups: {
+                [key: string]: number;
+            };
+            keepAwake: boolean;
+            /** @description While so many tasks wait for review, no new one starts. 0 is no limit. */
+            maxReviews: number;
             parallel: number;
+            /** @description No run's agent works, and none starts. */
+            paused: boolean;
+            /** @description Null gives 2 to each account of a built-in agent, and no limit to the others. */
+            perAccount?: number | null;
             queued: number;
+            /** @description Why it stands still, other than by its switch. */
+            reason?: string | null;
+            /** @description A run waits for a parked account. Otherwise it is flagged, if no other can take it. */
+            resume: boolean;
+            /** @description A light model picks the agent and model of plain to-do lines. */
+            route: boolean;
             /** @description Runs that hold a slot. */
             running: number;
+            /** @description A task that names its agent may move to another while all that agent's accounts are parked. */
+            switchAgents: boolean;
+        };
+        Recent: {
+            /** @description The tokens of each of the last 30 days, today being the last. */
+            bars: number[];
+            month: components["schemas"]["Usage"];
+            /** @description An account's id or a project's slug; empty for what is no project's. */
+            name: string;
+            today: components["schemas"]["Usage"];
+            week: components["schemas"]["Usage"];
         };
         Recheck: {
             /**
@@ -2411,11 +3017,14 @@ export interface components {
         };
         /** @description One attempt at a task by one agent in one workspace. */
         Run: {
+            /** @description `default` is its agent's own. The queue chooses it when the run starts. */
             account: string;
             /** @description How many lines it adds. */
             added: number;
             agent: string;
             approval?: components["schemas"]["ApprovalId"] | null;
+            /** @description It is queued, and each account that could take it is signed out. */
+            awaitsSignIn: boolean;
             /** @description The branch it starts from. */
             base: string;
             branch?: string | null;
@@ -2425,6 +3034,8 @@ export interface components {
             /** @description The commit that holds the finished work. */
             commit?: string | null;
             created: components["schemas"]["Time"];
+            /** @description It has failed, or its agent's last turn ended in an error. */
+            failed: boolean;
             /** @description Files that the set-up command or the check made, which are not committed. At most 100. */
             generated: string[];
             id: components["schemas"]["RunId"];
@@ -2481,10 +3092,32 @@ export interface components {
          * @enum {string}
          */
         Scope: "read" | "tasks:create" | "tasks:message" | "vault:write" | "agents:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "admin";
+        Score: {
+            agent: string;
+            /**
+             * Format: double
+             * @description All that its runs cost, failed ones included, for each landed task. Null unless all of it has a price.
+             */
+            costPerLandedUsd?: number | null;
+            /** @description It has enough first tries for `auto` to go by them. */
+            counts: boolean;
+            /** @description Runs that began from the base, and have been checked or have failed. */
+            firstTries: number;
+            landed: number;
+            /** @description Those whose first finished work passed the check. */
+            passed: number;
+            /**
+             * Format: double
+             * @description How often its work was sent back, for each landed task.
+             */
+            reviewRounds?: number | null;
+        };
         /** @description One running agent or shell, with its terminal. */
         Session: {
             /** @description Other agents may message it and read it. */
             acceptsMessages: boolean;
+            /** @description `default` is its agent's own. */
+            account: string;
             agent: string;
             /** @description No turn is under way, and no message is waiting to start one. */
             atRest: boolean;
@@ -2572,6 +3205,12 @@ export interface components {
             fg?: string | null;
             text: string;
         };
+        /** @description Tasks that a text could become. None has been written. */
+        Split: {
+            /** @description Why these are only the text's own lines. */
+            notice?: string | null;
+            tasks: components["schemas"]["Proposal"][];
+        };
         /** @enum {string} */
         Start: "backlog" | "queue" | "now";
         /** @enum {string} */
@@ -2596,6 +3235,7 @@ export interface components {
             /** @description What can be done with it now. */
             actions: components["schemas"]["Action"][];
             attention?: components["schemas"]["Attention"] | null;
+            batch?: components["schemas"]["BatchProgress"] | null;
             /** @description It is at the project's last status. */
             finished: boolean;
             /** @description The next step, for someone at the command line. */
@@ -2609,6 +3249,7 @@ export interface components {
             subtaskProgress: components["schemas"]["Progress"];
             /** @description In their order. Left out of lists. */
             subtasks?: components["schemas"]["Subtask"][] | null;
+            usage?: components["schemas"]["Usage"] | null;
         };
         /** @description What is left out stays as it is. */
         TaskChange: {
@@ -2633,6 +3274,12 @@ export interface components {
              * @default null
              */
             order?: number | null;
+            /**
+             * Format: int32
+             * @description How many of its subtasks may run at once, which makes it a batch.
+             * @default null
+             */
+            parallel?: number | null;
             /** @default null */
             parent?: components["schemas"]["TaskId"] | null;
             /** @default null */
@@ -2657,6 +3304,11 @@ export interface components {
             labels: string[];
             /** Format: double */
             order: number;
+            /**
+             * Format: int32
+             * @description It is a batch, and so many of its subtasks may run at once.
+             */
+            parallel?: number | null;
             parent?: components["schemas"]["TaskId"] | null;
             priority: components["schemas"]["Priority"];
             status: string;
@@ -2673,6 +3325,7 @@ export interface components {
         };
         /** @description How the task's author wants it run. Each falls back to the project's setting. */
         TaskOptions: {
+            /** @description An agent or an account. */
             agent?: string | null;
             base?: string | null;
             /** @description The name of the branch to make for it. */
@@ -2764,6 +3417,8 @@ export interface components {
          * @enum {string}
          */
         ToolKind: "command" | "read" | "edit" | "question" | "plan" | "trust" | "other";
+        /** @enum {string} */
+        Trouble: "limit" | "outage" | "signed_out";
         Update: {
             author: string;
             description: string;
@@ -2772,17 +3427,16 @@ export interface components {
             /** Format: int32 */
             version: number;
         };
-        /** @description What an agent says that it has spent. */
         Usage: {
             /** Format: int64 */
             cacheReadTokens: number;
             /** Format: int64 */
             cacheWriteTokens: number;
-            /** @description How many tokens its context holds now, and how many it can. */
+            /** @description For a session: how many tokens its context holds now, and how many it can. */
             context?: number[] | null;
             /**
              * Format: double
-             * @description For the whole conversation.
+             * @description An estimate at API prices, of the tokens that have a price. Null if none has.
              */
             costUsd?: number | null;
             /**
@@ -2792,8 +3446,42 @@ export interface components {
             inputTokens: number;
             /** Format: int64 */
             outputTokens: number;
-            /** @description The agent counts only some of its model calls, so the true figures are higher. */
+            /** @description Some model calls have no final figures, so the true ones are higher. */
             partial: boolean;
+            /**
+             * Format: int64
+             * @description How many of all its tokens have no price.
+             */
+            unpricedTokens: number;
+        };
+        /** @description Each list has the most tokens first, except `days`, which is in their order. */
+        UsageReport: components["schemas"]["Basis"] & {
+            accounts: components["schemas"]["UsageRow"][];
+            days: components["schemas"]["UsageRow"][];
+            models: components["schemas"]["UsageRow"][];
+            projects: components["schemas"]["UsageRow"][];
+            sessions: components["schemas"]["UsageRow"][];
+            tasks: components["schemas"]["UsageRow"][];
+            total: components["schemas"]["Usage"];
+        };
+        UsageRow: components["schemas"]["Usage"] & {
+            /** @description Empty for what is no project's. */
+            name: string;
+            /** @description A task's or a session's title; for a session that was opened by hand, its folder. */
+            title?: string | null;
+        };
+        /** @description A stretch of time over which a plan limits usage. */
+        Window: {
+            /** Format: int32 */
+            minutes: number;
+            resets: components["schemas"]["Time"];
+            /** @description When its CLI said so. */
+            seen: components["schemas"]["Time"];
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            used: number;
         };
         /** @enum {string} */
         Witness: "process" | "reports" | "signs" | "screen" | "outbox";
@@ -2806,6 +3494,160 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_accounts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    add_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAccount"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    resume_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     get_activity: {
         parameters: {
             query?: {
@@ -3230,6 +4072,98 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_budgets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    set_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Budget"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetStatus"][];
                 };
             };
             /** @description What failed, and what to try */
@@ -3784,6 +4718,62 @@ export interface operations {
             };
         };
     };
+    get_prices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prices"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    refresh_prices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prices"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_projects: {
         parameters: {
             query?: never;
@@ -3926,6 +4916,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    create_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBatch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"][];
                 };
             };
             /** @description What failed, and what to try */
@@ -5287,6 +6311,37 @@ export interface operations {
             };
         };
     };
+    retry_failed: {
+        parameters: {
+            query?: {
+                /** @description Without it, every project. */
+                project?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_rules: {
         parameters: {
             query?: never;
@@ -5932,6 +6987,40 @@ export interface operations {
             };
         };
     };
+    switch_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountSwitch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     attach: {
         parameters: {
             query?: {
@@ -6281,6 +7370,38 @@ export interface operations {
             };
         };
     };
+    split_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSplit"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Split"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_tokens: {
         parameters: {
             query?: never;
@@ -6358,6 +7479,142 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Token"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_usage: {
+        parameters: {
+            query?: {
+                /** @description Without it, all usage, that outside any project included. */
+                project?: string;
+                /** @description A date on the daemon's clock, or a time. */
+                since?: string;
+                /** @description The same. A date is included. */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    export_csv: {
+        parameters: {
+            query?: {
+                /** @description Without it, all usage, that outside any project included. */
+                project?: string;
+                /** @description A date on the daemon's clock, or a time. */
+                since?: string;
+                /** @description The same. A date is included. */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    export_json: {
+        parameters: {
+            query?: {
+                /** @description Without it, all usage, that outside any project included. */
+                project?: string;
+                /** @description A date on the daemon's clock, or a time. */
+                since?: string;
+                /** @description The same. A date is included. */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportRow"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_overview: {
+        parameters: {
+            query?: {
+                /** @description Without it, every project. */
+                project?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
                 };
             };
             /** @description What failed, and what to try */

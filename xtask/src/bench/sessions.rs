@@ -15,6 +15,8 @@ use std::{
 use agentboard_testkit::{PATIENCE, Terminal, World};
 use anyhow::{Result, ensure};
 
+use super::figures::{all_processes, cpu_time, median, number, read, stat};
+
 const FLOOD_BYTES: usize = 100_000_000;
 const FLOODS: usize = 5;
 const KEYS: usize = 1000;
@@ -131,11 +133,10 @@ impl Peer {
                     number(&fs::read_to_string(thread.path().join("schedstat")).unwrap_or_default(), ""),
                 )
             };
-            let ticks = |pid| stat(pid)[11..13].iter().flat_map(|ticks| ticks.parse::<f64>()).sum::<f64>();
             let own = self.processes().into_iter();
             (
                 own.clone().flat_map(threads).map(nanoseconds).collect::<HashMap<_, _>>(),
-                own.map(ticks).sum::<f64>(),
+                own.map(cpu_time).sum::<f64>(),
             )
         };
         let before = sample();
@@ -144,7 +145,7 @@ impl Peer {
         let exact: f64 =
             after.0.iter().map(|(thread, spent)| spent - before.0.get(thread).unwrap_or(&0.0)).sum();
         // Threads that have ended are only in the coarser count.
-        (exact / 1e9).max((after.1 - before.1) / 100.0)
+        (exact / 1e9).max(after.1 - before.1)
     }
 
     /// Differs after any child was started: a living one is listed, and an ended one adds its page faults.
@@ -206,32 +207,4 @@ fn coloured_lines(bytes: usize, lines: usize) -> String {
         }
     }
     text
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn all_processes() -> impl Iterator<Item = u32> {
-    fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-}
-
-fn read(pid: u32, file: &str) -> String {
-    String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default()).into_owned()
-}
-
-/// The fields of `/proc/PID/stat` after the name.
-fn stat(pid: u32) -> Vec<String> {
-    read(pid, "stat").rsplit(')').next().unwrap_or_default().split_whitespace().map(str::to_owned).collect()
-}
-
-/// The first number after `label`.
-fn number(text: &str, label: &str) -> f64 {
-    text.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0.0)
 }

@@ -7,6 +7,8 @@ use agentboard_testkit::{PATIENCE, World};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::figures::{daemon, peak_memory};
+
 const CALLS: usize = 200;
 const CHANGED: usize = 200;
 const TASKS: &str = ".agentboard/vault/projects/big/tasks";
@@ -59,10 +61,7 @@ fn figures(binary: &Path, count: usize) -> Result<[(&'static str, f64, f64, f64)
     let get = calls("get_task", &|at| json!({"id": format!("BIG-{}", 1 + at * count / CALLS)}));
     let next = calls("get_next_task", &|_| json!({}));
     let create = calls("create_task", &|_| json!({"title": "New", "description": "A line or two."}));
-    let status = fs::read_to_string(format!("/proc/{}/status", world.json(&["daemon", "status"])["pid"]))?;
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+    let peak = peak_memory(daemon(&world));
 
     let (events, began) = (world.events(), Instant::now());
     (1..=CHANGED).for_each(|number| write(number * (count / CHANGED), "Pulled"));
@@ -82,7 +81,7 @@ fn figures(binary: &Path, count: usize) -> Result<[(&'static str, f64, f64, f64)
         ("get_next_task, median (ms)", next, read_all, 10.0),
         ("create_task, median (ms)", create, read_all, 10.0),
         ("From no daemon to the next task (ms)", loads[2], read_all, 1000.0),
-        ("The daemon's peak memory (MB)", peak.unwrap_or(f64::INFINITY) * 1024.0 / 1e6, megabytes, 60.0),
+        ("The daemon's peak memory (MB)", peak, megabytes, 60.0),
         ("200 changed files reach a client (ms)", shown, read_all, 1000.0),
     ])
 }
@@ -94,9 +93,7 @@ fn median(times: usize, mut work: impl FnMut(usize)) -> f64 {
         work(at);
         began.elapsed().as_secs_f64() * 1000.0
     };
-    let mut all: Vec<f64> = (0..times).map(timed).collect();
-    all.sort_by(f64::total_cmp);
-    all[times / 2]
+    super::figures::median((0..times).map(timed))
 }
 
 /// Half are finished, a third are subtasks, and some wait for another, are flagged, or link to a note.

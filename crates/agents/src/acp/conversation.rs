@@ -4,10 +4,7 @@ use std::{
     collections::{HashMap, VecDeque},
     io,
     process::ExitCode,
-    sync::{
-        LazyLock,
-        mpsc::{self, Receiver, SyncSender},
-    },
+    sync::mpsc::{self, Receiver, SyncSender},
     time::{Duration, Instant},
 };
 
@@ -28,12 +25,10 @@ use super::{
     view::{Footer, Intent, Look, View},
     wire::{Input, Wire},
 };
+use crate::provider;
 
 /// How long an agent may take to end its turn once it is asked to.
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);
-
-static LIMIT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)\b429\b|rate.?limit|usage.?limit|quota").expect("valid"));
 
 /// Why the bridge ends.
 pub enum End {
@@ -157,7 +152,10 @@ impl Conversation {
         };
         match &ending {
             Ending::Said(_) => {}
-            Ending::Failed(cause) | Ending::Limited(cause) => self.view.say(Look::Error, cause),
+            Ending::Failed(cause)
+            | Ending::Limited(cause)
+            | Ending::Unavailable(cause)
+            | Ending::SignedOut(cause) => self.view.say(Look::Error, cause),
             Ending::Interrupted(how) => self.view.say(Look::Error, &format!("Interrupted: {how}.")),
         }
         self.report(AgentEvent::ended(ending), None);
@@ -165,14 +163,13 @@ impl Conversation {
     }
 
     fn ending(&self, reply: &Value, words: String) -> Ending {
-        let failed = |cause: String| {
-            if LIMIT.is_match(&cause) { Ending::Limited(cause) } else { Ending::Failed(cause) }
-        };
         let error_text =
             self.spec.protocol.error_text.as_deref().and_then(|pattern| Regex::new(pattern).ok());
         match reply["result"]["stopReason"].as_str() {
-            None if reply["error"].is_object() => failed(self.cause(&reply["error"])),
-            Some("end_turn") if error_text.is_some_and(|it| it.is_match(&words)) => failed(words),
+            None if reply["error"].is_object() => provider::ending(self.cause(&reply["error"])),
+            Some("end_turn") if error_text.is_some_and(|it| it.is_match(&words)) => {
+                provider::ending_of_message(words)
+            }
             Some("end_turn") => Ending::Said(words),
             Some("cancelled") => Ending::Interrupted("the agent cancelled it".into()),
             Some("max_tokens") => Ending::Failed("It reached the most tokens that a reply may have.".into()),

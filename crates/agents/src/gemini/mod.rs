@@ -20,6 +20,7 @@ use crate::{
     Agent, Cli, Launch, Program,
     cli::{Pending, latest_lines, named_folder},
     hooks::Payload,
+    provider,
     setup::NAME,
 };
 
@@ -105,7 +106,7 @@ impl Cli for Gemini {
         let lines = latest_lines(heard.transcript.as_ref()?)?;
         let last = lines.iter().find(|line| ["user", "error"].iter().any(|kind| line["type"] == *kind))?;
         let error = one_line(last["content"].as_str()?.lines().next()?.trim_matches(['[', ']']), 500);
-        Some(if error.contains("exhausted your") { Ending::Limited(error) } else { Ending::Failed(error) })
+        (last["type"] == "error").then(|| provider::ending(error))
     }
 
     fn composer(&self, _: &str, screen: &Screen) -> Option<(Range<usize>, Composer)> {

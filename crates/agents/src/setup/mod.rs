@@ -15,7 +15,7 @@ use crate::Agent;
 
 impl Agent {
     /// A path of its manifest: in its folder of settings, unless it starts with a variable.
-    fn own_path(&self, path: &str, environment: &Environment) -> Option<PathBuf> {
+    pub(crate) fn own_path(&self, path: &str, environment: &Environment) -> Option<PathBuf> {
         let Some(rest) = path.strip_prefix('$') else {
             let home = self.manifest().home.iter().find_map(|home| self.own_path(home, environment));
             return Some(home?.join(path));

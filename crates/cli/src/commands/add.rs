@@ -13,7 +13,7 @@ use crate::output;
 #[derive(Args)]
 #[command(after_help = "\
 Markers, as words anywhere in a line:
-  @claude    the agent              #billing   a group
+  @claude    an agent or account    #billing   a group
   +shop      the project            ! and !!   the light and the heavy model
   >          first on a line: wait for the task on the line above
 
@@ -29,6 +29,12 @@ pub struct Add {
     /// Make them subtasks of this task
     #[arg(long, value_name = "ID")]
     parent: Option<TaskId>,
+    /// Make them the tasks of a new batch with this title
+    #[arg(long, value_name = "TITLE", conflicts_with_all = ["single", "branch"])]
+    batch: Option<String>,
+    /// How many of the batch's tasks run at once [default: all]
+    #[arg(long, value_name = "N", requires = "batch")]
+    parallel: Option<u32>,
     /// agent, or human for a task that is not queued [default: agent]
     #[arg(long)]
     assignee: Option<String>,
@@ -95,6 +101,8 @@ impl Add {
             parent: self.parent,
             assignee: self.assignee,
             template: self.template,
+            batch: self.batch,
+            parallel: self.parallel,
             plan: self.plan,
             priority: self.priority,
             time_limit: self.time_limit,
@@ -111,11 +119,14 @@ impl Add {
                 .is_some_and(|name| !name.is_empty() && name.chars().all(char::is_alphanumeric))
         };
         for word in tasks.iter().flat_map(|task| task.fields.title.split(' ')).filter(is_name) {
-            output::warn(format!("`{word}` is no agent's name, so it stays in the text."));
+            output::warn(format!("`{word}` is no agent's or account's name, so it stays in the text."));
         }
         context.show(&tasks, |tasks| {
             task::table(tasks);
-            if let Some(first) = tasks.iter().find(|task| task.run.is_some()) {
+            if let Some(first) = tasks
+                .iter()
+                .find(|task| task.run.is_some() || task.batch.as_ref().is_some_and(|it| it.not_queued == 0))
+            {
                 output::hint(format!(
                     "`agentboard task wait {}` returns when it is ready or needs you.",
                     first.fields.id

@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal};
 
-use agentboard_model::{AgentChange, AgentStatus, Driver, ModelServerStatus, Result};
+use agentboard_client::Client;
+use agentboard_model::{AgentChange, AgentStatus, Driver, ModelServerStatus, Result, Session};
 use clap::Subcommand;
 
 use super::{Context, connect, session};
@@ -63,12 +64,16 @@ impl Command {
             Self::Install { name } => client.install_agent(&name)?,
             Self::SignIn { name } => client.sign_in_to_agent(&name)?,
         };
-        if context.json || !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
-            session::started(context, &errand);
-            return Ok(());
-        }
-        session::watch_errand(&client, &errand.id)
+        follow_errand(&client, context, &errand)
     }
+}
+
+pub fn follow_errand(client: &Client, context: &Context, errand: &Session) -> Result<()> {
+    if context.json || !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
+        session::started(context, errand);
+        return Ok(());
+    }
+    session::watch_errand(client, &errand.id)
 }
 
 fn table(agents: &[AgentStatus]) {

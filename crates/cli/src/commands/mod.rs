@@ -1,10 +1,12 @@
 //! The commands, one file each. A doc comment on an argument is its help.
 
+mod account;
 mod activity;
 mod add;
 mod agent;
 mod approval;
 mod bin;
+mod budget;
 mod clean;
 mod daemon;
 mod demo;
@@ -16,10 +18,12 @@ mod queue;
 mod rule;
 mod search;
 mod session;
+mod split;
 mod task;
 mod template;
 mod token;
 mod url;
+mod usage;
 mod versions;
 mod welcome;
 
@@ -62,6 +66,8 @@ enum Command {
     Url(url::Url),
     /// Add tasks from to-do lines, and queue them
     Add(add::Add),
+    /// Have a light model propose tasks for a pasted text; none is started
+    Split(split::Split),
     /// Follow, review and land tasks
     #[command(subcommand)]
     Task(task::Command),
@@ -93,6 +99,14 @@ enum Command {
     /// List, install, sign in to and connect agents, and list local models
     #[command(subcommand)]
     Agent(agent::Command),
+    /// Add accounts of an agent, and see how full each is
+    #[command(subcommand)]
+    Account(account::Command),
+    /// Show tokens and estimated cost, or export them
+    Usage(usage::Usage),
+    /// Limit what work may spend
+    #[command(subcommand)]
+    Budget(budget::Command),
     /// Show or set the rules that every agent is given
     GroundRules(ground_rules::GroundRules),
     /// Serve the board's tools to an agent, over standard input and output
@@ -109,7 +123,7 @@ enum Command {
     /// Add, list and delete projects, and set their statuses
     #[command(subcommand)]
     Project(project::Command),
-    /// Show the queue, switch it on or off, or set how many tasks run at once
+    /// Show the queue, switch it on or off, pause all work, or set its limits
     Queue(queue::Queue),
     /// Remove the worktrees and branches whose work has landed
     Clean(clean::Clean),
@@ -175,6 +189,10 @@ impl Cli {
             Some(Command::Rule(command)) => command.run(context),
             Some(Command::Activity(activity)) => activity.run(context),
             Some(Command::Agent(command)) => command.run(context),
+            Some(Command::Account(command)) => command.run(context),
+            Some(Command::Usage(usage)) => usage.run(context),
+            Some(Command::Budget(command)) => command.run(context),
+            Some(Command::Split(split)) => split.run(context),
             Some(Command::Session(command)) => command.run(context),
             Some(Command::Project(command)) => command.run(context),
             Some(Command::Queue(queue)) => queue.run(context),

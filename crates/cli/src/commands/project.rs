@@ -66,9 +66,12 @@ pub struct Settings {
     /// The branch that tasks start from and land on [default: the remote's default, or the current one]
     #[arg(long, value_name = "BRANCH")]
     base: Option<String>,
-    /// The agent for tasks that name none
+    /// The agent or account for tasks that name none
     #[arg(long)]
     agent: Option<String>,
+    /// The only accounts that its work may use, such as work,codex; "" allows all
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    accounts: Option<Vec<String>>,
     /// For tasks that name none: low, medium, high or urgent
     #[arg(long)]
     priority: Option<Priority>,
@@ -81,14 +84,30 @@ pub struct Settings {
     /// Whether an agent that takes a task over MCP may mark it done, with no review [default: false]
     #[arg(long, value_name = "true|false")]
     agents_finish: Option<bool>,
+    /// Whether a light model picks the agent and model of its plain lines [default: as the queue says]
+    #[arg(long, value_name = "true|false")]
+    route: Option<bool>,
 }
 
 impl From<Settings> for ProjectChange {
     fn from(it: Settings) -> Self {
         let [base, setup, check, agent] = [it.base, it.setup, it.check, it.agent].map(|text| text.map(Some));
-        let [worktree, agents_finish] = [it.worktree, it.agents_finish].map(|flag| flag.map(Some));
+        let [worktree, agents_finish, route] =
+            [it.worktree, it.agents_finish, it.route].map(|flag| flag.map(Some));
         let (priority, permissions) = (it.priority.map(Some), it.permissions.map(Some));
-        Self { base, setup, check, agent, priority, permissions, worktree, agents_finish, statuses: None }
+        Self {
+            base,
+            setup,
+            check,
+            agent,
+            priority,
+            permissions,
+            worktree,
+            agents_finish,
+            route,
+            accounts: it.accounts,
+            statuses: None,
+        }
     }
 }
 

@@ -77,6 +77,7 @@ fn an_agent_that_exits_0_in_the_middle_of_its_turn_has_not_finished() {
 #[test]
 fn a_signed_out_or_newer_agent_is_named_as_such() {
     let world = fake_shop();
+    world.ok(&["queue", "--wait-for-accounts", "off"]);
     for (method, result, cause) in [
         ("session/new", r#""error":{"code":-32000,"message":"Authentication required"}"#, "is not signed in"),
         ("initialize", r#""result":{"protocolVersion":2}"#, "speaks version 2 of ACP"),
@@ -87,6 +88,7 @@ fn a_signed_out_or_newer_agent_is_named_as_such() {
         world.write("acp-results", &format!("case $REQUEST in *'\"{method}\"'*) result='{result}' ;; esac"));
         let id = world.add("say 'DONE: it'");
         assert_has(world.fails(1, &["task", "wait", &id]), &[cause]);
+        world.ok(&["account", "resume", "fake"]);
     }
 }
 

@@ -62,12 +62,16 @@ fn real_agents_that_are_signed_out_say_so_in_the_list_and_on_the_card() {
     world.ok(&["project", "add", "."]);
     let agents = world.json(&["agent", "list"]);
     for (name, cause) in
-        [("gemini", "sign in"), ("copilot", "Run `copilot login`"), ("qwen", "is not signed in")]
+        [("gemini", "sign-in"), ("copilot", "Run `copilot login`"), ("qwen", "is not signed in")]
     {
         let agent = agents.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
         assert!(agent["signedIn"] == false && agent["version"].is_string(), "{agent}");
         let id = world.add(&format!("the job @{name}"));
-        assert_has(world.fails(1, &["task", "wait", &id]), &[cause]);
+        assert_has(
+            world.fails(1, &["task", "wait", &id]),
+            &["is signed out", &format!("account sign-in {name}")],
+        );
+        assert_has(&world.account(name)["parked"]["words"], &[cause]);
     }
 }
 

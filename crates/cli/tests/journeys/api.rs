@@ -116,6 +116,8 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "tokens" => json!({"name": "x"}),
             "approvals" => json!({"approvals": []}),
             "answers" => json!({"replies": []}),
+            "switch-account" => json!({"account": "x"}),
+            _ if path.contains("budgets") => json!({"per": "day"}),
             "rules" => json!({"list": {"kind": "everywhere"}}),
             _ if path.contains("approvals") => json!({"allow": true}),
             _ => json!({}),

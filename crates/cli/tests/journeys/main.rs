@@ -1,25 +1,32 @@
 //! The real binary, used as a person or a script uses it, with real git, terminals and agent CLIs.
 
+mod accounts;
 mod acp;
 mod agents;
 mod api;
 mod bad_input;
+mod batches;
 mod board;
+mod budgets;
 mod checkout;
 mod landing;
 mod launching;
 mod mcp;
 mod memory;
+mod parking;
+mod queue;
 mod real_agents;
 mod recovery;
 mod removal;
 mod review;
+mod routing;
 mod rules;
 mod runs;
 mod setup;
 mod support;
 mod teamwork;
 mod terminals;
+mod usage;
 mod vault;
 mod watchdog;
 mod web;

@@ -1,5 +1,10 @@
+use std::{
+    fs::{self, File},
+    io::Write,
+};
+
 use agentboard_testkit::World;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub fn world() -> World {
     World::new(env!("CARGO_BIN_EXE_agentboard"))
@@ -38,6 +43,11 @@ pub trait Board {
     fn task(&self, id: &str) -> Value;
     fn phase(&self, id: &str) -> String;
     fn await_phase(&self, id: &str, phase: &str) -> Value;
+    /// Waits until its card says this.
+    fn await_reason(&self, id: &str, part: &str) -> Value;
+    fn account(&self, id: &str) -> Value;
+    /// Appends a response of Claude Code to the log of a session that was opened by hand in `dir`.
+    fn log_response(&self, conversation: &str, dir: &str, model: &str, at: &str, output: u64);
     fn worktree(&self, id: &str) -> String;
     fn session_of(&self, id: &str) -> String;
     fn start(&self, agent: &str, prompt: &[&str]) -> String;
@@ -70,6 +80,29 @@ impl Board for World {
     #[track_caller]
     fn await_phase(&self, id: &str, phase: &str) -> Value {
         self.until(&["task", "show", id], |task| task["run"]["phase"] == phase)
+    }
+
+    #[track_caller]
+    fn await_reason(&self, id: &str, part: &str) -> Value {
+        self.until(&["task", "show", id], |task| task["reason"].as_str().is_some_and(|it| it.contains(part)))
+    }
+
+    #[track_caller]
+    fn account(&self, id: &str) -> Value {
+        self.json(&["account", "list"]).as_array().unwrap().iter().find(|it| it["id"] == id).unwrap().clone()
+    }
+
+    fn log_response(&self, conversation: &str, dir: &str, model: &str, at: &str, output: u64) {
+        let path = self.path(format!(".claude/projects/any/{conversation}.jsonl"));
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let mut log = File::options().create(true).append(true).open(path).unwrap();
+        let (id, usage) = (
+            format!("{conversation}{}", log.metadata().unwrap().len()),
+            json!({"input_tokens": 0, "output_tokens": output}),
+        );
+        let message = json!({"id": id, "model": model, "stop_reason": "end_turn", "usage": usage});
+        let line = json!({"type": "assistant", "timestamp": at, "sessionId": conversation, "cwd": self.path(dir), "message": message});
+        log.write_all(format!("{line}\n").as_bytes()).unwrap();
     }
 
     fn worktree(&self, id: &str) -> String {
@@ -113,4 +146,8 @@ impl Board for World {
 #[track_caller]
 pub fn each(list: &Value, field: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| text(&item[field])).collect()
+}
+
+pub fn now() -> String {
+    text(&json!(agentboard_model::Time::now()))
 }

@@ -6,8 +6,8 @@ use agentboard_agents::Agent;
 use agentboard_config::Value;
 use agentboard_git::Repository;
 use agentboard_model::{
-    Change, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result, StatusDefinition, Time,
-    fields, text,
+    Change, DEFAULT_ACCOUNT, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result,
+    StatusDefinition, Time, fields, text,
 };
 use tokio::task::block_in_place;
 
@@ -154,12 +154,14 @@ impl Projects {
             permissions,
             worktree,
             agents_finish,
+            route,
+            accounts,
             statuses: _,
         } = change;
         let given =
             |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         let agent = match agent.map(given) {
-            Some(Some(name)) => Some(Some(Agent::find(&name, &self.machine.settings())?.name)),
+            Some(Some(name)) => Some(Some(Agent::find(&name, &self.machine.settings())?.account)),
             other => other,
         };
         let texts = [
@@ -171,8 +173,20 @@ impl Projects {
             ("permissions", permissions.map(|it| it.map(|it| it.to_string()))),
         ];
         let texts = texts.into_iter().filter_map(|(key, text)| Some((key, given(text?).map(Value::from))));
-        let flags = [("worktree", worktree), ("agents_finish", agents_finish)];
+        let account = |name: &String| match name.trim() {
+            DEFAULT_ACCOUNT => Ok(DEFAULT_ACCOUNT.into()),
+            name => Agent::find(name, &self.machine.settings()).map(|agent| agent.account),
+        };
+        let ids = |names: Vec<String>| {
+            names.iter().filter(|it| !it.trim().is_empty()).map(account).collect::<Result<Vec<_>>>()
+        };
+        let accounts = accounts
+            .map(ids)
+            .transpose()?
+            .map(|ids| ("accounts", (!ids.is_empty()).then(|| Value::from_iter(ids))));
+        let flags = [("worktree", worktree), ("agents_finish", agents_finish), ("route", route)];
         Ok(texts
+            .chain(accounts)
             .chain(flags.into_iter().filter_map(|(key, flag)| Some((key, flag?.map(Value::from)))))
             .collect())
     }

@@ -137,6 +137,15 @@ impl Projects {
         projects.filter_map(|project| Some((depth(&project)?, project))).max_by_key(|it| it.0).map(|it| it.1)
     }
 
+    /// Each project's repository and the folder of its worktrees, with its slug.
+    pub(crate) fn folders(&self) -> Vec<(PathBuf, String)> {
+        let of = |slug: &String| {
+            let folders = self.path(slug).into_iter().chain([self.machine.home.worktrees().join(slug)]);
+            folders.map(|folder| (folder, slug.clone())).collect::<Vec<_>>()
+        };
+        self.machine.settings().projects.keys().flat_map(of).collect()
+    }
+
     pub(crate) fn names(&self, projects: &[ProjectFile]) -> Vec<Named> {
         let named = |project: &ProjectFile| {
             let settings = self.settings(&project.slug);
@@ -216,7 +225,17 @@ impl Projects {
             *counts.entry(task.status.clone()).or_default() += 1;
         }
         let ProjectSettings {
-            base, setup, check, agent, priority, permissions, worktree, agents_finish, ..
+            base,
+            setup,
+            check,
+            agent,
+            priority,
+            permissions,
+            worktree,
+            agents_finish,
+            route,
+            accounts,
+            ..
         } = self.settings(&file.slug);
         let (task_count, blocked_count) = (tasks.len(), tasks.iter().filter(|task| task.blocked).count());
         Project {
@@ -230,6 +249,8 @@ impl Projects {
             permissions,
             worktree: worktree.unwrap_or(true),
             agents_finish,
+            route,
+            accounts,
             task_count,
             counts,
             blocked_count,

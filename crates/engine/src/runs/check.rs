@@ -102,6 +102,7 @@ impl Runs {
 
     async fn pass(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped {
         let commit = run.commit.clone().unwrap_or_default();
+        run.first_try.get_or_insert(true);
         if self.projects.settings(&run.task.project).check.is_none() {
             run.check = None;
         }
@@ -198,6 +199,7 @@ fn record_outcome(run: &mut RunRecord, outcome: &Outcome) {
 }
 
 fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { how, output, .. }: Outcome) -> Next {
+    run.first_try.get_or_insert(false);
     if run.rounds < MAX_ROUNDS && !run.checked_on_request {
         run.rounds += 1;
         run.note(format!(

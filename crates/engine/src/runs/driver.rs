@@ -132,5 +132,5 @@ impl Runs {
 
 /// The queue looks after waiting runs, and starts a loop for each that needs one.
 fn has_no_loop(run: &RunRecord) -> bool {
-    !run.is_unsettled() || (run.phase == Phase::Queued && run.unwritten.is_none())
+    !run.is_unsettled() || (run.phase == Phase::Queued && run.unwritten.is_none() && run.teardown.is_none())
 }

@@ -65,10 +65,11 @@ impl Runs {
         }
 
         let limit = self.machine.settings().checks.timeout_seconds.get();
+        let deadline = self.machine.deadline(job.started, limit);
         let exit = match holder.look(0).await.context("look at the command")?.exit {
             Some(exit) => exit,
-            None if Time::now() < job.started + limit => {
-                let wake = Wake { at: Some(job.started + limit), job: Some(holder), ..Wake::default() };
+            None if Time::now() < deadline => {
+                let wake = Wake { at: Some(deadline), job: Some(holder), ..Wake::default() };
                 return Ok(Progress::Pending(Next::Wait(wake)));
             }
             None => holder.stop().await.context("stop the command").map(|()| Exit::Stopped)?,

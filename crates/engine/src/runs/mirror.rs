@@ -87,7 +87,13 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         (Some(Exit::Code(0)), Some(why), ..) if !was_opening => {
             flag(run, format!("Its feedback may not have arrived. {why}"), &reply);
         }
-        (Some(_), ..) => run.fail(Error::failed(&session.reason).hint(retry), Some(screen)),
+        (Some(exit), ..) => {
+            // Only an agent that gave up by itself has failed at the task.
+            if matches!(exit, Exit::Code(_)) && session.setback.is_none() {
+                run.first_try.get_or_insert(false);
+            }
+            run.fail(Error::failed(&session.reason).hint(retry), Some(screen))
+        }
         (None, Some(why), ..) => {
             let look = format!("Look with `agentboard session attach {}`.", session.id);
             flag(run, format!("Its message may not have arrived. {why}"), &look);
@@ -99,7 +105,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
                 if words.is_empty() { ", and said nothing.".into() } else { format!(": “{words}”") };
             flag(run, format!("Its agent stopped without finishing{words}"), &reply);
         }
-        (None, None, _, Some(Ending::Failed(_) | Ending::Limited(_))) => {
+        (None, None, _, Some(ending)) if ending.error().is_some() => {
             flag(run, session.reason.clone(), &reply);
             run.turn_failed = true;
         }
@@ -108,6 +114,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
 }
 
 fn finish(run: &mut RunRecord, summary: String) {
+    run.setbacks.clear();
     if !summary.is_empty() {
         run.summary = Some(summary);
     }

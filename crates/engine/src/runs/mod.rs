@@ -14,20 +14,23 @@ mod mirror;
 mod record;
 mod removal;
 mod review;
+mod scores;
 mod start;
+mod suspension;
 mod telling;
 mod work;
 mod workspace;
 
 use std::{collections::HashSet, sync::Arc};
 
+use agentboard_agents::Agent;
 use agentboard_journal::{Flag, RunRecord, TaskRef};
 use agentboard_model::{Error, ErrorKind, Phase, Result, Run, RunId, Time};
 use parking_lot::Mutex;
 pub(crate) use start::Plan;
 
 use crate::{
-    Events, Machine, Projects, Sessions, TaskAddress,
+    Accounts, Events, Machine, Projects, Sessions, TaskAddress,
     projects::Located,
     turns::{Turn, Turns},
 };
@@ -38,14 +41,21 @@ pub struct Runs {
     events: Events,
     projects: Projects,
     sessions: Sessions,
+    accounts: Accounts,
     turns: Turns,
     /// The runs whose loop is running.
     loops: Arc<Mutex<HashSet<RunId>>>,
 }
 
 impl Runs {
-    pub(crate) fn new(machine: Arc<Machine>, events: Events, projects: Projects, sessions: Sessions) -> Self {
-        Self { machine, events, projects, sessions, turns: Turns::default(), loops: Arc::default() }
+    pub(crate) fn new(
+        machine: Arc<Machine>,
+        events: Events,
+        projects: Projects,
+        sessions: Sessions,
+        accounts: Accounts,
+    ) -> Self {
+        Self { machine, events, projects, sessions, accounts, turns: Turns::default(), loops: Arc::default() }
     }
 
     pub(crate) async fn latest(&self, task: &Located) -> Result<Option<RunRecord>> {
@@ -128,7 +138,11 @@ impl Runs {
             .hint(format!("Restore it first: `agentboard task restore {id}`.")))
     }
 
-    async fn turn(&self, task: &TaskRef) -> Turn {
+    fn agent_of(&self, run: &RunRecord) -> Agent {
+        Agent::on(&run.agent, &run.account, &self.machine.settings())
+    }
+
+    pub(crate) async fn turn(&self, task: &TaskRef) -> Turn {
         self.turns.take(format!("{}/{}", task.project, task.id)).await
     }
 

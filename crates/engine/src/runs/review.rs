@@ -1,7 +1,5 @@
 //! What a reviewer does: approve a plan, send a comment back, run the check again or override it.
 
-use std::time::Duration;
-
 use agentboard_journal::{Feedback, Flag, RunRecord};
 use agentboard_model::{
     Deed, Error, Phase, PlanApproval, Recheck, Result, Token, prompt,
@@ -62,7 +60,8 @@ impl Runs {
         {
             self.sessions.forget_conversation(session).await?;
         }
-        (run.planning, run.decider, run.worked) = (false, caller.holder(), Duration::ZERO);
+        (run.planning, run.decider) = (false, caller.holder());
+        run.worked_earlier += std::mem::take(&mut run.worked);
         run.feedback.push(Feedback { text: prompt::approved_plan(&plan), by_person: true });
         run.log(Deed::ApprovedPlan, &plan);
         run.note("The plan was approved.".into());
@@ -105,6 +104,8 @@ impl Runs {
         {
             run.reviewed = Some((from, read.unwrap_or(to)));
         }
+        run.review_rounds += u32::from(run.phase == Phase::Ready && text.is_some());
+        run.setbacks.clear();
         run.feedback.extend(text.map(|text| Feedback { text, by_person: true }));
         if !run.conflicts.is_empty() {
             let worktree = self.open_workspace(&mut run).await?;
@@ -134,7 +135,7 @@ impl Runs {
             _ => {
                 self.end_job(&mut run).await?;
                 run.enter(Phase::Queued, "Queued, with a comment for its agent.");
-                run.worked = Duration::ZERO;
+                run.worked_earlier += std::mem::take(&mut run.worked);
             }
         }
         self.save(&mut run).await

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use agentboard_git::Base;
-use agentboard_journal::{Batch, Checkout, Feedback, Flag, RunRecord};
+use agentboard_journal::{Batch, Checkout, Choice, Feedback, Flag, RunRecord};
 use agentboard_model::{
     Action, Change, Error, ErrorKind, Permissions, Phase, Result, Retry, TaskChange, TaskId, TaskOptions,
     Time, Token, prompt,
-    queue::{QUEUE_IS_OFF, Verdict},
+    queue::{ALL_IS_PAUSED, QUEUE_IS_OFF, Verdict},
+    routing::Route,
     time_limit,
 };
 use agentboard_vault::{Edit, TaskFile};
@@ -26,6 +27,8 @@ use crate::{
 #[derive(Clone)]
 pub struct Plan {
     agent: String,
+    account: String,
+    choice: Choice,
     repository: PathBuf,
     base: Base,
     in_checkout: bool,
@@ -70,14 +73,16 @@ impl Runs {
     pub(crate) async fn refresh(&self, caller: &Token, address: &TaskAddress, edit: &Edit) -> Result<()> {
         let (_turn, task, run) = self.take(address).await?;
         let Some(mut run) = run.filter(RunRecord::is_waiting) else { return Ok(()) };
-        let TaskChange { title, priority, order, options, blocked_by, .. } = edit.fields.clone();
+        let TaskChange { title, priority, order, options, blocked_by, parent, .. } = edit.fields.clone();
         if caller.is_agent() && (title.is_some() || edit.description.is_some()) {
             let own = self.plan_as_queued(caller, &run).await?.ceiling;
             run.ceiling = run.ceiling.into_iter().chain(own).min();
         }
+        run.parent = parent.unwrap_or(run.parent);
         run.prerequisites = blocked_by.unwrap_or(run.prerequisites);
         (run.priority, run.order) = (priority.unwrap_or(run.priority), order.unwrap_or(run.order));
         if run.given.is_none() && (title.is_some() || edit.description.is_some()) {
+            run.routing = None;
             let TaskFile { fields, body } = &task.file;
             (run.title, run.request) =
                 (fields.title.clone(), prompt::request(&fields.title, &body.description));
@@ -103,12 +108,14 @@ impl Runs {
         let (settings, repository) =
             (self.projects.settings(project), self.projects.repository(project).await?);
         let parent = self.sessions.of_caller(caller).await?;
-        let named = options
-            .agent
-            .as_ref()
-            .or(parent.as_ref().map(|parent| &parent.agent))
-            .or(settings.agent.as_ref());
-        let agent = self.machine.agent(named.map(String::as_str), repository.root()).await?;
+        let usual = parent.as_ref().map(|parent| parent.agent.clone()).or(self.accounts.default_of(project));
+        let (name, choice) = match (options.agent.clone(), usual) {
+            (Some(named), _) => (Some(named), Choice::Named),
+            (None, Some(usual)) => (Some(usual), Choice::Usual),
+            (None, None) => (self.accounts.usual(project), Choice::Any),
+        };
+        let agent = self.machine.agent(name.as_deref(), repository.root()).await?;
+        self.accounts.for_project(Some(project), agent.clone())?;
         agent.require_limits(options.plan)?;
         let permissions = self.projects.permissions(Some(project), &agent);
         let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
@@ -138,6 +145,8 @@ impl Runs {
         let warning = billing.map(|it| it.to_string()).or(agent.permissions_warning(permissions));
         Ok(Plan {
             agent: agent.name,
+            account: agent.account,
+            choice,
             repository: repository.root().to_owned(),
             base,
             in_checkout,
@@ -163,6 +172,7 @@ impl Runs {
             prerequisites: fields.blocked_by.clone(),
             priority: fields.priority,
             order: fields.order,
+            parent: fields.parent.clone(),
             follows,
             since: now,
             reason: "Queued.".into(),
@@ -172,8 +182,12 @@ impl Runs {
     }
 
     /// Stores the runs of tasks that were just written, all or none.
-    pub(crate) async fn enqueue_new(&self, tasks: &[Located], runs: Vec<RunRecord>) -> Result<()> {
-        let mut batch = Batch::default();
+    pub(crate) async fn enqueue_new(
+        &self,
+        tasks: &[Located],
+        runs: Vec<RunRecord>,
+        mut batch: Batch,
+    ) -> Result<()> {
         for Located { project, file } in tasks {
             batch.announce(Change::Task { project: project.slug.clone(), task: file.fields.id.clone() });
         }
@@ -183,26 +197,72 @@ impl Runs {
 
     /// `judged` is the run as the queue saw it. If it has changed since, the queue will see it again.
     pub(crate) async fn apply(&self, judged: &RunRecord, verdict: Verdict) -> Result<()> {
-        if matches!(&verdict, Verdict::Wait(reason) | Verdict::Flag(reason) if *reason == judged.reason) {
+        if matches!(&verdict, Verdict::Wait(reason) | Verdict::SignIn { reason, .. } | Verdict::Flag(reason) if *reason == judged.reason)
+        {
             return Ok(());
         }
         let _turn = self.turn(&judged.task).await;
-        let mut run = self.load(&judged.id).await?;
-        if (run.phase, run.flag) != (judged.phase, judged.flag) {
+        let basis = |run: &RunRecord| (run.phase, run.flag, run.account.clone(), run.choice, run.routing);
+        let Some(mut run) =
+            self.events.journal.run(&judged.id).await?.filter(|run| basis(run) == basis(judged))
+        else {
             return Ok(());
-        }
+        };
+        run.awaits_sign_in = matches!(verdict, Verdict::SignIn { .. });
         match verdict {
-            Verdict::Start if self.is_deleted(&run) => run.enter(Phase::Stopped, "Its task was deleted."),
-            Verdict::Start if run.checkout.is_some() => {
-                run.enter(Phase::Preparing, "Taking a checkpoint of your checkout.")
+            Verdict::Start { .. } if self.is_deleted(&run) => {
+                run.enter(Phase::Stopped, "Its task was deleted.")
             }
-            Verdict::Start => run.enter(Phase::Preparing, "Preparing its worktree."),
+            Verdict::Start { agent, account } => {
+                run.warning.take_if(|_| agent != run.agent);
+                (run.agent, run.account, run.routing) = (agent, account, None);
+                let step = if run.checkout.is_some() {
+                    "Taking a checkpoint of your checkout."
+                } else {
+                    "Preparing its worktree."
+                };
+                run.enter(Phase::Preparing, step)
+            }
             Verdict::Wait(reason) => {
                 run.enter(Phase::Queued, &reason);
-                run.hint = (reason == QUEUE_IS_OFF).then(|| "`agentboard queue on` starts it.".into());
+                run.hint = match reason.as_str() {
+                    QUEUE_IS_OFF => Some("`agentboard queue on` starts it.".into()),
+                    ALL_IS_PAUSED => Some("`agentboard queue resume` carries on.".into()),
+                    _ => None,
+                };
+            }
+            Verdict::SignIn { account, reason } => {
+                run.enter(Phase::Queued, reason);
+                run.hint = Some(format!(
+                    "Run `agentboard account sign-in {account}`, or sign in by hand and run `agentboard account resume {account}`."
+                ));
             }
             Verdict::Flag(reason) => run.block(Flag::Prerequisite, Error::refused(reason), None),
         }
+        self.save(&mut run).await
+    }
+
+    /// The run, if it still waits for the router. Call it in its task's turn.
+    pub(crate) async fn unrouted(&self, run: &RunRecord) -> Result<Option<RunRecord>> {
+        Ok(self.events.journal.run(&run.id).await?.filter(|run| run.routing.is_some() && run.is_waiting()))
+    }
+
+    pub(crate) async fn take_route(
+        &self,
+        mut run: RunRecord,
+        Route { agent, model, .. }: Route,
+    ) -> Result<()> {
+        let model = model.filter(|model| *model != run.model);
+        let picks =
+            agent.iter().cloned().chain(model.map(|model| format!("the {model} model"))).collect::<Vec<_>>();
+        if !picks.is_empty() {
+            run.note(format!("The router chose {}.", picks.join(" and ")));
+        }
+        if let Some(agent) = agent {
+            run.warning.take_if(|_| agent != run.agent);
+            (run.agent, run.account, run.choice) = (agent.clone(), agent, Choice::Usual);
+        }
+        (run.model, run.routing) = (model.unwrap_or(run.model), None);
         self.save(&mut run).await
     }
 
@@ -230,7 +290,11 @@ impl Runs {
         let mut options = fields.options.clone();
         let begun = previous.as_ref().filter(|run| run.has_work());
         // The agent that has begun carries on, unless the task has been given another since.
-        let carrying_on = begun.filter(|run| run.options.agent == options.agent).map(|run| run.agent.clone());
+        let is_unchanged = |run: &&RunRecord| {
+            run.options.agent == options.agent && options.agent.as_ref() != Some(&run.account)
+        };
+        let carrying_on = begun.filter(is_unchanged).map(|run| run.agent.clone());
+        let is_named = retry.agent.is_some() || options.agent.is_some();
         options.agent = retry.agent.or(carrying_on).or(options.agent);
         if let Some(kept) = begun.filter(|_| !retry.fresh) {
             (options.base, options.worktree) = (Some(kept.base.clone()), Some(kept.checkout.is_none()));
@@ -241,7 +305,10 @@ impl Runs {
         options.plan &= approved.is_none();
         // Its branch has this name, or is about to give it up.
         options.branch.take_if(|_| begun.is_some());
-        let plan = self.plan(caller, &task.project.slug, &options).await?;
+        let mut plan = self.plan(caller, &task.project.slug, &options).await?;
+        if plan.choice == Choice::Named && !is_named {
+            plan.choice = Choice::Usual;
+        }
         let number = self.history(&self.reference(&task)).await?.last().map_or(1, |last| last.number + 1);
         let mut run = self.new_run(&task, plan, number).await?;
         (run.unwritten, run.at_once) = (Some(Vec::new()), at_once);
@@ -290,6 +357,7 @@ impl Runs {
 fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.model, run.time_limit) = (options.model.unwrap_or_default(), time_limit(options.time_limit)?);
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
+    (run.account, run.choice, run.routing) = (plan.account, plan.choice, None);
     (run.planning, run.ceiling) = (options.plan, plan.ceiling);
     (run.base, run.target) = (plan.base.name, plan.base.target);
     (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);

@@ -61,7 +61,7 @@ impl Runs {
         // Were the daemon to die once the agent has been ended, the run would otherwise count as stopped.
         self.save(run).await?;
         self.end_processes(run).await?;
-        self.give(run, &Agent::named(&run.agent, &self.machine.settings())).await?;
+        self.give(run, &self.agent_of(run)).await?;
         self.save(run).await
     }
 
@@ -81,6 +81,7 @@ impl Runs {
 
     /// Gives the session what it has not had: the opening prompt, or new feedback.
     pub(super) async fn give(&self, run: &mut RunRecord, agent: &Agent) -> Result<()> {
+        self.follow_account(run, agent).await?;
         let id = run.session.get_or_insert_with(|| new_id().into()).clone();
         if self.events.journal.session(&id).await?.is_none() {
             run.turns_seen = 0;
@@ -92,6 +93,8 @@ impl Runs {
             id,
             title: one_line(&format!("{} {}", run.task.id, run.title), 100),
             agent: run.agent.clone(),
+            account: run.account.clone(),
+            group: run.options.group.clone(),
             driver: agent.driver,
             planning: run.planning,
             model: run.model,
@@ -115,13 +118,21 @@ impl Runs {
             &run.request,
             run.checkout.is_some(),
             run.inherits_work || run.given.is_some(),
-            &briefing.iter().map(String::as_str).chain(feedback.clone()).collect::<Vec<_>>(),
+            &briefing
+                .iter()
+                .map(String::as_str)
+                .chain(feedback.iter().copied().filter(|text| *text != prompt::CARRY_ON))
+                .collect::<Vec<_>>(),
             run.planning,
         );
         let news = prompt::follow_up(&feedback[run.given.unwrap_or(0)..].join("\n\n"), run.planning);
         let message = MessageId::from(format!("{}-{}-{}", run.id, run.letters.len(), feedback.len()));
         let launched = self.sessions.deliver(fresh, message.clone(), news, opening).await?;
-        run.letters.push(Letter { message, from: run.given.filter(|_| !launched) });
+        run.letters.push(Letter {
+            message,
+            from: run.given.filter(|_| !launched),
+            start: run.given.unwrap_or(0),
+        });
         run.given = Some(run.feedback.len());
         Ok(())
     }
@@ -150,6 +161,7 @@ impl Runs {
     async fn inherited_conversation(&self, run: &RunRecord, agent: &Agent) -> Result<Heard> {
         let Some(id) = run.follows.as_ref().filter(|_| agent.can_fork()) else { return Ok(Heard::default()) };
         let earlier = self.events.journal.session(id).await?.filter(|earlier| earlier.agent == run.agent);
-        Ok(earlier.map(|earlier| Heard { turns: 0, ..earlier.heard.relaunched() }).unwrap_or_default())
+        let Some(earlier) = earlier.filter(|_| run.given.is_none()) else { return Ok(Heard::default()) };
+        Ok(Heard { turns: 0, ..self.sessions.carried_over(&earlier, agent).await? })
     }
 }

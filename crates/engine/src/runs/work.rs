@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use agentboard_agents::Agent;
 use agentboard_journal::{Flag, RunRecord, SessionRecord, WorkspaceState};
 use agentboard_model::{
     Error, ErrorKind, Exit, Phase, Result, State, Time,
@@ -24,6 +23,9 @@ impl Runs {
     /// Makes the run reflect its agent and its worktree. Returns its session, if it has one.
     pub(super) async fn follow(&self, run: &mut RunRecord) -> Result<Option<Observed>> {
         let at_work = run.is_at_work();
+        for (start, end) in self.machine.naps_since(run.since).into_iter().filter(|_| at_work) {
+            (run.worked, run.since) = (run.worked_until(start), end);
+        }
         let in_review = run.phase == Phase::Checking || run.awaits_verdict() || run.flag == Some(Flag::Plan);
         if !at_work && !in_review {
             return Ok(None);
@@ -62,12 +64,15 @@ impl Runs {
                 let (screen, settings) =
                     (self.last_screen(session, &look.screen.lines).await?, self.machine.settings());
                 let patience = settings.watchdog.stall_seconds.get();
-                if session.state == State::Working
-                    && self.sessions.previews.progressed(session) + patience < Time::now()
-                {
+                let has_stalled = session.state == State::Working
+                    && self.machine.deadline(self.sessions.previews.progressed(session), patience)
+                        < Time::now();
+                if at_work && self.outlasts(run, session, has_stalled).await? {
+                    return self.save(run).await.map(|()| observed);
+                } else if has_stalled {
                     flag_stall(run, session, patience);
                 } else {
-                    mirror(run, session, &Agent::named(&run.agent, &settings), screen);
+                    mirror(run, session, &self.agent_of(run), screen);
                 }
                 if matches!(run.flag, Some(Flag::Unfinished | Flag::Plan))
                     && !session.heard.background_commands
@@ -82,7 +87,7 @@ impl Runs {
     }
 
     pub(super) async fn work(&self, run: &mut RunRecord, observed: Option<Observed>) -> Stepped {
-        let agent = Agent::named(&run.agent, &self.machine.settings());
+        let agent = self.agent_of(run);
         self.open_checkout(run).await?;
         // A program that took its prompt as an argument and reads no keys can only be started again.
         let deaf = observed.filter(|it| {
@@ -105,6 +110,7 @@ impl Runs {
         let Some(left) = limit.checked_sub(run.worked_until(now)) else {
             let (minutes, id) = (counted(run.time_limit as usize, "minute"), &run.task.id);
             let cause = Error::failed(format!("It reached its time limit of {minutes}. Its work is kept."));
+            run.first_try.get_or_insert(false);
             run.fail(cause.hint(format!("`agentboard task retry {id}` carries on.")), None);
             return Ok(Next::Step);
         };

@@ -100,8 +100,14 @@ impl Sessions {
         let turn = self.turns.take(&text).await;
         let shared =
             self.approvals().await?.into_iter().find(|it| it.kind == ToolKind::Trust && it.text == text);
-        let approval = shared.unwrap_or_else(|| {
-            let approval = pending(record, "trust", ToolKind::Trust, text);
+        let is_trusted = self.is_trusted_elsewhere(record).await?;
+        let approval = shared.filter(|_| !is_trusted).unwrap_or_else(|| {
+            let mut approval = pending(record, "trust", ToolKind::Trust, text);
+            if is_trusted {
+                batch.log(&logged(record, &approval, Deed::Allowed, "its trust on another account"));
+                approval = settled(approval, ApprovalState::Allowed);
+                evidence.sight.dialog = None;
+            }
             batch.approval(&approval);
             approval
         });

@@ -14,9 +14,9 @@ impl Sessions {
     /// Its agent, as this session uses it.
     pub(super) async fn agent_of(&self, record: &SessionRecord) -> Result<Agent> {
         let settings = self.machine.settings();
-        let mut agent = Agent::named(&record.agent, &settings).driven_by(record.driver);
+        let mut agent = Agent::on(&record.agent, &record.account, &settings).driven_by(record.driver);
         if let Some(errand) = &record.errand {
-            agent.settings.env = Agent::named(&errand.agent, &settings).settings.env;
+            agent.settings.env = Agent::of_account(&errand.agent, &settings).settings.env;
             agent.settings.command = Some(errand.command.clone());
         }
         match &record.local {
@@ -64,6 +64,7 @@ impl Sessions {
             at_rest: false,
             heard,
             cursor: 0,
+            setback: None,
             marker: None,
             declared: None,
             unconfirmed: None,
@@ -96,6 +97,9 @@ impl Sessions {
         agent: &Agent,
         outbox: &[Message],
     ) -> Result<()> {
+        if record.agent != SHELL && record.local.is_none() {
+            self.accounts.require_allowed(record.project.as_deref(), agent)?;
+        }
         let holder = self.holder(record);
         files::create_private_dir(holder.folder()).context("create the session's folder")?;
         let opening = outbox.iter().find(|message| Some(&message.id) == record.opening.as_ref());
@@ -107,10 +111,7 @@ impl Sessions {
         let repository =
             if agent.driver == Driver::Hooks { self.repository_of(record).await } else { record.dir.clone() };
         let surroundings = self.machine.surroundings_of(agent).await;
-        // Its CLI may be newer than the rules. What is wrong with its file is shown beside them.
-        if let Some(rules) = self.machine.ground_rules().ok().filter(|rules| !rules.is_empty()) {
-            let _ = agent.apply_ground_rules(&rules, &surroundings.environment);
-        }
+        self.equip_account(agent, &surroundings.environment).await?;
         let server =
             Server { program: self.machine.binary.clone(), variables: self.variables(record).await? };
         let launch = Launch {

@@ -3,6 +3,7 @@
 //! A session's record changes only in its turn. Every operation first observes the holder, so it acts on
 //! the present and not on what the watcher last saw.
 
+mod account;
 mod answering;
 mod approvals;
 mod arranging;
@@ -16,6 +17,7 @@ mod outbox;
 mod previews;
 #[cfg(test)]
 mod recordings;
+mod spending;
 mod starting;
 mod teamwork;
 mod timeline;
@@ -38,7 +40,7 @@ pub(crate) use teamwork::{Origin, ceiling, closed};
 pub use viewing::Attached;
 
 use crate::{
-    Events, Machine, Projects, Rules, Tokens,
+    Accounts, Budgets, Events, Machine, Projects, Rules, Tokens,
     events::{RETRY, sleep_until},
     turns::Turns,
 };
@@ -53,6 +55,8 @@ pub struct Sessions {
     tokens: Tokens,
     projects: Projects,
     rules: Rules,
+    accounts: Accounts,
+    budgets: Budgets,
     turns: Turns,
     /// Those that ended while there was no daemon, until they have been looked at.
     absentees: Arc<Mutex<HashSet<SessionId>>>,
@@ -66,9 +70,11 @@ impl Sessions {
         tokens: Tokens,
         projects: Projects,
         rules: Rules,
+        accounts: Accounts,
+        budgets: Budgets,
     ) -> Self {
         let (turns, absentees, previews) = Default::default();
-        Self { machine, events, tokens, projects, rules, turns, absentees, previews }
+        Self { machine, events, tokens, projects, rules, accounts, budgets, turns, absentees, previews }
     }
 
     /// Takes up the sessions that were live when the last daemon ended.
@@ -203,7 +209,11 @@ impl Sessions {
     pub(crate) async fn view(&self, record: &SessionRecord) -> Result<Session> {
         let outbox =
             if record.exit.is_none() { self.events.journal.outbox(&record.id).await? } else { Vec::new() };
-        Ok(record.view(self.holder(record).folder().to_owned(), outbox))
+        Ok(record.view(
+            self.holder(record).folder().to_owned(),
+            outbox,
+            self.budgets.ledger.book().of_session(&record.id),
+        ))
     }
 
     async fn view_if_started(&self, record: &SessionRecord) -> Result<Session> {

@@ -104,6 +104,11 @@ impl Sessions {
             }
             None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
         };
+        self.mind_account(&before, &mut record, &agent, &evidence).await?;
+        if !look.signals.is_empty() || !record.heard.is_mid_turn() {
+            self.budgets.ledger.follow(&record, &agent).await?;
+            self.budgets.ledger.note_windows(&agent, agent.windows(self.holder(&record).folder())).await?;
+        }
         self.report_to_parent(&mut record, &mut evidence, &mut batch, now).await?;
         self.save(&before, &record, &outbox, batch, !news.entries.is_empty()).await?;
 
@@ -157,7 +162,7 @@ impl Sessions {
             batch.session(record);
         }
         let outline = |it: &SessionRecord| {
-            let told = (it.title.clone(), it.heard.doubt.clone(), it.heard.usage.clone());
+            let told = (it.title.clone(), it.heard.doubt.clone(), it.heard.usage.clone(), it.setback.clone());
             (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since, it.asks.len(), told)
         };
         if timeline_grew || outline(record) != outline(before) {

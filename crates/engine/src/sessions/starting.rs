@@ -23,11 +23,15 @@ impl Sessions {
         within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
         let project = self.projects.holding(&dir).map(|project| project.slug);
         let named = new.agent.or(new.local.as_ref().map(|_| CHAT.into()));
-        let mut agent = match named.or_else(|| self.projects.settings(project.as_ref()?).agent) {
+        let mut agent = match named.or_else(|| self.accounts.usual(project.as_deref()?)) {
             Some(name) if name.eq_ignore_ascii_case(SHELL) => Agent::named(SHELL, &self.machine.settings()),
             Some(name) if name == CHAT && new.local.is_some() => Agent::named(CHAT, &self.machine.settings()),
             name => self.machine.agent(name.as_deref(), &dir).await?,
         };
+        if !agent.is_shell() && new.local.is_none() {
+            agent = self.accounts.for_project(project.as_deref(), agent)?;
+            self.budgets.require_room(project.as_deref()).await?;
+        }
         if new.own_terminal && agent.driver == Driver::Acp && !agent.can(Ability::OwnTerminal) {
             return Err(Error::refused(format!("We know of no terminal UI of {}.", agent.label()))
                 .hint("Start it without one, or add it to config.toml a second time without `acp`."));
@@ -52,6 +56,7 @@ impl Sessions {
             warning: billing.map(|it| it.to_string()).or(agent.permissions_warning(permissions)),
             driver: agent.driver,
             agent: agent.name,
+            account: agent.account,
             local: new.local,
             critical: new.critical,
             dir,
@@ -76,6 +81,7 @@ impl Sessions {
         let record = SessionRecord {
             title,
             agent: SHELL.into(),
+            account: SHELL.into(),
             errand: Some(errand),
             dir,
             ..SessionRecord::default()

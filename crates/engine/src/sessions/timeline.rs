@@ -33,7 +33,9 @@ impl News {
             Ending::Said(words) => {
                 (if spoken { EntryKind::Message } else { EntryKind::Output }, words.clone())
             }
-            Ending::Failed(cause) => (EntryKind::Error, cause.clone()),
+            Ending::Failed(cause) | Ending::Unavailable(cause) | Ending::SignedOut(cause) => {
+                (EntryKind::Error, cause.clone())
+            }
             Ending::Limited(cause) => (EntryKind::Limit, cause.clone()),
             Ending::Interrupted(how) => (EntryKind::Error, format!("Interrupted: {how}.")),
         };
@@ -48,7 +50,11 @@ impl Sessions {
     pub async fn timeline(&self, caller: &Token, id: &SessionId) -> Result<Vec<TimelineEntry>> {
         let record = self.record(id).await?;
         Self::may_read(caller, &record)?;
-        let log = block_in_place(|| CappedLog::read(&self.timeline_file(&record.id)));
+        Ok(self.entries(&record.id))
+    }
+
+    pub(crate) fn entries(&self, id: &SessionId) -> Vec<TimelineEntry> {
+        let log = block_in_place(|| CappedLog::read(&self.timeline_file(id)));
         // An observation that a crash cut short is made again, and then writes the same lines.
         let mut seen = HashSet::new();
         let lines = log.rsplit(|byte| *byte == b'\n').filter(|line| seen.insert(*line));
@@ -56,7 +62,7 @@ impl Sessions {
             lines.flat_map(serde_json::from_slice).take(MAX_SHOWN).collect();
         entries.reverse();
         entries.sort_by_key(|entry| entry.at);
-        Ok(entries)
+        entries
     }
 
     /// The timeline only tells; failing to write it must not hold the session up.

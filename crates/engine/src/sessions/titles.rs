@@ -1,5 +1,7 @@
 //! What a session is called: what a person says, else what its agent does, else what a light model does.
 
+use std::time::Duration;
+
 use agentboard_journal::{SessionRecord, Titled};
 use agentboard_model::{
     Result, prompt,
@@ -9,6 +11,7 @@ use agentboard_model::{
 
 use super::Sessions;
 
+const PATIENCE: Duration = Duration::from_secs(90);
 const MAX_CHARS: usize = 100;
 /// A first message that is no longer is a title as it stands.
 const SHORT_CHARS: usize = 50;
@@ -42,7 +45,9 @@ impl Sessions {
         };
         let agent = self.agent_of(record).await?;
         // What was said to a local model stays on this machine.
-        let may_ask = self.machine.settings().sessions.model_titles && record.local.is_none();
+        let may_ask = self.machine.settings().sessions.model_titles
+            && record.local.is_none()
+            && self.accounts.require_allowed(record.project.as_deref(), &agent).is_ok();
         if !may_ask || !agent.can_be_asked_once() || record.first_words.chars().count() <= SHORT_CHARS {
             return Ok(());
         }
@@ -55,7 +60,7 @@ impl Sessions {
         })
         .await?;
         tokio::spawn(async move {
-            let answer = agent.ask_once(&question, &sessions.machine.surroundings_of(&agent).await).await?;
+            let answer = sessions.machine.ask(&agent, &question, PATIENCE).await?;
             let title = answer.trim().trim_matches(['"', '“', '”', '*', '`', '.']);
             let is_title = !title.is_empty() && !title.contains('\n') && title.chars().count() <= MAX_CHARS;
             let rename = |record: &mut SessionRecord| {

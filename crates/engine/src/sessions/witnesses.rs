@@ -45,6 +45,8 @@ pub struct Evidence {
     pub trust_key: Option<&'static str>,
     /// The key that closes a dialog about a usage limit.
     pub limit_key: Option<String>,
+    /// It asks for a sign-in before it starts.
+    pub signed_out: bool,
     pub recheck: Option<Time>,
 }
 
@@ -108,7 +110,8 @@ fn from_cli(
     evidence.sight.composer = seen.composer;
     // Once hooks have spoken, the same words on the screen are part of the conversation.
     if !heard.ready {
-        (evidence.sight.dialog, evidence.trust_key) = (seen.dialog, seen.trust_key);
+        (evidence.sight.dialog, evidence.trust_key, evidence.signed_out) =
+            (seen.dialog, seen.trust_key, seen.signed_out);
     }
     let own_word = agent.published(heard, screen, environment);
     // Each CLI draws its composer before it takes a message.
@@ -125,7 +128,8 @@ fn from_cli(
     }
     let from_screen = |activity| Published { activity, at: screen.changed, source: "its screen" };
     evidence.published = own_word.or(seen.activity.map(from_screen));
-    if let Some((words, key)) = seen.limit {
+    // A request's dialog may show a command with the same words.
+    if let Some((words, key)) = seen.limit.filter(|_| heard.requests.is_empty() && heard.tools.is_empty()) {
         if heard.is_mid_turn() {
             heard.apply(0, screen.changed, false, AgentEvent::ended(Ending::Limited(words)));
         }
@@ -225,6 +229,10 @@ fn at_exit(record: &mut SessionRecord, agent: &Agent, screen: &Screen, exit: &Ex
     record.heard.requests.clear();
     if !agent.reports() && exit.is_success() {
         end_turn(record, screen, now);
+    } else if let (false, Exit::Code(_), Some(Matched::Limited(line))) =
+        (agent.reports(), exit, agent.match_screen(&screen.lines))
+    {
+        record.heard.apply(0, now, false, AgentEvent::ended(Ending::Limited(line)));
     }
 }
 

@@ -36,6 +36,7 @@ impl Tasks {
                 && (wanted.parent.is_none() || wanted.parent == task.parent)
                 && assignee.iter().all(|assignee| *assignee == task.assignee)
                 && !running.contains(&task.id)
+                && task.parallel.is_none()
         };
         let mut candidates: Vec<Arc<IndexedTask>> = block_in_place(|| {
             self.projects.vault.with_index(&project, |index| {

@@ -7,7 +7,7 @@ use agentboard_model::{
     Action, Change, Comment, Error, NewComment, NewDescription, Result, Scope, TaskChange, TaskOptions, Time,
     Token,
     attachment::Attachment,
-    fields,
+    batch_limit, fields,
     review::Review,
     text::{one_line, within_limit},
 };
@@ -20,7 +20,7 @@ use crate::TaskAddress;
 impl Tasks {
     /// A run that is still waiting takes the change up; one that has begun does not.
     pub async fn change(&self, caller: &Token, address: &TaskAddress, change: TaskChange) -> Result<()> {
-        if change.options.is_some() || change.archived.is_some() {
+        if change.options.is_some() || change.archived.is_some() || change.parallel.is_some() {
             caller.require(Scope::TasksControl)?;
         }
         let change = TaskChange {
@@ -28,6 +28,7 @@ impl Tasks {
             title: change.title.as_deref().map(fields::title).transpose()?,
             labels: change.labels.map(fields::labels).transpose()?,
             options: change.options.map(|options| self.usable(options)).transpose()?,
+            parallel: change.parallel.map(batch_limit).transpose()?,
             ..change
         };
         let _relating = match change.parent.is_some() || change.blocked_by.is_some() {
@@ -110,11 +111,11 @@ impl Tasks {
         self.projects.vault.attachment(folder, name)
     }
 
-    /// The options tidied, with the agent by its own name.
+    /// The options tidied, with the agent or the account by its id.
     pub(crate) fn usable(&self, options: TaskOptions) -> Result<TaskOptions> {
         let mut options = fields::options(options)?;
         if let Some(name) = &mut options.agent {
-            *name = Agent::find(name, &self.machine.settings())?.name;
+            *name = Agent::find(name, &self.machine.settings())?.account;
         }
         Ok(options)
     }

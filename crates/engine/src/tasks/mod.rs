@@ -1,5 +1,6 @@
 //! Tasks as callers see them: the file, joined with the latest run.
 
+mod batches;
 mod claims;
 mod edit;
 mod moving;
@@ -10,13 +11,13 @@ mod view;
 use std::{collections::HashMap, sync::Arc};
 
 use agentboard_journal::RunRecord;
-use agentboard_model::{Error, ErrorKind, Progress, Result, Task, TaskFilter, text::listed};
+use agentboard_model::{Error, ErrorKind, Progress, Result, Task, TaskFilter, TaskName, text::listed};
 use agentboard_vault::{Listing, TaskFile};
 use tokio::{sync::Mutex, task::block_in_place};
 
 pub(crate) use claims::refuse_claimed;
 
-use crate::{Events, Machine, Projects, Queue, Runs, Sessions, TaskAddress, projects::Located};
+use crate::{Events, Ledger, Machine, Projects, Queue, Runs, Sessions, TaskAddress, projects::Located};
 
 const NO_FILE: &str = "Its file is missing or damaged.";
 
@@ -28,6 +29,7 @@ pub struct Tasks {
     runs: Runs,
     queue: Queue,
     sessions: Sessions,
+    ledger: Ledger,
     /// Held from looking for a cycle until the edit is written.
     relating: Arc<Mutex<()>>,
 }
@@ -40,8 +42,9 @@ impl Tasks {
         runs: Runs,
         queue: Queue,
         sessions: Sessions,
+        ledger: Ledger,
     ) -> Self {
-        Self { machine, events, projects, runs, queue, sessions, relating: Arc::default() }
+        Self { machine, events, projects, runs, queue, sessions, ledger, relating: Arc::default() }
     }
 
     /// One project's tasks or all of them, without their bodies, and the files that could not be read.
@@ -57,15 +60,19 @@ impl Tasks {
             let (files, runnable) =
                 (block_in_place(|| vault.tasks(&project))?, self.is_runnable(&project.slug));
             let progress = vault.with_index(&project, |index| index.progress(&project))?;
+            let first = tasks.len();
             for task in files.items {
                 let (fields, question) = (task.fields.clone(), task.question.as_deref());
                 let (run, subtask_progress) = (
                     runs.remove(&(fields.id.clone(), fields.created)),
                     progress.get(&fields.id).copied().unwrap_or_default(),
                 );
-                tasks
-                    .push(Task { subtask_progress, ..view::task(&project, fields, question, run, runnable) });
+                tasks.push(self.with_usage(Task {
+                    subtask_progress,
+                    ..view::task(&project, fields, question, run, runnable)
+                }));
             }
+            batches::sum_up_all(&project, &mut tasks[first..]);
             let mut orphans: Vec<RunRecord> = runs.into_values().filter(RunRecord::is_open).collect();
             orphans.sort_by_key(|run| run.created);
             tasks.extend(orphans.into_iter().map(|run| view::orphan(run, NO_FILE)));
@@ -123,6 +130,16 @@ impl Tasks {
     }
 
     pub(crate) async fn as_it_is(&self, address: &TaskAddress) -> Result<Task> {
+        let mut task = self.alone(address).await?;
+        if task.is_batch() {
+            let own = self.tasks_of(&task).await?;
+            batches::sum_up(&self.projects.find(&task.project)?, &mut task, &Vec::from_iter(&own));
+        }
+        Ok(task)
+    }
+
+    /// A batch is then without what its tasks make of it.
+    async fn alone(&self, address: &TaskAddress) -> Result<Task> {
         // The run first: its file is then at least as new, or the run says what the file will be told.
         let run = self.runs.latest(&self.projects.locate(address)?).await?;
         let Located { project, file: TaskFile { fields, body } } = self.projects.locate(address)?;
@@ -132,7 +149,12 @@ impl Tasks {
         let subtask_progress =
             Progress { done: subtasks.iter().filter(|it| it.done).count(), total: subtasks.len() };
         let task = view::task(&project, fields, body.question(), run, self.is_runnable(&project.slug));
-        Ok(Task { body: Some(body), subtasks: Some(subtasks), subtask_progress, ..task })
+        Ok(self.with_usage(Task { body: Some(body), subtasks: Some(subtasks), subtask_progress, ..task }))
+    }
+
+    fn with_usage(&self, task: Task) -> Task {
+        let name = || TaskName { project: task.project.clone(), id: task.fields.id.clone() };
+        Task { usage: task.run.as_ref().and_then(|_| self.ledger.book().of_task(&name())), ..task }
     }
 
     /// A task without a file, as a list has it.

@@ -14,6 +14,9 @@ use crate::TaskAddress;
 impl Tasks {
     /// Starts it even if the queue is off or full. If it must wait for anything else, it is left queued.
     pub async fn start(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
+        if self.batch_at(address).await.is_some() {
+            return self.queue(caller, address).await;
+        }
         self.runs.queue(caller, address, true).await?;
         self.queue.pass().await?;
         let Some(run) =
@@ -35,13 +38,20 @@ impl Tasks {
         let meaning = board::meaning(&project, &task, &to.status, by_hand)?;
         match meaning {
             Meaning::Reorder => {}
+            Meaning::SetStatus if task.is_batch() => {
+                return Err(Error::refused(format!(
+                    "{} cannot move there: a batch follows its tasks.",
+                    address.id
+                ))
+                .hint("Open it, and deal with those."));
+            }
             Meaning::SetStatus => {
                 self.write(caller, address, Edit { status: Some(to.status.clone()), ..Edit::default() })
                     .await?
             }
-            Meaning::Queue => self.runs.queue(caller, address, false).await?,
+            Meaning::Queue => self.queue(caller, address).await?,
             Meaning::Start => self.start(caller, address).await?,
-            Meaning::Stop => self.runs.stop(address).await?,
+            Meaning::Stop => self.stop(address).await?,
         }
 
         let all = block_in_place(|| self.projects.vault.tasks(&project))?.items;

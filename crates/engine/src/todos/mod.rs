@@ -1,5 +1,7 @@
 //! Making tasks: from to-do lines, from a form, or as the follow-up of a landed one.
 
+mod batch;
+mod route;
 mod write;
 
 use std::{path::Path, sync::Arc};
@@ -11,18 +13,23 @@ use agentboard_model::{
     text::{one_line, within_limit},
     todo::{self, Known, Todo},
 };
-use write::Draft;
+use write::{Draft, Role};
 
-use crate::{Machine, Projects, Queue, Runs, TaskAddress, Tasks, Templates, allowance::Allowance};
+use crate::{
+    Accounts, Budgets, Machine, Projects, Queue, Runs, TaskAddress, Tasks, Templates, allowance::Allowance,
+};
 
 const MAX_LINES: usize = 1000;
 
+#[derive(Clone)]
 pub struct Todos {
     pub(crate) machine: Arc<Machine>,
     pub(crate) projects: Projects,
     pub(crate) runs: Runs,
     pub(crate) queue: Queue,
     pub(crate) tasks: Tasks,
+    pub(crate) accounts: Accounts,
+    pub(crate) budgets: Budgets,
     pub(crate) templates: Templates,
     pub(crate) allowance: Allowance,
 }
@@ -53,6 +60,7 @@ impl Todos {
                 project: self.projects.choose(project.as_deref().or(usual.as_deref()), new.dir.as_deref())?,
                 after_previous: todo.after_previous,
                 follows: None,
+                role: if new.single { Role::Page } else { Role::Line },
                 task: NewTask {
                     title,
                     description,
@@ -76,7 +84,23 @@ impl Todos {
                 },
             })
         };
-        self.write_all(caller, todos.into_iter().map(draft).collect::<Result<_>>()?).await
+        let drafts: Vec<Draft> = todos.into_iter().map(draft).collect::<Result<_>>()?;
+        match new.batch.clone() {
+            Some(title) => {
+                let whole = NewTask {
+                    title,
+                    priority: new.priority,
+                    parent: new.parent.clone(),
+                    ..NewTask::default()
+                };
+                self.write_batch(caller, whole, new.parallel, drafts).await
+            }
+            None if new.parallel.is_some() => {
+                Err(Error::usage("Only a batch has a limit of its own.")
+                    .hint("Give it a title, with --batch."))
+            }
+            None => self.write_all(caller, drafts).await,
+        }
     }
 
     /// What `add` would make of the text.
@@ -102,7 +126,7 @@ impl Todos {
     ) -> Result<Task> {
         within_limit("The description", &task.description)?;
         let project = self.projects.choose(project, dir)?;
-        let draft = Draft { project, task, after_previous: false, follows: None };
+        let draft = Draft::new(project, task);
         Ok(self.write_all(caller, vec![draft]).await?.remove(0))
     }
 
@@ -140,7 +164,7 @@ impl Todos {
             ..NewTask::default()
         };
         let project = self.projects.find(&landed.project)?;
-        let draft = Draft { project, task, after_previous: false, follows: Some(address.id.clone()) };
+        let draft = Draft { follows: Some(address.id.clone()), ..Draft::new(project, task) };
         Ok(self.write_all(caller, vec![draft]).await?.remove(0))
     }
 

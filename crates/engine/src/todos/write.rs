@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use agentboard_journal::Batch;
 use agentboard_model::{
     Error, NewTask, ProjectFile, Result, Stage, Start, Task, TaskFields, TaskId, Time, Token, fields,
 };
@@ -16,6 +17,27 @@ pub struct Draft {
     /// It waits for the draft before it.
     pub after_previous: bool,
     pub follows: Option<TaskId>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It is as its author wants it.
+    Whole,
+    /// The router may choose for it, and split it.
+    Line,
+    /// The router may choose for it.
+    Page,
+    /// With its limit.
+    Batch(u32),
+    /// It belongs to the batch that is drafted first.
+    Part,
+}
+
+impl Draft {
+    pub fn new(project: ProjectFile, task: NewTask) -> Self {
+        Self { project, task, after_previous: false, follows: None, role: Role::Whole }
+    }
 }
 
 impl Todos {
@@ -25,13 +47,7 @@ impl Todos {
         if queues {
             planned.iter().try_for_each(|_| self.allowance.spend(caller))?;
         }
-        let mut written = Vec::new();
-        if let Err(error) = self.write(caller, planned, &mut written).await {
-            for task in &written {
-                self.projects.vault.remove_task(&task.project, &task.file.fields);
-            }
-            return Err(Error { message: format!("No task was added. {}", error.message), ..error });
-        }
+        let written = self.write_planned(caller, planned, Batch::default()).await?;
         if queues {
             self.queue.pass().await.unwrap_or_else(|error| tracing::warn!("The queue did not move: {error}"));
         }
@@ -44,15 +60,36 @@ impl Todos {
         Ok(tasks)
     }
 
+    /// `batch` is committed with their runs.
+    pub(super) async fn write_planned(
+        &self,
+        caller: &Token,
+        planned: Vec<(Draft, Option<Plan>)>,
+        batch: Batch,
+    ) -> Result<Vec<Located>> {
+        let mut written = Vec::new();
+        if let Err(error) = self.write(caller, planned, batch, &mut written).await {
+            for task in &written {
+                self.projects.vault.remove_task(&task.project, &task.file.fields);
+            }
+            return Err(Error { message: format!("No task was added. {}", error.message), ..error });
+        }
+        Ok(written)
+    }
+
     /// Finds everything that could go wrong before anything is written. The backlog needs no plan.
-    async fn plan(&self, caller: &Token, drafts: Vec<Draft>) -> Result<Vec<(Draft, Option<Plan>)>> {
+    pub(super) async fn plan(
+        &self,
+        caller: &Token,
+        drafts: Vec<Draft>,
+    ) -> Result<Vec<(Draft, Option<Plan>)>> {
         self.projects.require_tasks(
             drafts.iter().flat_map(|draft| &draft.task.blocked_by).collect::<HashSet<_>>().into_iter(),
         )?;
         // Drafts that come together differ in nothing else that a plan depends on.
-        let mut plans: HashMap<(String, Option<String>), Plan> = HashMap::new();
+        let mut plans: HashMap<_, Plan> = HashMap::new();
         let mut planned = Vec::new();
-        for Draft { project, task, after_previous, follows } in drafts {
+        for Draft { project, task, after_previous, follows, role } in drafts {
             let (title, labels) = (fields::title(&task.title)?, fields::labels(task.labels)?);
             task.parent.iter().try_for_each(|parent| self.projects.require_parent(&project, parent, None))?;
             let assignee = task.assignee.as_deref().map(fields::assignee).transpose()?;
@@ -60,11 +97,12 @@ impl Todos {
             let start = if assignee.as_deref() == Some("human") { Start::Backlog } else { task.start };
             let task =
                 NewTask { title, labels, assignee, start, options: self.tasks.usable(task.options)?, ..task };
-            let key = (project.slug.clone(), task.options.agent.clone());
+            let key = (project.slug.clone(), task.options.agent.clone(), task.options.worktree);
             if task.start != Start::Backlog && !plans.contains_key(&key) {
                 plans.insert(key.clone(), self.runs.plan(caller, &project.slug, &task.options).await?);
             }
-            planned.push((Draft { project, task, after_previous, follows }, plans.get(&key).cloned()));
+            let plan = plans.get(&key).filter(|_| task.start != Start::Backlog).cloned();
+            planned.push((Draft { project, task, after_previous, follows, role }, plan));
         }
         Ok(planned)
     }
@@ -73,11 +111,12 @@ impl Todos {
         &self,
         caller: &Token,
         planned: Vec<(Draft, Option<Plan>)>,
+        batch: Batch,
         written: &mut Vec<Located>,
     ) -> Result<()> {
-        let (now, mut runs) = (Time::now(), Vec::new());
+        let (now, mut runs, mut roles) = (Time::now(), Vec::new(), Vec::new());
         let mut floors = HashMap::new();
-        for (Draft { project, task, after_previous, follows }, plan) in planned {
+        for (Draft { project, task, after_previous, follows, role }, plan) in planned {
             let previous = written.last().filter(|_| after_previous).map(|task| task.file.fields.id.clone());
             let queued = plan.as_ref().and_then(|_| project.status_for(Stage::Todo));
             let fields = TaskFields {
@@ -88,7 +127,12 @@ impl Todos {
                     .or(self.projects.settings(&project.slug).priority)
                     .unwrap_or_default(),
                 assignee: task.assignee.unwrap_or("agent".into()),
-                parent: task.parent,
+                parent: written
+                    .first()
+                    .filter(|_| role == Role::Part)
+                    .map(|batch| batch.file.fields.id.clone())
+                    .or(task.parent),
+                parallel: if let Role::Batch(parallel) = role { Some(parallel) } else { None },
                 blocked_by: task.blocked_by.into_iter().chain(previous).collect(),
                 labels: task.labels,
                 created: now,
@@ -115,8 +159,14 @@ impl Todos {
                 let mut run = self.runs.new_run(located, plan, 1).await?;
                 run.at_once = task.start == Start::Now;
                 runs.push(run);
+                roles.push(role);
             }
         }
-        self.runs.enqueue_new(written, runs).await
+        let routings = self.routings(caller, runs.iter_mut().zip(roles)).await;
+        self.runs.enqueue_new(written, runs, batch).await?;
+        routings
+            .into_iter()
+            .for_each(|routing| drop(tokio::spawn(self.clone().route(caller.clone(), routing))));
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentboard_model::{Action, Attention, Phase, Run, Time};
+use agentboard_model::{Action, Attention, Phase, Run, TaskName, Time, account_name, budget::Spender};
 
 use super::{Checkout, Flag, RunRecord, Standing, Teardown};
 
@@ -128,6 +128,16 @@ impl RunRecord {
         self.worked + if self.uses_time() { now.since(self.since) } else { Duration::ZERO }
     }
 
+    pub fn task_name(&self) -> TaskName {
+        TaskName { project: self.task.project.clone(), id: self.task.id.clone() }
+    }
+
+    pub fn spender(&self) -> Spender {
+        let (project, session, group) =
+            (Some(self.task.project.clone()), self.session.clone(), self.options.group.clone());
+        Spender { project, task: Some(self.task_name()), session, group }
+    }
+
     pub fn view(&self, now: Time) -> Run {
         Run {
             id: self.id.clone(),
@@ -135,12 +145,14 @@ impl RunRecord {
             phase: self.phase,
             since: self.since,
             reason: self.reason.clone(),
+            failed: self.phase == Phase::Failed || self.turn_failed,
+            awaits_sign_in: self.awaits_sign_in && self.phase == Phase::Queued,
             approval: self.approval.clone(),
             in_checkout: self.checkout.is_some(),
             added: self.lines.0,
             removed: self.lines.1,
             agent: self.agent.clone(),
-            account: "default".into(),
+            account: account_name(&self.agent, &self.account).into(),
             model: self.model,
             session: self.session.clone().filter(|_| self.given.is_some()),
             branch: self.workspace.as_ref().map(|workspace| workspace.branch.clone()),

@@ -6,7 +6,7 @@ use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
     ApprovalId, Check, Comment, LogEntry, MessageId, Model, Permissions, Phase, Priority, RunId, SessionId,
-    Stage, TaskId, TaskOptions, Time,
+    Stage, TaskId, TaskOptions, Time, Trouble,
 };
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,13 @@ pub struct RunRecord {
     pub priority: Priority,
     pub order: f64,
     pub agent: String,
+    /// Its id. Until the run starts, the one that it would like.
+    pub account: String,
+    pub choice: Choice,
+    /// Its task's parent, which limits it if that is a batch.
+    pub parent: Option<TaskId>,
+    /// It waits for the router until then.
+    pub routing: Option<Time>,
     pub model: Model,
     pub repository: PathBuf,
     pub base: String,
@@ -73,6 +80,14 @@ pub struct RunRecord {
     pub resolving: Vec<String>,
     /// Time spent working, before the present phase.
     pub worked: Duration,
+    /// Time spent working before its limit last began anew.
+    pub worked_earlier: Duration,
+    /// What has sent it back to the queue since its agent last finished a turn.
+    pub setbacks: Vec<Trouble>,
+    /// Whether its first finished work passed the check, once that is known.
+    pub first_try: Option<bool>,
+    /// How often a person has sent its finished work back.
+    pub review_rounds: u32,
     /// What its task's file has yet to be told.
     pub unwritten: Option<Vec<Comment>>,
     /// What goes into the activity log when it is saved.
@@ -92,6 +107,8 @@ pub struct RunRecord {
     pub jobs: u32,
 
     pub session: Option<SessionId>,
+    /// The agents that have handed it on, each with its session.
+    pub earlier_sessions: Vec<(String, SessionId)>,
     /// Everything for the agent after the task itself.
     pub feedback: Vec<Feedback>,
     /// How much of the feedback the session has been given; none until it has had the opening prompt.
@@ -100,6 +117,8 @@ pub struct RunRecord {
     pub letters: Vec<Letter>,
     /// The session's count of turns when we last acted on the end of one.
     pub turns_seen: u64,
+    /// While it is queued: each account that could take it is signed out.
+    pub awaits_sign_in: bool,
     /// How many failed checks have gone back to the agent since a person last spoke.
     pub rounds: u32,
     /// The latest check was asked for by a person, so its failure is for them.
@@ -136,6 +155,21 @@ pub struct Letter {
     pub message: MessageId,
     /// Where its feedback starts. None if it opened a launch, or has been taken back.
     pub from: Option<usize>,
+    /// Where its feedback starts, in any case.
+    #[serde(default)]
+    pub start: usize,
+}
+
+/// How a run came by its agent, which says how readily it changes that.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    /// It starts wherever there is the most room.
+    Any,
+    /// By a default or the router. It changes while all that agent's accounts are parked.
+    Usual,
+    #[default]
+    Named,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

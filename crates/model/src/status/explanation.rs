@@ -60,7 +60,9 @@ impl Heard {
             Turn::Ended(Ending::Said(words)) => {
                 format!("The turn ended with “{}”.", short(&marker::outcome(words)))
             }
-            Turn::Ended(Ending::Failed(cause)) => format!("The turn failed: {}", short(cause)),
+            Turn::Ended(Ending::Failed(cause) | Ending::Unavailable(cause) | Ending::SignedOut(cause)) => {
+                format!("The turn failed: {}", short(cause))
+            }
             Turn::Ended(Ending::Limited(cause)) => format!("The turn met a usage limit: {}", short(cause)),
             Turn::Ended(Ending::Interrupted(how)) => format!("The turn was interrupted: {how}."),
         };

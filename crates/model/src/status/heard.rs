@@ -125,7 +125,7 @@ impl Heard {
                 self.background_commands = background_commands;
                 self.end_turn(ending, at);
             }
-            AgentEvent::Spent(usage) => self.usage.get_or_insert_default().add(&usage),
+            AgentEvent::Spent(usage) => self.usage.get_or_insert_default().update(&usage),
             AgentEvent::Titled(title) => self.title = Some(title),
             AgentEvent::Doubt(doubt) => self.doubt = Some(doubt),
             AgentEvent::Fault(fault) => self.fault = Some(fault),
@@ -183,6 +183,10 @@ impl Heard {
         }
         let in_doubt = silent_end || self.requests.iter().any(|request| !request.hidden);
         (in_doubt && !believed).then_some(believed_at)
+    }
+
+    pub fn ending(&self) -> Option<&Ending> {
+        if let Turn::Ended(ending) = &self.turn { Some(ending) } else { None }
     }
 
     pub fn is_mid_turn(&self) -> bool {

@@ -144,7 +144,9 @@ fn resting(heard: &Heard) -> (State, String) {
     let short = |text: &str| one_line(text, 300);
     match (&heard.turn, heard.questions.as_slice()) {
         (Turn::Ended(Ending::Limited(text)), _) => (State::Limited, format!("Usage limit: {}", short(text))),
-        (Turn::Ended(Ending::Failed(text)), _) => (State::Idle, format!("Its turn failed: {}", short(text))),
+        (Turn::Ended(Ending::Failed(text) | Ending::Unavailable(text) | Ending::SignedOut(text)), _) => {
+            (State::Idle, format!("Its turn failed: {}", short(text)))
+        }
         (_, asked @ [_, ..]) => {
             (State::Waiting, format!("Needs you: it asks “{}”", short(&Question::all_text(asked))))
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Question, Reply, TimelineEntry, ToolKind, Usage, text::one_line};
+use crate::{Question, Reply, Setback, TimelineEntry, ToolKind, Trouble, Usage, text::one_line};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -75,6 +75,9 @@ pub enum Ending {
     Said(String),
     Failed(String),
     Limited(String),
+    /// Its provider fails, or cannot be reached.
+    Unavailable(String),
+    SignedOut(String),
     /// With how we know.
     Interrupted(String),
 }
@@ -116,6 +119,29 @@ pub enum Decision {
     /// With what the agent is told.
     Refuse(String),
     Reply(Vec<Reply>),
+}
+
+impl Ending {
+    /// The CLI's words, if the turn ended in an error of any kind.
+    pub fn error(&self) -> Option<&str> {
+        match self {
+            Self::Failed(words)
+            | Self::Limited(words)
+            | Self::Unavailable(words)
+            | Self::SignedOut(words) => Some(words),
+            Self::Said(_) | Self::Interrupted(_) => None,
+        }
+    }
+
+    pub fn setback(&self) -> Option<Setback> {
+        let trouble = match self {
+            Self::Limited(_) => Trouble::Limit,
+            Self::Unavailable(_) => Trouble::Outage,
+            Self::SignedOut(_) => Trouble::SignedOut,
+            _ => return None,
+        };
+        Some(Setback { trouble, words: one_line(self.error()?, 300) })
+    }
 }
 
 impl Report {

@@ -1,4 +1,4 @@
-use agentboard_model::{Change, DaemonStatus, Event, Finding, Leftover, QueueChange, QueueStatus, Scope};
+use agentboard_model::{Change, DaemonStatus, Event, Finding, Leftover, Scope};
 use axum::{
     Json,
     http::HeaderMap,
@@ -10,7 +10,7 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::{Body, Caller, Query, Refusal, Reply, State};
+use crate::http::{Caller, Query, Refusal, Reply, State};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -18,7 +18,6 @@ pub fn routes() -> Routes {
         .routes(routes!(stop_daemon))
         .routes(routes!(doctor))
         .routes(routes!(events))
-        .routes(routes!(get_queue, change_queue))
         .routes(routes!(list_leftovers, clean))
 }
 
@@ -70,17 +69,6 @@ async fn events(
     });
     let events = events.take_until(app.engine.tokens.clone().revoked(caller.0));
     Ok(Sse::new(events.map(|event| sse::Event::default().id(event.seq.to_string()).json_data(event))))
-}
-
-#[utoipa::path(get, path = "/api/queue", responses((status = OK, body = QueueStatus)))]
-async fn get_queue(app: State) -> Reply<QueueStatus> {
-    Ok(Json(app.engine.queue.status().await?))
-}
-
-#[utoipa::path(patch, path = "/api/queue", request_body = QueueChange, responses((status = OK, body = QueueStatus)))]
-async fn change_queue(app: State, caller: Caller, Body(change): Body<QueueChange>) -> Reply<QueueStatus> {
-    caller.require(Scope::Admin)?;
-    Ok(Json(app.engine.queue.change(change).await?))
 }
 
 #[derive(Deserialize, IntoParams)]

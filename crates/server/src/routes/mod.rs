@@ -1,5 +1,6 @@
 //! The API's routes, one file per subject. The OpenAPI schema is made from the same declarations.
 
+mod accounts;
 mod activity;
 mod agents;
 mod approvals;
@@ -11,6 +12,7 @@ mod live;
 mod notes;
 mod peers;
 mod projects;
+mod queue;
 mod review;
 mod rules;
 mod runs;
@@ -21,6 +23,7 @@ mod tasks;
 mod templates;
 mod terminal;
 mod tokens;
+mod usage;
 
 use std::sync::Arc;
 
@@ -80,6 +83,9 @@ fn guarded() -> Routes {
         daemon::routes,
         live::routes,
         agents::routes,
+        accounts::routes,
+        queue::routes,
+        usage::routes,
         folders::routes,
         projects::routes,
         tasks::routes,

@@ -46,14 +46,14 @@ async fn start_task(app: State, caller: Caller, Path(task): Path<Which>) -> Repl
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/queue", params(Which), responses((status = OK, body = Task)))]
 async fn queue_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.queue(&caller, &task.address(), false).await).await
+    task.after(&app, app.engine.tasks.queue(&caller, &task.address()).await).await
 }
 
 /// Answers once its agent and all that it started are gone.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/stop", params(Which), responses((status = OK, body = Task)))]
 async fn stop_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.stop(&task.address()).await).await
+    task.after(&app, app.engine.tasks.stop(&task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/retry", params(Which), request_body = Retry,
@@ -65,7 +65,7 @@ async fn retry_task(
     Body(retry): Body<Retry>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.retry(&caller, &task.address(), retry).await).await
+    task.after(&app, app.engine.tasks.retry(&caller, &task.address(), retry).await).await
 }
 
 /// Approves its agent's plan, and queues the work.

@@ -1,7 +1,7 @@
 use agentboard_engine::Sessions;
 use agentboard_model::{
-    Message, MessageId, NewMessage, NewSession, Replies, Restart, Scope, Session, SessionChange, SessionId,
-    SessionMove, TimelineEntry, status::Explanation,
+    AccountSwitch, Message, MessageId, NewMessage, NewSession, Replies, Restart, Scope, Session,
+    SessionChange, SessionId, SessionMove, TimelineEntry, status::Explanation,
 };
 use axum::{Json, extract::rejection::JsonRejection};
 use serde::Deserialize;
@@ -20,6 +20,7 @@ pub fn routes() -> Routes {
         .routes(routes!(answer_questions))
         .routes(routes!(stop_session))
         .routes(routes!(restart_session))
+        .routes(routes!(switch_account))
         .routes(routes!(get_timeline))
         .routes(routes!(move_session))
         .routes(routes!(clear_sessions))
@@ -113,6 +114,19 @@ async fn restart_session(
 ) -> Reply<Session> {
     caller.require(Scope::SessionsControl)?;
     Ok(Json(app.engine.runs.restart_session(&id, body?.unwrap_or_default().0).await?))
+}
+
+/// Moves it to another account of its agent, with its conversation. A run's may also go to another agent.
+#[utoipa::path(post, path = "/api/sessions/{id}/switch-account", params(Which), request_body = AccountSwitch,
+    responses((status = OK, body = Session)))]
+async fn switch_account(
+    app: State,
+    caller: Caller,
+    Path(Which { id }): Path<Which>,
+    Body(switch): Body<AccountSwitch>,
+) -> Reply<Session> {
+    caller.require(Scope::SessionsControl)?;
+    Ok(Json(app.engine.runs.switch_account(&id, switch).await?))
 }
 
 /// Puts a message in its outbox. Follow the message to learn whether it was delivered.

@@ -2,8 +2,11 @@ use std::path::PathBuf;
 
 use agentboard_engine::TaskAddress;
 use agentboard_model::{
-    ANY_PROJECT, FollowUp, NewComment, NewDescription, NewTask, NewTodos, Result, Scope, Start, Task,
-    TaskChange, TaskFilter, Time, TodosPreview, board::Move, summary::Summary,
+    ANY_PROJECT, FollowUp, NewBatch, NewComment, NewDescription, NewTask, NewTodos, Result, Scope, Start,
+    Task, TaskChange, TaskFilter, Time, TodosPreview,
+    board::Move,
+    routing::{NewSplit, Split},
+    summary::Summary,
 };
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
@@ -17,6 +20,8 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(add_todos))
         .routes(routes!(preview_todos))
+        .routes(routes!(split_text))
+        .routes(routes!(create_batch))
         .routes(routes!(list_tasks, create_task))
         .routes(routes!(get_task, change_task))
         .routes(routes!(get_summary))
@@ -56,6 +61,26 @@ pub fn named(project: &str) -> Option<String> {
 async fn add_todos(app: State, caller: Caller, Body(new): Body<NewTodos>) -> Reply<Vec<Task>> {
     caller.require(Scope::TasksCreate)?;
     Ok(Json(app.engine.todos.add(&caller, new).await?))
+}
+
+/// Has a light model propose tasks for a text. Nothing is written.
+#[utoipa::path(post, path = "/api/todos/split", request_body = NewSplit, responses((status = OK, body = Split)))]
+async fn split_text(app: State, caller: Caller, Body(new): Body<NewSplit>) -> Reply<Split> {
+    caller.require(Scope::TasksControl)?;
+    Ok(Json(app.engine.todos.split(new).await?))
+}
+
+/// Answers with the batch, and then its tasks.
+#[utoipa::path(post, path = "/api/projects/{project}/batches", params(("project" = String, Path)), request_body = NewBatch,
+    responses((status = OK, body = Vec<Task>)))]
+async fn create_batch(
+    app: State,
+    caller: Caller,
+    Path(project): Path<String>,
+    Body(new): Body<NewBatch>,
+) -> Reply<Vec<Task>> {
+    caller.require(Scope::TasksCreate)?;
+    Ok(Json(app.engine.todos.create_batch(&caller, named(&project).as_deref(), new).await?))
 }
 
 /// What those lines would become. Nothing is written.

@@ -30,6 +30,7 @@ enum WishedStep {
     Ask(String),
     Call(String, Value),
     Error(u16),
+    Limit(u64),
     Hang,
 }
 
@@ -59,6 +60,7 @@ fn step(wished: WishedStep) -> Step {
         WishedStep::Ask(command) => Step::Ask(command.leak()),
         WishedStep::Call(tool, input) => Step::Call(tool.leak(), input),
         WishedStep::Error(status) => Step::Error(status),
+        WishedStep::Limit(seconds) => Step::Limit(seconds),
         WishedStep::Hang => Step::Hang,
     }
 }

@@ -6,7 +6,7 @@ use axum::{
 };
 use serde_json::{Value, json};
 
-use super::{Scripted, Step, Turn, event_stream, items, new_id, refusal};
+use super::{Scripted, Step, TOKENS, Turn, event_stream, in_seconds, items, new_id, refusal};
 
 pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
     let step = script.next(&request, turn(&request), items(&request["tools"]).next().is_some());
@@ -16,7 +16,9 @@ pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
         Step::Run(command) | Step::Ask(command) => tool("Bash", json!({"command": command})),
         Step::Call(name, input) => tool(name, input),
         Step::Error(status) => return refusal(status, "api_error"),
-        Step::Limit => return refusal(429, "rate_limit_error"),
+        Step::Limit(seconds) => {
+            return (plan(1.0, seconds), refusal(429, "rate_limit_error")).into_response();
+        }
         Step::Hang => std::future::pending().await,
     };
     let (stop_reason, delta, empty) = match block["text"].as_str() {
@@ -27,7 +29,8 @@ pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
             ("input", json!({})),
         ),
     };
-    let usage = json!({"input_tokens": 100, "output_tokens": 20});
+    let usage =
+        json!({"input_tokens": TOKENS[0], "cache_read_input_tokens": TOKENS[1], "output_tokens": TOKENS[2]});
     let mut message = json!({
         "id": new_id("msg"), "type": "message", "role": "assistant", "model": request["model"], "content": [], "usage": usage,
     });
@@ -37,14 +40,27 @@ pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
     }
     let mut opening = block;
     opening[empty.0] = empty.1;
-    event_stream(&[
+    let stream = event_stream(&[
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": opening}),
         json!({"type": "content_block_delta", "index": 0, "delta": delta}),
         json!({"type": "content_block_stop", "index": 0}),
         json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage}),
         json!({"type": "message_stop"}),
-    ])
+    ]);
+    (plan(0.25, 3600), stream).into_response()
+}
+
+/// The CLI heeds these only when it is signed in with a plan.
+fn plan(used: f64, seconds: u64) -> [(&'static str, String); 5] {
+    let reset = in_seconds(seconds).to_string();
+    [
+        ("anthropic-ratelimit-unified-status", if used < 1.0 { "allowed" } else { "rejected" }.into()),
+        ("anthropic-ratelimit-unified-representative-claim", "five_hour".into()),
+        ("anthropic-ratelimit-unified-5h-utilization", used.to_string()),
+        ("anthropic-ratelimit-unified-5h-reset", reset.clone()),
+        ("anthropic-ratelimit-unified-reset", reset),
+    ]
 }
 
 fn turn(request: &Value) -> Turn {

@@ -26,7 +26,7 @@ pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
         }
         Step::Call(name, arguments) => call(name, arguments),
         Step::Error(status) => return refusal(status, "api_error"),
-        Step::Limit => {
+        Step::Limit(_) => {
             return ([("retry-after", "3600")], refusal(429, "insufficient_quota")).into_response();
         }
         Step::Hang => std::future::pending().await,

@@ -8,7 +8,7 @@ use axum::{
 };
 use serde_json::{Map, Value, json};
 
-use super::{Scripted, Step, Turn, data_stream, items};
+use super::{Scripted, Step, TOKENS, Turn, data_stream, items};
 
 pub async fn serve(script: Scripted, Path(call): Path<String>, Json(mut request): Json<Value>) -> Response {
     let (model, action) = call.split_once(':').unwrap();
@@ -25,7 +25,7 @@ pub async fn serve(script: Scripted, Path(call): Path<String>, Json(mut request)
             }
             Step::Call(name, args) => function(name, args),
             Step::Error(status) => return refusal(status, &json!([])),
-            Step::Limit => {
+            Step::Limit(_) => {
                 let spent = json!({"quotaId": "GenerateRequestsPerDayPerProjectPerModel"});
                 return refusal(
                     429,
@@ -35,9 +35,13 @@ pub async fn serve(script: Scripted, Path(call): Path<String>, Json(mut request)
             Step::Hang => std::future::pending().await,
         },
     };
+    let [input, cached, output] = TOKENS;
     let reply = json!({
         "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
-        "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 20, "totalTokenCount": 120},
+        "usageMetadata": {
+            "promptTokenCount": input + cached, "cachedContentTokenCount": cached,
+            "candidatesTokenCount": output, "totalTokenCount": input + cached + output,
+        },
     });
     if action == "generateContent" { Json(reply).into_response() } else { data_stream(&[reply.to_string()]) }
 }

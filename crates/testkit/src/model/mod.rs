@@ -22,6 +22,14 @@ use serde_json::{Value, json};
 
 use crate::PATIENCE;
 
+/// How agentboard's own questions open. A rule with just this text answers one.
+pub const ROUTE: &str = "Route these to-dos";
+pub const SPLIT: &str = "Split this text";
+const QUESTIONS: [&str; 2] = [ROUTE, SPLIT];
+
+/// What each reply costs: tokens in, more from the cache, and out.
+pub const TOKENS: [u64; 3] = [100, 40, 20];
+
 #[derive(Debug, Clone)]
 pub enum Step {
     /// Answer, and end the turn.
@@ -34,8 +42,8 @@ pub enum Step {
     Call(&'static str, Value),
     /// Fail with this HTTP status.
     Error(u16),
-    /// Refuse, because the plan's usage limit is reached.
-    Limit,
+    /// Refuse, because the plan's usage limit is reached for so many seconds.
+    Limit(u64),
     /// Never answer.
     Hang,
 }
@@ -59,6 +67,7 @@ struct Script {
     rules: Vec<(&'static str, Vec<Step>)>,
     folder: Mutex<String>,
     prompts: Mutex<Vec<Prompt>>,
+    questions: Mutex<Vec<Prompt>>,
     results: Mutex<Vec<String>>,
     prompted: Condvar,
 }
@@ -77,6 +86,7 @@ impl ScriptedModel {
             rules,
             folder: Mutex::default(),
             prompts: Mutex::default(),
+            questions: Mutex::default(),
             results: Mutex::default(),
             prompted: Condvar::new(),
         });
@@ -116,6 +126,11 @@ impl ScriptedModel {
         self.prompts(text).pop().unwrap_or_else(|| panic!("the model never got `{text}`"))
     }
 
+    /// What agentboard has asked it by itself, to route or to split.
+    pub fn questions(&self) -> Vec<Prompt> {
+        self.script.questions.lock().clone()
+    }
+
     /// Everything that tools have returned to the model.
     pub fn tool_results(&self) -> String {
         self.script.results.lock().join("\n")
@@ -127,6 +142,13 @@ impl Script {
     fn next(&self, request: &Value, turn: Turn, has_tools: bool) -> Step {
         if turn.text.contains("Reply with a title") {
             return Step::Say("A model's title");
+        } else if let Some(opening) = QUESTIONS.into_iter().find(|opening| turn.text.contains(opening)) {
+            // They quote a to-do, whose own rule is not for them.
+            let model = request["model"].as_str().unwrap_or_default().to_owned();
+            self.questions.lock().push(Prompt { model, text: turn.text, body: request.to_string() });
+            let steps = self.rules.iter().find(|(text, _)| *text == opening).map(|(_, steps)| steps);
+            self.results.lock().extend(turn.results.last().cloned());
+            return steps.and_then(|steps| steps.get(turn.results.len())).cloned().unwrap_or(Step::Say("OK"));
         } else if !has_tools {
             return Step::Say("Its own title");
         }
@@ -153,6 +175,11 @@ type Scripted = State<Arc<Script>>;
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
+}
+
+/// In seconds since 1970.
+fn in_seconds(seconds: u64) -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() + seconds
 }
 
 fn new_id(prefix: &str) -> String {

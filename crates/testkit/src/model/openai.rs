@@ -1,9 +1,12 @@
 //! As much of the Responses API as Codex needs.
 
-use axum::{Json, response::Response};
+use axum::{
+    Json,
+    response::{IntoResponse, Response},
+};
 use serde_json::{Value, json};
 
-use super::{Scripted, Step, Turn, event_stream, items, new_id, refusal};
+use super::{Scripted, Step, TOKENS, Turn, event_stream, in_seconds, items, new_id, refusal};
 
 pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
     let wants_title = request["client_metadata"]["x-codex-turn-metadata"]
@@ -25,16 +28,30 @@ pub async fn serve(script: Scripted, Json(request): Json<Value>) -> Response {
         }
         Step::Call(name, arguments) => call(&request, name, &arguments),
         Step::Error(status) => return refusal(status, "server_error"),
-        Step::Limit => return refusal(429, "usage_limit_reached"),
+        Step::Limit(seconds) => {
+            return (plan(100, seconds), refusal(429, "usage_limit_reached")).into_response();
+        }
         Step::Hang => std::future::pending().await,
     };
-    let (id, usage) =
-        (new_id("resp"), json!({"input_tokens": 100, "output_tokens": 20, "total_tokens": 120}));
-    event_stream(&[
+    let (id, [input, cached, output]) = (new_id("resp"), TOKENS);
+    let usage = json!({
+        "input_tokens": input + cached, "input_tokens_details": {"cached_tokens": cached},
+        "output_tokens": output, "output_tokens_details": {"reasoning_tokens": 5}, "total_tokens": input + cached + output,
+    });
+    let stream = event_stream(&[
         json!({"type": "response.created", "response": {"id": id}}),
         json!({"type": "response.output_item.done", "output_index": 0, "item": item}),
         json!({"type": "response.completed", "response": {"id": id, "usage": usage}}),
-    ])
+    ]);
+    (plan(25, 3600), stream).into_response()
+}
+
+fn plan(percent: u32, seconds: u64) -> [(&'static str, String); 3] {
+    [
+        ("x-codex-primary-used-percent", percent.to_string()),
+        ("x-codex-primary-window-minutes", "300".into()),
+        ("x-codex-primary-reset-at", in_seconds(seconds).to_string()),
+    ]
 }
 
 fn turn(request: &Value) -> Turn {

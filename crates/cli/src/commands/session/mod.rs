@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use agentboard_client::Client;
 use agentboard_model::{
-    Error, LocalModel, Model, NewSession, Restart, Result, SessionChange, SessionId, State, text::counted,
+    AccountSwitch, Error, LocalModel, Model, NewSession, Restart, Result, SessionChange, SessionId, State,
+    text::counted,
 };
 use clap::Subcommand;
 pub use print::started;
@@ -20,7 +21,7 @@ use crate::{
 pub enum Command {
     /// Start an agent or a shell, without a task or a worktree
     Start {
-        /// An agent's name, or `shell` [default: the project's, or the first one installed]
+        /// An agent's or an account's name, or `shell` [default: the project's, or the first one installed]
         #[arg(long)]
         agent: Option<String>,
         /// Where it runs
@@ -117,6 +118,12 @@ pub enum Command {
         #[arg(allow_hyphen_values = true)]
         prompt: Option<String>,
     },
+    /// Move it to another account, with its conversation; a task's may also go to another agent
+    SwitchAccount {
+        id: SessionId,
+        /// An account's name, or `default` for its agent's own
+        account: String,
+    },
     /// Print what its agent did and was told
     Timeline { id: SessionId },
     /// Remove those that have ended; a task's stays readable on the task
@@ -149,6 +156,10 @@ impl Command {
                 let prompt = prompt.map(text_or_stdin).transpose()?;
                 started(context, &client.restart_session(&id, &Restart { prompt })?);
             }
+            Self::SwitchAccount { id, account } => context
+                .show(&client.switch_account(&id, &AccountSwitch { account: account.clone() })?, |_| {
+                    output::say(format!("Moved to {account}."))
+                }),
             Self::Timeline { id } => context.show(&client.timeline(&id)?, |entries| print::timeline(entries)),
             Self::Explain { id } => context.show(&client.explain_session(&id)?, print::explanation),
             Self::Answer { id, answers } => send::answer(&client, context, &id, answers)?,

@@ -35,7 +35,7 @@ pub fn table(sessions: &[Session]) {
         [
             (BOLD, format!("{}{}", "↳ ".repeat(depth), it.id)),
             state(it),
-            (PLAIN, it.agent.clone()),
+            (PLAIN, output::on_account(&it.agent, &it.account)),
             (PLAIN, it.title.clone()),
             (DIM, it.reason.clone()),
         ]
@@ -69,7 +69,7 @@ pub fn details(session: &Session) {
         ("State", Some(format!("{}, since {}", state(session).1, session.since))),
         ("Reason", Some(session.reason.clone())),
         ("Asks", (!session.questions.is_empty()).then(|| questions(&session.questions))),
-        ("Agent", Some(session.agent.clone())),
+        ("Agent", Some(output::on_account(&session.agent, &session.account))),
         ("Usage", session.usage.as_ref().map(ToString::to_string)),
         ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
         ("Folder", Some(session.dir.display().to_string())),

@@ -98,6 +98,9 @@ pub struct Edit {
     /// Lower comes first
     #[arg(long, allow_negative_numbers = true)]
     order: Option<f64>,
+    /// For a batch: how many of its tasks run at once
+    #[arg(long, value_name = "N")]
+    parallel: Option<u32>,
 }
 
 impl Command {
@@ -134,7 +137,7 @@ impl Command {
                 });
             }
             Self::Release { id } => context.show(&client.act(project, &id, &TaskAction::Release)?, brief),
-            Self::Edit(Edit { id, title, priority, labels, assignee, parent, after, order }) => {
+            Self::Edit(Edit { id, title, priority, labels, assignee, parent, after, order, parallel }) => {
                 let is_given = |id: &TaskId| !id.as_str().is_empty();
                 let parent = parent.map(|parent| Some(parent).filter(is_given));
                 let blocked_by = after.map(|ids| ids.into_iter().filter(is_given).collect());
@@ -146,6 +149,7 @@ impl Command {
                     parent,
                     blocked_by,
                     order,
+                    parallel,
                     ..TaskChange::default()
                 };
                 context.show(&client.act(project, &id, &TaskAction::Change(change))?, |_| {

@@ -214,9 +214,13 @@ fn wait(client: &mut Client, context: &Context, id: &TaskId, timeout: Option<f64
 /// None while there is something to wait for.
 fn is_ready(task: &Task) -> Option<bool> {
     match &task.run {
-        Some(run) if run.phase.is_underway() => None,
+        Some(run) if run.phase.is_underway() && !run.awaits_sign_in => None,
         Some(run) => Some(matches!(run.phase, Phase::Ready | Phase::Landed)),
         None if task.fields.blocked => Some(false),
+        None if let Some(batch) = task.batch.as_ref().filter(|_| !task.finished) => {
+            (batch.queued + batch.working == 0 || batch.needs_you + batch.failed > 0)
+                .then_some(batch.ready + batch.done == batch.total)
+        }
         None => (task.finished
             || task.fields.handed_in.is_some()
             || task.fields.status == Stage::InReview.to_string())

@@ -32,8 +32,12 @@ pub fn table(tasks: &[Task]) {
         return output::hint("No tasks here. Add one: `agentboard add \"what to do\"`.");
     }
     let row = |task: &Task| {
-        let agent = task.run.as_ref().map(|run| &run.agent).or(task.fields.options.agent.as_ref());
-        let (id, agent) = (task.fields.id.to_string(), agent.cloned().unwrap_or_default());
+        let agent = task.run.as_ref().map(|run| output::on_account(&run.agent, &run.account)).or(task
+            .fields
+            .options
+            .agent
+            .clone());
+        let (id, agent) = (task.fields.id.to_string(), agent.unwrap_or_default());
         [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, title(task)), (DIM, explained(task))]
     };
     output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], tasks.iter().map(row));
@@ -64,7 +68,14 @@ pub fn details(task: &Task) {
         ("Follows", fields.follows.as_ref().map(ToString::to_string)),
         ("Group", fields.options.group.clone()),
         ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
-        ("Agent", of_run(|run| Some(format!("{}, {} model", run.agent, run.model)))),
+        (
+            "Agent",
+            of_run(|run| {
+                Some(format!("{}, {} model", output::on_account(&run.agent, &run.account), run.model))
+            }),
+        ),
+        ("Batch", fields.parallel.map(|count| format!("{count} at a time"))),
+        ("Usage", task.usage.as_ref().map(ToString::to_string)),
         ("Session", of_run(|run| run.session.as_ref().map(ToString::to_string))),
         (
             "Time",

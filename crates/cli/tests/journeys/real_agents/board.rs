@@ -10,7 +10,7 @@ with_clis! {
 }
 
 /// A call of one of our tools, by this CLI's name for it.
-fn tool(agent: RealAgent, name: &str, arguments: Value) -> Step {
+pub fn tool(agent: RealAgent, name: &str, arguments: Value) -> Step {
     let prefix = match agent {
         Claude | Codex | Qwen => "mcp__agentboard__",
         Gemini => "mcp_agentboard_",

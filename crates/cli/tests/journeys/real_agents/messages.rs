@@ -54,7 +54,11 @@ fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     let session = world.start(agent.name(), &[]);
     world.await_state(&session, "idle");
     let mut terminal = world.attach(&session);
-    terminal.await_text(if agent.speaks_acp() { "Enter sends" } else { "? for shortcuts" });
+    terminal.await_text(match agent {
+        Claude => "manual mode on",
+        Codex | Gemini => "? for shortcuts",
+        _ => "Enter sends",
+    });
     world.record(&session, "ready");
     terminal.press("\x1b[200~my own draft\x1b[201~");
     terminal.await_text("my own draft");

@@ -3,7 +3,7 @@
 use agentboard_testkit::{
     RealAgent::{self, *},
     World,
-    model::{ScriptedModel, Step, Step::*},
+    model::{ROUTE, ScriptedModel, Step, Step::*, TOKENS},
 };
 use serde_json::json;
 
@@ -16,10 +16,12 @@ macro_rules! with_clis {
     };
 }
 
+mod accounts;
 mod board;
 mod messages;
 mod requests;
 mod runs;
+mod spending;
 mod states;
 
 fn named(name: &str) -> RealAgent {
@@ -33,7 +35,7 @@ fn setup_with_trust(
 ) -> (World, ScriptedModel) {
     let (mut world, model) = (world(), ScriptedModel::start(rules));
     world.install_agent(agent, &model, trusted);
-    world.ok(&["project", "add", ".", "--agent", agent.name()]);
+    world.ok(&["project", "add", ".", "--agent", agent.name(), "--route", "false"]);
     // It comes last, so that a test can add to it.
     world.configure(&format!("[agents.{}]\npermissions = 'ask'", agent.name()));
     model.works_in(&world.path(".agentboard/worktrees/shop/SHOP-1"));

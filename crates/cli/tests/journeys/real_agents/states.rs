@@ -16,12 +16,14 @@ with_clis! {
 fn a_turn_cut_short_by_an_error_a_limit_or_escape_is_noticed_and_explained(agent: RealAgent) {
     // The others try a 500 again for minutes.
     let status = if matches!(agent, Claude | Codex) { 500 } else { 400 };
-    let rules = vec![("break", vec![Error(status)]), ("exhaust", vec![Limit]), ("ponder", vec![Hang])];
+    let rules = vec![("break", vec![Error(status)]), ("exhaust", vec![Limit(3600)]), ("ponder", vec![Hang])];
     let (world, model) = setup(agent, rules);
+    world.ok(&["queue", "--wait-for-accounts", "off"]);
     let id = world.add("break");
     assert_has(world.fails(1, &["task", "wait", &id]), &["Its turn failed"]);
     let session = world.session_of(&id);
     world.record(&session, "failed");
+    world.ok(&["account", "resume", agent.name()]);
 
     // At a limit these two wait in silence, which is for the watchdog.
     if !matches!(agent, OpenCode | Qwen) {
@@ -29,6 +31,7 @@ fn a_turn_cut_short_by_an_error_a_limit_or_escape_is_noticed_and_explained(agent
         assert_has(world.fails(1, &["task", "wait", &id]), &["Usage limit"]);
         assert_eq!(world.json(&["session", "show", &session])["state"], "limited");
         world.record(&session, "limited");
+        world.ok(&["account", "resume", agent.name()]);
     }
 
     world.ok(&["task", "comment", &id, "ponder", "--send"]);
@@ -188,7 +191,7 @@ fn a_cleared_conversation_is_followed_and_one_that_is_gone_is_not_passed_off_as_
         )
     });
     let mut terminal = world.attach(&cleared.0);
-    terminal.await_text("? for shortcuts");
+    terminal.await_text("manual mode on");
     terminal.press("/clear");
     terminal.await_text("/clear");
     terminal.press("\r");

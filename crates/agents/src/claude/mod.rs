@@ -1,9 +1,14 @@
 //! Claude Code.
 
-use std::{fs, path::PathBuf};
+mod status_line;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use agentboard_model::{
-    Choice, Question, Reply, Result, Time, ToolKind,
+    Choice, Question, Reply, Result, Time, ToolKind, Window,
     status::{Activity, AgentEvent, Decision, Ending, Heard, Published, Request},
 };
 use agentboard_os::environment::Environment;
@@ -14,6 +19,7 @@ use crate::{
     Agent, Cli, Launch, Program,
     cli::Pending,
     hooks::{self, PERMISSION_REQUEST, Payload},
+    provider,
     setup::NAME,
     typing::squeezed,
 };
@@ -44,7 +50,7 @@ impl Cli for Claude {
 
     fn equip<'a>(
         &self,
-        _: &'a Agent,
+        agent: &'a Agent,
         launch: &'a Launch,
         program: &'a mut Program,
     ) -> Pending<'a, Result<()>> {
@@ -60,7 +66,8 @@ impl Cli for Claude {
         let hooks: Map<_, _> = EVENTS.into_iter().map(hook).collect();
         // A second slash makes the path absolute. `--add-dir` would ask to trust the folder.
         let may_read = format!("Read(/{}/**)", launch.files.display());
-        let settings = json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read, format!("mcp__{NAME}")]}});
+        let mut settings = json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read, format!("mcp__{NAME}")]}});
+        settings["statusLine"] = status_line::setting(agent, launch);
         program.command.extend(["--settings".into(), settings.to_string()]);
         Box::pin(async { Ok(()) })
     }
@@ -77,7 +84,13 @@ impl Cli for Claude {
                 AgentEvent::Paused
             }
             "StopFailure" => {
-                let ending = if payload.error == "rate_limit" { Ending::Limited } else { Ending::Failed };
+                let ending = match payload.error.as_str().unwrap_or_default() {
+                    "rate_limit" | "billing_error" => Ending::Limited,
+                    "server_error" | "overloaded" => Ending::Unavailable,
+                    "authentication_failed" => Ending::SignedOut,
+                    "unknown" => provider::ending,
+                    _ => Ending::Failed,
+                };
                 AgentEvent::ended(ending(payload.last_words()))
             }
             _ => payload.common_event()?,
@@ -103,6 +116,10 @@ impl Cli for Claude {
         };
         let shown = dialog.contains("Doyouwantto") && dialog.contains(&squeezed(&subject));
         shown.then_some(if allow { "1" } else { "\x1b" })
+    }
+
+    fn windows(&self, folder: &Path) -> Option<Vec<Window>> {
+        status_line::windows(folder)
     }
 
     fn published(&self, heard: &Heard, _: &Screen, environment: &Environment) -> Option<Published> {

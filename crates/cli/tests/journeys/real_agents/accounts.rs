@@ -1,0 +1,98 @@
+//! Limits and other trouble, and the move to another account or agent.
+
+use super::*;
+
+with_clis! {
+    at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_skills_and_tools: claude codex gemini;
+}
+
+fn at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_skills_and_tools(
+    agent: RealAgent,
+) {
+    let (world, _first) =
+        setup(agent, vec![("the job", vec![Ask("echo marmalade | tr m M > begun; cat begun"), Limit(3600)])]);
+    world.call("PUT", "/ground-rules", json!({"text": "Never eat quinces."}));
+    world.ok(&["agent", "skills", agent.name()]);
+    let second = ScriptedModel::start([(
+        "Carry on",
+        vec![
+            board::tool(agent, "complete_task", json!({"summary": "on the second"})),
+            Say("A test says: 429, usage limit reached."),
+        ],
+    )]);
+    world.add_account("work", agent, &second);
+
+    let id = world.add(&format!("the job @{}", agent.name()));
+    world.allow("echo marmalade");
+    let run = world.json(&["task", "wait", &id])["run"].take();
+    assert_eq!((&run["summary"], &run["account"]), (&json!("on the second"), &json!("work")));
+    assert_has(
+        second.await_prompt("Carry on").body,
+        &["the job", "MarMalade", "quinces", "agentboard-hand-off"],
+    );
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["begun"]));
+    assert_eq!(world.account(agent.name())["parked"]["trouble"], "limit");
+    assert_eq!(world.account("work")["parked"], json!(null));
+
+    // The copy of its conversation is not counted again.
+    let accounts = world.json(&["usage"])["accounts"].take();
+    let outputs: Vec<_> = accounts.as_array().unwrap().iter().map(|it| it["outputTokens"].clone()).collect();
+    assert_eq!(outputs, [2 * TOKENS[2], TOKENS[2]]);
+}
+
+#[test]
+fn at_a_limit_of_codex_claude_code_takes_over_its_workspace_with_a_hand_off() {
+    let (mut world, [codex, claude]) = (
+        world(),
+        [vec![Run("touch begun"), Limit(3600)], vec![Say("DONE: taken over")]]
+            .map(|steps| ScriptedModel::start([("the job", steps)])),
+    );
+    world.install_agent(Codex, &codex, true);
+    world.install_agent(Claude, &claude, true);
+    world.ok(&["project", "add", ".", "--agent", "codex", "--route", "false"]);
+    let id = world.add("the job");
+    let run = world.json(&["task", "wait", &id])["run"].take();
+    assert_eq!((&run["summary"], &run["agent"]), (&json!("taken over"), &json!("claude")));
+    assert_has(claude.await_prompt("the job").text, &["Codex began this task", "touch begun"]);
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["begun"]));
+    let codex = world.account("codex");
+    assert_has(&codex["parked"]["reason"], &["It returns at"]);
+    assert_eq!(codex["windows"][0]["used"], 1.0);
+}
+
+#[test]
+fn claude_code_tells_how_full_its_plan_is_and_a_task_carries_on_at_the_reset() {
+    let rules = [
+        ("Carry on", vec![Say("DONE: after the reset")]),
+        ("the job", vec![Limit(6)]),
+        ("first", vec![Say("DONE: it")]),
+    ];
+    let (mut world, model) = (world(), ScriptedModel::start(rules));
+    world.install_agent(Claude, &model, true);
+    world.use_claude_plan();
+    world.write(
+        ".claude/settings.json",
+        r#"{"statusLine": {"type": "command", "command": "echo my own line"}}"#,
+    );
+    world.ok(&["project", "add", ".", "--agent", "claude", "--route", "false"]);
+    let first = world.ready("first");
+    world.until(&["account", "list"], |accounts| accounts[0]["windows"][0]["used"] == 0.25);
+    world.attach(&world.session_of(&first)).await_text("my own line");
+
+    let id = world.add("the job");
+    world.await_reason(&id, "Claude Code has reached its usage limit. It returns at");
+    assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "after the reset");
+}
+
+#[test]
+fn an_outage_and_a_refused_key_each_park_the_account() {
+    for (agent, status, trouble) in [(Claude, 500, "outage"), (Codex, 401, "signed_out")] {
+        let (world, _model) =
+            setup(agent, vec![("Carry on", vec![Say("DONE: it")]), ("the job", vec![Error(status)])]);
+        let id = world.add("the job");
+        world.until(&["account", "list"], |accounts| accounts[0]["parked"]["trouble"] == trouble);
+        world.await_phase(&id, "queued");
+        world.ok(&["account", "resume", agent.name()]);
+        world.await_phase(&id, "ready");
+    }
+}

@@ -1,0 +1,128 @@
+//! The queue as a person sees and sets it, with its accounts and budgets.
+
+use agentboard_config::Value;
+use agentboard_journal::{RunRecord, SessionRecord};
+use agentboard_model::{
+    Account, Error, QueueChange, QueueStatus, Result, Time,
+    budget::BudgetStatus,
+    fields,
+    queue::{self, ALL_IS_PAUSED},
+    text::slug,
+};
+
+use super::Queue;
+
+impl Queue {
+    pub async fn status(&self) -> Result<QueueStatus> {
+        let (runs, all) = (self.runs.unsettled().await?, self.machine.settings());
+        let (settings, groups) = (&all.queue, all.groups.iter());
+        Ok(QueueStatus {
+            enabled: settings.enabled,
+            paused: settings.paused,
+            parallel: settings.parallel.get(),
+            per_account: settings.per_account.map(usize::from),
+            groups: groups.filter_map(|(name, it)| Some((name.clone(), it.parallel?.get()))).collect(),
+            max_reviews: settings.max_reviews,
+            route: settings.route,
+            resume: settings.resume,
+            switch_agents: settings.switch_agents,
+            keep_awake: settings.keep_awake,
+            running: runs.iter().filter(|run| run.holds_slot()).count(),
+            queued: runs.iter().filter(|run| run.is_waiting()).count(),
+            reason: if settings.paused {
+                Some(ALL_IS_PAUSED.into())
+            } else {
+                self.all_parked(&runs).await.or(self.backed_up(&runs))
+            },
+        })
+    }
+
+    /// Pausing returns once every run's agent has ended.
+    pub async fn change(&self, change: QueueChange) -> Result<QueueStatus> {
+        if change.parallel == Some(0) {
+            return Err(
+                Error::usage("The queue cannot run 0 at a time.").hint("`agentboard queue off` pauses it.")
+            );
+        }
+        let group = |(name, count): (&String, &u32)| {
+            let known =
+                self.machine.settings().groups.keys().find(|known| slug(known) == slug(name)).cloned();
+            let name = known.or(fields::group(Some(name.trim_start_matches('#').into()))?);
+            Ok((name.ok_or(Error::usage("A group needs a name.").hint("Give one such as billing."))?, *count))
+        };
+        for (name, count) in change.groups.iter().map(group).collect::<Result<Vec<_>>>()? {
+            let parallel = (count > 0).then(|| i64::from(count).into());
+            self.machine.config.set(&["groups", &name], [("parallel", parallel)])?;
+        }
+        let switches = [
+            ("enabled", change.enabled),
+            ("paused", change.paused),
+            ("route", change.route),
+            ("resume", change.resume),
+            ("switch_agents", change.switch_agents),
+            ("keep_awake", change.keep_awake),
+        ];
+        let counts = [
+            ("parallel", change.parallel),
+            ("per_account", change.per_account.filter(|count| *count > 0)),
+            ("max_reviews", change.max_reviews),
+        ];
+        let values = (switches.map(|(key, on)| (key, on.map(Value::from))).into_iter())
+            .chain(counts.map(|(key, count)| (key, count.map(|count| i64::from(count).into()))));
+        self.machine.config.set(&["queue"], values.filter(|(_, value)| value.is_some()))?;
+        if change.per_account == Some(0) {
+            self.machine.config.set(&["queue"], [("per_account", None)])?;
+        }
+        self.pass().await?;
+        self.status().await
+    }
+
+    pub async fn accounts(&self) -> Result<Vec<Account>> {
+        Ok(self.slots(&self.runs.unsettled().await?).await.accounts)
+    }
+
+    /// Has it take runs again now.
+    pub async fn resume_account(&self, name: &str) -> Result<Account> {
+        let account = self.accounts.resume(name).await?;
+        self.pass().await.map(|()| account)
+    }
+
+    /// After reading what the logs have gained.
+    pub async fn fresh_budgets(&self) -> Result<Vec<BudgetStatus>> {
+        let _ = self.ledger.catch_up().await;
+        self.budgets().await
+    }
+
+    pub(crate) async fn budgets(&self) -> Result<Vec<BudgetStatus>> {
+        if self.machine.settings().budgets.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (runs, sessions) = (self.runs.unsettled().await?, self.events.journal.live_sessions().await?);
+        let own = sessions.iter().filter(|session| session.task.is_none()).map(SessionRecord::spender);
+        Ok(self.budgets.statuses(&Vec::from_iter(runs.iter().map(RunRecord::spender).chain(own))))
+    }
+
+    pub fn budget_warnings(&self) -> Vec<Error> {
+        self.budgets.warnings()
+    }
+
+    /// Says so if every account that a waiting run could use is parked.
+    async fn all_parked(&self, runs: &[RunRecord]) -> Option<String> {
+        if !self.accounts.has_trouble() {
+            return None;
+        }
+        let slots = self.slots(runs).await;
+        let usable: Vec<String> = self
+            .waiting(runs, &slots, &[])
+            .await
+            .ok()?
+            .1
+            .into_iter()
+            .flat_map(|it| it.accounts.concat())
+            .collect();
+        let is_usable = |account: &&Account| {
+            account.parallel != Some(0) && (usable.is_empty() || usable.contains(&account.id))
+        };
+        queue::all_parked(&slots.accounts.iter().filter(is_usable).collect::<Vec<_>>(), Time::now())
+    }
+}

@@ -1,0 +1,49 @@
+//! Keeping the sessions that are no run's to their budgets. The queue does that for runs.
+
+use std::collections::HashSet;
+
+use agentboard_journal::SessionRecord;
+use agentboard_model::{Change, Driver, Result, SessionId, State, budget};
+
+use super::Sessions;
+use crate::events::RETRY;
+
+impl Sessions {
+    pub(crate) async fn keep_to_budgets(self) {
+        let (mut listener, mut interrupted) = (self.events.listen(), HashSet::new());
+        loop {
+            match self.interrupt_overspenders(&mut interrupted).await {
+                Ok(()) => {
+                    listener.until(|change| matches!(change, Change::Usage { .. } | Change::Settings)).await
+                }
+                Err(_) => tokio::time::sleep(RETRY).await,
+            }
+        }
+    }
+
+    /// `interrupted` has the turns that have been, since a second Escape would open a menu.
+    async fn interrupt_overspenders(&self, interrupted: &mut HashSet<(SessionId, u64)>) -> Result<()> {
+        if self.machine.settings().budgets.is_empty() {
+            return Ok(());
+        }
+        let mut sessions = self.live().await?;
+        sessions.retain(|it| {
+            it.task.is_none() && it.local.is_none() && it.driver != Driver::Screen && it.heard.is_mid_turn()
+        });
+        interrupted.retain(|(id, turn)| sessions.iter().any(|it| (&it.id, it.heard.turns) == (id, *turn)));
+        let statuses = self.budgets.statuses(&Vec::from_iter(sessions.iter().map(SessionRecord::spender)));
+        for session in sessions.iter().filter(|session| session.state == State::Working) {
+            let Some(notice) = budget::hold(&statuses, &session.spender()) else { continue };
+            // Its turn may have just ended.
+            if interrupted.insert((session.id.clone(), session.heard.turns))
+                && self.interrupt(&session.id).await.is_ok()
+            {
+                self.amend(&session.id, |record| {
+                    record.warning = Some(format!("Its turn was interrupted. {notice}"))
+                })
+                .await?;
+            }
+        }
+        Ok(())
+    }
+}

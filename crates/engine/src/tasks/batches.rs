@@ -1,0 +1,208 @@
+//! Batches, which follow their tasks; and the operations that may apply to many tasks at once.
+
+use std::collections::HashMap;
+
+use agentboard_model::{
+    Action, BatchProgress, Change, Error, Phase, ProjectFile, Result, Retry, Stage, Task, TaskId, TaskName,
+    Time, Token, usage::sum,
+};
+use agentboard_vault::{Edit, Index, TaskFile};
+use tokio::task::block_in_place;
+
+use super::Tasks;
+use crate::{TaskAddress, events::RETRY};
+
+impl Tasks {
+    pub async fn queue(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
+        let is_idle = |task: &Task| {
+            !task.finished
+                && task.fields.assignee != "human"
+                && task.run.as_ref().is_none_or(|run| run.phase == Phase::Stopped)
+        };
+        for address in self.each_of(address, Action::Queue, is_idle).await? {
+            self.runs.queue(caller, &address, false).await?;
+        }
+        Ok(())
+    }
+
+    /// A batch's finished work stays ready.
+    pub async fn stop(&self, address: &TaskAddress) -> Result<()> {
+        let is_unfinished = |task: &Task| {
+            task.run.as_ref().is_some_and(|run| run.phase != Phase::Ready && !run.phase.is_over())
+        };
+        // The last first, so that none takes the slot of one that has just been stopped.
+        for address in self.each_of(address, Action::Stop, is_unfinished).await?.iter().rev() {
+            self.runs.stop(address).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn retry(&self, caller: &Token, address: &TaskAddress, retry: Retry) -> Result<()> {
+        for address in self.each_of(address, Action::Retry, has_failed).await? {
+            self.runs.retry(caller, &address, retry.clone()).await?;
+        }
+        Ok(())
+    }
+
+    /// Returns those that were retried, and why any other could not be.
+    pub async fn retry_failed(
+        &self,
+        caller: &Token,
+        project: Option<&str>,
+    ) -> Result<(Vec<Task>, Vec<Error>)> {
+        let (mut retried, mut refusals) = (Vec::new(), Vec::new());
+        for task in self
+            .list(project)
+            .await?
+            .0
+            .iter()
+            .filter(|it| has_failed(it) && it.actions.contains(&Action::Retry))
+        {
+            match self.runs.retry(caller, &address_of(task), Retry::default()).await {
+                Ok(()) => retried.push(self.get(&address_of(task)).await?),
+                Err(error) => refusals.push(Error {
+                    message: format!("{} was not retried. {}", task.fields.id, error.message),
+                    ..error
+                }),
+            }
+        }
+        Ok((retried, refusals))
+    }
+
+    /// Writes each open batch's status to its file, and tells screens of its progress.
+    pub(crate) async fn tend_batches(self) {
+        let (mut listener, mut known) = (self.events.listen(), HashMap::new());
+        loop {
+            if let Err(error) = self.follow_batches(&mut known).await {
+                tracing::warn!("A batch's file is behind its tasks: {error}");
+                tokio::time::sleep(RETRY).await;
+                continue;
+            }
+            let may_work_again = known.values().any(|it: &BatchProgress| it.needs_you + it.ready > 0);
+            let matters = |change: &Change| match change {
+                Change::Run { phase, .. } => {
+                    !known.is_empty() && (*phase != Phase::Working || may_work_again)
+                }
+                change => matches!(change, Change::Task { .. } | Change::Vault),
+            };
+            listener.until(matters).await;
+        }
+    }
+
+    pub(super) async fn batch_at(&self, address: &TaskAddress) -> Option<Task> {
+        self.alone(address).await.ok().filter(Task::is_batch)
+    }
+
+    pub(super) async fn tasks_of(&self, batch: &Task) -> Result<Vec<Task>> {
+        let mut tasks = Vec::new();
+        for subtask in batch.subtasks.iter().flatten() {
+            // One may have just been deleted.
+            tasks.extend(
+                self.alone(&TaskAddress { project: Some(batch.project.clone()), id: subtask.id.clone() })
+                    .await
+                    .ok(),
+            );
+        }
+        Ok(tasks)
+    }
+
+    /// The task itself; or, for a batch, those of its tasks that this is meant for.
+    async fn each_of(
+        &self,
+        address: &TaskAddress,
+        action: Action,
+        is_meant: impl Fn(&Task) -> bool,
+    ) -> Result<Vec<TaskAddress>> {
+        let Some(batch) = self.batch_at(address).await else { return Ok(vec![address.clone()]) };
+        let mut tasks = self.tasks_of(&batch).await?;
+        tasks.retain(|task| task.actions.contains(&action) && is_meant(task) && !task.is_batch());
+        if tasks.is_empty() {
+            return Err(Error::refused(format!("That applies to none of the tasks of {}.", address.id))
+                .hint(format!("`agentboard task show {}` lists them.", address.id)));
+        }
+        Ok(tasks.iter().map(address_of).collect())
+    }
+
+    async fn follow_batches(&self, known: &mut HashMap<TaskName, BatchProgress>) -> Result<()> {
+        let mut open = HashMap::new();
+        for project in self.projects.vault.projects()?.items {
+            let ids = |index: &Index| -> Vec<TaskId> {
+                let all = index.tasks().map(|task| &task.fields);
+                all.filter(|it| it.parallel.is_some() && !it.archived && !project.is_finished(&it.status))
+                    .map(|it| it.id.clone())
+                    .collect()
+            };
+            for id in block_in_place(|| self.projects.vault.with_index(&project, ids)).unwrap_or_default() {
+                let address = TaskAddress { project: Some(project.slug.clone()), id: id.clone() };
+                let Ok(Task { batch: Some(progress), fields, .. }) = self.as_it_is(&address).await else {
+                    continue;
+                };
+                if self.projects.locate(&address).is_ok_and(|task| task.file.fields.status != fields.status) {
+                    let edit = Edit {
+                        at: Time::now(),
+                        author: "agentboard".into(),
+                        status: Some(fields.status),
+                        ..Edit::default()
+                    };
+                    block_in_place(|| self.projects.vault.edit_task(&project, &id, |_: &TaskFile| Ok(edit)))?;
+                }
+                let name = TaskName { project: project.slug.clone(), id: id.clone() };
+                if known.get(&name) != Some(&progress) {
+                    self.events.announce(Change::Task { project: project.slug.clone(), task: id }).await;
+                }
+                open.insert(name, progress);
+            }
+        }
+        *known = open;
+        Ok(())
+    }
+}
+
+/// Has each batch among a project's tasks say what its tasks make of it.
+pub fn sum_up_all(project: &ProjectFile, tasks: &mut [Task]) {
+    let mut batches: HashMap<TaskId, Vec<Task>> =
+        tasks.iter().filter(|it| it.is_batch()).map(|it| (it.fields.id.clone(), Vec::new())).collect();
+    for task in tasks.iter() {
+        task.fields
+            .parent
+            .as_ref()
+            .and_then(|parent| batches.get_mut(parent))
+            .into_iter()
+            .for_each(|own| own.push(task.clone()));
+    }
+    for task in tasks {
+        if let Some(own) = batches.get(&task.fields.id) {
+            sum_up(project, task, &Vec::from_iter(own));
+        }
+    }
+}
+
+pub fn sum_up(project: &ProjectFile, batch: &mut Task, tasks: &[&Task]) {
+    let mut progress = BatchProgress::default();
+    tasks.iter().for_each(|task| progress.count(task));
+    batch.usage = sum(tasks.iter().filter_map(|task| task.usage.clone()));
+    // One that is finished has been closed, perhaps by hand.
+    if !batch.finished && !batch.fields.archived {
+        batch.fields.status = project.status_for(progress.stage()).unwrap_or(&batch.fields.status).into();
+        (batch.finished, batch.actions) = (progress.stage() == Stage::Done, progress.actions());
+    }
+    batch.actions.retain(|action| !batch.finished || matches!(action, Action::Archive | Action::Restore));
+    if batch.question.is_none() {
+        let id = &batch.fields.id;
+        batch.hint = batch
+            .actions
+            .contains(&Action::Queue)
+            .then(|| format!("`agentboard task queue {id}` starts them."));
+        batch.reason = progress.reason();
+    }
+    batch.batch = Some(progress);
+}
+
+/// Its run has failed, or its agent's turn has. A failed check is for a person to judge.
+fn has_failed(task: &Task) -> bool {
+    task.run.as_ref().is_some_and(|run| run.failed)
+}
+
+fn address_of(task: &Task) -> TaskAddress {
+    TaskAddress { project: Some(task.project.clone()), id: task.fields.id.clone() }
+}

@@ -1,0 +1,45 @@
+//! Reading figures out of `/proc`, and summing them up.
+
+use std::fs;
+
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub fn all_processes() -> impl Iterator<Item = u32> {
+    fs::read_dir("/proc")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+pub fn read(pid: u32, file: &str) -> String {
+    String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default()).into_owned()
+}
+
+/// The fields of `/proc/PID/stat` after the name.
+pub fn stat(pid: u32) -> Vec<String> {
+    read(pid, "stat").rsplit(')').next().unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+}
+
+/// The first number after `label`.
+pub fn number(text: &str, label: &str) -> f64 {
+    text.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0.0)
+}
+
+/// In megabytes.
+pub fn peak_memory(pid: u32) -> f64 {
+    number(&read(pid, "status"), "VmHWM:") * 1024.0 / 1e6
+}
+
+/// In seconds, to a hundredth.
+pub fn cpu_time(pid: u32) -> f64 {
+    stat(pid)[11..13].iter().flat_map(|ticks| ticks.parse::<f64>()).sum::<f64>() / 100.0
+}
+
+pub fn daemon(world: &agentboard_testkit::World) -> u32 {
+    world.json(&["daemon", "status"])["pid"].as_u64().expect("the daemon runs") as u32
+}
