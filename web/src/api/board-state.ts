@@ -1,4 +1,15 @@
-import type { Approval, Live, Problem, Project, Schemas, Session, Task, TaskName } from "./types";
+import type {
+  Account,
+  Approval,
+  BudgetStatus,
+  Live,
+  Problem,
+  Project,
+  Schemas,
+  Session,
+  Task,
+  TaskName,
+} from "./types";
 
 /** All that the daemon pushes, but for previews. What has not changed keeps its identity. */
 export interface BoardState {
@@ -8,6 +19,8 @@ export interface BoardState {
   sessions: ReadonlyMap<string, Session>;
   approvals: Approval[];
   queue?: Schemas["QueueStatus"];
+  accounts: Account[];
+  budgets: BudgetStatus[];
   warnings: Problem[];
 }
 
@@ -16,6 +29,8 @@ export const nothing: BoardState = {
   tasks: new Map(),
   sessions: new Map(),
   approvals: [],
+  accounts: [],
+  budgets: [],
   warnings: [],
 };
 
@@ -31,8 +46,15 @@ export function applied(state: BoardState, live: Live): BoardState {
     sessions: updated(before.sessions, live.sessions, live.goneSessions, ({ id }) => id),
     approvals: live.approvals ?? before.approvals,
     queue: live.queue ?? before.queue,
+    accounts: kept(state.accounts, live.accounts),
+    budgets: kept(state.budgets, live.budgets),
     warnings: live.warnings ?? before.warnings,
   };
+}
+
+/** These short lists come whole with every change of a run, and are mostly as they were. */
+function kept<T>(old: T[], pushed: T[] | null | undefined): T[] {
+  return !pushed || JSON.stringify(pushed) === JSON.stringify(old) ? old : pushed;
 }
 
 function updated<T>(old: ReadonlyMap<string, T>, changed: T[], gone: string[], keyOf: (item: T) => string) {

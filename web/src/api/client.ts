@@ -11,6 +11,11 @@ export async function ok<T>(call: Promise<{ data?: T }>): Promise<T> {
   return (await call).data as T;
 }
 
+/** What went wrong beside a call that succeeded, if anything. */
+export function warningsOf(response: Response): string {
+  return decodeURIComponent(response.headers.get("agentboard-warning") ?? "");
+}
+
 /** The path parameters of a route under a task. */
 export function ofTask({ project, id }: TaskName) {
   return { path: { project, id } };

@@ -33,6 +33,10 @@ export function useProject(slug: string | null | undefined) {
   return useLive((state) => state.projects.find((project) => project.slug === slug));
 }
 
+export function useAccounts() {
+  return useLive((state) => state.accounts);
+}
+
 export function useTask(name: TaskName) {
   return useLive((state) => state.tasks.get(taskKey(name)));
 }

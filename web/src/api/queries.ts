@@ -4,7 +4,7 @@
 import { type Query, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import { taskKey } from "./board-state";
 import { api, ofTask, ok } from "./client";
-import type { AgentStatus, Live, TaskName } from "./types";
+import type { AgentStatus, Live, Task, TaskName } from "./types";
 
 // The daemon is on this machine, so it is there even when the browser says "offline".
 export const queryClient = new QueryClient({
@@ -29,6 +29,7 @@ export const rulesQuery = "rules";
 export const notesQuery = "notes";
 export const templatesQuery = "templates";
 export const binQuery = "bin";
+export const usageQuery = "usage";
 
 /** The `meta` of a query that any task may change. */
 export const followsTasks = { followsTasks: true };
@@ -44,6 +45,7 @@ export async function refetchPushed(live: Live) {
     ...(live.notes.length > 0 || live.bin ? [notesQuery] : []),
     ...(live.templates ? [templatesQuery] : []),
     ...(live.bin ? [binQuery] : []),
+    ...(live.usage || live.tasks.some(hasOutcome) ? [usageQuery] : []),
   ]);
   // A landing moves the target, and so changes what the project's other work conflicts with.
   const moved = new Set<unknown>(live.tasks.filter(({ run }) => run?.landed).map(({ project }) => project));
@@ -52,6 +54,10 @@ export async function refetchPushed(live: Live) {
     ({ queryKey, meta }) =>
       pushed.has(queryKey[0]) || moved.has(meta?.changesIn) || (hasTasks && !!meta?.followsTasks),
   );
+}
+
+function hasOutcome({ finished, attention, run }: Task): boolean {
+  return finished || attention === "review" || attention === "failed" || run?.phase === "discarded";
 }
 
 // The user may have committed to the target in another window, which nothing pushes.

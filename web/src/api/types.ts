@@ -2,11 +2,13 @@ import type { components } from "./schema";
 
 export type Schemas = components["schemas"];
 
+export type Account = Schemas["Account"];
 export type Action = Schemas["Action"];
 export type AgentStatus = Schemas["AgentStatus"];
 export type Approval = Schemas["Approval"];
 export type Attention = Schemas["Attention"];
 export type Binned = Schemas["Binned"];
+export type BudgetStatus = Schemas["BudgetStatus"];
 export type Folder = Schemas["Folder"];
 export type Live = Schemas["Live"];
 export type Note = Schemas["LinkedNote"];
@@ -21,6 +23,7 @@ export type Task = Schemas["Task"];
 export type TaskName = Schemas["TaskName"];
 export type Template = Schemas["Template"];
 export type TimelineEntry = Schemas["TimelineEntry"];
+export type Usage = Schemas["Usage"];
 
 /** What a new session is to run, where that has been chosen already. */
 export type SessionPreset = { agent: string; local?: Schemas["LocalModel"] };

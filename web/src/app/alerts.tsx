@@ -4,8 +4,9 @@ import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
 import { useNotificationPermission } from "@/parts/notifications";
 import { toast } from "@/ui/toast";
 
-const occasion = ({ key, attention, reason }: InboxItem) =>
-  `${key} ${attention} ${attention === "review" ? "" : reason}`;
+// An account's reason changes with each try, which is no news.
+const occasion = ({ key, attention, reason, account, since }: InboxItem) =>
+  `${key} ${attention} ${account ? since : attention === "review" ? "" : reason}`;
 
 const mishaps: Partial<Record<InboxItem["attention"], string>> = {
   failed: "failed",

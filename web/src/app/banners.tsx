@@ -3,6 +3,7 @@ import { useConnection } from "@/api/connection";
 import { useLive } from "@/api/live";
 import type { Problem } from "@/api/types";
 import { Sentence } from "@/ui/error-text";
+import { BudgetBanner } from "./budget-banner";
 
 export function Banners() {
   const isAway = useConnection(({ status }) => status === "away");
@@ -32,6 +33,7 @@ export function Banners() {
           </div>
         </div>
       )}
+      <BudgetBanner />
     </div>
   );
 }

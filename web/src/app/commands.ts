@@ -1,6 +1,17 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Bell, FolderPlus, Keyboard, LayoutTemplate, Plus, ShieldCheck, SunMoon } from "lucide-react";
+import {
+  Bell,
+  FolderPlus,
+  Keyboard,
+  Layers,
+  LayoutTemplate,
+  Plus,
+  ShieldCheck,
+  SunMoon,
+  UsersRound,
+} from "lucide-react";
 import { useProjects } from "@/api/live";
+import { openBatchForm } from "@/parts/batch-form-request";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
@@ -16,11 +27,13 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
   const hasProjects = useProjects().length > 0;
   const permission = useNotificationPermission();
   const [, setTheme] = useTheme();
-  const { palette, newTask, help } = shortcuts.Anywhere;
+  const { palette, newTask, newBatch, newBatchNow, accounts, help } = shortcuts.Anywhere;
 
   useCommands([
     { ...palette, unlisted: true, run: () => show("palette") },
     hasProjects && { ...newTask, icon: Plus, run: () => openTaskForm({ mode: "new" }) },
+    hasProjects && { ...newBatch, icon: Layers, run: openBatchForm },
+    hasProjects && { ...newBatchNow, unlisted: true, run: openBatchForm },
     ...places.map(({ to, icon, shortcut }) => ({
       ...shortcut,
       icon,
@@ -31,6 +44,7 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
       icon: Plus,
       run: () => navigate({ to: "/sessions", search: { project, dialog: "start" } }),
     },
+    { ...accounts, icon: UsersRound, run: () => navigate({ to: "/accounts", search: { project } }) },
     {
       title: "Go to Approval rules",
       icon: ShieldCheck,

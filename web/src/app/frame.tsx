@@ -5,6 +5,7 @@ import { useProject } from "@/api/live";
 import { Palette } from "@/features/palette/palette";
 import { ShortcutList } from "@/features/palette/shortcut-list";
 import { TaskForm } from "@/features/task-form/task-form";
+import { useIsBatchFormOpen } from "@/parts/batch-form-request";
 import { useScope } from "@/parts/scope";
 import { useTemplateFormRequest } from "@/parts/template-form-request";
 import { useShortcuts } from "@/ui/commands";
@@ -16,6 +17,7 @@ import { useAppCommands } from "./commands";
 import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
+const BatchForm = onDemand(() => import("@/features/batch-form/batch-form"));
 const Explanation = onDemand(() => import("@/features/explanation/explanation"));
 const TemplateForm = onDemand(() => import("@/features/templates/template-form"));
 
@@ -26,6 +28,7 @@ export function Frame() {
   const project = useProject(scope);
   const { why } = useSearch({ strict: false });
   const { template } = useTemplateFormRequest();
+  const isBatchFormOpen = useIsBatchFormOpen();
   const navigate = useNavigate();
   const closeWhy = () =>
     navigate({ to: ".", search: (now: object) => ({ ...now, why: undefined }), replace: true });
@@ -44,6 +47,7 @@ export function Frame() {
       {overlay === "shortcuts" && <ShortcutList onClose={close} />}
       {why && <Explanation id={why} onClose={closeWhy} />}
       <TaskForm />
+      {isBatchFormOpen && <BatchForm />}
       {template && <TemplateForm template={template} />}
       <Alerts />
     </div>

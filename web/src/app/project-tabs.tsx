@@ -102,7 +102,7 @@ function ProjectTab({
 }
 
 function Activity({ project }: { project: string }) {
-  const items = useInboxItems(project);
+  const items = useInboxItems(project).filter(({ account }) => !account);
   const tasks = useActiveTasks((task) => task.project === project && isWorking(task));
   const sessions = useSessions(
     (session) => session.project === project && !session.task && session.state === "working",

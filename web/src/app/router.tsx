@@ -7,6 +7,7 @@ import { readStored } from "@/ui/stored";
 import { Broken, NotFound } from "./broken";
 import { Frame } from "./frame";
 import {
+  AccountsPage,
   Activity,
   AgentsPage,
   Bin,
@@ -14,12 +15,14 @@ import {
   InboxScreen,
   Memory,
   NotePage,
+  QueueOptions,
   Rules,
   SessionBoard,
   SessionPage,
   Summary,
   TaskScreen,
   Templates,
+  UsagePage,
 } from "./screens";
 
 /** Declares the text parameters that a route takes. */
@@ -68,6 +71,7 @@ const routeTree = root.addChildren([
     validateSearch: text("tab"),
   }),
   createRoute({ getParentRoute, path: "/settings", component: Settings }),
+  createRoute({ getParentRoute, path: "/settings/queue", component: QueueOptions }),
   createRoute({ getParentRoute, path: "/settings/rules", component: Rules }),
   createRoute({ getParentRoute, path: "/settings/templates", component: Templates }),
   createRoute({ getParentRoute, path: "/memory", component: Memory, validateSearch: text("q", "dialog") }),
@@ -85,6 +89,13 @@ const routeTree = root.addChildren([
     component: AgentsPage,
     validateSearch: text("dialog", "agent", "server", "model", "session"),
   }),
+  createRoute({
+    getParentRoute,
+    path: "/accounts",
+    component: AccountsPage,
+    validateSearch: text("dialog", "account", "session"),
+  }),
+  createRoute({ getParentRoute, path: "/usage", component: UsagePage, validateSearch: text("by") }),
   createRoute({ getParentRoute, path: "/activity", component: Activity, validateSearch: text("deed") }),
   createRoute({ getParentRoute, path: "/projects/new", component: AddProject }),
   createRoute({

@@ -15,10 +15,14 @@ import { shortcuts } from "@/ui/shortcuts";
 
 const TaskView = onDemand(() => import("./task-view"));
 const SessionItem = onDemand(() => import("./session-item"));
+const AccountItem = onDemand(() => import("./account-item"));
 
 export const SessionPage = onDemand(() => import("./session-page"));
 export const SessionBoard = onDemand(() => import("@/features/sessions/session-board"));
 export const AgentsPage = onDemand(() => import("./agents-page"));
+export const AccountsPage = onDemand(() => import("./accounts-page"));
+export const QueueOptions = onDemand(() => import("@/features/queue/queue-options"));
+export const UsagePage = onDemand(() => import("@/features/usage/usage-page"));
 export const Activity = onDemand(() => import("@/features/activity/activity"));
 export const Memory = onDemand(() => import("@/features/memory/memory"));
 export const NotePage = onDemand(() => import("@/features/memory/note-page"));
@@ -55,13 +59,15 @@ export function InboxScreen() {
       <Inbox
         chosen={chosen}
         onApproveAll={() => setDialog("approve-all")}
-        renderItem={({ key, task, session }) =>
+        renderItem={({ key, task, session, account }) =>
           task ? (
             <TaskView
               name={task}
               view={key === chosen ? { tab, run } : {}}
               onView={(next) => navigate({ search: { project, item: key, ...next }, replace: true })}
             />
+          ) : account ? (
+            <AccountItem account={account} />
           ) : (
             <SessionItem session={session} />
           )

@@ -10,6 +10,7 @@ import { shortcuts } from "@/ui/shortcuts";
 import { Elapsed } from "@/ui/time";
 import { byFamily } from "./family";
 import { places } from "./places";
+import { SideAccounts } from "./side-accounts";
 
 export function SideBar({ onHelp }: { onHelp: () => void }) {
   const scope = useScope();
@@ -58,6 +59,7 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
           <SessionLink key={session.id} session={session} depth={depth} scope={scope} />
         ))}
       </section>
+      <SideAccounts scope={scope} />
       <Button
         className="side-help wide-only"
         variant="quiet"

@@ -1,11 +1,12 @@
 import { useMemo } from "react";
 import { taskKey } from "@/api/board-state";
-import { useActiveTasks, useLive, useSessions } from "@/api/live";
-import type { Approval, Attention, Session, Task } from "@/api/types";
+import { useAccounts, useActiveTasks, useLive, useSessions } from "@/api/live";
+import type { Account, Approval, Attention, Session, Task } from "@/api/types";
+import { troubleLooks } from "./accounts";
 import { approvalLook, attentionLooks, type Look } from "./task-state";
 import { urgency } from "./urgency";
 
-/** A task or a session that needs a person. A task's session is listed as the task. */
+/** A task, a session or an account that needs a person. A task's session is listed as the task. */
 export type InboxItem = {
   key: string;
   attention: Attention;
@@ -15,25 +16,32 @@ export type InboxItem = {
   since: string;
   approval: Approval | undefined;
   look: Look & { label: string };
-} & ({ task: Task; session?: undefined } | { task?: undefined; session: Session });
+} & (
+  | { task: Task; session?: undefined; account?: undefined }
+  | { task?: undefined; session: Session; account?: undefined }
+  | { task?: undefined; session?: undefined; account: Account }
+);
 
 /** What holds an agent up comes first, and within a kind what has waited longest. */
 export function useInboxItems(scope?: string): InboxItem[] {
   const tasks = useActiveTasks((task) => task.attention);
   const sessions = useSessions((session) => session.attention && !session.task);
   const approvals = useLive((state) => state.approvals);
+  const accounts = useAccounts();
   return useMemo(
     () =>
       [
+        ...accounts.flatMap(ofAccount),
         ...tasks.flatMap((task) => ofTask(task, approvals)),
         ...sessions.flatMap((session) => ofSession(session, approvals)),
       ]
-        .filter((item) => !scope || item.project === scope)
+        // An account is no one project's, and may hold up any.
+        .filter((item) => !scope || item.account || item.project === scope)
         .sort(
           (a, b) =>
             urgency.indexOf(a.attention) - urgency.indexOf(b.attention) || a.since.localeCompare(b.since),
         ),
-    [tasks, sessions, approvals, scope],
+    [tasks, sessions, approvals, accounts, scope],
   );
 }
 
@@ -62,6 +70,24 @@ function ofSession(session: Session, approvals: Approval[]): InboxItem[] {
         },
       ]
     : [];
+}
+
+function ofAccount(account: Account): InboxItem[] {
+  if (!account.parked?.needsPerson) return [];
+  const { trouble, reason, since } = account.parked;
+  return [
+    {
+      key: `account:${account.id}`,
+      attention: "question",
+      approval: undefined,
+      look: troubleLooks[trouble],
+      title: account.label,
+      reason,
+      project: undefined,
+      since,
+      account,
+    },
+  ];
 }
 
 function needing(attention: Attention, approval: Approval | undefined) {

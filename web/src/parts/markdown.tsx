@@ -7,6 +7,7 @@ import { createContext, memo, type ReactNode, use, useEffect, useState } from "r
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { download } from "@/api/client";
+import { saveFile } from "@/ui/save-file";
 import { toastError } from "@/ui/toast";
 import { NoteLink } from "./note-link";
 import { linkedNote, remarkWikilinks } from "./wikilinks";
@@ -71,11 +72,7 @@ function Link({ href, children }: { href: string; children: ReactNode }) {
 }
 
 async function save(path: string) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([await download(path)], { type: "application/octet-stream" }));
-  link.download = decodeURIComponent(path.slice(path.lastIndexOf("/") + 1));
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(decodeURIComponent(path.slice(path.lastIndexOf("/") + 1)), await download(path));
 }
 
 function AttachedImage({ path, alt }: { path: string; alt: string }) {

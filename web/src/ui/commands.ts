@@ -41,14 +41,17 @@ export function currentCommands(): Command[] {
   return [...offers].reverse().flatMap((offer) => offer.current.filter((command) => !!command));
 }
 
-const sequenceMilliseconds = 1500;
+const sequenceMilliseconds = 1000;
 
 /** Runs commands from the keyboard. Call it once. */
 export function useShortcuts() {
   useEffect(() => {
     let last = { key: "", at: 0 };
+    let waiting: ReturnType<typeof setTimeout> | undefined;
+    const stopWaiting = () => clearTimeout(waiting);
     function onKeyDown(event: KeyboardEvent) {
       const key = keyName(event);
+      if (key) stopWaiting();
       if (!key || event.defaultPrevented || isComposing(event)) return;
       const target = event.composedPath()[0];
       if (!(target instanceof HTMLElement) || keepsKey(target, key)) return;
@@ -60,16 +63,24 @@ export function useShortcuts() {
       const sequence = event.timeStamp - last.at < sequenceMilliseconds ? `${last.key} ${key}` : key;
       const command =
         commands.find(({ keys }) => keys === sequence) ?? commands.find(({ keys }) => keys === key);
-      last = { key: command ? "" : key, at: event.timeStamp };
+      const startsSequence =
+        command?.keys === key && commands.some(({ keys }) => keys?.startsWith(`${key} `));
+      last = { key: command && !startsSequence ? "" : key, at: event.timeStamp };
       // A held key may walk a list, but must not answer one request after another.
       if (!command || command.isInert || (event.repeat && !command.repeats)) return;
       event.preventDefault();
-      command.run();
+      // A key that starts a sequence has its own meaning only if no other follows.
+      if (startsSequence) waiting = setTimeout(command.run, sequenceMilliseconds);
+      else command.run();
     }
     const mounted = new AbortController();
     swallowStrayTyping(mounted.signal);
     addEventListener("keydown", onKeyDown, { signal: mounted.signal });
-    return () => mounted.abort();
+    addEventListener("pointerdown", stopWaiting, { signal: mounted.signal });
+    return () => {
+      mounted.abort();
+      stopWaiting();
+    };
   }, []);
 }
 

@@ -19,6 +19,19 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** "42%". Rounded down, so that only what is full reads as full. */
+export function percent(share: number): string {
+  return `${Math.floor(100 * share + 1e-9)}%`;
+}
+
+/** "at 14:30" for a time today, and otherwise "on Jan 4 at 14:30". */
+export function clock(at: string, now = new Date()): string {
+  const time = new Date(at);
+  const hour = `at ${time.toLocaleTimeString("en", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" })}`;
+  if (time.toDateString() === now.toDateString()) return hour;
+  return `on ${time.toLocaleDateString("en", { month: "short", day: "numeric" })} ${hour}`;
+}
+
 /** A name as a file's id: "Time zones" is "time-zones". Empty if it has no Latin letter or digit. */
 export function slugOf(name: string): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

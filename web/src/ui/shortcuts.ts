@@ -6,6 +6,8 @@ export const shortcuts = {
   Anywhere: {
     palette: { keys: "Mod+K", title: "Search or run" },
     newTask: { keys: "N", title: "New task" },
+    newBatch: { keys: "G", title: "New batch" },
+    newBatchNow: { keys: "Shift+G", title: "New batch, without the pause after G" },
     help: { keys: "?", title: "Keyboard shortcuts" },
     close: { keys: "Esc", title: "Close, or leave a field" },
     undo: { keys: "Z", title: "Undo, while it is offered" },
@@ -14,13 +16,15 @@ export const shortcuts = {
     sessions: { keys: "G S", title: "Go to Sessions" },
     memory: { keys: "G M", title: "Go to Memory" },
     summary: { keys: "G Y", title: "Go to Summary" },
+    usage: { keys: "G U", title: "Go to Usage" },
+    accounts: { keys: "G A", title: "Go to Accounts" },
     agents: { keys: "G E", title: "Go to Agents" },
     activity: { keys: "G L", title: "Go to Activity" },
     bin: { keys: "G X", title: "Go to Bin" },
     settings: { keys: "G ,", title: "Go to Settings" },
     previousProject: { keys: "[", title: "Previous project" },
     nextProject: { keys: "]", title: "Next project" },
-    queue: { keys: "Shift+Q", title: "Pause or resume the queue" },
+    queue: { keys: "Shift+Q", title: "Turn the queue on or off" },
   },
   Board: {
     compose: { keys: "C", title: "Write in the composer" },
@@ -37,6 +41,7 @@ export const shortcuts = {
     allow: { keys: "A", title: "Allow" },
     deny: { keys: "D", title: "Deny" },
     approveAll: { keys: "Shift+Y", title: "Approve all…" },
+    tryNow: { keys: "T", title: "Try a parked account now" },
     choose: { keys: "1–9", title: "Pick an option of a question" },
   },
   Task: {

@@ -1,14 +1,14 @@
 import "./agents.css";
-import { useNavigate, useSearch } from "@tanstack/react-router";
-import { RotateCw } from "lucide-react";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { RotateCw, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProbedAgents } from "@/api/queries";
 import type { SessionPreset } from "@/api/types";
+import { ConfirmErrand, Errand } from "@/parts/errand";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
 import { AgentRow, MissingAgent } from "./agent-row";
-import { ConfirmErrand, Errand } from "./errand";
 import { GroundRules } from "./ground-rules";
 import { LocalModels, useLocalModels } from "./local-models";
 import type { View } from "./view";
@@ -43,6 +43,10 @@ export function Agents({ terminal, newSession }: Props) {
         <Button variant="quiet" icon={RotateCw} isPending={isLooking} onPress={lookAgain}>
           {isLooking ? "Looking…" : "Look again"}
         </Button>
+        <Link className="button" to="/accounts" search={{ project }}>
+          <UsersRound />
+          Accounts
+        </Link>
       </header>
       {session && (
         <Errand

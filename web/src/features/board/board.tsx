@@ -10,6 +10,7 @@ import { useCardCommands } from "./card-commands";
 import { Composer } from "./composer";
 import { type Filter, isNarrowed } from "./filter";
 import { Lanes } from "./lanes";
+import { QueueNotice } from "./queue-notice";
 import { cleared, Toolbar } from "./toolbar";
 import { useLanes } from "./use-lanes";
 
@@ -34,6 +35,7 @@ export function Board({ filter, onFilter }: Props) {
     <div className="board">
       <h1 className="visually-hidden">Board</h1>
       <Composer key={scope} />
+      <QueueNotice />
       {tasks.length > 0 && <Toolbar tasks={tasks} columns={lanes} filter={filter} onFilter={onFilter} />}
       {lanes.some((lane) => lane.tasks.length > 0) ? (
         <Lanes lanes={shown} scope={scope} isSorted={!!filter.sort} />

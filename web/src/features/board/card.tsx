@@ -5,14 +5,17 @@ import { ArchiveRestore } from "lucide-react";
 import { memo, type ReactNode, type Ref, useLayoutEffect, useRef } from "react";
 import { taskKey } from "@/api/board-state";
 import { useSubtasks } from "@/api/live";
-import type { Task } from "@/api/types";
+import type { Attention, Task } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
+import { BatchProgress } from "@/parts/batch-progress";
+import { atATime } from "@/parts/limits";
 import { taskPage } from "@/parts/scope";
 import { SubtaskProgress } from "@/parts/subtask-progress";
 import { setArchived } from "@/parts/task-calls";
 import { Button } from "@/ui/button";
 import { toastError } from "@/ui/toast";
 import { CardState } from "./card-state";
-import { agentOf, labelsOf } from "./filter";
+import { labelsOf } from "./filter";
 import { letGo, useHand } from "./hand";
 
 interface Props {
@@ -79,7 +82,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       className="card"
       aria-label={task.id}
       data-task={task.id}
-      data-attention={task.attention}
+      data-attention={task.attention ?? attentionWithin(task)}
       data-held={isHeld || undefined}
     >
       <p className="row small muted">
@@ -90,7 +93,8 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
         <span className="truncate">
           {[
             task.assignee === "human" && "person",
-            agentOf(task),
+            task.run ? agentAndAccount(task.run) : task.agent,
+            task.batch && task.parallel && atATime(task.parallel),
             model !== "normal" && model,
             (task.run ? task.run.planning : task.plan) && "plan first",
           ]
@@ -100,7 +104,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       </p>
       <h3>{children}</h3>
       <CardState task={task} />
-      <SubtaskProgress subtasks={subtasks} />
+      {task.batch ? <BatchProgress batch={task.batch} /> : <SubtaskProgress subtasks={subtasks} />}
       {(labels.length > 0 || task.priority !== "medium") && (
         <p className="card-chips row wrap">
           {task.priority !== "medium" && (
@@ -120,4 +124,10 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       )}
     </article>
   );
+}
+
+/** A batch's card is marked as its tasks' cards would be. */
+function attentionWithin({ batch }: Task): Attention | undefined {
+  if (batch?.needsYou) return "question";
+  return batch?.failed ? "failed" : undefined;
 }

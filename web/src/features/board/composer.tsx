@@ -1,22 +1,29 @@
 import "./composer.css";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Maximize2, PencilLine, Plus, X } from "lucide-react";
+import { Layers, Maximize2, PencilLine, Plus, Split, X } from "lucide-react";
 import { useRef } from "react";
 import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
 import type { Schemas, Task } from "@/api/types";
 import { AttachButton, useAttach } from "@/parts/attachments";
+import { openBatchForm } from "@/parts/batch-form-request";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, Select } from "@/ui/field";
+import { onDemand } from "@/ui/on-demand";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft, useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
+import { useCompletion } from "./completion";
+import { RouteSwitch } from "./route-switch";
 import { TemplateMenu } from "./template-menu";
 import { Markers, TodoChips, TodoList } from "./understood";
+import { useSplit } from "./use-split";
+
+const SplitDialog = onDemand(() => import("./split-dialog"));
 
 const noFiles: Schemas["Attachment"][] = [];
 const longestTitle = 500;
@@ -41,9 +48,14 @@ export function Composer() {
   const [files, setFiles] = useStored(`draft:composer-files:${scope ?? ""}`, noFiles);
   const [keepAsOne, setKeepAsOne] = useStored(`draft:composer-as-one:${scope ?? ""}`, false);
   const attach = useAttach((file) => setFiles((others) => [...others, file]));
-  useCommands([{ ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() }]);
-
+  const completion = useCompletion(area, text, setText);
+  const split = useSplit(text, project?.slug);
   const hasText = text.trim() !== "";
+  useCommands([
+    { ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() },
+    hasText && { title: "Split the composer's text into tasks", icon: Split, run: split.open },
+  ]);
+
   const isMany = text.trim().includes("\n");
   const description = files.map((file) => file.markdown).join("\n");
   const body = { text, project: project?.slug, single: isMany && keepAsOne };
@@ -102,13 +114,16 @@ export function Composer() {
             }}
             onFiles={attach.mutate}
             onSubmit={() => submit(false)}
+            {...completion.control}
             onKeyDown={(event) => {
+              completion.onKeyDown(event);
               if (event.key !== "Enter" || !event.altKey) return;
               event.preventDefault();
               submit(true);
             }}
           />
           {preview && !body.single && <Markers text={text} todos={preview.todos} />}
+          {completion.list}
         </div>
         <div className={hasText ? "composer-buttons row wrap" : "composer-buttons idle row"}>
           <span className="composer-chips row wrap">
@@ -121,6 +136,18 @@ export function Composer() {
               options={projects.map(({ slug, name }) => ({ value: slug, label: name }))}
               onChange={pickProject}
             />
+          )}
+          {project?.path && <RouteSwitch project={project} />}
+          {hasText && (
+            <Button
+              variant="quiet"
+              icon={Split}
+              aria-label="Split"
+              tip="Have a light model propose tasks for this text"
+              onPress={split.open}
+            >
+              <span className="wide-only">Split</span>
+            </Button>
           )}
           <TemplateMenu
             text={text}
@@ -138,6 +165,16 @@ export function Composer() {
             keys={shortcuts.Anywhere.newTask.keys}
             onPress={expand}
           />
+          {!hasText && (
+            <Button
+              className="wide-only"
+              variant="quiet"
+              icon={Layers}
+              tip={shortcuts.Anywhere.newBatch.title}
+              keys={shortcuts.Anywhere.newBatch.keys}
+              onPress={openBatchForm}
+            />
+          )}
           {hasText && !canQueue && (
             <Button
               variant="primary"
@@ -190,6 +227,9 @@ export function Composer() {
         </div>
       )}
       <ErrorText error={add.error ?? attach.error} />
+      {split.isOpen && project && (
+        <SplitDialog split={split} project={project} attachments={description} onAdded={() => clear(text)} />
+      )}
     </section>
   );
 }

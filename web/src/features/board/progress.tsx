@@ -13,7 +13,8 @@ const parts: { name: string; tone: string; has: (task: Task) => boolean }[] = [
 ];
 
 export function Progress({ tasks }: { tasks: Task[] }) {
-  const shown = tasks.filter((task) => !task.archived);
+  // A batch counts through its tasks.
+  const shown = tasks.filter((task) => !task.archived && !task.batch);
   const counted = parts
     .map((part) => ({ ...part, count: shown.filter(part.has).length }))
     .filter(({ name, count }) => count > 0 || name === "done");

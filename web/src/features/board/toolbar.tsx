@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { Archive, ListFilter, Search } from "lucide-react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { Task } from "@/api/types";
+import { openBatchForm } from "@/parts/batch-form-request";
 import type { Column } from "@/parts/columns";
 import { priorities } from "@/parts/priorities";
 import { useScope } from "@/parts/scope";
@@ -103,6 +104,9 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
         <Link className="button quiet narrow-only" to="/summary" search={{ project }}>
           Summary
         </Link>
+        <Button className="narrow-only" variant="quiet" onPress={openBatchForm}>
+          New batch
+        </Button>
         {isNarrowed(filter) && (
           <Button variant="quiet" onPress={() => onFilter(cleared)}>
             Clear

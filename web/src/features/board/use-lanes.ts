@@ -2,6 +2,7 @@ import { useMemo, useRef } from "react";
 import { isSameList } from "@/api/live";
 import type { Project, Task } from "@/api/types";
 import { type Column, columnsOf } from "@/parts/columns";
+import { cardsAmong } from "./batches";
 import { type Filter, matcher, sorter } from "./filter";
 import { useFound } from "./use-found";
 
@@ -15,7 +16,7 @@ export function useLanes(projects: Project[], tasks: Task[], filter: Filter): La
   const known = useRef(new Map<string, { sort?: string; unsorted: Task[]; lane: Lane }>());
   const found = useFound(filter.q);
   return useMemo(() => {
-    const byStatus = Map.groupBy(tasks.filter(matcher(filter, found)), (task) => task.status);
+    const byStatus = Map.groupBy(cardsAmong(tasks, matcher(filter, found)), (task) => task.status);
     return columnsOf(projects, byStatus.keys()).map((column) => {
       const unsorted = byStatus.get(column.status) ?? [];
       const last = known.current.get(column.status);

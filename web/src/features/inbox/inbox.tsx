@@ -56,6 +56,7 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
   const step = (by: number) => () => items[index + by] && choose(items[index + by]?.key);
   function open() {
     if (item?.task) void navigate(taskPage(item.task, scope));
+    else if (item?.account) void navigate({ to: "/accounts", search: { project: scope } });
     else if (item)
       void navigate({ to: "/sessions/$id", params: { id: item.session.id }, search: { project: scope } });
   }

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { CircleCheck, CircleHelp } from "lucide-react";
-import { useLive, useSession } from "@/api/live";
+import { useAccounts, useLive, useSession } from "@/api/live";
 import { taskPage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
@@ -11,11 +11,12 @@ export function StaleLink({ item, onLeave }: { item: string; onLeave: () => void
   const scope = useScope();
   const task = useLive((state) => state.tasks.get(item));
   const session = useSession(item);
-  const known = task ?? session;
+  const account = useAccounts().find(({ id }) => item === `account:${id}`);
+  const known = task ?? session ?? (account && { reason: account.parked?.reason ?? "It takes tasks again." });
   return (
     <Empty
       icon={known ? CircleCheck : CircleHelp}
-      title={`${task?.id ?? session?.title ?? "That item"} is not in this inbox`}
+      title={`${task?.id ?? session?.title ?? account?.label ?? "That item"} is not in this inbox`}
       text={known ? <Sentence text={known.reason} /> : "It was deleted, or the link is wrong."}
     >
       <div className="row wrap">

@@ -1,5 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
 import {
+  ArrowLeftRight,
   CircleStop,
   Copy,
   ListTodo,
@@ -20,6 +21,7 @@ import { toast, toastError } from "@/ui/toast";
 import { change, remove, stop } from "./calls";
 import { ConfirmClear } from "./confirm-clear";
 import { Rename } from "./rename";
+import { SwitchAccount } from "./switch-account";
 
 /** What can be done with a session. The `main` ones are buttons where there is room. */
 export function useActions(session: Session) {
@@ -29,7 +31,7 @@ export function useActions(session: Session) {
   const startAgain = () => restart(id).catch(toastError);
   const stopped = () => toast("Stopped.", task ? undefined : { title: "Restart", run: startAgain });
   const marked = () => toast(critical ? "It stays down if it fails." : "It is restarted if it fails.");
-  const [open, setOpen] = useState<"clear" | "rename">();
+  const [open, setOpen] = useState<"clear" | "rename" | "switch">();
   const close = () => setOpen(undefined);
   const isOver = state === "exited" && !returns;
 
@@ -49,6 +51,11 @@ export function useActions(session: Session) {
   const more = [
     useExplainCommand(id),
     { title: "Rename…", icon: Pencil, run: () => setOpen("rename") },
+    session.agent !== "shell" && {
+      title: "Switch account…",
+      icon: ArrowLeftRight,
+      run: () => setOpen("switch"),
+    },
     {
       title: critical ? "Unmark as critical" : "Mark as critical",
       icon: critical ? ShieldOff : ShieldCheck,
@@ -74,6 +81,8 @@ export function useActions(session: Session) {
   const dialog =
     open === "clear" ? (
       <ConfirmClear what="this session" clear={() => remove(session)} onClose={close} />
+    ) : open === "switch" ? (
+      <SwitchAccount session={session} onClose={close} />
     ) : (
       open === "rename" && <Rename session={session} onClose={close} />
     );

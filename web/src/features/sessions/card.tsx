@@ -4,6 +4,7 @@ import { Ellipsis, GripVertical, Keyboard } from "lucide-react";
 import { memo, useState } from "react";
 import { useApproval } from "@/api/live";
 import type { Session } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
 import { ApprovalBrief } from "@/parts/approval";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -25,7 +26,7 @@ interface Props {
 }
 
 export const Card = memo(function Card({ session, lane, index }: Props) {
-  const { id, title, agent, task, dir, since } = session;
+  const { id, title, task, dir, since } = session;
   // A lane is a state, which dragging cannot change.
   const { ref, handleRef } = useSortable({
     id,
@@ -63,7 +64,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           <GripVertical />
         </button>
         <span className="grow truncate" title={dir}>
-          {agent} · {task ?? dir.split("/").at(-1)}
+          {agentAndAccount(session)} · {task ?? dir.split("/").at(-1)}
           {session.critical && " · critical"}
         </span>
         <Ago at={since} />

@@ -3,8 +3,8 @@ import { useNavigate } from "@tanstack/react-router";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "@/api/client";
-import { useAgents } from "@/api/queries";
 import type { SessionPreset } from "@/api/types";
+import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { FolderBrowser } from "@/parts/folder-browser";
 import { useScope, useTargetProject } from "@/parts/scope";
@@ -33,7 +33,7 @@ export function NewSession({ preset, onClose }: Props) {
   const [folder, setFolder] = useState(project?.path ?? "");
   const [picked, setAgent] = useStored("session-agent", "");
   const agent = preset?.agent ?? picked;
-  const status = useAgents().data?.find(({ name }) => name === agent);
+  const status = useAgent(agent);
   const hasOwnTerminal = !!status?.abilities.includes("own_terminal");
   const [ownTerminal, setOwnTerminal] = useState(false);
   const [critical, setCritical] = useState(false);

@@ -5,6 +5,7 @@ import { type ReactNode, useRef } from "react";
 import { hasKind } from "@/api/error";
 import { useApproval } from "@/api/live";
 import type { Session } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
 import { useAnySession } from "@/parts/any-session";
 import { ApprovalPanel } from "@/parts/approval";
 import { MarkdownProject } from "@/parts/markdown";
@@ -56,7 +57,9 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
       <header className="row">
         <div className="grow">
           <p className="small muted truncate" title={session.dir}>
-            {[session.agent, session.critical && "critical", session.dir].filter(Boolean).join(" · ")}
+            {[agentAndAccount(session), session.critical && "critical", session.dir]
+              .filter(Boolean)
+              .join(" · ")}
           </p>
           <h1 className="truncate" title={session.title}>
             {session.title}

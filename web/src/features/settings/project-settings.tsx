@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { api, ok } from "@/api/client";
+import { useLive } from "@/api/live";
 import type { Priority, Project, Schemas } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { BaseBranchField } from "@/parts/branch-field";
@@ -10,6 +11,7 @@ import { Checkbox, SelectField, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { useStored } from "@/ui/stored";
 import { toast } from "@/ui/toast";
+import { AllowedAccounts } from "./allowed-accounts";
 
 interface Fields {
   agent: string;
@@ -20,6 +22,8 @@ interface Fields {
   permissions: Schemas["Permissions"] | "";
   worktree: boolean;
   agentsFinish: boolean;
+  accounts: string[];
+  route: boolean | null;
 }
 
 const untouched: Partial<Fields> = {};
@@ -42,6 +46,8 @@ export function ProjectSettings({ project }: { project: Project }) {
     permissions: project.permissions ?? "",
     worktree: project.worktree,
     agentsFinish: project.agentsFinish,
+    accounts: project.accounts,
+    route: project.route ?? null,
     ...changes,
   };
   const bind = <Key extends keyof Fields>(key: Key) => ({
@@ -59,6 +65,7 @@ export function ProjectSettings({ project }: { project: Project }) {
       toast(`Saved the settings of ${project.name}.`);
     },
   });
+  const queueRoutes = useLive((state) => state.queue?.route);
   const command = { className: "mono", spellCheck: false, autoCapitalize: "off" };
 
   return (
@@ -81,7 +88,20 @@ export function ProjectSettings({ project }: { project: Project }) {
           onChange={(place) => bind("worktree").onChange(place === "worktree")}
         />
       </div>
-      <SelectField label="Permissions" options={permissions} {...bind("permissions")} />
+      <div className="pairs">
+        <SelectField label="Permissions" options={permissions} {...bind("permissions")} />
+        <SelectField
+          label="Route plain lines"
+          options={[
+            { value: "", label: `As the queue says (${queueRoutes ? "on" : "off"})` },
+            { value: "true", label: "On" },
+            { value: "false", label: "Off" },
+          ]}
+          value={`${fields.route ?? ""}`}
+          onChange={(route) => bind("route").onChange(route ? route === "true" : null)}
+        />
+      </div>
+      <AllowedAccounts {...bind("accounts")} />
       <TextField
         label="Set-up command"
         placeholder="For example: npm ci"

@@ -1,20 +1,30 @@
 import "./settings.css";
 import { Link } from "@tanstack/react-router";
-import { Bell, ChevronRight, LayoutTemplate, ShieldCheck, Trash2 } from "lucide-react";
-import { api, ok } from "@/api/client";
-import { useLive, useProject, useProjects } from "@/api/live";
+import {
+  Bell,
+  ChartColumn,
+  ChevronRight,
+  LayoutTemplate,
+  ShieldCheck,
+  SlidersHorizontal,
+  Trash2,
+  UsersRound,
+} from "lucide-react";
+import { useProject, useProjects } from "@/api/live";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { SelectField } from "@/ui/field";
 import { themes, useTheme } from "@/ui/theme";
-import { toastError } from "@/ui/toast";
 import { DeleteProject } from "./delete-project";
 import { MovedRepository } from "./moved-repository";
 import { ProjectSettings } from "./project-settings";
 import { Statuses } from "./statuses";
 
 const pages = [
+  { to: "/settings/queue", icon: SlidersHorizontal, name: "Queue", about: "Limits, Route and keeping awake" },
+  { to: "/accounts", icon: UsersRound, name: "Accounts", about: "The sign-ins that tasks run on" },
+  { to: "/usage", icon: ChartColumn, name: "Usage and budgets", about: "What was spent, and what may be" },
   {
     to: "/settings/rules",
     icon: ShieldCheck,
@@ -44,7 +54,6 @@ export function Settings() {
         <h2>Everywhere</h2>
         <div className="pairs">
           <SelectField label="Theme" value={theme} options={themes} onChange={setTheme} />
-          <ParallelRuns />
         </div>
         <Notifications />
       </section>
@@ -83,21 +92,6 @@ function ProjectList() {
         </Link>
       </div>
     </section>
-  );
-}
-
-function ParallelRuns() {
-  const parallel = useLive((state) => state.queue?.parallel ?? 1);
-  const choices = [...new Set([1, 2, 3, 4, 5, 6, 8, 10, 12, 16, parallel])].sort((a, b) => a - b);
-  return (
-    <SelectField
-      label="Tasks that run at once"
-      value={`${parallel}`}
-      options={choices.map((choice) => ({ value: `${choice}`, label: `${choice}` }))}
-      onChange={(choice) =>
-        ok(api.PATCH("/api/queue", { body: { parallel: Number(choice) } })).catch(toastError)
-      }
-    />
   );
 }
 

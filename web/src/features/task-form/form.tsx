@@ -1,11 +1,12 @@
 import "./form.css";
 import { type ReactNode, useRef } from "react";
-import { useAgents } from "@/api/queries";
 import type { Project } from "@/api/types";
+import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
 import { BaseBranchField } from "@/parts/branch-field";
 import { priorities } from "@/parts/priorities";
+import { WorktreeField } from "@/parts/worktree-field";
 import { DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, SelectField, TextField } from "@/ui/field";
@@ -45,7 +46,7 @@ export function FieldsForm({
     value: fields[key],
     onChange: (value: Fields[Key]) => onChange(() => ({ [key]: value })),
   });
-  const agent = useAgents().data?.find(({ name }) => name === (fields.agent || project.agent));
+  const agent = useAgent(fields.agent || project.agent);
   const hasWorktree = usesWorktree(fields, project);
 
   return (
@@ -76,15 +77,7 @@ export function FieldsForm({
           autoCapitalize="off"
           {...bind("group")}
         />
-        <SelectField
-          label="Works in"
-          options={[
-            { value: "", label: project.worktree ? "Default (worktree)" : "Default (checkout)" },
-            { value: "yes", label: "Its own worktree" },
-            { value: "no", label: "My checkout" },
-          ]}
-          {...bind("worktree")}
-        />
+        <WorktreeField project={project} {...bind("worktree")} />
         {hasWorktree && (
           <>
             <TextField

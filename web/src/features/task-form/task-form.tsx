@@ -1,11 +1,12 @@
 import { useIsMutating, useMutation } from "@tanstack/react-query";
-import { useBlocker, useNavigate } from "@tanstack/react-router";
+import { useNavigate } from "@tanstack/react-router";
 import { useRef, useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject, useProjects, useTask } from "@/api/live";
 import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Schemas, Task } from "@/api/types";
 import { ChangedDescription } from "@/parts/changed-description";
+import { useCloseOnBack } from "@/parts/close-on-back";
 import { EditSummary } from "@/parts/edit-summary";
 import { taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { change, post } from "@/parts/task-calls";
@@ -30,19 +31,13 @@ import { FieldsForm } from "./form";
 /** Shows the form that `openTaskForm` asked for. */
 export function TaskForm() {
   const { request } = useTaskFormRequest();
-  // Back closes the form, rather than turning the page behind it.
-  useBlocker({ disabled: !request, enableBeforeUnload: false, shouldBlockFn: closeOnBack });
+  useCloseOnBack(!!request, closeTaskForm);
   if (!request) return null;
   return request.mode === "new" ? (
     <NewTask {...request} />
   ) : (
     <ExistingTask opened={request.task} starts={request.mode === "start"} />
   );
-}
-
-function closeOnBack({ action }: { action: string }): boolean {
-  if (action !== "PUSH" && action !== "REPLACE") closeTaskForm();
-  return action === "BACK";
 }
 
 const untouched: Draft = {};

@@ -169,7 +169,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       ...calling("Retry", () => calls.retry(task)),
       icon: RotateCcw,
       keys: keys.retry.keys,
-      isProminent: hasEnded,
+      isProminent: hasEnded || !!task.batch,
     },
     can("queue") && {
       ...calling("Queue", () => calls.post(task, "queue")),

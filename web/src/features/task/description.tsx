@@ -27,7 +27,7 @@ export function useDescriptionDraft(task: TaskIdentity) {
   return { draft, setDraft, begin: (text: string) => setDraft((now) => now ?? { text, previous: text }) };
 }
 
-export function Description({ task, text }: { task: TaskIdentity; text: string }) {
+export function Description({ task, text }: { task: Task; text: string }) {
   const { draft, setDraft, begin } = useDescriptionDraft(task);
   const save = useMutation({
     async mutationFn({ text: description, previous, summary }: Draft) {
@@ -69,7 +69,11 @@ export function Description({ task, text }: { task: TaskIdentity; text: string }
         )}
       </header>
       {!draft &&
-        (text ? <Markdown text={text} /> : <p className="muted">None. The agent gets the title alone.</p>)}
+        (text ? (
+          <Markdown text={text} />
+        ) : (
+          <p className="muted">{task.batch ? "None." : "None. The agent gets the title alone."}</p>
+        ))}
       {wasChanged && <ChangedDescription text={text} />}
       {draft && (
         <MarkdownEditor

@@ -4,6 +4,7 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { useProject, useTask } from "@/api/live";
 import type { Task } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
 import { taskPage, useScope } from "@/parts/scope";
 import { setStatus } from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
@@ -100,8 +101,8 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
       </>
     ),
     Follows: task.follows && <Related project={project} id={task.follows} />,
-    Agent: run?.agent ?? task.agent ?? "Default",
-    Model: capitalised(run?.model ?? task.model ?? "normal"),
+    Agent: !task.batch && (run ? agentAndAccount(run) : (task.agent ?? "Default")),
+    Model: !task.batch && capitalised(run?.model ?? task.model ?? "normal"),
     "Plan first": task.plan && "Yes",
     Group: task.group,
     Branch: run?.branch ?? task.branch,

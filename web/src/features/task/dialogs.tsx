@@ -109,7 +109,7 @@ export function RetryDialog({ task, onClose }: Props) {
           type="number"
           min={1}
           max={240}
-          placeholder={`${task.run?.timeLimit}`}
+          placeholder={`${task.run?.timeLimit ?? "No change"}`}
           value={minutes}
           onChange={setMinutes}
         />

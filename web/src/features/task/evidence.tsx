@@ -50,8 +50,10 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
     conflicts && mergeFinding(conflicts, run.target),
   ];
   const findings = found.filter((finding) => !!finding);
-  const spent = useSession(run.session)?.usage;
-  const usage = spent && describeUsage(spent);
+  // A task's usage is that of all its runs, and only its session has a context.
+  const latest = useSession(run.session)?.usage;
+  const spent = task.usage ?? latest;
+  const usage = spent && describeUsage({ ...spent, context: latest?.context });
   if (findings.length === 0 && !run.workingSince && !usage?.brief) return null;
 
   return (

@@ -3,6 +3,7 @@ import { ChevronRight, Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAncestors, useProject } from "@/api/live";
 import type { Task } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
 import { statusName } from "@/parts/columns";
 import { taskPage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -20,7 +21,7 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
   const facts = [
     task.id,
     task.archived ? "Archived" : statusName(project, task.status),
-    run?.agent ?? task.agent,
+    run ? agentAndAccount(run) : task.agent,
     place,
   ];
 

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, ofTask, ok } from "@/api/client";
 import { taskQuery } from "@/api/queries";
 import type { Run, Task } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
 import { LineCounts, WorkedTime } from "@/parts/task-state";
 import { Button } from "@/ui/button";
 import { capitalised, Sentence } from "@/ui/error-text";
@@ -33,7 +34,7 @@ export function Runs({ runs, onView }: { runs: Run[]; onView: (view: View) => vo
               <strong>Run {run.number}</strong>
               <span className={run.phase === "failed" ? "chip bad" : "chip"}>{capitalised(run.phase)}</span>
               <span className="small muted">
-                {run.agent} · <Ago at={run.created} /> · <WorkedTime run={run} /> of work
+                {agentAndAccount(run)} · <Ago at={run.created} /> · <WorkedTime run={run} /> of work
               </span>
               {!!run.changedFiles && <LineCounts run={run} />}
             </p>

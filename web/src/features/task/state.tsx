@@ -2,8 +2,10 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTaskDetail } from "@/api/queries";
 import type { Task } from "@/api/types";
+import { BatchProgress } from "@/parts/batch-progress";
 import { Markdown } from "@/parts/markdown";
 import { lookOf } from "@/parts/task-state";
+import { describeUsage } from "@/parts/usage";
 import { Sentence } from "@/ui/error-text";
 import { Output } from "@/ui/output";
 import { Comment } from "./comment";
@@ -71,6 +73,19 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
         {reason}
         <LastWord task={task} />
       </section>
+    );
+  }
+  if (task.batch) {
+    const usage = task.usage && describeUsage(task.usage);
+    return (
+      <div className="task-summary">
+        <BatchProgress batch={task.batch} />
+        {usage && (
+          <p className="small muted" title={usage.whole}>
+            {usage.brief}
+          </p>
+        )}
+      </div>
     );
   }
   const summary = (attention === "review" || run?.phase === "landed") && run?.summary;

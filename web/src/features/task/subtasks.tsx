@@ -17,6 +17,7 @@ import { Input } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft } from "@/ui/stored";
+import { BatchLimit, BatchTask } from "./batch-tasks";
 
 const useWantsFocus = create(() => false);
 
@@ -31,16 +32,17 @@ export function useSubtaskDraft(task: TaskIdentity) {
 
 export function Subtasks({ task }: { task: Task }) {
   const subtasks = useSubtasks(task);
+  const Row = task.batch ? BatchTask : Subtask;
   return (
     <section className="task-section" aria-label="Subtasks">
       <header className="subtasks-header row">
         <h2 className="grow">Subtasks</h2>
-        <SubtaskProgress subtasks={subtasks} />
+        {task.batch ? <BatchLimit task={task} /> : <SubtaskProgress subtasks={subtasks} />}
       </header>
       {subtasks.length > 0 && (
         <ul className="subtasks rows plain-list">
           {subtasks.map((subtask) => (
-            <Subtask key={subtask.id} task={subtask} />
+            <Row key={subtask.id} task={subtask} />
           ))}
         </ul>
       )}

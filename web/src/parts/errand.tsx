@@ -1,16 +1,17 @@
 // Installing an agent or signing in to it: first the command, then the terminal in which it runs.
 
+import "./errand.css";
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { api, ok } from "@/api/client";
 import type { AgentStatus } from "@/api/types";
-import { useAnySession } from "@/parts/any-session";
 import { Button } from "@/ui/button";
 import { DecisionButton, useHasSettled } from "@/ui/decision";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText, Sentence } from "@/ui/error-text";
 import { Output } from "@/ui/output";
+import { useAnySession } from "./any-session";
 
 interface ConfirmProps {
   agent: AgentStatus;
@@ -55,7 +56,7 @@ export function ConfirmErrand({
 
 interface Props {
   id: string;
-  onEnd: () => void;
+  onEnd?: () => void;
   onClose: () => void;
   /** Its terminal. */
   children: ReactNode;
@@ -64,7 +65,7 @@ interface Props {
 export function Errand({ id, onEnd, onClose, children }: Props) {
   const { session } = useAnySession(id);
   const hasEnded = session?.state === "exited";
-  const tell = useEffectEvent(onEnd);
+  const tell = useEffectEvent(() => onEnd?.());
   useEffect(() => {
     if (hasEnded) tell();
   }, [hasEnded]);

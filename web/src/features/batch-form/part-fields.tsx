@@ -1,0 +1,55 @@
+import { X } from "lucide-react";
+import type { Project } from "@/api/types";
+import { AgentField } from "@/parts/agent-field";
+import { WorktreeField } from "@/parts/worktree-field";
+import { Button } from "@/ui/button";
+import { Input } from "@/ui/field";
+import { TextArea } from "@/ui/text-area";
+import type { Part } from "./draft";
+
+interface Props {
+  project: Project;
+  part: Part;
+  number: number;
+  takesFocus: boolean;
+  onChange: (change: Partial<Part>) => void;
+  /** Left out while the batch has no task to spare. */
+  onRemove?: () => void;
+}
+
+export function PartFields({ project, part, number, takesFocus, onChange, onRemove }: Props) {
+  return (
+    <fieldset className="batch-part panel" aria-label={`Task ${number}`}>
+      <div className="batch-part-title row">
+        <span className="fixed mono muted">{number}</span>
+        <Input
+          aria-label="Title"
+          placeholder="Title"
+          required
+          maxLength={500}
+          autoFocus={takesFocus}
+          value={part.title}
+          onChange={(title) => onChange({ title })}
+        />
+        {onRemove && <Button variant="quiet" icon={X} tip={`Remove task ${number}`} onPress={onRemove} />}
+      </div>
+      <TextArea
+        aria-label="Description"
+        placeholder="What its agent should know"
+        rows={2}
+        value={part.description}
+        onChange={(description) => onChange({ description })}
+      />
+      <AgentField
+        none={project.agent ? `Default (${project.agent})` : "Default"}
+        value={part.agent}
+        onChange={(agent) => onChange({ agent })}
+      />
+      <WorktreeField
+        project={project}
+        value={part.worktree}
+        onChange={(worktree) => onChange({ worktree })}
+      />
+    </fieldset>
+  );
+}

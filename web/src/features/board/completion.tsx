@@ -1,0 +1,84 @@
+// Completes the `@name` at the composer's caret with an agent or an account.
+
+import { type KeyboardEvent, type RefObject, useId, useState } from "react";
+import { flushSync } from "react-dom";
+import { useAgentChoices } from "@/parts/accounts";
+
+const auto = { value: "auto", label: "The account with the most room" };
+
+export function useCompletion(
+  area: RefObject<HTMLTextAreaElement | null>,
+  text: string,
+  setText: (text: string) => void,
+) {
+  const id = useId();
+  const [caret, setCaret] = useState<number>();
+  const [active, setActive] = useState(0);
+  const [dismissedIn, setDismissedIn] = useState<string>();
+  const choices = [...useAgentChoices(), auto];
+
+  const isAtWordEnd = caret !== undefined && !text[caret]?.trim();
+  const before = isAtWordEnd ? text.slice(Math.max(0, caret - 200), caret) : "";
+  const typed = /(?:^|\s)@([\w-]*)$/.exec(before)?.[1]?.toLowerCase();
+  // A name that is whole leaves Enter to send.
+  const isOpen = typed !== undefined && dismissedIn !== text && choices.every(({ value }) => value !== typed);
+  const offered = isOpen ? choices.filter(({ value }) => value.startsWith(typed)) : [];
+  const chosen = offered[active % offered.length];
+
+  function accept(name: string) {
+    if (caret === undefined || typed === undefined) return;
+    const start = `${text.slice(0, caret - typed.length)}${name} `;
+    flushSync(() => setText(start + text.slice(caret).replace(/^ /, "")));
+    area.current?.setSelectionRange(start.length, start.length);
+    setCaret(start.length);
+    setActive(0);
+  }
+
+  /** Prevents the default of a key that it takes. */
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, altKey, shiftKey, ctrlKey, metaKey } = event;
+    if (!chosen || altKey || shiftKey || ctrlKey || metaKey) return;
+    if (key === "ArrowDown") setActive(active + 1);
+    else if (key === "ArrowUp") setActive(active + offered.length - 1);
+    else if (key === "Enter" || key === "Tab") accept(chosen.value);
+    else if (key === "Escape") setDismissedIn(text);
+    else return setActive(0);
+    event.preventDefault();
+  }
+
+  const follow = () => setCaret(area.current?.selectionEnd);
+  return {
+    onKeyDown,
+    /** For the text area. */
+    control: {
+      "aria-autocomplete": "list" as const,
+      "aria-controls": chosen && id,
+      "aria-activedescendant": chosen && `${id}-${chosen.value}`,
+      onInput: follow,
+      onSelect: follow,
+      onBlur: () => setCaret(undefined),
+    },
+    list: chosen && (
+      <div id={id} className="completions menu" role="listbox" aria-label="Agents and accounts">
+        {offered.map(({ value, label }) => (
+          <div
+            key={value}
+            id={`${id}-${value}`}
+            className="menu-item"
+            role="option"
+            tabIndex={-1}
+            aria-selected={value === chosen.value}
+            onMouseDown={(event) => {
+              // The focus stays in the text.
+              event.preventDefault();
+              accept(value);
+            }}
+          >
+            <span className="truncate">@{value}</span>
+            <span className="grow truncate small muted">{label}</span>
+          </div>
+        ))}
+      </div>
+    ),
+  };
+}

@@ -1,0 +1,34 @@
+import { Route, RouteOff } from "lucide-react";
+import { api, ok } from "@/api/client";
+import { useLive } from "@/api/live";
+import type { Project } from "@/api/types";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { toastError } from "@/ui/toast";
+
+/** The project's Route setting. */
+export function RouteSwitch({ project }: { project: Project }) {
+  const usual = useLive((state) => !!state.queue?.route);
+  const isOn = project.route ?? usual;
+  function toggle() {
+    // Back in step with the queue, it follows the queue again.
+    const body = { route: isOn === usual ? !isOn : null };
+    const params = { path: { project: project.slug } };
+    return ok(api.PATCH("/api/projects/{project}", { params, body })).catch(toastError);
+  }
+  const icon = isOn ? Route : RouteOff;
+  useCommands([{ title: `Turn Route ${isOn ? "off" : "on"} in ${project.name}`, icon, run: toggle }]);
+  const state = `Route ${isOn ? "on" : "off"}`;
+  return (
+    <Button
+      className="route-switch"
+      variant="quiet"
+      icon={icon}
+      aria-label={state}
+      tip={isOn ? "A light model picks the agent and model of plain lines" : "Lines go in as they are"}
+      onPress={toggle}
+    >
+      <span className="wide-only">{state}</span>
+    </Button>
+  );
+}

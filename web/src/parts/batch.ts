@@ -1,0 +1,2 @@
+export const fewestBatchTasks = 2;
+export const mostBatchTasks = 20;
