@@ -9,6 +9,8 @@ export const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole("button", { name, exact: true });
 export const field = (within: Page | Locator, name: string) =>
   within.getByRole("textbox", { name, exact: true });
+export const select = (within: Page | Locator, name: string) =>
+  within.getByRole("combobox", { name, exact: true });
 export const messages = (page: Page) => page.getByRole("region", { name: "Messages" });
 
 export function goTo(page: Page, screen: string) {

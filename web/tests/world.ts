@@ -14,6 +14,8 @@ type Step =
   | { call: [string, object] }
   | { say: string }
   | { error: number }
+  /** Refuses with a usage limit that lasts so many seconds. */
+  | { limit: number }
   | "hang";
 
 export interface Wish {
