@@ -196,7 +196,7 @@ impl SessionRecord {
             questions: if self.exit.is_none() { self.heard.open_questions().into() } else { Vec::new() },
             critical: self.critical,
             returns: self.returns,
-            usage: spent.map(|spent| Usage { context, ..spent }),
+            usage: spent.or(context.map(|_| Usage::default())).map(|spent| Usage { context, ..spent }),
             state: self.state,
             reason: self.reason.clone(),
             since: self.since,
