@@ -22,3 +22,8 @@ pub fn random_hex(bytes: usize) -> String {
 pub fn digest(data: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(data))
 }
+
+/// The first eight bytes of [`digest`].
+pub fn short_digest(data: impl AsRef<[u8]>) -> u64 {
+    u64::from_be_bytes(*Sha256::digest(data).first_chunk().expect("a digest has 32 bytes"))
+}

@@ -153,7 +153,7 @@ fn note(line: Line, log: &mut Log, found: &mut Vec<Found>) {
 
 /// Keys are stored, so this must never change.
 pub fn key(text: impl AsRef<[u8]>) -> u64 {
-    u64::from_str_radix(&agentboard_os::digest(text)[..16], 16).expect("a digest is hexadecimal")
+    agentboard_os::short_digest(text)
 }
 
 /// Most lines are of no interest, and finding that out must not cost a parse.

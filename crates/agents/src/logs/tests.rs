@@ -171,3 +171,8 @@ fn a_gemini_message_counts_once_in_either_kind_of_file() {
     let total = shelf.book.of_conversations([&"a".to_owned()]).unwrap();
     assert_eq!((total.input_tokens, total.cache_read_tokens, total.output_tokens), (300, 120, 75));
 }
+
+#[test]
+fn a_key_is_the_start_of_its_sha_256_since_keys_are_stored() {
+    assert_eq!(key("abc"), 0xba78_16bf_8f01_cfea);
+}
