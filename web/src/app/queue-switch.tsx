@@ -1,7 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
 import { ChevronDown, Pause, Power, SlidersHorizontal } from "lucide-react";
-import { useLive } from "@/api/live";
-import { changeQueue, usePauseCommand, useRetryFailedCommand } from "@/parts/queue-calls";
+import { changeQueue, usePauseCommand, useQueue, useRetryFailedCommand } from "@/parts/queue-calls";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -12,7 +11,7 @@ import { shortcuts } from "@/ui/shortcuts";
 export function QueueSwitch() {
   const navigate = useNavigate();
   const project = useScope();
-  const queue = useLive((state) => state.queue);
+  const queue = useQueue();
   const isOn = !!queue?.enabled;
   const toggle = {
     title: isOn ? "Turn the queue off" : "Turn the queue on",

@@ -1,6 +1,7 @@
 // What can be asked of the queue as a whole.
 
 import { Pause, Play, RotateCcw } from "lucide-react";
+import { create } from "zustand";
 import { api, ok, warningsOf } from "@/api/client";
 import { useActiveTasks, useLive } from "@/api/live";
 import type { Schemas } from "@/api/types";
@@ -10,25 +11,57 @@ import { useScope } from "./scope";
 
 type Settings = Partial<Omit<Schemas["QueueStatus"], "running" | "queued" | "reason">>;
 
+// They are kept apart from the pushed state, where the push of one change would take back the next.
+const useGuesses = create<Settings[]>(() => []);
+const pushMilliseconds = 2000;
+
+/** The queue, with the changes that are on their way. */
+export function useQueue(): Schemas["QueueStatus"] | undefined {
+  const queue = useLive((state) => state.queue);
+  const guesses = useGuesses();
+  return queue && Object.assign({}, queue, ...guesses);
+}
+
 /** Shows at once, and is taken back if it is refused. Says whether it was taken. */
 export async function changeQueue(change: Settings): Promise<boolean> {
-  const before = useLive.getState().queue;
   // The daemon tidies a group's name, so groups wait for its push.
-  const guess = before && { ...before, ...change, groups: before.groups };
-  useLive.setState({ queue: guess });
+  const { groups: _, ...guess } = change;
+  useGuesses.setState((guesses) => [...guesses, guess], true);
   try {
     await ok(api.PATCH("/api/queue", { body: change }));
+    await pushed(guess);
     return true;
   } catch (error) {
-    if (useLive.getState().queue === guess) useLive.setState({ queue: before });
     toastError(error);
     return false;
+  } finally {
+    useGuesses.setState((guesses) => guesses.filter((other) => other !== guess), true);
   }
+}
+
+/** It gives up after a moment, since a later change may have overtaken this one. */
+function pushed(guess: Settings): Promise<void> {
+  const keys = Object.keys(guess) as (keyof Settings)[];
+  return new Promise((resolve) => {
+    const timer = setTimeout(end, pushMilliseconds);
+    const unsubscribe = useLive.subscribe(look);
+    function end() {
+      clearTimeout(timer);
+      unsubscribe();
+      resolve();
+    }
+    function look() {
+      const { queue } = useLive.getState();
+      // A limit of 0 comes back as none.
+      if (keys.every((key) => (queue?.[key] ?? 0) === guess[key])) end();
+    }
+    look();
+  });
 }
 
 /** Pause all, or Resume all. */
 export function usePauseCommand() {
-  const paused = useLive((state) => !!state.queue?.paused);
+  const paused = !!useQueue()?.paused;
   return {
     title: paused ? "Resume all" : "Pause all",
     icon: paused ? Play : Pause,

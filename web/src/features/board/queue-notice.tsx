@@ -1,13 +1,11 @@
 import { CircleAlert, CirclePause } from "lucide-react";
-import { useLive } from "@/api/live";
-import { usePauseCommand, useRetryFailedCommand } from "@/parts/queue-calls";
+import { usePauseCommand, useQueue, useRetryFailedCommand } from "@/parts/queue-calls";
 import { Button } from "@/ui/button";
 import { Sentence } from "@/ui/error-text";
 
 /** Why the queue stands still, and the way on when several tasks have failed. */
 export function QueueNotice() {
-  const reason = useLive((state) => state.queue?.reason);
-  const isPaused = useLive((state) => state.queue?.paused);
+  const { reason, paused: isPaused } = useQueue() ?? {};
   const resume = usePauseCommand();
   const retry = useRetryFailedCommand();
   return (

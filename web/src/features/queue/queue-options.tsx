@@ -1,7 +1,6 @@
 import { Link } from "@tanstack/react-router";
-import { useLive } from "@/api/live";
 import { limitOptions } from "@/parts/limits";
-import { changeQueue, usePauseCommand, useRetryFailedCommand } from "@/parts/queue-calls";
+import { changeQueue, usePauseCommand, useQueue, useRetryFailedCommand } from "@/parts/queue-calls";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Sentence } from "@/ui/error-text";
@@ -25,7 +24,7 @@ const switches = [
 ] as const;
 
 export default function QueueOptions() {
-  const queue = useLive((state) => state.queue);
+  const queue = useQueue();
   const project = useScope();
   const commands = [usePauseCommand(), useRetryFailedCommand()];
   if (!queue) return null;
