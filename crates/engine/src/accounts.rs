@@ -37,9 +37,6 @@ impl Accounts {
     }
 
     pub(crate) async fn strike(&self, id: &str, setback: Setback, at: Time) -> Result<()> {
-        if setback.trouble == Trouble::Outage && self.machine.has_just_woken() {
-            return Ok(());
-        }
         self.amend(id, |state, windows| state.strike(setback, at, windows)).await
     }
 
@@ -129,6 +126,26 @@ impl Accounts {
         }
         let has_one = run.given.is_some() || run.account != run.agent;
         vec![own.iter().filter(|id| has_one && **id == run.account).cloned().collect(), own, others]
+    }
+
+    /// Why a run must leave the account that it works on, or cannot start on the one that its task names.
+    pub(crate) fn objection(&self, run: &RunRecord) -> Option<String> {
+        let is_named = run.choice == Choice::Named && run.account != run.agent && run.given.is_none();
+        if !(run.is_at_work() || is_named) {
+            return None;
+        }
+        let agent = Agent::on(&run.agent, &run.account, &self.machine.settings());
+        let gets_none =
+            self.machine.settings().accounts.get(&run.account).is_none_or(|it| it.parallel == Some(0));
+        match self.require_allowed(Some(&run.task.project), &agent) {
+            Err(refusal) => Some(refusal.message),
+            Ok(()) => (run.is_waiting() && gets_none).then(|| {
+                format!(
+                    "It names the account {}, which takes no tasks. Change that, or the task's agent.",
+                    run.account
+                )
+            }),
+        }
     }
 
     /// The agent on the account that it has, or if the project rules that out and nobody named it, on another.

@@ -69,8 +69,11 @@ impl Budgets {
     }
 
     pub(crate) async fn require_room(&self, project: Option<&str>) -> Result<()> {
-        let spender = Spender { project: project.map(str::to_owned), ..Spender::default() };
-        match budget::hold(&self.settled_statuses(&[]).await, &spender) {
+        self.require_room_for(Spender { project: project.map(str::to_owned), ..Spender::default() }).await
+    }
+
+    pub(crate) async fn require_room_for(&self, spender: Spender) -> Result<()> {
+        match budget::hold(&self.settled_statuses(std::slice::from_ref(&spender)).await, &spender) {
             Some(notice) => Err(Error::refused(notice).hint("`agentboard budget set` raises it.")),
             None => Ok(()),
         }

@@ -15,9 +15,6 @@ use tokio::sync::OnceCell;
 const OWN_VARIABLES: [&str; 5] =
     ["AGENTBOARD_URL", "AGENTBOARD_TOKEN", "AGENTBOARD_SESSION", "AGENTBOARD_TASK", "AGENTBOARD_HOOK_SOCKET"];
 
-/// A CLI tries again for minutes before it gives up.
-const JUST_WOKEN: Duration = Duration::from_secs(300);
-
 pub struct Machine {
     pub home: Home,
     pub config: ConfigFile,
@@ -66,11 +63,6 @@ impl Machine {
         self.naps_since(start)
             .into_iter()
             .fold(start + limit, |deadline, (from, to)| deadline + to.since(from))
-    }
-
-    /// An error may then be due to the sleep, which cuts every connection.
-    pub(crate) fn has_just_woken(&self) -> bool {
-        !self.naps_since(Time::from_millis(Time::now().millis() - JUST_WOKEN.as_millis() as i64)).is_empty()
     }
 
     /// The binary by a path that outlasts an upgrade.

@@ -66,6 +66,8 @@ pub struct SessionRecord {
     pub opening: Option<MessageId>,
     /// What to say instead of that message, if its conversation turns out to be gone.
     pub afresh: Option<String>,
+    /// Its latest turn failed, and the machine had slept during it.
+    pub cut_off_by_nap: bool,
     pub launched: Time,
     pub pid: Option<u32>,
     pub exit: Option<Exit>,

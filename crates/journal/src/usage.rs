@@ -43,7 +43,7 @@ impl Journal {
     pub async fn book(&self) -> Result<Book> {
         let (mut book, mut after) = (Book::default(), -1);
         for log in self.select("SELECT data FROM usage_logs ORDER BY number", &[]).await? {
-            book.enter(log, Vec::new());
+            book.place(log);
         }
         for owner in self.select("SELECT data FROM usage_owners", &[]).await? {
             book.own(owner);

@@ -123,6 +123,15 @@ pub fn account_name<'a>(agent: &str, id: &'a str) -> &'a str {
     if id == agent { DEFAULT_ACCOUNT } else { id }
 }
 
+impl Window {
+    /// The same wherever this report is logged.
+    pub(crate) fn key(&self) -> u64 {
+        (self.seen.millis().cast_unsigned() << 22)
+            ^ self.resets.millis().cast_unsigned()
+            ^ u64::from(self.minutes)
+    }
+}
+
 impl Account {
     /// When it takes runs again, if it takes none now.
     pub fn returns(&self, now: Time) -> Option<Time> {

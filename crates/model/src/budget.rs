@@ -60,6 +60,9 @@ pub struct BudgetStatus {
     pub resets: Option<Time>,
     /// From 80%: one or two sentences.
     pub notice: Option<String>,
+    /// Why it holds work. It has no running figure, since each waiting run stores it.
+    #[serde(skip)]
+    hold: Option<String>,
 }
 
 /// A run or a session, as far as budgets tell them apart.
@@ -114,7 +117,10 @@ impl Reckoning<'_> {
     /// One for a period. Otherwise one for each of these spenders that is near it, or else for the nearest.
     pub fn statuses(&self, name: &str, budget: &Budget, spenders: &[Spender]) -> Vec<BudgetStatus> {
         if let Some((start, end)) = budget.period().map(|period| self.calendar.around(period, self.now)) {
-            let spending = self.book.since(start, self.folders).filter(|spent| budget.is_for(spent.project));
+            let spending = self
+                .book
+                .since(start, self.folders)
+                .filter(|spent| spent.at < end && budget.is_for(spent.project));
             return vec![self.status(name, budget, None, sum(spending.map(|spent| spent.usage)), Some(end))];
         }
         let mut seen = BTreeSet::new();
@@ -169,20 +175,16 @@ impl Reckoning<'_> {
                 "The budget {name} is spent{whose}: {amounts}. Work is paused until you raise it{until}."
             ),
         });
-        BudgetStatus { name: name.into(), budget: budget.clone(), subject, used, share, resets, notice }
-    }
-}
-
-impl BudgetStatus {
-    pub fn holds(&self, spender: &Spender) -> bool {
-        self.share >= 1.0
-            && !self.budget.warn
-            && self.budget.is_for(spender.project.as_deref())
-            && self.subject == self.budget.subject(spender)
+        let hold = (share >= 1.0 && !budget.warn)
+            .then(|| format!("The budget {name} is spent{whose}. Work is paused until you raise it{until}."));
+        BudgetStatus { name: name.into(), budget: budget.clone(), subject, used, share, resets, notice, hold }
     }
 }
 
 /// Why this spender may not work now.
 pub fn hold(statuses: &[BudgetStatus], spender: &Spender) -> Option<String> {
-    statuses.iter().find(|status| status.holds(spender))?.notice.clone()
+    let covers = |it: &&BudgetStatus| {
+        it.budget.is_for(spender.project.as_deref()) && it.subject == it.budget.subject(spender)
+    };
+    statuses.iter().filter(covers).find_map(|status| status.hold.clone())
 }

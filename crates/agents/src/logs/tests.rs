@@ -176,3 +176,16 @@ fn a_gemini_message_counts_once_in_either_kind_of_file() {
 fn a_key_is_the_start_of_its_sha_256_since_keys_are_stored() {
     assert_eq!(key("abc"), 0xba78_16bf_8f01_cfea);
 }
+
+#[test]
+fn a_limit_in_a_conversation_counts_only_for_the_account_that_met_it() {
+    let mut limit = response("a", "one", 0, Some("stop_sequence"));
+    limit["quotaLimits"] =
+        json!({"status": "rejected", "resetsAt": 1_900_000_000, "rateLimitType": "seven_day"});
+    let mut shelf = Shelf::new(Format::Claude);
+    for account in ["first", "second"] {
+        shelf.book.place(Log { name: account.into(), account: account.into(), ..Log::default() });
+        shelf.lines(account, std::slice::from_ref(&limit));
+    }
+    assert_eq!(["first", "second"].map(|account| shelf.book.windows(account).len()), [1, 0]);
+}

@@ -64,6 +64,11 @@ fn a_bad_account_is_refused_and_a_removed_one_keeps_its_folder() {
     assert_has(world.run(&["account", "remove", "work"]).stderr, &["stay in"]);
     assert_eq!(world.read(".agentboard/accounts/work/sign-in"), "kept");
     world.ok(&["queue", "on"]);
+    world.await_reason(&id, "It names the account work, which takes no tasks.");
+    world.ok(&["account", "add", "work", "--agent", "script", "--parallel", "0"]);
+    world.ok(&["queue", "--parallel", "2"]);
+    assert_eq!(world.phase(&id), "queued");
+    world.ok(&["account", "limit", "work"]);
     world.ok(&["task", "wait", &id]);
 
     world.configure("[accounts.old]\nagent = 'gone'");
@@ -78,9 +83,28 @@ fn a_session_is_moved_by_hand_and_carries_on_in_its_conversation() {
     let id = world.add("gate long");
     let (_long, session) = (world.reached("long"), world.session_of(&id));
     assert_has(world.fails(1, &["session", "switch-account", &session, "default"]), &["already"]);
+    world.ok(&["account", "add", "idle", "--agent", "fake", "--parallel", "0"]);
+    assert_has(world.fails(1, &["session", "switch-account", &session, "idle"]), &["gets no tasks"]);
 
     assert_eq!(world.json(&["session", "switch-account", &session, "work"])["account"], json!("work"));
     assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "carried on");
     assert_has(world.read("where"), &["accounts/work"]);
     assert_eq!(world.sh("ls ~/conversations | wc -l"), "1");
+}
+
+#[test]
+fn once_a_project_rules_an_account_out_its_run_moves_and_its_sessions_take_no_message() {
+    let world = fake_shop();
+    world.write("acp-results", "You() { say 'DONE: carried on'; }");
+    let (id, session) = (world.add("gate long"), world.start("fake", &["say Hello."]));
+    let _long = world.reached("long");
+    world.ok(&["account", "add", "work", "--agent", "fake"]);
+    world.ok(&["project", "set", "shop", "--accounts", "work"]);
+    assert_eq!(world.json(&["task", "wait", &id])["run"]["account"], "work");
+    for command in ["send", "restart"] {
+        assert_has(
+            world.fails(1, &["session", command, &session, "more"]),
+            &["may not use the account fake"],
+        );
+    }
 }

@@ -68,3 +68,21 @@ fn a_batch_with_any_mistake_writes_no_task() {
     assert_has(refused(json!([task, {"title": "true", "agent": "nobody"}]), 1), &["nobody"]);
     assert_eq!(world.json(&["task", "list"]), json!([]));
 }
+
+#[test]
+fn a_batch_passes_on_its_priority_and_can_be_waited_for_but_not_by_its_own_task() {
+    let world = shop(&[]);
+    world.ok(&["queue", "off"]);
+    world.ok(&["add", "--batch", "Both", "touch a\ntouch b"]);
+    world.ok(&["task", "edit", "SHOP-1", "--priority", "urgent"]);
+    assert_eq!(each(&world.json(&["task", "list"]), "priority"), ["urgent"; 3]);
+    assert_has(world.fails(1, &["task", "edit", "SHOP-2", "--after", "SHOP-1"]), &["cycle"]);
+    world.ok(&["add", "cat a b", "--after", "SHOP-1"]);
+    assert_has(world.fails(1, &["task", "edit", "SHOP-1", "--after", "SHOP-4"]), &["is a batch"]);
+
+    world.ok(&["queue", "on"]);
+    world.ok(&["task", "wait", "SHOP-1"]);
+    world.await_reason("SHOP-4", "Waiting for SHOP-1 to land.");
+    ["SHOP-2", "SHOP-3"].iter().for_each(|id| drop(world.ok(&["task", "merge", id])));
+    world.ok(&["task", "wait", "SHOP-4"]);
+}

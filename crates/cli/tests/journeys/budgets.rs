@@ -12,10 +12,12 @@ fn a_budget_gives_notice_at_four_fifths_and_when_spent_pauses_work_until_it_is_r
     let world = fake_shop();
     world.write("acp-results", CARRY_ON);
     world.log_response("a", "elsewhere", MODEL, "2020-01-01T00:00:00Z", 9_000_000);
+    world.log_response("a", "elsewhere", MODEL, "2999-01-01T00:00:00Z", 9_000_000);
     world.log_response("a", "elsewhere", MODEL, &now(), 790_000);
     assert_eq!(world.json(&["budget", "set", "month", "--usd", "5"])[0]["notice"], json!(null));
     let id = world.add("echo $$ > ~/pid; touch begun; gate long");
-    let _long = world.reached("long");
+    let (_long, session) = (world.reached("long"), world.start("fake", &["say Hello."]));
+    world.await_state(&session, "idle");
 
     world.log_response("a", "elsewhere", MODEL, &now(), 10_000);
     let listed = world.run(&["budget", "list"]);
@@ -24,12 +26,13 @@ fn a_budget_gives_notice_at_four_fifths_and_when_spent_pauses_work_until_it_is_r
 
     // Nothing asks for the usage here: the daemon sees the log grow.
     world.log_response("a", "elsewhere", MODEL, &now(), 200_000);
-    world.await_reason(&id, "The budget month is spent: $5.00 of $5.00. Work is paused");
+    world.await_reason(&id, "The budget month is spent. Work is paused");
     let later = world.add("say 'DONE: later'");
     world.run(&["task", "start", &later]);
     world.await_reason(&later, "is spent");
     assert!(!world.is_alive(world.read("pid")));
     assert_has(world.fails(1, &["session", "start", "--agent", "fake"]), &["is spent"]);
+    assert_has(world.fails(1, &["session", "send", &session, "more"]), &["is spent"]);
 
     world.ok(&["budget", "set", "month", "--usd", "6"]);
     assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "carried on");
@@ -61,7 +64,7 @@ fn a_budget_for_each_task_or_group_holds_only_the_one_that_has_spent_it() {
         world.write("acp-results", &format!("{CARRY_ON}; {spend}"));
         world.ok(&["budget", "set", per, "--usd", "1"]);
         let id = world.add("spend; gate long #billing");
-        world.await_reason(&id, &format!("is spent for {subject}: $2.00 of $1.00"));
+        world.await_reason(&id, &format!("is spent for {subject}."));
         world.ready("say 'DONE: cheap'");
         assert_eq!(world.task(&id)["usage"]["costUsd"], 2.0);
     }

@@ -137,3 +137,20 @@ fn a_reply_after_a_limit_goes_to_the_same_process() {
     world.ok(&["task", "wait", &id]);
     assert_eq!(process(), before);
 }
+
+#[test]
+fn an_agent_that_cannot_resume_on_the_other_account_gets_the_whole_task_and_both_costs_count() {
+    let world = fake_shop();
+    world.ok(&["account", "add", "work", "--agent", "fake", "--env", "COST=3"]);
+    let results = format!(
+        r#"spend() {{ update '"usage_update","used":1,"size":9,"cost":{{"amount":'${{COST:-2}}',"currency":"USD"}}'; }}
+        case $COST:$REQUEST in
+            :*session/prompt*) result='"error":{LIMIT}' ;;
+            *session/load*) result='"error":{{"code":-32002,"message":"Unknown"}}' ;;
+        esac"#
+    );
+    world.write("acp-results", &results);
+    let id = world.ready("spend; say 'DONE: it'");
+    assert_eq!(world.task(&id)["usage"]["costUsd"], 5.0);
+    assert_eq!(each(&world.json(&["usage"])["accounts"], "name"), ["fake", "work"]);
+}

@@ -102,7 +102,7 @@ fn time_asleep_counts_toward_no_limit_and_a_turn_that_it_cut_off_carries_on() {
         "gate awake; kill -STOP {daemon}; sleep 9; kill -CONT {daemon}; gate woken; : dropped"
     ));
     let awake = world.reached("awake");
-    world.await_phase(&id, "working");
+    world.await_state(&world.session_of(&id), "working");
     awake.open();
     world.reached("woken").open();
 
@@ -116,4 +116,20 @@ fn time_asleep_counts_toward_no_limit_and_a_turn_that_it_cut_off_carries_on() {
     let worked =
         world.call("GET", "/usage/overview", json!(null))["outcomes"]["medianSeconds"].as_u64().unwrap();
     assert!(worked + 8 <= all, "it worked for {worked} of {all} seconds");
+}
+
+#[test]
+fn an_outage_after_waking_parks_the_account_like_any_other() {
+    let world = fake_shop();
+    world.write(
+        "acp-results",
+        r#"case $REQUEST in *session/prompt*) result='"error":{"code":503,"message":"No"}' ;; esac"#,
+    );
+    let daemon = &world.json(&["daemon", "status"])["pid"];
+    let id = world.add(&format!("gate awake; kill -STOP {daemon}; sleep 9; kill -CONT {daemon}"));
+    let awake = world.reached("awake");
+    world.await_state(&world.session_of(&id), "working");
+    awake.open();
+    world.await_reason(&id, "gets errors from its provider. It is tried again");
+    assert_eq!(world.sh("cat ~/conversations/* | wc -l"), "2");
 }

@@ -29,7 +29,7 @@ fn plain_lines_are_routed_in_one_call_that_adding_does_not_wait_for_and_markers_
     let world = shop_that_answers("gate answer; cat ~/answer");
     let lines = json!([
         {"line": 1, "agent": "codex", "model": "light"},
-        {"line": 2, "model": "heavy", "parts": ["mend the roof", "paint the door"]},
+        {"line": 2, "agent": "codex", "model": "heavy", "parts": ["mend the roof", "paint the door"]},
     ]);
     world.write("answer", &json!({"lines": lines}).to_string());
     world.ok(&["add", "fix a typo\nchosen by me @claude\nmend the roof, and paint the door\nand mine !!"]);
@@ -47,7 +47,7 @@ fn plain_lines_are_routed_in_one_call_that_adding_does_not_wait_for_and_markers_
     assert_eq!(each(&whole["subtasks"], "title"), ["mend the roof", "paint the door"]);
     let part = routed(&world, "SHOP-5");
     assert_has(&part["description"], &["mend the roof, and paint the door"]);
-    assert_eq!(part["run"]["model"], "heavy");
+    assert_eq!((&part["run"]["agent"], &part["run"]["model"]), (&json!("codex"), &json!("heavy")));
     assert_eq!(world.read("asked"), "claude \n");
     assert!(!world.read("questions").contains("by me") && !world.read("questions").contains("mine !!"));
 }

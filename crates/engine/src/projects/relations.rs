@@ -59,6 +59,16 @@ impl Projects {
         Ok(())
     }
 
+    /// Its prerequisites; and for a batch, its tasks.
+    fn awaited_by(&self, projects: &[ProjectFile], id: &TaskId) -> Vec<TaskId> {
+        let Some((project, task)) = self.indexed(projects, id) else { return Vec::new() };
+        let own = task
+            .fields
+            .parallel
+            .and_then(|_| self.vault.with_index(project, |index| index.subtasks(project, id)).ok());
+        task.fields.blocked_by.iter().cloned().chain(own.into_iter().flatten().map(|it| it.id)).collect()
+    }
+
     /// Refuses if the task, with these prerequisites, would wait for itself.
     pub(crate) fn refuse_cycle(
         &self,
@@ -85,9 +95,7 @@ impl Projects {
                 .hint("One of them must not wait for the next."));
             } else if let Entry::Vacant(unseen) = waiter.entry(reached.clone()) {
                 unseen.insert(from);
-                let further =
-                    self.indexed(&projects, &reached).map(|(_, task)| task.fields.blocked_by.clone());
-                next.extend(further.into_iter().flatten().map(|it| (it, reached.clone())));
+                next.extend(self.awaited_by(&projects, &reached).into_iter().map(|it| (it, reached.clone())));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::{
 use agentboard_agents::Agent;
 use agentboard_journal::{Choice, RunRecord};
 use agentboard_model::{
-    ErrorKind, Phase, Result, TaskId, Time, Trouble,
+    ErrorKind, Phase, Result, Stage, TaskId, Time, Trouble,
     budget::BudgetStatus,
     queue::{self, Limit, Prerequisite, Slots, Waiting},
     scoreboard,
@@ -147,6 +147,11 @@ impl Queue {
             Some(Phase::Failed) => Prerequisite::Failed,
             Some(Phase::Discarded) => Prerequisite::Discarded,
             None if task.project.is_finished(&task.file.fields.status) => Prerequisite::Met,
+            None if task.file.fields.parallel.is_some()
+                && task.project.status_for(Stage::Backlog) != Some(&task.file.fields.status) =>
+            {
+                Prerequisite::Open
+            }
             None | Some(Phase::Stopped) => Prerequisite::NotQueued,
             Some(_) => Prerequisite::Open,
         })

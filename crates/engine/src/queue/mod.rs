@@ -136,5 +136,6 @@ impl Queue {
             .paused
             .then(|| ALL_IS_PAUSED.into())
             .or_else(|| budget::hold(budgets, &run.spender()))
+            .or_else(|| self.accounts.objection(run))
     }
 }

@@ -36,6 +36,14 @@ pub struct Plan {
     warning: Option<String>,
 }
 
+impl Plan {
+    /// The router's choice is no marker, so the run may still move to another agent.
+    pub(crate) fn route_to(&mut self, agent: &str) {
+        self.warning.take_if(|_| agent != self.agent);
+        (self.agent, self.account, self.choice) = (agent.into(), agent.into(), Choice::Usual);
+    }
+}
+
 impl Runs {
     /// Queues a task that is not under way, or starts it at once. One that has run before keeps its workspace.
     pub async fn queue(&self, caller: &Token, address: &TaskAddress, at_once: bool) -> Result<()> {

@@ -7,7 +7,7 @@ use agentboard_agents::Agent;
 use agentboard_journal::{Feedback, RunRecord, SessionRecord, Teardown};
 use agentboard_model::{
     AccountSwitch, DEFAULT_ACCOUNT, EntryKind, Error, MessageState, Phase, Result, Session, SessionId,
-    Trouble, prompt, status::Ending, text::one_line,
+    Trouble, prompt, text::one_line,
 };
 
 use super::{Runs, record::Transitions};
@@ -41,9 +41,14 @@ impl Runs {
         let Some((_turn, mut run)) = taken.filter(|(_, run)| run.session.as_ref() == Some(id)) else {
             return self.sessions.switch_account(id, &to).await;
         };
-        if let Some(parked) = self.accounts.view(&to, &[]).parked.filter(|_| !self.accounts.takes_runs(&to)) {
-            return Err(Error::refused(parked.reason)
-                .hint(format!("`agentboard account resume {}` tries it now.", to.account)));
+        if !self.accounts.takes_runs(&to) {
+            let (id, account) = (&to.account, self.accounts.view(&to, &[]));
+            return Err(match account.parked {
+                Some(parked) => Error::refused(parked.reason)
+                    .hint(format!("`agentboard account resume {id}` tries it now.")),
+                None => Error::refused(format!("{} gets no tasks.", account.label))
+                    .hint(format!("`agentboard account limit {id}` changes that.")),
+            });
         }
         to.require_limits(run.planning)?;
         if run.is_at_work() {
@@ -82,10 +87,9 @@ impl Runs {
     ) -> Result<bool> {
         // The ending of a turn that has been dealt with stays until the next one begins.
         let (ending, is_news) = (session.heard.ending(), session.heard.turns > run.turns_seen);
-        let has_failed = is_news && matches!(ending, Some(Ending::Failed(_) | Ending::Unavailable(_)));
         let has_slept = !self.machine.naps_since(self.sessions.previews.progressed(session)).is_empty();
         let (trouble, reason) = match &session.setback {
-            _ if (has_failed && self.machine.has_just_woken()) || (has_stalled && has_slept) => {
+            _ if (is_news && ending.is_some() && session.cut_off_by_nap) || (has_stalled && has_slept) => {
                 (Trouble::Outage, "Its turn was cut off while the machine slept.".into())
             }
             Some(setback) if (is_news || ending.is_none()) && self.may_wait_or_move(run).await => (

@@ -105,7 +105,15 @@ impl Sessions {
         let at_exit = heard.fault.as_deref().filter(|fault| agent.means_signed_out(fault)).map(signed_out);
         record.setback = heard.ending().and_then(Ending::setback).or(at_start).or(at_exit);
         let has_just_ended = (heard.turns, &heard.turn) != (before.heard.turns, &before.heard.turn);
+        if has_just_ended {
+            // A sleep cuts every connection, which says nothing about the account.
+            record.cut_off_by_nap =
+                matches!(heard.ending(), Some(Ending::Failed(_) | Ending::Unavailable(_)))
+                    && before.heard.is_mid_turn()
+                    && !self.machine.naps_since(before.heard.changed).is_empty();
+        }
         match (record.setback.clone(), heard.ending()) {
+            (_, Some(_)) if record.cut_off_by_nap => Ok(()),
             (Some(setback), Some(_)) if has_just_ended => {
                 self.accounts.strike(&record.account, setback, heard.changed).await
             }

@@ -112,6 +112,9 @@ impl Sessions {
 
     /// Ends it and starts it again, in the same conversation if its agent can resume one.
     pub(crate) async fn restart(&self, id: &SessionId, prompt: Option<String>) -> Result<Session> {
+        if prompt.is_some() {
+            self.require_leave(&self.record(id).await?).await?;
+        }
         let _turn = self.turns.take(id).await;
         let record = self.end(id).await?;
         self.launch(record, prompt.map(|text| (new_id().into(), text)), None).await?;
@@ -150,6 +153,7 @@ impl Sessions {
         if record.exit.is_some() {
             return Err(ended(id));
         }
+        self.require_leave(&record).await?;
         let message = new_id().into();
         self.enqueue(record, &message, text).await?;
         self.message(id, &message).await

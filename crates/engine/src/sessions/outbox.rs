@@ -91,7 +91,12 @@ impl Outbox {
 
     pub fn note_prompt(&mut self, record: &mut SessionRecord, prompt: &str) {
         record.unconfirmed = None;
-        self.sent().filter(|message| is_receipt(prompt, &message.text)).map(delivered);
+        // An agent that turns out not to have the conversation gets the opening message's other text.
+        let is_afresh = |message: &Message| {
+            record.opening.as_ref() == Some(&message.id)
+                && record.afresh.as_ref().is_some_and(|text| is_receipt(prompt, text))
+        };
+        self.sent().filter(|message| is_receipt(prompt, &message.text) || is_afresh(message)).map(delivered);
     }
 
     /// An agent that sits idle, with no dialog open, has not taken the message.

@@ -1,20 +1,45 @@
-//! Keeping the sessions that are no run's to their budgets. The queue does that for runs.
+//! Keeping sessions to their budgets. For a run that is at work, the queue does that.
 
 use std::collections::HashSet;
 
+use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{Change, Driver, Result, SessionId, State, budget};
+use agentboard_model::{
+    Change, Driver, Result, SHELL, SessionId, State, TaskName,
+    budget::{self, Spender},
+};
 
 use super::Sessions;
 use crate::events::RETRY;
 
 impl Sessions {
+    /// Refuses what would start a turn on an account that its project has since ruled out, or past a budget.
+    pub(super) async fn require_leave(&self, record: &SessionRecord) -> Result<()> {
+        if record.agent == SHELL || record.local.is_some() || record.errand.is_some() {
+            return Ok(());
+        }
+        let agent = Agent::on(&record.agent, &record.account, &self.machine.settings());
+        self.accounts.require_allowed(record.project.as_deref(), &agent)?;
+        let task =
+            record.project.clone().zip(record.task.clone()).map(|(project, id)| TaskName { project, id });
+        self.budgets.require_room_for(Spender { task, group: record.group.clone(), ..record.spender() }).await
+    }
+
     pub(crate) async fn keep_to_budgets(self) {
         let (mut listener, mut interrupted) = (self.events.listen(), HashSet::new());
         loop {
             match self.interrupt_overspenders(&mut interrupted).await {
                 Ok(()) => {
-                    listener.until(|change| matches!(change, Change::Usage { .. } | Change::Settings)).await
+                    listener
+                        .until(|change| {
+                            matches!(
+                                change,
+                                Change::Usage { .. }
+                                    | Change::Settings
+                                    | Change::Session { state: State::Working, .. }
+                            )
+                        })
+                        .await
                 }
                 Err(_) => tokio::time::sleep(RETRY).await,
             }

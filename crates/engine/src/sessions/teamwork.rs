@@ -79,6 +79,7 @@ impl Sessions {
         if record.exit.is_some() {
             return Err(ended(id).hint("Choose one that is running, or start another."));
         }
+        self.require_leave(&record).await?;
         record.owes_parent |= sender.is_some() && sender == record.parent.as_ref();
         let is_answer = record.asked.extract_if(.., |asked| Some(&*asked) == sender).count() > 0;
         let (message, text) = (new_id().into(), addressed(&record, text));

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use agentboard_model::{
-    Action, BatchProgress, Change, Error, Phase, ProjectFile, Result, Retry, Stage, Task, TaskId, TaskName,
-    Time, Token, usage::sum,
+    Action, BatchProgress, Change, Error, Phase, Priority, ProjectFile, Result, Retry, Stage, Task,
+    TaskChange, TaskId, TaskName, Time, Token, usage::sum,
 };
 use agentboard_vault::{Edit, Index, TaskFile};
 use tokio::task::block_in_place;
@@ -87,6 +87,21 @@ impl Tasks {
             };
             listener.until(matters).await;
         }
+    }
+
+    /// If this is a batch, its unfinished tasks get its new priority.
+    pub(super) async fn pass_on_priority(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        priority: Priority,
+    ) -> Result<()> {
+        let Some(batch) = self.batch_at(address).await else { return Ok(()) };
+        for task in self.tasks_of(&batch).await?.iter().filter(|task| !task.finished) {
+            let fields = TaskChange { priority: Some(priority), ..TaskChange::default() };
+            self.write(caller, &address_of(task), Edit { fields, ..Edit::default() }).await?;
+        }
+        Ok(())
     }
 
     pub(super) async fn batch_at(&self, address: &TaskAddress) -> Option<Task> {

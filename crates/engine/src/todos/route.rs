@@ -174,12 +174,15 @@ impl Todos {
             start: Start::Queue,
             ..NewTask::default()
         };
-        let planned = self
+        let mut planned = self
             .plan(
                 caller,
                 route.parts.iter().map(|title| Draft::new(task.project.clone(), part(title))).collect(),
             )
             .await?;
+        if let Some(agent) = &route.agent {
+            planned.iter_mut().flat_map(|(_, plan)| plan).for_each(|plan| plan.route_to(agent));
+        }
         // Until its run is gone, this changes nothing.
         let fields = TaskChange { parallel: Some(route.parts.len() as u32), ..TaskChange::default() };
         let edit = Edit { at: Time::now(), author: "agentboard".into(), fields, ..Edit::default() };

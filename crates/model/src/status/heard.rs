@@ -42,6 +42,8 @@ pub struct Heard {
     pub subagents: BTreeMap<String, Subagent>,
     pub background_commands: bool,
     pub usage: Option<Usage>,
+    /// What the agent last said that this conversation has cost.
+    pub reported_cost: f64,
     /// What the agent calls the conversation.
     pub title: Option<String>,
     pub doubt: Option<String>,
@@ -60,7 +62,15 @@ impl Heard {
     pub fn relaunched(&self) -> Self {
         let (conversation, transcript) = (self.conversation.clone(), self.transcript.clone());
         let (prompted, turns, usage) = (self.prompted, self.turns, self.usage.clone());
-        Self { conversation, transcript, prompted, turns, usage, ..Self::default() }
+        Self {
+            conversation,
+            transcript,
+            prompted,
+            turns,
+            usage,
+            reported_cost: self.reported_cost,
+            ..Self::default()
+        }
     }
 
     pub fn forget_conversation(&mut self) {
@@ -85,7 +95,7 @@ impl Heard {
         self.latest = at;
         if !report.from_subagent {
             if report.conversation.is_some() && report.conversation != self.conversation {
-                (self.conversation, self.prompted) = (report.conversation, false);
+                (self.conversation, self.prompted, self.reported_cost) = (report.conversation, false, 0.0);
             }
             self.transcript = report.transcript.or(self.transcript.take());
         }
@@ -125,11 +135,22 @@ impl Heard {
                 self.background_commands = background_commands;
                 self.end_turn(ending, at);
             }
-            AgentEvent::Spent(usage) => self.usage.get_or_insert_default().update(&usage),
+            AgentEvent::Spent(usage) => self.spend(usage),
             AgentEvent::Titled(title) => self.title = Some(title),
             AgentEvent::Doubt(doubt) => self.doubt = Some(doubt),
             AgentEvent::Fault(fault) => self.fault = Some(fault),
         }
+    }
+
+    /// A report has the tokens of one turn, but the cost so far, which a new process may count from nothing.
+    fn spend(&mut self, mut report: Usage) {
+        if let Some(cost) = &mut report.cost_usd {
+            let earlier = std::mem::replace(&mut self.reported_cost, *cost);
+            *cost -= if *cost >= earlier { earlier } else { 0.0 };
+        }
+        let usage = self.usage.get_or_insert_default();
+        *usage += &report;
+        usage.context = report.context.or(usage.context);
     }
 
     /// The request is over: answered, here or in the terminal, or given up by the agent.

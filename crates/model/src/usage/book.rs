@@ -78,7 +78,31 @@ impl Book {
     }
 
     /// Takes a log as it now stands, with what has been found since it was last entered.
-    pub fn enter(&mut self, log: Log, found: Vec<Found>) {
+    pub fn enter(&mut self, mut log: Log, found: Vec<Found>) {
+        // A conversation that has moved brings along what it was told of its first account's plan.
+        let is_anothers = |window: &Window| {
+            self.seen
+                .get(&window.key())
+                .is_some_and(|(first, _)| self.log(*first as usize).account != log.account)
+        };
+        if log.windows.iter().any(is_anothers) {
+            log.windows =
+                self.log_named(&log.name).map(|earlier| earlier.windows.clone()).unwrap_or_default();
+        }
+        let marks = Vec::from_iter(log.windows.iter().map(|it| Call { key: it.key(), ..Call::default() }));
+        let number = self.place(log);
+        self.unsaved.logs.insert(number);
+        for Found { mut call, original } in found {
+            if original.is_some_and(|key| self.seen.contains_key(&key)) {
+                call.tokens = Tokens::default();
+            }
+            self.add(number, call);
+        }
+        marks.into_iter().for_each(|mark| self.add(number, mark));
+    }
+
+    /// Takes a log without its calls, and returns its number.
+    pub fn place(&mut self, log: Log) -> usize {
         let number = *self.by_name.entry(log.name.clone()).or_insert(self.pages.len());
         if number == self.pages.len() {
             self.pages.push(Page::default());
@@ -88,13 +112,7 @@ impl Book {
             self.by_conversation.entry(earlier).or_default().retain(|other| *other != number);
             self.by_conversation.entry(self.log(number).conversation.clone()).or_default().push(number);
         }
-        self.unsaved.logs.insert(number);
-        for Found { mut call, original } in found {
-            if original.is_some_and(|key| self.seen.contains_key(&key)) {
-                call.tokens = Tokens::default();
-            }
-            self.add(number, call);
-        }
+        number
     }
 
     fn add(&mut self, number: usize, call: Call) {

@@ -45,13 +45,6 @@ impl Usage {
             .fold(0, u64::saturating_add)
     }
 
-    /// Takes an agent's report. Tokens add up; the cost and the context are replaced, as it reports them whole.
-    pub fn update(&mut self, report: &Self) {
-        let cost = report.cost_usd.or(self.cost_usd);
-        *self += report;
-        (self.cost_usd, self.context) = (cost, report.context.or(self.context));
-    }
-
     pub fn cost(&self) -> String {
         match self.cost_usd {
             None if self.tokens() > 0 => "no price".into(),

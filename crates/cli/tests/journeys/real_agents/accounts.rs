@@ -9,8 +9,10 @@ with_clis! {
 fn at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_skills_and_tools(
     agent: RealAgent,
 ) {
-    let (world, _first) =
+    let (mut world, _first) =
         setup(agent, vec![("the job", vec![Ask("echo marmalade | tr m M > begun; cat begun"), Limit(3600)])]);
+    world.use_claude_plan();
+    world.ok(&["daemon", "restart"]);
     world.call("PUT", "/ground-rules", json!({"text": "Never eat quinces."}));
     world.ok(&["agent", "skills", agent.name()]);
     let second = ScriptedModel::start([(
@@ -38,6 +40,8 @@ fn at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_
     let accounts = world.json(&["usage"])["accounts"].take();
     let outputs: Vec<_> = accounts.as_array().unwrap().iter().map(|it| it["outputTokens"].clone()).collect();
     assert_eq!(outputs, [2 * TOKENS[2], TOKENS[2]]);
+    let windows = world.account("work")["windows"].take();
+    assert!(windows.as_array().unwrap().iter().all(|it| it["used"] != 1.0), "{windows}");
 }
 
 #[test]

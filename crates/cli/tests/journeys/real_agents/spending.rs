@@ -51,3 +51,14 @@ fn the_router_is_a_light_model_without_tools(agent: RealAgent) {
     let asked = model.questions().remove(0).model;
     assert!(["haiku", "luna", "lite"].iter().any(|light| asked.contains(light)), "{asked}");
 }
+
+#[test]
+fn a_budget_interrupts_a_session_that_has_no_task() {
+    let (world, _model) = setup(Claude, vec![("the job", vec![Ask("touch a"), Hang])]);
+    world.ok(&["rule", "add", "touch *"]);
+    world.ok(&["budget", "set", "session", "--tokens", "1"]);
+    let session = world.start("claude", &["the job"]);
+    let paused =
+        world.until(&["session", "show", &session], |it| it["warning"].is_string() && it["state"] == "idle");
+    assert_has(&paused["warning"], &["Its turn was interrupted. The budget session is spent"]);
+}
