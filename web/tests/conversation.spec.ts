@@ -100,6 +100,8 @@ test("a critical session that dies is shown as coming back, until it is stopped"
   await signIn("/sessions");
   await expect(page.getByRole("article")).toContainText("junk");
   await page.getByRole("article").getByRole("link").click();
+  // The palette lists what is offered as it opens, and the page loads on first use.
+  await expect(button(page, "More actions")).toBeVisible();
   await fromPalette(page, "Rename…");
   await field(page, "Title").fill("Night watch");
   await page.keyboard.press("Enter");
