@@ -90,7 +90,7 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
     ) : (
       adder("Set the parent", ParentDialog)
     ),
-    "Waits for": (canChange || blockedBy.length > 0) && (
+    "Waits for": ((canChange && !task.batch) || blockedBy.length > 0) && (
       <>
         {blockedBy.map((id) => (
           <Related key={id} project={project} id={id}>
