@@ -23,11 +23,11 @@ impl Agents {
             return Err(Error::refused(format!("The name `{name}` is taken."))
                 .hint("Choose another, such as `work`."));
         }
-        if let Some(bad) = new
-            .env
-            .iter()
-            .find(|(name, value)| name.is_empty() || name.contains(['=', '\0']) || value.contains('\0'))
-        {
+        if let Some(bad) = new.env.iter().find(|(name, value)| {
+            name.is_empty()
+                || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+                || value.contains('\0')
+        }) {
             return Err(
                 Error::usage(format!("`{:.60}` cannot be a variable.", bad.0)).hint("Give NAME=VALUE.")
             );

@@ -83,7 +83,7 @@ impl Budgets {
     pub(crate) fn warnings(&self) -> Vec<Error> {
         let warning = |(name, budget): (&String, &Budget)| {
             let error = self.projects.find(budget.project.as_ref()?).err()?;
-            Some(Error { message: format!("The budget {name} holds nothing. {}", error.message), ..error })
+            Some(Error { message: format!("The budget `{name}` holds nothing. {}", error.message), ..error })
         };
         self.machine.settings().budgets.iter().filter_map(warning).collect()
     }

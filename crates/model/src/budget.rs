@@ -85,7 +85,8 @@ impl Budget {
     pub fn require_amount(&self) -> Result<()> {
         let amounts: Vec<f64> = self.tokens.map(|tokens| tokens as f64).into_iter().chain(self.usd).collect();
         if amounts.is_empty() || amounts.iter().any(|amount| !(*amount > 0.0 && *amount < 1e18)) {
-            return Err(Error::usage("A budget needs an amount above 0.").hint("Give `tokens` or `usd`."));
+            return Err(Error::usage("A budget needs an amount above 0.")
+                .hint("Give a number of tokens or of dollars."));
         }
         Ok(())
     }
@@ -168,15 +169,17 @@ impl Reckoning<'_> {
         let whose = subject.as_ref().map_or(String::new(), |subject| format!(" for {subject}"));
         let until =
             resets.map_or(String::new(), |time| format!(" or it resets at {}", time.local_clock(self.now)));
+        let paused = if subject.is_some() { "It" } else { "Work" };
         let notice = (share >= NEAR).then(|| match share {
-            ..1.0 => format!("The budget {name} is nearly spent{whose}: {amounts}."),
-            _ if budget.warn => format!("The budget {name} is spent{whose}: {amounts}. It only warns."),
+            ..1.0 => format!("The budget `{name}` is nearly spent{whose}: {amounts}."),
+            _ if budget.warn => format!("The budget `{name}` is spent{whose}: {amounts}. It only warns."),
             _ => format!(
-                "The budget {name} is spent{whose}: {amounts}. Work is paused until you raise it{until}."
+                "The budget `{name}` is spent{whose}: {amounts}. {paused} is paused until you raise it{until}."
             ),
         });
-        let hold = (share >= 1.0 && !budget.warn)
-            .then(|| format!("The budget {name} is spent{whose}. Work is paused until you raise it{until}."));
+        let hold = (share >= 1.0 && !budget.warn).then(|| {
+            format!("The budget `{name}` is spent{whose}. {paused} is paused until you raise it{until}.")
+        });
         BudgetStatus { name: name.into(), budget: budget.clone(), subject, used, share, resets, notice, hold }
     }
 }

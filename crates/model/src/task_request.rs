@@ -13,6 +13,8 @@ use crate::{Model, Phase, Priority, Task, TaskId, TaskOptions};
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewTodos {
     pub text: String,
+    /// What Split has proposed. Each title is read as a line, and comes with a description of its own.
+    pub proposals: Vec<crate::routing::Proposal>,
     /// For lines without `+project`.
     pub project: Option<String>,
     /// The caller's folder, which picks the project when none is named.

@@ -51,10 +51,19 @@ pub struct Known {
 }
 
 pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
-    let mut todos: Vec<Todo> = Vec::new();
+    parse_lines(lines(text), known).into_iter().map(|(_, todo)| todo).collect()
+}
+
+/// Reads each title as a line. Each to-do comes with its title's place, since one of markers alone makes none.
+pub fn parse_titles<'a>(titles: impl Iterator<Item = &'a str>, known: &Known) -> Vec<(usize, Todo)> {
+    parse_lines(titles.map(|title| (title, false)), known)
+}
+
+fn parse_lines<'a>(lines: impl Iterator<Item = (&'a str, bool)>, known: &Known) -> Vec<(usize, Todo)> {
+    let mut todos = Vec::new();
     let mut standing = Markers::default();
     let mut follows_a_task = false;
-    for (line, is_skipped) in lines(text) {
+    for (at, (line, is_skipped)) in lines.enumerate() {
         if is_skipped {
             // What follows a ticked item has nothing left to wait for.
             follows_a_task &= !line.contains('[');
@@ -66,7 +75,10 @@ pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
         if words.is_empty() {
             standing = markers;
         } else {
-            todos.push(Todo { text: words.join(" "), markers, after_previous: chained && follows_a_task });
+            todos.push((
+                at,
+                Todo { text: words.join(" "), markers, after_previous: chained && follows_a_task },
+            ));
             follows_a_task = true;
         }
     }
@@ -74,10 +86,10 @@ pub fn parse(text: &str, known: &Known) -> Vec<Todo> {
 }
 
 /// Each to-do as it was typed, markers included.
-pub fn as_typed(text: &str) -> impl Iterator<Item = Todo> {
-    let typed =
-        lines(text).filter(|(_, is_skipped)| !is_skipped).map(|(line, _)| without_prefixes(line).1.trim());
-    typed.filter(|text| !text.is_empty()).map(|text| Todo { text: text.into(), ..Todo::default() })
+pub fn as_typed(text: &str) -> impl Iterator<Item = String> {
+    let typed = lines(text).filter(|(_, is_skipped)| !is_skipped).map(|(line, _)| without_prefixes(line));
+    let typed = typed.filter(|(_, text)| !text.trim().is_empty());
+    typed.map(|(is_chained, text)| format!("{}{}", if is_chained { "> " } else { "" }, text.trim()))
 }
 
 /// A page of text as one to-do: its first line, with that line's markers, and the rest as it was written.

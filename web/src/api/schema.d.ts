@@ -2629,6 +2629,11 @@ export interface components {
              */
             project?: string | null;
             /**
+             * @description What Split has proposed. Each title is read as a line, and comes with a description of its own.
+             * @default []
+             */
+            proposals?: components["schemas"]["Proposal"][];
+            /**
              * @description Make one task of all the text: its first line is the title, and the rest the description.
              * @default false
              */

@@ -67,8 +67,9 @@ impl Command {
                     })
                 })
             }
-            Self::Resume { name } => context
-                .show(&client.resume_account(&name)?, |it| output::say(format!("{} takes tasks.", it.label))),
+            Self::Resume { name } => context.show(&client.resume_account(&name)?, |it| {
+                output::say(format!("Trying {} again.", it.label))
+            }),
             Self::Remove { name } => context.show(&client.remove_account(&name)?, |it| {
                 output::say(format!("Removed {}.", it.label));
                 folder(it)

@@ -101,6 +101,7 @@ impl Add {
             parent: self.parent,
             assignee: self.assignee,
             template: self.template,
+            proposals: Vec::new(),
             batch: self.batch,
             parallel: self.parallel,
             plan: self.plan,

@@ -76,7 +76,9 @@ fn table(budgets: &[BudgetStatus]) {
         ];
         let amounts = [
             budget.tokens.map(|most| format!("{} of {} tokens", rounded(used.tokens()), rounded(most))),
-            budget.usd.map(|most| format!("{} of {}", used.cost(), dollars(most))),
+            budget.usd.map(|most| format!("{} of {}", dollars(used.cost_usd.unwrap_or(0.0)), dollars(most))),
+            (budget.usd.is_some() && used.unpriced_tokens > 0)
+                .then(|| format!("{} tokens with no price", rounded(used.unpriced_tokens))),
             subject.as_ref().map(|subject| format!("by {subject}")),
         ];
         let filled = ((share * 10.0) as usize).min(10);
@@ -89,10 +91,10 @@ fn table(budgets: &[BudgetStatus]) {
         };
         let bar =
             format!("{}{} {:.0}%", "█".repeat(filled), "░".repeat(10 - filled), (share * 100.0).floor());
-        let joined = |parts: [Option<String>; 3], between| {
-            parts.into_iter().flatten().collect::<Vec<_>>().join(between)
+        let joined = |parts: &[Option<String>], between| {
+            parts.iter().flatten().cloned().collect::<Vec<_>>().join(between)
         };
-        [(BOLD, name.clone()), (PLAIN, joined(scope, " ")), (style, bar), (PLAIN, joined(amounts, ", "))]
+        [(BOLD, name.clone()), (PLAIN, joined(&scope, " ")), (style, bar), (PLAIN, joined(&amounts, ", "))]
     };
     output::table(["BUDGET", "FOR", "SPENT", ""], budgets.iter().map(row));
     notices(budgets);

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use agentboard_model::{NewTask, Result, routing::NewSplit};
+use agentboard_model::{NewTodos, Result, routing::NewSplit};
 use clap::Args;
 
 use super::{Context, connect, current_dir, read_text, task};
@@ -25,11 +25,14 @@ impl Split {
         drop(progress);
         split.notice.clone().into_iter().for_each(output::warn);
         if self.backlog {
-            let create = |it: agentboard_model::routing::Proposal| {
-                let task = NewTask { title: it.title, description: it.description, ..NewTask::default() };
-                client.create_task(context.within(new.dir.as_deref()), &task)
-            };
-            let tasks = split.tasks.into_iter().map(create).collect::<Result<Vec<_>>>()?;
+            let NewSplit { project, dir, .. } = new;
+            let tasks = client.add_todos(&NewTodos {
+                proposals: split.tasks,
+                project,
+                dir,
+                backlog: true,
+                ..NewTodos::default()
+            })?;
             context.show(&tasks, |tasks| task::table(tasks));
             return Ok(());
         }

@@ -55,6 +55,7 @@ fn a_bad_account_is_refused_and_a_removed_one_keeps_its_folder() {
     assert_has(add(2, &["../up", "--agent", "script"]), &["cannot be the account's name"]);
     assert_has(add(2, &["work", "--agent", "script", "--dir", "README"]), &["not the full path of a folder"]);
     assert_has(add(1, &["work", "--agent", "claude", "--dir", "~/.claude"]), &["Each account needs its own"]);
+    assert_has(add(2, &["work", "--agent", "script", "--env", "export A=b"]), &["cannot be a variable"]);
     assert!(!world.read(".agentboard/config.toml").contains("accounts"));
 
     world.ok(&["account", "add", "work", "--agent", "script"]);

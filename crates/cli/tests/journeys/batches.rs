@@ -41,10 +41,15 @@ fn a_batch_runs_within_its_limit_retries_a_failed_task_and_goes_to_review_when_a
 }
 
 #[test]
-fn a_batch_from_lines_is_stopped_as_one() {
+fn a_batch_is_stopped_as_one_and_cannot_be_closed_or_rebased_while_a_task_works() {
     let world = shop(&[]);
     world.ok(&["add", "--batch", "Both", "--parallel", "1", "gate a\ngate b"]);
     let _a = world.reached("a");
+    for closing in [&["task", "status", "SHOP-1", "done"][..], &["task", "archive", "SHOP-1"]] {
+        assert_has(world.fails(1, closing), &["some are still open"]);
+    }
+    let rebased = world.refused("PATCH", "/projects/shop/tasks/SHOP-1", json!({"options": {"base": "main"}}));
+    assert_has(rebased, &["SHOP-2 has begun"]);
     world.ok(&["task", "stop", "SHOP-1"]);
     assert_eq!([world.phase("SHOP-2"), world.phase("SHOP-3")], ["stopped"; 2]);
     assert_eq!(world.task("SHOP-1")["status"], "backlog");
@@ -70,15 +75,19 @@ fn a_batch_with_any_mistake_writes_no_task() {
 }
 
 #[test]
-fn a_batch_passes_on_its_priority_and_can_be_waited_for_but_not_by_its_own_task() {
+fn a_batch_passes_on_its_priority_and_base_and_can_be_waited_for_but_not_by_its_own_task() {
     let world = shop(&[]);
     world.ok(&["queue", "off"]);
     world.ok(&["add", "--batch", "Both", "touch a\ntouch b"]);
     world.ok(&["task", "edit", "SHOP-1", "--priority", "urgent"]);
     assert_eq!(each(&world.json(&["task", "list"]), "priority"), ["urgent"; 3]);
+    world.sh("git branch next");
+    let path = "/projects/shop/tasks/SHOP-1";
+    assert_has(world.refused("PATCH", path, json!({"options": {"plan": true}})), &["never runs itself"]);
+    world.call("PATCH", path, json!({"options": {"base": "next"}}));
     assert_has(world.fails(1, &["task", "edit", "SHOP-2", "--after", "SHOP-1"]), &["cycle"]);
-    world.ok(&["add", "cat a b", "--after", "SHOP-1"]);
-    assert_has(world.fails(1, &["task", "edit", "SHOP-1", "--after", "SHOP-4"]), &["is a batch"]);
+    world.ok(&["add", "cat a b", "--after", "SHOP-1", "--base", "next"]);
+    assert_has(world.fails(1, &["task", "edit", "SHOP-1", "--after", &world.add("true")]), &["is a batch"]);
 
     world.ok(&["queue", "on"]);
     world.ok(&["task", "wait", "SHOP-1"]);

@@ -26,7 +26,7 @@ fn a_budget_gives_notice_at_four_fifths_and_when_spent_pauses_work_until_it_is_r
 
     // Nothing asks for the usage here: the daemon sees the log grow.
     world.log_response("a", "elsewhere", MODEL, &now(), 200_000);
-    world.await_reason(&id, "The budget month is spent. Work is paused");
+    world.await_reason(&id, "The budget `month` is spent. Work is paused");
     let later = world.add("say 'DONE: later'");
     world.run(&["task", "start", &later]);
     world.await_reason(&later, "is spent");
@@ -48,7 +48,7 @@ fn a_budget_that_only_warns_or_is_for_other_work_holds_nothing() {
     world.log_response("a", "blog", MODEL, &now(), 2000);
     world.ok(&["budget", "set", "week", "--tokens", "1k", "--warn"]);
     world.ok(&["budget", "set", "month", "--tokens", "2k", "--project", "blog"]);
-    world.await_reason(&world.add("true +blog"), "The budget blog-month is spent");
+    world.await_reason(&world.add("true +blog"), "The budget `blog-month` is spent");
     world.ready("true");
     assert_has(world.run(&["queue"]).stderr, &["It only warns."]);
     world.ok(&["budget", "remove", "blog-month"]);
@@ -77,6 +77,9 @@ fn a_budget_without_a_sound_amount_is_refused_or_named() {
         world.fails(2, &[&["budget", "set", "day"], amount].concat());
     }
     world.configure("[budgets.empty]\nper = 'day'\n[budgets.lost]\nper = 'day'\nusd = 1\nproject = 'gone'");
-    assert_has(world.run(&["budget", "list"]).stderr, &["[budgets.empty] is ignored", "lost holds nothing"]);
+    assert_has(
+        world.run(&["budget", "list"]).stderr,
+        &["[budgets.empty] is ignored", "`lost` holds nothing"],
+    );
     world.ready("true");
 }

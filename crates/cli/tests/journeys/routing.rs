@@ -93,13 +93,17 @@ fn split_proposes_tasks_and_starts_none_and_without_a_model_each_line_is_one() {
     let world = shop_that_answers("cat ~/answer");
     let tasks = json!([{"title": "Mend the roof", "description": "It leaks."}, {"title": "Paint the door"}]);
     world.write("answer", &json!({"tasks": tasks}).to_string());
-    world.write("shop/notes", "- The roof leaks. #house\nThe door is bare.\n");
+    world.write("shop/notes", "- The roof leaks. #house\n> The door is bare.\n");
     assert_eq!(world.ok(&["split", "notes"]), "- Mend the roof\n  It leaks.\n- Paint the door\n");
     assert_eq!(world.json(&["task", "list"]), json!([]));
     assert_eq!(each(&world.json(&["split", "notes", "--backlog"]), "status"), ["backlog"; 2]);
+    assert_eq!(world.task("SHOP-1")["description"], "It leaks.");
 
     world.sh("rm ~/bin/claude ~/bin/codex");
     let plain = world.json(&["split", "notes"]);
-    assert_eq!(each(&plain["tasks"], "title"), ["The roof leaks. #house", "The door is bare."]);
+    assert_eq!(each(&plain["tasks"], "title"), ["The roof leaks. #house", "> The door is bare."]);
     assert_has(&plain["notice"], &["each line is a task"]);
+    let written = world.json(&["split", "notes", "--backlog"]);
+    assert_eq!((&written[0]["title"], &written[0]["group"]), (&json!("The roof leaks."), &json!("house")));
+    assert_eq!(written[1]["blockedBy"], json!([written[0]["id"]]));
 }

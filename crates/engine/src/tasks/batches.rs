@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use agentboard_model::{
-    Action, BatchProgress, Change, Error, Phase, Priority, ProjectFile, Result, Retry, Stage, Task,
-    TaskChange, TaskId, TaskName, Time, Token, usage::sum,
+    Action, BatchProgress, Change, Error, Phase, ProjectFile, Result, Retry, Stage, Task, TaskChange,
+    TaskFields, TaskId, TaskName, TaskOptions, Time, Token, usage::sum,
 };
 use agentboard_vault::{Edit, Index, TaskFile};
 use tokio::task::block_in_place;
@@ -89,19 +89,63 @@ impl Tasks {
         }
     }
 
-    /// If this is a batch, its unfinished tasks get its new priority.
-    pub(super) async fn pass_on_priority(
+    /// If this is a batch, its tasks get its new priority and base. What could not reach them is refused.
+    pub(super) async fn pass_on(
         &self,
         caller: &Token,
         address: &TaskAddress,
-        priority: Priority,
+        change: &TaskChange,
     ) -> Result<()> {
         let Some(batch) = self.batch_at(address).await else { return Ok(()) };
-        for task in self.tasks_of(&batch).await?.iter().filter(|task| !task.finished) {
-            let fields = TaskChange { priority: Some(priority), ..TaskChange::default() };
-            self.write(caller, &address_of(task), Edit { fields, ..Edit::default() }).await?;
+        let (id, TaskFields { options, blocked_by, .. }) = (&address.id, &batch.fields);
+        let runs_otherwise =
+            |new: &TaskOptions| TaskOptions { base: options.base.clone(), ..new.clone() } != *options;
+        if change.options.iter().any(runs_otherwise)
+            || change.blocked_by.iter().flatten().any(|it| !blocked_by.contains(it))
+        {
+            return Err(Error::refused(format!("{id} is a batch, which never runs itself."))
+                .hint("Make that change to its tasks."));
+        } else if change.archived == Some(true) {
+            self.require_at_rest(address).await?;
+        }
+        let priority = change.priority.filter(|new| *new != batch.fields.priority);
+        let base = change.options.as_ref().map(|new| &new.base).filter(|new| **new != options.base);
+        let mut tasks = self.tasks_of(&batch).await?;
+        tasks.retain(|task| !task.finished && (priority.is_some() || base.is_some()));
+        let has_begun = |task: &&Task| {
+            task.run.as_ref().is_some_and(|run| {
+                run.phase != Phase::Discarded
+                    && (run.session.is_some() || run.worktree.is_some() || run.phase == Phase::Preparing)
+            })
+        };
+        if let Some(begun) = tasks.iter().find(has_begun).filter(|_| base.is_some()) {
+            return Err(Error::refused(format!("{} has begun from the present base.", begun.fields.id))
+                .hint("Discard it first."));
+        }
+        for task in &tasks {
+            let options = base.map(|base| TaskOptions { base: base.clone(), ..task.fields.options.clone() });
+            Box::pin(self.change(
+                caller,
+                &address_of(task),
+                TaskChange { priority, options, ..TaskChange::default() },
+            ))
+            .await?;
         }
         Ok(())
+    }
+
+    /// A batch's card stands for its tasks, so it stays open for as long as any of their runs is.
+    pub(super) async fn require_at_rest(&self, address: &TaskAddress) -> Result<()> {
+        if self
+            .as_it_is(address)
+            .await?
+            .batch
+            .is_none_or(|progress| progress.actions().contains(&Action::Archive))
+        {
+            return Ok(());
+        }
+        Err(Error::refused(format!("{} follows its tasks, and some are still open.", address.id))
+            .hint("Merge, stop or discard those first."))
     }
 
     pub(super) async fn batch_at(&self, address: &TaskAddress) -> Option<Task> {

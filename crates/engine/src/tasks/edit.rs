@@ -41,10 +41,6 @@ impl Tasks {
         }
         if let Some(ids) = &change.blocked_by {
             let added: Vec<_> = ids.iter().filter(|id| !task.file.fields.blocked_by.contains(id)).collect();
-            if task.file.fields.parallel.is_some() && !added.is_empty() {
-                return Err(Error::refused(format!("{} is a batch, which never runs itself.", address.id))
-                    .hint("Give the prerequisite to its tasks."));
-            }
             self.projects.require_tasks(added.into_iter())?;
             self.projects.refuse_cycle(&task.project, &address.id, ids)?;
         }
@@ -63,8 +59,8 @@ impl Tasks {
                 self.runs.plan(caller, &task.project.slug, options).await?;
             }
         }
-        if let Some(priority) = change.priority.filter(|new| *new != task.file.fields.priority) {
-            self.pass_on_priority(caller, address, priority).await?;
+        if task.file.fields.parallel.is_some() {
+            self.pass_on(caller, address, &change).await?;
         }
         self.write(caller, address, Edit { fields: change, ..Edit::default() }).await
     }

@@ -100,6 +100,9 @@ impl Tasks {
             Error::usage(format!("{} has no status `{}`.", project.name, one_line(status, 60)))
                 .hint(format!("It has {}.", listed(&ids)))
         })?;
+        if task.file.fields.parallel.is_some() && status != present {
+            self.require_at_rest(address).await?;
+        }
         let (is_last, review) = (project.is_finished(status), project.status_for(Stage::InReview));
         match self.open_run(&task).await? {
             Some(run) if is_last || (review == Some(status) && run.is_at_work()) => {

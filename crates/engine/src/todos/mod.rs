@@ -4,12 +4,12 @@ mod batch;
 mod route;
 mod write;
 
-use std::{path::Path, sync::Arc};
+use std::{borrow::Cow, path::Path, sync::Arc};
 
 use agentboard_agents::Agent;
 use agentboard_model::{
     Error, FollowUp, NewTask, NewTodos, Phase, Result, Start, Task, TaskOptions, TodoPreview, TodosPreview,
-    Token, prompt,
+    Token, fields, prompt,
     text::{one_line, within_limit},
     todo::{self, Known, Todo},
 };
@@ -41,7 +41,7 @@ impl Todos {
             Some(template) => template.fill(new),
             None => new,
         };
-        let (todos, description) = self.parse(&new)?;
+        let todos = self.parse(&new)?;
         // A subtask is in its parent's project, wherever the caller is.
         let parent = new
             .parent
@@ -52,7 +52,7 @@ impl Todos {
             return Err(Error::usage("There is no to-do in that text.")
                 .hint("Say what to do: `agentboard add \"fix the rounding of refunds\"`."));
         }
-        let draft = |todo: Todo| {
+        let draft = |(todo, description): (Todo, Cow<str>)| {
             let (title, description) = todo.title_and_description(&description);
             let todo::Markers { agent, group, project, model } = todo.markers;
             let (base, branch) = (new.base.clone(), new.branch.clone());
@@ -106,13 +106,13 @@ impl Todos {
     /// What `add` would make of the text.
     pub fn preview(&self, new: &NewTodos) -> Result<TodosPreview> {
         let usual = self.projects.choose(new.project.as_deref(), new.dir.as_deref()).ok().map(|it| it.slug);
-        let preview = |todo: Todo| {
+        let preview = |(todo, _): (Todo, _)| {
             let (title, _) = todo.title_and_description("");
             let todo::Markers { agent, group, project, model } = todo.markers;
             let (project, after_previous) = (project.or(usual.clone()), todo.after_previous);
             TodoPreview { title, project, agent, group, model, after_previous }
         };
-        let todos = self.parse(new)?.0.into_iter().map(preview).collect();
+        let todos = self.parse(new)?.into_iter().map(preview).collect();
         let skipped = todo::skipped(&new.text).filter(|_| !new.single).map(|line| one_line(line, 100));
         Ok(TodosPreview { todos, skipped: skipped.take(MAX_LINES).collect() })
     }
@@ -168,8 +168,8 @@ impl Todos {
         Ok(self.write_all(caller, vec![draft]).await?.remove(0))
     }
 
-    /// The to-dos, and the description that each gets.
-    fn parse(&self, new: &NewTodos) -> Result<(Vec<Todo>, String)> {
+    /// Each to-do, with its description.
+    fn parse<'a>(&self, new: &'a NewTodos) -> Result<Vec<(Todo, Cow<'a, str>)>> {
         let description = new.description.as_deref().unwrap_or_default();
         within_limit("The list of to-dos", &new.text)?;
         within_limit("The description", description)?;
@@ -177,9 +177,21 @@ impl Todos {
         let known = Known { agents: Agent::names(&self.machine.settings()), projects };
         if new.single {
             let (todo, rest) = todo::parse_single(&new.text, &known);
-            return Ok((todo.into_iter().collect(), format!("{}\n\n{description}", rest.trim_end())));
+            return Ok(Vec::from_iter(
+                todo.zip(Some(format!("{}\n\n{description}", rest.trim_end()).into())),
+            ));
         }
-        let todos = todo::parse(&new.text, &known);
+        for proposal in &new.proposals {
+            within_limit("A title", &proposal.title)
+                .and(within_limit("A description", &proposal.description))?;
+            fields::title(&one_line(&proposal.title, todo::MAX_TITLE_CHARS))?;
+        }
+        let typed = todo::parse(&new.text, &known).into_iter().map(|todo| (todo, description.into()));
+        let proposed =
+            todo::parse_titles(new.proposals.iter().map(|it| it.title.as_str()), &known).into_iter();
+        let todos: Vec<_> = typed
+            .chain(proposed.map(|(at, todo)| (todo, new.proposals[at].description.as_str().into())))
+            .collect();
         if todos.len() > MAX_LINES {
             return Err(Error::usage(format!(
                 "That is {} to-dos; the limit is {MAX_LINES} at a time.",
@@ -187,6 +199,6 @@ impl Todos {
             ))
             .hint("Keep a long text as one task: with --single, or as its --description-file."));
         }
-        Ok((todos, description.to_owned()))
+        Ok(todos)
     }
 }

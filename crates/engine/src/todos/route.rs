@@ -10,8 +10,7 @@ use agentboard_journal::{Batch, Choice, RunRecord};
 use agentboard_model::{
     Error, NewTask, Result, Start, TaskChange, TaskOptions, Time, Token, prompt,
     routing::{self, MAX_ROUTED_LINES, MAX_SPLIT_BYTES, NewSplit, Proposal, Route, Split},
-    scoreboard,
-    todo::{self, Todo},
+    scoreboard, todo,
 };
 use agentboard_vault::{Edit, TaskFile};
 use tokio::task::block_in_place;
@@ -59,11 +58,8 @@ impl Todos {
             None => "This project has no account of Claude Code, Codex or Gemini CLI that could be asked now"
                 .into(),
         };
-        let proposal = |todo: Todo| {
-            let (title, description) = todo.title_and_description("");
-            Proposal { title, description }
-        };
-        let tasks = todo::as_typed(&text).map(proposal).collect();
+        let tasks =
+            todo::as_typed(&text).map(|title| Proposal { title, description: String::new() }).collect();
         Ok(Split { tasks, notice: Some(format!("{notice}, so each line is a task.")) })
     }
 

@@ -80,7 +80,8 @@ impl Slots {
 
 /// A smaller difference in score is taken for chance.
 const NOTABLY_WORSE: f64 = 0.15;
-const NO_ACCOUNT: &str = "Waiting for an account: none that could run it takes this project's tasks.";
+const NO_ACCOUNT: &str =
+    "Waiting for an account: each that could run it has a limit of 0, or is not on this project's list.";
 
 /// Says which of these parked accounts returns first.
 pub fn first_back(parked: &[&Account], now: Time) -> Option<String> {

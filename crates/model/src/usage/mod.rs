@@ -81,7 +81,7 @@ pub fn dollars(amount: f64) -> String {
 /// `980`, `12.3k`, `4.5M`.
 pub fn rounded(tokens: u64) -> String {
     match [(1e9, 'B'), (1e6, 'M'), (1e3, 'k')].into_iter().find(|(size, _)| tokens as f64 >= *size) {
-        Some((size, letter)) => format!("{:.1}{letter}", tokens as f64 / size),
+        Some((size, letter)) => format!("{}{letter}", (tokens as f64 / size * 10.0).round() / 10.0),
         None => tokens.to_string(),
     }
 }

@@ -14,7 +14,7 @@ fn a_budget_stops_a_run_and_its_tokens_are_those_that_the_model_sent(agent: Real
     world.ok(&["rule", "add", "touch *"]);
     world.ok(&["budget", "set", "task", "--tokens", &(TOKENS.iter().sum::<u64>() + 1).to_string()]);
     let id = world.add("the job");
-    let paused = world.await_reason(&id, "The budget task is spent for SHOP-1");
+    let paused = world.await_reason(&id, "The budget `task` is spent for SHOP-1");
     assert_eq!(paused["run"]["phase"], "queued");
     world.await_state(&world.session_of(&id), "exited");
 
@@ -60,5 +60,5 @@ fn a_budget_interrupts_a_session_that_has_no_task() {
     let session = world.start("claude", &["the job"]);
     let paused =
         world.until(&["session", "show", &session], |it| it["warning"].is_string() && it["state"] == "idle");
-    assert_has(&paused["warning"], &["Its turn was interrupted. The budget session is spent"]);
+    assert_has(&paused["warning"], &["Its turn was interrupted. The budget `session` is spent"]);
 }
