@@ -3,7 +3,7 @@
 import { CloudOff, Hourglass, KeyRound } from "lucide-react";
 import { useAccounts } from "@/api/live";
 import { useAgents } from "@/api/queries";
-import type { Account, AgentStatus, Schemas } from "@/api/types";
+import type { Account, AgentStatus, Project, Schemas } from "@/api/types";
 import type { Look } from "./task-state";
 
 /** The name of the account in an agent's own folder. Its id is the agent's name. */
@@ -39,14 +39,24 @@ export function useAgent(name: string | null | undefined): AgentStatus | undefin
   return useAgents().data?.find((it) => it.name === agent);
 }
 
-/** Each installed agent, followed by the accounts that were added to it. */
-export function useAgentChoices(): { value: string; label: string }[] {
-  const added = useAccounts().filter(isAdded);
+/** Outside a project, and in one that lists none, any account may be used. */
+export function mayUse(project: Project | undefined, { id, agent }: Pick<Account, "id" | "agent">): boolean {
+  const listed = project?.accounts ?? [];
+  return listed.length === 0 || listed.includes(id) || (id === agent && listed.includes(ownAccount));
+}
+
+/** Each installed agent, followed by the accounts that were added to it. With a project, those that it may use. */
+export function useAgentChoices(project?: Project): { value: string; label: string }[] {
+  const added = useAccounts().filter((account) => isAdded(account) && mayUse(project, account));
   const installed = useAgents().data?.filter((agent) => agent.installed) ?? [];
-  return installed.flatMap(({ name, label }) => [
-    { value: name, label },
-    ...added.filter(({ agent }) => agent === name).map(({ id, label }) => ({ value: id, label })),
-  ]);
+  return installed.flatMap(({ name, label }) => {
+    const accounts = added
+      .filter(({ agent }) => agent === name)
+      .map(({ id, label }) => ({ value: id, label }));
+    // An agent's name stands for any of its accounts.
+    const isUsable = accounts.length > 0 || mayUse(project, { id: name, agent: name });
+    return isUsable ? [{ value: name, label }, ...accounts] : [];
+  });
 }
 
 export const troubleLooks: Record<Schemas["Trouble"], Look & { label: string }> = {

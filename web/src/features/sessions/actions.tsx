@@ -16,12 +16,12 @@ import { useState } from "react";
 import type { Session } from "@/api/types";
 import { taskPage, useScope } from "@/parts/scope";
 import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
+import { SwitchAccount } from "@/parts/switch-account";
 import { copy } from "@/ui/copy";
 import { toast, toastError } from "@/ui/toast";
 import { change, remove, stop } from "./calls";
 import { ConfirmClear } from "./confirm-clear";
 import { Rename } from "./rename";
-import { SwitchAccount } from "./switch-account";
 
 /** What can be done with a session. The `main` ones are buttons where there is room. */
 export function useActions(session: Session) {
@@ -35,13 +35,10 @@ export function useActions(session: Session) {
   const close = () => setOpen(undefined);
   const isOver = state === "exited" && !returns;
 
+  const openTask = task && project ? () => navigate(taskPage({ project, id: task }, scope)) : undefined;
+
   const main = [
-    task &&
-      project && {
-        title: `Open ${task}`,
-        icon: ListTodo,
-        run: () => navigate(taskPage({ project, id: task }, scope)),
-      },
+    openTask && { title: `Open ${task}`, icon: ListTodo, run: openTask },
     interruptCommand(session),
     !!returns && { title: "Restart now", icon: RotateCw, run: startAgain },
     !isOver && { title: "Stop", icon: CircleStop, run: () => stop(session).then(stopped, toastError) },
@@ -82,7 +79,7 @@ export function useActions(session: Session) {
     open === "clear" ? (
       <ConfirmClear what="this session" clear={() => remove(session)} onClose={close} />
     ) : open === "switch" ? (
-      <SwitchAccount session={session} onClose={close} />
+      <SwitchAccount session={session} onClose={close} onHandedOver={openTask} />
     ) : (
       open === "rename" && <Rename session={session} onClose={close} />
     );

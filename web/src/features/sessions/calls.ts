@@ -28,10 +28,6 @@ export function stop(session: Session) {
   return ok(api.POST("/api/sessions/{id}/stop", { params: ofSession(session) }));
 }
 
-export function switchAccount(session: Session, account: string) {
-  return ok(api.POST("/api/sessions/{id}/switch-account", { params: ofSession(session), body: { account } }));
-}
-
 export function remove(session: Session) {
   return ok(api.DELETE("/api/sessions/{id}", { params: ofSession(session) }));
 }

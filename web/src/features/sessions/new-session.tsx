@@ -3,6 +3,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "@/api/client";
+import { useProjects } from "@/api/live";
 import type { SessionPreset } from "@/api/types";
 import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
@@ -31,6 +32,7 @@ export function NewSession({ preset, onClose }: Props) {
   const scope = useScope();
   const [project] = useTargetProject();
   const [folder, setFolder] = useState(project?.path ?? "");
+  const inProject = useProjects().find(({ path }) => path && `${folder}/`.startsWith(`${path}/`));
   const [picked, setAgent] = useStored("session-agent", "");
   const agent = preset?.agent ?? picked;
   const status = useAgent(agent);
@@ -110,7 +112,15 @@ export function NewSession({ preset, onClose }: Props) {
           ))}
         </ul>
       )}
-      {!preset && <AgentField value={agent} onChange={setAgent} none="The default agent" more={[shell]} />}
+      {!preset && (
+        <AgentField
+          project={inProject}
+          value={agent}
+          onChange={setAgent}
+          none="The default agent"
+          more={[shell]}
+        />
+      )}
       <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
       <div>
         {hasOwnTerminal && (

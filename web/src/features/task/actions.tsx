@@ -3,6 +3,7 @@ import { useNavigate, useParams } from "@tanstack/react-router";
 import {
   Archive,
   ArchiveRestore,
+  ArrowLeftRight,
   Check,
   CornerDownRight,
   Flag,
@@ -42,7 +43,7 @@ import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { useConflicts } from "./conflicts";
-import { FollowUpDialog, OverrideDialog, RetryDialog, UnsentDialog } from "./dialogs";
+import { FollowUpDialog, OverrideDialog, RetryDialog, SwitchAccountDialog, UnsentDialog } from "./dialogs";
 import { ParentDialog, PrerequisiteDialog } from "./relations";
 import { FlagDialog, SendBackDialog } from "./remarks";
 
@@ -55,11 +56,13 @@ interface TaskAction extends Command {
   isVerdict?: boolean;
 }
 
+type TaskDialog = typeof SwitchAccountDialog;
+
 const keys = shortcuts.Task;
 
 /** All that can be done with a task, likeliest first. It is offered to the palette and the keys too. */
 export function useActions(task: Task, showsEarlierRun: boolean) {
-  const [Dialog, setDialog] = useState<typeof RetryDialog>();
+  const [Dialog, setDialog] = useState<TaskDialog>();
   const call = useMutation({
     mutationFn: ({ act }: { title: string; act: () => Promise<unknown> }) => act(),
     onError: toastError,
@@ -71,7 +74,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       if (!(call.isPending && call.variables.title === title)) call.mutate({ title, act });
     },
   });
-  const opening = (title: string, dialog: typeof RetryDialog) => ({
+  const opening = (title: string, dialog: TaskDialog) => ({
     title,
     run: () => setDialog(() => dialog),
   });
@@ -222,7 +225,9 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
         keys: keys.flag.keys,
       },
     hasFile && { ...opening("Set the parent…", ParentDialog), icon: ListTree },
-    hasFile && { ...opening("Wait for a task…", PrerequisiteDialog), icon: Link2 },
+    hasFile && !task.batch && { ...opening("Wait for a task…", PrerequisiteDialog), icon: Link2 },
+    session &&
+      hasOpenRun(task) && { ...opening("Switch account…", SwitchAccountDialog), icon: ArrowLeftRight },
     explain,
     hasFile && {
       title: "Edit details…",

@@ -97,7 +97,7 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
             {remover(`Stop waiting for ${id}`, { blockedBy: blockedBy.filter((other) => other !== id) })}
           </Related>
         ))}
-        {adder("Wait for a task", PrerequisiteDialog)}
+        {!task.batch && adder("Wait for a task", PrerequisiteDialog)}
       </>
     ),
     Follows: task.follows && <Related project={project} id={task.follows} />,

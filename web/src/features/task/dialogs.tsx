@@ -4,12 +4,13 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
-import { expectTask } from "@/api/live";
+import { expectTask, useProject, useSession } from "@/api/live";
 import type { Task } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
 import { asText, isWritten, useDrafts } from "@/parts/review-drafts";
 import { taskPage, useScope } from "@/parts/scope";
+import { SwitchAccount } from "@/parts/switch-account";
 import { check, retry } from "@/parts/task-calls";
 import { identityKey, type TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
@@ -91,7 +92,13 @@ export function FollowUpDialog({ task, onClose }: Props) {
   );
 }
 
+export function SwitchAccountDialog({ task, onClose }: Props) {
+  const session = useSession(task.run?.session);
+  return session ? <SwitchAccount session={session} onClose={onClose} /> : null;
+}
+
 export function RetryDialog({ task, onClose }: Props) {
+  const project = useProject(task.project);
   const [agent, setAgent] = useState("");
   const [minutes, setMinutes] = useState("");
   const [fresh, setFresh] = useState(false);
@@ -103,7 +110,7 @@ export function RetryDialog({ task, onClose }: Props) {
   return (
     <Dialog title={`Retry ${task.id}`} onClose={onClose}>
       <Form onSubmit={() => again.isPending || again.mutate()}>
-        <AgentField none="No change" value={agent} onChange={setAgent} />
+        <AgentField project={project} none="No change" value={agent} onChange={setAgent} />
         <TextField
           label="Time limit (minutes)"
           type="number"

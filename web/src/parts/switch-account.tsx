@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { useAccounts } from "@/api/live";
+import { api, ok } from "@/api/client";
+import { useAccounts, useProject } from "@/api/live";
 import type { Account, Session } from "@/api/types";
-import { accountIdOf, fullnessOf, troubleLooks } from "@/parts/accounts";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
@@ -11,21 +11,34 @@ import { SelectField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { percent } from "@/ui/format";
 import { toast } from "@/ui/toast";
-import { switchAccount } from "./calls";
+import { accountIdOf, fullnessOf, mayUse, troubleLooks } from "./accounts";
 
-export function SwitchAccount({ session, onClose }: { session: Session; onClose: () => void }) {
+interface Props {
+  session: Session;
+  onClose: () => void;
+  /** Its task has gone to another agent, which ends this session. */
+  onHandedOver?: () => void;
+}
+
+export function SwitchAccount({ session, onClose, onHandedOver }: Props) {
+  const project = useProject(session.project);
   const isSameAgent = ({ agent }: Account) => agent === session.agent;
   // Only a task's work can be handed to another agent.
   const others = useAccounts()
     .filter((account) => account.id !== accountIdOf(session) && (isSameAgent(account) || session.task))
+    .filter((account) => mayUse(project, account))
     .sort((a, b) => Number(isSameAgent(b)) - Number(isSameAgent(a)));
   const [picked, pick] = useState("");
   const chosen = others.find(({ id }) => id === picked) ?? others[0];
   const move = useMutation({
-    mutationFn: (to: Account) => switchAccount(session, to.id),
+    mutationFn(to: Account) {
+      const params = { path: { id: session.id } };
+      return ok(api.POST("/api/sessions/{id}/switch-account", { params, body: { account: to.id } }));
+    },
     onSuccess(_, to) {
       toast(`Moved to ${to.label}.`);
       onClose();
+      if (!isSameAgent(to)) onHandedOver?.();
     },
   });
 
@@ -54,7 +67,7 @@ export function SwitchAccount({ session, onClose }: { session: Session; onClose:
         </Form>
       ) : (
         <>
-          <p className="muted">Its agent has no other account.</p>
+          <p className="muted">There is no other account that it may use.</p>
           <DialogButtons>
             <Link className="button" to="/accounts" search={{ dialog: "add" }}>
               Add an account
