@@ -2,6 +2,7 @@
 
 import { type KeyboardEvent, type RefObject, useId, useState } from "react";
 import { flushSync } from "react-dom";
+import type { Project } from "@/api/types";
 import { useAgentChoices } from "@/parts/accounts";
 
 const auto = { value: "auto", label: "The account with the most room" };
@@ -10,12 +11,13 @@ export function useCompletion(
   area: RefObject<HTMLTextAreaElement | null>,
   text: string,
   setText: (text: string) => void,
+  project: Project | undefined,
 ) {
   const id = useId();
   const [caret, setCaret] = useState<number>();
   const [active, setActive] = useState(0);
   const [dismissedIn, setDismissedIn] = useState<string>();
-  const choices = [...useAgentChoices(), auto];
+  const choices = [...useAgentChoices(project), auto];
 
   const isAtWordEnd = caret !== undefined && !text[caret]?.trim();
   const before = isAtWordEnd ? text.slice(Math.max(0, caret - 200), caret) : "";

@@ -48,7 +48,7 @@ export function Composer() {
   const [files, setFiles] = useStored(`draft:composer-files:${scope ?? ""}`, noFiles);
   const [keepAsOne, setKeepAsOne] = useStored(`draft:composer-as-one:${scope ?? ""}`, false);
   const attach = useAttach((file) => setFiles((others) => [...others, file]));
-  const completion = useCompletion(area, text, setText);
+  const completion = useCompletion(area, text, setText, project);
   const split = useSplit(text, project?.slug);
   const hasText = text.trim() !== "";
   useCommands([
@@ -72,6 +72,7 @@ export function Composer() {
   const targets = preview?.todos.map((todo) => todo.project) ?? [project?.slug];
   const canQueue = !projects.some(({ slug, path }) => !path && targets.includes(slug));
 
+  const append = (more: string) => setText((now) => (now.trim() ? `${now.trimEnd()}\n${more}` : more));
   /** Leaves what has been typed since `sent` was. */
   function clear(sent: string) {
     setText((now) => (now.startsWith(sent) ? now.slice(sent.length) : now));
@@ -152,7 +153,7 @@ export function Composer() {
           <TemplateMenu
             text={text}
             onLine={(line) => {
-              setText((now) => (now.trim() ? `${now.trimEnd()}\n${line}` : line));
+              append(line);
               // The menu gives the focus back to its button first.
               requestAnimationFrame(() => requestAnimationFrame(() => area.current?.focus()));
             }}
@@ -228,7 +229,13 @@ export function Composer() {
       )}
       <ErrorText error={add.error ?? attach.error} />
       {split.isOpen && project && (
-        <SplitDialog split={split} project={project} attachments={description} onAdded={() => clear(text)} />
+        <SplitDialog
+          split={split}
+          project={project}
+          attachments={description}
+          onAdded={() => clear(text)}
+          onPutBack={() => append(text)}
+        />
       )}
     </section>
   );

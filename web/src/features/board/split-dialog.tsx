@@ -20,36 +20,38 @@ interface Props {
   /** Markdown for the composer's files, which each task gets. */
   attachments: string;
   onAdded: () => void;
+  /** Returns the text that was split to the composer, since the tasks may not hold all of it. */
+  onPutBack: () => void;
 }
 
-export default function SplitDialog({ split, project, attachments, onAdded }: Props) {
+export default function SplitDialog({ split, project, attachments, onAdded, onPutBack }: Props) {
   const { draft, setDraft, isAsking, close } = split;
   const proposals = isAsking ? [] : (draft?.proposals ?? []);
   const wanted = proposals.filter(({ isWanted }) => isWanted);
-  const update = (change: (proposals: Proposal[]) => Proposal[]) =>
-    setDraft((now) => ({ ...now, proposals: change(now.proposals) }));
   const edit = (key: number, change: Partial<Proposal>) =>
-    update((all) => all.map((it) => (it.key === key ? { ...it, ...change } : it)));
+    setDraft((now) => ({
+      ...now,
+      proposals: now.proposals.map((it) => (it.key === key ? { ...it, ...change } : it)),
+    }));
 
   const add = useMutation({
     async mutationFn(chosen: Proposal[]) {
-      const params = { path: { project: project.slug } };
-      for (const { key, title, description } of chosen) {
-        const body = {
-          title,
-          description: `${description}\n\n${attachments}`.trim(),
-          start: "backlog" as const,
-        };
-        expectTask(await ok(api.POST("/api/projects/{project}/tasks", { params, body })));
-        // If a later one is refused, trying again must not add this one twice.
-        update((all) => all.filter((it) => it.key !== key));
-      }
+      const proposals = chosen.map(({ title, description }) => ({
+        title,
+        description: `${description}\n\n${attachments}`.trim(),
+      }));
+      const body = { project: project.slug, backlog: true, proposals };
+      return ok(api.POST("/api/todos", { body }));
     },
-    onSuccess(_, chosen) {
+    onSuccess(tasks) {
+      tasks.forEach(expectTask);
       close();
       setDraft(undefined);
       onAdded();
-      toast(`Added ${count(chosen.length, "task")} to the backlog.`);
+      toast(`Added ${count(tasks.length, "task")} to the backlog.`, {
+        title: "Put my text back",
+        run: onPutBack,
+      });
     },
   });
 
