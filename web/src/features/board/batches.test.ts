@@ -23,3 +23,12 @@ test("the archive has a batch with its tasks, and a task that was archived by it
   expect(cards(tasks, ({ archived }) => archived)).toEqual(["A", "D"]);
   expect(cards(tasks, ({ archived }) => !archived)).toEqual(["C"]);
 });
+
+test("a task with an open run has its own card once its batch is finished or archived", () => {
+  const running = task("B", { parent: "A", run: { phase: "working" } });
+  const onBoard = (state: object) =>
+    cards([task("A", { ...batch, ...state }), running], ({ archived }) => !archived);
+  expect(onBoard({})).toEqual(["A"]);
+  expect(onBoard({ finished: true })).toEqual(["A", "B"]);
+  expect(onBoard({ archived: true })).toEqual(["B"]);
+});

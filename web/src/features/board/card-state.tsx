@@ -1,6 +1,6 @@
 import { Bot, Check, type LucideIcon, RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { useLive, usePreviews, useRunApproval } from "@/api/live";
+import { useLive, usePreviews, useRunApproval, useSubtasks } from "@/api/live";
 import type { Run, Task } from "@/api/types";
 import { ApprovalBrief, asksTo } from "@/parts/approval";
 import {
@@ -23,6 +23,7 @@ export function CardState({ task }: { task: Task }) {
   return (
     <>
       <Standing task={task} />
+      {task.batch?.working === 0 && <BatchWait batch={task} />}
       {warning && !task.finished && (
         <Line icon={TriangleAlert} tone="muted">
           <Sentence text={warning} />
@@ -59,6 +60,17 @@ function Standing({ task }: { task: Task }) {
   return (
     <Line {...look}>
       <Sentence text={task.reason} />
+    </Line>
+  );
+}
+
+/** A batch has no run of its own, so it waits for what its first queued task waits for. */
+function BatchWait({ batch }: { batch: Task }) {
+  const first = useSubtasks(batch).find(({ run, attention }) => run?.phase === "queued" && !attention);
+  if (!first) return null;
+  return (
+    <Line {...lookOf(first)}>
+      <Sentence text={first.reason} />
     </Line>
   );
 }

@@ -70,10 +70,22 @@ export function changeIn(
     if (!("branch" in edits)) options.branch = task.branch;
     if (!("base" in edits)) options.base = task.base;
   }
+  const { agent, model, group, branch, worktree, timeLimit, plan } = task;
+  const ofBatch = {
+    agent,
+    model,
+    group,
+    branch,
+    worktree,
+    timeLimit,
+    plan,
+    base: fields.base.trim() || null,
+  };
+  const sent = task.batch ? ofBatch : options;
   return {
     title: edits.title,
     priority: edits.priority,
     labels: "labels" in edits ? labelsIn(fields) : undefined,
-    options: optionFields.some((field) => field in edits) ? options : undefined,
+    options: optionFields.some((field) => field in edits) ? sent : undefined,
   };
 }

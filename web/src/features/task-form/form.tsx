@@ -19,6 +19,8 @@ interface Props {
   onChange: (update: (fields: Fields) => Partial<Fields>) => void;
   onSubmit: () => void;
   focusTitle: boolean;
+  /** A batch never runs itself, so it has none of a run's options but the base. */
+  isBatch?: boolean;
   error: unknown;
   belowDescription?: ReactNode;
   /** The buttons. */
@@ -37,6 +39,7 @@ export function FieldsForm({
   onChange,
   onSubmit,
   focusTitle,
+  isBatch,
   error,
   belowDescription,
   children,
@@ -48,6 +51,15 @@ export function FieldsForm({
   });
   const agent = useAgent(fields.agent || project.agent);
   const hasWorktree = usesWorktree(fields, project);
+  const common = (
+    <>
+      <SelectField label="Priority" options={priorities} {...bind("priority")} />
+      <TextField label="Labels" placeholder="Comma-separated" {...bind("labels")} />
+    </>
+  );
+  const base = (
+    <BaseBranchField project={project.slug} placeholder={project.base ?? "Default"} {...bind("base")} />
+  );
 
   return (
     <Form ref={form} onSubmit={onSubmit}>
@@ -65,58 +77,66 @@ export function FieldsForm({
           onSubmit={() => form.current?.requestSubmit()}
         />
       </div>
-      <div className="task-fields">
-        <AgentField none={project.agent ? `Default (${project.agent})` : "Default"} {...bind("agent")} />
-        <SelectField label="Model" options={models} {...bind("model")} />
-        <SelectField label="Priority" options={priorities} {...bind("priority")} />
-        <TextField label="Labels" placeholder="Comma-separated" {...bind("labels")} />
-        <TextField
-          label="Group"
-          placeholder="None"
-          spellCheck={false}
-          autoCapitalize="off"
-          {...bind("group")}
-        />
-        <WorktreeField project={project} {...bind("worktree")} />
-        {hasWorktree && (
-          <>
+      {isBatch ? (
+        <div className="task-fields">
+          {common}
+          {base}
+        </div>
+      ) : (
+        <>
+          <div className="task-fields">
+            <AgentField
+              project={project}
+              none={project.agent ? `Default (${project.agent})` : "Default"}
+              {...bind("agent")}
+            />
+            <SelectField label="Model" options={models} {...bind("model")} />
+            {common}
             <TextField
-              label="Branch name"
-              placeholder="Automatic"
+              label="Group"
+              placeholder="None"
               spellCheck={false}
               autoCapitalize="off"
-              {...bind("branch")}
+              {...bind("group")}
             />
-            <BaseBranchField
-              project={project.slug}
-              placeholder={project.base ?? "Default"}
-              {...bind("base")}
+            <WorktreeField project={project} {...bind("worktree")} />
+            {hasWorktree && (
+              <>
+                <TextField
+                  label="Branch name"
+                  placeholder="Automatic"
+                  spellCheck={false}
+                  autoCapitalize="off"
+                  {...bind("branch")}
+                />
+                {base}
+              </>
+            )}
+            <TextField
+              label="Time limit (minutes)"
+              type="number"
+              min={1}
+              max={240}
+              placeholder="60"
+              {...bind("timeLimit")}
             />
-          </>
-        )}
-        <TextField
-          label="Time limit (minutes)"
-          type="number"
-          min={1}
-          max={240}
-          placeholder="60"
-          {...bind("timeLimit")}
-        />
-      </div>
-      <Checkbox checked={fields.plan} onChange={bind("plan").onChange}>
-        <span>
-          Plan first <span className="muted">· it only reads until you approve its plan</span>
-        </span>
-      </Checkbox>
-      {fields.plan && agent && !agent.abilities.includes("plan") && (
-        <p className="small bad" role="status">
-          {agent.label} cannot be started read-only. Pick another agent to plan first.
-        </p>
-      )}
-      {!hasWorktree && (
-        <p className="small muted">
-          The agent edits the files in your own checkout, and nothing is committed.
-        </p>
+          </div>
+          <Checkbox checked={fields.plan} onChange={bind("plan").onChange}>
+            <span>
+              Plan first <span className="muted">· it only reads until you approve its plan</span>
+            </span>
+          </Checkbox>
+          {fields.plan && agent && !agent.abilities.includes("plan") && (
+            <p className="small bad" role="status">
+              {agent.label} cannot be started read-only. Pick another agent to plan first.
+            </p>
+          )}
+          {!hasWorktree && (
+            <p className="small muted">
+              The agent edits the files in your own checkout, and nothing is committed.
+            </p>
+          )}
+        </>
       )}
       <ErrorText error={error} />
       <DialogButtons>{children}</DialogButtons>

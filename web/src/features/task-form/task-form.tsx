@@ -222,6 +222,7 @@ function ExistingTask({ opened, starts }: { opened: Task; starts: boolean }) {
       )}
       <FieldsForm
         focusTitle={!starts}
+        isBatch={!!task.batch}
         belowDescription={
           editsDescription && (
             <EditSummary value={draft.summary} onChange={(summary) => setDraft({ ...draft, summary })} />
