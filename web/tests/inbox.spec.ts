@@ -38,7 +38,7 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
     await press(key);
   };
 
-  await press("g");
+  await press("o");
   await press("i");
   await opened("SHOP-5");
   await checkScreen(page, "inbox-question");
@@ -63,6 +63,15 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
   ]);
   await checkScreen(page, "inbox-review");
   await expect(button(page, "Merge")).toBeEnabled();
+  // Neither a title typed straight after G, nor a key that completes no sequence, is a shortcut.
+  await page.keyboard.type("gHome page");
+  await expect(field(page, "Title of the batch")).toHaveValue("Home page");
+  await press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await press("o");
+  await press("j");
+  await opened("SHOP-2");
+  expect(await world.sh("ls")).toBe("README");
   // The second click of a double click decides nothing, and nor does a key on what has only just opened.
   await button(page, "Merge").hover();
   await page.mouse.down({ clickCount: 2 });

@@ -27,13 +27,13 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
   const hasProjects = useProjects().length > 0;
   const permission = useNotificationPermission();
   const [, setTheme] = useTheme();
-  const { palette, newTask, newBatch, newBatchNow, accounts, help } = shortcuts.Anywhere;
+  const { palette, newTask, newBatch, newBatchToo, accounts, help } = shortcuts.Anywhere;
 
   useCommands([
     { ...palette, unlisted: true, run: () => show("palette") },
     hasProjects && { ...newTask, icon: Plus, run: () => openTaskForm({ mode: "new" }) },
     hasProjects && { ...newBatch, icon: Layers, run: openBatchForm },
-    hasProjects && { ...newBatchNow, unlisted: true, run: openBatchForm },
+    hasProjects && { ...newBatchToo, unlisted: true, run: openBatchForm },
     ...places.map(({ to, icon, shortcut }) => ({
       ...shortcut,
       icon,

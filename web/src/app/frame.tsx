@@ -2,6 +2,7 @@ import "./frame.css";
 import { Outlet, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { useProject } from "@/api/live";
+import { BatchForm } from "@/features/batch-form/batch-form";
 import { Palette } from "@/features/palette/palette";
 import { ShortcutList } from "@/features/palette/shortcut-list";
 import { TaskForm } from "@/features/task-form/task-form";
@@ -17,7 +18,7 @@ import { useAppCommands } from "./commands";
 import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
-const BatchForm = onDemand(() => import("@/features/batch-form/batch-form"));
+// Not the forms that one key opens: what is typed while their script loads would run as shortcuts.
 const Explanation = onDemand(() => import("@/features/explanation/explanation"));
 const TemplateForm = onDemand(() => import("@/features/templates/template-form"));
 

@@ -9,7 +9,7 @@ export interface Command {
   title: string;
   /** The palette lists those without one last. */
   icon?: LucideIcon;
-  /** From `shortcuts`: `N`, `Shift+D`, `Mod+K`, or a sequence such as `G I`. */
+  /** From `shortcuts`: `N`, `Shift+D`, `Mod+K`, or a sequence such as `O I`. */
   keys?: string;
   /** Only for its keys: the palette leaves it out. */
   unlisted?: boolean;
@@ -41,17 +41,15 @@ export function currentCommands(): Command[] {
   return [...offers].reverse().flatMap((offer) => offer.current.filter((command) => !!command));
 }
 
-const sequenceMilliseconds = 1000;
-
 /** Runs commands from the keyboard. Call it once. */
 export function useShortcuts() {
   useEffect(() => {
-    let last = { key: "", at: 0 };
-    let waiting: ReturnType<typeof setTimeout> | undefined;
-    const stopWaiting = () => clearTimeout(waiting);
+    // It waits however long the next key takes, or a slow `O M` would merge.
+    let prefix: string | undefined;
     function onKeyDown(event: KeyboardEvent) {
       const key = keyName(event);
-      if (key) stopWaiting();
+      const keys = prefix ? `${prefix} ${key}` : key;
+      if (key && !event.repeat) prefix = undefined;
       if (!key || event.defaultPrevented || isComposing(event)) return;
       const target = event.composedPath()[0];
       if (!(target instanceof HTMLElement) || keepsKey(target, key)) return;
@@ -60,27 +58,18 @@ export function useShortcuts() {
         return;
       }
       const commands = currentCommands();
-      const sequence = event.timeStamp - last.at < sequenceMilliseconds ? `${last.key} ${key}` : key;
-      const command =
-        commands.find(({ keys }) => keys === sequence) ?? commands.find(({ keys }) => keys === key);
-      const startsSequence =
-        command?.keys === key && commands.some(({ keys }) => keys?.startsWith(`${key} `));
-      last = { key: command && !startsSequence ? "" : key, at: event.timeStamp };
+      if (commands.some((command) => command.keys?.startsWith(`${keys} `))) prefix = keys;
+      const command = commands.find((command) => command.keys === keys);
       // A held key may walk a list, but must not answer one request after another.
       if (!command || command.isInert || (event.repeat && !command.repeats)) return;
       event.preventDefault();
-      // A key that starts a sequence has its own meaning only if no other follows.
-      if (startsSequence) waiting = setTimeout(command.run, sequenceMilliseconds);
-      else command.run();
+      command.run();
     }
     const mounted = new AbortController();
     swallowStrayTyping(mounted.signal);
     addEventListener("keydown", onKeyDown, { signal: mounted.signal });
-    addEventListener("pointerdown", stopWaiting, { signal: mounted.signal });
-    return () => {
-      mounted.abort();
-      stopWaiting();
-    };
+    addEventListener("pointerdown", () => (prefix = undefined), { signal: mounted.signal });
+    return () => mounted.abort();
   }, []);
 }
 

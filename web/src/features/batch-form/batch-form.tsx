@@ -1,8 +1,9 @@
 import "./batch-form.css";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Plus } from "lucide-react";
+import { Plus, Undo2 } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
 import { fewestBatchTasks, mostBatchTasks } from "@/parts/batch";
@@ -22,16 +23,24 @@ import { useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
 import { toast } from "@/ui/toast";
 import { blank, type Draft, limitOf, newBatch, type Part, withPart } from "./draft";
-import { PartFields } from "./part-fields";
+import { PartFields, titleControl } from "./part-fields";
 
-export default function BatchForm() {
+interface Removal {
+  said: string;
+  /** The draft with it taken back, while that can be done. */
+  undone: (now: Draft) => Draft | undefined;
+  /** The number of the task that it took, or 0 for the whole batch. */
+  number: number;
+}
+
+export function BatchForm() {
   const navigate = useNavigate();
   const scope = useScope();
   const projects = useProjects();
   const [project, pickProject] = useTargetProject();
   const form = useRef<HTMLFormElement>(null);
   const [draft, setDraft] = useStored(`draft:batch:${scope ?? ""}`, blank);
-  const [hasAdded, setHasAdded] = useState(false);
+  const [removal, setRemoval] = useState<Removal>();
   useCloseOnBack(true, closeBatchForm);
 
   const create = useMutation({
@@ -52,7 +61,18 @@ export default function BatchForm() {
   // Nothing can run in a project that has no repository.
   const canRun = !!project.path;
 
-  const set = (change: Partial<Draft>) => setDraft((now) => ({ ...now, ...change }));
+  const undone = removal?.undone(draft);
+
+  function change(next: Draft) {
+    setDraft(next);
+    if (create.isError) create.reset();
+  }
+  const set = (fields: Partial<Draft>) => change({ ...draft, ...fields });
+  /** For a change that adds or removes fields. Title 0 is the batch's own. */
+  function changeAndFocus(next: Draft, title: number) {
+    flushSync(() => change(next));
+    form.current?.querySelectorAll<HTMLElement>("[name=title]")[title]?.focus();
+  }
   const submit = (run: boolean) => {
     if (!create.isPending && form.current?.reportValidity()) create.mutate({ slug: project.slug, run });
   };
@@ -61,23 +81,30 @@ export default function BatchForm() {
     event.preventDefault();
     submit(canRun);
   }
-  function add() {
-    setHasAdded(true);
-    setDraft(withPart(draft, parts.length));
-  }
+  const add = () => changeAndFocus(withPart(draft, parts.length), parts.length + 1);
   function remove(part: Part, index: number) {
-    setHasAdded(false);
-    set({ parts: parts.toSpliced(index, 1) });
-    if (!part.title && !part.description) return;
-    toast(`Removed task ${index + 1}.`, {
-      title: "Undo",
-      run: () => setDraft((now) => withPart(now, index, part)),
-    });
+    const number = index + 1;
+    if (part.title || part.description) {
+      setRemoval({
+        said: `Removed task ${number}.`,
+        undone: (now) => (now.parts.length < mostBatchTasks ? withPart(now, index, part) : undefined),
+        number,
+      });
+    }
+    changeAndFocus({ ...draft, parts: parts.toSpliced(index, 1) }, Math.min(number, parts.length - 1));
   }
   function clear() {
-    setDraft(undefined);
-    create.reset();
-    toast("Cleared the batch.", { title: "Undo", run: () => setDraft(draft) });
+    setRemoval({
+      said: "Cleared the batch.",
+      undone: (now) => (now === blank ? draft : undefined),
+      number: 0,
+    });
+    changeAndFocus(blank, 0);
+  }
+  function undo() {
+    if (!undone) return;
+    setRemoval(undefined);
+    changeAndFocus(undone, Math.min(removal?.number ?? 0, undone.parts.length));
   }
 
   return (
@@ -86,10 +113,8 @@ export default function BatchForm() {
       <Form ref={form} onSubmit={() => submit(canRun)} onKeyDown={onKeyDown}>
         <TextField
           label="Title of the batch"
-          required
-          maxLength={500}
           autoFocus
-          value={draft.title}
+          {...titleControl(draft.title)}
           onChange={(title) => set({ title })}
         />
         <Field label="What all its tasks are told">
@@ -134,8 +159,7 @@ export default function BatchForm() {
             project={project}
             part={part}
             number={index + 1}
-            takesFocus={hasAdded && index === parts.length - 1}
-            onChange={(change) => set({ parts: parts.with(index, { ...part, ...change }) })}
+            onChange={(fields) => set({ parts: parts.with(index, { ...part, ...fields }) })}
             onRemove={parts.length > fewestBatchTasks ? () => remove(part, index) : undefined}
           />
         ))}
@@ -150,12 +174,25 @@ export default function BatchForm() {
         <div className="dialog-footer">
           <ErrorText error={create.error} />
           <DialogButtons>
+            <p className="batch-removal row muted" role="status">
+              {undone && (
+                <>
+                  {removal?.said}
+                  <Button icon={Undo2} onPress={undo}>
+                    Undo
+                  </Button>
+                </>
+              )}
+            </p>
             {!scope && projects.length > 1 && (
               <Select
                 aria-label="Project"
                 value={project.slug}
                 options={projects.map(({ slug, name }) => ({ value: slug, label: name }))}
-                onChange={pickProject}
+                onChange={(slug) => {
+                  pickProject(slug);
+                  if (create.isError) create.reset();
+                }}
               />
             )}
             {draft !== blank && (

@@ -11,13 +11,23 @@ interface Props {
   project: Project;
   part: Part;
   number: number;
-  takesFocus: boolean;
   onChange: (change: Partial<Part>) => void;
   /** Left out while the batch has no task to spare. */
   onRemove?: () => void;
 }
 
-export function PartFields({ project, part, number, takesFocus, onChange, onRemove }: Props) {
+/** For a title's input. `required` alone would let a title of spaces through. */
+export function titleControl(value: string) {
+  return {
+    value,
+    name: "title",
+    required: true,
+    maxLength: 500,
+    ref: (input: HTMLInputElement | null) => input?.setCustomValidity(value.trim() ? "" : "Give it a title."),
+  };
+}
+
+export function PartFields({ project, part, number, onChange, onRemove }: Props) {
   return (
     <fieldset className="batch-part panel" aria-label={`Task ${number}`}>
       <div className="batch-part-title row">
@@ -25,10 +35,7 @@ export function PartFields({ project, part, number, takesFocus, onChange, onRemo
         <Input
           aria-label="Title"
           placeholder="Title"
-          required
-          maxLength={500}
-          autoFocus={takesFocus}
-          value={part.title}
+          {...titleControl(part.title)}
           onChange={(title) => onChange({ title })}
         />
         {onRemove && <Button variant="quiet" icon={X} tip={`Remove task ${number}`} onPress={onRemove} />}
@@ -41,6 +48,7 @@ export function PartFields({ project, part, number, takesFocus, onChange, onRemo
         onChange={(description) => onChange({ description })}
       />
       <AgentField
+        project={project}
         none={project.agent ? `Default (${project.agent})` : "Default"}
         value={part.agent}
         onChange={(agent) => onChange({ agent })}
