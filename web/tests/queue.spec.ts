@@ -18,7 +18,16 @@ test("a batch survives Escape and a refusal, is one card, and opens to its tasks
   await field(part(1), "Description").fill("Mind the till.");
   await field(part(2), "Title").fill("test -e ~/mended && touch b");
   await button(page, "Add a task").click();
-  await page.keyboard.type("touch c");
+  await page.keyboard.type("  ");
+  await button(page, "Create").click();
+  await expect(field(part(3), "Title")).toBeFocused();
+  await field(part(3), "Title").fill("touch c");
+  await button(page, "Remove task 1").click();
+  await expect(field(part(1), "Title")).toBeFocused();
+  await checkScreen(page, "batch-form-undo");
+  await button(page.getByRole("dialog"), "Undo").press("Enter");
+  await button(page, "Clear").click();
+  await button(page.getByRole("dialog"), "Undo").press("Enter");
   await select(part(3), "Agent").selectOption("script");
   await select(part(3), "Works in").selectOption("Its own worktree");
   await select(page, "Priority").selectOption("High");
@@ -32,6 +41,7 @@ test("a batch survives Escape and a refusal, is one card, and opens to its tasks
   await expect(field(part(1), "Description")).toHaveValue("Mind the till.");
   await checkScreen(page, "batch-form");
   await page.getByLabel("Base branch").fill("main");
+  await expect(page.getByRole("alert")).toBeHidden();
   if (isMobile) {
     await button(page, "Create").click();
     await expect(card(column(page, "Backlog"), "SHOP-1")).toContainText("3 not queued");
@@ -89,6 +99,10 @@ test("the queue says why it stands still, and everything is paused, resumed and 
   await page.getByLabel("Group", { exact: true }).fill("billing");
   await button(page, "Add a limit").click();
   await expect(select(page, "Limit of billing")).toHaveValue("1");
+  await expect(page.getByLabel("Group", { exact: true })).toHaveValue("");
+  await page.getByLabel("Group", { exact: true }).fill("#Billing");
+  await button(page, "Add a limit").click();
+  await expect(select(page, "Limit of billing")).toBeFocused();
   expect(await world.json("queue")).toMatchObject({
     parallel: 4,
     perAccount: 3,
@@ -129,6 +143,19 @@ test("the queue says why it stands still, and everything is paused, resumed and 
   await field(page, "New tasks").fill("touch c\ntouch d");
   await button(page, "Split").click();
   await expect(page.getByRole("dialog")).toContainText("so each line is a task");
+  await field(page.getByRole("group", { name: "Task 1" }), "Title").fill("touch c #billing");
   await button(page, "Add 2 to the backlog").click();
-  await expect(column(page, "Backlog").getByRole("article")).toHaveCount(2);
+  await expect(column(page, "Backlog").getByRole("heading", { level: 3 })).toHaveText(["touch c", "touch d"]);
+  await button(messages(page), "Put my text back").click();
+  await expect(field(page, "New tasks")).toHaveValue("touch c\ntouch d");
+
+  await world.cli("add", "--batch", "Later", "touch e\ntouch f");
+  await expect(card(page, "SHOP-5")).toContainText(/to review.*Batch of 2 · 2 queued/);
+  await card(page, "SHOP-5").getByRole("link").click();
+  await button(page, "Change").click();
+  await page.getByLabel("Base branch").fill("main");
+  await expect(select(page, "Agent")).toBeHidden();
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect(await world.json("task", "show", "SHOP-6")).toMatchObject({ base: "main" });
 });

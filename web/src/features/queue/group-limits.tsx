@@ -17,13 +17,25 @@ async function remove(group: string, limit: number) {
     toast(`The group ${group} has no limit.`, { title: "Undo", run: () => setLimit(group, limit) });
 }
 
+/** The daemon takes `#Back End` and `back-end` for one group. */
+function plain(name: string) {
+  return name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-");
+}
+
 export function GroupLimits({ groups }: { groups: Record<string, number> }) {
   const [name, setName] = useDraft("group-limit");
   const list = useId();
   const known = new Set(useTasks(undefined).flatMap(({ group }) => group ?? []));
   const limits = Object.entries(groups);
   async function add() {
-    if (await setLimit(name, 1)) setName("");
+    const limited = Object.keys(groups).find((group) => plain(group) === plain(name));
+    if (limited) document.getElementById(`${list}-${plain(limited)}`)?.focus();
+    if (limited || (await setLimit(name, 1))) setName("");
   }
 
   return (
@@ -40,6 +52,7 @@ export function GroupLimits({ groups }: { groups: Record<string, number> }) {
             <li key={group} className="row">
               <span className="grow truncate">{group}</span>
               <Select
+                id={`${list}-${plain(group)}`}
                 aria-label={`Limit of ${group}`}
                 className="fixed"
                 value={`${limit}`}

@@ -25,7 +25,8 @@ interface Props {
 }
 
 export function BudgetForm({ budget, onClose }: Props) {
-  const [changes, setChanges] = useStored(`draft:budget:${budget.name ?? ""}`, untouched);
+  const key = budget.name ?? `new:${budget.project ?? ""}`;
+  const [changes, setChanges] = useStored(`draft:budget:${key}`, untouched);
   const fields = { ...fieldsOf(budget), ...changes };
   const bind = <Key extends keyof Fields>(key: Key) => ({
     value: fields[key],

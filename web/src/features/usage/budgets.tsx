@@ -2,7 +2,7 @@ import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useLive, useProject, useSession } from "@/api/live";
 import type { BudgetStatus } from "@/api/types";
-import { costOf, dollars, rounded, roundedTokens } from "@/parts/usage";
+import { dollars, rounded, roundedTokens } from "@/parts/usage";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { clock, percent } from "@/ui/format";
@@ -93,7 +93,8 @@ function Bar({ status: { per, subject, used, tokens, usd, share, notice } }: { s
   const amounts = [
     session?.title ?? subject,
     tokens && `${roundedTokens(used)} of ${rounded(tokens)} tokens`,
-    usd && `${costOf(used)} of ${dollars(usd)}`,
+    usd && `${dollars(used.costUsd ?? 0)} of ${dollars(usd)}`,
+    usd && used.unpricedTokens > 0 && `${rounded(used.unpricedTokens)} tokens have no price`,
   ];
   return (
     <>

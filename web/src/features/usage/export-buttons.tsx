@@ -22,7 +22,7 @@ export function ExportButtons({ project }: { project: string | undefined }) {
       key={format}
       icon={Download}
       aria-label={title}
-      tip="A row for each day, session and model"
+      tip="All history, not only the last year: a row for each day, session and model"
       onPress={run}
     >
       {format}

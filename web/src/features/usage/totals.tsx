@@ -1,11 +1,10 @@
 import type { Schemas } from "@/api/types";
 import { costOf, dollars, rounded, roundedTokens, tokensOf } from "@/parts/usage";
-import { count, duration, percent } from "@/ui/format";
+import { duration, percent } from "@/ui/format";
 
 export function Totals({ overview }: { overview: Schemas["Overview"] }) {
-  const { total, sessions, days, cacheHitRate, cacheSavedUsd, outcomes } = overview;
+  const { total, sessions, cacheHitRate, cacheSavedUsd, outcomes } = overview;
   const { tried, solved, medianSeconds, medianTokens } = outcomes;
-  const done = days.reduce((sum, day) => sum + day.tasksDone, 0);
   const figures: [name: string, figure: string | false, note: string | false][] = [
     ["Tokens", roundedTokens(total), `${rounded(total.outputTokens)} of them output`],
     [
@@ -19,8 +18,8 @@ export function Totals({ overview }: { overview: Schemas["Overview"] }) {
       cacheSavedUsd > 0 && `worth ${dollars(cacheSavedUsd)}`,
     ],
     ["Cache hit rate", cacheHitRate != null && percent(cacheHitRate), "of prompt tokens"],
-    ["Sessions", sessions.toLocaleString("en"), `${count(done, "task")} done`],
-    ["Tasks solved", tried > 0 && percent(solved / tried), `${solved} of ${tried} tried`],
+    ["Sessions", sessions.toLocaleString("en"), false],
+    ["Tasks solved", tried > 0 && percent(solved / tried), `${solved} of ${tried} tried reached review`],
     ["Median time", medianSeconds != null && duration(medianSeconds), "per solved task"],
     ["Median tokens", medianTokens != null && rounded(medianTokens), "per solved task"],
   ];
