@@ -39,11 +39,11 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await page.keyboard.press("Escape");
   await button(page, "Add an account").click();
   await expect(field(page, "Name")).toHaveValue("work");
-  await field(page, "Variables").fill("WHO=work");
+  await field(page, "Variables").fill('export WHO="work"');
   await button(page, "Add").click();
   await expect(page.getByRole("dialog", { name: "Sign in to work (OpenCode)" })).toBeVisible();
   await button(page, "Cancel").click();
-  await select(page, "Limit of work (OpenCode)").selectOption("1 at a time");
+  await select(page, "Limit of work (OpenCode)").selectOption("Limit: 1 at a time");
   await expect(account("work (OpenCode)")).toContainText("Running 0 of 1");
 
   await goTo(page, "Settings");
@@ -60,7 +60,7 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await goTo(page, "Board");
   await expect(button(page, "Route off")).toBeVisible();
   await field(page, "New tasks").fill("echo $WHO > who.txt; say DONE: Written. @");
-  await expect(page.getByRole("option", { name: /^@/ })).toContainText(["@opencode", "@work", "@auto"]);
+  await expect(page.getByRole("option", { name: /^@/ })).toHaveText([/^@opencode/, /^@work/, /^@auto/]);
   await checkScreen(page, "composer-completion");
   await page.keyboard.type("w");
   await page.keyboard.press("Enter");
@@ -86,6 +86,8 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await expect(inbox.getByRole("link", { name: /Ready to review/ })).toHaveCount(2);
   await expect(card(page, "SHOP-1")).toContainText("opencode @work");
   expect(await world.cli("task", "diff", "SHOP-1")).toContain("+work");
+  await fromPalette(page, "Switch account");
+  await expect(page.getByRole("dialog")).toContainText("no other account that it may use");
 
   await page.goto(new URL("/accounts", page.url()).href);
   await button(page, "Remove work (OpenCode)").click();
@@ -175,6 +177,6 @@ test.describe(() => {
     await checkScreen(page, "board-parked");
     await page.getByRole("link", { name: "Claude Code at its limit" }).click();
     await button(page, "Try now").click();
-    await expect(messages(page)).toContainText("Claude Code takes tasks again.");
+    await expect(messages(page)).toContainText("Trying Claude Code again.");
   });
 });

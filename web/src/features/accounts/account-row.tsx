@@ -38,9 +38,9 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
           aria-label={`Limit of ${label}`}
           value={hasOwnLimit ? `${parallel}` : ""}
           options={[
-            { value: "", label: "As the queue says" },
-            { value: "0", label: "No tasks" },
-            ...limitOptions(parallel, atATime),
+            { value: "", label: "Limit: as the queue says" },
+            { value: "0", label: "Limit: no tasks" },
+            ...limitOptions(parallel, (limit) => `Limit: ${atATime(limit)}`),
           ]}
           onChange={(limit) => setLimit(account, limit ? Number(limit) : null)}
         />

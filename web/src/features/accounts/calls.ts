@@ -8,7 +8,7 @@ export function ofAccount({ id }: Account) {
 
 export function resume(account: Account) {
   return ok(api.POST("/api/accounts/{id}/resume", { params: ofAccount(account) })).then(
-    () => toast(`${account.label} takes tasks again.`),
+    () => toast(`Trying ${account.label} again.`),
     toastError,
   );
 }
