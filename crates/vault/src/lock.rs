@@ -22,6 +22,15 @@ impl LockFile {
         Self::take_within(guarded, PATIENCE)
     }
 
+    /// Reading takes no lock, unless it fails while another program has one and may be half way through a write.
+    pub fn around_if_needed<T>(guarded: &Path, read: impl Fn() -> Result<T>) -> Result<T> {
+        read().or_else(|_| {
+            let _lock =
+                guarded.with_added_extension("lock").exists().then(|| Self::take(guarded)).transpose()?;
+            read()
+        })
+    }
+
     pub fn take_within(guarded: &Path, patience: Duration) -> Result<Self> {
         let path = guarded.with_added_extension("lock");
         let began = Instant::now();

@@ -45,7 +45,8 @@ impl Vault {
     }
 
     pub fn note(&self, slug: &str, id: &str) -> Result<Option<Note>> {
-        read(&self.note_path(slug, id)?, |text| parse(id, text))
+        let path = self.note_path(slug, id)?;
+        LockFile::around_if_needed(&path, || read(&path, |text| parse(id, text)))
     }
 
     /// Returns it, and whether it is new.

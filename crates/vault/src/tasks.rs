@@ -36,7 +36,9 @@ impl Vault {
 
     pub fn task(&self, project: &ProjectFile, id: &TaskId) -> Result<Option<TaskFile>> {
         match self.task_path(&project.slug, id) {
-            Some(path) => read(&path, |text| task::parse(project, id, text)),
+            Some(path) => {
+                LockFile::around_if_needed(&path, || read(&path, |text| task::parse(project, id, text)))
+            }
             None => Ok(None),
         }
     }

@@ -164,9 +164,12 @@ fn a_write_waits_for_another_programs_lock_and_keeps_what_that_wrote() {
     let (file, lock) = (format!("{TASKS}/SHOP-1.md"), world.path(format!("{TASKS}/SHOP-1.md.lock")));
     let held = fs::File::create_new(&lock).unwrap();
     held.set_modified(std::time::SystemTime::now() + agentboard_testkit::PATIENCE).unwrap();
+    // The other program is half way through its write.
+    let theirs = world.read(&file).replace("title: One", "title: Theirs");
+    world.write(&file, &theirs[..10]);
     assert_has(world.fails(1, &["task", "comment", "SHOP-1", "Refused"]), &["keeps", "locked"]);
     let waiting = world.spawn(&["task", "comment", "SHOP-1", "Ours"]);
-    world.write(&file, &world.read(&file).replace("title: One", "title: Theirs"));
+    world.write(&file, &theirs);
     fs::remove_file(lock).unwrap();
     assert_eq!(world.finish(waiting).code, 0);
     assert_has(world.read(&file), &["title: Theirs", "Ours"]);
