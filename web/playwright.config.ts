@@ -6,7 +6,7 @@ const chromium =
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Only a failing test waits this long; a passing one waits for events.

@@ -41,7 +41,7 @@ impl Queue {
     pub async fn change(&self, change: QueueChange) -> Result<QueueStatus> {
         if change.parallel == Some(0) {
             return Err(
-                Error::usage("The queue cannot run 0 at a time.").hint("`agentboard queue off` pauses it.")
+                Error::usage("The queue cannot run 0 at a time.").hint("`agentboard queue off` has it start nothing.")
             );
         }
         let group = |(name, count): (&String, &u32)| {
