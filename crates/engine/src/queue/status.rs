@@ -40,9 +40,8 @@ impl Queue {
     /// Pausing returns once every run's agent has ended.
     pub async fn change(&self, change: QueueChange) -> Result<QueueStatus> {
         if change.parallel == Some(0) {
-            return Err(
-                Error::usage("The queue cannot run 0 at a time.").hint("`agentboard queue off` has it start nothing.")
-            );
+            return Err(Error::usage("The queue cannot run 0 at a time.")
+                .hint("`agentboard queue off` has it start nothing."));
         }
         let group = |(name, count): (&String, &u32)| {
             let known =
