@@ -98,7 +98,7 @@ pub struct SessionRecord {
     pub unwatched_since: Option<Time>,
     /// Its pending approvals.
     pub asks: Vec<Ask>,
-    /// When we last pressed a key in a dialog that is no request's.
+    /// When we last pressed a key that answers no request.
     pub pressed: Time,
 }
 

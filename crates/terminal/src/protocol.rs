@@ -121,6 +121,8 @@ pub struct Look {
     pub waiting_hooks: Vec<u64>,
     /// Hidden ones do not count.
     pub viewers: usize,
+    /// A message is being typed.
+    pub typing: bool,
     pub guard: Guard,
 }
 

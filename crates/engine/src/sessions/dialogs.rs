@@ -64,11 +64,17 @@ impl Sessions {
         let (changed, now) = (look.screen.changed, Time::now());
         let due = if changed > record.pressed { changed + BEFORE_KEY } else { record.pressed + KEY_IGNORED };
         if evidence.has_come(due, now) {
-            record.pressed = now;
-            self.events.commit(|batch| batch.session(record)).await?;
-            self.holder(record).press(key, look.guard).await.context("answer the agent's dialog")?;
-            evidence.recheck_at(now + KEY_IGNORED);
+            self.press_key(record, look, key).await?;
+            evidence.recheck_at(record.pressed + KEY_IGNORED);
         }
+        Ok(())
+    }
+
+    /// On record first, so that a new daemon does not press it again.
+    pub(super) async fn press_key(&self, record: &mut SessionRecord, look: &Look, key: &str) -> Result<()> {
+        record.pressed = Time::now();
+        self.events.commit(|batch| batch.session(record)).await?;
+        self.holder(record).press(key, look.guard).await.context("press a key in the session")?;
         Ok(())
     }
 }

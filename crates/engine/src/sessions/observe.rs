@@ -114,6 +114,9 @@ impl Sessions {
 
         if look.exit.is_none() {
             self.tend_dialogs(&mut record, &mut evidence, &look, outbox.next().is_some()).await?;
+            if outbox.needs_enter(&record, &look, &mut evidence, now) {
+                self.press_key(&mut record, &look, "\r").await?;
+            }
         }
         if let Some(message) = outbox.next().filter(|_| can_type) {
             let (holder, pastes) = (self.holder(&record), agent.pastes(&message.text));

@@ -15,6 +15,8 @@ use super::witnesses::Evidence;
 
 /// How long an agent may sit idle without confirming a message.
 const RECEIPT_PATIENCE: Duration = Duration::from_secs(15);
+/// How long a message stands in the agent's input box before we take it that its Enter was lost.
+const ENTER_LOST: Duration = Duration::from_secs(2);
 /// A person's latest key may not be on the screen yet.
 const AFTER_KEY: Duration = Duration::from_millis(700);
 
@@ -108,6 +110,25 @@ impl Outbox {
         if evidence.has_come(since + RECEIPT_PATIENCE, now) {
             unconfirmed(record, message, "The agent did not confirm it; it may still be in its input box.");
         }
+    }
+
+    /// A busy CLI takes the Enter after a paste for a new line. It gets one more while the message stands in
+    /// its input box, with no dialog open and no key of a person since.
+    pub fn needs_enter(
+        &self,
+        record: &SessionRecord,
+        look: &Look,
+        evidence: &mut Evidence,
+        now: Time,
+    ) -> bool {
+        let sent = self.messages.iter().find(|it| it.state == MessageState::Sent).and_then(|it| it.sent);
+        let stands = record.driver == Driver::Hooks
+            && !look.typing
+            && evidence.sight.composer == Composer::Draft
+            && evidence.published.is_some_and(|published| published.activity == Activity::Idle)
+            && !record.heard.is_mid_turn();
+        sent.filter(|sent| stands && look.screen.last_key.max(record.pressed) < *sent)
+            .is_some_and(|sent| evidence.has_come(sent.max(evidence.sight.changed) + ENTER_LOST, now))
     }
 
     /// The session has ended. With `keep_queued`, what was never typed waits for its next launch.

@@ -167,6 +167,7 @@ impl Shared {
             screen: Screen { listening, ..state.screen() },
             waiting_hooks: state.waiting_hooks.keys().copied().collect(),
             viewers: state.viewers.watching(),
+            typing: state.typing,
             guard: state.guard(),
         }
     }

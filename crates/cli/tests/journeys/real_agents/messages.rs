@@ -49,6 +49,19 @@ fn a_message_arrives_whole_once_and_as_text(agent: RealAgent) {
     assert!(!world.path("ran").exists());
 }
 
+#[test]
+fn a_message_arrives_once_in_a_cli_so_busy_that_it_takes_enter_for_a_new_line() {
+    let (mut world, model) = (world(), ScriptedModel::start(vec![]));
+    world.install_agent(Gemini, &model, true);
+    // It ignores Enter for 40 ms after a paste, and on a busy machine for far longer.
+    let slow = "const after = setTimeout; setTimeout = (run, ms, ...rest) => after(run, ms === 40 ? 1000 : ms, ...rest)";
+    world.write("slow.cjs", slow);
+    world.set_env("NODE_OPTIONS", format!("--require {}", world.path("slow.cjs").display()));
+    let session = world.start("gemini", &[]);
+    world.ok(&["session", "send", &session, "late enter", "--wait"]);
+    assert_eq!(model.prompts("late enter").len(), 1);
+}
+
 fn a_message_waits_for_a_draft_and_for_a_dialog(agent: RealAgent) {
     let (world, model) = setup(agent, vec![("now ask", vec![Ask("touch asked"), Say("OK")])]);
     let session = world.start(agent.name(), &[]);
