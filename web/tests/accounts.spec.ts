@@ -12,6 +12,7 @@ esac`;
 const refusal = `case $WHO$REQUEST in work*'"method":"session/new"'*)
   test -e ~/signed-in || result='"error":{"code":-32000,"message":"The token has lapsed"}'
 esac`;
+const outage = `case $REQUEST in *session/prompt*) result='"error":{"code":503,"message":"Overloaded"}' ;; esac`;
 
 test("an account is added and named in a to-do, signed in to from the inbox, switched away from and removed", async ({
   page,
@@ -119,6 +120,39 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await button(page, "Remove work (OpenCode)").click();
   await button(page, "Remove").click();
   await expect(account("work (OpenCode)")).toBeHidden();
+});
+
+test.describe(() => {
+  test.use({
+    timezoneId: "America/Lima",
+    wish: { agents: ["codex"], script: [["Exhaust", [{ limit: 7200 }]]] },
+  });
+
+  test("a limit says when it ends, in the daemon's zone, and an outage is one item in the inbox", async ({
+    page,
+    world,
+    signIn,
+  }) => {
+    world.env.TZ = "Asia/Tokyo";
+    await world.addAcpAgent();
+    await world.write("acp-results", outage);
+    await world.cli("project", "add", ".", "--agent", "fake", "--route", "false");
+    await world.cli("add", "Exhaust it @codex");
+    await signIn("/accounts");
+    const codex = page.getByRole("listitem", { name: "Codex", exact: true });
+    await expect(codex).toContainText(/It returns at (\d\d:\d\d).*Resets .*at \1 GMT\+9/);
+    await checkScreen(page, "account-limit");
+
+    await world.cli("add", "say DONE: One.\nsay DONE: Two.");
+    await goTo(page, "Inbox");
+    const items = page.getByRole("region", { name: "Inbox" }).getByRole("link");
+    await expect(items).toHaveText([/^fake/]);
+    await expect(page.getByRole("region", { name: "What its CLI said" })).toContainText("Overloaded");
+    await checkScreen(page, "inbox-outage");
+    await world.write("acp-results", "You() { say DONE: Carried on.; }");
+    await button(page, "Try now").click();
+    await expect(items).toHaveText([/Ready to review/, /Ready to review/]);
+  });
 });
 
 test.describe(() => {

@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use agentboard_model::{Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName};
+use agentboard_model::{
+    Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, calendar::Calendar,
+};
 use tokio::sync::broadcast::{
     Receiver,
     error::{RecvError, TryRecvError},
@@ -91,6 +93,7 @@ impl Feed {
         };
         let mut live = Live {
             whole: true,
+            time_zone: Calendar::local().zone(),
             projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
             approvals: Some(sessions.approvals().await?),
             queue: Some(queue.status().await?),

@@ -20,6 +20,11 @@ impl Calendar {
         Self(TimeZone::system())
     }
 
+    /// Such as `Europe/Oslo`.
+    pub fn zone(&self) -> Option<String> {
+        self.0.iana_name().map(str::to_owned)
+    }
+
     pub fn date(&self, time: Time) -> Date {
         self.0.to_datetime(time.timestamp()).date()
     }

@@ -11,6 +11,8 @@ use crate::{
 pub struct Live {
     /// It holds everything, and replaces all that came before.
     pub whole: bool,
+    /// The daemon's, which the times in its sentences are in.
+    pub time_zone: Option<String>,
     pub projects: Option<Vec<Project>>,
     /// New and changed ones, without their bodies.
     pub tasks: Vec<Task>,

@@ -22,6 +22,8 @@ export interface BoardState {
   accounts: Account[];
   budgets: BudgetStatus[];
   warnings: Problem[];
+  /** The daemon's. */
+  timeZone?: string;
 }
 
 export const nothing: BoardState = {
@@ -49,6 +51,7 @@ export function applied(state: BoardState, live: Live): BoardState {
     accounts: kept(state.accounts, live.accounts),
     budgets: kept(state.budgets, live.budgets),
     warnings: live.warnings ?? before.warnings,
+    timeZone: live.timeZone ?? before.timeZone,
   };
 }
 

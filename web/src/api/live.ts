@@ -37,6 +37,11 @@ export function useAccounts() {
   return useLive((state) => state.accounts);
 }
 
+/** The daemon's sentences give times in its zone, so those beside them do too. */
+export function useTimeZone() {
+  return useLive((state) => state.timeZone);
+}
+
 export function useTask(name: TaskName) {
   return useLive((state) => state.tasks.get(taskKey(name)));
 }

@@ -2296,6 +2296,8 @@ export interface components {
             tasks: components["schemas"]["Task"][];
             /** @description The templates have changed. */
             templates: boolean;
+            /** @description The daemon's, which the times in its sentences are in. */
+            timeZone?: string | null;
             /** @description More has been spent. */
             usage: boolean;
             /** @description What is wrong beside any request, such as a damaged file. */

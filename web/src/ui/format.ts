@@ -24,12 +24,20 @@ export function percent(share: number): string {
   return `${Math.floor(100 * share + 1e-9)}%`;
 }
 
-/** "at 14:30" for a time today, and otherwise "on Jan 4 at 14:30". */
-export function clock(at: string, now = new Date()): string {
+/** "at 14:30" for a time today, and otherwise "on Jan 4 at 14:30". A zone that is not the reader's is named. */
+export function clock(at: string, timeZone: string | undefined, now = new Date()): string {
   const time = new Date(at);
-  const hour = `at ${time.toLocaleTimeString("en", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" })}`;
-  if (time.toDateString() === now.toDateString()) return hour;
-  return `on ${time.toLocaleDateString("en", { month: "short", day: "numeric" })} ${hour}`;
+  const isOwn = time.toLocaleString("en", { timeZone }) === time.toLocaleString("en");
+  const timeZoneName = isOwn ? undefined : "short";
+  const hour = time.toLocaleTimeString("en", {
+    timeZone,
+    timeZoneName,
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
+  const dayOf = (date: Date) => date.toLocaleDateString("en", { timeZone, month: "short", day: "numeric" });
+  return dayOf(time) === dayOf(now) ? `at ${hour}` : `on ${dayOf(time)} at ${hour}`;
 }
 
 /** A name as a file's id: "Time zones" is "time-zones". Empty if it has no Latin letter or digit. */

@@ -1,3 +1,4 @@
+import { useTimeZone } from "@/api/live";
 import type { Account } from "@/api/types";
 import { clock, count, percent } from "@/ui/format";
 import { Meter } from "@/ui/meter";
@@ -5,6 +6,7 @@ import { Ago } from "@/ui/time";
 
 /** How full an account's plan is. */
 export function Windows({ windows }: Pick<Account, "windows">) {
+  const timeZone = useTimeZone();
   if (windows.length === 0) return <p className="small muted">Its CLI has not said how full it is.</p>;
   return (
     <ul className="account-windows plain-list small" aria-label="How full it is">
@@ -16,7 +18,7 @@ export function Windows({ windows }: Pick<Account, "windows">) {
           </p>
           <Meter share={used} tone={used < 1 ? "working" : "bad"} />
           <p className="muted">
-            Resets {clock(resets)} · reported <Ago at={seen} />
+            Resets {clock(resets, timeZone)} · reported <Ago at={seen} />
           </p>
         </li>
       ))}

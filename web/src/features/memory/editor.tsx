@@ -5,10 +5,9 @@ import type { Note } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
 import { ChangedDescription } from "@/parts/changed-description";
 import { EditSummary } from "@/parts/edit-summary";
-import { Button } from "@/ui/button";
+import { SaveButtons } from "@/parts/save-buttons";
 import { ErrorText } from "@/ui/error-text";
 import { Input } from "@/ui/field";
-import { shortcuts } from "@/ui/shortcuts";
 import { toast } from "@/ui/toast";
 import { type Draft, type NoteName, useNoteDraft } from "./draft";
 
@@ -65,17 +64,12 @@ export function Editor({ name, note, draft }: { name: NoteName; note: Note | und
           )
         }
         buttons={(isUploading) => (
-          <>
-            <Button onPress={cancel}>Cancel</Button>
-            <Button
-              variant="primary"
-              keys={wasChanged ? undefined : shortcuts.Writing.save.keys}
-              isPending={save.isPending || isUploading}
-              onPress={() => save.mutate({ ...draft, previous: current })}
-            >
-              {wasChanged ? "Replace it with mine" : "Save"}
-            </Button>
-          </>
+          <SaveButtons
+            wasChanged={wasChanged}
+            isPending={save.isPending || isUploading}
+            onCancel={cancel}
+            onSave={() => save.mutate({ ...draft, previous: current })}
+          />
         )}
       />
       <ErrorText error={save.error} />

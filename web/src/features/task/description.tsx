@@ -7,6 +7,7 @@ import { MarkdownEditor } from "@/parts/attachments";
 import { ChangedDescription } from "@/parts/changed-description";
 import { EditSummary } from "@/parts/edit-summary";
 import { Markdown } from "@/parts/markdown";
+import { SaveButtons } from "@/parts/save-buttons";
 import { identityKey, type TaskIdentity } from "@/parts/task-identity";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
@@ -95,17 +96,12 @@ export function Description({ task, text }: { task: Task; text: string }) {
             />
           }
           buttons={(isUploading) => (
-            <>
-              <Button onPress={cancel}>Cancel</Button>
-              <Button
-                variant="primary"
-                keys={wasChanged ? undefined : shortcuts.Writing.save.keys}
-                isPending={save.isPending || isUploading}
-                onPress={() => save.mutate({ ...draft, previous: text })}
-              >
-                {wasChanged ? "Replace it with mine" : "Save"}
-              </Button>
-            </>
+            <SaveButtons
+              wasChanged={wasChanged}
+              isPending={save.isPending || isUploading}
+              onCancel={cancel}
+              onSave={() => save.mutate({ ...draft, previous: text })}
+            />
           )}
         />
       )}

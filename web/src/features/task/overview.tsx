@@ -7,13 +7,14 @@ import { Details } from "./details";
 import { wantsReply } from "./state";
 import { Subtasks } from "./subtasks";
 
-export function Overview({ task, detail }: { task: Task; detail: Task }) {
-  const comments = detail.comments ?? [];
+/** What is pushed shows at once; `detail` is fetched. */
+export function Overview({ task, detail }: { task: Task; detail: Task | undefined }) {
+  const comments = detail?.comments ?? [];
   if (!useHasFile(task)) return <Details task={task} />;
   return (
     <div className="overview">
       <div className="overview-text">
-        <Description task={task} text={detail.description ?? ""} />
+        {detail && <Description task={task} text={detail.description ?? ""} />}
         <Subtasks task={task} />
         <section className="task-section" aria-label="Comments">
           {(comments.length > 0 || !wantsReply(task)) && <h2>Comments</h2>}

@@ -44,7 +44,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
   const name = timelineName(shown);
 
   const offered: (Page | false | undefined | "")[] = [
-    { id: "overview", title: "Overview", content: () => detail && <Overview task={task} detail={detail} /> },
+    { id: "overview", title: "Overview", content: () => <Overview task={task} detail={detail} /> },
     run &&
       changes && {
         id: "changes",

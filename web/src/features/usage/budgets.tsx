@@ -1,6 +1,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useLive, useProject, useSession } from "@/api/live";
+import { useLive, useProject, useSession, useTimeZone } from "@/api/live";
 import type { BudgetStatus } from "@/api/types";
 import { dollars, rounded, roundedTokens } from "@/parts/usage";
 import { Button } from "@/ui/button";
@@ -57,6 +57,7 @@ function Budget({
 }) {
   const { name, per, warn, resets } = budget;
   const project = useProject(budget.project)?.name ?? budget.project;
+  const timeZone = useTimeZone();
   const change = { title: `Change the budget ${name}`, icon: Pencil, run: onEdit };
   const remove = {
     title: `Remove the budget ${name}`,
@@ -67,7 +68,7 @@ function Budget({
   const terms = [
     `Each ${per}${project ? ` in ${project}` : ""}`,
     warn && "only warns",
-    resets && `resets ${clock(resets)}`,
+    resets && `resets ${clock(resets, timeZone)}`,
   ];
   return (
     <li className="budget" aria-label={name}>
