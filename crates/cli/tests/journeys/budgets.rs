@@ -1,5 +1,6 @@
 //! Budgets: their notices, and the work that they hold.
 
+use agentboard_model::Time;
 use serde_json::json;
 
 use crate::support::*;
@@ -56,18 +57,39 @@ fn a_budget_that_only_warns_or_is_for_other_work_holds_nothing() {
 }
 
 #[test]
-fn a_budget_for_each_task_or_group_holds_only_the_one_that_has_spent_it() {
-    for (per, subject) in [("task", "SHOP-1"), ("group", "billing")] {
+fn a_budget_for_each_task_session_or_group_holds_only_the_one_that_has_spent_it() {
+    for (per, subject) in [("task", Some("SHOP-1")), ("session", None), ("group", Some("billing"))] {
         let world = fake_shop();
         let spend =
             r#"spend() { update '"usage_update","used":1,"size":9,"cost":{"amount":2,"currency":"USD"}'; }"#;
         world.write("acp-results", &format!("{CARRY_ON}; {spend}"));
         world.ok(&["budget", "set", per, "--usd", "1"]);
         let id = world.add("spend; gate long #billing");
+        let subject = subject.map_or_else(|| world.session_of(&id), str::to_owned);
         world.await_reason(&id, &format!("is spent for {subject}."));
         world.ready("say 'DONE: cheap'");
         assert_eq!(world.task(&id)["usage"]["costUsd"], 2.0);
     }
+}
+
+#[test]
+fn work_that_a_days_budget_holds_starts_at_midnight() {
+    let zone_in_which_it_is = |second_of_day: i64| {
+        let behind = (Time::now().millis() / 1000 - second_of_day).rem_euclid(86_400);
+        format!("OWN{}:{:02}:{:02}", behind / 3600, behind / 60 % 60, behind % 60)
+    };
+    let mut world = shop(&[]);
+    world.set_env("TZ", zone_in_which_it_is(12 * 3600));
+    world.ok(&["daemon", "restart"]);
+    world.log_response("a", "shop", MODEL, &now(), 2000);
+    world.ok(&["budget", "set", "day", "--tokens", "1k"]);
+    let id = world.add("true");
+    world.await_reason(&id, "or it resets at 00:00");
+
+    world.set_env("TZ", zone_in_which_it_is(86_400 - 3));
+    world.ok(&["daemon", "restart"]);
+    world.ok(&["task", "wait", &id]);
+    assert_eq!(world.json(&["budget", "list"])[0]["share"], 0.0);
 }
 
 #[test]

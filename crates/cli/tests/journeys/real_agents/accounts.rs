@@ -65,7 +65,7 @@ fn at_a_limit_of_codex_claude_code_takes_over_its_workspace_with_a_hand_off() {
 }
 
 #[test]
-fn claude_code_tells_how_full_its_plan_is_and_a_task_carries_on_at_the_reset() {
+fn claude_code_tells_how_full_its_plan_is_which_decides_when_and_where_tasks_run() {
     let rules = [
         ("Carry on", vec![Say("DONE: after the reset")]),
         ("the job", vec![Limit(6)]),
@@ -86,6 +86,26 @@ fn claude_code_tells_how_full_its_plan_is_and_a_task_carries_on_at_the_reset() {
     let id = world.add("the job");
     world.await_reason(&id, "Claude Code has reached its usage limit. It returns at");
     assert_eq!(world.json(&["task", "wait", &id])["run"]["summary"], "after the reset");
+
+    // With equal room, the agent's own account would get it.
+    world.until(&["account", "list"], |accounts| accounts[0]["windows"][0]["used"] == 0.25);
+    world.add_account("work", Claude, &model);
+    assert_eq!(world.task(&world.ready("first again @auto"))["run"]["account"], "work");
+}
+
+#[test]
+fn opened_by_hand_each_account_has_the_tools_whether_it_was_added_before_or_after_connecting() {
+    let homes = [(Claude, "CLAUDE_CONFIG_DIR"), (Codex, "CODEX_HOME"), (Gemini, "GEMINI_CLI_HOME")];
+    for (agent, home) in homes {
+        let (world, _model) = setup(agent, vec![]);
+        world.ok(&["account", "add", "early", "--agent", agent.name()]);
+        world.ok(&["agent", "connect", agent.name()]);
+        world.ok(&["account", "add", "late", "--agent", agent.name()]);
+        for account in ["early", "late"] {
+            let list = format!("{home}=~/.agentboard/accounts/{account} {} mcp list 2>&1", agent.name());
+            assert_has(world.sh(&list), &["agentboard"]);
+        }
+    }
 }
 
 #[test]
