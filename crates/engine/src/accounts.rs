@@ -76,7 +76,7 @@ impl Accounts {
     }
 
     /// Those that a person would expect to see: of the agents that take any task, and of those in use.
-    pub(crate) async fn in_use(&self, runs: &[RunRecord]) -> Vec<Agent> {
+    pub(crate) async fn in_use(&self, runs: &[RunRecord]) -> Vec<Account> {
         let settings = self.machine.settings();
         let projects = settings.projects.values().flat_map(|it| it.accounts.iter().chain(&it.agent));
         let mut named: Vec<&String> =
@@ -89,7 +89,7 @@ impl Accounts {
             let is_used =
                 own.len() > 1 || named.contains(&&agent.name) || self.state(&agent.name).setback.is_some();
             if is_used || (self.volunteers(&agent, None) && self.is_installed(&agent).await) {
-                accounts.extend(own);
+                accounts.extend(own.iter().map(|agent| self.view(agent, runs)));
             }
         }
         accounts
@@ -129,7 +129,7 @@ impl Accounts {
     }
 
     /// Why a run must leave the account that it works on, or cannot start on the one that its task names.
-    pub(crate) fn objection(&self, run: &RunRecord) -> Option<String> {
+    pub(crate) fn objection(&self, run: &RunRecord) -> Option<Error> {
         let is_named = run.choice == Choice::Named && run.account != run.agent && run.given.is_none();
         if !(run.is_at_work() || is_named) {
             return None;
@@ -137,15 +137,14 @@ impl Accounts {
         let agent = Agent::on(&run.agent, &run.account, &self.machine.settings());
         let gets_none =
             self.machine.settings().accounts.get(&run.account).is_none_or(|it| it.parallel == Some(0));
-        match self.require_allowed(Some(&run.task.project), &agent) {
-            Err(refusal) => Some(refusal.message),
-            Ok(()) => (run.is_waiting() && gets_none).then(|| {
-                format!(
+        self.require_allowed(Some(&run.task.project), &agent).err().or((run.is_waiting() && gets_none).then(
+            || {
+                Error::refused(format!(
                     "It names the account {}, which takes no tasks. Change that, or the task's agent.",
                     run.account
-                )
-            }),
-        }
+                ))
+            },
+        ))
     }
 
     /// The agent on the account that it has, or if the project rules that out and nobody named it, on another.

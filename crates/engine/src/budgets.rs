@@ -73,10 +73,8 @@ impl Budgets {
     }
 
     pub(crate) async fn require_room_for(&self, spender: Spender) -> Result<()> {
-        match budget::hold(&self.settled_statuses(std::slice::from_ref(&spender)).await, &spender) {
-            Some(notice) => Err(Error::refused(notice).hint("`agentboard budget set` raises it.")),
-            None => Ok(()),
-        }
+        budget::hold(&self.settled_statuses(std::slice::from_ref(&spender)).await, &spender)
+            .map_or(Ok(()), Err)
     }
 
     /// A budget for a project that is not there would hold nothing.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use agentboard_model::{
     ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Permissions, SHELL, Session,
-    SessionId, Setback, Span, State, TaskId, Time, Usage, account_name,
+    SessionId, Setback, Span, State, TaskId, TaskName, Time, Usage, account_name,
     budget::Spender,
     marker::{self, Marker},
     status::{Ending, Heard, Turn},
@@ -184,7 +184,9 @@ impl SessionRecord {
 
     /// For one that is no run's.
     pub fn spender(&self) -> Spender {
-        Spender { project: self.project.clone(), session: Some(self.id.clone()), ..Spender::default() }
+        let (project, group) = (self.project.clone(), self.group.clone());
+        let task = project.clone().zip(self.task.clone()).map(|(project, id)| TaskName { project, id });
+        Spender { project, task, session: Some(self.id.clone()), group }
     }
 
     pub fn view(&self, holder: PathBuf, outbox: Vec<Message>, spent: Option<Usage>) -> Session {

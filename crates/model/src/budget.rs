@@ -185,9 +185,10 @@ impl Reckoning<'_> {
 }
 
 /// Why this spender may not work now.
-pub fn hold(statuses: &[BudgetStatus], spender: &Spender) -> Option<String> {
+pub fn hold(statuses: &[BudgetStatus], spender: &Spender) -> Option<Error> {
     let covers = |it: &&BudgetStatus| {
         it.budget.is_for(spender.project.as_deref()) && it.subject == it.budget.subject(spender)
     };
-    statuses.iter().filter(covers).find_map(|status| status.hold.clone())
+    let reason = statuses.iter().filter(covers).find_map(|status| status.hold.clone())?;
+    Some(Error::refused(reason).hint("`agentboard budget set` raises it."))
 }

@@ -8,7 +8,7 @@ use std::{
 use agentboard_agents::Agent;
 use agentboard_journal::{Choice, RunRecord};
 use agentboard_model::{
-    ErrorKind, Phase, Result, Stage, TaskId, Time, Trouble,
+    Error, ErrorKind, Phase, Result, Stage, TaskId, Time, Trouble,
     budget::BudgetStatus,
     queue::{self, Limit, Prerequisite, Slots, Waiting},
     scoreboard,
@@ -38,13 +38,7 @@ impl Queue {
                 taken: runs.iter().filter(|run| run.holds_slot()).count(),
             },
             shares,
-            accounts: self
-                .accounts
-                .in_use(runs)
-                .await
-                .iter()
-                .map(|agent| self.accounts.view(agent, runs))
-                .collect(),
+            accounts: self.accounts.in_use(runs).await,
             checkouts: occupants.map(|run| (run.repository.clone(), run.task.id.clone())).collect(),
         }
     }
@@ -101,9 +95,10 @@ impl Queue {
                 at_once: run.at_once,
                 checkout: run.checkout.as_ref().map(|_| run.repository.clone()),
                 prerequisites,
-                hold: self
-                    .hold(run, budgets)
-                    .or((is_routing && !run.at_once).then(|| "Choosing its agent and model.".into())),
+                hold:
+                    self.hold(run, budgets)
+                        .or((is_routing && !run.at_once)
+                            .then(|| Error::refused("Choosing its agent and model."))),
                 shares: self.shares(run).into_iter().map(|(share, _)| share).collect(),
                 accounts: choices.entry(likeness).or_insert_with(|| self.accounts.choices(run, pool)).clone(),
                 scores: scores.get(project).cloned().unwrap_or_default(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use agentboard_journal::RunRecord;
 use agentboard_model::{
-    Change, Phase, Result, Time,
+    Change, Error, Phase, Result, Time,
     budget::{self, BudgetStatus},
     queue::{self, ALL_IS_PAUSED, Verdict},
 };
@@ -102,7 +102,7 @@ impl Queue {
         let pausing = held
             .iter()
             .filter(|(run, _)| run.is_at_work())
-            .map(|(run, why)| self.runs.pause(run, why.clone()));
+            .map(|(run, why)| self.runs.pause(run, why.message.clone()));
         join_all(pausing).await.into_iter().collect::<Result<()>>()?;
 
         let slots = self.slots(&runs).await;
@@ -129,12 +129,12 @@ impl Queue {
     }
 
     /// Why its agent must not work now.
-    fn hold(&self, run: &RunRecord, budgets: &[BudgetStatus]) -> Option<String> {
+    fn hold(&self, run: &RunRecord, budgets: &[BudgetStatus]) -> Option<Error> {
         self.machine
             .settings()
             .queue
             .paused
-            .then(|| ALL_IS_PAUSED.into())
+            .then(|| Error::refused(ALL_IS_PAUSED).hint("`agentboard queue resume` carries on."))
             .or_else(|| budget::hold(budgets, &run.spender()))
             .or_else(|| self.accounts.objection(run))
     }

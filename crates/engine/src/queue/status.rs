@@ -50,8 +50,7 @@ impl Queue {
             Ok((name.ok_or(Error::usage("A group needs a name.").hint("Give one such as billing."))?, *count))
         };
         for (name, count) in change.groups.iter().map(group).collect::<Result<Vec<_>>>()? {
-            let parallel = (count > 0).then(|| i64::from(count).into());
-            self.machine.config.set(&["groups", &name], [("parallel", parallel)])?;
+            self.machine.config.set(&["groups", &name], [("parallel", limit(count))])?;
         }
         let switches = [
             ("enabled", change.enabled),
@@ -61,23 +60,19 @@ impl Queue {
             ("switch_agents", change.switch_agents),
             ("keep_awake", change.keep_awake),
         ];
-        let counts = [
-            ("parallel", change.parallel),
-            ("per_account", change.per_account.filter(|count| *count > 0)),
-            ("max_reviews", change.max_reviews),
-        ];
+        let counts = [("parallel", change.parallel), ("max_reviews", change.max_reviews)];
         let values = (switches.map(|(key, on)| (key, on.map(Value::from))).into_iter())
             .chain(counts.map(|(key, count)| (key, count.map(|count| i64::from(count).into()))));
-        self.machine.config.set(&["queue"], values.filter(|(_, value)| value.is_some()))?;
-        if change.per_account == Some(0) {
-            self.machine.config.set(&["queue"], [("per_account", None)])?;
-        }
+        let per_account = change.per_account.map(|count| ("per_account", limit(count)));
+        self.machine
+            .config
+            .set(&["queue"], values.filter(|(_, value)| value.is_some()).chain(per_account))?;
         self.pass().await?;
         self.status().await
     }
 
     pub async fn accounts(&self) -> Result<Vec<Account>> {
-        Ok(self.slots(&self.runs.unsettled().await?).await.accounts)
+        Ok(self.accounts.in_use(&self.runs.unsettled().await?).await)
     }
 
     /// Has it take runs again now.
@@ -124,4 +119,9 @@ impl Queue {
         };
         queue::all_parked(&slots.accounts.iter().filter(is_usable).collect::<Vec<_>>(), Time::now())
     }
+}
+
+/// A limit of 0 is taken out of the settings.
+fn limit(count: u32) -> Option<Value> {
+    (count > 0).then(|| i64::from(count).into())
 }

@@ -6,10 +6,7 @@ use agentboard_git::Base;
 use agentboard_journal::{Batch, Checkout, Choice, Feedback, Flag, RunRecord};
 use agentboard_model::{
     Action, Change, Error, ErrorKind, Permissions, Phase, Result, Retry, TaskChange, TaskId, TaskOptions,
-    Time, Token, prompt,
-    queue::{ALL_IS_PAUSED, QUEUE_IS_OFF, Verdict},
-    routing::Route,
-    time_limit,
+    Time, Token, prompt, queue::Verdict, routing::Route, time_limit,
 };
 use agentboard_vault::{Edit, TaskFile};
 
@@ -205,8 +202,7 @@ impl Runs {
 
     /// `judged` is the run as the queue saw it. If it has changed since, the queue will see it again.
     pub(crate) async fn apply(&self, judged: &RunRecord, verdict: Verdict) -> Result<()> {
-        if matches!(&verdict, Verdict::Wait(reason) | Verdict::SignIn { reason, .. } | Verdict::Flag(reason) if *reason == judged.reason)
-        {
+        if verdict.reason() == Some(&judged.reason) {
             return Ok(());
         }
         let _turn = self.turn(&judged.task).await;
@@ -231,13 +227,10 @@ impl Runs {
                 };
                 run.enter(Phase::Preparing, step)
             }
-            Verdict::Wait(reason) => {
-                run.enter(Phase::Queued, &reason);
-                run.hint = match reason.as_str() {
-                    QUEUE_IS_OFF => Some("`agentboard queue on` starts it.".into()),
-                    ALL_IS_PAUSED => Some("`agentboard queue resume` carries on.".into()),
-                    _ => None,
-                };
+            Verdict::Wait(reason) => run.enter(Phase::Queued, reason),
+            Verdict::Held(Error { message, hint, .. }) => {
+                run.enter(Phase::Queued, message);
+                run.hint = hint;
             }
             Verdict::SignIn { account, reason } => {
                 run.enter(Phase::Queued, reason);

@@ -4,10 +4,7 @@ use std::collections::HashSet;
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{
-    Change, Driver, Result, SHELL, SessionId, State, TaskName,
-    budget::{self, Spender},
-};
+use agentboard_model::{Change, Driver, Result, SHELL, SessionId, State, budget};
 
 use super::Sessions;
 use crate::events::RETRY;
@@ -20,9 +17,7 @@ impl Sessions {
         }
         let agent = Agent::on(&record.agent, &record.account, &self.machine.settings());
         self.accounts.require_allowed(record.project.as_deref(), &agent)?;
-        let task =
-            record.project.clone().zip(record.task.clone()).map(|(project, id)| TaskName { project, id });
-        self.budgets.require_room_for(Spender { task, group: record.group.clone(), ..record.spender() }).await
+        self.budgets.require_room_for(record.spender()).await
     }
 
     pub(crate) async fn keep_to_budgets(self) {
@@ -58,13 +53,13 @@ impl Sessions {
         interrupted.retain(|(id, turn)| sessions.iter().any(|it| (&it.id, it.heard.turns) == (id, *turn)));
         let statuses = self.budgets.statuses(&Vec::from_iter(sessions.iter().map(SessionRecord::spender)));
         for session in sessions.iter().filter(|session| session.state == State::Working) {
-            let Some(notice) = budget::hold(&statuses, &session.spender()) else { continue };
+            let Some(hold) = budget::hold(&statuses, &session.spender()) else { continue };
             // Its turn may have just ended.
             if interrupted.insert((session.id.clone(), session.heard.turns))
                 && self.interrupt(&session.id).await.is_ok()
             {
                 self.amend(&session.id, |record| {
-                    record.warning = Some(format!("Its turn was interrupted. {notice}"))
+                    record.warning = Some(format!("Its turn was interrupted. {}", hold.message))
                 })
                 .await?;
             }

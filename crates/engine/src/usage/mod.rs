@@ -17,7 +17,7 @@ use agentboard_model::{
 };
 use parking_lot::{RwLock, RwLockReadGuard};
 pub use reports::Reports;
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::{Mutex, SetOnce};
 
 use crate::{Events, Machine};
 
@@ -28,7 +28,7 @@ pub struct Ledger {
     book: Arc<RwLock<Book>>,
     reading: Arc<Mutex<()>>,
     saving: Arc<Mutex<()>>,
-    first_reading: Arc<OnceCell<()>>,
+    first_reading: Arc<SetOnce<()>>,
     bytes_read: Arc<AtomicU64>,
 }
 

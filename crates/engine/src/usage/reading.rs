@@ -48,7 +48,7 @@ impl Ledger {
     }
 
     pub(crate) async fn first_reading(&self) {
-        self.first_reading.get_or_init(async || warn(self.catch_up().await)).await;
+        self.first_reading.wait().await;
     }
 
     pub(crate) async fn run(self) {
@@ -72,8 +72,8 @@ impl Ledger {
                 }
             }
             if !self.first_reading.initialized() || !folders.is_subset(&watched) {
-                self.first_reading().await;
                 warn(self.catch_up().await);
+                let _ = self.first_reading.set(());
             }
             watched = folders;
             tokio::select! {

@@ -9,9 +9,8 @@ use std::{cmp::Reverse, collections::HashMap, path::PathBuf};
 
 pub use status::*;
 
-use crate::{Account, Priority, TaskId, Time, text::listed};
+use crate::{Account, Error, Priority, TaskId, Time, text::listed};
 
-pub const QUEUE_IS_OFF: &str = "The queue is off.";
 pub const ALL_IS_PAUSED: &str = "All work is paused.";
 
 #[derive(Debug, Clone, Default)]
@@ -29,7 +28,7 @@ pub struct Waiting {
     pub checkout: Option<PathBuf>,
     pub prerequisites: Vec<(TaskId, Prerequisite)>,
     /// Why it must not start, whatever else holds.
-    pub hold: Option<String>,
+    pub hold: Option<Error>,
     /// The groups and batches that limit it.
     pub shares: Vec<String>,
     /// Lists of the accounts that could run it. A list counts only while all in those before it are parked.
@@ -77,6 +76,8 @@ pub enum Verdict {
         account: String,
     },
     Wait(String),
+    /// It waits for a setting, which the hint names, or for something that passes.
+    Held(Error),
     /// Only a sign-in to this account, or to another, lets it start.
     SignIn {
         account: String,
@@ -84,6 +85,17 @@ pub enum Verdict {
     },
     /// It cannot start until a person acts.
     Flag(String),
+}
+
+impl Verdict {
+    /// Why it does not start.
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Start { .. } => None,
+            Self::Wait(reason) | Self::SignIn { reason, .. } | Self::Flag(reason) => Some(reason),
+            Self::Held(hold) => Some(&hold.message),
+        }
+    }
 }
 
 /// One verdict per waiting run, in the order given. Ties go to the earlier run.
@@ -126,13 +138,15 @@ fn obstacle(run: &Waiting, slots: &Slots) -> Option<Verdict> {
     let reason = if !open.is_empty() {
         format!("Waiting for {} to land.", listed(&open))
     } else if let Some(hold) = &run.hold {
-        hold.clone()
+        return Some(Verdict::Held(hold.clone()));
     } else if let Some(other) = occupant.filter(|other| **other != run.task) {
         format!("Waiting until {other} is done with your checkout.")
     } else if run.at_once || run.resuming {
         return None;
     } else if !slots.enabled {
-        QUEUE_IS_OFF.into()
+        return Some(Verdict::Held(
+            Error::refused("The queue is off.").hint("`agentboard queue on` starts it."),
+        ));
     } else {
         slots.backed_up.clone()?
     };

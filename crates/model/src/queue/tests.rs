@@ -50,10 +50,10 @@ fn on(lists: &[&[&str]]) -> Waiting {
 
 /// The account of each that starts, and the reason of each that does not.
 fn outcomes(waiting: &[Waiting], slots: Slots) -> Vec<String> {
-    let outcome = |(Verdict::Start { account: it, .. }
-                   | Verdict::Wait(it)
-                   | Verdict::SignIn { reason: it, .. }
-                   | Verdict::Flag(it))| it;
+    let outcome = |verdict| match verdict {
+        Verdict::Start { account, .. } => account,
+        other => other.reason().unwrap().into(),
+    };
     decide(waiting, slots).into_iter().map(outcome).collect()
 }
 
@@ -86,7 +86,7 @@ fn a_run_that_keeps_meeting_outages_lets_the_others_go_first() {
 fn starting_at_once_passes_the_switch_and_the_limit_but_not_a_busy_checkout_or_a_hold() {
     let urgent =
         |number| Waiting { at_once: true, checkout: Some("/shop".into()), ..waiting(Priority::Low, number) };
-    let runs = [Waiting { hold: Some("Held.".into()), ..urgent(0) }, urgent(1), urgent(2)];
+    let runs = [Waiting { hold: Some(Error::refused("Held.")), ..urgent(0) }, urgent(1), urgent(2)];
     assert_eq!(
         outcomes(&runs, Slots { enabled: false, ..slots(2, 2) }),
         ["Held.", "a", "Waiting until A-1 is done with your checkout."]
@@ -214,7 +214,7 @@ fn simulate(mut jobs: Vec<Job>, limits: [usize; 7]) {
         let after = slots(&running);
         assert!(after.shares.values().chain([&after.overall]).all(|it| it.taken <= it.parallel));
         assert!(after.accounts.iter().all(|it| Some(it.running) <= it.parallel));
-        assert!(decide(&left, after).iter().all(|it| matches!(it, Verdict::Wait(_))), "room was left unused");
+        assert!(decide(&left, after).iter().all(|it| it.reason().is_some()), "room was left unused");
 
         queued.iter().filter(|at| running.contains_key(at)).for_each(|at| starts[*at] += 1);
         running.retain(|at, account| {
