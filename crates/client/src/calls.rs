@@ -17,9 +17,10 @@ pub enum TaskAction {
     Retry(Retry),
     Check(Recheck),
     Comment(NewComment),
-    Merge,
+    Merge(review::Merge),
     ApprovePlan,
-    Resolve,
+    Update,
+    Revert,
     Accept,
     Release,
     Discard,
@@ -49,6 +50,10 @@ impl Client {
 
     pub fn retry_failed(&self, project: Option<&str>) -> Result<Vec<Task>> {
         self.fetch(self.request(Method::POST, &["queue", "retry-failed"]).query(&[("project", project)]))
+    }
+
+    pub fn merge_all(&self, merges: &review::Merges) -> Result<review::Merged> {
+        self.post(&["merges"], merges)
     }
 
     pub fn split(&self, new: &routing::NewSplit) -> Result<routing::Split> {
@@ -113,9 +118,10 @@ impl Client {
             TaskAction::Retry(retry) => self.post(&path("retry"), retry),
             TaskAction::Check(recheck) => self.post(&path("check"), recheck),
             TaskAction::Comment(comment) => self.post(&path("comments"), comment),
-            TaskAction::Merge => self.post(&path("merge"), &review::Merge::default()),
+            TaskAction::Merge(merge) => self.post(&path("merge"), merge),
             TaskAction::ApprovePlan => self.post(&path("approve-plan"), &PlanApproval::default()),
-            TaskAction::Resolve => self.post(&path("resolve"), &()),
+            TaskAction::Update => self.post(&path("update"), &()),
+            TaskAction::Revert => self.post(&path("revert"), &()),
             TaskAction::Release => self.post(&path("release"), &()),
             TaskAction::Accept => self.post(&path("accept"), &()),
             TaskAction::Discard => self.post(&path("discard"), &()),

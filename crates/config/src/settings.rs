@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::{Permissions, Priority, budget::Budget, rules::RuleList, usage::Price};
+use agentboard_model::{MergeStyle, Permissions, Priority, budget::Budget, rules::RuleList, usage::Price};
 use serde::Deserialize;
 
 use crate::{AgentSettings, Origin};
@@ -235,6 +235,9 @@ pub struct ProjectSettings {
     pub accounts: Vec<String>,
     /// In place of the queue's setting.
     pub route: Option<bool>,
+    pub merge: MergeStyle,
+    /// Work that has passed its check and its cross-review lands by itself.
+    pub auto_merge: bool,
     pub aliases: Vec<String>,
     /// Its own approval rules.
     pub allow: Vec<String>,

@@ -14,11 +14,14 @@ impl Repository {
         Ok(Worktree { repository: self.clone(), path: self.root().to_owned(), branch: String::new(), admin })
     }
 
-    /// The tree that `files` become with the change from one commit to another, and the files that have
+    /// The tree that `files` become with the change from one version to another, and the files that have
     /// changed in the same places.
     pub async fn carry(&self, files: &str, from: &str, to: &str) -> Result<(String, Vec<String>)> {
-        let present = self.private_commit(&self.tree_of(files).await?, &[from], "Present").await?;
-        let wanted = self.private_commit(&self.tree_of(to).await?, &[from], "Wanted").await?;
+        let commit = async |version: &str, parents: &[&str]| {
+            self.private_commit(&format!("{version}^{{tree}}"), parents, "Version").await
+        };
+        let start = commit(from, &[]).await?;
+        let (present, wanted) = (commit(files, &[&start]).await?, commit(to, &[&start]).await?);
         self.trial_merge(&present, &wanted).await
     }
 }

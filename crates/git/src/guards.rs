@@ -54,11 +54,7 @@ impl Worktree {
                 .hint("Finish or abort it.")
                 .into());
         }
-        // An agent that may not write to .git cannot stage what it resolved, so the markers decide.
-        let mut unmerged = self.unmerged().await?;
-        let has_markers =
-            |bytes: Vec<u8>| bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "));
-        unmerged.retain(|name| fs::read(self.path.join(name)).is_ok_and(has_markers));
+        let unmerged = self.unresolved().await?;
         if unmerged.is_empty() {
             return Ok(());
         }
@@ -95,11 +91,20 @@ impl Worktree {
         Ok(())
     }
 
-    fn is_rebasing(&self) -> bool {
+    /// An agent that may not write to `.git` cannot stage what it resolved, so the markers decide.
+    pub async fn unresolved(&self) -> Result<Vec<String>> {
+        let mut unmerged = self.unmerged().await?;
+        let has_markers =
+            |bytes: Vec<u8>| bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "));
+        unmerged.retain(|name| fs::read(self.path.join(name)).is_ok_and(has_markers));
+        Ok(unmerged)
+    }
+
+    pub(crate) fn is_rebasing(&self) -> bool {
         ["rebase-merge", "rebase-apply"].iter().any(|state| self.admin.join(state).exists())
     }
 
-    async fn unmerged(&self) -> Result<Vec<String>> {
+    pub async fn unmerged(&self) -> Result<Vec<String>> {
         let names = self
             .call(["diff-files", "-z", "--name-only", "--diff-filter=U"])
             .fields("look for conflicts")

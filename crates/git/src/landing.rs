@@ -1,11 +1,11 @@
 //! Building a merge away from the user's checkout, and moving the target to it.
 
-use agentboard_model::{Error, text::listed};
+use agentboard_model::{Error, MergeStyle, text::listed};
 
 use crate::{
-    Base, Failure, Repository, Result, Worktree,
+    Base, Repository, Result, Worktree,
     repository::missing_base,
-    runner::{LONG, failure},
+    runner::{Call, LONG, failure},
 };
 
 impl Repository {
@@ -37,6 +37,21 @@ impl Repository {
             }
         }
         Ok(false)
+    }
+
+    /// Whether `commit` is, as it stands, what this style would put on top of `onto`.
+    pub async fn can_fast_forward(&self, onto: &str, commit: &str, style: MergeStyle) -> Result<bool> {
+        let suits = match style {
+            MergeStyle::Merge => {
+                self.call(["config", "merge.ff"]).maybe("read merge.ff").await?.as_deref() != Some("false")
+            }
+            MergeStyle::Rebase => {
+                let merges = self.call(["rev-list", "--merges", &format!("{onto}..{commit}")]);
+                merges.text("look for merges").await?.is_empty()
+            }
+            MergeStyle::Squash => false,
+        };
+        Ok(suits && self.contains(commit, onto).await?)
     }
 
     /// Fast-forwards the target. Where it is checked out the files move with it, and any change of the
@@ -72,69 +87,63 @@ impl Repository {
         .hint("Nothing was changed. Commit, stash or move them, then merge again.")
         .into())
     }
-
-    /// The tree that merging two commits gives, and the files in which they conflict. It touches no checkout.
-    pub async fn trial_merge(&self, onto: &str, commit: &str) -> Result<(String, Vec<String>)> {
-        let trial =
-            self.call(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto, commit]);
-        let output = trial.output().await?;
-        let text = output.text();
-        let mut fields = text.split('\0').filter(|field| !field.is_empty()).map(str::to_owned);
-        match (output.code(), fields.next()) {
-            (Some(0 | 1), Some(tree)) => Ok((tree, fields.collect())),
-            _ => Err(failure("try the merge", &output, LONG)),
-        }
-    }
 }
 
 impl Worktree {
-    /// The commit that has both `onto` and `commit`: that commit itself where git would fast-forward.
+    /// The commit on top of `onto` that has the work of `commit`. Only a merge or a squash uses `message`.
     ///
-    /// A merge commit is made here, where the project is set up and its hooks can run. That overwrites
-    /// what is uncommitted, so the worktree is first saved, and put back after.
-    pub async fn merge_onto(&self, onto: &str, commit: &str, message: &str) -> Result<String> {
-        let policy = self.call(["config", "merge.ff"]).maybe("read merge.ff").await?;
-        if policy.as_deref() != Some("false") && self.repository.contains(commit, onto).await? {
-            return Ok(commit.to_owned());
-        }
+    /// It is made here, where the project is set up and its hooks can run. That overwrites what is uncommitted,
+    /// so the worktree is first saved, and put back after.
+    pub async fn merge_onto(
+        &self,
+        onto: &str,
+        commit: &str,
+        style: MergeStyle,
+        message: &str,
+    ) -> Result<String> {
         self.repository.identity().await?;
         let fork_point = self.call(["merge-base", onto, commit]).text("find the merge base").await?;
-        let merge = self.with_hooks(&fork_point, commit).await?;
+        let hooked = self.with_hooks(&fork_point, commit).await?;
         self.snapshot(&self.merge_snapshot()).await?;
         let merged = async {
+            if style == MergeStyle::Rebase && self.replay(hooked.clone(), onto, commit).await? {
+                return self.head().await;
+            }
             self.force_checkout(&["--detach", onto]).await?;
-            let flags =
-                ["merge", "--quiet", "--no-ff", "--no-squash", "--commit", "--no-edit", "--message", message];
-            merge.args(flags).arg(commit).run("make the merge commit").await?;
+            let make = if style == MergeStyle::Merge {
+                hooked.args(["merge", "--quiet", "--no-ff", "--no-squash", "--commit", "--no-edit", commit])
+            } else {
+                self.write(["merge", "--quiet", "--ff", "--squash", commit]).run("squash the work").await?;
+                hooked.args(["commit", "--quiet"])
+            };
+            make.args(["--cleanup=whitespace", "--message", message]).run("make the merge commit").await?;
             self.head().await
         };
-        let merged: std::result::Result<String, Failure> = merged.await;
+        let merged: Result<String> = merged.await;
         self.undo_merge_onto().await?;
         merged
     }
 
-    /// Starts merging `tip` into the branch and leaves the conflicts in the files. An agent whose sandbox
-    /// may not write to `.git` can then resolve them, and the next commit concludes the merge.
-    pub async fn begin_merge(&self, tip: &str) -> Result<()> {
-        let merge =
-            self.write(["merge", "--quiet", "--no-ff", "--no-squash", "--no-commit", "--no-autostash", tip]);
-        let output = merge.output().await?;
-        match self.merging() {
-            Some(_) => Ok(()),
-            None => Err(failure("start the merge", &output, LONG)),
+    /// False if its commits, one by one, do not give what a merge would: conflicts were resolved on the branch.
+    async fn replay(&self, hooked: Call, onto: &str, commit: &str) -> Result<bool> {
+        self.force_checkout(&["--detach", commit]).await?;
+        let flags =
+            ["--quiet", "--no-autosquash", "--no-autostash", "--no-update-refs", "--no-rerere-autoupdate"];
+        let rebase = hooked.args(["-c", "rebase.rebaseMerges=false", "rebase"]).args(flags).arg(onto);
+        if let Err(failure) = rebase.run("rebase the work").await {
+            let has_conflicts = !self.unmerged().await?.is_empty();
+            self.quit_rebase().await?;
+            return if has_conflicts { Ok(false) } else { Err(failure) };
         }
+        let (merged, _) = self.repository.trial_merge(onto, commit).await?;
+        Ok(merged == self.repository.tree_of(&self.head().await?).await?)
     }
 
-    /// Where the work leaves the history of its base. What a merge under way brings in is not the work.
-    pub async fn fork_point(&self, base: &Base) -> Result<String> {
-        let own = self.repository.fork_point(&self.head().await?, base).await?;
-        let Some(merging) = self.merging() else { return Ok(own) };
-        let merged = self.repository.fork_point(&merging, base).await?;
-        Ok(if self.repository.contains(&merged, &own).await? { merged } else { own })
-    }
-
-    pub(crate) fn merging(&self) -> Option<String> {
-        Some(std::fs::read_to_string(self.admin.join("MERGE_HEAD")).ok()?.lines().next()?.to_owned())
+    async fn quit_rebase(&self) -> Result<()> {
+        if self.is_rebasing() {
+            self.write(["rebase", "--quit"]).run("end the rebase").await?;
+        }
+        Ok(())
     }
 
     /// Puts the worktree back as it was before [`Worktree::merge_onto`], if that was cut short.
@@ -144,6 +153,7 @@ impl Worktree {
         let saved =
             self.call(["rev-parse", "--quiet", "--verify", &reference]).maybe("look for a snapshot").await?;
         let Some(saved) = saved else { return Ok(()) };
+        self.quit_rebase().await?;
         self.force_checkout(&[&self.branch]).await?;
         self.put_back(&saved).await?;
         self.repository.write(["update-ref", "-d", &reference]).run("drop a snapshot").await.map(drop)

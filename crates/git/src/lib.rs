@@ -9,6 +9,7 @@ mod clone;
 mod commit;
 mod guards;
 mod landing;
+mod merging;
 mod repository;
 mod runner;
 mod snapshot;

@@ -24,6 +24,8 @@ pub struct Base {
     pub name: String,
     /// The local branch that work from this base lands on.
     pub target: String,
+    /// The commit of other work, not on the base then, that this work is built on.
+    pub stacked_on: Option<String>,
 }
 
 impl Git {
@@ -103,13 +105,13 @@ impl Repository {
     /// Finds a branch by the name a person gave.
     pub async fn base(&self, name: &str) -> Result<Base> {
         if self.branch_tip(name).await?.is_some() {
-            return Ok(Base { name: name.into(), target: name.into() });
+            return Ok(Base { name: name.into(), target: name.into(), stacked_on: None });
         }
         for tracking in [name.to_owned(), format!("origin/{name}")] {
             if let Some((_, target)) = tracking.split_once('/').filter(|(_, target)| *target != "HEAD")
                 && self.tip(&format!("refs/remotes/{tracking}")).await?.is_some()
             {
-                return Ok(Base { target: target.into(), name: tracking });
+                return Ok(Base { target: target.into(), name: tracking, stacked_on: None });
             }
         }
         Err(Error::refused(format!("{} has no branch `{name}` with a commit on it.", self.root.display()))
@@ -162,8 +164,23 @@ impl Repository {
             .is_some())
     }
 
-    /// Where `head` leaves the history of the base and its target, as they are now.
+    /// Where `head` leaves the history of the base and its target, as they are now, or of what it is stacked on.
     pub async fn fork_point(&self, head: &str, base: &Base) -> Result<String> {
+        match self.stacked_fork(head, base).await? {
+            Some(fork) => Ok(fork),
+            None => self.branch_fork(head, base).await,
+        }
+    }
+
+    /// None once `head` has taken in a version of its base that is as late as what it is stacked on.
+    pub(crate) async fn stacked_fork(&self, head: &str, base: &Base) -> Result<Option<String>> {
+        let Some(stacked_on) = &base.stacked_on else { return Ok(None) };
+        let shared = self.call(["merge-base", head, stacked_on]).text("find the merge base").await?;
+        let own = self.branch_fork(head, base).await?;
+        Ok((shared != own && self.contains(&shared, &own).await?).then_some(shared))
+    }
+
+    async fn branch_fork(&self, head: &str, base: &Base) -> Result<String> {
         let tips: Vec<String> = [self.base_tip(base).await?, self.branch_tip(&base.target).await?]
             .into_iter()
             .flatten()

@@ -92,6 +92,7 @@ impl Git {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Call {
     git: Git,
     dir: PathBuf,
@@ -192,7 +193,7 @@ impl Call {
     }
 
     async fn once(&self, lock: Option<&Lock>) -> io::Result<Output> {
-        let mut command = Command::new("git", &self.git.environment, self.limit)
+        let mut command = Command::frequent("git", &self.git.environment, self.limit)
             .dir(&self.dir)
             .args(&self.args)
             .env("GIT_OPTIONAL_LOCKS", "0")

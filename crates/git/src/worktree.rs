@@ -32,6 +32,12 @@ impl Repository {
         self.worktree(path, branch)
     }
 
+    /// A worktree of one commit, on no branch.
+    pub async fn add_detached_worktree(&self, path: &Path, commit: &str) -> Result<()> {
+        let add = self.write(["worktree", "add", "--quiet", "--detach"]).arg(path).arg(commit);
+        add.run("make a worktree").await.map(drop)
+    }
+
     /// Checks that the folder and the repository point at each other. Without its link, git would search
     /// upwards from the folder and might act on some other repository.
     pub fn worktree(&self, path: &Path, branch: &str) -> Result<Worktree> {

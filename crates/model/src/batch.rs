@@ -110,6 +110,7 @@ impl BatchProgress {
             (Action::Queue, self.not_queued > 0),
             (Action::Stop, underway > 0),
             (Action::Retry, self.failed > 0),
+            (Action::Merge, self.ready > 0),
             (Action::Archive, underway + self.ready + self.failed == 0),
         ];
         offered.into_iter().filter_map(|(action, is_offered)| is_offered.then_some(action)).collect()

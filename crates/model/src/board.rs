@@ -33,6 +33,10 @@ pub enum Action {
     Override,
     ApprovePlan,
     Merge,
+    /// Bring in what its base has gained.
+    Update,
+    /// Take its work off the target again.
+    Revert,
     /// Done, with nothing to merge.
     Accept,
     Discard,

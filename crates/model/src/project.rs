@@ -108,6 +108,9 @@ pub struct Project {
     pub agents_finish: bool,
     /// Whether its plain lines are routed. Null leaves that to the queue.
     pub route: Option<bool>,
+    pub merge: MergeStyle,
+    /// Work that has passed its check and its cross-review lands by itself.
+    pub auto_merge: bool,
     /// The only accounts that its work may use. Empty allows all.
     pub accounts: Vec<String>,
     pub task_count: usize,
@@ -151,12 +154,39 @@ pub struct ProjectChange {
     pub agents_finish: Option<Option<bool>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub route: Option<Option<bool>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub merge: Option<Option<MergeStyle>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub auto_merge: Option<Option<bool>>,
     /// Replaces all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accounts: Option<Vec<String>>,
     /// Replaces all of them. One that a task has cannot be left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statuses: Option<Vec<StatusDefinition>>,
+}
+
+/// How work is put on its target.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum MergeStyle {
+    #[default]
+    Merge,
+    Squash,
+    Rebase,
 }
 
 /// A repository to clone and add as a project.

@@ -152,6 +152,31 @@ pub fn conflicts(target: &str, files: &[String]) -> String {
     )
 }
 
+/// `failure` is a sentence about the check.
+pub fn failed_merge(target: &str, failure: &str, output: &str) -> String {
+    format!(
+        "Your work passes the project's check alone, and so does `{target}`, but together they fail. {failure} \
+         `{target}` has been merged into this folder. Please put that right. You need not stage or commit.\n\n{}",
+        quoted_output(output)
+    )
+}
+
+/// The description of a task that reverts another.
+pub fn revert(landed: &TaskId, fork_point: &str, commit: &str) -> String {
+    format!(
+        "Take back what {landed} changed, which `git diff {fork_point:.12} {commit:.12}` shows, and keep what has \
+         come since."
+    )
+}
+
+pub fn revert_conflicts(files: &[String]) -> String {
+    format!(
+        "The revert has been started in this folder, and conflicts with later work. Edit these files to resolve it. \
+         You need not stage or commit them.\n{}",
+        fenced(&files.join("\n"))
+    )
+}
+
 pub fn refusal(reason: Option<&str>) -> String {
     reason.map_or(format!("{DENIED}."), |why| format!("{DENIED}: {why}"))
 }

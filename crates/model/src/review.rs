@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::text::{fenced, one_line};
+use crate::{
+    Error, Task, TaskId,
+    text::{fenced, one_line},
+};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct Changes {
@@ -14,6 +17,8 @@ pub struct Changes {
     pub reviewed: bool,
     /// The files that conflict with the target, once the work is committed.
     pub conflicts: Option<Vec<String>>,
+    /// What a commit that lands it says, unless a person gives another message.
+    pub message: String,
     pub files: Vec<FileChange>,
 }
 
@@ -58,6 +63,29 @@ pub struct Review {
 pub struct Merge {
     /// The `to` of the changes that were read. If the work is no longer that, nothing is merged.
     pub to: Option<String>,
+    /// For the commit that lands it. A project that rebases then gets one commit.
+    pub message: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Merges {
+    /// In the order in which they are to land; but each lands after the task that it is built on.
+    pub tasks: Vec<MergedTask>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MergedTask {
+    pub project: Option<String>,
+    pub id: TaskId,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Merged {
+    pub landed: Vec<Task>,
+    /// Why each of the others did not.
+    pub refusals: Vec<Error>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ApprovalId, Error, Model, Result, RunId, SessionId, Stage, Time};
+use crate::{ApprovalId, Error, Model, Result, RunId, SessionId, Stage, TaskId, Time};
 
 /// One attempt at a task by one agent in one workspace.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -53,6 +53,12 @@ pub struct Run {
     /// Files that the set-up command or the check made, which are not committed. At most 100.
     pub generated: Vec<String>,
     pub check: Option<Check>,
+    /// The merge queue's check of its work on top of the target.
+    pub merge_check: Option<Check>,
+    /// The prerequisite on whose branch it began.
+    pub stacked_on: Option<TaskId>,
+    /// Who or what had it land, completing "Confirmed by …".
+    pub confirmed_by: Option<String>,
     /// The commit that the target was moved to.
     pub landed: Option<String>,
     /// What was printed by the step that failed or flagged it.
@@ -79,6 +85,7 @@ pub enum Phase {
     Working,
     Checking,
     Ready,
+    /// It is in the merge queue.
     Landing,
     Landed,
     /// A person must answer.
@@ -129,6 +136,11 @@ pub struct Check {
 }
 
 impl Check {
+    pub fn running(command: &str, commit: &str) -> Self {
+        let (command, commit, result) = (command.into(), commit.into(), CheckResult::Running);
+        Self { command, commit, result, output: String::new(), overridden: None }
+    }
+
     pub fn lets_through(&self, commit: &str) -> bool {
         self.commit == commit && (self.result == CheckResult::Passed || self.overridden.is_some())
     }

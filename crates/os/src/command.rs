@@ -62,7 +62,21 @@ impl Output {
 
 impl Command {
     pub fn new(program: impl AsRef<OsStr>, environment: &Environment, limit: Duration) -> Self {
-        let mut inner = detached(program, environment);
+        Self::piped(detached(program, environment), limit)
+    }
+
+    /// For a program that runs often. A new session takes a `fork`, which costs the daemon more than most git
+    /// commands do; and where we have no terminal, a process group keeps it as far apart.
+    pub fn frequent(program: &str, environment: &Environment, limit: Duration) -> Self {
+        let path = which::which_in(program, environment.get("PATH"), "/").ok();
+        let path = path.filter(|_| File::open("/dev/tty").is_err());
+        let Some(path) = path else { return Self::new(program, environment, limit) };
+        let mut inner = bare(path, environment);
+        inner.process_group(0);
+        Self::piped(inner, limit)
+    }
+
+    fn piped(mut inner: std::process::Command, limit: Duration) -> Self {
         inner.stdout(Stdio::piped()).stderr(Stdio::piped());
         Self { inner, input: Vec::new(), limit }
     }
@@ -133,13 +147,18 @@ impl Command {
 
 /// A command that runs in `/`, in a session of its own, with no input and only this environment.
 pub fn detached(program: impl AsRef<OsStr>, environment: &Environment) -> std::process::Command {
-    let mut command = std::process::Command::new(program);
-    command.env_clear().envs(environment.iter()).current_dir("/").stdin(Stdio::null());
+    let mut command = bare(program, environment);
     // SAFETY: setsid is async-signal-safe, and the closure touches no memory.
     #[expect(unsafe_code)]
     unsafe {
         command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?));
     }
+    command
+}
+
+fn bare(program: impl AsRef<OsStr>, environment: &Environment) -> std::process::Command {
+    let mut command = std::process::Command::new(program);
+    command.env_clear().envs(environment.iter()).current_dir("/").stdin(Stdio::null());
     command
 }
 

@@ -480,6 +480,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/merges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The same for several at once. Answers when each has landed or left the queue. */
+        post: operations["merge_tasks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/peers": {
         parameters: {
             query?: never;
@@ -897,7 +914,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Answers once the work has landed, or with the cause. */
+        /** Puts it in the merge queue, and answers once the work has landed, or with the cause. */
         post: operations["merge_task"];
         delete?: never;
         options?: never;
@@ -989,23 +1006,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/projects/{project}/tasks/{id}/resolve": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Has its agent resolve the conflicts between its finished work and the target. */
-        post: operations["resolve_task"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/projects/{project}/tasks/{id}/retry": {
         parameters: {
             query?: never;
@@ -1016,6 +1016,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["retry_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answers with a new task that takes its work back, and lands by itself unless it needs an agent. */
+        post: operations["revert_task"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1133,6 +1150,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["undo_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merges what its base has gained into its branch, once its agent has finished. Conflicts go to its agent. */
+        post: operations["update_task_from_base"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1771,7 +1805,7 @@ export interface components {
          * @description Something that a person can ask of a task.
          * @enum {string}
          */
-        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
+        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "update" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
         Activity: {
             author: string;
             note: string;
@@ -2018,6 +2052,8 @@ export interface components {
             files: components["schemas"]["FileChange"][];
             /** @description The git objects that are compared. Both are empty while there is no work. */
             from: string;
+            /** @description What a commit that lands it says, unless a person gives another message. */
+            message: string;
             /** @description There is an earlier review to compare with. */
             reviewed: boolean;
             to: string;
@@ -2335,10 +2371,33 @@ export interface components {
         };
         Merge: {
             /**
+             * @description For the commit that lands it. A project that rebases then gets one commit.
+             * @default null
+             */
+            message?: string | null;
+            /**
              * @description The `to` of the changes that were read. If the work is no longer that, nothing is merged.
              * @default null
              */
             to?: string | null;
+        };
+        /**
+         * @description How work is put on its target.
+         * @enum {string}
+         */
+        MergeStyle: "merge" | "squash" | "rebase";
+        Merged: {
+            landed: components["schemas"]["Task"][];
+            /** @description Why each of the others did not. */
+            refusals: components["schemas"]["Error"][];
+        };
+        MergedTask: {
+            id: components["schemas"]["TaskId"];
+            project?: string | null;
+        };
+        Merges: {
+            /** @description In the order in which they are to land; but each lands after the task that it is built on. */
+            tasks: components["schemas"]["MergedTask"][];
         };
         Message: {
             created: components["schemas"]["Time"];
@@ -2802,6 +2861,8 @@ export interface components {
             agent?: string | null;
             /** @description An agent may set the last status of a task that it has taken, with no review. */
             agentsFinish: boolean;
+            /** @description Work that has passed its check and its cross-review lands by itself. */
+            autoMerge: boolean;
             base?: string | null;
             blockedCount: number;
             check?: string | null;
@@ -2809,6 +2870,7 @@ export interface components {
             counts: {
                 [key: string]: number;
             };
+            merge: components["schemas"]["MergeStyle"];
             /** @description Its repository on this machine. */
             path?: string | null;
             permissions?: components["schemas"]["Permissions"] | null;
@@ -2833,9 +2895,13 @@ export interface components {
             /** @default null */
             agentsFinish?: boolean | null;
             /** @default null */
+            autoMerge?: boolean | null;
+            /** @default null */
             base?: string | null;
             /** @default null */
             check?: string | null;
+            /** @default null */
+            merge?: components["schemas"]["MergeStyle"] | null;
             /** @default null */
             permissions?: components["schemas"]["Permissions"] | null;
             /** @default null */
@@ -3040,6 +3106,8 @@ export interface components {
             check?: components["schemas"]["Check"] | null;
             /** @description The commit that holds the finished work. */
             commit?: string | null;
+            /** @description Who or what had it land, completing "Confirmed by …". */
+            confirmedBy?: string | null;
             created: components["schemas"]["Time"];
             /** @description It has failed, or its agent's last turn ended in an error. */
             failed: boolean;
@@ -3052,6 +3120,7 @@ export interface components {
             landed?: string | null;
             /** @description Ignored files that were too large for the snapshot taken when it was discarded. */
             leftOut: string[];
+            mergeCheck?: components["schemas"]["Check"] | null;
             model: components["schemas"]["Model"];
             /**
              * Format: int32
@@ -3071,6 +3140,7 @@ export interface components {
             session?: components["schemas"]["SessionId"] | null;
             /** @description When it entered this phase. */
             since: components["schemas"]["Time"];
+            stackedOn?: components["schemas"]["TaskId"] | null;
             /** @description What the agent said it did. */
             summary?: string | null;
             /** @description The local branch it lands on. */
@@ -4598,6 +4668,38 @@ export interface operations {
             };
         };
     };
+    merge_tasks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Merges"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Merged"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_peers: {
         parameters: {
             query?: never;
@@ -5954,7 +6056,7 @@ export interface operations {
             };
         };
     };
-    resolve_task: {
+    retry_task: {
         parameters: {
             query?: never;
             header?: never;
@@ -5965,7 +6067,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Retry"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -5986,7 +6092,7 @@ export interface operations {
             };
         };
     };
-    retry_task: {
+    revert_task: {
         parameters: {
             query?: never;
             header?: never;
@@ -5997,11 +6103,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Retry"];
-            };
-        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -6227,6 +6329,38 @@ export interface operations {
         };
     };
     undo_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    update_task_from_base: {
         parameters: {
             query?: never;
             header?: never;

@@ -6,7 +6,7 @@ import { queryClient, taskQuery } from "@/api/queries";
 import type { Schemas, Task, TaskName } from "@/api/types";
 import { toast, toastError } from "@/ui/toast";
 
-type Verb = "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "resolve" | "release";
+type Verb = "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "update" | "release";
 
 export function post(task: TaskName, verb: Verb): Promise<Task> {
   return ok(api.POST(`/api/projects/{project}/tasks/{id}/${verb}`, { params: ofTask(task) }));

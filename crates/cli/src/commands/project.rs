@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use agentboard_model::{
-    NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result, StatusDefinition,
+    MergeStyle, NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result, StatusDefinition,
 };
 use clap::{Args, Subcommand};
 
@@ -87,6 +87,12 @@ pub struct Settings {
     /// Whether a light model picks the agent and model of its plain lines [default: as the queue says]
     #[arg(long, value_name = "true|false")]
     route: Option<bool>,
+    /// How work is put on its target: merge, squash or rebase [default: merge]
+    #[arg(long, value_name = "STYLE")]
+    merge: Option<MergeStyle>,
+    /// Whether work that has passed its check and its cross-review lands by itself [default: false]
+    #[arg(long, value_name = "true|false")]
+    auto_merge: Option<bool>,
 }
 
 impl From<Settings> for ProjectChange {
@@ -105,6 +111,8 @@ impl From<Settings> for ProjectChange {
             worktree,
             agents_finish,
             route,
+            merge: it.merge.map(Some),
+            auto_merge: it.auto_merge.map(Some),
             accounts: it.accounts,
             statuses: None,
         }

@@ -110,6 +110,7 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "completions" => json!({"summary": "x"}),
             "status" => json!({"status": "done"}),
             "blocked" => json!({"blocked": true}),
+            "merges" => json!({"tasks": []}),
             "keys" => json!({"keys": []}),
             "review" => json!({"to": "x"}),
             "move" if path.contains("tasks") => json!({"status": "done"}),

@@ -70,7 +70,7 @@ fn a_move_queues_starts_or_stops_and_one_that_makes_no_sense_is_refused_with_the
     world.ok(&["task", "wait", "SHOP-1"]);
     assert_has(refused("done"), &["has not landed", "merge"]);
     assert_has(refused("in_progress"), &["ready for review"]);
-    world.ok(&["add", "touch b", "--after", "SHOP-1"]);
+    world.ok(&["add", "touch b", "--after", "SHOP-1", "--no-worktree"]);
     assert_has(
         world.fails(1, &["task", "move", "SHOP-2", "in_progress"]),
         &["cannot start yet", "SHOP-1 to land"],

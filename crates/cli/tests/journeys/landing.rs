@@ -88,18 +88,15 @@ fn a_target_that_is_not_checked_out_moves_alone_and_not_during_a_rebase() {
 }
 
 #[test]
-fn a_conflict_leaves_the_target_whole_and_lands_once_it_is_resolved() {
+fn a_conflict_that_its_agent_leaves_lands_once_a_person_has_resolved_it() {
     let world = shop(&[]);
-    let id = world.ready("echo agent > README");
+    let id = world.ready("grep -q '<<<' README || echo agent > README");
     world.sh("echo mine > README; git commit -qam Mine");
-    assert_has(world.fails(1, &["task", "merge", &id]), &["conflicts with main in README"]);
-    assert_eq!(
-        (world.sh("git status --porcelain; cat README"), world.task(&id)["blocked"].clone()),
-        ("mine".into(), json!(true))
-    );
-
-    world.sh(&format!("cd {}; git merge -q main || true", world.worktree(&id)));
-    assert_has(world.fails(1, &["task", "merge", &id]), &["unresolved conflicts in README"]);
+    assert_has(world.fails(1, &["task", "merge", &id]), &["conflicted with main in README"]);
+    assert_eq!(world.sh("git status --porcelain; cat README"), "mine");
+    for action in ["wait", "merge"] {
+        assert_has(world.fails(1, &["task", action, &id]), &["unresolved conflicts in README"]);
+    }
     world.write(format!("{}/README", world.worktree(&id)), "both\n");
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.read("shop/README"), "both\n");
@@ -110,10 +107,8 @@ fn a_conflict_can_go_to_the_agent_before_any_merge_is_tried() {
     let world = shop(&[]);
     let id =
         world.ready("if grep -q '<<<' README; then echo both; else echo agent; fi > ~/new; cp ~/new README");
-    assert_has(world.fails(1, &["task", "resolve", &id]), &["does not conflict"]);
     world.sh("echo mine > README; git commit -qam Mine");
-    world.ok(&["task", "resolve", &id]);
-    world.ok(&["task", "wait", &id]);
+    world.ok(&["task", "update", &id]);
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.read("shop/README"), "both\n");
 }
@@ -387,9 +382,9 @@ fn what_changes_in_tracked_files_during_a_check_is_named_and_lands() {
     let world = shop(&["--check", "echo $$ > README"]);
     let id = world.ready("touch a");
     assert_has(&world.task(&id)["reason"], &["Changed while the check ran", "README"]);
-    assert_has(world.ok(&["task", "merge", &id]), &["stays in its worktree: README"]);
-    assert_ne!(world.read("shop/README"), "A shop.\n");
-    assert_eq!(world.json(&["clean"])[0]["safe"], false);
+    let changed = world.read(format!("{}/README", world.worktree(&id)));
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.read("shop/README"), changed);
 }
 
 #[test]
@@ -398,23 +393,24 @@ fn an_unstaged_resolution_in_any_encoding_lands_and_keeps_what_the_target_added(
     let id = world
         .ready("case $PROMPT in *Your?[w]ork*) printf 'b\\366th' > README;; *) echo agent > README;; esac");
     world.sh("echo mine > README; echo v1 > lock; git add .; git commit -qm Mine");
-    world.fails(1, &["task", "merge", &id]);
     world.sh(&format!("rm {}/lock", world.worktree(&id)));
-    world.ok(&["task", "comment", &id, "Keep both.", "--send"]);
-    assert_has(world.ok(&["task", "wait", &id]), &["resolved the conflicts in README"]);
+    world.fails(1, &["task", "merge", &id]);
+    assert_has(world.ok(&["task", "wait", &id]), &["conflicted with main in README"]);
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.sh("ls; wc -c < README"), "README\nlock\n4");
 }
 
 #[test]
-fn a_comment_on_a_conflict_reaches_the_agent_even_if_the_merge_cannot_start() {
+fn a_merge_that_cannot_start_is_tried_again_once_its_agent_has_cleared_the_way() {
     let world = shop(&["--setup", "echo v1 > lock"]);
-    let id = world.ready("echo \"$PROMPT\" > ~/prompt; echo agent > README");
+    let id = world.ready(
+        "case $PROMPT in *Your?[w]ork*) echo both > README;; *be?[o]verwritten*lock*) rm lock;; *) echo agent > README;; esac",
+    );
     world.sh("echo mine > README; echo v2 > lock; git add .; git commit -qm Mine");
     world.fails(1, &["task", "merge", &id]);
-    world.ok(&["task", "comment", &id, "Sort it out.", "--send"]);
     world.ok(&["task", "wait", &id]);
-    assert_has(world.read("prompt"), &["Sort it out.", "would be overwritten", "lock"]);
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.sh("cat README lock"), "both\nv2");
 }
 
 #[test]

@@ -80,7 +80,22 @@ fn a_run_lands_once_whichever_of_its_git_commands_outlives_the_daemon() {
     // This git counts down, and at zero kills the daemon that started it and carries on.
     let countdown = "left=$(($(cat ~/left) - 1)); echo $left > ~/left; test $left = 0 && kill -9 $PPID";
     world.sh("mv ~/bin/git ~/git; echo 0 > ~/left");
-    world.script("bin/git", &format!("{countdown}; exec ~/git \"$@\""));
+    // To die at a mere question is to die at the command before it, unless it opens a step.
+    let questions = [
+        "rev-parse",
+        "show-ref",
+        "merge-base",
+        "config",
+        "diff-",
+        "ls-",
+        "var",
+        "check-attr",
+        "symbolic-ref",
+        "write-tree",
+    ];
+    let questions = questions.map(|it| format!("*' {it}'*")).join("|");
+    let sorting = format!("case \" $*\" in *--show-toplevel*) ;; {questions}) exec ~/git \"$@\" ;; esac");
+    world.script("bin/git", &format!("{sorting}; {countdown}; exec ~/git \"$@\""));
     let mut runs = 0;
     while runs == 0 || world.read("left").starts_with(['0', '-']) {
         runs += 1;
@@ -97,7 +112,7 @@ fn a_run_lands_once_whichever_of_its_git_commands_outlives_the_daemon() {
             "killed at git command {runs}"
         );
     }
-    assert!(runs > 30, "a run takes {runs} git commands");
+    assert!(runs > 20, "a run takes {runs} git commands");
     assert_eq!(world.sh("cat work*; ~/git status --porcelain"), vec!["once"; runs].join("\n"));
     assert_eq!(world.sh("~/git rev-list --count main"), (1 + 3 * runs).to_string());
     assert_eq!(world.read("checked"), (1..=runs).map(|n| format!("SHOP-{n}\n")).collect::<String>());

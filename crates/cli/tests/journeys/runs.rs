@@ -80,19 +80,6 @@ fn an_edit_of_the_settings_wakes_the_queue() {
 }
 
 #[test]
-fn a_task_waits_for_its_prerequisite_to_land_and_starts_with_its_code() {
-    let world = shop(&[]);
-    world.ok(&["add", "echo one > first\n> cp first second"]);
-    world.ok(&["task", "wait", "SHOP-1"]);
-    assert_eq!(world.task("SHOP-2")["reason"], "Waiting for SHOP-1 to land.");
-    world.fails(124, &["task", "wait", "SHOP-2", "--timeout", "0.1"]);
-
-    world.ok(&["task", "merge", "SHOP-1"]);
-    world.ok(&["task", "wait", "SHOP-2"]);
-    assert_eq!(world.json(&["task", "diff", "SHOP-2"])["files"], json!(["second"]));
-}
-
-#[test]
 fn a_failed_prerequisite_flags_its_dependant_until_it_is_retried() {
     let world = shop(&[]);
     world.ok(&["add", "test -f ~/fixed && touch first\n> test -f first"]);

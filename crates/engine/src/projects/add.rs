@@ -155,6 +155,8 @@ impl Projects {
             worktree,
             agents_finish,
             route,
+            merge,
+            auto_merge,
             accounts,
             statuses: _,
         } = change;
@@ -170,6 +172,7 @@ impl Projects {
             ("check", check),
             ("agent", agent),
             ("priority", priority.map(|it| it.map(|it| it.to_string()))),
+            ("merge", merge.map(|it| it.map(|it| it.to_string()))),
             ("permissions", permissions.map(|it| it.map(|it| it.to_string()))),
         ];
         let texts = texts.into_iter().filter_map(|(key, text)| Some((key, given(text?).map(Value::from))));
@@ -184,7 +187,12 @@ impl Projects {
             .map(ids)
             .transpose()?
             .map(|ids| ("accounts", (!ids.is_empty()).then(|| Value::from_iter(ids))));
-        let flags = [("worktree", worktree), ("agents_finish", agents_finish), ("route", route)];
+        let flags = [
+            ("worktree", worktree),
+            ("agents_finish", agents_finish),
+            ("route", route),
+            ("auto_merge", auto_merge),
+        ];
         Ok(texts
             .chain(accounts)
             .chain(flags.into_iter().filter_map(|(key, flag)| Some((key, flag?.map(Value::from)))))

@@ -234,6 +234,8 @@ impl Projects {
             worktree,
             agents_finish,
             route,
+            merge,
+            auto_merge,
             accounts,
             ..
         } = self.settings(&file.slug);
@@ -250,6 +252,8 @@ impl Projects {
             worktree: worktree.unwrap_or(true),
             agents_finish,
             route,
+            merge,
+            auto_merge,
             accounts,
             task_count,
             counts,

@@ -80,7 +80,7 @@ impl Queue {
         for (run, place) in queued.iter().zip(places(&queued)) {
             let mut prerequisites = Vec::new();
             for id in run.prerequisites.iter().filter(|_| !run.has_work()) {
-                prerequisites.push((id.clone(), self.prerequisite(id).await?));
+                prerequisites.push((id.clone(), self.prerequisite(run, id).await?));
             }
             let (project, is_routing) = (run.task.project.as_str(), run.routing > Some(slots.now));
             let likeness =
@@ -126,7 +126,7 @@ impl Queue {
         batch.into_iter().chain(group).collect()
     }
 
-    async fn prerequisite(&self, id: &TaskId) -> Result<Prerequisite> {
+    async fn prerequisite(&self, waiting: &RunRecord, id: &TaskId) -> Result<Prerequisite> {
         let address = TaskAddress { project: None, id: id.clone() };
         let task = match self.projects.locate(&address) {
             Ok(task) => task,
@@ -137,7 +137,11 @@ impl Queue {
             // Someone may be in the middle of editing its file.
             Err(_) => return Ok(Prerequisite::Open),
         };
-        Ok(match self.runs.latest(&task).await?.map(|run| run.phase) {
+        let latest = self.runs.latest(&task).await?;
+        let stacks =
+            waiting.prerequisites.len() == 1 && latest.as_ref().is_some_and(|it| it.lands_beside(waiting));
+        Ok(match latest.map(|run| run.phase) {
+            Some(Phase::Ready | Phase::Landing) if stacks => Prerequisite::Met,
             Some(Phase::Landed) => Prerequisite::Met,
             Some(Phase::Failed) => Prerequisite::Failed,
             Some(Phase::Discarded) => Prerequisite::Discarded,
@@ -148,6 +152,7 @@ impl Queue {
                 Prerequisite::Open
             }
             None | Some(Phase::Stopped) => Prerequisite::NotQueued,
+            Some(_) if stacks => Prerequisite::Unready,
             Some(_) => Prerequisite::Open,
         })
     }

@@ -1,7 +1,5 @@
 //! Showing a run's work: as one diff, or file by file.
 
-use std::collections::HashSet;
-
 use agentboard_journal::{RunRecord, WorkspaceState};
 use agentboard_model::{Diff, Error, Output, Phase, Result, RunId, review::Changes};
 
@@ -43,7 +41,6 @@ impl Runs {
         let Some(run) = run else { return Ok(Changes::default()) };
         let Some((mut from, to)) = self.compared(&run).await? else { return Ok(Changes::default()) };
         let repository = self.repository(&run).await?;
-        let mut files = repository.file_changes(&from, &to).await?;
 
         let mut reviewed = run.reviewed.clone();
         if let Some((_, read)) = &reviewed
@@ -53,24 +50,29 @@ impl Runs {
         }
         if let Some((its_start, read)) = reviewed.as_ref().filter(|_| since_review) {
             // What a merge of the base has brought in since is not the task's.
-            let mut own: HashSet<String> = repository.changed_files(&from, &to).await?.into_iter().collect();
-            own.extend(repository.changed_files(its_start, read).await?);
-            files = repository.file_changes(read, &to).await?;
-            files.retain(|file| {
-                own.contains(&file.path) || file.old_path.as_ref().is_some_and(|old| own.contains(old))
-            });
-            from.clone_from(read);
+            let (carried, conflicts) = repository.carry(&from, its_start, read).await?;
+            from = repository.checkout().await?.mix(&carried, read, &conflicts).await?;
         }
-        let conflicts = self.conflicts(&run).await;
-        Ok(Changes { from, to, reviewed: reviewed.is_some(), conflicts, files })
+        let (files, conflicts) = (repository.file_changes(&from, &to).await?, self.conflicts(&run).await);
+        Ok(Changes {
+            from,
+            to,
+            reviewed: reviewed.is_some(),
+            conflicts,
+            message: self.merge_message(&run),
+            files,
+        })
     }
 
     /// The files in which its finished work conflicts with the target. None where that cannot be told.
-    pub(super) async fn conflicts(&self, run: &RunRecord) -> Option<Vec<String>> {
+    async fn conflicts(&self, run: &RunRecord) -> Option<Vec<String>> {
         let commit = run.commit.as_ref().filter(|_| run.workspace.is_some() && run.awaits_verdict())?;
         let repository = self.repository(run).await.ok()?;
         let tip = repository.landing_tip(&base(run)).await.ok()?;
-        repository.trial_merge(&tip, commit).await.ok().map(|(_, conflicts)| conflicts)
+        if self.unlanded_carrier(run).await.ok()?.is_some() {
+            return None;
+        }
+        repository.conflicts(commit, &base(run), &tip).await.ok()
     }
 
     /// One file's part of the changes between two versions. `paths` are its names.

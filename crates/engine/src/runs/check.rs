@@ -1,7 +1,7 @@
 //! The gates that finished work passes: it is committed, then checked.
 
 use agentboard_git::{Repository, Worktree};
-use agentboard_journal::{Feedback, Flag, JobKind, RunRecord};
+use agentboard_journal::{Feedback, Flag, Lander, RunRecord};
 use agentboard_model::{
     Action, Check, CheckResult, Deed, Error, Phase, prompt,
     text::{counted, fenced, inert, listed, one_line},
@@ -9,7 +9,7 @@ use agentboard_model::{
 
 use super::{
     Runs,
-    driver::{Next, Stepped, Wake},
+    driver::{Next, Stepped},
     jobs::{Outcome, Progress},
     record::Transitions,
     workspace::{base, byproducts},
@@ -25,37 +25,21 @@ impl Runs {
         if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
             return Ok(next);
         }
-        let command = match run.check.as_ref().filter(|check| check.result == CheckResult::Running) {
-            Some(check) => check.command.clone(),
+        let command = match run.check.clone().filter(|check| check.result == CheckResult::Running) {
+            Some(check) => check.command,
+            None if self.updates(run, &worktree).await? => return Ok(Next::Step),
             None => {
                 let commit = self.commit(run, &worktree).await?;
                 record_override(run, &commit);
                 let Some(command) = self.check_needed(run) else { return self.pass(run, &worktree).await };
-                let (result, output) = (CheckResult::Running, String::new());
-                run.check =
-                    Some(Check { command: command.clone(), commit, result, output, overridden: None });
+                run.check = Some(Check::running(&command, &commit));
                 command
             }
         };
-
-        // Counting and starting happen in one turn, so that two runs cannot take the last place.
-        let _counting = self.turns.take("checks").await;
-        if run.job.is_none() {
-            let is_checking =
-                |other: &&RunRecord| other.job.as_ref().is_some_and(|job| job.kind == JobKind::Check);
-            let limit = self.machine.settings().checks.parallel.get();
-            if self.unsettled().await?.iter().filter(|other| other.id != run.id).filter(is_checking).count()
-                >= limit
-            {
-                run.reason = format!("Waiting for its turn; {} can run at a time.", counted(limit, "check"));
-                return Ok(Next::Wait(Wake { other_runs: true, ..Wake::default() }));
-            }
-        }
-        run.reason = format!("Running the check `{command}`.");
-        match self.job(run, &worktree, JobKind::Check, &command).await? {
+        match self.check_job(run, &worktree, &command, format!("Running the check `{command}`.")).await? {
             Progress::Pending(next) => Ok(next),
             Progress::Done(outcome) => {
-                record_outcome(run, &outcome);
+                outcome.record_in(&mut run.check);
                 if outcome.passed {
                     self.pass(run, &worktree).await
                 } else {
@@ -67,6 +51,15 @@ impl Runs {
 
     /// Commits what is uncommitted, and records what the branch then holds.
     pub(super) async fn commit(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<String> {
+        self.commit_as(run, worktree, &commit_message(run)).await
+    }
+
+    pub(super) async fn commit_as(
+        &self,
+        run: &mut RunRecord,
+        worktree: &Worktree,
+        message: &str,
+    ) -> Stepped<String> {
         if run.checkout.is_some() {
             self.open_checkout(run).await?;
             self.close_checkout(run).await?;
@@ -74,7 +67,7 @@ impl Runs {
         }
         let (repository, base) = (worktree.repository(), base(run));
         let fork_point = worktree.fork_point(&base).await?;
-        let committed = worktree.commit(&commit_message(run), &byproducts(run), &fork_point).await;
+        let committed = worktree.commit(message, &byproducts(run), &fork_point).await;
         let id = &run.task.id;
         let commit = committed.map_err(|mut failure| {
             failure.error = Error::failed(failure.error.to_string()).hint(format!(
@@ -82,7 +75,6 @@ impl Runs {
             ));
             failure
         })?;
-        run.unlanded.clear();
         let fork_point = repository.fork_point(&commit, &base).await?;
         // Work that someone has merged by hand is still this task's work.
         if fork_point != commit || run.commit.as_ref() != Some(&commit) {
@@ -92,7 +84,7 @@ impl Runs {
     }
 
     /// The project's check, unless this very commit has already got past it.
-    pub(super) fn check_needed(&self, run: &RunRecord) -> Option<String> {
+    fn check_needed(&self, run: &RunRecord) -> Option<String> {
         let command = self.projects.settings(&run.task.project).check?;
         let settled = |check: &Check| {
             check.command == command && run.commit.as_ref().is_some_and(|it| check.lets_through(it))
@@ -102,7 +94,7 @@ impl Runs {
 
     async fn pass(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped {
         let commit = run.commit.clone().unwrap_or_default();
-        run.first_try.get_or_insert(true);
+        run.first_try = run.first_try.or(run.given.map(|_| true));
         if self.projects.settings(&run.task.project).check.is_none() {
             run.check = None;
         }
@@ -110,12 +102,6 @@ impl Runs {
             Some(_) => Vec::new(),
             None => left_uncommitted(run, worktree, &commit).await?,
         };
-        if run.land_when_checked {
-            run.unlanded = edited;
-            run.enter(Phase::Landing, format!("Merging into {}.", run.target));
-            return Ok(Next::Step);
-        }
-
         let verdict = match &run.check {
             None => "the project has no check",
             Some(check) if check.overridden.is_some() => "the check was overridden",
@@ -132,9 +118,9 @@ impl Runs {
                 listed(&edited)
             ),
         };
-        let reason = match &std::mem::take(&mut run.resolving)[..] {
-            [] => reason,
-            files => format!("{reason} Look at how it resolved the conflicts in {}.", listed(files)),
+        let reason = match &run.returned {
+            None => reason,
+            Some(cause) => format!("{reason} {cause} Look at what its agent then changed."),
         };
         let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
         let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));
@@ -144,11 +130,17 @@ impl Runs {
         } else {
             format!("at commit {commit:.12}")
         };
-        run.note(format!("{summary}Finished by {} {place}: {files} changed; {verdict}{command}.", run.agent));
+        let by = run.given.map_or(String::new(), |_| format!(" by {}", run.agent));
+        run.note(format!("{summary}Finished{by} {place}: {files} changed; {verdict}{command}."));
         run.enter(Phase::Ready, reason);
         run.hint = run
             .offers(Action::Accept)
             .then(|| format!("`agentboard task accept {}` marks it done.", run.task.id));
+        if edited.is_empty() && self.may_land_itself(run) {
+            run.lands_by.get_or_insert(Lander::Itself);
+        }
+        // In the same step, so that nobody is called to review what is about to move on.
+        self.moves_on(run).await?;
         Ok(Next::Step)
     }
 }
@@ -187,30 +179,16 @@ fn record_override(run: &mut RunRecord, commit: &str) {
     }
 }
 
-fn record_outcome(run: &mut RunRecord, outcome: &Outcome) {
-    if let Some(check) = &mut run.check {
-        check.output.clone_from(&outcome.output);
-        check.result = match (outcome.passed, outcome.timed_out) {
-            (true, _) => CheckResult::Passed,
-            (false, true) => CheckResult::TimedOut,
-            (false, false) => CheckResult::Failed,
-        };
-    }
-}
-
-fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { how, output, .. }: Outcome) -> Next {
-    run.first_try.get_or_insert(false);
+fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { told, how, output, .. }: Outcome) -> Next {
+    run.first_try = run.first_try.or(run.given.map(|_| false));
     if run.rounds < MAX_ROUNDS && !run.checked_on_request {
         run.rounds += 1;
-        run.note(format!(
-            "The check `{command}` {how}, and that went back to the agent.\n\n{}",
-            fenced(&output)
-        ));
+        run.note(format!("{told}, and that went back to the agent.\n\n{}", fenced(&output)));
         run.feedback.push(Feedback { text: prompt::failed_check(command, &how, &output), by_person: false });
-        run.enter(Phase::Working, format!("The check `{command}` {how}; that went back to its agent."));
+        run.enter(Phase::Working, format!("{told}; that went back to its agent."));
     } else {
         let id = &run.task.id;
-        let cause = Error::failed(format!("The check `{command}` {how}.")).hint(format!(
+        let cause = Error::failed(format!("{told}.")).hint(format!(
             "Guide its agent with `agentboard task comment {id} TEXT --send`, or run `agentboard task check {id}`, \
              with `--override REASON` to let the work through."
         ));
@@ -221,9 +199,12 @@ fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { how, output, 
 
 /// The first commit is named for the task, and later ones for what the agent said it then did.
 fn commit_message(run: &RunRecord) -> String {
+    let is_follow_up = run.changed_files.is_some_and(|count| count > 0);
+    message_about(run, run.summary.as_ref().filter(|it| is_follow_up && !it.is_empty()).unwrap_or(&run.title))
+}
+
+pub(super) fn message_about(run: &RunRecord, whole: &str) -> String {
     let summary = run.summary.as_deref().unwrap_or_default();
-    let is_follow_up = run.changed_files.is_some_and(|count| count > 0) && !summary.is_empty();
-    let whole = if is_follow_up { summary } else { &run.title };
     let subject = one_line(whole, 72);
     let body = [whole, summary].into_iter().filter(|text| !text.is_empty() && *text != subject);
     let mut paragraphs: Vec<&str> = std::iter::once(subject.as_str()).chain(body).collect();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agentboard_git::Failure;
 use agentboard_journal::{RunRecord, TaskRef};
-use agentboard_model::{Change, Phase, Result, RunId, Time};
+use agentboard_model::{Change, Phase, Result, RunId, TaskId, Time};
 use agentboard_terminal::Holder;
 
 use super::{Runs, record::Transitions};
@@ -31,6 +31,8 @@ pub struct Wake {
     pub job: Option<Holder>,
     /// Also when any other run changes.
     pub other_runs: bool,
+    /// Also when this task's run changes.
+    pub task: Option<TaskId>,
 }
 
 /// A failure that reaches the loop fails or flags the run.
@@ -75,7 +77,9 @@ impl Runs {
             };
             drop(turn);
             let concerns_it = |change: &Change| match change {
-                Change::Run { task: changed, .. } => wake.other_runs || *changed == task.id,
+                Change::Run { task: changed, .. } => {
+                    wake.other_runs || *changed == task.id || wake.task.as_ref() == Some(changed)
+                }
                 Change::Session { session, .. } => run.session.as_ref() == Some(session),
                 Change::Settings => true,
                 Change::Task { .. } | Change::Vault => run.unwritten.is_some(),
@@ -118,6 +122,9 @@ impl Runs {
 
     async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {
         self.end_stale_job(run).await?;
+        if run.phase == Phase::Ready && self.moves_on(run).await? {
+            return Ok(Next::Step);
+        }
         match run.phase {
             Phase::Preparing => self.prepare(run).await,
             _ if run.is_at_work() => self.work(run, agent).await,

@@ -1,8 +1,10 @@
 //! Set-up commands and checks. They run in holders, so they too outlive the daemon and run once.
 
+use std::path::PathBuf;
+
 use agentboard_git::Worktree;
 use agentboard_journal::{Byproduct, Job, JobKind, RunRecord};
-use agentboard_model::{Context, Exit, Output, Phase, Result, Time, text::counted};
+use agentboard_model::{Check, CheckResult, Context, Exit, Output, Phase, Result, Time, text::counted};
 use agentboard_os::{environment::Environment, files};
 use agentboard_terminal::{Holder, Presence, Spec};
 
@@ -28,10 +30,25 @@ pub enum Progress<T> {
 pub struct Outcome {
     pub passed: bool,
     pub timed_out: bool,
+    /// Such as "The check `npm test` exited with code 1", without a full stop.
+    pub told: String,
     /// Completes "The command …".
     pub how: String,
     /// Its last lines.
     pub output: String,
+}
+
+impl Outcome {
+    pub fn record_in(&self, check: &mut Option<Check>) {
+        if let Some(check) = check {
+            check.output.clone_from(&self.output);
+            check.result = match (self.passed, self.timed_out) {
+                (true, _) => CheckResult::Passed,
+                (false, true) => CheckResult::TimedOut,
+                (false, false) => CheckResult::Failed,
+            };
+        }
+    }
 }
 
 impl Runs {
@@ -46,12 +63,8 @@ impl Runs {
         let job = match run.job.clone() {
             Some(job) => job,
             None => {
-                let job = Job {
-                    kind,
-                    command: command.into(),
-                    started: Time::now(),
-                    tree: worktree.work(&[]).await?,
-                };
+                let tree = if run.trial.is_some() { None } else { Some(worktree.work(&[]).await?) };
+                let job = Job { kind, command: command.into(), started: Time::now(), tree };
                 (run.job, run.jobs) = (Some(job.clone()), run.jobs + 1);
                 self.save(run).await.map(|()| job)?
             }
@@ -88,7 +101,36 @@ impl Runs {
         } else {
             exit.to_string()
         };
-        Ok(Progress::Done(Outcome { passed: exit.is_success(), timed_out, how, output }))
+        let told = format!(
+            "The {} `{}` {how}",
+            if kind == JobKind::Check { "check" } else { "set-up command" },
+            job.command
+        );
+        Ok(Progress::Done(Outcome { passed: exit.is_success(), timed_out, told, how, output }))
+    }
+
+    /// The same for a check, which waits for its turn. `reason` is the run's while it runs.
+    pub(super) async fn check_job(
+        &self,
+        run: &mut RunRecord,
+        worktree: &Worktree,
+        command: &str,
+        reason: String,
+    ) -> Stepped<Progress<Outcome>> {
+        // Counting and starting happen in one turn, so that two runs cannot take the last place.
+        let _counting = self.turns.take("checks").await;
+        if run.job.is_none() {
+            let is_checking = |other: &&RunRecord| {
+                other.id != run.id && other.job.as_ref().is_some_and(|job| job.kind == JobKind::Check)
+            };
+            let limit = self.machine.settings().checks.parallel.get();
+            if self.unsettled().await?.iter().filter(is_checking).count() >= limit {
+                run.reason = format!("Waiting for its turn; {} can run at a time.", counted(limit, "check"));
+                return Ok(Progress::Pending(Next::Wait(Wake { other_runs: true, ..Wake::default() })));
+            }
+        }
+        run.reason = reason;
+        self.job(run, worktree, JobKind::Check, command).await
     }
 
     /// What the running or latest set-up command or check has printed.
@@ -99,7 +141,11 @@ impl Runs {
 
     /// Ends a job whose run has moved on without it.
     pub(super) async fn end_stale_job(&self, run: &mut RunRecord) -> Result<()> {
-        if matches!(run.phase, Phase::Preparing | Phase::Checking) { Ok(()) } else { self.end_job(run).await }
+        match run.phase {
+            Phase::Landing => Ok(()),
+            Phase::Preparing | Phase::Checking if run.trial.is_none() => Ok(()),
+            _ => self.end_trial(run).await,
+        }
     }
 
     pub(super) async fn end_job(&self, run: &mut RunRecord) -> Result<()> {
@@ -120,18 +166,23 @@ impl Runs {
 
     /// Takes the job off the run, and remembers what it did to the worktree.
     async fn note_byproducts(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<()> {
-        let after = worktree.work(&[]).await?;
-        if let (Some(job), Some(workspace)) = (run.job.take(), &mut run.workspace)
-            && after != job.tree
-        {
-            let only_added = job.kind == JobKind::Check;
-            workspace.byproducts.push(Byproduct { before: job.tree, after, only_added });
+        if let Some(Job { tree: Some(before), kind, .. }) = run.job.clone() {
+            let after = worktree.work(&[]).await?;
+            if let Some(workspace) = run.workspace.as_mut().filter(|_| after != before) {
+                workspace.byproducts.push(Byproduct { before, after, only_added: kind == JobKind::Check });
+            }
         }
+        run.job = None;
         Ok(())
     }
 
     fn job_holder(&self, run: &RunRecord) -> Holder {
-        Holder::at(self.machine.home.runs().join(run.id.as_str()).join(run.jobs.to_string()))
+        Holder::at(self.folder_of(run).join(run.jobs.to_string()))
+    }
+
+    /// For its jobs' output and its trials.
+    pub(super) fn folder_of(&self, run: &RunRecord) -> PathBuf {
+        self.machine.home.runs().join(run.id.as_str())
     }
 
     async fn job_environment(
@@ -145,7 +196,11 @@ impl Runs {
         environment.set("AGENTBOARD_TASK", run.task.id.as_str());
         environment.set("AGENTBOARD_REPOSITORY", worktree.repository().root());
         environment.set("AGENTBOARD_BASE", &run.base);
-        if let (JobKind::Check, Some(fork_point), Some(commit)) = (kind, &run.fork_point, &run.commit) {
+        let (from, to) = match (&run.landing, &run.trial) {
+            (Some(landing), Some(trial)) => (landing.onto.as_ref(), Some(&trial.commit)),
+            _ => (run.fork_point.as_ref(), run.commit.as_ref()),
+        };
+        if let (JobKind::Check, Some(fork_point), Some(commit)) = (kind, from, to) {
             let changed = worktree.repository().changed_files(fork_point, commit).await?;
             let list = holder.folder().join("changed-files");
             let lines: String = changed.iter().map(|file| format!("{file}\n")).collect();

@@ -1,170 +1,243 @@
-//! Landing: the result is built away from the user's checkout and recorded, and only then does the target
-//! move. Landed means that the target contains it.
+//! The merge queue, one for each target. Its first run's result is built away from the user's checkout, recorded
+//! and checked, and only then does the target move. Landed means that the target contains it.
 
-use agentboard_git::Repository;
-use agentboard_journal::{Flag, RunRecord};
+use agentboard_git::{Repository, Worktree};
+use agentboard_journal::{Flag, Landing, RunRecord};
 use agentboard_model::{
-    Change, Deed, Error, Phase, Result, Token,
-    review::Merge,
-    text::{inert, listed, one_line},
+    Check, CheckResult, Deed, Error, MergeStyle, Phase, prompt,
+    text::{inert, one_line},
 };
 
 use super::{
     Runs,
-    driver::{Next, Stepped},
-    explained, not_now,
+    check::message_about,
+    driver::{Next, Stepped, Wake},
+    jobs::Progress,
+    merge::lands_after,
     record::Transitions,
-    workspace::{base, byproducts},
+    updating::{Setback, Upstream},
+    workspace::base,
 };
-use crate::TaskAddress;
 
 impl Runs {
-    /// Returns once the work has landed, or with the cause. Work with no changes is accepted as done.
-    pub async fn merge(&self, caller: &Token, address: &TaskAddress, Merge { to }: Merge) -> Result<()> {
-        let mut listener = self.events.listen();
-        let (turn, mut run) = self.take_run(address).await?;
-        if let Some(read) = to.filter(|_| run.awaits_verdict()) {
-            self.require_unchanged(&run, &read).await?;
-        }
-        match (run.phase, run.flag) {
-            _ if run.checkout.is_some() && run.awaits_verdict() => {
-                return self.keep_in_checkout(caller, &mut run).await;
-            }
-            (Phase::Landing | Phase::Landed, _) => {}
-            (Phase::Checking, _) if run.land_when_checked => {}
-            (Phase::Ready, _) | (_, Some(Flag::Gate)) => {
-                run.enter(Phase::Landing, format!("Merging into {}.", run.target));
-                (run.result, run.decider) = (None, caller.holder());
-                self.save(&mut run).await?;
-            }
-            _ => return Err(not_now(&run, "merged")),
-        }
-        drop(turn);
-        while matches!(run.phase, Phase::Landing | Phase::Checking) || run.teardown.is_some() {
-            listener.until(|change| matches!(change, Change::Run { task, .. } if *task == address.id)).await;
-            let _turn = self.turn(&run.task).await;
-            run = self.load(&run.id).await?;
-        }
-        match run.phase {
-            Phase::Landed => Ok(()),
-            _ => {
-                let output = run.output.as_ref().map_or(String::new(), |output| format!("\n{output}"));
-                Err(Error::refused(format!("{} was not merged. {}{output}", address.id, explained(&run))))
-            }
-        }
-    }
-
-    /// Marks a task done that needed no change, or whose changes are in the user's checkout.
-    pub async fn accept(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
-        let (_turn, mut run) = self.take_run(address).await?;
-        if !run.awaits_verdict() {
-            return if run.phase == Phase::Landed { Ok(()) } else { Err(not_now(&run, "accepted")) };
-        }
-        if run.checkout.is_some() {
-            return self.keep_in_checkout(caller, &mut run).await;
-        }
-        let (worktree, id) = (self.open_workspace(&mut run).await?, &address.id);
-        worktree.refuse_stray_head().await?;
-        let (repository, fork_point) = (worktree.repository(), worktree.fork_point(&base(&run)).await?);
-        let work = worktree.work(&byproducts(&run)).await?;
-        worktree.refuse_nested_repositories(&fork_point, &work).await?;
-        let changed = repository.changed_files(&fork_point, &work).await?;
-        if !changed.is_empty() {
-            return Err(Error::refused(format!("{id} has changes, in {}.", listed(&changed)))
-                .hint(format!("Land them with `agentboard task merge {id}`, or drop them with `agentboard task discard {id}`.")));
-        }
-        run.decider = caller.holder();
-        accept_unchanged(&mut run);
-        self.save(&mut run).await?;
-        self.tear_down(&mut run).await
-    }
-
     pub(super) async fn land(&self, run: &mut RunRecord) -> Stepped {
-        let _one_per_repository = self.turns.take(self.repository(run).await?.root().display()).await;
         let worktree = self.open_workspace(run).await?;
         let repository = worktree.repository();
         if let Some(result) = run.result.clone()
-            && self.has_landed(run, repository, &result).await?
+            && has_landed(run, repository, &result).await?
         {
             return Ok(Next::Step);
         }
-        // A check that changes files would otherwise make its own verdict stale for ever.
-        if !run.land_when_checked {
-            self.commit(run, &worktree).await?;
-            if self.check_needed(run).is_some() {
-                run.enter(Phase::Checking, "Checking it again before the merge.");
-                (run.land_when_checked, run.checked_on_request) = (true, true);
-                return Ok(Next::Step);
-            }
+        if landing(run).commit.is_none() {
+            landing(run).commit = Some(self.commit(run, &worktree).await?);
         }
-        let (commit, target, id) =
-            (run.commit.clone().unwrap_or_default(), run.target.clone(), run.task.id.clone());
         if run.changed_files == Some(0) {
             accept_unchanged(run);
             return Ok(Next::Step);
         }
-        if self.has_landed(run, repository, &commit).await? {
-            return Ok(Next::Step);
+        if let Some(next) = self.await_turn(run).await? {
+            return Ok(next);
         }
-
         let onto = repository.landing_tip(&base(run)).await?;
-        let (merged_tree, conflicts) = repository.trial_merge(&onto, &commit).await?;
-        if !conflicts.is_empty() {
-            let cause = Error::failed(format!("It conflicts with {target} in {}.", listed(&conflicts))).hint(format!(
-                "Have its agent resolve that (`agentboard task resolve {id}`), or run `git merge {target}` yourself in {}.",
-                worktree.path().display()
-            ));
-            run.block(Flag::Gate, cause, None);
-            run.conflicts = conflicts;
-            return Ok(Next::Step);
+        let Some(result) = run.result.clone().filter(|_| landing(run).onto.as_ref() == Some(&onto)) else {
+            return self.build_result(run, &worktree, onto).await.map(|()| Next::Step);
+        };
+        if let Some(command) = self.check_due(run, repository, &result).await? {
+            return match landing(run).failure.clone() {
+                None => self.check_result(run, &result, &command).await,
+                Some(failure) => self.find_fault(run, &worktree, onto, &command, failure).await,
+            };
         }
-        // Someone has squashed or picked it by hand.
-        if merged_tree == repository.tree_of(&onto).await? && self.has_landed(run, repository, &onto).await? {
-            return Ok(Next::Step);
-        }
-        let message = inert(&format!("Merge {id}: {}", one_line(&run.title, 200)));
-        let merged = worktree.merge_onto(&onto, &commit, &message).await;
-        let result = merged.map_err(|it| {
-            it.or_hint(&format!("Correct that, then run `agentboard task merge {id}` again."))
-        })?;
-        run.result = Some(result.clone());
-        self.save(run).await?;
 
-        let advanced = repository.advance(&target, &result).await;
+        let advanced = repository.advance(&run.target, &result).await;
         // If someone has moved the target meanwhile, the next step builds the result again.
-        if !self.has_landed(run, repository, &result).await?
-            && repository.landing_tip(&base(run)).await? == onto
-        {
-            let unmoved = || Error::failed(format!("git did not move {target}."));
-            run.result = None;
+        if !has_landed(run, repository, &result).await? && repository.landing_tip(&base(run)).await? == onto {
+            let unmoved = || Error::failed(format!("git did not move {}.", run.target));
             // The work is as good as it was; what is in the way is on the target's side.
             run.enter(Phase::Ready, advanced.err().map_or_else(unmoved, Error::from).to_string());
         }
         Ok(Next::Step)
     }
 
-    /// Records the run as landed if the target contains `commit`.
-    async fn has_landed(&self, run: &mut RunRecord, repository: &Repository, commit: &str) -> Stepped<bool> {
-        let Some(tip) = repository.branch_tip(&run.target).await? else { return Ok(false) };
-        let landed = repository.contains(&tip, commit).await?;
-        if landed {
-            let mut reason = format!("Merged into {} as {commit:.12}.", run.target);
-            if !run.unlanded.is_empty() {
-                reason += &format!(
-                    " What changed during the last check stays in its worktree: {}.",
-                    listed(&run.unlanded)
-                );
-            }
-            run.result = Some(commit.to_owned());
-            run.log(Deed::Merged, &format!("{}, into {} as {commit:.12}", run.title, run.target));
-            run.note(reason.clone());
-            run.enter(Phase::Landed, reason);
+    /// None if it is first.
+    async fn await_turn(&self, run: &mut RunRecord) -> Stepped<Option<Next>> {
+        let place = |run: &RunRecord| run.landing.as_ref().map(|landing| (landing.since, run.id.clone()));
+        let is_ahead = |other: &RunRecord| {
+            other.lands_beside(run) && other.landing.is_some() && place(other) < place(run)
+        };
+        let ahead = self.unsettled().await?.into_iter().filter(is_ahead).max_by_key(place);
+        if let Some(RunRecord { task, .. }) = ahead {
+            run.reason = format!("In the merge queue of {}, after {}.", run.target, task.id);
+            return Ok(Some(Next::Wait(Wake { task: Some(task.id), ..Wake::default() })));
         }
-        Ok(landed)
+        let Some(carrier) = self.unlanded_carrier(run).await? else { return Ok(None) };
+        run.enter(Phase::Ready, lands_after(run, &carrier).message);
+        Ok(Some(Next::Step))
+    }
+
+    async fn build_result(&self, run: &mut RunRecord, worktree: &Worktree, onto: String) -> Stepped<()> {
+        if run.trial.is_some() {
+            self.end_trial(run).await?;
+        }
+        if landing(run).onto.take().is_some() {
+            run.note(format!("{} moved before it could land, so it is merged anew.", run.target));
+        }
+        (run.result, landing(run).failure) = (None, None);
+        let (repository, commit) = (worktree.repository(), run.commit.clone().unwrap_or_default());
+        if has_landed(run, repository, &commit).await? {
+            return Ok(());
+        }
+        if repository.superseded(&commit, &base(run), &onto).await?.is_some() {
+            return self.take_in(run, worktree, &target_at(run, onto)).await;
+        }
+        let (merged_tree, conflicts) = repository.trial_merge(&onto, &commit).await?;
+        if !conflicts.is_empty() {
+            let setback = Setback::conflict(&run.target, &conflicts);
+            return self.send_back_to_merge(run, worktree, &target_at(run, onto), setback).await;
+        }
+        // Someone has squashed or picked it by hand.
+        if merged_tree == repository.tree_of(&onto).await? && has_landed(run, repository, &onto).await? {
+            return Ok(());
+        }
+        let (edited, usual) = (landing(run).message.clone(), self.projects.settings(&run.task.project).merge);
+        let result = if edited.is_none() && repository.can_fast_forward(&onto, &commit, usual).await? {
+            commit
+        } else {
+            let style =
+                if edited.is_some() && usual == MergeStyle::Rebase { MergeStyle::Squash } else { usual };
+            let message = edited.map_or_else(|| self.merge_message(run), |text| inert(&text));
+            let hint = format!("Correct that, then run `agentboard task merge {}` again.", run.task.id);
+            worktree.merge_onto(&onto, &commit, style, &message).await.map_err(|it| it.or_hint(&hint))?
+        };
+        (run.result, landing(run).onto) = (Some(result), Some(onto));
+        Ok(())
+    }
+
+    pub(super) fn merge_message(&self, run: &RunRecord) -> String {
+        match self.projects.settings(&run.task.project).merge {
+            MergeStyle::Merge => inert(&format!("Merge {}: {}", run.task.id, one_line(&run.title, 200))),
+            MergeStyle::Squash | MergeStyle::Rebase => message_about(run, &run.title),
+        }
+    }
+
+    /// The project's check, unless that very tree has passed it, or a person has overridden it.
+    async fn check_due(
+        &self,
+        run: &RunRecord,
+        repository: &Repository,
+        result: &str,
+    ) -> Stepped<Option<String>> {
+        let Some(command) = self.projects.settings(&run.task.project).check else { return Ok(None) };
+        if own_check(run, &command).is_some_and(|check| check.overridden.is_some()) {
+            return Ok(None);
+        }
+        let tree = repository.tree_of(result).await?;
+        for check in run.check.iter().chain(&run.merge_check) {
+            if (check.result, &check.command) == (CheckResult::Passed, &command)
+                && repository.tree_of(&check.commit).await.is_ok_and(|passed| passed == tree)
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(command))
+    }
+
+    async fn check_result(&self, run: &mut RunRecord, result: &str, command: &str) -> Stepped {
+        if run
+            .merge_check
+            .as_ref()
+            .is_some_and(|it| it.result == CheckResult::Running && it.command != command)
+        {
+            self.end_trial(run).await?;
+        }
+        run.merge_check = Some(Check::running(command, result));
+        let outcome =
+            match self.try_commit(run, result, command, &format!("its merge with {}", run.target)).await? {
+                Progress::Pending(next) => return Ok(next),
+                Progress::Done(outcome) => outcome,
+            };
+        outcome.record_in(&mut run.merge_check);
+        let failure = format!("{} on its merge with {}.", outcome.told, run.target);
+        match own_check(run, command).map(|check| check.result) {
+            _ if outcome.passed => {}
+            Some(CheckResult::Passed) => landing(run).failure = Some(failure),
+            // It is not the work that its agent finished with.
+            _ => flag_failure(run, failure, "Put that right"),
+        }
+        Ok(Next::Step)
+    }
+
+    /// Checks the target alone, to tell whether the work is to blame.
+    async fn find_fault(
+        &self,
+        run: &mut RunRecord,
+        worktree: &Worktree,
+        onto: String,
+        command: &str,
+        failure: String,
+    ) -> Stepped {
+        let target = run.target.clone();
+        match self
+            .try_commit(run, &onto, command, &format!("{target} alone, since the merge has failed"))
+            .await?
+        {
+            Progress::Pending(next) => return Ok(next),
+            Progress::Done(alone) if alone.passed => {
+                let output = run.merge_check.as_ref().map(|check| check.output.clone());
+                let feedback = prompt::failed_merge(&target, &failure, output.as_deref().unwrap_or_default());
+                let setback = Setback { cause: failure, output, feedback };
+                self.send_back_to_merge(run, worktree, &target_at(run, onto), setback).await?;
+            }
+            Progress::Done(_) => {
+                let cause =
+                    format!("{failure} {target} fails without this task too, so its agent is not to blame.");
+                flag_failure(run, cause, &format!("Mend {target}"));
+            }
+        }
+        Ok(Next::Step)
     }
 }
 
-fn accept_unchanged(run: &mut RunRecord) {
+fn landing(run: &mut RunRecord) -> &mut Landing {
+    run.landing.get_or_insert_default()
+}
+
+fn target_at(run: &RunRecord, tip: String) -> Upstream {
+    Upstream { name: run.target.clone(), tip, is_stack: false }
+}
+
+/// The check of the work as it was confirmed.
+fn own_check<'a>(run: &'a RunRecord, command: &str) -> Option<&'a Check> {
+    let confirmed = run.landing.as_ref()?.commit.as_ref()?;
+    run.check.as_ref().filter(|check| check.command == command && check.commit == *confirmed)
+}
+
+/// The failure stands as the work's own check, so that a person can override it.
+fn flag_failure(run: &mut RunRecord, cause: String, remedy: &str) {
+    let (id, commit) = (&run.task.id, run.commit.clone().unwrap_or_default());
+    let hint = format!(
+        "{remedy} and merge again, or let it through with `agentboard task check {id} --override REASON`."
+    );
+    run.check = run.merge_check.take().map(|check| Check { commit, ..check });
+    let output = run.check.as_ref().map(|check| check.output.clone());
+    run.block(Flag::Gate, Error::failed(cause).hint(hint), output);
+}
+
+/// Records the run as landed if the target contains `commit`.
+async fn has_landed(run: &mut RunRecord, repository: &Repository, commit: &str) -> Stepped<bool> {
+    let Some(tip) = repository.branch_tip(&run.target).await? else { return Ok(false) };
+    let landed = repository.contains(&tip, commit).await?;
+    if landed {
+        let reason = format!("Merged into {} as {commit:.12}, confirmed by {}.", run.target, run.decider);
+        run.result = Some(commit.to_owned());
+        run.log(Deed::Merged, &format!("{}, into {} as {commit:.12}", run.title, run.target));
+        run.note(reason.clone());
+        run.enter(Phase::Landed, reason);
+    }
+    Ok(landed)
+}
+
+pub fn accept_unchanged(run: &mut RunRecord) {
     const REASON: &str = "Accepted as done, with no changes to merge.";
     (run.changed_files, run.result) = (Some(0), None);
     run.log(Deed::Accepted, &run.title.clone());

@@ -2,7 +2,7 @@
 //!
 //! A run changes only in its task's turn. `record` moves it between phases and stores it; `driver` is its
 //! loop, which takes one step of `workspace`, `work`, `check` or `landing` at a time; `start`, `changes`,
-//! `review` and `removal` are what a person can ask for.
+//! `review`, `merge` and `removal` are what a person can ask for.
 
 mod changes;
 mod check;
@@ -10,6 +10,7 @@ mod checkout;
 mod driver;
 mod jobs;
 mod landing;
+mod merge;
 mod mirror;
 mod record;
 mod removal;
@@ -18,6 +19,8 @@ mod scores;
 mod start;
 mod suspension;
 mod telling;
+mod trial;
+mod updating;
 mod work;
 mod workspace;
 

@@ -35,6 +35,8 @@ pub trait Transitions {
         self.block(Flag::Gate, failure.error, failure.output);
     }
     fn fail(&mut self, cause: Error, output: Option<String>);
+    /// Back to its agent after it had finished, with its time limit and its check's rounds anew.
+    fn queue_again(&mut self, reason: String);
 }
 
 impl Transitions for RunRecord {
@@ -50,13 +52,17 @@ impl Transitions for RunRecord {
         let at = at.max(self.since);
         self.worked = self.worked_until(at);
         (self.phase, self.stage, self.since, self.flag, self.output) = (phase, stage, at, None, None);
-        self.conflicts.clear();
         self.at_once &= phase == Phase::Queued;
         if phase != Phase::Checking {
             self.check.take_if(|check| check.result == CheckResult::Running);
+            (self.checked_on_request, self.overriding) = (false, None);
         }
-        if !matches!(phase, Phase::Checking | Phase::Landing) {
-            (self.land_when_checked, self.checked_on_request, self.overriding) = (false, false, None);
+        if phase != Phase::Landing {
+            self.landing = None;
+            self.merge_check.take_if(|check| check.result == CheckResult::Running);
+        }
+        if !matches!(phase, Phase::Checking | Phase::Ready) {
+            self.lands_by = None;
         }
         if phase.is_over() {
             self.teardown = Some(Teardown::Processes);
@@ -90,9 +96,15 @@ impl Transitions for RunRecord {
         self.enter(Phase::Failed, message);
         (self.hint, self.output) = (hint, output);
     }
+
+    fn queue_again(&mut self, reason: String) {
+        self.enter(Phase::Queued, reason);
+        self.worked_earlier += std::mem::take(&mut self.worked);
+        self.rounds = 0;
+    }
 }
 
-fn with_output(text: &str, output: Option<&str>) -> String {
+pub fn with_output(text: &str, output: Option<&str>) -> String {
     let output = output.filter(|output| !output.trim().is_empty());
     output.map_or(text.to_owned(), |output| format!("{text}\n\n{}", fenced(output)))
 }

@@ -17,11 +17,13 @@ const RESTORED: &str = "Its work is back. ";
 const SWAPPED: &str = "The other attempt is back, and this one is set aside; undo again swaps them. ";
 
 impl Runs {
-    /// Returns once its agent and all that it started are gone. Its work is kept.
+    /// Returns once its agent and all that it started are gone. Its work is kept. One that is in the merge
+    /// queue only leaves that.
     pub async fn stop(&self, address: &TaskAddress) -> Result<()> {
         let (_turn, mut run) = self.take_run(address).await?;
         match run.phase {
-            Phase::Landing | Phase::Landed | Phase::Discarded => return Err(not_now(&run, "stopped")),
+            Phase::Landing => return self.leave_merge_queue(&mut run).await,
+            Phase::Landed | Phase::Discarded => return Err(not_now(&run, "stopped")),
             Phase::Stopped => {}
             _ => run.enter(Phase::Stopped, "Stopped. Its work is kept."),
         }
@@ -107,6 +109,7 @@ impl Runs {
             if remove {
                 if run.changed_files.is_some_and(|count| count > 0) && run.phase != Phase::Landed {
                     run.note(format!("Its work is on {}.", run.target));
+                    run.decider.clear();
                     run.enter(Phase::Landed, format!("Merged into {} by hand.", run.target));
                 }
                 self.save_workspace(&mut run).await?;
@@ -186,9 +189,7 @@ impl Runs {
             removed = remove
                 .await
                 .map_err(|failure| failure.or_hint("Its work is saved. Remove what is left by hand.").error);
-            removed
-                .iter()
-                .for_each(|()| drop(std::fs::remove_dir_all(self.machine.home.runs().join(run.id.as_str()))));
+            removed.iter().for_each(|()| drop(std::fs::remove_dir_all(self.folder_of(run))));
         }
         if let Err(error) = &removed {
             run.reason = format!("{} {error}", run.reason);
@@ -208,7 +209,7 @@ impl Runs {
             run.turns_seen =
                 self.events.journal.session(session).await?.map_or(0, |record| record.heard.turns);
         }
-        self.end_job(run).await
+        self.end_trial(run).await
     }
 
     /// Snapshots the workspace, and marks it for removal.

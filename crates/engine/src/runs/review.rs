@@ -1,12 +1,9 @@
 //! What a reviewer does: approve a plan, send a comment back, run the check again or override it.
 
 use agentboard_journal::{Feedback, Flag, RunRecord};
-use agentboard_model::{
-    Deed, Error, Phase, PlanApproval, Recheck, Result, Token, prompt,
-    text::{listed, one_line},
-};
+use agentboard_model::{Deed, Error, Phase, PlanApproval, Recheck, Result, Token, prompt, text::one_line};
 
-use super::{Runs, not_now, record::Transitions, workspace::base};
+use super::{Runs, not_now, record::Transitions};
 use crate::TaskAddress;
 
 impl Runs {
@@ -61,11 +58,10 @@ impl Runs {
             self.sessions.forget_conversation(session).await?;
         }
         (run.planning, run.decider) = (false, caller.holder());
-        run.worked_earlier += std::mem::take(&mut run.worked);
         run.feedback.push(Feedback { text: prompt::approved_plan(&plan), by_person: true });
         run.log(Deed::ApprovedPlan, &plan);
         run.note("The plan was approved.".into());
-        run.enter(Phase::Queued, "Queued, with its plan approved.");
+        run.queue_again("Queued, with its plan approved.".into());
         self.save(&mut run).await
     }
 
@@ -73,69 +69,29 @@ impl Runs {
     /// work that they are about, if not the present one.
     pub(crate) async fn send(&self, address: &TaskAddress, text: String, read: Option<String>) -> Result<()> {
         self.refuse_archived(address)?;
-        let (_turn, run) = self.take_run(address).await?;
+        let (_turn, mut run) = self.take_run(address).await?;
         if matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded) {
             return Err(not_now(&run, "sent a comment"));
         }
-        self.send_back(run, Some(text), read).await
-    }
-
-    /// Starts a merge of the target in the run's worktree, and has its agent resolve the conflicts.
-    pub async fn resolve(&self, address: &TaskAddress) -> Result<()> {
-        self.refuse_archived(address)?;
-        let (_turn, mut run) = self.take_run(address).await?;
-        if !run.awaits_verdict() {
-            return Err(not_now(&run, "resolved"));
-        }
-        let conflicts = self.conflicts(&run).await.unwrap_or_default();
-        if conflicts.is_empty() {
-            return Err(Error::refused(format!("{} does not conflict with {}.", address.id, run.target))
-                .hint("There is nothing to resolve."));
-        }
-        run.note(format!("Sent to its agent to resolve the conflicts in {}.", listed(&conflicts)));
-        run.conflicts = conflicts;
-        self.send_back(run, None, None).await
-    }
-
-    async fn send_back(&self, mut run: RunRecord, text: Option<String>, read: Option<String>) -> Result<()> {
         self.tear_down(&mut run).await?;
         if (read.is_some() || run.awaits_verdict())
             && let Ok(Some((from, to))) = self.compared(&run).await
         {
             run.reviewed = Some((from, read.unwrap_or(to)));
         }
-        run.review_rounds += u32::from(run.phase == Phase::Ready && text.is_some());
+        run.review_rounds += u32::from(run.phase == Phase::Ready);
         run.setbacks.clear();
-        run.feedback.extend(text.map(|text| Feedback { text, by_person: true }));
-        if !run.conflicts.is_empty() {
-            let worktree = self.open_workspace(&mut run).await?;
-            let tip = worktree.repository().landing_tip(&base(&run)).await?;
-            // Someone may have merged it by hand meanwhile.
-            if !worktree.repository().contains(&worktree.head().await?, &tip).await? {
-                let text = match worktree.begin_merge(&tip).await {
-                    Ok(()) => {
-                        run.resolving = run.conflicts.clone();
-                        prompt::conflicts(&run.target, &run.conflicts)
-                    }
-                    Err(failure) => {
-                        let cause =
-                            format!("your work conflicts with `{}`, and merging that in failed.", run.target);
-                        prompt::setback(&cause, &failure.output.unwrap_or(failure.error.message))
-                    }
-                };
-                run.feedback.push(Feedback { text, by_person: false });
-            }
-        } else if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
+        run.feedback.push(Feedback { text, by_person: true });
+        if let Some(output) = run.output.as_ref().filter(|_| run.flag == Some(Flag::Gate)) {
             run.feedback.push(Feedback { text: prompt::setback(&run.reason, output), by_person: false });
         }
-        run.rounds = 0;
+        (run.rounds, run.returns, run.returned) = (0, 0, None);
         match (run.phase, run.flag) {
             (Phase::Queued | Phase::Preparing, _) | (_, Some(Flag::Prerequisite)) => {}
             _ if run.is_at_work() => {}
             _ => {
                 self.end_job(&mut run).await?;
-                run.enter(Phase::Queued, "Queued, with a comment for its agent.");
-                run.worked_earlier += std::mem::take(&mut run.worked);
+                run.queue_again("Queued, with a comment for its agent.".into());
             }
         }
         self.save(&mut run).await

@@ -340,7 +340,7 @@ impl Runs {
             run.unwritten = previous.unwritten.take().or(run.unwritten);
             previous.teardown = None;
             if previous.has_work() {
-                run.workspace = previous.workspace.take();
+                (run.workspace, run.stack) = (previous.workspace.take(), previous.stack.clone());
                 if let Some(checkout) = &mut previous.checkout {
                     run.checkout = Some(std::mem::take(checkout));
                     (run.fork_point, run.commit) = (previous.fork_point.clone(), previous.commit.clone());

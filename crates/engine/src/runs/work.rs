@@ -26,7 +26,8 @@ impl Runs {
         for (start, end) in self.machine.naps_since(run.since).into_iter().filter(|_| at_work) {
             (run.worked, run.since) = (run.worked_until(start), end);
         }
-        let in_review = run.phase == Phase::Checking || run.awaits_verdict() || run.flag == Some(Flag::Plan);
+        let is_gated = matches!(run.phase, Phase::Checking | Phase::Landing);
+        let in_review = is_gated || run.awaits_verdict() || run.flag == Some(Flag::Plan);
         if !at_work && !in_review {
             return Ok(None);
         }
@@ -37,11 +38,8 @@ impl Runs {
             })?,
             None => None,
         };
-        // A run that is being checked makes its worktree again by itself.
-        let made = run
-            .workspace
-            .as_ref()
-            .filter(|it| it.state >= WorkspaceState::Made && run.phase != Phase::Checking);
+        // A run that is being checked or merged makes its worktree again by itself.
+        let made = run.workspace.as_ref().filter(|it| it.state >= WorkspaceState::Made && !is_gated);
         if let Some(workspace) = made.filter(|workspace| !workspace.path.exists()) {
             let (path, id) = (workspace.path.display(), &run.task.id);
             let hint = format!("`agentboard task retry {id}` makes it again from its branch.");
@@ -119,6 +117,7 @@ impl Runs {
 
     /// An open agent takes hundreds of megabytes, and feedback can resume its conversation.
     pub(super) async fn stop_when_idle(&self, run: &RunRecord, observed: Option<Observed>) -> Stepped {
+        let wake = |at| Wake { at, task: run.stack.as_ref().map(|it| it.task.id.clone()), ..Wake::default() };
         let idle = observed
             .filter(|it| it.record.exit.is_none() && it.record.at_rest && !it.has_draft())
             .map(|it| it.record);
@@ -130,11 +129,11 @@ impl Runs {
         let Some((session, unwatched)) =
             idle.filter(expendable).and_then(|it| Some((it.id, it.unwatched_since?.max(it.since))))
         else {
-            return Ok(Next::Wait(Wake::default()));
+            return Ok(Next::Wait(wake(None)));
         };
         let due = unwatched.max(run.since) + self.machine.settings().queue.idle_seconds.get();
         if Time::now() < due {
-            return Ok(Next::Wait(Wake { at: Some(due), ..Wake::default() }));
+            return Ok(Next::Wait(wake(Some(due))));
         }
         self.sessions.stop(&session).await?;
         Ok(Next::Step)

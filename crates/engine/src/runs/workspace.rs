@@ -1,8 +1,8 @@
 //! Getting a run's workspace ready: its branch, its worktree, and the project's set-up.
 
 use agentboard_git::{Base, Byproduct, Repository, Worktree};
-use agentboard_journal::{JobKind, RunRecord, Workspace, WorkspaceState};
-use agentboard_model::{CheckResult, Error, Phase, TaskId};
+use agentboard_journal::{Feedback, JobKind, Lander, RunRecord, Workspace, WorkspaceState};
+use agentboard_model::{CheckResult, Error, Phase, TaskId, prompt};
 
 use super::{
     Runs,
@@ -15,8 +15,21 @@ use crate::TaskAddress;
 impl Runs {
     pub(super) async fn prepare(&self, run: &mut RunRecord) -> Stepped {
         let worktree = self.open_workspace(run).await?;
+        if let Some((fork_point, commit)) = run.reverting.as_ref().filter(|_| run.job.is_none()) {
+            worktree.begin_revert(fork_point, commit).await?;
+        }
         if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
             return Ok(next);
+        }
+        if run.reverting.take().is_some() {
+            let conflicts = worktree.unmerged().await?;
+            if conflicts.is_empty() && run.feedback.is_empty() {
+                run.enter(Phase::Checking, "Committing the revert.");
+                run.lands_by = Some(Lander::Person);
+                return Ok(Next::Step);
+            } else if !conflicts.is_empty() {
+                run.feedback.push(Feedback { text: prompt::revert_conflicts(&conflicts), by_person: false });
+            }
         }
         self.open_checkout(run).await?;
         run.enter(Phase::Working, "Starting its agent.");
@@ -35,7 +48,7 @@ impl Runs {
                 // Two tasks may ask for the same branch, so a name is on record before the next is chosen.
                 let _naming = self.turns.take("names").await;
                 let workspace = self.name_workspace(run, &repository).await?;
-                run.workspace = Some(workspace.clone());
+                (run.stack, run.workspace) = (self.stack_for(run).await?, Some(workspace.clone()));
                 self.save(run).await.map(|()| workspace)?
             }
         };
@@ -90,14 +103,13 @@ impl Runs {
         if run.workspace.as_ref().is_none_or(|workspace| workspace.state == WorkspaceState::SetUp) {
             return Ok(Progress::Done(()));
         }
-        let running = run.job.as_ref().map(|job| job.command.clone());
-        if let Some(command) = running.or(self.projects.settings(&run.task.project).setup) {
+        if let Some(command) = self.setup_command(run) {
             run.reason = format!("Running the set-up command `{command}`.");
             match self.job(run, worktree, JobKind::Setup, &command).await? {
                 Progress::Pending(next) => return Ok(Progress::Pending(next)),
                 Progress::Done(outcome) if outcome.passed => {}
                 Progress::Done(outcome) => {
-                    let error = Error::failed(format!("The set-up command `{command}` {}.", outcome.how))
+                    let error = Error::failed(format!("{}.", outcome.told))
                         .hint(format!("Correct it, then run `agentboard task retry {}`.", run.task.id));
                     return Err(agentboard_git::Failure { error, output: Some(outcome.output) });
                 }
@@ -105,6 +117,11 @@ impl Runs {
         }
         run.workspace.iter_mut().for_each(|workspace| workspace.state = WorkspaceState::SetUp);
         Ok(Progress::Done(()))
+    }
+
+    /// The one that is running, even if the setting has changed since.
+    pub(super) fn setup_command(&self, run: &RunRecord) -> Option<String> {
+        run.job.as_ref().map(|job| job.command.clone()).or(self.projects.settings(&run.task.project).setup)
     }
 
     /// The one it was queued in; or, if that has moved, the project's.
@@ -150,6 +167,9 @@ impl Runs {
 
     /// The base as it is now; or its local branch, if only that has what the prerequisites landed.
     async fn start_point(&self, run: &RunRecord, repository: &Repository) -> Stepped<String> {
+        if let Some(stack) = &run.stack {
+            return Ok(stack.commit.clone());
+        }
         let base = base(run);
         let mut tips: Vec<String> = repository.base_tip(&base).await?.into_iter().collect();
         tips.push(repository.landing_tip(&base).await?);
@@ -204,7 +224,8 @@ async fn has_work_of(repository: &Repository, tip: &str, landed: &RunRecord) -> 
 }
 
 pub fn base(run: &RunRecord) -> Base {
-    Base { name: run.base.clone(), target: run.target.clone() }
+    let stacked_on = run.stack.as_ref().map(|stack| stack.commit.clone());
+    Base { name: run.base.clone(), target: run.target.clone(), stacked_on }
 }
 
 pub fn byproducts(run: &RunRecord) -> Vec<Byproduct<'_>> {

@@ -166,7 +166,7 @@ impl Tasks {
     }
 
     /// The task itself; or, for a batch, those of its tasks that this is meant for.
-    async fn each_of(
+    pub(super) async fn each_of(
         &self,
         address: &TaskAddress,
         action: Action,

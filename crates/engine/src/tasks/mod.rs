@@ -3,6 +3,7 @@
 mod batches;
 mod claims;
 mod edit;
+mod merging;
 mod moving;
 mod status;
 mod summary;

@@ -17,6 +17,8 @@ pub struct Draft {
     /// It waits for the draft before it.
     pub after_previous: bool,
     pub follows: Option<TaskId>,
+    /// The change that it takes back: from one commit to another.
+    pub reverts: Option<(String, String)>,
     pub role: Role,
 }
 
@@ -36,7 +38,7 @@ pub enum Role {
 
 impl Draft {
     pub fn new(project: ProjectFile, task: NewTask) -> Self {
-        Self { project, task, after_previous: false, follows: None, role: Role::Whole }
+        Self { project, task, after_previous: false, follows: None, reverts: None, role: Role::Whole }
     }
 }
 
@@ -89,7 +91,7 @@ impl Todos {
         // Drafts that come together differ in nothing else that a plan depends on.
         let mut plans: HashMap<_, Plan> = HashMap::new();
         let mut planned = Vec::new();
-        for Draft { project, task, after_previous, follows, role } in drafts {
+        for Draft { project, task, after_previous, follows, reverts, role } in drafts {
             let (title, labels) = (fields::title(&task.title)?, fields::labels(task.labels)?);
             task.parent.iter().try_for_each(|parent| self.projects.require_parent(&project, parent, None))?;
             let assignee = task.assignee.as_deref().map(fields::assignee).transpose()?;
@@ -102,7 +104,7 @@ impl Todos {
                 plans.insert(key.clone(), self.runs.plan(caller, &project.slug, &task.options).await?);
             }
             let plan = plans.get(&key).filter(|_| task.start != Start::Backlog).cloned();
-            planned.push((Draft { project, task, after_previous, follows, role }, plan));
+            planned.push((Draft { project, task, after_previous, follows, reverts, role }, plan));
         }
         Ok(planned)
     }
@@ -116,7 +118,7 @@ impl Todos {
     ) -> Result<()> {
         let (now, mut runs, mut roles) = (Time::now(), Vec::new(), Vec::new());
         let mut floors = HashMap::new();
-        for (Draft { project, task, after_previous, follows, role }, plan) in planned {
+        for (Draft { project, task, after_previous, follows, reverts, role }, plan) in planned {
             let previous = written.last().filter(|_| after_previous).map(|task| task.file.fields.id.clone());
             let queued = plan.as_ref().and_then(|_| project.status_for(Stage::Todo));
             let fields = TaskFields {
@@ -158,6 +160,9 @@ impl Todos {
             if let Some(plan) = plan {
                 let mut run = self.runs.new_run(located, plan, 1).await?;
                 run.at_once = task.start == Start::Now;
+                if reverts.is_some() {
+                    (run.reverting, run.decider) = (reverts, caller.holder());
+                }
                 runs.push(run);
                 roles.push(role);
             }

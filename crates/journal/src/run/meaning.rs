@@ -65,7 +65,7 @@ impl RunRecord {
         match action {
             Action::Queue => phase.is_over() && phase != Phase::Landed,
             Action::Start => phase == Phase::Queued || self.offers(Action::Queue),
-            Action::Stop => !is_settled && phase != Phase::Stopped,
+            Action::Stop => phase == Phase::Landing || (!is_settled && phase != Phase::Stopped),
             Action::Retry => self.is_replaceable() && phase != Phase::Queued,
             Action::Check => {
                 self.has_work() && (self.awaits_verdict() || matches!(phase, Phase::Failed | Phase::Stopped))
@@ -81,6 +81,10 @@ impl RunRecord {
                     && (phase == Phase::Ready
                         || (self.flag == Some(Flag::Gate) && !self.offers(Action::Override)))
             }
+            Action::Update => {
+                self.workspace.is_some() && !self.planning && !phase.is_over() && phase != Phase::Landing
+            }
+            Action::Revert => phase == Phase::Landed && !nothing_to_merge && self.commit.is_some(),
             Action::Accept if self.checkout.is_some() => {
                 self.awaits_verdict() && !self.offers(Action::Override)
             }
@@ -112,6 +116,13 @@ impl RunRecord {
     /// Another attempt may take its place.
     pub fn is_replaceable(&self) -> bool {
         self.phase == Phase::Queued || !(self.phase == Phase::Landed || self.phase.is_underway())
+    }
+
+    /// Both have a branch of their own for the same target, so one could be built on the other.
+    pub fn lands_beside(&self, other: &Self) -> bool {
+        (&self.repository, &self.target) == (&other.repository, &other.target)
+            && self.checkout.is_none()
+            && other.checkout.is_none()
     }
 
     /// Its session has been given the prompt and all the feedback.
@@ -166,6 +177,10 @@ impl RunRecord {
             changed_files: self.changed_files,
             generated: self.generated.clone(),
             check: self.check.clone(),
+            merge_check: self.merge_check.clone(),
+            stacked_on: self.stack.as_ref().map(|stack| stack.task.id.clone()),
+            confirmed_by: Some(self.decider.clone())
+                .filter(|by| self.phase == Phase::Landed && !by.is_empty()),
             landed: self.result.clone().filter(|_| self.phase == Phase::Landed),
             output: self.output.clone(),
             left_out: self.saved.as_ref().map(|saved| saved.left_out.clone()).unwrap_or_default(),

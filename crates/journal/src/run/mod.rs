@@ -74,10 +74,12 @@ pub struct RunRecord {
     pub approval: Option<ApprovalId>,
     /// What was printed by the step that failed or flagged it.
     pub output: Option<String>,
-    /// The files that kept it from landing, while it is flagged for that.
-    pub conflicts: Vec<String>,
-    /// The files whose conflicts its agent has been asked to resolve.
-    pub resolving: Vec<String>,
+    /// It is to take in what its base has gained, before it is next checked.
+    pub updating: bool,
+    /// Why a merge last sent it back to its agent.
+    pub returned: Option<String>,
+    /// How often that has happened since a person last acted on it.
+    pub returns: u32,
     /// Time spent working, before the present phase.
     pub worked: Duration,
     /// Time spent working before its limit last began anew.
@@ -99,6 +101,11 @@ pub struct RunRecord {
     pub workspace: Option<Workspace>,
     /// Present if it works in the user's checkout. It then has no `workspace`.
     pub checkout: Option<Checkout>,
+    /// Present if its branch began on that of a prerequisite.
+    pub stack: Option<Stack>,
+    /// The change that its new worktree is to be rid of: from one commit to another.
+    pub reverting: Option<(String, String)>,
+    pub trial: Option<Trial>,
     /// An earlier run's agent has worked in its workspace.
     pub inherits_work: bool,
     /// The set-up command or check that is running, or was about to.
@@ -138,10 +145,11 @@ pub struct RunRecord {
     pub check: Option<Check>,
     /// Files that the set-up command or the check made, which are not committed.
     pub generated: Vec<String>,
-    /// A merge found the check stale. The commit lands as soon as it passes.
-    pub land_when_checked: bool,
-    /// Files that changed during that last check, and so stay behind in the worktree.
-    pub unlanded: Vec<String>,
+    /// It joins the merge queue as soon as it can, without being asked.
+    pub lands_by: Option<Lander>,
+    /// Present while it is in the merge queue.
+    pub landing: Option<Landing>,
+    pub merge_check: Option<Check>,
     /// The commit that the target is being moved to or, once landed, was.
     pub result: Option<String>,
     /// What its workspace held when it was removed.
@@ -205,6 +213,44 @@ pub struct Workspace {
     pub byproducts: Vec<Byproduct>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stack {
+    pub task: TaskRef,
+    /// The latest of that task's work which this one has.
+    pub commit: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Landing {
+    /// Its place in the queue.
+    pub since: Time,
+    /// A person's own, for the commit.
+    pub message: Option<String>,
+    /// The work as it was confirmed.
+    pub commit: Option<String>,
+    /// The target's tip, on which `result` is built.
+    pub onto: Option<String>,
+    /// How `result` has failed the check, while the target is tried alone.
+    pub failure: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lander {
+    /// They have asked in advance, as for a revert.
+    Person,
+    /// By its project's setting.
+    Itself,
+}
+
+/// A worktree of one commit, in which that is tried. It holds nobody's work.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub commit: String,
+    pub path: PathBuf,
+    pub state: WorkspaceState,
+}
+
 /// The run's work in the user's checkout is what changed from `fork_point` to `commit`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checkout {
@@ -243,8 +289,8 @@ pub struct Job {
     pub kind: JobKind,
     pub command: String,
     pub started: Time,
-    /// The worktree's files when it started.
-    pub tree: String,
+    /// The workspace's files when it started. None in a trial.
+    pub tree: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -41,6 +41,8 @@ pub struct Waiting {
 pub enum Prerequisite {
     Met,
     Open,
+    /// It is open, but need only be ready: the run will start on its branch.
+    Unready,
     /// Nothing is being done about it.
     NotQueued,
     Failed,
@@ -118,6 +120,7 @@ fn obstacle(run: &Waiting, slots: &Slots) -> Option<Verdict> {
     for (id, prerequisite) in &run.prerequisites {
         let (fate, remedy) = match prerequisite {
             Prerequisite::Met => continue,
+            Prerequisite::Unready => return Some(Verdict::Wait(format!("Waiting for {id} to be ready."))),
             Prerequisite::Open | Prerequisite::NotQueued => {
                 open.push(if *prerequisite == Prerequisite::Open {
                     id.to_string()

@@ -1,6 +1,10 @@
 //! What can be asked of a task's run.
 
-use agentboard_model::{Output, PlanApproval, Recheck, Retry, Run, Scope, Task, review::Merge};
+use agentboard_engine::TaskAddress;
+use agentboard_model::{
+    Output, PlanApproval, Recheck, Retry, Run, Scope, Task,
+    review::{Merge, Merged, MergedTask, Merges},
+};
 use axum::{Json, extract::rejection::JsonRejection};
 use utoipa_axum::routes;
 
@@ -18,7 +22,9 @@ pub fn routes() -> Routes {
         .routes(routes!(approve_plan))
         .routes(routes!(check_task))
         .routes(routes!(merge_task))
-        .routes(routes!(resolve_task))
+        .routes(routes!(merge_tasks))
+        .routes(routes!(update_task_from_base))
+        .routes(routes!(revert_task))
         .routes(routes!(accept_task))
         .routes(routes!(discard_task))
         .routes(routes!(undo_task))
@@ -98,7 +104,7 @@ async fn check_task(
     task.after(&app, app.engine.runs.recheck(&caller, &task.address(), recheck).await).await
 }
 
-/// Answers once the work has landed, or with the cause.
+/// Puts it in the merge queue, and answers once the work has landed, or with the cause.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/merge", params(Which), request_body = Option<Merge>,
     responses((status = OK, body = Task)))]
 async fn merge_task(
@@ -108,14 +114,32 @@ async fn merge_task(
     body: Result<Option<Json<Merge>>, JsonRejection>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.merge(&caller, &task.address(), body?.unwrap_or_default().0).await).await
+    task.after(&app, app.engine.tasks.merge(&caller, &task.address(), body?.unwrap_or_default().0).await)
+        .await
 }
 
-/// Has its agent resolve the conflicts between its finished work and the target.
-#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/resolve", params(Which), responses((status = OK, body = Task)))]
-async fn resolve_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+/// The same for several at once. Answers when each has landed or left the queue.
+#[utoipa::path(post, path = "/api/merges", request_body = Merges, responses((status = OK, body = Merged)))]
+async fn merge_tasks(app: State, caller: Caller, Body(merges): Body<Merges>) -> Reply<Merged> {
+    caller.require(Scope::TasksMerge)?;
+    let address = |MergedTask { project, id }| TaskAddress { project, id };
+    Ok(Json(
+        app.engine.tasks.merge_all(&caller, &Vec::from_iter(merges.tasks.into_iter().map(address))).await?,
+    ))
+}
+
+/// Merges what its base has gained into its branch, once its agent has finished. Conflicts go to its agent.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/update", params(Which), responses((status = OK, body = Task)))]
+async fn update_task_from_base(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.resolve(&task.address()).await).await
+    task.after(&app, app.engine.runs.update(&task.address()).await).await
+}
+
+/// Answers with a new task that takes its work back, and lands by itself unless it needs an agent.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/revert", params(Which), responses((status = OK, body = Task)))]
+async fn revert_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksMerge)?;
+    Ok(Json(app.engine.todos.revert(&caller, &task.address()).await?))
 }
 
 /// Marks a task done that needed no change, or whose changes are in the user's checkout.

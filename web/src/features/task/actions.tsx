@@ -119,7 +119,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
 
   const offered: (TaskAction | false | undefined)[] = [
     resolves && {
-      ...calling("Resolve conflicts", () => calls.post(task, "resolve")),
+      ...calling("Resolve conflicts", () => calls.post(task, "update")),
       isVerdict: true,
       icon: GitCompareArrows,
       isProminent: true,

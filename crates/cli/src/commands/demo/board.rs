@@ -18,7 +18,7 @@ pub fn fill(stage: &Stage) -> Result<String> {
         (0, &["add", TAX]),
         (0, &["add", SEARCH]),
         (0, &["add", "Document the refund rules", "--after", "SHOP-2", "--label", "docs"]),
-        (0, &["add", "Show the refund on the receipt", "--after", "SHOP-2"]),
+        (0, &["add", "Show the refund on the receipt", "--after", "SHOP-2", "--after", "SHOP-3"]),
         (0, &["add", "Replace the date picker", "--backlog", "--label", "frontend", "--priority", "low"]),
         (0, &["add", "Cache currency rates", "--backlog", "--label", "backend"]),
         (0, &["task", "wait", "SHOP-2"]),

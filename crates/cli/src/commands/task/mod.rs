@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
     Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, Phase, Recheck, Result, Retry, Stage,
-    Task, TaskChange, TaskId, board::Move,
+    Task, TaskChange, TaskId,
+    board::Move,
+    review::{Merge, MergedTask, Merges},
 };
 use clap::Subcommand;
 pub use print::table;
@@ -74,12 +76,20 @@ pub enum Command {
     Restore { id: TaskId },
     /// Start a task at once, even if the queue is off or full
     Start { id: TaskId },
-    /// Land a task's work on its target branch
-    Merge { id: TaskId },
+    /// Land tasks through the merge queue, which checks each on top of its target branch
+    Merge {
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<TaskId>,
+        /// For the commit that lands one task
+        #[arg(long, short)]
+        message: Option<String>,
+    },
+    /// Take a landed task's work back, by a new task that goes through the merge queue
+    Revert { id: TaskId },
     /// Approve the plan of a task that was added with --plan, and have it carried out
     Approve { id: TaskId },
-    /// Have its agent resolve the conflicts with the target branch
-    Resolve { id: TaskId },
+    /// Merge what its base has gained into a task's branch; conflicts go to its agent
+    Update { id: TaskId },
     /// Mark a task done that needed no change, whose changes are in your checkout, or that an agent has handed in
     Accept { id: TaskId },
     /// Commit a task's work as it is and run the check again
@@ -144,9 +154,16 @@ impl Command {
             Self::Archive { id } => (id, archiving(true)),
             Self::Restore { id } => (id, archiving(false)),
             Self::Start { id } => (id, TaskAction::Start),
-            Self::Merge { id } => (id, TaskAction::Merge),
+            Self::Merge { ids, message } => match <[TaskId; 1]>::try_from(ids) {
+                Ok([id]) => (id, TaskAction::Merge(Merge { message, to: None })),
+                Err(_) if message.is_some() => {
+                    return Err(Error::usage("A message is for one task.").hint("Merge them one by one."));
+                }
+                Err(ids) => return merge_all(&client, context, ids),
+            },
+            Self::Revert { id } => (id, TaskAction::Revert),
             Self::Approve { id } => (id, TaskAction::ApprovePlan),
-            Self::Resolve { id } => (id, TaskAction::Resolve),
+            Self::Update { id } => (id, TaskAction::Update),
             Self::Accept { id } => (id, TaskAction::Accept),
             Self::Check { id, overridden } => (id, TaskAction::Check(Recheck { overridden })),
             Self::Queue { id } => (id, TaskAction::Queue),
@@ -161,7 +178,12 @@ impl Command {
         let task = client.act(project, &id, &action)?;
         drop(progress);
         match action {
-            TaskAction::Check(_) => return wait(&mut client, context, &id, None),
+            TaskAction::Check(_) | TaskAction::Revert => {
+                return wait(&mut client, context, &task.fields.id, None);
+            }
+            TaskAction::Update if task.run.as_ref().is_some_and(|run| run.phase == Phase::Working) => context
+                .show(&task, |_| output::say(format!("{id}: It is updated when its agent has finished."))),
+            TaskAction::Update => return wait(&mut client, context, &id, None),
             TaskAction::Comment(NewComment { send, .. }) => context.show(&task, |task| {
                 let next = if send {
                     format!(" Its agent gets it as soon as it can. Now: {}", task.reason)
@@ -178,6 +200,16 @@ impl Command {
         }
         Ok(())
     }
+}
+
+fn merge_all(client: &Client, context: &Context, ids: Vec<TaskId>) -> Result<()> {
+    let progress = Progress::new("Merging.");
+    let tasks = ids.into_iter().map(|id| MergedTask { project: context.project.clone(), id }).collect();
+    let merged = client.merge_all(&Merges { tasks })?;
+    drop(progress);
+    context.show(&merged, |merged| merged.landed.iter().for_each(brief));
+    let causes: Vec<String> = merged.refusals.iter().map(Error::to_string).collect();
+    if causes.is_empty() { Ok(()) } else { Err(Error::refused(causes.join("\n"))) }
 }
 
 fn archiving(archived: bool) -> TaskAction {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use agentboard_model::{
-    Phase, Run, Subtask, Task, TaskId,
+    Check, Phase, Run, Subtask, Task, TaskId,
     text::{counted, listed},
 };
 use anstream::println;
@@ -88,10 +88,18 @@ pub fn details(task: &Task) {
                 ))
             }),
         ),
-        ("Branch", of_run(|run| Some(format!("{}, from {}", run.branch.as_ref()?, run.base)))),
+        (
+            "Branch",
+            of_run(|run| {
+                let from =
+                    run.stacked_on.as_ref().map_or(run.base.clone(), |first| format!("that of {first}"));
+                Some(format!("{}, from {from}", run.branch.as_ref()?))
+            }),
+        ),
         ("Worktree", of_run(|run| Some(run.worktree.as_ref()?.display().to_string()))),
         ("Summary", of_run(|run| run.summary.clone())),
-        ("Check", of_run(check)),
+        ("Check", of_run(|run| run.check.as_ref().map(check))),
+        ("Merge check", of_run(|run| run.merge_check.as_ref().map(check))),
         (
             "Generated",
             of_run(|run| {
@@ -111,10 +119,9 @@ pub fn details(task: &Task) {
     }
 }
 
-fn check(run: &Run) -> Option<String> {
-    let check = run.check.as_ref()?;
+fn check(check: &Check) -> String {
     let overridden = check.overridden.as_ref().map_or(String::new(), |why| format!("; overridden: {why}"));
-    Some(format!("`{}` {} at {:.12}{overridden}", check.command, check.result, check.commit))
+    format!("`{}` {} at {:.12}{overridden}", check.command, check.result, check.commit)
 }
 
 pub fn print_diff(id: &TaskId, diff: &str) {

@@ -131,9 +131,7 @@ fn an_agent_resolves_a_conflict_without_writing_to_git(agent: RealAgent) {
     world.write(".claude/settings.json", r#"{"permissions": {"allow": ["Bash"]}}"#);
     let id = world.ready("rewrite");
     world.sh("echo mine > README; touch other; git add .; git commit -qm Mine");
-    assert_has(world.fails(1, &["task", "merge", &id]), &["conflicts with main in README"]);
-
-    world.ok(&["task", "comment", &id, "Keep both.", "--send"]);
+    assert_has(world.fails(1, &["task", "merge", &id]), &["conflicted with main in README"]);
     assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["README"]));
     world.ok(&["task", "wait", &id]);
     world.ok(&["task", "merge", &id]);
