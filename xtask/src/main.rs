@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 
-const BENCHMARKS: [&str; 5] = ["sessions", "status", "usage", "vault", "web"];
+const BENCHMARKS: [&str; 6] = ["forecast", "sessions", "status", "usage", "vault", "web"];
 
 #[derive(Parser)]
 enum Task {
@@ -23,7 +23,7 @@ enum Task {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
     },
-    /// Measure sessions against tmux, usage against ccusage, and states, the vault and the web app against baselines, in the same run
+    /// Measure sessions against tmux, usage against ccusage, and states, the forecast, the vault and the web app against baselines, in the same run
     Bench {
         /// Only this part
         #[arg(value_parser = BENCHMARKS)]
@@ -48,6 +48,7 @@ fn main() -> Result<()> {
         }
         Task::Schema => web::write_api_types(),
         Task::Screenshot => web::tool("screenshot", "debug"),
+        Task::Measure { part, binary } if part == "forecast" => bench::forecast::measure(&binary),
         Task::Measure { part, binary } if part == "status" => bench::status::measure(&binary),
         Task::Measure { part, binary } if part == "usage" => bench::usage::measure(&binary),
         Task::Measure { part, binary } if part == "vault" => bench::vault::measure(&binary),

@@ -127,13 +127,19 @@ impl Default for PriceSettings {
 #[serde(default)]
 pub struct CheckSettings {
     pub parallel: NonZeroUsize,
-    /// For a check, and for a set-up command.
+    /// For a check, a set-up command and a cross-review.
     pub timeout_seconds: Seconds,
+    /// How often a cross-review goes back to the agent.
+    pub review_rounds: u32,
 }
 
 impl Default for CheckSettings {
     fn default() -> Self {
-        Self { parallel: NonZeroUsize::new(2).expect("not zero"), timeout_seconds: Seconds::new(1800) }
+        Self {
+            parallel: NonZeroUsize::new(2).expect("not zero"),
+            timeout_seconds: Seconds::new(1800),
+            review_rounds: 2,
+        }
     }
 }
 
@@ -142,11 +148,13 @@ impl Default for CheckSettings {
 pub struct GitSettings {
     /// For a commit or merge, with its hooks and signing.
     pub timeout_seconds: Seconds,
+    /// Tell in advance which tasks will conflict.
+    pub forecast: bool,
 }
 
 impl Default for GitSettings {
     fn default() -> Self {
-        Self { timeout_seconds: Seconds::new(120) }
+        Self { timeout_seconds: Seconds::new(120), forecast: true }
     }
 }
 
@@ -235,6 +243,8 @@ pub struct ProjectSettings {
     pub accounts: Vec<String>,
     /// In place of the queue's setting.
     pub route: Option<bool>,
+    /// The agent or account that reads finished work, or `auto`.
+    pub reviewer: Option<String>,
     pub merge: MergeStyle,
     /// Work that has passed its check and its cross-review lands by itself.
     pub auto_merge: bool,

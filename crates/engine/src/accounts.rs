@@ -5,8 +5,8 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 use agentboard_agents::Agent;
 use agentboard_journal::{Choice, RunRecord};
 use agentboard_model::{
-    Account, AccountState, DEFAULT_ACCOUNT, Error, Result, Setback, Time, Trouble, Window, account_name,
-    text::listed,
+    ANY_REVIEWER, Account, AccountState, DEFAULT_ACCOUNT, Error, Result, Setback, Time, Trouble, Window,
+    account_name, text::listed,
 };
 use parking_lot::Mutex;
 
@@ -67,7 +67,7 @@ impl Accounts {
             dir: agent.account_folder(),
             parallel: own.or(usual),
             has_own_limit: own.is_some(),
-            running: runs.iter().filter(|run| run.holds_slot() && run.account == id).count(),
+            running: runs.iter().filter(|run| run.busy_account() == Some(&id)).count(),
             parked: state.parked(&label, &windows, now),
             windows: state.current(windows, now),
             label,
@@ -126,6 +126,28 @@ impl Accounts {
         }
         let has_one = run.given.is_some() || run.account != run.agent;
         vec![own.iter().filter(|id| has_one && **id == run.account).cloned().collect(), own, others]
+    }
+
+    /// The accounts that could review its work now, the likeliest first.
+    pub(crate) async fn reviewers(&self, run: &RunRecord, name: &str) -> Result<Vec<Agent>> {
+        let (project, settings) = (&run.task.project, self.machine.settings());
+        let named = (name != ANY_REVIEWER).then(|| Agent::find(name, &settings)).transpose()?;
+        let mut reviewers = match named {
+            Some(agent) if agent.is_on_own_account() => {
+                agent.require_limits(true)?;
+                self.allowed(Some(project), &agent)
+            }
+            Some(agent) => self.require_allowed(Some(project), &agent).map(|()| vec![agent])?,
+            None => Vec::new(),
+        };
+        // The one that is named may be the author.
+        if reviewers.iter().all(|it| it.account == run.account) {
+            reviewers = self.pool(project).await;
+        }
+        reviewers
+            .retain(|it| it.account != run.account && it.require_limits(true).is_ok() && self.takes_runs(it));
+        reviewers.sort_by_key(|it| it.name == run.agent);
+        Ok(reviewers)
     }
 
     /// Why a run must leave the account that it works on, or cannot start on the one that its task names.

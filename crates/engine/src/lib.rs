@@ -192,6 +192,7 @@ impl Engine {
         tokio::spawn(queue.clone().run());
         tokio::spawn(sessions.clone().keep_to_budgets());
         tokio::spawn(tasks.clone().tend_batches());
+        tokio::spawn(runs.clone().forecast());
         tokio::spawn(rules.clone().watch());
         tokio::spawn(
             watchdog::Watchdog { events: events.clone(), sessions: sessions.clone(), runs: runs.clone() }

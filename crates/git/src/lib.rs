@@ -7,6 +7,7 @@ mod changes;
 mod checkout;
 mod clone;
 mod commit;
+mod forecast;
 mod guards;
 mod landing;
 mod merging;
@@ -16,6 +17,7 @@ mod snapshot;
 mod work;
 mod worktree;
 
+pub use forecast::Work;
 pub use repository::{Base, Repository};
 pub use runner::{Failure, Git};
 pub use snapshot::Snapshot;

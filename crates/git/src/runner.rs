@@ -17,8 +17,8 @@ use agentboard_os::{
 
 use crate::Result;
 
-/// `merge-tree --write-tree` came with this version.
-const OLDEST: (u32, u32) = (2, 38);
+/// `merge-tree --stdin` came with this version.
+const OLDEST: (u32, u32) = (2, 39);
 /// For everything but commits and merges. Checking out a large repository takes minutes.
 pub(crate) const LONG: Duration = Duration::from_secs(1800);
 

@@ -32,6 +32,8 @@ pub struct SessionRecord {
     pub permissions: Permissions,
     /// It may only read.
     pub planning: bool,
+    /// It reads its task's work, and whatever else it asks for is refused.
+    pub reviews: bool,
     /// The plan that its agent has handed in through a tool since it was last given feedback.
     pub plan: Option<String>,
     pub critical: bool,

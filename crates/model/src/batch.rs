@@ -33,10 +33,13 @@ pub struct BatchTask {
     pub worktree: Option<bool>,
 }
 
-/// Where a batch's tasks stand. One whose work was discarded is in none of these.
+/// Where a batch's tasks stand. One whose work was discarded is not in the total.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BatchProgress {
+    pub race: bool,
+    /// Those whose work can be brought back.
+    pub discarded: usize,
     pub total: usize,
     pub not_queued: usize,
     pub queued: usize,
@@ -59,7 +62,9 @@ impl BatchProgress {
     pub fn count(&mut self, task: &Task) {
         let count = match task.run.as_ref().map(|run| run.phase) {
             _ if task.finished => &mut self.done,
-            Some(Phase::Discarded) => return,
+            Some(Phase::Discarded) => {
+                return self.discarded += usize::from(task.actions.contains(&Action::Undo));
+            }
             _ if task.run.as_ref().is_some_and(|run| run.failed) => &mut self.failed,
             _ if task.run.as_ref().is_some_and(|run| run.awaits_sign_in) => &mut self.needs_you,
             Some(Phase::Queued) => &mut self.queued,
@@ -76,6 +81,8 @@ impl BatchProgress {
 
     pub fn stage(&self) -> Stage {
         match self.total {
+            _ if self.race && self.done > 0 => Stage::Done,
+            _ if self.race && self.ready > 0 && self.queued + self.working == 0 => Stage::InReview,
             total if total == self.not_queued => Stage::Backlog,
             total if total == self.done => Stage::Done,
             total if total == self.done + self.ready => Stage::InReview,
@@ -96,10 +103,20 @@ impl BatchProgress {
         ];
         let parts: Vec<_> =
             parts.iter().filter(|it| it.0 > 0).map(|(count, are)| format!("{count} {are}")).collect();
+        let kind = if self.race { "race" } else { "batch" };
         if parts.is_empty() {
-            "A batch with no tasks.".into()
+            format!("A {kind} with no tasks.")
         } else {
-            format!("A batch: {}.", parts.join(", "))
+            format!("A {kind}: {}.", parts.join(", "))
+        }
+    }
+
+    /// Whether it is ready for review, once there is nothing to wait for. A race needs only one to finish.
+    pub fn outcome(&self) -> Option<bool> {
+        let (is_still, finished) = (self.queued + self.working == 0, self.ready + self.done);
+        match self.race {
+            true => (is_still || self.needs_you > 0).then_some(is_still && finished > 0),
+            false => (is_still || self.needs_you + self.failed > 0).then_some(finished == self.total),
         }
     }
 
@@ -110,7 +127,8 @@ impl BatchProgress {
             (Action::Queue, self.not_queued > 0),
             (Action::Stop, underway > 0),
             (Action::Retry, self.failed > 0),
-            (Action::Merge, self.ready > 0),
+            (Action::Merge, self.ready > 0 && (!self.race || self.total == 1)),
+            (Action::Undo, self.race && self.discarded > 0),
             (Action::Archive, underway + self.ready + self.failed == 0),
         ];
         offered.into_iter().filter_map(|(action, is_offered)| is_offered.then_some(action)).collect()

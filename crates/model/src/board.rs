@@ -33,6 +33,8 @@ pub enum Action {
     Override,
     ApprovePlan,
     Merge,
+    /// Keep it, and discard the others of its race.
+    Pick,
     /// Bring in what its base has gained.
     Update,
     /// Take its work off the target again.

@@ -108,6 +108,8 @@ pub struct Project {
     pub agents_finish: bool,
     /// Whether its plain lines are routed. Null leaves that to the queue.
     pub route: Option<bool>,
+    /// The agent or account that reads finished work, or `auto` for any but its author. Null for none.
+    pub reviewer: Option<String>,
     pub merge: MergeStyle,
     /// Work that has passed its check and its cross-review lands by itself.
     pub auto_merge: bool,
@@ -154,6 +156,8 @@ pub struct ProjectChange {
     pub agents_finish: Option<Option<bool>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub route: Option<Option<bool>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub reviewer: Option<Option<String>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub merge: Option<Option<MergeStyle>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]

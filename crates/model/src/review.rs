@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Error, Task, TaskId,
+    Error, Task, TaskId, TaskName,
     text::{fenced, one_line},
 };
 
@@ -20,6 +20,15 @@ pub struct Changes {
     /// What a commit that lands it says, unless a person gives another message.
     pub message: String,
     pub files: Vec<FileChange>,
+}
+
+/// What a task's work will conflict with, as things stand.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Conflict {
+    /// Null for its target.
+    pub task: Option<TaskName>,
+    /// At most 100.
+    pub files: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

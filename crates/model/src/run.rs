@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ApprovalId, Error, Model, Result, RunId, SessionId, Stage, TaskId, Time};
+use crate::{ApprovalId, CrossReview, Error, Model, Result, RunId, SessionId, Stage, TaskId, Time};
 
 /// One attempt at a task by one agent in one workspace.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -53,6 +53,8 @@ pub struct Run {
     /// Files that the set-up command or the check made, which are not committed. At most 100.
     pub generated: Vec<String>,
     pub check: Option<Check>,
+    /// The latest.
+    pub cross_review: Option<CrossReview>,
     /// The merge queue's check of its work on top of the target.
     pub merge_check: Option<Check>,
     /// The prerequisite on whose branch it began.
@@ -69,6 +71,8 @@ pub struct Run {
     pub time_limit: u32,
     /// The time that has counted toward the limit.
     pub worked_seconds: u64,
+    /// All the time that its agent has worked.
+    pub total_seconds: u64,
     /// While that time runs: the moment at which it would have been zero.
     pub working_since: Option<Time>,
     pub warning: Option<String>,

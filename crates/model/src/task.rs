@@ -3,7 +3,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Action, Attention, BatchProgress, Run, TaskId, Time, Usage};
+use crate::{Action, Attention, BatchProgress, Run, TaskId, Time, Usage, review::Conflict};
 
 /// The activity entry for a raised needs-input flag.
 pub const FLAGGED: &str = "Flagged: needs human input";
@@ -39,6 +39,8 @@ pub struct TaskFields {
     pub handed_in: Option<String>,
     /// It is a batch, and so many of its subtasks may run at once.
     pub parallel: Option<u32>,
+    /// It is a batch whose tasks all do the same job, and of which one is to land.
+    pub race: bool,
     #[serde(flatten)]
     pub options: TaskOptions,
 }
@@ -193,6 +195,8 @@ pub struct Task {
     pub attention: Option<Attention>,
     /// What can be done with it now.
     pub actions: Vec<Action>,
+    /// The forecast: its target first, then other open tasks.
+    pub conflicts: Vec<Conflict>,
     /// The latest run.
     pub run: Option<Run>,
 }

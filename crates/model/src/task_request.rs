@@ -45,6 +45,8 @@ pub struct NewTodos {
     pub batch: Option<String>,
     /// How many of that batch's tasks run at once. Without it, all may.
     pub parallel: Option<u32>,
+    /// Run one to-do on each of these 2 to 20 agents or accounts. The race comes first in the answer.
+    pub race: Vec<String>,
 }
 
 /// What to-do lines would become.

@@ -45,6 +45,7 @@ struct Written {
     claimed_by: Option<String>,
     handed_in: Option<String>,
     parallel: Option<u32>,
+    race: Option<bool>,
 }
 
 pub fn parse(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFile, String> {
@@ -79,6 +80,7 @@ pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFiel
         archived: written.archived.unwrap_or(false),
         follows: written.follows,
         parallel: written.parallel.filter(|parallel| *parallel > 0),
+        race: written.race.unwrap_or(false),
         options: TaskOptions {
             agent: written.agent,
             model: word(written.model, "model", "light, normal or heavy")?,
@@ -118,7 +120,7 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 13] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 14] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
@@ -130,6 +132,7 @@ pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 13] {
         ("timeLimit", options.time_limit.map(|minutes| minutes.to_string())),
         ("plan", options.plan.then(|| "true".into())),
         ("parallel", fields.parallel.map(|count| count.to_string())),
+        ("race", fields.race.then(|| "true".into())),
         ("follows", fields.follows.as_ref().map(|id| scalar(id.as_str()))),
         ("archived", fields.archived.then(|| "true".into())),
         ("claimedBy", fields.claimed_by.as_deref().map(scalar)),

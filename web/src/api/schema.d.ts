@@ -973,6 +973,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/pick": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Discards the others of its race. Undo on the race brings them back. */
+        post: operations["pick_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/queue": {
         parameters: {
             query?: never;
@@ -1805,7 +1822,7 @@ export interface components {
          * @description Something that a person can ask of a task.
          * @enum {string}
          */
-        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "update" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
+        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "pick" | "update" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
         Activity: {
             author: string;
             note: string;
@@ -1904,13 +1921,16 @@ export interface components {
              */
             skippedLines: number;
         };
-        /** @description Where a batch's tasks stand. One whose work was discarded is in none of these. */
+        /** @description Where a batch's tasks stand. One whose work was discarded is not in the total. */
         BatchProgress: {
+            /** @description Those whose work can be brought back. */
+            discarded: number;
             done: number;
             failed: number;
             needsYou: number;
             notQueued: number;
             queued: number;
+            race: boolean;
             ready: number;
             total: number;
             working: number;
@@ -2085,6 +2105,27 @@ export interface components {
             blocked?: boolean;
             summary: string;
             task?: components["schemas"]["TaskId"] | null;
+        };
+        /** @description What a task's work will conflict with, as things stand. */
+        Conflict: {
+            /** @description At most 100. */
+            files: string[];
+            task?: components["schemas"]["TaskName"] | null;
+        };
+        /** @description It is evidence for one commit only. */
+        CrossReview: {
+            commit: string;
+            /** @description The reviewer's words; or why there is no verdict. */
+            findings: string;
+            /** @description The label of its account. Null if none could take it. */
+            reviewer?: string | null;
+            /**
+             * Format: int32
+             * @description From 1.
+             */
+            round: number;
+            session?: components["schemas"]["SessionId"] | null;
+            verdict: components["schemas"]["ReviewVerdict"];
         };
         DaemonStatus: {
             /** Format: int32 */
@@ -2695,6 +2736,11 @@ export interface components {
              */
             proposals?: components["schemas"]["Proposal"][];
             /**
+             * @description Run one to-do on each of these 2 to 20 agents or accounts. The race comes first in the answer.
+             * @default []
+             */
+            race?: string[];
+            /**
              * @description Make one task of all the text: its first line is the title, and the rest the description.
              * @default false
              */
@@ -2876,6 +2922,8 @@ export interface components {
             permissions?: components["schemas"]["Permissions"] | null;
             /** @description For tasks that name none. */
             priority: components["schemas"]["Priority"];
+            /** @description The agent or account that reads finished work, or `auto` for any but its author. Null for none. */
+            reviewer?: string | null;
             /** @description Whether its plain lines are routed. Null leaves that to the queue. */
             route?: boolean | null;
             setup?: string | null;
@@ -2906,6 +2954,8 @@ export interface components {
             permissions?: components["schemas"]["Permissions"] | null;
             /** @default null */
             priority?: components["schemas"]["Priority"] | null;
+            /** @default null */
+            reviewer?: string | null;
             /** @default null */
             route?: boolean | null;
             /** @default null */
@@ -3060,6 +3110,8 @@ export interface components {
             /** @description The `to` of the changes that were read. */
             to: string;
         };
+        /** @enum {string} */
+        ReviewVerdict: "pending" | "approved" | "changes_needed" | "not_reviewed";
         RuleChange: {
             add?: string[];
             list: components["schemas"]["RuleList"];
@@ -3109,6 +3161,7 @@ export interface components {
             /** @description Who or what had it land, completing "Confirmed by …". */
             confirmedBy?: string | null;
             created: components["schemas"]["Time"];
+            crossReview?: components["schemas"]["CrossReview"] | null;
             /** @description It has failed, or its agent's last turn ended in an error. */
             failed: boolean;
             /** @description Files that the set-up command or the check made, which are not committed. At most 100. */
@@ -3150,6 +3203,11 @@ export interface components {
              * @description In minutes.
              */
             timeLimit: number;
+            /**
+             * Format: int64
+             * @description All the time that its agent has worked.
+             */
+            totalSeconds: number;
             warning?: string | null;
             /**
              * Format: int64
@@ -3313,6 +3371,8 @@ export interface components {
             actions: components["schemas"]["Action"][];
             attention?: components["schemas"]["Attention"] | null;
             batch?: components["schemas"]["BatchProgress"] | null;
+            /** @description The forecast: its target first, then other open tasks. */
+            conflicts: components["schemas"]["Conflict"][];
             /** @description It is at the project's last status. */
             finished: boolean;
             /** @description The next step, for someone at the command line. */
@@ -3388,6 +3448,8 @@ export interface components {
             parallel?: number | null;
             parent?: components["schemas"]["TaskId"] | null;
             priority: components["schemas"]["Priority"];
+            /** @description It is a batch whose tasks all do the same job, and of which one is to land. */
+            race: boolean;
             status: string;
             title: string;
             updated: components["schemas"]["Time"];
@@ -5979,6 +6041,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Output"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pick_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
                 };
             };
             /** @description What failed, and what to try */

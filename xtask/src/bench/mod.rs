@@ -1,6 +1,7 @@
 //! The benchmarks that need no browser. Each runs against a release build, with no network.
 
 mod figures;
+pub mod forecast;
 pub mod sessions;
 pub mod status;
 pub mod usage;

@@ -68,6 +68,10 @@ impl Cli for Claude {
         let may_read = format!("Read(/{}/**)", launch.files.display());
         let mut settings = json!({"disableAllHooks": false, "hooks": hooks, "permissions": {"allow": [may_read, format!("mcp__{NAME}")]}});
         settings["statusLine"] = status_line::setting(agent, launch);
+        if launch.planning {
+            // Otherwise its classifier, and no hook, decides on commands in plan mode.
+            settings["useAutoModeDuringPlan"] = false.into();
+        }
         program.command.extend(["--settings".into(), settings.to_string()]);
         Box::pin(async { Ok(()) })
     }

@@ -35,6 +35,9 @@ pub struct Add {
     /// How many of the batch's tasks run at once [default: all]
     #[arg(long, value_name = "N", requires = "batch")]
     parallel: Option<u32>,
+    /// Run it on each of these agents or accounts, such as claude,codex, and pick the best
+    #[arg(long, value_name = "AGENTS", value_delimiter = ',')]
+    race: Vec<String>,
     /// agent, or human for a task that is not queued [default: agent]
     #[arg(long)]
     assignee: Option<String>,
@@ -44,7 +47,7 @@ pub struct Add {
     /// Start read-only, and work only once you have approved the plan
     #[arg(long)]
     plan: bool,
-    /// Start only once this task has landed (repeatable)
+    /// Wait for this task, and build on its work (repeatable)
     #[arg(long, value_name = "ID")]
     after: Vec<TaskId>,
     /// Start from this branch [default: the project's]
@@ -104,6 +107,7 @@ impl Add {
             proposals: Vec::new(),
             batch: self.batch,
             parallel: self.parallel,
+            race: self.race,
             plan: self.plan,
             priority: self.priority,
             time_limit: self.time_limit,

@@ -87,6 +87,9 @@ pub struct Settings {
     /// Whether a light model picks the agent and model of its plain lines [default: as the queue says]
     #[arg(long, value_name = "true|false")]
     route: Option<bool>,
+    /// The agent or account that reviews finished work, or auto for any but its author; "" for none
+    #[arg(long, value_name = "AGENT")]
+    reviewer: Option<String>,
     /// How work is put on its target: merge, squash or rebase [default: merge]
     #[arg(long, value_name = "STYLE")]
     merge: Option<MergeStyle>,
@@ -111,6 +114,7 @@ impl From<Settings> for ProjectChange {
             worktree,
             agents_finish,
             route,
+            reviewer: it.reviewer.map(Some),
             merge: it.merge.map(Some),
             auto_merge: it.auto_merge.map(Some),
             accounts: it.accounts,

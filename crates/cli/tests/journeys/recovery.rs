@@ -77,6 +77,7 @@ fn a_new_daemon_takes_up_each_step_that_was_let_go_while_there_was_none() {
 #[test]
 fn a_run_lands_once_whichever_of_its_git_commands_outlives_the_daemon() {
     let world = shop(&["--check", "echo $AGENTBOARD_TASK >> ~/checked"]);
+    world.configure("[git]\nforecast = false");
     // This git counts down, and at zero kills the daemon that started it and carries on.
     let countdown = "left=$(($(cat ~/left) - 1)); echo $left > ~/left; test $left = 0 && kill -9 $PPID";
     world.sh("mv ~/bin/git ~/git; echo 0 > ~/left");

@@ -261,11 +261,12 @@ fn half_a_gigabyte_of_output_is_capped_paged_and_holds_nothing_up() {
 }
 
 #[test]
-fn idle_sessions_and_a_ready_task_start_no_git_and_wake_no_holder() {
+fn idle_sessions_and_ready_tasks_start_no_git_and_wake_no_holder() {
     let world = shop(&[]);
     world.sh("mv ~/bin/git ~/git");
     world.script("bin/git", "echo \"$*\" >> ~/git-calls; exec ~/git \"$@\"");
-    world.ready("touch a");
+    world.ready("echo 1 > a");
+    world.until(&["task", "show", &world.ready("echo 2 > a")], |task| task["conflicts"][0].is_object());
     let shells: Vec<String> = (0..30).map(|_| world.start("shell", &[])).collect();
     let pids: Vec<_> = shells.iter().map(|shell| world.await_state(shell, "idle")["pid"].clone()).collect();
     let wakes = |pid| format!("cat /proc/$(cut -d' ' -f4 /proc/{pid}/stat)/task/*/status | grep ^voluntary");

@@ -6,8 +6,8 @@ use agentboard_agents::Agent;
 use agentboard_config::Value;
 use agentboard_git::Repository;
 use agentboard_model::{
-    Change, DEFAULT_ACCOUNT, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile, Result,
-    StatusDefinition, Time, fields, text,
+    ANY_REVIEWER, Change, DEFAULT_ACCOUNT, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile,
+    Result, StatusDefinition, Time, fields, text,
 };
 use tokio::task::block_in_place;
 
@@ -155,6 +155,7 @@ impl Projects {
             worktree,
             agents_finish,
             route,
+            reviewer,
             merge,
             auto_merge,
             accounts,
@@ -166,7 +167,15 @@ impl Projects {
             Some(Some(name)) => Some(Some(Agent::find(&name, &self.machine.settings())?.account)),
             other => other,
         };
+        let reviewer = match reviewer.map(given) {
+            Some(Some(name)) if name != ANY_REVIEWER => {
+                let agent = Agent::find(&name, &self.machine.settings())?;
+                agent.require_limits(true).map(|()| Some(Some(agent.account)))?
+            }
+            other => other,
+        };
         let texts = [
+            ("reviewer", reviewer),
             ("base", base),
             ("setup", setup),
             ("check", check),

@@ -25,6 +25,9 @@ impl Runs {
         if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
             return Ok(next);
         }
+        if run.awaits_cross_review() {
+            return self.pass(run, &worktree).await;
+        }
         let command = match run.check.clone().filter(|check| check.result == CheckResult::Running) {
             Some(check) => check.command,
             None if self.updates(run, &worktree).await? => return Ok(Next::Step),
@@ -98,6 +101,9 @@ impl Runs {
         if self.projects.settings(&run.task.project).check.is_none() {
             run.check = None;
         }
+        if let Progress::Pending(next) = self.cross_review(run).await? {
+            return Ok(next);
+        }
         let edited = match run.checkout {
             Some(_) => Vec::new(),
             None => left_uncommitted(run, worktree, &commit).await?,
@@ -111,6 +117,7 @@ impl Runs {
             Some(0) | None => format!("Finished with no changes; {verdict}."),
             Some(count) => format!("Ready for review: {} changed; {verdict}.", counted(count, "file")),
         };
+        let reason = run.cross_review.as_ref().map_or(reason.clone(), |review| format!("{reason} {review}"));
         let reason = match edited.is_empty() {
             true => reason,
             false => format!(

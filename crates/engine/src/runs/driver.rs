@@ -80,7 +80,11 @@ impl Runs {
                 Change::Run { task: changed, .. } => {
                     wake.other_runs || *changed == task.id || wake.task.as_ref() == Some(changed)
                 }
-                Change::Session { session, .. } => run.session.as_ref() == Some(session),
+                Change::Session { session, .. } => run
+                    .session
+                    .iter()
+                    .chain(run.trial.iter().flat_map(|it| &it.session))
+                    .any(|it| it == session),
                 Change::Settings => true,
                 Change::Task { .. } | Change::Vault => run.unwritten.is_some(),
                 _ => false,

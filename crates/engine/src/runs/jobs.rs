@@ -143,7 +143,7 @@ impl Runs {
     pub(super) async fn end_stale_job(&self, run: &mut RunRecord) -> Result<()> {
         match run.phase {
             Phase::Landing => Ok(()),
-            Phase::Preparing | Phase::Checking if run.trial.is_none() => Ok(()),
+            Phase::Preparing | Phase::Checking if run.trial.is_none() || run.awaits_cross_review() => Ok(()),
             _ => self.end_trial(run).await,
         }
     }

@@ -2,7 +2,7 @@
 
 use agentboard_journal::{Flag, Lander, Landing, RunRecord};
 use agentboard_model::{
-    Change, CheckResult, Error, Phase, Result, RunId, TaskId, Time, Token,
+    Change, CheckResult, Error, Phase, Result, ReviewVerdict, RunId, TaskId, Time, Token,
     review::Merge,
     text::{listed, within_limit},
 };
@@ -26,7 +26,8 @@ impl Runs {
     ) -> Result<RunId> {
         let message = merge.message.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         within_limit("The message", message.as_deref().unwrap_or_default())?;
-        let (_turn, mut run) = self.take_run(address).await?;
+        let race = self.race_turn(&self.require_run(address).await?).await?;
+        let (turn, mut run) = self.take_run(address).await?;
         if let Some(read) = merge.to.filter(|_| run.awaits_verdict()) {
             self.require_unchanged(&run, &read).await?;
         }
@@ -46,6 +47,11 @@ impl Runs {
                 self.save(&mut run).await?;
             }
             _ => return Err(not_now(&run, "merged")),
+        }
+        drop(turn);
+        if race.is_some() {
+            // One that cannot go yet stays on the board, and can no longer land.
+            self.discard_rivals(&run).await.unwrap_or_else(|error| tracing::warn!("A rival stays: {error}"));
         }
         Ok(run.id)
     }
@@ -94,18 +100,20 @@ impl Runs {
             return Ok(false);
         }
         if run.lands_by == Some(Lander::Itself) {
-            run.decider = "its check".into();
+            run.decider = vouchers(run).join(" and ");
         }
         join_merge_queue(run, None);
         Ok(true)
     }
 
-    /// Something must have vouched for it.
+    /// Something must have vouched for it, and nothing have spoken against it.
     pub(super) fn may_land_itself(&self, run: &RunRecord) -> bool {
+        let asked = usize::from(run.check.is_some()) + usize::from(run.cross_review.is_some());
         self.projects.settings(&run.task.project).auto_merge
             && run.checkout.is_none()
             && run.changed_files > Some(0)
-            && run.check.as_ref().is_some_and(|check| check.result == CheckResult::Passed)
+            && self.race_of(run).is_none()
+            && vouchers(run).len() == asked.max(1)
     }
 
     /// Says on a landed task which one takes its work back.
@@ -141,6 +149,16 @@ impl Runs {
         self.save(&mut run).await?;
         self.tear_down(&mut run).await
     }
+}
+
+fn vouchers(run: &RunRecord) -> Vec<String> {
+    let check =
+        run.check.as_ref().filter(|check| check.result == CheckResult::Passed).map(|_| "its check".into());
+    let review = run.cross_review.as_ref().filter(|review| review.verdict == ReviewVerdict::Approved);
+    check
+        .into_iter()
+        .chain(review.and_then(|it| Some(format!("the review of {}", it.reviewer.as_ref()?))))
+        .collect()
 }
 
 fn join_merge_queue(run: &mut RunRecord, message: Option<String>) {

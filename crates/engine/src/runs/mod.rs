@@ -7,11 +7,14 @@
 mod changes;
 mod check;
 mod checkout;
+mod cross_review;
 mod driver;
+mod forecast;
 mod jobs;
 mod landing;
 mod merge;
 mod mirror;
+mod race;
 mod record;
 mod removal;
 mod review;
@@ -48,6 +51,7 @@ pub struct Runs {
     turns: Turns,
     /// The runs whose loop is running.
     loops: Arc<Mutex<HashSet<RunId>>>,
+    pub(crate) conflicts: forecast::Conflicts,
 }
 
 impl Runs {
@@ -58,7 +62,8 @@ impl Runs {
         sessions: Sessions,
         accounts: Accounts,
     ) -> Self {
-        Self { machine, events, projects, sessions, accounts, turns: Turns::default(), loops: Arc::default() }
+        let (turns, loops, conflicts) = Default::default();
+        Self { machine, events, projects, sessions, accounts, turns, loops, conflicts }
     }
 
     pub(crate) async fn latest(&self, task: &Located) -> Result<Option<RunRecord>> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use agentboard_git::Failure;
 use agentboard_journal::{Batch, Flag, RunRecord, Teardown};
 use agentboard_model::{
-    Change, CheckResult, Comment, Deed, Error, LogEntry, Phase, Result, Time, text::fenced,
+    Change, CheckResult, Comment, Deed, Error, LogEntry, Phase, Result, ReviewVerdict, Time, text::fenced,
 };
 use agentboard_vault::{Edit, TaskFile};
 use tokio::task::block_in_place;
@@ -55,6 +55,7 @@ impl Transitions for RunRecord {
         self.at_once &= phase == Phase::Queued;
         if phase != Phase::Checking {
             self.check.take_if(|check| check.result == CheckResult::Running);
+            self.cross_review.take_if(|review| review.verdict == ReviewVerdict::Pending);
             (self.checked_on_request, self.overriding) = (false, None);
         }
         if phase != Phase::Landing {

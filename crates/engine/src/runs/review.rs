@@ -28,7 +28,7 @@ impl Runs {
             Some(why) => {
                 (run.overriding, run.decider) = (Some(reason_to_override(&run, &why)?), caller.holder())
             }
-            None => run.check = None,
+            None => (run.check, run.cross_review) = (None, None),
         }
         run.enter(Phase::Checking, "Committing its work.");
         run.checked_on_request = true;
@@ -86,6 +86,7 @@ impl Runs {
             run.feedback.push(Feedback { text: prompt::setback(&run.reason, output), by_person: false });
         }
         (run.rounds, run.returns, run.returned) = (0, 0, None);
+        (run.cross_rounds, run.cross_review, run.findings) = (0, None, None);
         match (run.phase, run.flag) {
             (Phase::Queued | Phase::Preparing, _) | (_, Some(Flag::Prerequisite)) => {}
             _ if run.is_at_work() => {}

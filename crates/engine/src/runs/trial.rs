@@ -64,7 +64,12 @@ impl Runs {
         self.end_trial(run).await?;
         // What git would not remove of an earlier one must not be in the way.
         let path = self.folder_of(run).join(format!("{}-{}", run.task.id, crate::sessions::new_id()));
-        let trial = Trial { commit: commit.into(), path: path.clone(), state: WorkspaceState::Planned };
+        let trial = Trial {
+            commit: commit.into(),
+            path: path.clone(),
+            state: WorkspaceState::Planned,
+            session: None,
+        };
         run.trial = Some(trial.clone());
         self.save(run).await?;
         repository.add_detached_worktree(&path, commit).await?;
@@ -72,9 +77,13 @@ impl Runs {
         repository.worktree(&path, "")
     }
 
-    /// Ends the run's job, and removes its trial if it has one.
+    /// Ends the run's job and its reviewer, and removes its trial if it has one.
     pub(super) async fn end_trial(&self, run: &mut RunRecord) -> Result<()> {
         self.end_job(run).await?;
+        if let Some(session) = run.trial.as_ref().and_then(|trial| trial.session.as_ref()) {
+            self.sessions.dismiss(session).await?;
+        }
+        run.reviewer = None;
         if let Some(Trial { path, .. }) = run.trial.take() {
             let removed = async { self.repository(run).await?.remove_unfinished_worktree(&path).await };
             removed

@@ -127,7 +127,13 @@ impl Runs {
                 .await;
         }
         begin_merge(run, worktree, upstream).await?;
-        self.commit_as(run, worktree, &format!("Merge {name} into {}", run.task.id)).await.map(drop)
+        let merged = self.commit_as(run, worktree, &format!("Merge {name} into {}", run.task.id)).await?;
+        // The task's own changes are those that were read.
+        run.cross_review
+            .iter_mut()
+            .filter(|review| review.commit == head)
+            .for_each(|it| it.commit.clone_from(&merged));
+        Ok(())
     }
 
     /// Begins the merge in its worktree, so that its agent has both sides there.

@@ -36,6 +36,10 @@ impl Sessions {
             |told: &str| Some(Ruling { decision: Decision::Refuse(told.into()), by: "planning".into() });
         match (request.tool.kind, record.planning) {
             _ if request.by_hand => None,
+            _ if record.reviews => Some(Ruling {
+                decision: Decision::Refuse(prompt::ONLY_REVIEWING.into()),
+                by: "cross-review".into(),
+            }),
             (ToolKind::Plan, true) if request.text.trim().is_empty() => refuse(prompt::PLAN_AS_MESSAGE),
             (ToolKind::Plan, true) => refuse(prompt::PLAN_RECEIVED),
             (ToolKind::Edit, true) => refuse(prompt::ONLY_PLANNING),

@@ -60,6 +60,15 @@ impl Sessions {
         Ok(ended.into_iter().map(|record| record.id).collect())
     }
 
+    /// Stops one of a task's sessions, if it ever began, and leaves it out of lists.
+    pub(crate) async fn dismiss(&self, id: &SessionId) -> Result<()> {
+        if self.events.journal.session(id).await?.is_none() {
+            return Ok(());
+        }
+        self.stop(id).await?;
+        self.amend(id, |record| record.cleared = true).await
+    }
+
     pub(super) async fn amend(&self, id: &SessionId, change: impl FnOnce(&mut SessionRecord)) -> Result<()> {
         let _turn = self.turns.take(id).await;
         let mut record = self.record(id).await?;

@@ -11,7 +11,7 @@ use crate::events::RETRY;
 
 impl Sessions {
     /// Refuses what would start a turn on an account that its project has since ruled out, or past a budget.
-    pub(super) async fn require_leave(&self, record: &SessionRecord) -> Result<()> {
+    pub(crate) async fn require_leave(&self, record: &SessionRecord) -> Result<()> {
         if record.agent == SHELL || record.local.is_some() || record.errand.is_some() {
             return Ok(());
         }

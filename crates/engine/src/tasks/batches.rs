@@ -44,6 +44,14 @@ impl Tasks {
         Ok(())
     }
 
+    /// For a race, it brings back those that a pick has discarded.
+    pub async fn undo(&self, address: &TaskAddress) -> Result<()> {
+        for address in self.each_of(address, Action::Undo, |_| true).await? {
+            self.runs.undo(&address).await?;
+        }
+        Ok(())
+    }
+
     /// Returns those that were retried, and why any other could not be.
     pub async fn retry_failed(
         &self,
@@ -237,7 +245,7 @@ pub fn sum_up_all(project: &ProjectFile, tasks: &mut [Task]) {
 }
 
 pub fn sum_up(project: &ProjectFile, batch: &mut Task, tasks: &[&Task]) {
-    let mut progress = BatchProgress::default();
+    let mut progress = BatchProgress { race: batch.fields.race, ..BatchProgress::default() };
     tasks.iter().for_each(|task| progress.count(task));
     batch.usage = sum(tasks.iter().filter_map(|task| task.usage.clone()));
     // One that is finished has been closed, perhaps by hand.
@@ -248,10 +256,11 @@ pub fn sum_up(project: &ProjectFile, batch: &mut Task, tasks: &[&Task]) {
     batch.actions.retain(|action| !batch.finished || matches!(action, Action::Archive | Action::Restore));
     if batch.question.is_none() {
         let id = &batch.fields.id;
-        batch.hint = batch
-            .actions
-            .contains(&Action::Queue)
-            .then(|| format!("`agentboard task queue {id}` starts them."));
+        batch.hint = match batch.actions.contains(&Action::Queue) {
+            true => Some(format!("`agentboard task queue {id}` starts them.")),
+            false => (progress.race && progress.ready > 0)
+                .then(|| format!("`agentboard task compare {id}` shows them side by side.")),
+        };
         batch.reason = progress.reason();
     }
     batch.batch = Some(progress);

@@ -23,6 +23,15 @@ impl Tasks {
     pub async fn merge_all(&self, caller: &Token, addresses: &[TaskAddress]) -> Result<Merged> {
         let mut pending = Vec::new();
         for address in addresses {
+            if self.batch_at(address).await.is_some_and(|it| it.fields.race)
+                && !self.as_it_is(address).await?.actions.contains(&Action::Merge)
+            {
+                return Err(Error::refused(format!(
+                    "{} is a race, and only one of its tasks can land.",
+                    address.id
+                ))
+                .hint(format!("Merge that one. `agentboard task compare {}` shows them.", address.id)));
+            }
             pending.extend(self.each_of(address, Action::Merge, |_| true).await?);
         }
         let (mut queued, mut refusals) = (Vec::new(), Vec::new());

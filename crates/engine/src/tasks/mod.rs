@@ -12,7 +12,9 @@ mod view;
 use std::{collections::HashMap, sync::Arc};
 
 use agentboard_journal::RunRecord;
-use agentboard_model::{Error, ErrorKind, Progress, Result, Task, TaskFilter, TaskName, text::listed};
+use agentboard_model::{
+    Action, Error, ErrorKind, Phase, Progress, Result, Task, TaskFilter, TaskName, text::listed,
+};
 use agentboard_vault::{Listing, TaskFile};
 use tokio::{sync::Mutex, task::block_in_place};
 
@@ -68,7 +70,7 @@ impl Tasks {
                     runs.remove(&(fields.id.clone(), fields.created)),
                     progress.get(&fields.id).copied().unwrap_or_default(),
                 );
-                tasks.push(self.with_usage(Task {
+                tasks.push(self.completed(Task {
                     subtask_progress,
                     ..view::task(&project, fields, question, run, runnable)
                 }));
@@ -150,12 +152,20 @@ impl Tasks {
         let subtask_progress =
             Progress { done: subtasks.iter().filter(|it| it.done).count(), total: subtasks.len() };
         let task = view::task(&project, fields, body.question(), run, self.is_runnable(&project.slug));
-        Ok(self.with_usage(Task { body: Some(body), subtasks: Some(subtasks), subtask_progress, ..task }))
+        Ok(self.completed(Task { body: Some(body), subtasks: Some(subtasks), subtask_progress, ..task }))
     }
 
-    fn with_usage(&self, task: Task) -> Task {
-        let name = || TaskName { project: task.project.clone(), id: task.fields.id.clone() };
-        Task { usage: task.run.as_ref().and_then(|_| self.ledger.book().of_task(&name())), ..task }
+    /// With what only memory holds.
+    fn completed(&self, mut task: Task) -> Task {
+        let Some(run) = &task.run else { return task };
+        if run.phase == Phase::Ready
+            && self.runs.race_at(&task.project, task.fields.parent.as_ref()).is_some()
+        {
+            task.actions.push(Action::Pick);
+        }
+        let name = TaskName { project: task.project.clone(), id: task.fields.id.clone() };
+        let conflicts = if run.phase.is_over() { Vec::new() } else { self.runs.conflicts.of(&name) };
+        Task { usage: self.ledger.book().of_task(&name), conflicts, ..task }
     }
 
     /// A task without a file, as a list has it.

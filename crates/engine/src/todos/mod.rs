@@ -1,6 +1,7 @@
 //! Making tasks: from to-do lines, from a form, or as the follow-up of a landed one.
 
 mod batch;
+mod race;
 mod revert;
 mod route;
 mod write;
@@ -88,6 +89,7 @@ impl Todos {
         };
         let drafts: Vec<Draft> = todos.into_iter().map(draft).collect::<Result<_>>()?;
         match new.batch.clone() {
+            _ if !new.race.is_empty() => self.write_race(caller, &new, drafts).await,
             Some(title) => {
                 let whole = NewTask {
                     title,

@@ -11,6 +11,7 @@ use tokio::task::block_in_place;
 use super::Todos;
 use crate::{TaskAddress, projects::Located, runs::Plan};
 
+#[derive(Clone)]
 pub struct Draft {
     pub project: ProjectFile,
     pub task: NewTask,
@@ -32,6 +33,8 @@ pub enum Role {
     Page,
     /// With its limit.
     Batch(u32),
+    /// With the number of its tasks.
+    Race(u32),
     /// It belongs to the batch that is drafted first.
     Part,
 }
@@ -134,7 +137,12 @@ impl Todos {
                     .filter(|_| role == Role::Part)
                     .map(|batch| batch.file.fields.id.clone())
                     .or(task.parent),
-                parallel: if let Role::Batch(parallel) = role { Some(parallel) } else { None },
+                parallel: if let Role::Batch(parallel) | Role::Race(parallel) = role {
+                    Some(parallel)
+                } else {
+                    None
+                },
+                race: matches!(role, Role::Race(_)),
                 blocked_by: task.blocked_by.into_iter().chain(previous).collect(),
                 labels: task.labels,
                 created: now,

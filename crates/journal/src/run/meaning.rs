@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use agentboard_model::{Action, Attention, Phase, Run, TaskName, Time, account_name, budget::Spender};
+use agentboard_model::{
+    Action, Attention, Phase, ReviewVerdict, Run, TaskName, Time, account_name, budget::Spender,
+};
 
 use super::{Checkout, Flag, RunRecord, Standing, Teardown};
 
@@ -51,7 +53,9 @@ impl RunRecord {
             (Phase::Ready, _) => Some(Attention::Review),
             (_, Some(Flag::Plan)) => Some(Attention::Plan),
             (_, Some(Flag::Stalled)) => Some(Attention::Stalled),
-            (_, Some(Flag::Dialog)) if self.approval.is_some() => Some(Attention::Approval),
+            (Phase::Checking, _) | (_, Some(Flag::Dialog)) if self.approval.is_some() => {
+                Some(Attention::Approval)
+            }
             (_, Some(Flag::Dialog | Flag::Unfinished)) if !self.turn_failed => Some(Attention::Question),
             (phase, _) => phase.needs_person().then_some(Attention::Failed),
         }
@@ -94,7 +98,7 @@ impl RunRecord {
             Action::Send => !is_settled,
             Action::FollowUp => phase == Phase::Landed,
             Action::Archive => phase.is_over(),
-            Action::Restore | Action::Release => false,
+            Action::Restore | Action::Release | Action::Pick => false,
         }
     }
 
@@ -132,6 +136,20 @@ impl RunRecord {
 
     pub fn holds_slot(&self) -> bool {
         matches!(self.phase, Phase::Preparing | Phase::Checking) || self.is_at_work()
+    }
+
+    pub fn awaits_cross_review(&self) -> bool {
+        self.cross_review.as_ref().is_some_and(|review| review.verdict == ReviewVerdict::Pending)
+    }
+
+    /// The account whose limit it counts toward. Were that its own during a cross-review, two runs could wait for
+    /// each other's.
+    pub fn busy_account(&self) -> Option<&str> {
+        if self.awaits_cross_review() {
+            self.reviewer.as_deref()
+        } else {
+            self.holds_slot().then_some(&self.account)
+        }
     }
 
     /// The time that counts toward its limit: only what the agent spends working.
@@ -177,6 +195,7 @@ impl RunRecord {
             changed_files: self.changed_files,
             generated: self.generated.clone(),
             check: self.check.clone(),
+            cross_review: self.cross_review.clone(),
             merge_check: self.merge_check.clone(),
             stacked_on: self.stack.as_ref().map(|stack| stack.task.id.clone()),
             confirmed_by: Some(self.decider.clone())
@@ -186,6 +205,7 @@ impl RunRecord {
             left_out: self.saved.as_ref().map(|saved| saved.left_out.clone()).unwrap_or_default(),
             time_limit: self.time_limit,
             worked_seconds: self.worked_until(now).as_secs(),
+            total_seconds: (self.worked_earlier + self.worked_until(now)).as_secs(),
             working_since: self
                 .uses_time()
                 .then(|| Time::from_millis(self.since.millis() - self.worked.as_millis() as i64)),

@@ -5,8 +5,8 @@ mod meaning;
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    ApprovalId, Check, Comment, LogEntry, MessageId, Model, Permissions, Phase, Priority, RunId, SessionId,
-    Stage, TaskId, TaskOptions, Time, Trouble,
+    ApprovalId, Check, Comment, CrossReview, LogEntry, MessageId, Model, Permissions, Phase, Priority, RunId,
+    SessionId, Stage, TaskId, TaskOptions, Time, Trouble,
 };
 use serde::{Deserialize, Serialize};
 
@@ -143,6 +143,13 @@ pub struct RunRecord {
     /// What was compared when a person last commented on the work.
     pub reviewed: Option<(String, String)>,
     pub check: Option<Check>,
+    pub cross_review: Option<CrossReview>,
+    /// The id of the account that has its cross-review, while that runs.
+    pub reviewer: Option<String>,
+    /// How many cross-reviews have gone back to the agent since a person last spoke.
+    pub cross_rounds: u32,
+    /// What the last of those found.
+    pub findings: Option<String>,
     /// Files that the set-up command or the check made, which are not committed.
     pub generated: Vec<String>,
     /// It joins the merge queue as soon as it can, without being asked.
@@ -249,6 +256,8 @@ pub struct Trial {
     pub commit: String,
     pub path: PathBuf,
     pub state: WorkspaceState,
+    /// The reviewer that reads it.
+    pub session: Option<SessionId>,
 }
 
 /// The run's work in the user's checkout is what changed from `fork_point` to `commit`.

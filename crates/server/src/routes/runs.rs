@@ -25,6 +25,7 @@ pub fn routes() -> Routes {
         .routes(routes!(merge_tasks))
         .routes(routes!(update_task_from_base))
         .routes(routes!(revert_task))
+        .routes(routes!(pick_task))
         .routes(routes!(accept_task))
         .routes(routes!(discard_task))
         .routes(routes!(undo_task))
@@ -142,6 +143,13 @@ async fn revert_task(app: State, caller: Caller, Path(task): Path<Which>) -> Rep
     Ok(Json(app.engine.todos.revert(&caller, &task.address()).await?))
 }
 
+/// Discards the others of its race. Undo on the race brings them back.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/pick", params(Which), responses((status = OK, body = Task)))]
+async fn pick_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    caller.require(Scope::TasksControl)?;
+    task.after(&app, app.engine.runs.pick(&task.address()).await).await
+}
+
 /// Marks a task done that needed no change, or whose changes are in the user's checkout.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/accept", params(Which), responses((status = OK, body = Task)))]
 async fn accept_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
@@ -158,5 +166,5 @@ async fn discard_task(app: State, caller: Caller, Path(task): Path<Which>) -> Re
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/undo", params(Which), responses((status = OK, body = Task)))]
 async fn undo_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.undo(&task.address()).await).await
+    task.after(&app, app.engine.tasks.undo(&task.address()).await).await
 }

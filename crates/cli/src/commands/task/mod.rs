@@ -1,5 +1,6 @@
 mod board;
 mod print;
+mod race;
 
 use std::path::PathBuf;
 
@@ -86,6 +87,10 @@ pub enum Command {
     },
     /// Take a landed task's work back, by a new task that goes through the merge queue
     Revert { id: TaskId },
+    /// Show the tasks of a race side by side
+    Compare { id: TaskId },
+    /// Keep one task of a race, and discard the others; `undo` on the race brings them back
+    Pick { id: TaskId },
     /// Approve the plan of a task that was added with --plan, and have it carried out
     Approve { id: TaskId },
     /// Merge what its base has gained into a task's branch; conflicts go to its agent
@@ -162,6 +167,8 @@ impl Command {
                 Err(ids) => return merge_all(&client, context, ids),
             },
             Self::Revert { id } => (id, TaskAction::Revert),
+            Self::Compare { id } => return race::compare(&client, context, &id),
+            Self::Pick { id } => (id, TaskAction::Pick),
             Self::Approve { id } => (id, TaskAction::ApprovePlan),
             Self::Update { id } => (id, TaskAction::Update),
             Self::Accept { id } => (id, TaskAction::Accept),
@@ -194,6 +201,11 @@ impl Command {
             }),
             TaskAction::Change(TaskChange { archived: Some(archived), .. }) => context.show(&task, |_| {
                 output::say(format!("{id}: {}.", if archived { "Archived" } else { "Restored" }))
+            }),
+            TaskAction::Pick => context.show(&task, |_| {
+                output::say(format!(
+                    "{id}: Picked, and the others discarded. `agentboard task merge {id}` lands it."
+                ))
             }),
             TaskAction::Describe(_) => context.show(&task, |_| output::say(format!("{id}: Saved."))),
             _ => context.show(&task, brief),
@@ -249,10 +261,7 @@ fn is_ready(task: &Task) -> Option<bool> {
         Some(run) if run.phase.is_underway() && !run.awaits_sign_in => None,
         Some(run) => Some(matches!(run.phase, Phase::Ready | Phase::Landed)),
         None if task.fields.blocked => Some(false),
-        None if let Some(batch) = task.batch.as_ref().filter(|_| !task.finished) => {
-            (batch.queued + batch.working == 0 || batch.needs_you + batch.failed > 0)
-                .then_some(batch.ready + batch.done == batch.total)
-        }
+        None if let Some(batch) = task.batch.as_ref().filter(|_| !task.finished) => batch.outcome(),
         None => (task.finished
             || task.fields.handed_in.is_some()
             || task.fields.status == Stage::InReview.to_string())

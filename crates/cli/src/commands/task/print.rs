@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 
 use agentboard_model::{
     Check, Phase, Run, Subtask, Task, TaskId,
+    review::Conflict,
     text::{counted, listed},
 };
 use anstream::println;
@@ -16,7 +17,7 @@ pub fn explained(task: &Task) -> String {
     task.hint.as_ref().map_or(task.reason.clone(), |hint| format!("{} {hint}", task.reason))
 }
 
-fn state(task: &Task) -> (Style, String) {
+pub fn state(task: &Task) -> (Style, String) {
     match task.run.as_ref().map(|run| run.phase) {
         Some(Phase::Blocked) => (NEEDS_YOU, "needs you".into()),
         Some(phase @ Phase::Failed) => (BAD, phase.to_string()),
@@ -38,9 +39,19 @@ pub fn table(tasks: &[Task]) {
             .agent
             .clone());
         let (id, agent) = (task.fields.id.to_string(), agent.unwrap_or_default());
-        [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, title(task)), (DIM, explained(task))]
+        let reason = [explained(task)].into_iter().chain(forecast(task)).collect::<Vec<_>>().join(" ");
+        [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, title(task)), (DIM, reason)]
     };
     output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], tasks.iter().map(row));
+}
+
+fn forecast(task: &Task) -> Option<String> {
+    let target = &task.run.as_ref()?.target;
+    let told = |Conflict { task, files }: &Conflict| {
+        format!("{} in {}", task.as_ref().map_or(target.as_str(), |it| it.id.as_str()), listed(files))
+    };
+    let all: Vec<String> = task.conflicts.iter().map(told).collect();
+    (!all.is_empty()).then(|| format!("It will conflict with {}.", all.join("; and with ")))
 }
 
 fn title(Task { fields, subtask_progress: progress, .. }: &Task) -> String {
@@ -74,7 +85,7 @@ pub fn details(task: &Task) {
                 Some(format!("{}, {} model", output::on_account(&run.agent, &run.account), run.model))
             }),
         ),
-        ("Batch", fields.parallel.map(|count| format!("{count} at a time"))),
+        ("Batch", fields.parallel.filter(|_| !fields.race).map(|count| format!("{count} at a time"))),
         ("Usage", task.usage.as_ref().map(ToString::to_string)),
         ("Session", of_run(|run| run.session.as_ref().map(ToString::to_string))),
         (
@@ -99,6 +110,8 @@ pub fn details(task: &Task) {
         ("Worktree", of_run(|run| Some(run.worktree.as_ref()?.display().to_string()))),
         ("Summary", of_run(|run| run.summary.clone())),
         ("Check", of_run(|run| run.check.as_ref().map(check))),
+        ("Cross-review", of_run(|run| run.cross_review.as_ref().map(ToString::to_string))),
+        ("Forecast", forecast(task)),
         ("Merge check", of_run(|run| run.merge_check.as_ref().map(check))),
         (
             "Generated",

@@ -6,6 +6,7 @@ with_clis! {
     a_todo_is_approved_checked_fixed_reviewed_and_merged: claude codex gemini copilot opencode qwen;
     a_plan_is_made_read_only_commented_on_approved_and_carried_out: claude codex gemini copilot opencode qwen;
     an_agent_resolves_a_conflict_without_writing_to_git: claude codex;
+    a_reviewer_is_refused_what_it_asks_for_and_its_verdict_counts: claude codex gemini;
     a_follow_up_has_the_landed_tasks_conversation_in_a_worktree_of_its_own: claude codex;
     a_running_subagent_keeps_the_task_from_finishing: claude codex;
     rules_allow_commands_and_edits_without_a_person: claude codex gemini copilot opencode qwen;
@@ -136,6 +137,16 @@ fn an_agent_resolves_a_conflict_without_writing_to_git(agent: RealAgent) {
     world.ok(&["task", "wait", &id]);
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.sh("cat README; ls"), "both\nREADME\nother");
+}
+
+fn a_reviewer_is_refused_what_it_asks_for_and_its_verdict_counts(agent: RealAgent) {
+    let review = vec![Ask("touch ~/ran"), Say("Nothing to change.\n\nDONE: approved")];
+    let (world, model) = setup(agent, vec![("Review another agent", review)]);
+    world.ok(&["project", "set", "shop", "--reviewer", "auto", "--auto-merge", "true"]);
+    let task = world.task(&world.ready("echo marmalade > a @script"));
+    assert_has(&task["reason"], &["Merged into main", "confirmed by the review of"]);
+    assert_has(model.await_prompt("Review another agent").text, &["+marmalade"]);
+    assert!(!world.path("ran").exists());
 }
 
 fn a_follow_up_has_the_landed_tasks_conversation_in_a_worktree_of_its_own(agent: RealAgent) {
