@@ -10,6 +10,7 @@ pub fn run(filters: &[String]) -> Result<()> {
     let has = |program| which::which(program).is_ok();
     install(&[
         ("git", has("git")),
+        ("git-lfs", has("git-lfs")),
         ("npm", has("npm")),
         ("iproute2", sealed::ip().is_some()),
         ("postgresql", postgres::programs().is_some()),

@@ -1,4 +1,4 @@
-//! One method per route; the vault's are in `vault`, and those of accounts and usage in `spending`.
+//! One method per route; the vault's are in `vault`, git's in `repository`, and those of accounts and usage in `spending`.
 
 use agentboard_model::*;
 use reqwest::Method;
@@ -9,7 +9,7 @@ use crate::Client;
 pub enum TaskAction {
     Queue,
     Start,
-    Change(TaskChange),
+    Change(Box<TaskChange>),
     Describe(NewDescription),
     Move(board::Move),
     FollowUp(FollowUp),
@@ -22,6 +22,10 @@ pub enum TaskAction {
     Update,
     Revert,
     Pick,
+    Try,
+    Editor,
+    Preview,
+    EndPreview,
     Accept,
     Release,
     Discard,
@@ -124,6 +128,10 @@ impl Client {
             TaskAction::Update => self.post(&path("update"), &()),
             TaskAction::Revert => self.post(&path("revert"), &()),
             TaskAction::Pick => self.post(&path("pick"), &()),
+            TaskAction::Try => self.post(&path("try"), &()),
+            TaskAction::Editor => self.post(&path("editor"), &()),
+            TaskAction::Preview => self.post(&path("preview"), &()),
+            TaskAction::EndPreview => self.fetch(self.request(Method::DELETE, &path("preview"))),
             TaskAction::Release => self.post(&path("release"), &()),
             TaskAction::Accept => self.post(&path("accept"), &()),
             TaskAction::Discard => self.post(&path("discard"), &()),

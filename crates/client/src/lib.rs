@@ -2,6 +2,7 @@
 
 mod calls;
 mod connect;
+mod repository;
 mod spending;
 mod terminal;
 mod vault;

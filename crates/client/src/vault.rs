@@ -33,6 +33,10 @@ impl Client {
         )
     }
 
+    pub fn project_within(&self, within: Within) -> Result<Project> {
+        self.fetch(self.within(Method::GET, within, &[]))
+    }
+
     pub fn create_task(&self, within: Within, new: &NewTask) -> Result<Task> {
         self.fetch(self.within(Method::POST, within, &["tasks"]).json(new))
     }

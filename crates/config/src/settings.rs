@@ -19,6 +19,8 @@ pub struct Settings {
     pub port: Option<u16>,
     /// Other addresses at which a browser may reach the daemon, such as `https://board.example`.
     pub allowed_origins: Vec<Origin>,
+    /// The command that opens a folder.
+    pub editor: Option<String>,
     pub queue: QueueSettings,
     pub checks: CheckSettings,
     pub git: GitSettings,
@@ -233,6 +235,15 @@ pub struct ProjectSettings {
     pub base: Option<String>,
     pub setup: Option<String>,
     pub check: Option<String>,
+    pub teardown: Option<String>,
+    pub dev: Option<String>,
+    /// The part of the repository that it is.
+    pub folder: Option<PathBuf>,
+    /// Relative to the repository.
+    pub worktrees: Option<PathBuf>,
+    pub lfs: Option<bool>,
+    /// The version of the repository's scripts that may run, or `never`.
+    pub scripts: Option<String>,
     pub agent: Option<String>,
     pub permissions: Option<Permissions>,
     pub priority: Option<Priority>,

@@ -109,8 +109,8 @@ impl Bin {
         project: &str,
         is_going: impl Fn(&TaskId) -> bool,
     ) -> Result<()> {
-        let mut open = self.runs.latest_in(project).await?;
-        open.retain(|run| run.is_open() && is_going(&run.task.id));
+        let going = self.runs.latest_in(project).await?.into_iter().filter(|run| is_going(&run.task.id));
+        let (open, closed): (Vec<_>, Vec<_>) = going.partition(RunRecord::is_open);
         let may_stop = |run: &&RunRecord| {
             run.is_waiting() && !run.has_work() && caller.require(Scope::TasksControl).is_ok()
         };
@@ -124,6 +124,9 @@ impl Bin {
         }
         for run in open {
             self.runs.stop(&TaskAddress { project: Some(project.into()), id: run.task.id }).await?;
+        }
+        for run in closed.iter().filter(|run| run.workspace.is_some()) {
+            self.runs.put_away(run).await?;
         }
         Ok(())
     }

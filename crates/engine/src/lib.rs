@@ -21,6 +21,7 @@ mod notes;
 mod peers;
 mod projects;
 mod queue;
+mod repositories;
 mod rules;
 mod runs;
 mod sessions;
@@ -55,6 +56,7 @@ pub use notes::Notes;
 pub use peers::Peers;
 pub use projects::{Projects, TaskAddress};
 pub use queue::Queue;
+pub use repositories::Repositories;
 pub use rules::Rules;
 pub use runs::Runs;
 pub use sessions::{Attached, Sessions};
@@ -89,6 +91,7 @@ pub struct Engine {
     pub ledger: Ledger,
     pub reports: Reports,
     pub budgets: Budgets,
+    pub repositories: Repositories,
     pub cleanup: Cleanup,
     pub doctor: Doctor,
     pub folders: Folders,
@@ -172,6 +175,13 @@ impl Engine {
         let agents =
             Agents { machine: machine.clone(), sessions: sessions.clone(), accounts: accounts.clone() };
         let cleanup = Cleanup::new(projects.clone(), runs.clone());
+        let repositories = Repositories {
+            machine: machine.clone(),
+            events: events.clone(),
+            projects: projects.clone(),
+            runs: runs.clone(),
+            sessions: sessions.clone(),
+        };
         let doctor = Doctor::new(machine.clone(), projects.clone());
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
         let sign_ins = SignIns::new(machine.clone(), tokens.clone());
@@ -225,6 +235,7 @@ impl Engine {
             ledger,
             reports,
             budgets,
+            repositories,
             cleanup,
             doctor,
             folders,

@@ -63,8 +63,7 @@ impl Worktree {
 
     /// An agent may have carried on under another branch name, or none.
     async fn return_to_branch(&self) -> Result<()> {
-        let ours = format!("refs/heads/{}", self.branch);
-        if self.call(["symbolic-ref", "--quiet", "HEAD"]).maybe("read HEAD").await?.as_ref() == Some(&ours) {
+        if self.current_branch().await?.as_ref() == Some(&self.branch) {
             return Ok(());
         }
         self.refuse_stray_head().await?;

@@ -4,9 +4,9 @@ use std::{fs, path::Path};
 
 use agentboard_model::{Error, text::listed};
 
-use crate::{Result, Worktree};
+use crate::{Byproduct, Result, Worktree};
 
-const GITLINK: &str = "160000";
+pub(crate) const GITLINK: &str = "160000";
 
 impl Worktree {
     /// The branch's tip, if HEAD has left it and lacks some of its commits.
@@ -35,15 +35,15 @@ impl Worktree {
             .hint("Finish it there, or end it with `git merge --abort` or `git rebase --abort`.")
             .into());
         }
-        let nested = self.filled_gitlinks(&self.work(&[]).await?).await?;
+        let nested = self.keep_submodules(&self.work(&[]).await?).await?;
         if nested.is_empty() {
             return Ok(());
         }
         Err(Error::refused(format!(
-            "{path} holds other repositories, which a snapshot cannot save: {}.",
+            "{path} holds other repositories, with work that a snapshot cannot save: {}.",
             listed(&nested)
         ))
-        .hint("Move or empty those folders first.")
+        .hint("Commit that in a submodule, or move or empty those folders first.")
         .into())
     }
 
@@ -76,17 +76,20 @@ impl Worktree {
             .hint("Remove its .git folder, or add it as a submodule.")
             .into());
         }
-        for folder in self.filled_gitlinks(work).await? {
-            let status = self.call(["-C", &folder, "status", "--porcelain"]);
-            if !self.path.join(&folder).join(".git").exists()
-                || !status.text("look into a submodule").await?.is_empty()
-            {
+        for (folder, _) in self.gitlinks(Path::new(""), work).await? {
+            let is_filled =
+                self.path.join(&folder).read_dir().is_ok_and(|mut entries| entries.next().is_some());
+            if is_filled && !self.is_committed(&folder).await? {
                 return Err(Error::refused(format!(
-                    "The submodule {folder} has uncommitted files, which would not land."
+                    "The submodule {} has uncommitted files, which would not land.",
+                    folder.display()
                 ))
                 .hint("Commit them in the submodule, or move them out of it.")
                 .into());
             }
+        }
+        if changes.iter().any(|change| change.new_mode == GITLINK) {
+            self.keep_submodules(work).await?;
         }
         Ok(())
     }
@@ -115,13 +118,10 @@ impl Worktree {
         Ok(names)
     }
 
-    async fn filled_gitlinks(&self, tree: &str) -> Result<Vec<String>> {
-        let entries = self.call(["ls-tree", "-r", "-d", "-z", tree]).fields("list the folders").await?;
-        let links = entries.iter().filter(|entry| entry.starts_with(GITLINK.as_bytes()));
-        let paths =
-            links.filter_map(|entry| Some(String::from_utf8_lossy(entry).split_once('\t')?.1.to_owned()));
-        let is_filled =
-            |folder: &Path| fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some());
-        Ok(paths.filter(|path| is_filled(&self.path.join(path))).collect())
+    /// Whether its branch has all that it holds, but for ignored files and byproducts.
+    pub async fn is_clean(&self, byproducts: &[Byproduct<'_>]) -> Result<bool> {
+        let head = self.head().await?;
+        Ok(self.repository.branch_tip(&self.branch).await?.as_ref() == Some(&head)
+            && self.work(byproducts).await? == self.repository.tree_of(&head).await?)
     }
 }

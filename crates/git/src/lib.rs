@@ -3,17 +3,21 @@
 //! Reading takes no lock and leaves the index alone. Writes take turns under a lock that git inherits, so
 //! one that outlives a killed daemon keeps its turn. Nothing here deletes a folder except through git.
 
+mod branches;
 mod changes;
 mod checkout;
 mod clone;
 mod commit;
 mod forecast;
 mod guards;
+mod include;
 mod landing;
 mod merging;
 mod repository;
 mod runner;
 mod snapshot;
+mod submodules;
+mod trying;
 mod work;
 mod worktree;
 
@@ -21,6 +25,7 @@ pub use forecast::Work;
 pub use repository::{Base, Repository};
 pub use runner::{Failure, Git};
 pub use snapshot::Snapshot;
+pub use trying::tried_in;
 pub use work::Byproduct;
 pub use worktree::Worktree;
 

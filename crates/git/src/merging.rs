@@ -58,7 +58,8 @@ impl Worktree {
             self.write(["merge", "--quiet", "--no-ff", "--no-squash", "--no-commit", "--no-autostash", tip]);
         let output = merge.output().await?;
         match self.merging() {
-            Some(_) => Ok(()),
+            // An old submodule would read as a change of the task's.
+            Some(_) => self.fill_submodules(None).await.map(drop),
             // The branch has it already.
             None if output.success() => Ok(()),
             None => Err(failure("start the merge", &output, LONG)),
@@ -77,7 +78,7 @@ impl Worktree {
         self.write(["update-index", "-q", "--refresh"]).output().await?;
         let output = self.write(["merge-recursive", from, "--", "HEAD", to]).output().await?;
         if output.success() || !self.unmerged().await?.is_empty() {
-            return Ok(());
+            return self.fill_submodules(None).await.map(drop);
         }
         Err(failure("start the merge", &output, LONG))
     }

@@ -16,6 +16,8 @@ pub struct Repository {
     root: PathBuf,
     /// The `.git` folder that all its worktrees share.
     pub(crate) common: PathBuf,
+    /// Our worktrees get pointers in place of the files that are in LFS.
+    pub skips_lfs: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,7 +57,7 @@ impl Git {
                 },
             )?;
         let (root, common) = paths.split_once('\n').unwrap_or_default();
-        Ok(Repository { git: self.clone(), root: root.into(), common: common.into() })
+        Ok(Repository { git: self.clone(), root: root.into(), common: common.into(), skips_lfs: false })
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
+use agentboard_model::Error;
 use walkdir::WalkDir;
 
 use crate::{Repository, Result, Worktree};
@@ -77,7 +78,16 @@ impl Repository {
     pub async fn restore(&self, snapshot: &str, path: &Path, branch: &str) -> Result<Worktree> {
         let (head, tip) = (format!("{snapshot}^1"), format!("{snapshot}^3"));
         let tip = self.call(["rev-parse", "--quiet", "--verify", &tip]).maybe("read the snapshot").await?;
-        let worktree = self.add_worktree(path, branch, tip.as_ref().unwrap_or(&head)).await?;
+        let saved = tip.as_ref().unwrap_or(&head);
+        if let Some(present) = self.branch_tip(branch).await? {
+            if !self.contains(saved, &present).await? {
+                return Err(Error::refused(format!("The branch {branch} has moved on since."))
+                    .hint(format!("The work is in commit {snapshot:.12}, for you to merge."))
+                    .into());
+            }
+            self.reset_branch(branch, saved).await?;
+        }
+        let worktree = self.add_worktree(path, branch, saved).await?;
         if tip.is_some() {
             worktree.force_checkout(&["--detach", &head]).await?;
         }

@@ -28,14 +28,30 @@ impl Repository {
             Some(_) => add.arg(path).arg(branch),
             None => add.args(["--no-track", "-b", branch]).arg(path).arg(start),
         };
-        add.run("make a worktree").await?;
+        self.check_out(add).await?;
         self.worktree(path, branch)
     }
 
     /// A worktree of one commit, on no branch.
     pub async fn add_detached_worktree(&self, path: &Path, commit: &str) -> Result<()> {
         let add = self.write(["worktree", "add", "--quiet", "--detach"]).arg(path).arg(commit);
-        add.run("make a worktree").await.map(drop)
+        self.check_out(add).await
+    }
+
+    async fn check_out(&self, add: Call) -> Result<()> {
+        const LFS: &str = "Install git-lfs and see that `git lfs pull` works; or have the project skip those \
+                           files: `agentboard project set NAME --lfs false`.";
+        self.minding_lfs(add).run("make a worktree").await.map(drop).map_err(|failure| {
+            if failure.output.as_ref().is_some_and(|it| it.contains("lfs")) {
+                failure.or_hint(LFS)
+            } else {
+                failure
+            }
+        })
+    }
+
+    fn minding_lfs(&self, call: Call) -> Call {
+        if self.skips_lfs { call.env("GIT_LFS_SKIP_SMUDGE", "1") } else { call }
     }
 
     /// Checks that the folder and the repository point at each other. Without its link, git would search
@@ -96,6 +112,14 @@ impl Repository {
         Ok(())
     }
 
+    /// The same, to put a branch back where it was.
+    pub async fn reset_branch(&self, branch: &str, commit: &str) -> Result<()> {
+        self.write(["branch", "--force", "--no-track", branch, commit])
+            .run("put the branch back")
+            .await
+            .map(drop)
+    }
+
     /// Whether it has a record of a worktree at `path`, linked or not.
     pub fn knows(&self, path: &Path) -> bool {
         self.admin_dir(path).is_some()
@@ -115,13 +139,24 @@ impl Repository {
 
     /// The checkout that has this branch, if one does.
     pub async fn checkout_of(&self, branch: &str) -> Result<Option<PathBuf>> {
-        let fields =
-            self.call(["worktree", "list", "--porcelain", "-z"]).fields("list the worktrees").await?;
-        let fields: Vec<_> = fields.iter().map(|field| String::from_utf8_lossy(field)).collect();
-        let Some(at) = fields.iter().position(|field| *field == format!("branch refs/heads/{branch}")) else {
-            return Ok(None);
-        };
-        Ok(fields[..at].iter().rev().find_map(|field| field.strip_prefix("worktree ")).map(PathBuf::from))
+        Ok(self.checkouts().await?.into_iter().find(|(_, has)| has.as_deref() == Some(branch)).map(|it| it.0))
+    }
+
+    /// The user's own and all others, each with its branch if it is on one.
+    pub async fn checkouts(&self) -> Result<Vec<(PathBuf, Option<String>)>> {
+        let mut checkouts = Vec::new();
+        for field in self.call(["worktree", "list", "--porcelain", "-z"]).fields("list the worktrees").await?
+        {
+            let field = String::from_utf8_lossy(&field);
+            if let Some(path) = field.strip_prefix("worktree ") {
+                checkouts.push((path.into(), None));
+            } else if let (Some(branch), Some(last)) =
+                (field.strip_prefix("branch refs/heads/"), checkouts.last_mut())
+            {
+                last.1 = Some(branch.into());
+            }
+        }
+        Ok(checkouts)
     }
 
     /// Where the repository keeps its record of the worktree at `path`.
@@ -133,7 +168,7 @@ impl Repository {
 }
 
 /// Where one of git's link files points. It may be relative, and what it points at may be gone.
-fn link_target(link: &Path, prefix: &str) -> Option<PathBuf> {
+pub(crate) fn link_target(link: &Path, prefix: &str) -> Option<PathBuf> {
     let text = fs::read_to_string(link).ok()?;
     let target = link.parent()?.join(text.strip_prefix(prefix)?.trim_end_matches('\n'));
     let folder = target.parent().and_then(|folder| fs::canonicalize(folder).ok());
@@ -155,13 +190,15 @@ impl Worktree {
 
     /// It runs no hooks, since the folder may hold ones that the agent wrote.
     pub(crate) fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
-        self.call_as_configured(["-c", "core.hooksPath=/dev/null"]).args(args)
+        self.call_as_configured(["-c", "core.hooksPath=/dev/null", "-c", "submodule.recurse=false"])
+            .args(args)
     }
 
     pub(crate) fn call_as_configured(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
         // Should the link go missing meanwhile, git still must not look further up.
         let ceiling = self.path.parent().unwrap_or(&self.path);
-        self.repository.git.call(&self.path, args).env("GIT_CEILING_DIRECTORIES", ceiling)
+        let call = self.repository.git.call(&self.path, args).env("GIT_CEILING_DIRECTORIES", ceiling);
+        if self.path == self.repository.root() { call } else { self.repository.minding_lfs(call) }
     }
 
     /// A call that changes this worktree's index, files or branch.

@@ -38,6 +38,8 @@ pub struct SessionRecord {
     pub plan: Option<String>,
     pub critical: bool,
     pub dir: PathBuf,
+    /// The first of its ports.
+    pub port: Option<u16>,
     pub project: Option<String>,
     pub task: Option<TaskId>,
     pub group: Option<String>,
@@ -120,7 +122,7 @@ pub enum Titled {
     ByAgent,
 }
 
-/// A command that installs an agent or signs in to it.
+/// A command that installs an agent, signs in to it, or serves a preview.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Errand {
     /// The account whose environment it has.

@@ -206,7 +206,7 @@ impl Tool for UpdateTask {
             assignee: self.assignee.map(Into::into),
             ..TaskChange::default()
         };
-        act(board, &self.project, &self.id, &TaskAction::Change(change))
+        act(board, &self.project, &self.id, &TaskAction::Change(change.into()))
     }
 }
 

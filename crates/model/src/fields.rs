@@ -69,6 +69,7 @@ pub fn options(given: TaskOptions) -> Result<TaskOptions> {
         group: group(given.group)?,
         base: name("The base's name", given.base)?,
         branch: name("The branch's name", given.branch)?,
+        on_branch: name("The branch's name", given.on_branch)?,
         ..given
     })
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
-use crate::{Priority, Time, text::slug};
+use crate::{Priority, TaskId, Time, text::slug};
 
 /// What a project's `project.md` says.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -96,6 +96,22 @@ pub struct Project {
     pub base: Option<String>,
     pub setup: Option<String>,
     pub check: Option<String>,
+    /// Runs in a worktree before it is removed.
+    pub teardown: Option<String>,
+    /// Serves a task's preview, on `$PORT`.
+    pub dev: Option<String>,
+    /// The part of its repository that it is, if not the whole.
+    #[schema(value_type = Option<String>)]
+    pub folder: Option<PathBuf>,
+    /// Where its worktrees go, if not in the home folder.
+    #[schema(value_type = Option<String>)]
+    pub worktrees: Option<PathBuf>,
+    /// Whether worktrees get the files that are in LFS.
+    pub lfs: bool,
+    /// Its repository has scripts that nobody has allowed or denied.
+    pub awaits_consent: bool,
+    /// The task whose work the user's checkout shows.
+    pub trying: Option<TaskId>,
     /// For tasks that name none.
     pub agent: Option<String>,
     /// For tasks that name none.
@@ -128,6 +144,8 @@ pub struct NewProject {
     /// An absolute path inside a git repository.
     #[schema(value_type = Option<String>)]
     pub path: Option<PathBuf>,
+    /// The project is that very folder, and not its whole repository.
+    pub subfolder: bool,
     pub name: Option<String>,
     pub key: Option<String>,
     #[serde(flatten)]
@@ -144,6 +162,14 @@ pub struct ProjectChange {
     pub setup: Option<Option<String>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub check: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub teardown: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub dev: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub worktrees: Option<Option<String>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub lfs: Option<Option<bool>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub agent: Option<Option<String>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]

@@ -34,6 +34,10 @@ pub struct Run {
     pub target: String,
     #[schema(value_type = Option<String>)]
     pub worktree: Option<PathBuf>,
+    /// The first of its ten.
+    pub port: Option<u16>,
+    /// Present while the project's dev command runs for it.
+    pub preview: Option<DevServer>,
     /// It works in the user's own checkout, where nothing is committed.
     pub in_checkout: bool,
     /// It only reads, until its plan is approved.
@@ -126,6 +130,12 @@ impl Phase {
     }
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct DevServer {
+    pub session: SessionId,
+    pub url: String,
+}
+
 /// One run of the project's check. It is evidence for one commit only.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -193,4 +203,13 @@ pub fn time_limit(minutes: Option<u32>) -> Result<u32> {
         minutes => Err(Error::usage(format!("A time limit of {minutes} minutes is not allowed."))
             .hint("Give 1 to 240 minutes.")),
     }
+}
+
+/// How many ports a run's agent and jobs have. Its dev server has as many again, after those.
+pub const PORTS: u16 = 10;
+
+/// What tells a program its ports.
+pub fn port_variables(first: u16) -> [(&'static str, String); 2] {
+    let all: Vec<String> = (first..first + PORTS).map(|port| port.to_string()).collect();
+    [("PORT", first.to_string()), ("AGENTBOARD_PORTS", all.join(" "))]
 }

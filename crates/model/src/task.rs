@@ -63,6 +63,8 @@ pub struct TaskOptions {
     pub base: Option<String>,
     /// The name of the branch to make for it.
     pub branch: Option<String>,
+    /// A branch that exists, on which it carries on.
+    pub on_branch: Option<String>,
     /// False has the agent work in the user's own checkout.
     pub worktree: Option<bool>,
     /// In minutes, 1 to 240.

@@ -26,6 +26,8 @@ pub struct NewTodos {
     pub after: Vec<TaskId>,
     pub base: Option<String>,
     pub branch: Option<String>,
+    /// A branch that exists, on which the task carries on.
+    pub on_branch: Option<String>,
     pub worktree: Option<bool>,
     pub description: Option<String>,
     pub priority: Option<Priority>,

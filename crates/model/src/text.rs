@@ -54,6 +54,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `640 KB`, `1.2 GB`.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000 => format!("{} KB", bytes.div_ceil(1000)),
+        1_000_000..1_000_000_000 => format!("{} MB", bytes / 1_000_000),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
+}
+
 /// The first ten items, and how many more there are.
 pub fn listed<T: ToString>(items: &[T]) -> String {
     let shown = items.iter().take(10).map(T::to_string).collect::<Vec<_>>().join(", ");

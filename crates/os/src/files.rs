@@ -80,3 +80,9 @@ pub fn link(path: &Path, target: &Path) -> io::Result<()> {
     let new = path.with_added_extension(crate::random_hex(4));
     std::os::unix::fs::symlink(target, &new).and_then(|()| fs::rename(&new, path))
 }
+
+/// What a folder takes on the disk, as far as it can be read.
+pub fn size_of(dir: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(dir).into_iter().flatten().flat_map(|entry| entry.metadata());
+    entries.map(|entry| std::os::unix::fs::MetadataExt::blocks(&entry) * 512).sum()
+}

@@ -37,6 +37,7 @@ struct Written {
     group: Option<String>,
     base: Option<String>,
     branch: Option<String>,
+    on_branch: Option<String>,
     worktree: Option<bool>,
     time_limit: Option<u32>,
     plan: Option<bool>,
@@ -87,6 +88,7 @@ pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFiel
             group: written.group,
             base: written.base,
             branch: written.branch,
+            on_branch: written.on_branch,
             worktree: written.worktree,
             time_limit: written.time_limit,
             plan: written.plan.unwrap_or(false),
@@ -120,7 +122,7 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 14] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 15] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
@@ -128,6 +130,7 @@ pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 14] {
         ("group", options.group.as_deref().map(scalar)),
         ("base", options.base.as_deref().map(scalar)),
         ("branch", options.branch.as_deref().map(scalar)),
+        ("onBranch", options.on_branch.as_deref().map(scalar)),
         ("worktree", options.worktree.map(|flag| flag.to_string())),
         ("timeLimit", options.time_limit.map(|minutes| minutes.to_string())),
         ("plan", options.plan.then(|| "true".into())),

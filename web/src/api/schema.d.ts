@@ -642,7 +642,76 @@ export interface paths {
         /** Those that a task can start from. */
         get: operations["list_branches"];
         put?: never;
+        /** Makes a branch. */
+        post: operations["create_branch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/commits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Of all branches, the latest first, and none before any of its children. */
+        get: operations["list_commits"];
+        put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/commits/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What it changes against its first parent. */
+        get: operations["list_files_of_commit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/disk-use": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Of each of its tasks' worktrees. */
+        get: operations["get_disk_use"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/go-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes the user's checkout from a task that it is trying back to where it was. */
+        post: operations["go_back"];
         delete?: never;
         options?: never;
         head?: never;
@@ -679,6 +748,57 @@ export interface paths {
         post?: never;
         /** Moves it to the bin. */
         delete: operations["delete_note"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/repository": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Its branches, with what is happening on each. */
+        get: operations["get_repository"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/scripts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The set-up and teardown scripts of its repository. */
+        get: operations["get_scripts"];
+        put?: never;
+        post: operations["answer_for_scripts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Puts the user's checkout on another branch. */
+        post: operations["switch_checkout"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -888,6 +1008,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/editor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Opens its folder in the user's editor, on the daemon's machine. */
+        post: operations["open_editor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/follow-up": {
         parameters: {
             query?: never;
@@ -973,6 +1110,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/path": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answers with the folder in which its agent works. A worktree that has been removed comes back. */
+        post: operations["get_task_path"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/pick": {
         parameters: {
             query?: never;
@@ -985,6 +1139,23 @@ export interface paths {
         /** Discards the others of its race. Undo on the race brings them back. */
         post: operations["pick_task"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Runs the project's dev command in its worktree, and answers once that listens. */
+        post: operations["start_preview"];
+        delete: operations["stop_preview"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1090,6 +1261,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/shell": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["open_shell"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/start": {
         parameters: {
             query?: never;
@@ -1151,6 +1338,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["create_subtask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Shows its work in the user's checkout, which must have no uncommitted changes. */
+        post: operations["try_task"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1318,6 +1522,24 @@ export interface paths {
         put?: never;
         /** Answers its `questions`. */
         post: operations["answer_questions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/checkout": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Null outside a repository. */
+        get: operations["get_checkout_of_session"];
+        put?: never;
+        /** Puts its checkout on another branch, unless that is a task's. */
+        post: operations["switch_session"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1970,6 +2192,32 @@ export interface components {
             description?: string | null;
             updates?: components["schemas"]["Update"][] | null;
         };
+        Branch: {
+            /** @description Commits that the base lacks. */
+            ahead: number;
+            /** @description Commits of the base that it lacks. */
+            behind: number;
+            commit: components["schemas"]["Commit"];
+            /** @description It is current, or has an open task or a live session. */
+            isActive: boolean;
+            /** @description The user's own checkout is on it. */
+            isCurrent: boolean;
+            /** @description Only a remote has it. */
+            isRemote: boolean;
+            name: string;
+            push?: components["schemas"]["Push"] | null;
+            /** @description The live ones in its checkout. */
+            sessions: components["schemas"]["SessionId"][];
+            /** @description Those whose work is on it. */
+            tasks: components["schemas"]["TaskId"][];
+            worktree?: string | null;
+        };
+        Branches: {
+            /** @description What distances are measured from. */
+            base: string;
+            /** @description Active ones first, then the latest. */
+            branches: components["schemas"]["Branch"][];
+        };
         Budget: {
             per: components["schemas"]["Per"];
             /** @description Without it, it is for all work. */
@@ -2090,6 +2338,13 @@ export interface components {
         };
         /** @enum {string} */
         CheckResult: "running" | "passed" | "failed" | "timed_out";
+        /** @description Where a checkout stands. */
+        CheckoutState: {
+            /** @description Null if it is on none. */
+            branch?: string | null;
+            /** @description At most 1,000. */
+            uncommitted: string[];
+        };
         Choice: {
             description: string;
             label: string;
@@ -2098,6 +2353,13 @@ export interface components {
             author: string;
             text: string;
             timestamp: components["schemas"]["Time"];
+        };
+        Commit: {
+            at: components["schemas"]["Time"];
+            author: string;
+            id: string;
+            parents: string[];
+            subject: string;
         };
         /** @description An agent's word that its work on a task has ended. */
         Completion: {
@@ -2111,6 +2373,12 @@ export interface components {
             /** @description At most 100. */
             files: string[];
             task?: components["schemas"]["TaskName"] | null;
+        };
+        Consent: {
+            /** @description False holds for later versions too. */
+            allow: boolean;
+            /** @description The one that was read. If they have changed since, allowing is refused. */
+            version: string;
         };
         /** @description It is evidence for one commit only. */
         CrossReview: {
@@ -2143,10 +2411,19 @@ export interface components {
         };
         /** @enum {string} */
         Deed: "allowed" | "denied" | "withdrawn" | "merged" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged";
+        DevServer: {
+            session: components["schemas"]["SessionId"];
+            url: string;
+        };
         Diff: {
             /** @description A unified diff. Bytes that are not UTF-8 are replaced. */
             diff: string;
             files: string[];
+        };
+        DiskUse: {
+            /** Format: int64 */
+            bytes: number;
+            worktree: string;
         };
         /**
          * @description How a session is followed.
@@ -2313,11 +2590,18 @@ export interface components {
         /** @description A worktree and branch that agentboard made, and what clean-up makes of them. */
         Leftover: {
             branch: string;
+            /**
+             * Format: int64
+             * @description The worktree's.
+             */
+            bytes: number;
+            project: string;
             reason: string;
             removed: boolean;
             safe: boolean;
             task: components["schemas"]["TaskId"];
-            worktree: string;
+            /** @description Null once only the branch is left. */
+            worktree?: string | null;
         };
         LineComment: {
             /** @description The line itself. */
@@ -2518,6 +2802,11 @@ export interface components {
             /** @default  */
             title?: string;
         };
+        NewBranch: {
+            /** @description A branch. Without one, the project's base. */
+            from?: string | null;
+            name: string;
+        };
         /** @description A session that an agent opens. */
         NewChild: {
             /** @default  */
@@ -2601,6 +2890,11 @@ export interface components {
              * @default null
              */
             path?: string | null;
+            /**
+             * @description The project is that very folder, and not its whole repository.
+             * @default false
+             */
+            subfolder?: boolean;
         };
         NewSession: {
             /**
@@ -2710,6 +3004,11 @@ export interface components {
             dir?: string | null;
             /** @default [] */
             labels?: string[];
+            /**
+             * @description A branch that exists, on which the task carries on.
+             * @default null
+             */
+            onBranch?: string | null;
             /**
              * Format: int32
              * @description How many of that batch's tasks run at once. Without it, all may.
@@ -2909,6 +3208,8 @@ export interface components {
             agentsFinish: boolean;
             /** @description Work that has passed its check and its cross-review lands by itself. */
             autoMerge: boolean;
+            /** @description Its repository has scripts that nobody has allowed or denied. */
+            awaitsConsent: boolean;
             base?: string | null;
             blockedCount: number;
             check?: string | null;
@@ -2916,6 +3217,12 @@ export interface components {
             counts: {
                 [key: string]: number;
             };
+            /** @description Serves a task's preview, on `$PORT`. */
+            dev?: string | null;
+            /** @description The part of its repository that it is, if not the whole. */
+            folder?: string | null;
+            /** @description Whether worktrees get the files that are in LFS. */
+            lfs: boolean;
             merge: components["schemas"]["MergeStyle"];
             /** @description Its repository on this machine. */
             path?: string | null;
@@ -2928,8 +3235,13 @@ export interface components {
             route?: boolean | null;
             setup?: string | null;
             taskCount: number;
+            /** @description Runs in a worktree before it is removed. */
+            teardown?: string | null;
+            trying?: components["schemas"]["TaskId"] | null;
             /** @description Whether a task gets a worktree, unless it says otherwise. */
             worktree: boolean;
+            /** @description Where its worktrees go, if not in the home folder. */
+            worktrees?: string | null;
         };
         /** @description A setting that is left out stays as it is. Null or empty text removes one. */
         ProjectChange: {
@@ -2949,6 +3261,10 @@ export interface components {
             /** @default null */
             check?: string | null;
             /** @default null */
+            dev?: string | null;
+            /** @default null */
+            lfs?: boolean | null;
+            /** @default null */
             merge?: components["schemas"]["MergeStyle"] | null;
             /** @default null */
             permissions?: components["schemas"]["Permissions"] | null;
@@ -2966,7 +3282,11 @@ export interface components {
              */
             statuses?: components["schemas"]["StatusDefinition"][] | null;
             /** @default null */
+            teardown?: string | null;
+            /** @default null */
             worktree?: boolean | null;
+            /** @default null */
+            worktrees?: string | null;
         };
         /** @description What a project's `project.md` says. */
         ProjectFile: {
@@ -2982,6 +3302,13 @@ export interface components {
         Proposal: {
             description: string;
             title: string;
+        };
+        Push: {
+            ahead: number;
+            behind: number;
+            /** @description The remote has deleted it. */
+            gone: boolean;
+            upstream: string;
         };
         /** @description Something that an agent asks a person. Any text answers it, not only one of its options. */
         Question: {
@@ -3187,6 +3514,12 @@ export interface components {
             plan?: string | null;
             /** @description It only reads, until its plan is approved. */
             planning: boolean;
+            /**
+             * Format: int32
+             * @description The first of its ten.
+             */
+            port?: number | null;
+            preview?: components["schemas"]["DevServer"] | null;
             reason: string;
             /** @description How many lines it removes. */
             removed: number;
@@ -3246,6 +3579,18 @@ export interface components {
              * @description How often its work was sent back, for each landed task.
              */
             reviewRounds?: number | null;
+        };
+        Script: {
+            /** @description Within the project. */
+            path: string;
+            text: string;
+        };
+        Scripts: {
+            /** @description Null until someone has answered for this version. */
+            allowed?: boolean | null;
+            files: components["schemas"]["Script"][];
+            /** @description Differs whenever any of them does. */
+            version: string;
         };
         /** @description One running agent or shell, with its terminal. */
         Session: {
@@ -3366,6 +3711,16 @@ export interface components {
             markdown: string;
             since: components["schemas"]["Time"];
         };
+        Sweep: {
+            /**
+             * @description Only what these have left. Without it, all that is safe.
+             * @default null
+             */
+            tasks?: components["schemas"]["TaskName"][] | null;
+        };
+        Switch: {
+            branch: string;
+        };
         Task: components["schemas"]["TaskFields"] & components["schemas"]["BodyIfAny"] & {
             /** @description What can be done with it now. */
             actions: components["schemas"]["Action"][];
@@ -3471,6 +3826,8 @@ export interface components {
             branch?: string | null;
             group?: string | null;
             model?: components["schemas"]["Model"] | null;
+            /** @description A branch that exists, on which it carries on. */
+            onBranch?: string | null;
             /** @description The agent starts read-only, and works only once its plan is approved. */
             plan?: boolean;
             /**
@@ -4383,7 +4740,11 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Sweep"] | null;
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -5007,7 +5368,10 @@ export interface operations {
     };
     get_project: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description With the project `-`: the one that holds this folder, or else the only one. */
+                dir?: string;
+            };
             header?: never;
             path: {
                 /** @description A slug, key, name or alias */
@@ -5164,6 +5528,164 @@ export interface operations {
             };
         };
     };
+    create_branch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBranch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branches"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_commits: {
+        parameters: {
+            query?: {
+                /** @description 200 unless given, and at most 5,000. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Commit"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_files_of_commit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileChange"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_disk_use: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiskUse"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    go_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckoutState"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_notes: {
         parameters: {
             query?: {
@@ -5294,6 +5816,134 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Binned"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_repository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branches"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_scripts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scripts"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    answer_for_scripts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Consent"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scripts"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    switch_checkout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Switch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckoutState"];
                 };
             };
             /** @description What failed, and what to try */
@@ -5877,6 +6527,38 @@ export interface operations {
             };
         };
     };
+    open_editor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     follow_up: {
         parameters: {
             query?: never;
@@ -6054,7 +6736,103 @@ export interface operations {
             };
         };
     };
+    get_task_path: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Output"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     pick_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    start_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    stop_preview: {
         parameters: {
             query?: never;
             header?: never;
@@ -6286,6 +7064,38 @@ export interface operations {
             };
         };
     };
+    open_shell: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     start_task: {
         parameters: {
             query?: never;
@@ -6402,6 +7212,38 @@ export interface operations {
                 "application/json": components["schemas"]["NewTask"];
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    try_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -6880,6 +7722,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_checkout_of_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckoutState"] | null;
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    switch_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Switch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckoutState"];
                 };
             };
             /** @description What failed, and what to try */

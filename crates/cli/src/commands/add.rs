@@ -71,6 +71,9 @@ pub struct Add {
     /// What to call its branch [default: agentboard/ID]
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
+    /// Carry on the work of a branch that exists
+    #[arg(long = "on", value_name = "BRANCH")]
+    on_branch: Option<String>,
     /// Work in your own checkout, where nothing is committed; `task undo` takes the changes back
     #[arg(long, conflicts_with = "branch")]
     no_worktree: bool,
@@ -98,6 +101,7 @@ impl Add {
             base: self.base,
             description: with_attachments(&client, description, &self.attach)?,
             branch: self.branch,
+            on_branch: self.on_branch,
             worktree: (self.worktree || self.no_worktree).then_some(self.worktree),
             labels: self.labels,
             single: self.single,

@@ -1,4 +1,4 @@
-use agentboard_model::{Leftover, Result, text::counted};
+use agentboard_model::{Leftover, Result, text::size};
 use clap::Args;
 
 use super::{Context, connect};
@@ -24,7 +24,12 @@ impl Clean {
                     (BOLD, it.task.to_string()),
                     (GOOD, state.into()),
                     (PLAIN, it.branch.clone()),
-                    (PLAIN, it.worktree.display().to_string()),
+                    (
+                        PLAIN,
+                        it.worktree
+                            .as_ref()
+                            .map_or(String::new(), |path| format!("{} ({})", path.display(), size(it.bytes))),
+                    ),
                 ]
             };
             if safe.is_empty() {
@@ -35,10 +40,7 @@ impl Clean {
             kept.iter()
                 .for_each(|leftover| output::hint(format!("{} stays. {}", leftover.task, leftover.reason)));
             if !safe.is_empty() && !self.yes {
-                output::hint(format!(
-                    "`agentboard clean --yes` removes {}.",
-                    counted(safe.len(), "worktree")
-                ));
+                output::hint("`agentboard clean --yes` removes those that are safe.");
             }
         });
         Ok(())

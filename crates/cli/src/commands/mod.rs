@@ -6,6 +6,7 @@ mod add;
 mod agent;
 mod approval;
 mod bin;
+mod branch;
 mod budget;
 mod clean;
 mod daemon;
@@ -125,6 +126,9 @@ enum Command {
     Project(project::Command),
     /// Show the queue, switch it on or off, pause all work, or set its limits
     Queue(queue::Queue),
+    /// List branches with their tasks, make one, or switch to one
+    #[command(subcommand)]
+    Branch(branch::Command),
     /// Remove the worktrees and branches whose work has landed
     Clean(clean::Clean),
     /// Check git, the agents and the settings, and say how to fix what is wrong
@@ -196,6 +200,7 @@ impl Cli {
             Some(Command::Session(command)) => command.run(context),
             Some(Command::Project(command)) => command.run(context),
             Some(Command::Queue(queue)) => queue.run(context),
+            Some(Command::Branch(command)) => command.run(context),
             Some(Command::Clean(clean)) => clean.run(context),
             Some(Command::Doctor) => doctor::run(context),
             Some(Command::Demo(demo)) => demo.run(),
@@ -223,6 +228,11 @@ impl Context {
 
     fn within<'a>(&'a self, dir: Option<&'a Path>) -> Within<'a> {
         Within { project: self.project(), dir }
+    }
+
+    /// Of the project that is meant.
+    fn slug(&self, client: &Client) -> Result<String> {
+        Ok(client.project_within(self.within(current_dir().as_deref()))?.file.slug)
     }
 
     /// Prints the value as JSON, or has `for_people` print it.

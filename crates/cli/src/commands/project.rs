@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use agentboard_model::{
-    MergeStyle, NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result, StatusDefinition,
+    Consent, MergeStyle, NewClone, NewProject, Permissions, Priority, Project, ProjectChange, Result,
+    Scripts, StatusDefinition,
 };
 use clap::{Args, Subcommand};
 
@@ -14,6 +15,9 @@ pub enum Command {
     Add {
         /// A folder in the repository
         path: PathBuf,
+        /// The project is that very folder of a monorepo: its agents and commands start there
+        #[arg(long)]
+        subfolder: bool,
         /// What its task ids start with [default: from its name]
         #[arg(long)]
         key: Option<String>,
@@ -42,6 +46,16 @@ pub enum Command {
         /// The ids or names of all of them, in order. New tasks get the first, and the last means finished
         statuses: Vec<String>,
     },
+    /// Show the set-up and teardown scripts of a project's repository, and allow or deny them
+    Scripts {
+        name: String,
+        /// Let them run as they are now; a change asks again
+        #[arg(long, conflicts_with = "deny")]
+        allow: bool,
+        /// Never run them
+        #[arg(long)]
+        deny: bool,
+    },
     /// Move a project's tasks and notes to the bin; its repository is not touched
     Delete { name: String },
     /// Clone a repository, and add it as a project
@@ -63,6 +77,18 @@ pub struct Settings {
     /// Must pass before work is ready, such as "npm test"; "" removes it. It runs the agent's code as you
     #[arg(long, value_name = "COMMAND")]
     check: Option<String>,
+    /// Runs in a worktree before it is removed; "" removes it
+    #[arg(long, value_name = "COMMAND")]
+    teardown: Option<String>,
+    /// Serves a task's preview, such as 'npm run dev -- --port $PORT'; "" removes it
+    #[arg(long, value_name = "COMMAND")]
+    dev: Option<String>,
+    /// Where worktrees go, from the repository, such as .worktrees or ~/trees [default: in agentboard's home]
+    #[arg(long, value_name = "PATH")]
+    worktrees: Option<String>,
+    /// Whether worktrees get the files that are in LFS, or only pointers [default: true]
+    #[arg(long, value_name = "true|false")]
+    lfs: Option<bool>,
     /// The branch that tasks start from and land on [default: the remote's default, or the current one]
     #[arg(long, value_name = "BRANCH")]
     base: Option<String>,
@@ -114,6 +140,10 @@ impl From<Settings> for ProjectChange {
             worktree,
             agents_finish,
             route,
+            teardown: it.teardown.map(Some),
+            dev: it.dev.map(Some),
+            worktrees: it.worktrees.map(Some),
+            lfs: it.lfs.map(Some),
             reviewer: it.reviewer.map(Some),
             merge: it.merge.map(Some),
             auto_merge: it.auto_merge.map(Some),
@@ -126,8 +156,14 @@ impl From<Settings> for ProjectChange {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Add { path, key, name, settings } => {
-                let new = NewProject { path: Some(absolute(&path)?), name, key, settings: settings.into() };
+            Self::Add { path, subfolder, key, name, settings } => {
+                let new = NewProject {
+                    path: Some(absolute(&path)?),
+                    subfolder,
+                    name,
+                    key,
+                    settings: settings.into(),
+                };
                 context.show(&connect()?.add_project(&new)?, added);
             }
             Self::Set { name, settings } => context
@@ -154,6 +190,14 @@ impl Command {
                 };
                 output::table(["STATUS", "NAME", "TASKS"], project.file.statuses.iter().map(row))
             }),
+            Self::Scripts { name, allow, deny } => {
+                let client = connect()?;
+                let mut scripts = client.scripts(&name)?;
+                if allow || deny {
+                    scripts = client.consent(&name, &Consent { allow, version: scripts.version })?;
+                }
+                context.show(&scripts, |scripts| print_scripts(&name, scripts));
+            }
             Self::Delete { name } => context.show(&connect()?.delete_project(&name)?, bin::deleted),
             Self::List => context.show(&connect()?.projects()?, |projects| table(projects)),
         }
@@ -181,14 +225,33 @@ fn with_statuses(name: &str, names: Vec<String>) -> Result<Project> {
     )
 }
 
+fn print_scripts(project: &str, scripts: &Scripts) {
+    scripts.files.iter().for_each(|script| output::section(&script.path, &script.text));
+    output::say(match scripts.allowed {
+        _ if scripts.files.is_empty() => "Its repository has no scripts.".into(),
+        Some(true) => "\nThey are allowed, and run as you.".into(),
+        Some(false) => "\nThey are denied.".into(),
+        None => format!(
+            "\nThey would run as you. `agentboard project scripts {project} --allow`, or `--deny`, answers."
+        ),
+    });
+}
+
 pub fn added(project: &Project) {
     output::fields(&[
         ("Project", Some(format!("{} (tasks are {}-1, {1}-2, …)", project.file.slug, project.file.key))),
         ("Folder", project.path.as_ref().map(|path| path.display().to_string())),
+        ("Subfolder", project.folder.as_ref().map(|path| path.display().to_string())),
         ("Base", project.base.clone()),
         ("Set-up", project.setup.clone()),
         ("Check", Some(project.check.clone().unwrap_or_else(|| "none; set one with --check COMMAND".into()))),
     ]);
+    if project.awaits_consent {
+        let slug = &project.file.slug;
+        output::hint(format!(
+            "It has set-up scripts, which wait for your consent: `agentboard project scripts {slug}`."
+        ));
+    }
     output::hint("Add a task: `agentboard add \"what to do\"`.");
 }
 

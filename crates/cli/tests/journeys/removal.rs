@@ -99,11 +99,12 @@ fn clean_removes_only_what_is_on_the_target_however_it_got_there() {
     [merged, edited, busy].iter().for_each(|id| drop(world.ok(&["task", "merge", id])));
     world.sh("git merge -q --squash agentboard/SHOP-2; git commit -qm Squashed; echo 2 > squashed; git commit -qam Later");
     world.sh("git cherry-pick agentboard/SHOP-3");
+    [edited, busy].iter().for_each(|id| drop(world.ok(&["task", "path", id])));
     world.write(format!("{}/afterthought", world.worktree(edited)), "x");
     world.start("shell", &["--dir", &world.worktree(busy)]);
 
     assert_eq!(safe(&world, &[]), [merged, squashed, picked]);
-    assert_eq!(world.sh("ls ~/.agentboard/worktrees/shop | wc -l"), "6");
+    assert_eq!(world.sh("ls ~/.agentboard/worktrees/shop | wc -l"), "5");
     assert_eq!(safe(&world, &["--yes"]), [merged, squashed, picked]);
     assert_eq!(world.sh("ls ~/.agentboard/worktrees/shop"), [unmerged, edited, busy].join("\n"));
     assert_eq!(world.sh("git branch --list 'agentboard/*' | wc -l"), "3");
@@ -135,6 +136,7 @@ fn a_worktree_without_its_link_is_reported_and_no_other_repository_is_touched() 
     world.sh("cd; git init -q; git commit -q --allow-empty -m Dotfiles");
     let (landed, open) = (world.ready("touch a"), world.ready("touch b"));
     world.ok(&["task", "merge", &landed]);
+    world.ok(&["task", "path", &landed]);
     world.sh("rm ~/.agentboard/worktrees/shop/*/.git");
     let state = || {
         world.sh(

@@ -25,8 +25,18 @@ impl Projects {
         };
         let root = repository.as_ref().map(|repository| repository.root().to_owned());
         let all = self.vault.projects()?.items;
-        let folder_name =
-            root.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        let folder = match (&new.path, &root) {
+            (Some(path), Some(root)) if new.subfolder => {
+                existing_folder(path)?.strip_prefix(root).ok().map(Path::to_owned)
+            }
+            _ => None,
+        };
+        let folder = folder.filter(|folder| !folder.as_os_str().is_empty());
+        let folder_name = folder
+            .as_deref()
+            .or(root.as_deref())
+            .and_then(Path::file_name)
+            .map(|name| name.to_string_lossy().into_owned());
         let name = new
             .name
             .clone()
@@ -35,7 +45,11 @@ impl Projects {
             .filter(|name| !name.is_empty());
         let name = name.ok_or_else(|| Error::usage("A project needs a path or a name."))?;
 
-        let has_root = |project: &&ProjectFile| root.is_some() && self.path(&project.slug) == root;
+        let has_root = |project: &&ProjectFile| {
+            root.is_some()
+                && self.path(&project.slug) == root
+                && self.settings(&project.slug).folder == folder
+        };
         // The project may be in a vault from elsewhere, or its repository may have moved here.
         let is_unplaced = |project: &&ProjectFile| {
             let owns =
@@ -67,7 +81,8 @@ impl Projects {
         let statuses = new.settings.statuses.clone().map(fields::statuses).transpose()?;
         let settings = ProjectChange { base: base.filter(|_| !keeps_base).map(Some), ..new.settings };
         let path = root.map(|root| ("path", Some(root.display().to_string().into())));
-        let values: Vec<_> = path.into_iter().chain(self.values(settings)?).collect();
+        let folder = folder.map(|folder| ("folder", Some(folder.display().to_string().into())));
+        let values: Vec<_> = path.into_iter().chain(folder).chain(self.values(settings)?).collect();
         if let Some(statuses) = statuses {
             project.statuses =
                 if existing.is_some() { self.set_statuses(&project, statuses)? } else { statuses };
@@ -149,6 +164,10 @@ impl Projects {
             base,
             setup,
             check,
+            teardown,
+            dev,
+            worktrees,
+            lfs,
             agent,
             priority,
             permissions,
@@ -179,6 +198,9 @@ impl Projects {
             ("base", base),
             ("setup", setup),
             ("check", check),
+            ("teardown", teardown),
+            ("dev", dev),
+            ("worktrees", worktrees),
             ("agent", agent),
             ("priority", priority.map(|it| it.map(|it| it.to_string()))),
             ("merge", merge.map(|it| it.map(|it| it.to_string()))),
@@ -200,6 +222,7 @@ impl Projects {
             ("worktree", worktree),
             ("agents_finish", agents_finish),
             ("route", route),
+            ("lfs", lfs),
             ("auto_merge", auto_merge),
         ];
         Ok(texts
@@ -216,7 +239,18 @@ impl Projects {
         let git = self.machine.git().await;
         git.version().await?;
         let mut repository = git.open(path).await?;
-        if repository.root().starts_with(self.machine.home.worktrees()) {
+        let homes = self
+            .machine
+            .settings()
+            .projects
+            .keys()
+            .flat_map(|slug| self.worktree_homes(slug))
+            .collect::<Vec<_>>();
+        if homes
+            .iter()
+            .chain([&self.machine.home.worktrees()])
+            .any(|home| repository.root().starts_with(home))
+        {
             repository = git.open(repository.main_checkout()).await?;
         }
         let base = match base {

@@ -2,6 +2,7 @@
 
 mod add;
 mod relations;
+mod scripts;
 
 use std::{
     collections::BTreeMap,
@@ -11,7 +12,7 @@ use std::{
 };
 
 use agentboard_agents::Agent;
-use agentboard_config::ProjectSettings;
+use agentboard_config::{ProjectSettings, expand_tilde};
 use agentboard_git::Repository;
 use agentboard_model::{
     Error, Permissions, Project, ProjectFile, Result, TaskFields, TaskId,
@@ -125,10 +126,7 @@ impl Projects {
     pub(crate) fn holding(&self, dir: &Path) -> Option<ProjectFile> {
         let dir = fs::canonicalize(dir).ok()?;
         let depth = |project: &ProjectFile| {
-            let folders = [self.path(&project.slug), Some(self.machine.home.worktrees().join(&project.slug))];
-            folders
-                .into_iter()
-                .flatten()
+            self.folders_of(&project.slug)
                 .filter(|folder| dir.starts_with(folder))
                 .map(|it| it.as_os_str().len())
                 .max()
@@ -139,18 +137,43 @@ impl Projects {
 
     /// Each project's repository and the folder of its worktrees, with its slug.
     pub(crate) fn folders(&self) -> Vec<(PathBuf, String)> {
-        let of = |slug: &String| {
-            let folders = self.path(slug).into_iter().chain([self.machine.home.worktrees().join(slug)]);
-            folders.map(|folder| (folder, slug.clone())).collect::<Vec<_>>()
-        };
+        let of =
+            |slug: &String| self.folders_of(slug).map(|folder| (folder, slug.clone())).collect::<Vec<_>>();
         self.machine.settings().projects.keys().flat_map(of).collect()
+    }
+
+    fn folders_of(&self, slug: &str) -> impl Iterator<Item = PathBuf> + use<> {
+        self.dir(slug).into_iter().chain(self.worktree_homes(slug))
+    }
+
+    /// Where its worktrees go, and then where they went before a place was chosen.
+    pub(crate) fn worktree_homes(&self, slug: &str) -> Vec<PathBuf> {
+        let chosen = self
+            .settings(slug)
+            .worktrees
+            .zip(self.path(slug))
+            .map(|(place, root)| root.join(expand_tilde(&place)));
+        let chosen = chosen.map(|place| fs::canonicalize(&place).unwrap_or(place));
+        let mut homes: Vec<_> =
+            chosen.into_iter().chain([self.machine.home.worktrees()]).map(|it| it.join(slug)).collect();
+        homes.dedup();
+        homes
+    }
+
+    /// Its repository, or the folder of that which it is.
+    pub(crate) fn dir(&self, slug: &str) -> Option<PathBuf> {
+        Some(self.path(slug)?.iter().chain(&self.settings(slug).folder.unwrap_or_default()).collect())
     }
 
     pub(crate) fn names(&self, projects: &[ProjectFile]) -> Vec<Named> {
         let named = |project: &ProjectFile| {
             let settings = self.settings(&project.slug);
-            let folder =
-                settings.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into());
+            let folder = settings
+                .folder
+                .or(settings.path)
+                .as_deref()
+                .and_then(Path::file_name)
+                .map(|name| name.to_string_lossy().into());
             let aliases =
                 [project.key.clone(), project.name.clone()].into_iter().chain(folder).chain(settings.aliases);
             Named { key: project.slug.clone(), aliases: aliases.collect() }
@@ -201,11 +224,8 @@ impl Projects {
 
     /// The folders that are there, whether or not a run uses them.
     pub(crate) fn worktrees(&self, slug: &str) -> impl Iterator<Item = PathBuf> + use<> {
-        fs::read_dir(self.machine.home.worktrees().join(slug))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
+        let entries = self.worktree_homes(slug).into_iter().flat_map(fs::read_dir).flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|path| path.is_dir())
     }
 
     pub(crate) fn path(&self, slug: &str) -> Option<PathBuf> {
@@ -224,42 +244,33 @@ impl Projects {
         for task in tasks {
             *counts.entry(task.status.clone()).or_default() += 1;
         }
-        let ProjectSettings {
-            base,
-            setup,
-            check,
-            agent,
-            priority,
-            permissions,
-            worktree,
-            agents_finish,
-            route,
-            reviewer,
-            merge,
-            auto_merge,
-            accounts,
-            ..
-        } = self.settings(&file.slug);
-        let (task_count, blocked_count) = (tasks.len(), tasks.iter().filter(|task| task.blocked).count());
+        let (settings, path) = (self.settings(&file.slug), self.path(&file.slug));
         Project {
-            path: self.path(&file.slug),
+            awaits_consent: self.awaits_consent(&file.slug),
+            trying: path.as_deref().and_then(agentboard_git::tried_in),
+            path,
             file,
-            base,
-            setup,
-            check,
-            agent,
-            priority: priority.unwrap_or_default(),
-            permissions,
-            worktree: worktree.unwrap_or(true),
-            agents_finish,
-            route,
-            reviewer,
-            merge,
-            auto_merge,
-            accounts,
-            task_count,
+            base: settings.base,
+            setup: settings.setup,
+            check: settings.check,
+            teardown: settings.teardown,
+            dev: settings.dev,
+            folder: settings.folder,
+            worktrees: settings.worktrees,
+            lfs: settings.lfs.unwrap_or(true),
+            agent: settings.agent,
+            priority: settings.priority.unwrap_or_default(),
+            permissions: settings.permissions,
+            worktree: settings.worktree.unwrap_or(true),
+            agents_finish: settings.agents_finish,
+            route: settings.route,
+            reviewer: settings.reviewer,
+            merge: settings.merge,
+            auto_merge: settings.auto_merge,
+            accounts: settings.accounts,
+            task_count: tasks.len(),
             counts,
-            blocked_count,
+            blocked_count: tasks.iter().filter(|task| task.blocked).count(),
         }
     }
 }

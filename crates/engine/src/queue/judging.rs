@@ -138,8 +138,7 @@ impl Queue {
             Err(_) => return Ok(Prerequisite::Open),
         };
         let latest = self.runs.latest(&task).await?;
-        let stacks =
-            waiting.prerequisites.len() == 1 && latest.as_ref().is_some_and(|it| it.lands_beside(waiting));
+        let stacks = waiting.may_stack() && latest.as_ref().is_some_and(|it| it.lands_beside(waiting));
         Ok(match latest.map(|run| run.phase) {
             Some(Phase::Ready | Phase::Landing) if stacks => Prerequisite::Met,
             Some(Phase::Landed) => Prerequisite::Met,

@@ -121,7 +121,9 @@ impl Queue {
             runs.iter().any(|run| run.uses_time() || (run.phase.is_underway() && run.phase != Phase::Queued));
         for (run, verdict) in queued.iter().zip(queue::decide(&waiting, slots)) {
             is_busy |= matches!(verdict, Verdict::Start { .. });
-            self.runs.apply(run, verdict).await?;
+            self.runs
+                .apply(run, self.consent_hold(run).map_or(verdict, |ask| Verdict::Flag(ask.to_string())))
+                .await?;
         }
         self.has_work.send_replace(is_busy || awaits_account);
         let routed = queued.iter().filter_map(|run| run.routing).filter(|time| now < *time).min();
@@ -137,5 +139,16 @@ impl Queue {
             .then(|| Error::refused(ALL_IS_PAUSED).hint("`agentboard queue resume` carries on."))
             .or_else(|| budget::hold(budgets, &run.spender()))
             .or_else(|| self.accounts.objection(run))
+            .or_else(|| self.consent_hold(run))
+    }
+
+    /// Without its set-up, an agent's time would be wasted.
+    fn consent_hold(&self, run: &RunRecord) -> Option<Error> {
+        let (slug, is_new) =
+            (&run.task.project, run.is_waiting() && run.checkout.is_none() && run.workspace.is_none());
+        (is_new && self.projects.awaits_consent(slug)).then(|| {
+            Error::refused("Its repository has set-up scripts that you have neither allowed nor denied.")
+                .hint(format!("`agentboard project scripts {slug}` shows them."))
+        })
     }
 }

@@ -114,7 +114,7 @@ impl Runs {
         };
         let repository = self.repository(run).await?;
         let branch = match repository.branch_tip(&workspace.branch).await? {
-            Some(tip) if !workspace.path.exists() || workspace.state == WorkspaceState::Restoring => tip,
+            Some(tip) if !workspace.path.exists() || workspace.state < WorkspaceState::Made => tip,
             _ => {
                 let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
                 let Some(tip) = worktree.abandoned_tip().await? else {

@@ -3,6 +3,8 @@
 //! Discarding takes that change out of the user's files, so whatever we can tell is someone else's is put
 //! into the first checkpoint too: edits made while the agent was not at work, and what came with a commit.
 
+use std::path::Path;
+
 use agentboard_git::Worktree;
 use agentboard_journal::{Checkout, RunRecord, Teardown};
 use agentboard_model::{Action, Deed, Error, Phase, Result, Time, Token, text::listed};
@@ -22,23 +24,17 @@ impl Runs {
             let (without_work, overlaps) = checkout.repository().carry(&start, work, &earlier).await?;
             start = checkout.mix(&without_work, &earlier, &overlaps).await?;
             if !overlaps.is_empty() {
-                warn(
-                    run,
-                    format!(
-                        "Edits made since to its own lines now count as its work, in {}.",
-                        listed(&overlaps)
-                    ),
-                );
+                run.warn(format!(
+                    "Edits made since to its own lines now count as its work, in {}.",
+                    listed(&overlaps)
+                ));
             }
         }
         if let Some(other) = self.occupant(run).await? {
-            warn(
-                run,
-                format!(
-                    "{} was at work in the checkout too, so each may show the other's changes.",
-                    other.task.id
-                ),
-            );
+            run.warn(format!(
+                "{} was at work in the checkout too, so each may show the other's changes.",
+                other.task.id
+            ));
         }
         run.fork_point = Some(checkout.checkpoint(&name(run, "start"), &start, &head).await?);
         run.checkout = Some(Checkout { open: true, head, ignored, discarded: None });
@@ -52,8 +48,7 @@ impl Runs {
         let (start, files) = work_so_far(run, &state, &checkout).await?;
         let head = checkout.head().await?;
         if head != state.head {
-            warn(
-                run,
+            run.warn(
                 format!(
                     "The checkout moved from commit {:.12} to {head:.12} meanwhile. What those commits changed is not in its diff.",
                     state.head
@@ -70,7 +65,7 @@ impl Runs {
     /// For when the run must move on even if that fails.
     pub(super) async fn leave_checkout(&self, run: &mut RunRecord) {
         if let Err(failure) = self.close_checkout(run).await {
-            warn(run, format!("Its last changes are not on record. {}", failure.error));
+            run.warn(format!("Its last changes are not on record. {}", failure.error));
             run.checkout.iter_mut().for_each(|checkout| checkout.open = false);
         }
     }
@@ -114,6 +109,16 @@ impl Runs {
         self.tear_down(run).await
     }
 
+    /// Refuses while a task works in the checkout, which must then stay as it is.
+    pub(crate) async fn require_vacant(&self, checkout: &Path) -> Result<()> {
+        match self.unsettled().await?.iter().find(|run| run.repository == checkout && run.occupies_checkout())
+        {
+            Some(run) => Err(Error::refused(format!("{} is working in your checkout.", run.task.id))
+                .hint("Wait until it is done, or stop it.")),
+            None => Ok(()),
+        }
+    }
+
     async fn occupant(&self, run: &RunRecord) -> Result<Option<RunRecord>> {
         let mut others = self.unsettled().await?.into_iter().filter(|other| other.task != run.task);
         Ok(others.find(|other| other.repository == run.repository && other.occupies_checkout()))
@@ -135,11 +140,6 @@ pub(super) async fn work_so_far(
 fn pending_change(run: &RunRecord) -> Option<(&str, &str)> {
     let (start, work) = (run.fork_point.as_deref()?, run.commit.as_deref()?);
     Some(if run.checkout.as_ref()?.discarded.is_some() { (work, start) } else { (start, work) })
-}
-
-fn warn(run: &mut RunRecord, warning: String) {
-    run.note(warning.clone());
-    run.warning = Some(warning);
 }
 
 fn name(run: &RunRecord, what: &str) -> String {

@@ -145,7 +145,7 @@ impl Runs {
             reviews: true,
             private: true,
             permissions: Permissions::Ask,
-            dir: trial.path().to_owned(),
+            dir: run.dir_in(trial.path()),
             project: Some(run.task.project.clone()),
             task: Some(run.task.id.clone()),
             created: Time::now(),

@@ -80,11 +80,7 @@ impl Runs {
                 Change::Run { task: changed, .. } => {
                     wake.other_runs || *changed == task.id || wake.task.as_ref() == Some(changed)
                 }
-                Change::Session { session, .. } => run
-                    .session
-                    .iter()
-                    .chain(run.trial.iter().flat_map(|it| &it.session))
-                    .any(|it| it == session),
+                Change::Session { session, .. } => run.sessions().any(|own| own == session),
                 Change::Settings => true,
                 Change::Task { .. } | Change::Vault => run.unwritten.is_some(),
                 _ => false,
@@ -126,6 +122,7 @@ impl Runs {
 
     async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {
         self.end_stale_job(run).await?;
+        self.follow_preview(run).await?;
         if run.phase == Phase::Ready && self.moves_on(run).await? {
             return Ok(Next::Step);
         }

@@ -73,7 +73,7 @@ impl Runs {
         if holder.presence() == Presence::NotStarted {
             let environment = self.job_environment(run, worktree, &holder, kind).await?;
             let command = vec!["/bin/sh".into(), "-c".into(), job.command.clone()];
-            let spec = Spec { command, dir: worktree.path().to_owned(), terminal: false };
+            let spec = Spec { command, dir: run.dir_in(worktree.path()), terminal: false };
             self.machine.start_holder(&holder, spec, &environment).await?;
         }
 
@@ -192,10 +192,7 @@ impl Runs {
         holder: &Holder,
         kind: JobKind,
     ) -> Stepped<Environment> {
-        let mut environment = self.machine.surroundings().await.environment.clone();
-        environment.set("AGENTBOARD_TASK", run.task.id.as_str());
-        environment.set("AGENTBOARD_REPOSITORY", worktree.repository().root());
-        environment.set("AGENTBOARD_BASE", &run.base);
+        let mut environment = self.environment_in(run, worktree.path()).await;
         let (from, to) = match (&run.landing, &run.trial) {
             (Some(landing), Some(trial)) => (landing.onto.as_ref(), Some(&trial.commit)),
             _ => (run.fork_point.as_ref(), run.commit.as_ref()),

@@ -47,9 +47,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         .take_if(|_| was_opening && !agent.reports() && session.exit == Some(Exit::Code(0)))
         .is_some()
     {
-        let warning = format!("{} exited without reading all of its prompt.", agent.label());
-        run.note(warning.clone());
-        run.warning = Some(warning);
+        run.warn(format!("{} exited without reading all of its prompt.", agent.label()));
     }
     run.turns_seen = session.heard.turns;
     let reply = format!("Reply with `agentboard task comment {id} TEXT --send`.");

@@ -24,6 +24,8 @@ pub trait Transitions {
     fn enter_at(&mut self, phase: Phase, reason: String, at: Time);
     /// Adds a comment to its task's file.
     fn note(&mut self, text: String);
+    /// The same, and shows it on the run.
+    fn warn(&mut self, warning: String);
     /// Adds an entry to the activity log.
     fn log(&mut self, deed: Deed, subject: &str);
     fn enter(&mut self, phase: Phase, reason: impl Into<String>) {
@@ -77,6 +79,11 @@ impl Transitions for RunRecord {
             .last()
             .map_or(Time::now(), |last| Time::now().max(Time::from_millis(last.timestamp.millis() + 1)));
         notes.push(Comment { timestamp, author: AUTHOR.into(), text });
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.note(warning.clone());
+        self.warning = Some(warning);
     }
 
     fn log(&mut self, deed: Deed, subject: &str) {

@@ -1,16 +1,12 @@
-//! Stopping, discarding, undoing and cleaning up. A workspace is saved before it is removed, every time.
+//! Stopping, discarding and undoing. A workspace is saved before it is removed, every time.
 
 use agentboard_git::Repository;
 use agentboard_journal::{Flag, RunRecord, Saved, Teardown, Workspace, WorkspaceState};
-use agentboard_model::{Action, Error, ErrorKind, Leftover, Phase, Result, Time, text::listed};
+use agentboard_model::{Action, Error, ErrorKind, Phase, Result, Time, text::listed};
 use agentboard_os::process;
 use tokio::task::block_in_place;
 
-use super::{
-    Runs, not_now,
-    record::Transitions,
-    workspace::{base, byproducts},
-};
+use super::{Runs, not_now, record::Transitions};
 use crate::TaskAddress;
 
 const RESTORED: &str = "Its work is back. ";
@@ -87,48 +83,6 @@ impl Runs {
         Ok(self.open_workspace(run).await.map(drop)?)
     }
 
-    /// Whether the run's workspace is safe to remove: nothing runs there, and the target has all its work.
-    pub(crate) async fn clean(&self, run: &RunRecord, remove: bool) -> Result<Option<Leftover>> {
-        let Some(Workspace { branch, path, .. }) = run.workspace.clone() else { return Ok(None) };
-        let mut leftover = Leftover {
-            task: run.task.id.clone(),
-            branch,
-            worktree: path,
-            safe: false,
-            removed: false,
-            reason: String::new(),
-        };
-        // One that is under way may keep its turn for long.
-        if run.phase.is_underway() {
-            return Ok(Some(Leftover { reason: format!("Its run is {}.", run.phase), ..leftover }));
-        }
-        let _turn = self.turn(&run.task).await;
-        let mut run = self.load(&run.id).await?;
-        let cleaned = async {
-            self.require_safe(&run).await?;
-            if remove {
-                if run.changed_files.is_some_and(|count| count > 0) && run.phase != Phase::Landed {
-                    run.note(format!("Its work is on {}.", run.target));
-                    run.decider.clear();
-                    run.enter(Phase::Landed, format!("Merged into {} by hand.", run.target));
-                }
-                self.save_workspace(&mut run).await?;
-                self.save(&mut run).await?;
-                self.tear_down(&mut run).await?;
-            }
-            Ok::<_, Error>(())
-        };
-        match cleaned.await {
-            Ok(()) => {
-                (leftover.safe, leftover.removed, leftover.reason) =
-                    (true, remove, format!("All its work is on {}.", run.target))
-            }
-            Err(error) if error.is_full_disk() => return Err(error),
-            Err(error) => leftover.reason = error.to_string(),
-        }
-        Ok(Some(leftover))
-    }
-
     pub(super) async fn discard_run(&self, run: &mut RunRecord) -> Result<()> {
         if let Some(workspace) = &run.workspace {
             self.require_removable(run, workspace, &self.repository(run).await?).await?;
@@ -137,6 +91,7 @@ impl Runs {
             run.enter(Phase::Stopped, "Stopped. Its work is kept.");
             self.save(run).await?;
         }
+        self.end_preview(run).await?;
         self.end_processes(run).await?;
         if let Some(workspace) = &run.workspace {
             require_unused(workspace)?;
@@ -168,13 +123,20 @@ impl Runs {
     /// Does what the run's `teardown` says is still to be done.
     pub(super) async fn tear_down(&self, run: &mut RunRecord) -> Result<()> {
         let Some(teardown) = run.teardown else { return Ok(()) };
+        self.end_preview(run).await?;
         self.end_processes(run).await?;
         self.leave_checkout(run).await;
+        if teardown == Teardown::Worktree || (teardown == Teardown::Processes && run.phase == Phase::Landed) {
+            self.shelve(run).await?;
+        }
         let mut removed =
             if teardown == Teardown::Checkout { self.settle_checkout(run).await } else { Ok(()) };
-        if let Some(Workspace { path, branch, state, .. }) =
+        if let Some(Workspace { path, branch, state, adopted, .. }) =
             run.workspace.take_if(|_| teardown == Teardown::Workspace)
         {
+            if state >= WorkspaceState::Made {
+                self.run_teardown(run, &path).await;
+            }
             let remove = async {
                 let repository = self.repository(run).await?;
                 match state {
@@ -183,7 +145,13 @@ impl Runs {
                     }
                     _ => repository.remove_worktree(&path).await?,
                 }
-                repository.delete_branch(&branch).await
+                match adopted {
+                    Some(tip) if run.phase == Phase::Discarded => {
+                        repository.reset_branch(&branch, &tip).await
+                    }
+                    Some(_) => Ok(()),
+                    None => repository.delete_branch(&branch).await,
+                }
             };
             // What git will not remove stays, and is reported.
             removed = remove
@@ -194,6 +162,7 @@ impl Runs {
         if let Err(error) = &removed {
             run.reason = format!("{} {error}", run.reason);
         }
+        run.port.take_if(|_| run.phase.is_over());
         run.teardown = None;
         self.save(run).await.and(removed)
     }
@@ -213,7 +182,7 @@ impl Runs {
     }
 
     /// Snapshots the workspace, and marks it for removal.
-    async fn save_workspace(&self, run: &mut RunRecord) -> Result<()> {
+    pub(super) async fn save_workspace(&self, run: &mut RunRecord) -> Result<()> {
         let Some(workspace) = run.workspace.clone() else { return Ok(()) };
         let repository = self.repository(run).await?;
         let name = format!("snapshots/{}/{}", run.task.id, Time::now().millis());
@@ -237,34 +206,8 @@ impl Runs {
         Ok(())
     }
 
-    async fn require_safe(&self, run: &RunRecord) -> Result<()> {
-        let Some(workspace) = run.workspace.as_ref().filter(|_| !run.phase.is_underway()) else {
-            return Err(Error::refused(format!("Its run is {}.", run.phase)));
-        };
-        let repository = self.repository(run).await?;
-        self.require_removable(run, workspace, &repository).await?;
-        let mut work = Vec::new();
-        if let Some(tip) = repository.branch_tip(&workspace.branch).await? {
-            work.push((repository.tree_of(&tip).await?, tip));
-        }
-        if workspace.path.exists() {
-            let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
-            work.push((worktree.work(&byproducts(run)).await?, worktree.head().await?));
-        }
-        let target = repository.landing_tip(&base(run)).await?;
-        for (tree, head) in &work {
-            if !repository.has_all_of(&target, head, tree).await? {
-                return Err(Error::refused(format!("It holds work that is not on {}.", run.target)));
-            }
-        }
-        if !run.phase.is_over() && run.changed_files.is_none_or(|count| count == 0) {
-            return Err(Error::refused(format!("Its run is {}.", run.phase)));
-        }
-        require_unused(workspace)
-    }
-
     /// What can be known before the run's own processes are ended.
-    async fn require_removable(
+    pub(super) async fn require_removable(
         &self,
         run: &RunRecord,
         workspace: &Workspace,
@@ -273,7 +216,7 @@ impl Runs {
         let path = workspace.path.display();
         let mut sessions = self.sessions.live().await?.into_iter();
         if let Some(other) =
-            sessions.find(|it| it.dir.starts_with(&workspace.path) && Some(&it.id) != run.session.as_ref())
+            sessions.find(|it| it.dir.starts_with(&workspace.path) && run.sessions().all(|own| *own != it.id))
         {
             return Err(Error::refused(format!("The session {} is running in {path}.", other.id))
                 .hint(format!("Stop it first: `agentboard session stop {}`.", other.id)));
@@ -289,7 +232,7 @@ impl Runs {
     }
 }
 
-fn require_unused(workspace: &Workspace) -> Result<()> {
+pub fn require_unused(workspace: &Workspace) -> Result<()> {
     match block_in_place(|| process::working_in(&workspace.path)) {
         Some((pid, name)) => Err(Error::refused(format!(
             "`{name}` (process {pid}) is running in {}.",

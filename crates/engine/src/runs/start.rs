@@ -27,6 +27,7 @@ pub struct Plan {
     account: String,
     choice: Choice,
     repository: PathBuf,
+    folder: PathBuf,
     base: Base,
     in_checkout: bool,
     ceiling: Option<Permissions>,
@@ -69,7 +70,12 @@ impl Runs {
     }
 
     async fn plan_as_queued(&self, caller: &Token, run: &RunRecord) -> Result<Plan> {
-        let options = TaskOptions { agent: Some(run.agent.clone()), branch: None, ..run.options.clone() };
+        let options = TaskOptions {
+            agent: Some(run.agent.clone()),
+            branch: None,
+            on_branch: None,
+            ..run.options.clone()
+        };
         self.plan(caller, &run.task.project, &options).await
     }
 
@@ -123,9 +129,11 @@ impl Runs {
         self.accounts.for_project(Some(project), agent.clone())?;
         agent.require_limits(options.plan)?;
         let permissions = self.projects.permissions(Some(project), &agent);
-        let in_checkout = !options.worktree.or(settings.worktree).unwrap_or(true);
+        let in_checkout =
+            !options.worktree.or(settings.worktree.filter(|_| options.on_branch.is_none())).unwrap_or(true);
         // In the user's checkout its changes would pass no review.
         let is_looser = (in_checkout && settings.worktree != Some(false))
+            || options.on_branch.is_some()
             || parent.as_ref().is_some_and(|it| it.planning && !options.plan);
         if caller.is_agent() && is_looser {
             return Err(Error::new(
@@ -143,7 +151,27 @@ impl Runs {
             repository.require_branch_name(branch).await?;
             if *branch == base.target || repository.base(branch).await.is_ok() {
                 return Err(Error::refused(format!("There is already a branch {branch}."))
-                    .hint("Give the task's branch another name. To build on that one, make it the base."));
+                    .hint("Give the task's branch another name. To work on that one, give it with --on."));
+            }
+        }
+        if let Some(name) = &options.on_branch {
+            let own = repository.base(name).await?.target;
+            let homes = self.projects.worktree_homes(project);
+            let user = repository
+                .checkout_of(&own)
+                .await?
+                .filter(|it| homes.iter().all(|home| !it.starts_with(home)));
+            if own == base.target || in_checkout || options.branch.is_some() {
+                return Err(Error::usage(
+                    "A task that is on an existing branch needs a worktree, and another branch to land on.",
+                )
+                .hint("Leave out --no-worktree and --branch, or give another --base."));
+            } else if let Some(checkout) = user {
+                return Err(Error::refused(format!(
+                    "The branch {own} is checked out in {}.",
+                    checkout.display()
+                ))
+                .hint("Switch that to another branch first."));
             }
         }
         let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
@@ -153,6 +181,7 @@ impl Runs {
             account: agent.account,
             choice,
             repository: repository.root().to_owned(),
+            folder: settings.folder.unwrap_or_default(),
             base,
             in_checkout,
             ceiling,
@@ -332,6 +361,7 @@ impl Runs {
                 run.feedback
                     .push(Feedback { text: prompt::setback(&previous.reason, output), by_person: false });
             }
+            self.end_preview(&mut previous).await?;
             self.end_processes(&mut previous).await?;
             if !previous.phase.is_over() {
                 previous.enter(Phase::Stopped, "Replaced by a retry.");
@@ -358,7 +388,7 @@ impl Runs {
 fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.model, run.time_limit) = (options.model.unwrap_or_default(), time_limit(options.time_limit)?);
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
-    (run.account, run.choice, run.routing) = (plan.account, plan.choice, None);
+    (run.account, run.choice, run.routing, run.folder) = (plan.account, plan.choice, None, plan.folder);
     (run.planning, run.ceiling) = (options.plan, plan.ceiling);
     (run.base, run.target) = (plan.base.name, plan.base.target);
     (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);

@@ -29,6 +29,7 @@ impl Runs {
             return self.sessions.restart(id, prompt).await;
         };
         if !run.is_at_work() {
+            self.unshelve(&mut run).await?;
             let Some(text) = prompt.clone().filter(|_| run.offers(Action::Send)) else {
                 return self.sessions.restart(id, prompt).await;
             };
@@ -102,7 +103,8 @@ impl Runs {
                 .projects
                 .permissions(Some(&run.task.project), agent)
                 .min(run.ceiling.unwrap_or_default()),
-            dir: run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path).clone(),
+            dir: run.dir_in(run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path)),
+            port: run.port,
             project: Some(run.task.project.clone()),
             forks: heard.conversation.clone(),
             heard,

@@ -8,6 +8,7 @@ use agentboard_model::Result;
 use super::{
     Runs,
     driver::Stepped,
+    furnishing::furnish,
     jobs::{Outcome, Progress},
 };
 
@@ -73,8 +74,11 @@ impl Runs {
         run.trial = Some(trial.clone());
         self.save(run).await?;
         repository.add_detached_worktree(&path, commit).await?;
+        let worktree = repository.worktree(&path, "")?;
+        // What it lacks, the task's own worktree has lacked too, and has said so.
+        furnish(&worktree, None).await;
         run.trial = Some(Trial { state: WorkspaceState::Made, ..trial });
-        repository.worktree(&path, "")
+        Ok(worktree)
     }
 
     /// Ends the run's job and its reviewer, and removes its trial if it has one.
@@ -84,7 +88,10 @@ impl Runs {
             self.sessions.dismiss(session).await?;
         }
         run.reviewer = None;
-        if let Some(Trial { path, .. }) = run.trial.take() {
+        if let Some(Trial { path, state, session, .. }) = run.trial.take() {
+            if state >= WorkspaceState::Made && session.is_none() {
+                self.run_teardown(run, &path).await;
+            }
             let removed = async { self.repository(run).await?.remove_unfinished_worktree(&path).await };
             removed
                 .await

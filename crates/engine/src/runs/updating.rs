@@ -69,7 +69,7 @@ impl Runs {
 
     /// The branch of its one prerequisite, if it is to begin there.
     pub(super) async fn stack_for(&self, run: &RunRecord) -> Result<Option<Stack>> {
-        let [id] = &run.prerequisites[..] else { return Ok(None) };
+        let Some(id) = run.prerequisites.first().filter(|_| run.may_stack()) else { return Ok(None) };
         let carrier =
             self.unsettled().await?.into_iter().find(|it| it.task.id == *id && it.lands_beside(run));
         if let Some(RunRecord { task, commit: Some(commit), workspace: Some(_), .. }) = carrier {

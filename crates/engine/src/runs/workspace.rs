@@ -1,12 +1,13 @@
-//! Getting a run's workspace ready: its branch, its worktree, and the project's set-up.
+//! Getting a run's workspace ready: its branch and its worktree.
 
 use agentboard_git::{Base, Byproduct, Repository, Worktree};
-use agentboard_journal::{Feedback, JobKind, Lander, RunRecord, Workspace, WorkspaceState};
+use agentboard_journal::{Feedback, Lander, RunRecord, Workspace, WorkspaceState};
 use agentboard_model::{CheckResult, Error, Phase, TaskId, prompt};
 
 use super::{
     Runs,
     driver::{Next, Stepped},
+    furnishing::furnish,
     jobs::Progress,
     record::Transitions,
 };
@@ -42,6 +43,7 @@ impl Runs {
         if run.checkout.is_some() {
             return repository.checkout().await;
         }
+        self.give_ports(run).await?;
         let mut workspace = match run.workspace.clone() {
             Some(workspace) => workspace,
             None => {
@@ -66,12 +68,13 @@ impl Runs {
         run.workspace = Some(workspace.clone());
         self.save(run).await?;
 
-        let Workspace { path, branch, state, .. } = &workspace;
+        let Workspace { path, branch, state, adopted, .. } = &workspace;
         let base = base(run);
         let clear_away = async || {
             repository.remove_unfinished_worktree(path).await?;
             // A branch with commits of its own is not the one that we began to make.
-            if let (WorkspaceState::Planned, Some(tip)) = (state, repository.branch_tip(branch).await?)
+            if let (WorkspaceState::Planned, None, Some(tip)) =
+                (state, adopted, repository.branch_tip(branch).await?)
                 && repository.fork_point(&tip, &base).await? == tip
             {
                 repository.delete_branch(branch).await?;
@@ -79,16 +82,25 @@ impl Runs {
             Stepped::Ok(())
         };
         clear_away().await?;
-        let made = match &run.saved {
-            Some(saved) => repository.restore(&saved.commit, path, branch).await,
-            None => {
+        let made = match (
+            &run.saved,
+            run.commit.as_ref().filter(|_| *state == WorkspaceState::Shelved).or(adopted.as_ref()),
+        ) {
+            (Some(saved), _) => repository.restore(&saved.commit, path, branch).await,
+            (None, Some(start)) => repository.add_worktree(path, branch, start).await,
+            (None, None) => {
                 async {
                     repository.add_worktree(path, branch, &self.start_point(run, &repository).await?).await
                 }
                 .await
             }
         };
-        if made.is_ok() {
+        if let Ok(worktree) = &made {
+            if let Some(warning) =
+                furnish(worktree, run.saved.as_ref().map(|saved| saved.commit.as_str())).await
+            {
+                run.warn(warning);
+            }
             run.saved = None;
             run.workspace = Some(Workspace { state: WorkspaceState::Made, ..workspace.clone() });
             self.save(run).await?;
@@ -98,71 +110,14 @@ impl Runs {
         made
     }
 
-    /// Runs the project's set-up command, unless this worktree has had it.
-    pub(super) async fn set_up(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped<Progress<()>> {
-        if run.workspace.as_ref().is_none_or(|workspace| workspace.state == WorkspaceState::SetUp) {
-            return Ok(Progress::Done(()));
-        }
-        if let Some(command) = self.setup_command(run) {
-            run.reason = format!("Running the set-up command `{command}`.");
-            match self.job(run, worktree, JobKind::Setup, &command).await? {
-                Progress::Pending(next) => return Ok(Progress::Pending(next)),
-                Progress::Done(outcome) if outcome.passed => {}
-                Progress::Done(outcome) => {
-                    let error = Error::failed(format!("{}.", outcome.told))
-                        .hint(format!("Correct it, then run `agentboard task retry {}`.", run.task.id));
-                    return Err(agentboard_git::Failure { error, output: Some(outcome.output) });
-                }
-            }
-        }
-        run.workspace.iter_mut().for_each(|workspace| workspace.state = WorkspaceState::SetUp);
-        Ok(Progress::Done(()))
-    }
-
-    /// The one that is running, even if the setting has changed since.
-    pub(super) fn setup_command(&self, run: &RunRecord) -> Option<String> {
-        run.job.as_ref().map(|job| job.command.clone()).or(self.projects.settings(&run.task.project).setup)
-    }
-
     /// The one it was queued in; or, if that has moved, the project's.
     pub(super) async fn repository(&self, run: &RunRecord) -> Stepped<Repository> {
-        if !run.repository.exists() {
-            return Ok(self.projects.repository(&run.task.project).await?);
-        }
-        self.machine.git().await.open(&run.repository).await
-    }
-
-    /// Names that nothing has yet. A branch or folder that exists is someone's, and is never reused.
-    pub(super) async fn name_workspace(
-        &self,
-        run: &RunRecord,
-        repository: &Repository,
-    ) -> Stepped<Workspace> {
-        let folder = self.machine.home.worktrees().join(&run.task.project);
-        let wanted = run.options.branch.clone().unwrap_or_else(|| format!("agentboard/{}", run.task.id));
-        let planned: Vec<String> = self
-            .unsettled()
-            .await?
-            .into_iter()
-            .filter_map(|other| {
-                Some(
-                    other
-                        .workspace
-                        .filter(|_| other.id != run.id && other.repository == run.repository)?
-                        .branch,
-                )
-            })
-            .collect();
-        let (mut branch, mut path, mut number) = (wanted.clone(), folder.join(run.task.id.as_str()), 1);
-        while path.exists()
-            || branch == run.target
-            || planned.contains(&branch)
-            || repository.branch_tip(&branch).await?.is_some()
-        {
-            number += 1;
-            (branch, path) = (format!("{wanted}-{number}"), folder.join(format!("{}-{number}", run.task.id)));
-        }
-        Ok(Workspace { branch, path, state: WorkspaceState::Planned, byproducts: Vec::new() })
+        let mut repository = match run.repository.exists() {
+            true => self.machine.git().await.open(&run.repository).await?,
+            false => self.projects.repository(&run.task.project).await?,
+        };
+        repository.skips_lfs = self.projects.settings(&run.task.project).lfs == Some(false);
+        Ok(repository)
     }
 
     /// The base as it is now; or its local branch, if only that has what the prerequisites landed.

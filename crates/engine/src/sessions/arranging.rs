@@ -60,7 +60,7 @@ impl Sessions {
         Ok(ended.into_iter().map(|record| record.id).collect())
     }
 
-    /// Stops one of a task's sessions, if it ever began, and leaves it out of lists.
+    /// Stops a session that has served a run, if it ever began, and leaves it out of lists.
     pub(crate) async fn dismiss(&self, id: &SessionId) -> Result<()> {
         if self.events.journal.session(id).await?.is_none() {
             return Ok(());

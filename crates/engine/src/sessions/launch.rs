@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use agentboard_agents::{Agent, Conversation, Launch, Program, setup::Server};
 use agentboard_journal::{Batch, SessionRecord};
-use agentboard_model::{Ability, Change, Context, Driver, Message, MessageId, Result, SHELL, State, Time};
+use agentboard_model::{
+    Ability, Change, Context, Driver, Message, MessageId, Result, SHELL, State, Time, port_variables,
+};
 use agentboard_os::files;
 use agentboard_terminal::Spec;
 
@@ -136,6 +138,11 @@ impl Sessions {
         environment.set("TERM", "xterm-256color");
         environment.set("COLORTERM", "truecolor");
         server.variables.iter().for_each(|(name, value)| environment.set(name, value));
+        record
+            .port
+            .into_iter()
+            .flat_map(port_variables)
+            .for_each(|(name, value)| environment.set(name, value));
         self.machine.start_holder(&holder, spec, &environment).await
     }
 

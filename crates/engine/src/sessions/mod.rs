@@ -187,8 +187,8 @@ impl Sessions {
         if record.exit.is_none() {
             return self.enqueue(record, &id, text).await.map(|()| false);
         }
-        let SessionRecord { dir, permissions, planning, .. } = fresh;
-        let record = SessionRecord { dir, permissions, planning, ..record };
+        let SessionRecord { dir, port, permissions, planning, .. } = fresh;
+        let record = SessionRecord { dir, port, permissions, planning, ..record };
         self.launch(record, Some((id, text)), Some(opening)).await.map(|()| true)
     }
 

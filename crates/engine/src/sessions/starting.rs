@@ -89,7 +89,7 @@ impl Sessions {
         self.begin(record, None).await
     }
 
-    async fn begin(&self, record: SessionRecord, prompt: Option<String>) -> Result<Session> {
+    pub(crate) async fn begin(&self, record: SessionRecord, prompt: Option<String>) -> Result<Session> {
         let record = SessionRecord { id: new_id().into(), created: Time::now(), ..record };
         let (id, _turn) = (record.id.clone(), self.turns.take(&record.id).await);
         self.launch(record, prompt.map(|text| (new_id().into(), text)), None).await?;

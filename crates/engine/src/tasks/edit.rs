@@ -62,7 +62,12 @@ impl Tasks {
         if task.file.fields.parallel.is_some() {
             self.pass_on(caller, address, &change).await?;
         }
-        self.write(caller, address, Edit { fields: change, ..Edit::default() }).await
+        let is_archived = change.archived == Some(true);
+        self.write(caller, address, Edit { fields: change, ..Edit::default() }).await?;
+        match self.runs.latest(&task).await?.filter(|_| is_archived) {
+            Some(run) => self.runs.put_away(&run).await,
+            None => Ok(()),
+        }
     }
 
     pub async fn describe(&self, caller: &Token, address: &TaskAddress, new: NewDescription) -> Result<()> {

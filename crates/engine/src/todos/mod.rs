@@ -79,6 +79,7 @@ impl Todos {
                         group,
                         base,
                         branch,
+                        on_branch: new.on_branch.clone(),
                         worktree: new.worktree,
                         time_limit: new.time_limit,
                         plan: new.plan,
@@ -155,6 +156,7 @@ impl Todos {
             agent: Some(run.agent),
             base: Some(run.target),
             branch: None,
+            on_branch: None,
             ..landed.fields.options
         };
         let (priority, labels) = (Some(landed.fields.priority), landed.fields.labels);

@@ -32,7 +32,7 @@ impl Todos {
             );
         } else if new.batch.is_some() || new.parallel.is_some() {
             return refuse("A race is a batch of its own.", "Leave out --batch and --parallel.");
-        } else if options.worktree == Some(false) || options.branch.is_some() {
+        } else if options.worktree == Some(false) || options.branch.is_some() || options.on_branch.is_some() {
             return refuse(
                 "Each task of a race needs a branch and a worktree of its own.",
                 "Leave those options out.",

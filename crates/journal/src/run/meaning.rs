@@ -1,12 +1,15 @@
 //! What a run's record comes to: what it holds, what it waits for, and what can be done with it.
 
-use std::time::Duration;
-
-use agentboard_model::{
-    Action, Attention, Phase, ReviewVerdict, Run, TaskName, Time, account_name, budget::Spender,
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
 };
 
-use super::{Checkout, Flag, RunRecord, Standing, Teardown};
+use agentboard_model::{
+    Action, Attention, Phase, ReviewVerdict, Run, SessionId, TaskName, Time, account_name, budget::Spender,
+};
+
+use super::{Checkout, Flag, RunRecord, Standing, Teardown, WorkspaceState};
 
 impl RunRecord {
     pub fn is_unsettled(&self) -> bool {
@@ -129,6 +132,11 @@ impl RunRecord {
             && other.checkout.is_none()
     }
 
+    /// It may begin on the branch of its prerequisite.
+    pub fn may_stack(&self) -> bool {
+        self.prerequisites.len() == 1 && self.options.on_branch.is_none()
+    }
+
     /// Its session has been given the prompt and all the feedback.
     pub fn has_given_all(&self) -> bool {
         self.given == Some(self.feedback.len())
@@ -155,6 +163,17 @@ impl RunRecord {
     /// The time that counts toward its limit: only what the agent spends working.
     pub fn worked_until(&self, now: Time) -> Duration {
         self.worked + if self.uses_time() { now.since(self.since) } else { Duration::ZERO }
+    }
+
+    /// Where its agent and its jobs start, in one of its repository's checkouts.
+    pub fn dir_in(&self, checkout: &Path) -> PathBuf {
+        checkout.iter().chain(&self.folder).collect()
+    }
+
+    /// Its agent's, its reviewer's and its preview's.
+    pub fn sessions(&self) -> impl Iterator<Item = &SessionId> {
+        let reviewer = self.trial.iter().flat_map(|trial| &trial.session);
+        self.session.iter().chain(reviewer).chain(self.preview.iter().map(|server| &server.session))
     }
 
     pub fn task_name(&self) -> TaskName {
@@ -187,7 +206,13 @@ impl RunRecord {
             branch: self.workspace.as_ref().map(|workspace| workspace.branch.clone()),
             base: self.base.clone(),
             target: self.target.clone(),
-            worktree: self.workspace.as_ref().map(|workspace| workspace.path.clone()),
+            worktree: self
+                .workspace
+                .as_ref()
+                .filter(|it| it.state != WorkspaceState::Shelved)
+                .map(|it| it.path.clone()),
+            port: self.port,
+            preview: self.preview.clone(),
             planning: self.planning,
             plan: self.plan.clone(),
             summary: self.summary.clone(),

@@ -5,8 +5,8 @@ mod meaning;
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    ApprovalId, Check, Comment, CrossReview, LogEntry, MessageId, Model, Permissions, Phase, Priority, RunId,
-    SessionId, Stage, TaskId, TaskOptions, Time, Trouble,
+    ApprovalId, Check, Comment, CrossReview, DevServer, LogEntry, MessageId, Model, Permissions, Phase,
+    Priority, RunId, SessionId, Stage, TaskId, TaskOptions, Time, Trouble,
 };
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +43,8 @@ pub struct RunRecord {
     pub routing: Option<Time>,
     pub model: Model,
     pub repository: PathBuf,
+    /// The part of that in which its agent and its jobs start.
+    pub folder: PathBuf,
     pub base: String,
     pub target: String,
     /// As the task's file had them.
@@ -106,6 +108,9 @@ pub struct RunRecord {
     /// The change that its new worktree is to be rid of: from one commit to another.
     pub reverting: Option<(String, String)>,
     pub trial: Option<Trial>,
+    /// The first of its ports, until it is over.
+    pub port: Option<u16>,
+    pub preview: Option<DevServer>,
     /// An earlier run's agent has worked in its workspace.
     pub inherits_work: bool,
     /// The set-up command or check that is running, or was about to.
@@ -218,6 +223,8 @@ pub struct Workspace {
     pub state: WorkspaceState,
     /// Pairs of trees from before and after a job. What a job changed is not the agent's work.
     pub byproducts: Vec<Byproduct>,
+    /// Where the branch was, if it is the user's own. That is never deleted.
+    pub adopted: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -288,6 +295,8 @@ pub enum WorkspaceState {
     Planned,
     /// It is being brought back from what was saved.
     Restoring,
+    /// Its worktree has been removed, and its branch has all the work.
+    Shelved,
     Made,
     /// The project's set-up command has run in it.
     SetUp,
@@ -334,6 +343,8 @@ pub enum Teardown {
     Processes,
     /// Its workspace has been saved, and is to be removed.
     Workspace,
+    /// The same for its worktree alone.
+    Worktree,
     /// Its changes are to leave the user's checkout, or to come back.
     Checkout,
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Found, Log, Owner, Price, Prices, Tokens, Usage, sum};
 use crate::{SessionId, TaskName, Time, Window};
 
+const IN_FLIGHT: std::time::Duration = std::time::Duration::from_secs(600);
+
 /// A log's calls are stored in sheets of this many, so that one more rewrites little.
 const SHEET_CALLS: usize = 128;
 
@@ -204,7 +206,11 @@ impl Book {
     pub fn windows(&self, account: &str) -> Vec<Window> {
         let logs = self.logs().filter(|log| !log.windows.is_empty() && log.account == account);
         let mut windows: Vec<Window> = logs.flat_map(|log| log.windows.iter().copied()).collect();
-        windows.sort_by_key(|window| (window.minutes, std::cmp::Reverse(window.seen)));
+        // A call that was under way at the limit may still report that there is room.
+        let holds_until = |it: &Window| {
+            if it.used < 1.0 { it.seen } else { it.resets.min(it.seen + IN_FLIGHT).max(it.seen) }
+        };
+        windows.sort_by_key(|window| (window.minutes, std::cmp::Reverse(holds_until(window))));
         windows.dedup_by_key(|window| window.minutes);
         windows
     }

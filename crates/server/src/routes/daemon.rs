@@ -1,6 +1,7 @@
-use agentboard_model::{Change, DaemonStatus, Event, Finding, Leftover, Scope};
+use agentboard_model::{Change, DaemonStatus, Event, Finding, Leftover, Scope, Sweep};
 use axum::{
     Json,
+    extract::rejection::JsonRejection,
     http::HeaderMap,
     response::{IntoResponse, Sse, sse},
 };
@@ -81,12 +82,17 @@ pub struct Within {
 /// The worktrees and branches that agentboard made, and whether each is safe to remove.
 #[utoipa::path(get, path = "/api/clean", params(Within), responses((status = OK, body = Vec<Leftover>)))]
 async fn list_leftovers(app: State, Query(within): Query<Within>) -> Reply<Vec<Leftover>> {
-    Ok(Json(app.engine.cleanup.sweep(within.project.as_deref(), false).await?))
+    Ok(Json(app.engine.cleanup.sweep(within.project.as_deref(), None).await?))
 }
 
 /// Removes those that are safe to remove.
-#[utoipa::path(post, path = "/api/clean", params(Within), responses((status = OK, body = Vec<Leftover>)))]
-async fn clean(app: State, caller: Caller, Query(within): Query<Within>) -> Reply<Vec<Leftover>> {
+#[utoipa::path(post, path = "/api/clean", params(Within), request_body = Option<Sweep>, responses((status = OK, body = Vec<Leftover>)))]
+async fn clean(
+    app: State,
+    caller: Caller,
+    Query(within): Query<Within>,
+    body: Result<Option<Json<Sweep>>, JsonRejection>,
+) -> Reply<Vec<Leftover>> {
     caller.require(Scope::Admin)?;
-    Ok(Json(app.engine.cleanup.sweep(within.project.as_deref(), true).await?))
+    Ok(Json(app.engine.cleanup.sweep(within.project.as_deref(), Some(body?.unwrap_or_default().0)).await?))
 }

@@ -5,6 +5,7 @@ mod activity;
 mod agents;
 mod approvals;
 mod bin;
+mod branches;
 mod daemon;
 mod files;
 mod folders;
@@ -24,6 +25,7 @@ mod templates;
 mod terminal;
 mod tokens;
 mod usage;
+mod worktrees;
 
 use std::sync::Arc;
 
@@ -95,6 +97,8 @@ fn guarded() -> Routes {
         bin::routes,
         peers::routes,
         runs::routes,
+        worktrees::routes,
+        branches::routes,
         review::routes,
         files::routes,
         sessions::routes,

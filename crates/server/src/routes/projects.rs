@@ -2,8 +2,8 @@ use agentboard_model::{NewClone, NewProject, Project, ProjectChange, Scope};
 use axum::{Json, response::IntoResponse};
 use utoipa_axum::routes;
 
-use super::Routes;
-use crate::http::{Body, Caller, Path, Refusal, Reply, State, warnings};
+use super::{Routes, tasks::Near};
+use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -29,10 +29,10 @@ async fn add_project(app: State, caller: Caller, Body(new): Body<NewProject>) ->
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}",
-    params(("project" = String, Path, description = "A slug, key, name or alias")),
+    params(("project" = String, Path, description = "A slug, key, name or alias"), Near),
     responses((status = OK, body = Project)))]
-async fn get_project(app: State, Path(project): Path<String>) -> Reply<Project> {
-    Ok(Json(app.engine.projects.get(&project)?))
+async fn get_project(app: State, Path(project): Path<String>, Query(near): Query<Near>) -> Reply<Project> {
+    Ok(Json(app.engine.projects.get(&near.project(&app, &project)?)?))
 }
 
 #[utoipa::path(patch, path = "/api/projects/{project}", params(("project" = String, Path)), request_body = ProjectChange,

@@ -192,7 +192,9 @@ impl Command {
                 output::say(format!("Cleared {}.", counted(cleared.len(), "session")))
             }),
             Self::List => context.show(&client.sessions()?, |sessions| print::table(sessions)),
-            Self::Show { id } => context.show(&client.session(&id)?, print::details),
+            Self::Show { id } => context.show(&client.session(&id)?, |session| {
+                print::details(session, client.checkout_of(&id).ok().flatten())
+            }),
             Self::Read { id, lines, skip } => {
                 context.show(&client.read_session(&id, lines, skip)?, |it| output::say(&it.text))
             }
@@ -212,7 +214,7 @@ impl Command {
     }
 }
 
-fn watch(client: &Client, id: &SessionId) -> Result<()> {
+pub fn watch(client: &Client, id: &SessionId) -> Result<()> {
     match (attach(client, id)?, client.session(id)) {
         (End::Detached, _) => output::hint("Detached. The session keeps running."),
         (End::Closed, Ok(session)) if session.state == State::Exited => output::hint(session.reason),

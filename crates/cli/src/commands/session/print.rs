@@ -1,10 +1,12 @@
 //! Sessions, for people.
 
-use agentboard_model::{Question, Session, State, TimelineEntry, status::Explanation, text::one_line};
+use agentboard_model::{
+    CheckoutState, Question, Session, State, TimelineEntry, status::Explanation, text::one_line,
+};
 use anstyle::Style;
 
 use crate::{
-    commands::Context,
+    commands::{Context, branch},
     output::{self, BAD, BOLD, DIM, NEEDS_YOU, PLAIN, WORKING},
 };
 
@@ -61,7 +63,7 @@ fn nested(sessions: &[Session]) -> Vec<(usize, &Session)> {
     rows
 }
 
-pub fn details(session: &Session) {
+pub fn details(session: &Session, checkout: Option<CheckoutState>) {
     let outbox: Vec<String> =
         session.outbox.iter().map(|it| format!("“{}” {}", one_line(&it.text, 60), it.reason)).collect();
     output::fields(&[
@@ -73,6 +75,7 @@ pub fn details(session: &Session) {
         ("Usage", session.usage.as_ref().map(ToString::to_string)),
         ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
         ("Folder", Some(session.dir.display().to_string())),
+        ("Branch", checkout.as_ref().map(branch::described)),
         ("Task", session.task.as_ref().map(ToString::to_string)),
         ("Parent", session.parent.as_ref().map(ToString::to_string)),
         (

@@ -152,7 +152,7 @@ impl Command {
                     parallel,
                     ..TaskChange::default()
                 };
-                context.show(&client.act(project, &id, &TaskAction::Change(change))?, |_| {
+                context.show(&client.act(project, &id, &TaskAction::Change(change.into()))?, |_| {
                     output::say(format!("{id}: Saved."))
                 });
             }

@@ -1,6 +1,7 @@
 mod board;
 mod print;
 mod race;
+mod worktree;
 
 use std::path::PathBuf;
 
@@ -22,6 +23,8 @@ use crate::output::{self, Progress};
 pub enum Command {
     #[command(flatten)]
     Board(board::Command),
+    #[command(flatten)]
+    Worktree(worktree::Command),
     /// Show a task, its run and its comments
     Show { id: TaskId },
     /// Wait until a task is ready for review (exit 0), or needs you, failed or stopped (exit 1)
@@ -132,6 +135,7 @@ impl Command {
         let (mut client, project) = (connect()?, context.project());
         let (id, action) = match self {
             Self::Board(command) => return command.run(&client, context),
+            Self::Worktree(command) => return command.run(&client, context),
             Self::Show { id } => return client.task(project, &id).map(|task| context.show(&task, details)),
             Self::Diff { id } => {
                 return client
@@ -199,7 +203,7 @@ impl Command {
                 };
                 output::say(format!("{id}: Comment added.{next}"));
             }),
-            TaskAction::Change(TaskChange { archived: Some(archived), .. }) => context.show(&task, |_| {
+            TaskAction::Change(change) if let Some(archived) = change.archived => context.show(&task, |_| {
                 output::say(format!("{id}: {}.", if archived { "Archived" } else { "Restored" }))
             }),
             TaskAction::Pick => context.show(&task, |_| {
@@ -225,7 +229,7 @@ fn merge_all(client: &Client, context: &Context, ids: Vec<TaskId>) -> Result<()>
 }
 
 fn archiving(archived: bool) -> TaskAction {
-    TaskAction::Change(TaskChange { archived: Some(archived), ..TaskChange::default() })
+    TaskAction::Change(TaskChange { archived: Some(archived), ..TaskChange::default() }.into())
 }
 
 fn wait(client: &mut Client, context: &Context, id: &TaskId, timeout: Option<f64>) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use agentboard_model::{
-    Check, Phase, Run, Subtask, Task, TaskId,
+    Check, PORTS, Phase, Run, Subtask, Task, TaskId,
     review::Conflict,
     text::{counted, listed},
 };
@@ -108,6 +108,8 @@ pub fn details(task: &Task) {
             }),
         ),
         ("Worktree", of_run(|run| Some(run.worktree.as_ref()?.display().to_string()))),
+        ("Ports", of_run(|run| run.port.map(|first| format!("{first} to {}", first + PORTS - 1)))),
+        ("Preview", of_run(|run| Some(run.preview.as_ref()?.url.clone()))),
         ("Summary", of_run(|run| run.summary.clone())),
         ("Check", of_run(|run| run.check.as_ref().map(check))),
         ("Cross-review", of_run(|run| run.cross_review.as_ref().map(ToString::to_string))),

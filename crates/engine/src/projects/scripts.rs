@@ -1,0 +1,79 @@
+//! What sets a worktree up and tears it down: the project's commands, and its repository's scripts. Those are read
+//! from the user's checkout, never from an agent's worktree, and run only as they were when they were allowed.
+
+use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
+
+use agentboard_model::{Change, Consent, Error, Result, Script, Scripts};
+
+use super::Projects;
+
+/// Of each kind, the first that exists counts.
+const SETUP: [&str; 2] = [".agentboard/worktree-setup.sh", ".agent-deck/worktree-setup.sh"];
+const TEARDOWN: [&str; 2] = [".agentboard/worktree-teardown.sh", ".agent-deck/worktree-destruction.sh"];
+const NEVER: &str = "never";
+
+impl Projects {
+    pub fn scripts(&self, name: &str) -> Result<Scripts> {
+        Ok(self.scripts_of(&self.find(name)?.slug))
+    }
+
+    pub async fn consent(&self, name: &str, Consent { allow, version }: Consent) -> Result<Scripts> {
+        let slug = self.find(name)?.slug;
+        if allow && version != self.scripts_of(&slug).version {
+            return Err(
+                Error::refused("The scripts have changed since you read them.").hint("Read them again.")
+            );
+        }
+        let answer = if allow { version } else { NEVER.into() };
+        self.machine.config.set(&["projects", &slug], [("scripts", Some(answer.into()))])?;
+        self.events.announce(Change::Settings).await;
+        Ok(self.scripts_of(&slug))
+    }
+
+    pub(crate) fn awaits_consent(&self, slug: &str) -> bool {
+        let Scripts { files, allowed, .. } = self.scripts_of(slug);
+        !files.is_empty() && allowed.is_none()
+    }
+
+    /// A line for the shell.
+    pub(crate) fn setup(&self, slug: &str) -> Option<String> {
+        let steps: Vec<_> = self.allowed(slug, SETUP).into_iter().chain(self.settings(slug).setup).collect();
+        (!steps.is_empty()).then(|| steps.join(" || exit; "))
+    }
+
+    /// The same. Each step runs whatever comes of the other.
+    pub(crate) fn teardown(&self, slug: &str) -> Vec<String> {
+        self.settings(slug).teardown.into_iter().chain(self.allowed(slug, TEARDOWN)).collect()
+    }
+
+    fn allowed(&self, slug: &str, kind: [&'static str; 2]) -> Option<String> {
+        let (_, path) = self.script(slug, kind).filter(|_| self.scripts_of(slug).allowed == Some(true))?;
+        let is_executable = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+        Some(format!(
+            "{}{}",
+            if is_executable { "" } else { "sh -e " },
+            shell_words::quote(&path.to_string_lossy())
+        ))
+    }
+
+    fn scripts_of(&self, slug: &str) -> Scripts {
+        let found = [SETUP, TEARDOWN].into_iter().filter_map(|kind| self.script(slug, kind));
+        let found: Vec<_> = found.map(|(name, path)| (name, fs::read(path).unwrap_or_default())).collect();
+        let digests = found.iter().map(|(name, bytes)| format!("{name} {}\n", agentboard_os::digest(bytes)));
+        let version = agentboard_os::digest(digests.collect::<String>());
+        let allowed = match self.settings(slug).scripts {
+            Some(answer) if answer == NEVER => Some(false),
+            answer => answer.filter(|answer| *answer == version).map(|_| true),
+        };
+        let script = |(name, bytes): &(&str, Vec<u8>)| Script {
+            path: (*name).into(),
+            text: String::from_utf8_lossy(bytes).into(),
+        };
+        Scripts { files: found.iter().map(script).collect(), version, allowed }
+    }
+
+    fn script(&self, slug: &str, kind: [&'static str; 2]) -> Option<(&'static str, PathBuf)> {
+        let dir = self.dir(slug)?;
+        kind.into_iter().map(|name| (name, dir.join(name))).find(|(_, path)| path.is_file())
+    }
+}

@@ -1,0 +1,52 @@
+//! `.worktreeinclude`: the ignored files, such as `.env`, that a new worktree gets from the user's checkout.
+
+use std::{ffi::OsStr, fs, io, os::unix::ffi::OsStrExt, path::Path};
+
+use agentboard_model::Context;
+
+use crate::{Result, Worktree, runner::Call};
+
+const LIST: &str = ".worktreeinclude";
+
+impl Worktree {
+    /// A file that it has already stays.
+    pub async fn copy_included(&self) -> Result<()> {
+        let repository = &self.repository;
+        if !repository.root().join(LIST).is_file() {
+            return Ok(());
+        }
+        let listed = repository.call(["ls-files", "-z", "--others", "--ignored", "--exclude-from", LIST]);
+        let listed = listed.run("read .worktreeinclude").await?.stdout;
+        // One that is not ignored here too would be committed.
+        let files = ignored(self.call([""; 0]), ignored(repository.call([""; 0]), listed).await?).await?;
+        let copy_all = || {
+            let files =
+                files.split(|byte| *byte == 0).filter(|file| !file.is_empty() && !file.ends_with(b"/"));
+            let copied = files.map(|file| Path::new(OsStr::from_bytes(file))).map(|file| {
+                copy(&repository.root().join(file), &self.path.join(file))
+                    .context(format!("copy {}", file.display()))
+            });
+            copied.fold(Ok(()), std::result::Result::and)
+        };
+        Ok(tokio::task::block_in_place(copy_all)?)
+    }
+}
+
+async fn ignored(git: Call, files: Vec<u8>) -> Result<Vec<u8>> {
+    if files.is_empty() {
+        return Ok(files);
+    }
+    let check = git.args(["check-ignore", "-z", "--stdin"]).input(files);
+    Ok(check.maybe("see which files are ignored").await?.unwrap_or_default().into())
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    if to.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    to.parent().map_or(Ok(()), fs::create_dir_all)?;
+    match fs::read_link(from) {
+        Ok(target) => std::os::unix::fs::symlink(target, to),
+        Err(_) => fs::copy(from, to).map(drop),
+    }
+}
