@@ -180,14 +180,17 @@ test("a conflict shows at once and goes to the agent, and comments left at a mer
   await world.cli("task", "wait", "SHOP-2");
   await signIn(changesTab);
   const evidence = page.getByRole("region", { name: "Evidence" });
+  const ties = page.getByRole("list", { name: "Other work" });
+  await expect(ties).toHaveText("Will conflict with SHOP-2 echo theirs > a in a");
   await expect(evidence).toContainText("Merges cleanly");
   await world.cli("task", "merge", "SHOP-2");
   await expect(evidence).toContainText("Conflicts with main in a");
+  await expect(ties).toBeHidden();
   await expect(button(page, "Merge")).toBeHidden();
   await expect(page.getByText("Ready for review")).toBeHidden();
   await checkScreen(page, "task-conflict");
   await world.write("work", "echo both > a");
-  await button(page, "Resolve conflicts").click();
+  await button(page, "Update from base").click();
   await expect(fileOf(page, "a")).toContainText("both");
   await expect(evidence).toContainText("Merges cleanly");
 

@@ -77,6 +77,12 @@ export class World {
     return this.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true\nplan = []");
   }
 
+  /** Adds `critic`, an ACP agent that runs this shell line whatever it is asked. */
+  async addReviewer(line: string) {
+    await this.write("acp-results", `case $REQUEST in *session/prompt*) ${line} ;; esac`);
+    await this.configure("[agents.critic]\ncommand = ['acp-agent']\nacp = true\nplan = []");
+  }
+
   /** Adds to `config.toml`. */
   configure(toml: string) {
     return appendFile(this.path(".agentboard/config.toml"), `\n${toml}\n`);

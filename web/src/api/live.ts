@@ -103,6 +103,20 @@ export function useAncestors(task: Task) {
   });
 }
 
+/** The tasks that it is built on and that have yet to land, the first of the chain first. */
+export function useCarriers(task: Task) {
+  return useList(({ tasks }) => {
+    const carrierOf = ({ project, run }: Task) =>
+      run?.stackedOn && run.phase !== "landed" && run.phase !== "discarded"
+        ? tasks.get(taskKey({ project, id: run.stackedOn }))
+        : undefined;
+    const chain: Task[] = [];
+    for (let next = carrierOf(task); next && !next.finished && !chain.includes(next); next = carrierOf(next))
+      chain.unshift(next);
+    return chain;
+  });
+}
+
 export function useSession(id: string | null | undefined) {
   return useLive((state) => (id ? state.sessions.get(id) : undefined));
 }

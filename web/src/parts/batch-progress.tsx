@@ -22,7 +22,7 @@ export function BatchProgress({ batch }: { batch: Schemas["BatchProgress"] }) {
         )}
       </div>
       <p className="muted">
-        Batch of {batch.total}
+        {batch.race ? "Race" : "Batch"} of {batch.total + (batch.race ? batch.discarded : 0)}
         {present.map(({ key, words, tone }) => (
           <span key={key}>
             {" · "}
@@ -31,6 +31,7 @@ export function BatchProgress({ batch }: { batch: Schemas["BatchProgress"] }) {
             </span>
           </span>
         ))}
+        {batch.race && batch.discarded > 0 && ` · ${batch.discarded} discarded`}
       </p>
     </div>
   );

@@ -6,14 +6,16 @@ import { taskKey } from "@/api/board-state";
 import { useLive } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useDraft, useStored, writeStored } from "@/ui/stored";
+import { useIsReviewer } from "./cross-review";
 import { identityKey, lastStored, type TaskIdentity } from "./task-identity";
 
 export function taskReplyKey(task: TaskIdentity): string {
   return `comment:${identityKey(task)}`;
 }
 
-export function useSessionReplyKey({ id, project, task }: Pick<Session, "id"> & Partial<Session>): string {
-  const name = project && task ? { project, id: task } : undefined;
+export function useSessionReplyKey(session: Pick<Session, "id"> & Partial<Session>): string {
+  const { id, project, task } = session;
+  const name = !useIsReviewer(session) && project && task ? { project, id: task } : undefined;
   const created = useLive((state) => name && state.tasks.get(taskKey(name))?.created);
   const owner = name && (created ? { ...name, created } : lastStored(name));
   return owner ? taskReplyKey(owner) : `session:${id}`;

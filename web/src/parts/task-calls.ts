@@ -2,11 +2,11 @@
 
 import { api, ofTask, ok } from "@/api/client";
 import { optimistically } from "@/api/live";
-import { queryClient, taskQuery } from "@/api/queries";
 import type { Schemas, Task, TaskName } from "@/api/types";
 import { toast, toastError } from "@/ui/toast";
 
-type Verb = "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "update" | "release";
+type Verb =
+  "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "update" | "pick" | "revert" | "release";
 
 export function post(task: TaskName, verb: Verb): Promise<Task> {
   return ok(api.POST(`/api/projects/{project}/tasks/{id}/${verb}`, { params: ofTask(task) }));
@@ -43,17 +43,19 @@ export function check(task: Task, body: Schemas["Recheck"] = {}): Promise<Task> 
   return ok(api.POST("/api/projects/{project}/tasks/{id}/check", { params: ofTask(task), body }));
 }
 
-/** `to` is the version that is on show. If the work is no longer that, the new one is shown instead. */
-export async function merge(task: Task, to: string | undefined) {
-  const request = api.POST("/api/projects/{project}/tasks/{id}/merge", {
-    params: ofTask(task),
-    body: { to },
+export async function update(task: Task) {
+  await post(task, "update");
+  const when = task.run?.phase === "ready" ? "" : " once its agent has finished";
+  toast(`${task.id} will be updated from its base${when}.`);
+}
+
+export async function pick(task: Task) {
+  await post(task, "pick");
+  const race = { project: task.project, id: task.parent ?? "" };
+  toast(`Picked ${task.id}, and discarded the others.`, {
+    title: "Undo",
+    run: () => post(race, "undo").catch(toastError),
   });
-  const { run } = await ok(request).catch((error) => {
-    void queryClient.invalidateQueries({ queryKey: taskQuery(task, "changes") });
-    throw error;
-  });
-  toast(run?.landed ? `${task.id} landed on ${run.target}.` : `${task.id} is done.`);
 }
 
 export async function accept(task: Task) {

@@ -25,6 +25,11 @@ export interface Look {
   tone: "muted" | "working" | "needs-you" | "good" | "bad";
 }
 
+/** One thing that is known about the work. */
+export interface Finding extends Look {
+  text: string;
+}
+
 export const attentionLooks: Record<Attention, Look & { label: string }> = {
   approval: { icon: Hand, tone: "needs-you", label: "Needs approval" },
   question: { icon: Flag, tone: "needs-you", label: "Needs your answer" },

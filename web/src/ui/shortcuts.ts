@@ -33,6 +33,9 @@ export const shortcuts = {
     walk: { keys: "←↑↓→", title: "Go from card to card" },
     lift: { keys: "Space", title: "Pick a card up, or drop it" },
     open: { keys: "Enter", title: "Open the card" },
+    select: { keys: "X", title: "Select the card for merging, or not" },
+    selectAll: { keys: "Shift+X", title: "Select all that can be merged" },
+    mergeSelected: { keys: "M", title: "Merge the selected tasks" },
   },
   Inbox: {
     next: { keys: "J", title: "Next item" },

@@ -10,6 +10,7 @@ interface Toast {
   id: number;
   content: ReactNode;
   isError?: boolean;
+  isNews?: boolean;
   action?: { title: string; run: () => void };
 }
 
@@ -30,6 +31,11 @@ export function toast(text: string, action?: Toast["action"]) {
   show({ content: <Sentence text={text} />, action });
 }
 
+/** Says what happened some time after it was asked for, and so stays longer. */
+export function toastNews(text: string) {
+  show({ content: <Sentence text={text} />, isNews: true });
+}
+
 export function toastError(error: unknown) {
   show({ content: <ErrorMessage error={error} />, isError: true });
 }
@@ -46,9 +52,9 @@ export function Toasts() {
   );
 }
 
-function ToastView({ id, content, isError, action }: Toast) {
+function ToastView({ id, content, isError, isNews, action }: Toast) {
   const [held, setHeld] = useState(false);
-  const lifetime = isError || action ? 10_000 : 4_000;
+  const lifetime = isError || isNews || action ? 10_000 : 4_000;
   useEffect(() => {
     if (held) return;
     const timer = setTimeout(() => dismiss(id), lifetime);

@@ -11,6 +11,7 @@ import { Composer } from "./composer";
 import { type Filter, isNarrowed } from "./filter";
 import { Lanes } from "./lanes";
 import { QueueNotice } from "./queue-notice";
+import { SelectionBar } from "./selection-bar";
 import { cleared, Toolbar } from "./toolbar";
 import { useLanes } from "./use-lanes";
 
@@ -36,7 +37,12 @@ export function Board({ filter, onFilter }: Props) {
       <h1 className="visually-hidden">Board</h1>
       <Composer key={scope} />
       <QueueNotice />
-      {tasks.length > 0 && <Toolbar tasks={tasks} columns={lanes} filter={filter} onFilter={onFilter} />}
+      {tasks.length > 0 && (
+        <div className="board-tools">
+          <Toolbar tasks={tasks} columns={lanes} filter={filter} onFilter={onFilter} />
+          <SelectionBar lanes={shown} />
+        </div>
+      )}
       {lanes.some((lane) => lane.tasks.length > 0) ? (
         <Lanes lanes={shown} scope={scope} isSorted={!!filter.sort} />
       ) : (

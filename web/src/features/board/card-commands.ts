@@ -6,6 +6,7 @@ import { useCommands } from "@/ui/commands";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { focusCard, useHand } from "./hand";
+import { isSelectable, toggle } from "./selection";
 import type { Lane } from "./use-lanes";
 
 /** Keys for the card that has the focus, and an arrow that finds one when none has. */
@@ -37,6 +38,7 @@ export function useCardCommands(lanes: Lane[]) {
         focusCard(current() ?? cards()[0]);
       },
     },
+    { ...shortcuts.Board.select, ...onCard(["merge"], (task) => isSelectable(task) && toggle(task)) },
     { ...shortcuts.Task.queue, ...onCard(["queue"], (task) => post(task, "queue")) },
     { ...shortcuts.Task.start, ...onCard(["start"], (task) => openTaskForm({ mode: "start", task })) },
     {

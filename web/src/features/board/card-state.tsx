@@ -1,8 +1,8 @@
-import { Bot, Check, type LucideIcon, RotateCw, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { Bot, Check, RotateCw, TriangleAlert } from "lucide-react";
 import { useLive, usePreviews, useRunApproval, useSubtasks } from "@/api/live";
 import type { Run, Task } from "@/api/types";
 import { ApprovalBrief, asksTo } from "@/parts/approval";
+import { isUnderReview, reviewFinding } from "@/parts/cross-review";
 import {
   activities,
   approvalLook,
@@ -16,6 +16,7 @@ import {
 import { capitalised, Sentence } from "@/ui/error-text";
 import { count } from "@/ui/format";
 import { Ago } from "@/ui/time";
+import { Line } from "./card-line";
 
 /** Why the card is where it is. */
 export function CardState({ task }: { task: Task }) {
@@ -41,18 +42,23 @@ function Standing({ task }: { task: Task }) {
   if (approval) {
     return (
       <>
-        <Line {...approvalLook(approval)}>{capitalised(asksTo(approval))}</Line>
+        <Line {...approvalLook(approval)}>
+          {run && isUnderReview(run) ? `Its reviewer ${asksTo(approval)}` : capitalised(asksTo(approval))}
+        </Line>
         <ApprovalBrief key={approval.id} approval={approval} />
       </>
     );
   }
   if (task.handedIn && task.attention === "review") return <Line {...look}>Handed in for review</Line>;
   if (run && task.attention === "review") return <Finished run={run} look={look} />;
+  if (run?.phase === "landing") return <Landing run={run} look={look} />;
+  if (run && isUnderReview(run) && !task.attention) return <Review run={run} />;
   if (run && isWorking(task)) return <Underway run={run} look={look} />;
   if (run?.landed && !task.attention && !task.claimedBy) {
     return (
       <Line {...look}>
         Landed {shortCommit(run.landed)} · <Ago at={run.since} />
+        {run.confirmedBy && ` · confirmed by ${run.confirmedBy}`}
       </Line>
     );
   }
@@ -75,13 +81,22 @@ function BatchWait({ batch }: { batch: Task }) {
   );
 }
 
-function Line({ icon: Icon, tone, children }: { icon: LucideIcon; tone: Look["tone"]; children: ReactNode }) {
+function Landing({ run, look }: { run: Run; look: Look }) {
+  const check = run.mergeCheck?.result === "running" && run.mergeCheck;
+  // The reason says which task it is behind.
   return (
-    <p className={`card-line small ${tone}`}>
-      <Icon />
-      <span>{children}</span>
-    </p>
+    <>
+      <Line {...look}>
+        {check ? `Checking its merge with ${run.target}` : <Sentence text={run.reason} />}
+      </Line>
+      {check && <p className="mono muted truncate">{check.command}</p>}
+    </>
   );
+}
+
+function Review({ run }: { run: Run }) {
+  const finding = run.crossReview && reviewFinding(run.crossReview);
+  return finding && <Line {...finding}>{finding.text}</Line>;
 }
 
 function Underway({ run, look }: { run: Run; look: Look }) {
@@ -131,6 +146,7 @@ function Finished({ run, look }: { run: Run; look: Look }) {
           Check overridden
         </Line>
       )}
+      <Review run={run} />
       <p className="card-totals row small">
         <LineCounts run={run} />
         <span className="muted">

@@ -13,10 +13,13 @@ import { taskPage } from "@/parts/scope";
 import { SubtaskProgress } from "@/parts/subtask-progress";
 import { setArchived } from "@/parts/task-calls";
 import { Button } from "@/ui/button";
+import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { CardState } from "./card-state";
+import { CardTies, Entrants } from "./card-ties";
 import { labelsOf } from "./filter";
 import { letGo, useHand } from "./hand";
+import { isSelectable, toggle, useSelection } from "./selection";
 
 interface Props {
   task: Task;
@@ -86,6 +89,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       data-held={isHeld || undefined}
     >
       <p className="row small muted">
+        {isSelectable(task) && <Tick task={task} />}
         <span className="card-id">
           {task.id}
           {task.parent && <span title={`A subtask of ${task.parent}`}> ↳ {task.parent}</span>}
@@ -94,7 +98,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
           {[
             task.assignee === "human" && "person",
             task.run ? agentAndAccount(task.run) : task.agent,
-            task.batch && task.parallel && atATime(task.parallel),
+            task.race ? "race" : task.batch && task.parallel && atATime(task.parallel),
             model !== "normal" && model,
             (task.run ? task.run.planning : task.plan) && "plan first",
           ]
@@ -104,6 +108,8 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       </p>
       <h3>{children}</h3>
       <CardState task={task} />
+      <CardTies task={task} />
+      {task.race && <Entrants race={task} />}
       {task.batch ? <BatchProgress batch={task.batch} /> : <SubtaskProgress subtasks={subtasks} />}
       {(labels.length > 0 || task.priority !== "medium") && (
         <p className="card-chips row wrap">
@@ -123,6 +129,22 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
         </Button>
       )}
     </article>
+  );
+}
+
+/** Out of the tab order, since a key ticks the card that has the focus. */
+function Tick({ task }: { task: Task }) {
+  const { keys } = shortcuts.Board.select;
+  return (
+    <label className="card-tick" title={`Select for merging (${keys})`}>
+      <input
+        type="checkbox"
+        tabIndex={-1}
+        aria-label={`Select ${task.id}`}
+        checked={useSelection((keys) => keys.includes(taskKey(task)))}
+        onChange={() => toggle(task)}
+      />
+    </label>
   );
 }
 

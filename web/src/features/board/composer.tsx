@@ -1,7 +1,7 @@
 import "./composer.css";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Layers, Maximize2, PencilLine, Plus, Split, X } from "lucide-react";
-import { useRef } from "react";
+import { Layers, Maximize2, PencilLine, Plus, Split, Trophy, X } from "lucide-react";
+import { useRef, useState } from "react";
 import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
 import type { Schemas, Task } from "@/api/types";
@@ -24,6 +24,7 @@ import { Markers, TodoChips, TodoList } from "./understood";
 import { useSplit } from "./use-split";
 
 const SplitDialog = onDemand(() => import("./split-dialog"));
+const RaceDialog = onDemand(() => import("./race-dialog"));
 
 const noFiles: Schemas["Attachment"][] = [];
 const longestTitle = 500;
@@ -51,9 +52,12 @@ export function Composer() {
   const completion = useCompletion(area, text, setText, project);
   const split = useSplit(text, project?.slug);
   const hasText = text.trim() !== "";
+  const [isRacing, setRacing] = useState(false);
+  const race = hasText && !!project?.path && (() => setRacing(true));
   useCommands([
     { ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() },
     hasText && { title: "Split the composer's text into tasks", icon: Split, run: split.open },
+    race && { title: "Race agents on the composer's text", icon: Trophy, run: race },
   ]);
 
   const isMany = text.trim().includes("\n");
@@ -150,6 +154,17 @@ export function Composer() {
               <span className="wide-only">Split</span>
             </Button>
           )}
+          {race && (
+            <Button
+              variant="quiet"
+              icon={Trophy}
+              aria-label="Race"
+              tip="Give this task to several agents, and keep the best"
+              onPress={race}
+            >
+              <span className="wide-only">Race</span>
+            </Button>
+          )}
           <TemplateMenu
             text={text}
             onLine={(line) => {
@@ -235,6 +250,15 @@ export function Composer() {
           attachments={description}
           onAdded={() => clear(text)}
           onPutBack={() => append(text)}
+        />
+      )}
+      {isRacing && project && (
+        <RaceDialog
+          project={project}
+          text={text}
+          attachments={description}
+          onAdded={() => clear(text)}
+          onClose={() => setRacing(false)}
         />
       )}
     </section>

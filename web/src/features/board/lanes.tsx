@@ -18,7 +18,7 @@ const sensors = [
   PointerSensor.configure({
     activationConstraints: ({ pointerType }) =>
       pointerType === "touch" ? [new Delay({ value: 250, tolerance: 8 })] : [new Distance({ value: 5 })],
-    preventActivation: ({ target }) => target instanceof Element && !!target.closest("button"),
+    preventActivation: ({ target }) => target instanceof Element && !!target.closest("button, label"),
   }),
 ];
 

@@ -2,7 +2,9 @@ import { Link } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useRef } from "react";
 import { asksTo } from "@/parts/approval";
+import { askerIn } from "@/parts/cross-review";
 import type { InboxItem } from "@/parts/inbox-items";
+import { entrantName, useRaceOf } from "@/parts/race";
 import { Ago } from "@/ui/time";
 
 interface Props {
@@ -50,9 +52,10 @@ function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope:
   const { approval } = item;
   let detail = item.reason.replaceAll("`", "");
   if (approval)
-    detail = `${item.session?.agent ?? run?.agent} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
+    detail = `${item.session?.agent ?? (run && askerIn(run))} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
   else if (run && item.attention === "review" && !item.task?.handedIn)
     detail = `${label} · +${run.added} −${run.removed}`;
+  if (useRaceOf(item.task) && item.task && !approval) detail = `${entrantName(item.task)} · ${detail}`;
 
   return (
     <Link to="/inbox" search={{ project: scope, item: item.key }} data-open={isOpen || undefined}>

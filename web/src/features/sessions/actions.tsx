@@ -14,6 +14,7 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import type { Session } from "@/api/types";
+import { useIsReviewer } from "@/parts/cross-review";
 import { taskPage, useScope } from "@/parts/scope";
 import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
 import { SwitchAccount } from "@/parts/switch-account";
@@ -33,6 +34,7 @@ export function useActions(session: Session) {
   const marked = () => toast(critical ? "It stays down if it fails." : "It is restarted if it fails.");
   const [open, setOpen] = useState<"clear" | "rename" | "switch">();
   const close = () => setOpen(undefined);
+  const isReviewer = useIsReviewer(session);
   const isOver = state === "exited" && !returns;
 
   const openTask = task && project ? () => navigate(taskPage({ project, id: task }, scope)) : undefined;
@@ -48,11 +50,12 @@ export function useActions(session: Session) {
   const more = [
     useExplainCommand(id),
     { title: "Rename…", icon: Pencil, run: () => setOpen("rename") },
-    session.agent !== "shell" && {
-      title: "Switch account…",
-      icon: ArrowLeftRight,
-      run: () => setOpen("switch"),
-    },
+    session.agent !== "shell" &&
+      !isReviewer && {
+        title: "Switch account…",
+        icon: ArrowLeftRight,
+        run: () => setOpen("switch"),
+      },
     {
       title: critical ? "Unmark as critical" : "Mark as critical",
       icon: critical ? ShieldOff : ShieldCheck,

@@ -12,8 +12,9 @@ import { Form } from "@/ui/form";
 import { useStored } from "@/ui/stored";
 import { toast } from "@/ui/toast";
 import { AllowedAccounts } from "./allowed-accounts";
+import { type Landing, LandingFields } from "./landing-fields";
 
-interface Fields {
+interface Fields extends Landing {
   agent: string;
   priority: Priority;
   base: string;
@@ -48,6 +49,9 @@ export function ProjectSettings({ project }: { project: Project }) {
     agentsFinish: project.agentsFinish,
     accounts: project.accounts,
     route: project.route ?? null,
+    merge: project.merge,
+    autoMerge: project.autoMerge,
+    reviewer: project.reviewer ?? "",
     ...changes,
   };
   const bind = <Key extends keyof Fields>(key: Key) => ({
@@ -115,6 +119,11 @@ export function ProjectSettings({ project }: { project: Project }) {
         hint="Runs when the agent has finished, and a failure goes back to it. It runs the agent's code as you, without asking and outside any sandbox."
         {...command}
         {...bind("check")}
+      />
+      <LandingFields
+        project={project}
+        value={fields}
+        onChange={(change) => setChanges({ ...changes, ...change })}
       />
       <Checkbox checked={fields.agentsFinish} onChange={bind("agentsFinish").onChange}>
         <span>

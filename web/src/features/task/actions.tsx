@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import {
   Archive,
@@ -7,8 +7,6 @@ import {
   Check,
   CornerDownRight,
   Flag,
-  GitCompareArrows,
-  GitMerge,
   Link2,
   ListChecks,
   ListPlus,
@@ -28,7 +26,7 @@ import { useState } from "react";
 import { taskKey } from "@/api/board-state";
 import { api, ofTask } from "@/api/client";
 import { useAncestors, useSession } from "@/api/live";
-import { changesQuery, useHasFile } from "@/api/queries";
+import { useHasFile } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
 import { withUndo } from "@/parts/bin-calls";
 import { isWritten, useDrafts } from "@/parts/review-drafts";
@@ -42,21 +40,11 @@ import { useHasSettled } from "@/ui/decision";
 import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
-import { useConflicts } from "./conflicts";
+import type { Offer, TaskDialog } from "./action";
 import { FollowUpDialog, OverrideDialog, RetryDialog, SwitchAccountDialog, UnsentDialog } from "./dialogs";
+import { useLandingActions } from "./landing-actions";
 import { ParentDialog, PrerequisiteDialog } from "./relations";
 import { FlagDialog, SendBackDialog } from "./remarks";
-
-interface TaskAction extends Command {
-  /** It may be a button. The first two such are, and the rest go in the menu. */
-  isProminent?: boolean;
-  /** Never the highlighted button, since nothing suggests that it is wanted. */
-  isCalm?: boolean;
-  /** It decides on the latest run's work, so that work has to be on show. */
-  isVerdict?: boolean;
-}
-
-type TaskDialog = typeof SwitchAccountDialog;
 
 const keys = shortcuts.Task;
 
@@ -89,10 +77,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
   const { run } = task;
   const isReady = task.attention === "review";
   const hasChanges = !!run?.changedFiles;
-  const merges = can("merge") && (hasChanges || !can("accept"));
-  const changes = useQuery({ ...changesQuery(task, run?.id), enabled: merges });
-  const version = (merges && changes.data?.to) || undefined;
-  const resolves = !!useConflicts(task)?.length && can("send");
+  const landing = useLandingActions(task, { calling, approving, opening });
   const hasFile = useHasFile(task);
   const acceptTitle = task.handedIn
     ? "Accept"
@@ -117,21 +102,9 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
     else await navigate({ to: "/board", search: { project: scope }, replace: true });
   }
 
-  const offered: (TaskAction | false | undefined)[] = [
-    resolves && {
-      ...calling("Resolve conflicts", () => calls.post(task, "update")),
-      isVerdict: true,
-      icon: GitCompareArrows,
-      isProminent: true,
-    },
-    merges && {
-      ...approving("Merge", () => calls.merge(task, version)),
-      isVerdict: true,
-      icon: GitMerge,
-      keys: keys.merge.keys,
-      isProminent: !resolves,
-    },
-    !merges &&
+  const offered: Offer[] = [
+    ...landing.likely,
+    !landing.merges &&
       can("accept") && {
         ...approving(acceptTitle, () => calls.accept(task)),
         isVerdict: true,
@@ -158,9 +131,10 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: true,
     },
     can("undo") && {
-      ...calling("Undo discard", () => calls.post(task, "undo")),
+      ...calling(task.race ? "Bring the others back" : "Undo discard", () => calls.post(task, "undo")),
       icon: Undo2,
-      isProminent: run?.phase === "discarded",
+      isProminent: run?.phase === "discarded" || (task.race && !task.finished),
+      isCalm: task.race,
     },
     can("follow_up") && {
       ...opening(unsent > 0 ? `Follow up with ${count(unsent, "comment")}` : "Follow up", FollowUpDialog),
@@ -172,7 +146,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       ...calling("Retry", () => calls.retry(task)),
       icon: RotateCcw,
       keys: keys.retry.keys,
-      isProminent: hasEnded || !!task.batch,
+      isProminent: hasEnded || (!!task.batch && !task.race),
     },
     can("queue") && {
       ...calling("Queue", () => calls.post(task, "queue")),
@@ -194,7 +168,9 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isCalm: true,
     },
     can("stop") && {
-      ...calling("Stop", () => calls.post(task, "stop")),
+      ...calling(run?.phase === "landing" ? "Take out of the merge queue" : "Stop", () =>
+        calls.post(task, "stop"),
+      ),
       icon: Square,
       keys: keys.stop.keys,
       isProminent: !isReady && !hasEnded && !hasStalled,
@@ -209,6 +185,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: isReady || hasEnded,
       isCalm: true,
     },
+    ...landing.others,
     can("retry") && { ...opening("Retry with options…", RetryDialog), icon: RotateCcw },
     can("check") && { ...calling("Check the work as it is", () => calls.check(task)), icon: ListChecks },
     can("override") && { ...opening("Override the check…", OverrideDialog), icon: ShieldOff },
@@ -249,8 +226,8 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
     .filter(({ isVerdict }) => !(isVerdict && showsEarlierRun));
   const buttons = shown.filter(({ isProminent }) => isProminent).map(({ title }) => title);
   const hasSettled = useHasSettled(
-    [taskKey(task), run?.id, version, buttons].join(),
-    !(merges && changes.isFetching),
+    [taskKey(task), run?.id, landing.version, buttons].join(),
+    landing.isLoaded,
   );
   const actions = shown.map((action) => ({ ...action, isInert: action.isVerdict && !hasSettled }));
   useCommands(actions);

@@ -5,10 +5,11 @@ import { api, ofTask, ok } from "@/api/client";
 import { useProject } from "@/api/live";
 import { taskQuery } from "@/api/queries";
 import type { Run, Task } from "@/api/types";
+import type { Finding } from "@/parts/task-state";
 import { Empty } from "@/ui/empty";
 import { ErrorText } from "@/ui/error-text";
 import { Output } from "@/ui/output";
-import { checkFinding } from "./evidence";
+import { checkFinding, mergeCheckFinding } from "./evidence";
 
 export function Checks({ task, run }: { task: Task; run: Run }) {
   const project = useProject(task.project);
@@ -18,11 +19,15 @@ export function Checks({ task, run }: { task: Task; run: Run }) {
     queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/output", { params: ofTask(task) })),
     enabled: isLatest,
     // A command's output is not pushed.
-    refetchInterval: run.phase === "checking" || run.phase === "preparing" ? 1000 : false,
+    refetchInterval: ["preparing", "checking", "landing"].includes(run.phase) ? 1000 : false,
   });
-  const text = (isLatest && data?.text) || run.check?.output;
+  const latest = isLatest && data?.text;
+  const merging = mergeCheckFinding(run);
+  // The daemon gives the whole output of the last command only.
+  const isOfMerge = !!merging && run.check?.result !== "running" && run.phase !== "preparing";
+  const text = (!isOfMerge && latest) || run.check?.output;
 
-  if (!run.check && !text) {
+  if (!run.check && !text && !merging) {
     if (project?.check) {
       return (
         <Empty
@@ -48,9 +53,32 @@ export function Checks({ task, run }: { task: Task; run: Run }) {
       </Empty>
     );
   }
-  const finding = run.check && checkFinding(run.check);
   return (
     <div className="checks task-section">
+      <ErrorText error={error} />
+      {merging && (
+        <Result
+          finding={merging}
+          label="Output of the merge check"
+          text={(run.phase === "landing" && latest) || run.mergeCheck?.output}
+        />
+      )}
+      {(run.check || text) && (
+        <Result finding={run.check && checkFinding(run.check)} label="Output" text={text} />
+      )}
+      {run.generated.length > 0 && (
+        <p className="sentence small muted">
+          Made by set-up or the check, and not committed: {run.generated.join(", ")}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Without a finding it is the set-up command's. */
+function Result({ finding, label, text }: { finding?: Finding | null; label: string; text?: string }) {
+  return (
+    <>
       {finding ? (
         <p className={`task-reason ${finding.tone}`}>
           <finding.icon />
@@ -59,13 +87,7 @@ export function Checks({ task, run }: { task: Task; run: Run }) {
       ) : (
         <h2>Set-up</h2>
       )}
-      <ErrorText error={error} />
-      {text ? <Output label="Output" text={text} /> : <p className="muted">It has printed nothing.</p>}
-      {run.generated.length > 0 && (
-        <p className="sentence small muted">
-          Made by set-up or the check, and not committed: {run.generated.join(", ")}
-        </p>
-      )}
-    </div>
+      {text ? <Output label={label} text={text} /> : <p className="muted">It has printed nothing.</p>}
+    </>
   );
 }

@@ -12,3 +12,8 @@ export function useConflicts(task: Task): string[] | undefined {
   });
   return (canMerge && data) || undefined;
 }
+
+/** The same, or else as forecast, which knows of unfinished work too. */
+export function useTargetConflicts(task: Task): string[] | undefined {
+  return useConflicts(task) ?? task.conflicts.find((conflict) => !conflict.task)?.files;
+}

@@ -5,7 +5,6 @@ import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject, useSession } from "@/api/live";
-import type { Task } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
 import { asText, isWritten, useDrafts } from "@/parts/review-drafts";
@@ -22,11 +21,7 @@ import { Checkbox, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { count } from "@/ui/format";
 import { useDraft } from "@/ui/stored";
-
-interface Props {
-  task: Task;
-  onClose: () => void;
-}
+import type { DialogProps } from "./action";
 
 export function useFollowUpDraft(task: TaskIdentity) {
   return useDraft(`follow-up:${identityKey(task)}`);
@@ -36,7 +31,7 @@ export function useOverrideDraft(task: TaskIdentity) {
   return useDraft(`override:${identityKey(task)}`);
 }
 
-export function FollowUpDialog({ task, onClose }: Props) {
+export function FollowUpDialog({ task, onClose }: DialogProps) {
   const navigate = useNavigate();
   const scope = useScope();
   const [text, setText] = useFollowUpDraft(task);
@@ -92,12 +87,12 @@ export function FollowUpDialog({ task, onClose }: Props) {
   );
 }
 
-export function SwitchAccountDialog({ task, onClose }: Props) {
+export function SwitchAccountDialog({ task, onClose }: DialogProps) {
   const session = useSession(task.run?.session);
   return session ? <SwitchAccount session={session} onClose={onClose} /> : null;
 }
 
-export function RetryDialog({ task, onClose }: Props) {
+export function RetryDialog({ task, onClose }: DialogProps) {
   const project = useProject(task.project);
   const [agent, setAgent] = useState("");
   const [minutes, setMinutes] = useState("");
@@ -134,7 +129,7 @@ export function RetryDialog({ task, onClose }: Props) {
   );
 }
 
-export function OverrideDialog({ task, onClose }: Props) {
+export function OverrideDialog({ task, onClose }: DialogProps) {
   const [reason, setReason] = useOverrideDraft(task);
   const override = useMutation({
     mutationFn: () => check(task, { override: reason }),

@@ -1,33 +1,30 @@
-import {
-  Check,
-  GitCommitHorizontal,
-  LoaderCircle,
-  type LucideIcon,
-  Minus,
-  TriangleAlert,
-  X,
-} from "lucide-react";
+import { BadgeCheck, Check, GitCommitHorizontal, LoaderCircle, Minus, TriangleAlert, X } from "lucide-react";
 import { useSession } from "@/api/live";
 import type { Run, Schemas, Task } from "@/api/types";
-import { LineCounts, type Look, shortCommit, WorkedTime } from "@/parts/task-state";
+import { reviewFinding } from "@/parts/cross-review";
+import { type Finding, LineCounts, shortCommit, WorkedTime } from "@/parts/task-state";
 import { describeUsage } from "@/parts/usage";
 import { count } from "@/ui/format";
 import { useConflicts } from "./conflicts";
+import { ReviewFindings } from "./cross-review";
 
-interface Finding {
-  icon: LucideIcon;
-  tone: Look["tone"];
-  text: string;
-}
-
-export function checkFinding({ command, commit, result, overridden }: Schemas["Check"]): Finding {
-  const on = shortCommit(commit);
+export function checkFinding(check: Schemas["Check"], on = shortCommit(check.commit)): Finding {
+  const { command, result, overridden } = check;
   if (overridden)
     return { icon: TriangleAlert, tone: "bad", text: `Check overridden on ${on}: ${overridden}` };
   if (result === "passed") return { icon: Check, tone: "good", text: `${command} passes on ${on}` };
   if (result === "running")
     return { icon: LoaderCircle, tone: "working", text: `${command} is running on ${on}` };
   return { icon: X, tone: "bad", text: `${command} ${result === "failed" ? "fails" : "timed out"} on ${on}` };
+}
+
+export function mergeCheckFinding({ mergeCheck, target }: Run): Finding | undefined {
+  return mergeCheck ? checkFinding(mergeCheck, `its merge with ${target}`) : undefined;
+}
+
+function crossReviewFinding(review: Schemas["CrossReview"]): Finding {
+  const finding = reviewFinding(review);
+  return { ...finding, text: `${finding.text} · round ${review.round}, on ${shortCommit(review.commit)}` };
 }
 
 function mergeFinding(conflicts: string[], target: string): Finding {
@@ -45,8 +42,12 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
       tone: "good",
       text: `Landed on ${run.target} as ${shortCommit(run.landed)}`,
     },
+    run.phase === "landed" &&
+      run.confirmedBy && { icon: BadgeCheck, tone: "good", text: `Confirmed by ${run.confirmedBy}` },
     run.check && checkFinding(run.check),
     !run.check && isFinished && { icon: Minus, tone: "muted", text: "No check was run" },
+    mergeCheckFinding(run),
+    run.crossReview && crossReviewFinding(run.crossReview),
     conflicts && mergeFinding(conflicts, run.target),
   ];
   const findings = found.filter((finding) => !!finding);
@@ -74,6 +75,7 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
         {run.workingSince ? ` of ${run.timeLimit}m` : " of work"}
         {usage?.brief && <span title={usage.whole}> · {usage.brief}</span>}
       </p>
+      {run.crossReview && <ReviewFindings task={task} review={run.crossReview} />}
     </section>
   );
 }

@@ -15,7 +15,7 @@ export function Overview({ task, detail }: { task: Task; detail: Task | undefine
     <div className="overview">
       <div className="overview-text">
         {detail && <Description task={task} text={detail.description ?? ""} />}
-        <Subtasks task={task} />
+        {!task.race && <Subtasks task={task} />}
         <section className="task-section" aria-label="Comments">
           {(comments.length > 0 || !wantsReply(task)) && <h2>Comments</h2>}
           {comments.map((comment) => (

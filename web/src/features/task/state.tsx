@@ -89,13 +89,19 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
     );
   }
   const summary = (attention === "review" || run?.phase === "landed") && run?.summary;
+  const hasNews = attention === "review" && !saysOnlyReady(task.reason);
   return (
     <div className="task-summary">
-      {(run || task.claimedBy) && (hasConflicts || !summary) && reason}
+      {(run || task.claimedBy) && (hasConflicts || hasNews || !summary) && reason}
       {summary && <Markdown text={summary} />}
       {warning}
     </div>
   );
+}
+
+/** The evidence says that much. It does not say why work came back from the merge queue. */
+function saysOnlyReady(reason: string): boolean {
+  return /^(Ready for review|Finished with no changes)/.test(reason) && !reason.includes("Look at what");
 }
 
 /** Without a run there is no diff, so what the agent said is all that there is to review. */

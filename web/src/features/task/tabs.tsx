@@ -98,14 +98,15 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
           description.begin(detail.description ?? "");
         },
       },
-    hasFile && {
-      ...shortcuts.Task.subtask,
-      icon: ListPlus,
-      run() {
-        show("overview");
-        focusNewSubtask();
+    hasFile &&
+      !task.race && {
+        ...shortcuts.Task.subtask,
+        icon: ListPlus,
+        run() {
+          show("overview");
+          focusNewSubtask();
+        },
       },
-    },
     ...(hasFile ? fieldCommands : []),
   ]);
 

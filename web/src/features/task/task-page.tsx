@@ -5,6 +5,7 @@ import { useRunApproval, useSession, useTask } from "@/api/live";
 import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Run, Session, Task, TaskName } from "@/api/types";
 import { ApprovalPanel } from "@/parts/approval";
+import { askerIn } from "@/parts/cross-review";
 import { MarkdownProject } from "@/parts/markdown";
 import { Questions } from "@/parts/questions";
 import { taskReplyKey, useLeftOverAnswers, useLeftOverDenial } from "@/parts/reply-drafts";
@@ -14,8 +15,10 @@ import { Evidence } from "./evidence";
 import { Gone } from "./gone";
 import { Header } from "./header";
 import { MissingFile } from "./missing-file";
+import { Comparison } from "./race";
 import { State } from "./state";
 import { TaskTabs } from "./tabs";
+import { Ties } from "./ties";
 
 /** What other features add to the page. A tab is there only if its slot is filled. */
 export interface Slots {
@@ -82,7 +85,7 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
         <ApprovalPanel
           key={approval.id}
           approval={approval}
-          agent={task.run?.agent ?? "The agent"}
+          agent={task.run ? askerIn(task.run) : "The agent"}
           replyKey={replyKey}
         />
       ) : session?.questions.length ? (
@@ -97,6 +100,8 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
         </p>
       )}
       {task.run && !task.handedIn && <Evidence task={task} run={task.run} />}
+      <Ties task={task} />
+      {task.race && <Comparison race={task} />}
       <ErrorText error={detail.error} />
       <TaskTabs task={task} detail={detail.data} view={view} onView={onView} slots={slots} />
     </article>

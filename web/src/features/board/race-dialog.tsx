@@ -1,0 +1,110 @@
+import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { Plus, X } from "lucide-react";
+import { api, ok } from "@/api/client";
+import { expectTask } from "@/api/live";
+import type { Project } from "@/api/types";
+import { useAgentChoices } from "@/parts/accounts";
+import { fewestBatchTasks, mostBatchTasks } from "@/parts/batch";
+import { useCloseOnBack } from "@/parts/close-on-back";
+import { taskPage, useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { Dialog, DialogButtons } from "@/ui/dialog";
+import { ErrorText } from "@/ui/error-text";
+import { Select } from "@/ui/field";
+import { Form } from "@/ui/form";
+import { useStored } from "@/ui/stored";
+import { toast } from "@/ui/toast";
+
+interface Props {
+  project: Project;
+  /** Its first line is the to-do, and the rest its description. */
+  text: string;
+  attachments: string;
+  onAdded: () => void;
+  onClose: () => void;
+}
+
+const nobody: string[] = [];
+
+export default function RaceDialog({ project, text, attachments, onAdded, onClose }: Props) {
+  const navigate = useNavigate();
+  const scope = useScope();
+  useCloseOnBack(true, onClose);
+  const choices = useAgentChoices(project);
+  const names = choices.map(({ value }) => value);
+  const oneMore = (agents: string[]) => [
+    ...agents,
+    names.find((name) => !agents.includes(name)) ?? names[0] ?? "",
+  ];
+  const [last, setAgents] = useStored(`race:${project.slug}`, nobody);
+  let agents = last.filter((name) => names.includes(name));
+  while (agents.length < fewestBatchTasks) agents = oneMore(agents);
+
+  const start = useMutation({
+    mutationFn() {
+      const body = { text, project: project.slug, single: true, description: attachments || undefined };
+      return ok(api.POST("/api/todos", { body: { ...body, race: agents } }));
+    },
+    onSuccess(tasks) {
+      for (const task of tasks) expectTask(task);
+      onAdded();
+      onClose();
+      const [race] = tasks;
+      if (race)
+        toast(`Queued the race ${race.id}.`, { title: "Open", run: () => navigate(taskPage(race, scope)) });
+    },
+  });
+
+  return (
+    <Dialog title="Race agents" onClose={onClose}>
+      <Form onSubmit={() => start.isPending || start.mutate()}>
+        <p className="truncate">{text.trim().split("\n")[0]}</p>
+        <p className="muted">
+          {names.length > 0
+            ? "Each does this task in a worktree of its own. You compare the results, and one lands."
+            : "A race needs an agent. Install one on the Agents page."}
+        </p>
+        {names.length > 0 &&
+          agents.map((agent, index) => (
+            <div key={index} className="row">
+              <Select
+                className="grow"
+                aria-label={`Entrant ${index + 1}`}
+                value={agent}
+                options={choices}
+                onChange={(name) => setAgents(agents.with(index, name))}
+              />
+              {agents.length > fewestBatchTasks && (
+                <Button
+                  variant="quiet"
+                  icon={X}
+                  tip={`Remove entrant ${index + 1}`}
+                  onPress={() => setAgents(agents.toSpliced(index, 1))}
+                />
+              )}
+            </div>
+          ))}
+        <ErrorText error={start.error} />
+        <DialogButtons>
+          <Button
+            icon={Plus}
+            isDisabled={names.length === 0 || agents.length >= mostBatchTasks}
+            onPress={() => setAgents(oneMore(agents))}
+          >
+            Add an entrant
+          </Button>
+          <Button
+            type="submit"
+            variant="primary"
+            keys="Enter"
+            autoFocus
+            isPending={start.isPending || names.length === 0}
+          >
+            Start the race
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

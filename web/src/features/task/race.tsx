@@ -1,0 +1,132 @@
+import "./race.css";
+import { useMutation } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { GitMerge } from "lucide-react";
+import type { ReactNode } from "react";
+import { useSubtasks } from "@/api/live";
+import type { Task } from "@/api/types";
+import { reviewFinding } from "@/parts/cross-review";
+import { merge } from "@/parts/merging";
+import { entrantName } from "@/parts/race";
+import { taskPage, useScope } from "@/parts/scope";
+import { pick, retry } from "@/parts/task-calls";
+import { type Finding, LineCounts, lookOf } from "@/parts/task-state";
+import { costOf, describeUsage, roundedTokens, tokensOf } from "@/parts/usage";
+import { DecisionButton, useHasSettled } from "@/ui/decision";
+import { Sentence } from "@/ui/error-text";
+import { count, duration } from "@/ui/format";
+import { toastError } from "@/ui/toast";
+import { BatchLimit } from "./batch-tasks";
+import { checkFinding } from "./evidence";
+
+const checkResults = { passed: "Passes", failed: "Fails", timed_out: "Timed out", running: "Running" };
+
+/** A race's entrants, side by side. */
+export function Comparison({ race }: { race: Task }) {
+  const entrants = useSubtasks(race);
+  const isWon = entrants.some(({ run }) => run?.phase === "landing" || run?.phase === "landed");
+  const hasRivals = entrants.filter(({ run }) => run?.phase !== "discarded").length > 1;
+  return (
+    <section className="task-section" aria-label="Comparison">
+      <header className="row">
+        <h2 className="grow">Comparison</h2>
+        {!race.finished && <BatchLimit task={race} />}
+      </header>
+      <ul className="entrants plain-list">
+        {entrants.map((entrant) => (
+          <Entrant key={entrant.id} task={entrant} isWon={isWon} hasRivals={hasRivals} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Entrant({ task, isWon, hasRivals }: { task: Task; isWon: boolean; hasRivals: boolean }) {
+  const { run, id } = task;
+  const page = taskPage(task, useScope());
+  const { icon: Icon, tone } = lookOf(task);
+  const call = useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onError: toastError });
+  const isInert = !useHasSettled([run?.commit, task.actions, hasRivals].join()) || call.isPending;
+  const decision = (title: string, act: () => Promise<unknown>) => ({
+    "aria-label": `${title} ${id}`,
+    children: title,
+    isPending: isInert,
+    onPress: () => call.mutate(act),
+  });
+  const isReady = !isWon && task.attention === "review";
+  const hasEnded = !isWon && (task.attention === "failed" || run?.phase === "stopped");
+
+  return (
+    <li className="entrant panel" aria-label={id} data-phase={run?.phase}>
+      <h3 className="row">
+        <Link className="grow truncate" {...page}>
+          {entrantName(task)}
+        </Link>
+        <span className="fixed small muted">{id}</span>
+      </h3>
+      <p className={`entrant-state task-reason small ${tone}`} title={task.reason}>
+        <Icon />
+        <Sentence text={isReady ? "Ready for review" : task.reason} />
+      </p>
+      <dl className="small">
+        {Object.entries(measuresOf(task)).map(([name, value]) => (
+          <div key={name}>
+            <dt className="muted">{name}</dt>
+            <dd>{value || <span className="muted">—</span>}</dd>
+          </div>
+        ))}
+      </dl>
+      <p className="entrant-summary small muted sentence">{run?.summary}</p>
+      <div className="entrant-buttons row wrap">
+        {!!run?.changedFiles && run.phase !== "discarded" && (
+          <Link
+            className="button"
+            aria-label={`Changes of ${id}`}
+            {...page}
+            search={{ ...page.search, tab: "changes" }}
+          >
+            Changes
+          </Link>
+        )}
+        {isReady && hasRivals && task.actions.includes("pick") && (
+          <DecisionButton tip="Discard the others" {...decision("Pick", () => pick(task))} />
+        )}
+        {isReady && task.actions.includes("merge") && (
+          <DecisionButton
+            icon={GitMerge}
+            tip="Land it, and discard the others"
+            {...decision("Merge", () => merge(task, { to: run?.commit }))}
+          />
+        )}
+        {hasEnded && task.actions.includes("retry") && (
+          <DecisionButton {...decision("Retry", () => retry(task))} />
+        )}
+      </div>
+    </li>
+  );
+}
+
+function measuresOf({ run, usage }: Task): Record<string, ReactNode> {
+  const said = ({ tone, text }: Finding, brief = text) => (
+    <span className={tone} title={text}>
+      {brief}
+    </span>
+  );
+  const check = run?.check;
+  return {
+    Check: check && said(checkFinding(check), check.overridden ? "Overridden" : checkResults[check.result]),
+    Review: run?.crossReview && said(reviewFinding(run.crossReview)),
+    Size: run?.changedFiles != null && (
+      <>
+        <LineCounts run={run} /> · {count(run.changedFiles, "file")}
+      </>
+    ),
+    Time: run && run.phase !== "queued" && duration(run.totalSeconds),
+    Cost: usage && (
+      <span title={describeUsage(usage).whole}>
+        {costOf(usage)}
+        {tokensOf(usage) > 0 && ` · ${roundedTokens(usage)} tokens`}
+      </span>
+    ),
+  };
+}
