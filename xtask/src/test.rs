@@ -11,6 +11,7 @@ pub fn run(filters: &[String]) -> Result<()> {
     install(&[
         ("git", has("git")),
         ("git-lfs", has("git-lfs")),
+        ("gh", has("gh")),
         ("npm", has("npm")),
         ("iproute2", sealed::ip().is_some()),
         ("postgresql", postgres::programs().is_some()),

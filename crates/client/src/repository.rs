@@ -1,12 +1,29 @@
-//! The routes for branches, checkouts and worktrees.
+//! The routes for branches, checkouts, worktrees and the forge.
 
 use agentboard_model::*;
+use reqwest::Method;
 
 use crate::{Client, calls::task_path};
 
 impl Client {
     pub fn branches(&self, project: &str) -> Result<Branches> {
-        self.get(&["projects", project, "repository"])
+        self.fetch(self.request(Method::GET, &["projects", project, "repository"]).query(&[("forge", true)]))
+    }
+
+    pub fn proposal(&self, project: Option<&str>, id: &TaskId) -> Result<NewPullRequest> {
+        self.get(&task_path(project, id, &["pull-request"]))
+    }
+
+    pub fn issues(&self, project: &str, filter: &IssueFilter) -> Result<Vec<Issue>> {
+        self.fetch(self.request(Method::GET, &["projects", project, "issues"]).query(filter))
+    }
+
+    pub fn issue(&self, project: &str, number: u64) -> Result<Issue> {
+        self.get(&["projects", project, "issues", &number.to_string()])
+    }
+
+    pub fn queue_issues(&self, project: &str, chosen: &IssuesToQueue) -> Result<Vec<Task>> {
+        self.post(&["projects", project, "issues"], chosen)
     }
 
     pub fn disk_use(&self, project: &str) -> Result<Vec<DiskUse>> {

@@ -152,11 +152,20 @@ pub struct GitSettings {
     pub timeout_seconds: Seconds,
     /// Tell in advance which tasks will conflict.
     pub forecast: bool,
+    /// Fetch a task's base before it starts.
+    pub fetch: bool,
+    /// Between looks at a pull request that has lately changed.
+    pub poll_seconds: Seconds,
 }
 
 impl Default for GitSettings {
     fn default() -> Self {
-        Self { timeout_seconds: Seconds::new(120), forecast: true }
+        Self {
+            timeout_seconds: Seconds::new(120),
+            forecast: true,
+            fetch: true,
+            poll_seconds: Seconds::new(60),
+        }
     }
 }
 
@@ -259,6 +268,7 @@ pub struct ProjectSettings {
     pub merge: MergeStyle,
     /// Work that has passed its check and its cross-review lands by itself.
     pub auto_merge: bool,
+    pub pull_requests: bool,
     pub aliases: Vec<String>,
     /// Its own approval rules.
     pub allow: Vec<String>,

@@ -4,14 +4,14 @@ use std::{cmp::Reverse, path::Path, sync::Arc};
 
 use agentboard_git::{Base, Repository, Worktree};
 use agentboard_model::{
-    Branch, Branches, Change, CheckoutState, Commit, DiskUse, Error, NewBranch, Result, SessionId, Switch,
-    review::FileChange,
+    Branch, Branches, Change, CheckoutState, Commit, DiskUse, Error, NewBranch, PullRequest, Result,
+    SessionId, Switch, review::FileChange,
 };
 use agentboard_os::files;
 use futures_util::future::try_join_all;
 use tokio::task::block_in_place;
 
-use crate::{Events, Machine, Projects, Runs, Sessions};
+use crate::{Events, Machine, Projects, Runs, Sessions, projects::Hosting};
 
 const MAX_COMMITS: usize = 5000;
 const MAX_UNCOMMITTED: usize = 1000;
@@ -26,9 +26,10 @@ pub struct Repositories {
 }
 
 impl Repositories {
-    pub async fn branches(&self, project: &str) -> Result<Branches> {
+    /// Only with `asks_forge` does it know of pull requests that are no task's.
+    pub async fn branches(&self, project: &str, asks_forge: bool) -> Result<Branches> {
         let (slug, repository) = self.open(project).await?;
-        let base = self.base(&slug, &repository).await?;
+        let base = self.projects.base(&slug, &repository).await?;
         let (tip, checkouts) = (repository.landing_tip(&base).await?, repository.checkouts().await?);
         let (runs, sessions) = (self.runs.latest_in(&slug).await?, self.sessions.live().await?);
         // A worktree may be inside the user's checkout.
@@ -45,6 +46,8 @@ impl Repositories {
                 None => run.checkout.is_some() && run.is_open() && is_here(&run.repository),
             });
             branch.tasks = own.clone().map(|run| run.task.id.clone()).collect();
+            branch.issues = own.clone().filter_map(|run| run.issue).collect();
+            branch.pull_request = own.clone().find_map(|run| Some(run.pull.as_ref()?.request.clone()));
             branch.sessions = sessions.iter().filter(|it| is_here(&it.dir)).map(|it| it.id.clone()).collect();
             branch.worktree =
                 checkouts.iter().find(|it| name.is_some() && it.1.as_ref() == name).map(|it| it.0.clone());
@@ -60,7 +63,33 @@ impl Repositories {
             try_join_all(some.iter_mut().map(compare).collect::<Vec<_>>()).await?;
         }
         branches.sort_by_key(|it| (!it.is_current, !it.is_active, Reverse(it.commit.at)));
-        Ok(Branches { base: base.target, branches })
+        let trouble = if asks_forge {
+            self.add_pull_requests(&repository, &base, &mut branches).await.err()
+        } else {
+            None
+        };
+        Ok(Branches { base: base.target, branches, trouble: trouble.map(|error| error.to_string()) })
+    }
+
+    async fn add_pull_requests(
+        &self,
+        repository: &Repository,
+        base: &Base,
+        branches: &mut [Branch],
+    ) -> Result<()> {
+        let Ok(Hosting { forge, fork, push_remote, .. }) = self.projects.hosting(repository, base).await
+        else {
+            return Ok(());
+        };
+        let open = forge.open_pulls(&fork, None).await?;
+        for branch in branches.iter_mut().filter(|branch| branch.pull_request.is_none()) {
+            let tracking = branch.push.as_ref().map_or(&branch.name, |push| &push.upstream);
+            let names = |it: &&PullRequest| {
+                it.branch == branch.name || format!("{push_remote}/{}", it.branch) == *tracking
+            };
+            branch.pull_request = open.iter().find(names).filter(|it| it.branch != base.target).cloned();
+        }
+        Ok(())
     }
 
     /// Of the worktrees that we have made.
@@ -83,10 +112,10 @@ impl Repositories {
         let (slug, repository) = self.open(project).await?;
         let from = match from {
             Some(from) => repository.base(&from).await?,
-            None => self.base(&slug, &repository).await?,
+            None => self.projects.base(&slug, &repository).await?,
         };
         repository.create_branch(name.trim(), &repository.base_tip(&from).await?.unwrap_or_default()).await?;
-        self.branches(project).await
+        self.branches(project, false).await
     }
 
     /// The user's own checkout.
@@ -143,13 +172,6 @@ impl Repositories {
     async fn open(&self, project: &str) -> Result<(String, Repository)> {
         let slug = self.projects.find(project)?.slug;
         self.projects.repository(&slug).await.map(|repository| (slug, repository))
-    }
-
-    async fn base(&self, slug: &str, repository: &Repository) -> Result<Base> {
-        Ok(match self.projects.settings(slug).base {
-            Some(name) => repository.base(&name).await?,
-            None => repository.default_base().await?,
-        })
     }
 }
 

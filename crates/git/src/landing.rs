@@ -9,11 +9,15 @@ use crate::{
 };
 
 impl Repository {
-    /// What the work lands on: the target's tip or, if there is no such local branch yet, the base's.
+    /// What the work lands on: the target's tip, or its remote base's if the target has nothing that that lacks.
     pub async fn landing_tip(&self, base: &Base) -> Result<String> {
-        match self.branch_tip(&base.target).await? {
-            Some(tip) => Ok(tip),
-            None => Ok(self.base_tip(base).await?.ok_or_else(|| missing_base(base))?),
+        let remote = if base.name == base.target { None } else { self.base_tip(base).await? };
+        match (self.branch_tip(&base.target).await?, remote) {
+            (Some(own), Some(remote)) if base.lands_on_remote || self.contains(&remote, &own).await? => {
+                Ok(remote)
+            }
+            (Some(tip), _) | (None, Some(tip)) => Ok(tip),
+            (None, None) => Err(missing_base(base).into()),
         }
     }
 

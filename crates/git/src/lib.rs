@@ -13,6 +13,7 @@ mod guards;
 mod include;
 mod landing;
 mod merging;
+mod remote;
 mod repository;
 mod runner;
 mod snapshot;

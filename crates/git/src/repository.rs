@@ -20,7 +20,7 @@ pub struct Repository {
     pub skips_lfs: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Base {
     /// A local or remote-tracking branch.
     pub name: String,
@@ -28,6 +28,8 @@ pub struct Base {
     pub target: String,
     /// The commit of other work, not on the base then, that this work is built on.
     pub stacked_on: Option<String>,
+    /// The work lands by a pull request, so what only the local branch has is not its business.
+    pub lands_on_remote: bool,
 }
 
 impl Git {
@@ -107,13 +109,13 @@ impl Repository {
     /// Finds a branch by the name a person gave.
     pub async fn base(&self, name: &str) -> Result<Base> {
         if self.branch_tip(name).await?.is_some() {
-            return Ok(Base { name: name.into(), target: name.into(), stacked_on: None });
+            return Ok(Base { name: name.into(), target: name.into(), ..Base::default() });
         }
         for tracking in [name.to_owned(), format!("origin/{name}")] {
             if let Some((_, target)) = tracking.split_once('/').filter(|(_, target)| *target != "HEAD")
                 && self.tip(&format!("refs/remotes/{tracking}")).await?.is_some()
             {
-                return Ok(Base { target: target.into(), name: tracking, stacked_on: None });
+                return Ok(Base { target: target.into(), name: tracking, ..Base::default() });
             }
         }
         Err(Error::refused(format!("{} has no branch `{name}` with a commit on it.", self.root.display()))
@@ -153,7 +155,7 @@ impl Repository {
     }
 
     /// Only a full ref name matches, so text such as `main~2` or `--all` finds nothing.
-    async fn tip(&self, reference: &str) -> Result<Option<String>> {
+    pub(crate) async fn tip(&self, reference: &str) -> Result<Option<String>> {
         let output = self.call(["show-ref", "--verify", "--hash", reference]).output().await?;
         Ok(output.success().then(|| output.text()))
     }

@@ -127,6 +127,10 @@ impl Call {
         Self { turn: Some(what.to_owned()), ..self }
     }
 
+    pub fn within(self, limit: Duration) -> Self {
+        Self { limit, ..self }
+    }
+
     pub fn with_hook_limit(self) -> Self {
         Self { limit: self.git.hook_limit, ..self }
     }

@@ -31,6 +31,7 @@ pub enum Deed {
     /// The request ended without an answer from us: in the terminal, or because the agent gave it up.
     Withdrawn,
     Merged,
+    OpenedPullRequest,
     /// Marked done, with nothing to merge.
     Accepted,
     OverrodeCheck,

@@ -37,6 +37,8 @@ pub enum Action {
     Pick,
     /// Bring in what its base has gained.
     Update,
+    /// Give its agent the failed checks and new comments of its pull request.
+    Fix,
     /// Take its work off the target again.
     Revert,
     /// Done, with nothing to merge.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{SessionId, TaskId, Time};
+use crate::{PullRequest, SessionId, TaskId, Time};
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Branches {
@@ -13,6 +13,8 @@ pub struct Branches {
     pub base: String,
     /// Active ones first, then the latest.
     pub branches: Vec<Branch>,
+    /// Why the forge did not tell of its pull requests.
+    pub trouble: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -38,6 +40,10 @@ pub struct Branch {
     pub behind: usize,
     /// Null if it has never been pushed.
     pub push: Option<Push>,
+    /// Those of its tasks.
+    pub issues: Vec<u64>,
+    /// Unless it is a task's, its checks and comments are left out.
+    pub pull_request: Option<PullRequest>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

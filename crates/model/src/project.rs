@@ -129,6 +129,8 @@ pub struct Project {
     pub merge: MergeStyle,
     /// Work that has passed its check and its cross-review lands by itself.
     pub auto_merge: bool,
+    /// Wherever work would be merged, a pull request is opened.
+    pub pull_requests: bool,
     /// The only accounts that its work may use. Empty allows all.
     pub accounts: Vec<String>,
     pub task_count: usize,
@@ -188,6 +190,8 @@ pub struct ProjectChange {
     pub merge: Option<Option<MergeStyle>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub auto_merge: Option<Option<bool>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub pull_requests: Option<Option<bool>>,
     /// Replaces all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accounts: Option<Vec<String>>,

@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ApprovalId, CrossReview, Error, Model, Result, RunId, SessionId, Stage, TaskId, Time};
+use crate::{
+    ApprovalId, CrossReview, Error, Model, PullRequest, Result, RunId, SessionId, Stage, TaskId, Time,
+};
 
 /// One attempt at a task by one agent in one workspace.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -61,6 +63,7 @@ pub struct Run {
     pub cross_review: Option<CrossReview>,
     /// The merge queue's check of its work on top of the target.
     pub merge_check: Option<Check>,
+    pub pull_request: Option<PullRequest>,
     /// The prerequisite on whose branch it began.
     pub stacked_on: Option<TaskId>,
     /// Who or what had it land, completing "Confirmed by …".

@@ -33,6 +33,8 @@ pub struct TaskFields {
     pub archived: bool,
     /// The landed task whose conversation it carries on.
     pub follows: Option<TaskId>,
+    /// The number of the forge's issue that it was made of.
+    pub issue: Option<u64>,
     /// The agent that has taken it, without a run.
     pub claimed_by: Option<String>,
     /// The status in which such an agent left it for review. Null once it has another.

@@ -5,6 +5,7 @@
 
 mod agents;
 mod gate;
+mod github;
 mod mcp;
 pub mod model;
 pub mod postgres;
@@ -16,6 +17,7 @@ use std::{path::PathBuf, time::Duration};
 
 pub use agents::RealAgent;
 pub use gate::Gate;
+pub use github::GitHub;
 pub use mcp::Mcp;
 pub use terminal::Terminal;
 pub use world::{Outcome, World};

@@ -43,6 +43,7 @@ struct Written {
     plan: Option<bool>,
     archived: Option<bool>,
     follows: Option<TaskId>,
+    issue: Option<String>,
     claimed_by: Option<String>,
     handed_in: Option<String>,
     parallel: Option<u32>,
@@ -80,6 +81,8 @@ pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFiel
         blocked: written.blocked.unwrap_or(false),
         archived: written.archived.unwrap_or(false),
         follows: written.follows,
+        // Other programs keep other things under this key.
+        issue: written.issue.and_then(|issue| issue.parse().ok()),
         parallel: written.parallel.filter(|parallel| *parallel > 0),
         race: written.race.unwrap_or(false),
         options: TaskOptions {
@@ -122,7 +125,7 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 15] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 16] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
@@ -136,6 +139,7 @@ pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 15] {
         ("plan", options.plan.then(|| "true".into())),
         ("parallel", fields.parallel.map(|count| count.to_string())),
         ("race", fields.race.then(|| "true".into())),
+        ("issue", fields.issue.map(|number| number.to_string())),
         ("follows", fields.follows.as_ref().map(|id| scalar(id.as_str()))),
         ("archived", fields.archived.then(|| "true".into())),
         ("claimedBy", fields.claimed_by.as_deref().map(scalar)),

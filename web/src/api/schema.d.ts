@@ -701,6 +701,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/forge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Null if its base is not on GitHub. It takes no network. */
+        get: operations["get_forge"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/go-back": {
         parameters: {
             query?: never;
@@ -712,6 +729,40 @@ export interface paths {
         put?: never;
         /** Takes the user's checkout from a task that it is trying back to where it was. */
         post: operations["go_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The latest 1,000 that are open. */
+        get: operations["list_issues"];
+        put?: never;
+        /** Makes a task of each that has none. */
+        post: operations["queue_issues"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/issues/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_issue"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1025,6 +1076,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/fix": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Gives its agent the failed checks and the new comments of its pull request. */
+        post: operations["fix_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/follow-up": {
         parameters: {
             query?: never;
@@ -1156,6 +1224,24 @@ export interface paths {
         /** Runs the project's dev command in its worktree, and answers once that listens. */
         post: operations["start_preview"];
         delete: operations["stop_preview"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tasks/{id}/pull-request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The title and body that its pull request would be opened with. */
+        get: operations["get_proposal"];
+        put?: never;
+        /** Pushes its work and opens a pull request. With one that is open, it pushes what is new and looks at how it stands. */
+        post: operations["open_pull_request"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2044,7 +2130,7 @@ export interface components {
          * @description Something that a person can ask of a task.
          * @enum {string}
          */
-        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "pick" | "update" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
+        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "pick" | "update" | "fix" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
         Activity: {
             author: string;
             note: string;
@@ -2204,7 +2290,10 @@ export interface components {
             isCurrent: boolean;
             /** @description Only a remote has it. */
             isRemote: boolean;
+            /** @description Those of its tasks. */
+            issues: number[];
             name: string;
+            pullRequest?: components["schemas"]["PullRequest"] | null;
             push?: components["schemas"]["Push"] | null;
             /** @description The live ones in its checkout. */
             sessions: components["schemas"]["SessionId"][];
@@ -2217,6 +2306,8 @@ export interface components {
             base: string;
             /** @description Active ones first, then the latest. */
             branches: components["schemas"]["Branch"][];
+            /** @description Why the forge did not tell of its pull requests. */
+            trouble?: string | null;
         };
         Budget: {
             per: components["schemas"]["Per"];
@@ -2349,6 +2440,12 @@ export interface components {
             description: string;
             label: string;
         };
+        ChosenIssue: {
+            /** Format: int64 */
+            number: number;
+            /** @description The `version` that was read. An outsider's issue needs it. */
+            read?: string | null;
+        };
         Comment: {
             author: string;
             text: string;
@@ -2410,7 +2507,7 @@ export interface components {
             tokens: number;
         };
         /** @enum {string} */
-        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged";
+        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "opened_pull_request" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged";
         DevServer: {
             session: components["schemas"]["SessionId"];
             url: string;
@@ -2566,6 +2663,12 @@ export interface components {
             snippet: string;
             title: string;
         };
+        /** @description Where a project's pull requests and issues are. */
+        Hosted: {
+            /** @description Such as `team/shop`. */
+            name: string;
+            url: string;
+        };
         InstructionsFile: {
             /** @description An agent or an account. */
             agent: string;
@@ -2573,9 +2676,37 @@ export interface components {
             path?: string | null;
             problem?: components["schemas"]["Error"] | null;
         };
+        Issue: {
+            assignees: string[];
+            author: string;
+            body: string;
+            comments: number;
+            created: components["schemas"]["Time"];
+            labels: string[];
+            /** Format: int64 */
+            number: number;
+            /** @description Its author is not the repository's owner, a member or a collaborator. */
+            outsider: boolean;
+            task?: components["schemas"]["TaskId"] | null;
+            title: string;
+            url: string;
+            /** @description Changes with its title and body. */
+            version: string;
+        };
         /** @description A token with its secret, which is shown this once. */
         IssuedToken: components["schemas"]["Token"] & {
             token: string;
+        };
+        IssuesToQueue: {
+            /** @default null */
+            agent?: string | null;
+            /**
+             * @description Write the tasks without queueing them.
+             * @default false
+             */
+            backlog?: boolean;
+            /** @default [] */
+            issues?: components["schemas"]["ChosenIssue"][];
         };
         /** @enum {string} */
         Key: "up" | "down" | "left" | "right" | "enter" | "escape" | "tab" | "shift_tab" | "space" | "backspace" | "ctrl_c" | "y" | "n" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9";
@@ -2895,6 +3026,23 @@ export interface components {
              * @default false
              */
             subfolder?: boolean;
+        };
+        /** @description What a pull request is opened with. What is left out is as last given, or else from the task and the template. */
+        NewPullRequest: {
+            /**
+             * @description `Closes #n` is added, unless it names the task's issue.
+             * @default null
+             */
+            body?: string | null;
+            /** @default false */
+            draft?: boolean;
+            /** @default null */
+            title?: string | null;
+            /**
+             * @description The `to` of the changes that were read. If the work is no longer that, nothing is pushed.
+             * @default null
+             */
+            to?: string | null;
         };
         NewSession: {
             /**
@@ -3229,6 +3377,8 @@ export interface components {
             permissions?: components["schemas"]["Permissions"] | null;
             /** @description For tasks that name none. */
             priority: components["schemas"]["Priority"];
+            /** @description Wherever work would be merged, a pull request is opened. */
+            pullRequests: boolean;
             /** @description The agent or account that reads finished work, or `auto` for any but its author. Null for none. */
             reviewer?: string | null;
             /** @description Whether its plain lines are routed. Null leaves that to the queue. */
@@ -3271,6 +3421,8 @@ export interface components {
             /** @default null */
             priority?: components["schemas"]["Priority"] | null;
             /** @default null */
+            pullRequests?: boolean | null;
+            /** @default null */
             reviewer?: string | null;
             /** @default null */
             route?: boolean | null;
@@ -3303,6 +3455,32 @@ export interface components {
             description: string;
             title: string;
         };
+        PullCheck: {
+            name: string;
+            result: components["schemas"]["CheckResult"];
+            url?: string | null;
+        };
+        PullRequest: {
+            /** @description The branch that it asks to be merged into. */
+            base: string;
+            /** @description The remote's branch that holds its work. */
+            branch: string;
+            /** @description Of its latest commit. */
+            checks: components["schemas"]["PullCheck"][];
+            /** @description Those that its agent has not been given. */
+            newComments: number;
+            /** Format: int64 */
+            number: number;
+            /** @description Those by outsiders, which no agent is given. */
+            outsideComments: number;
+            review?: components["schemas"]["PullReview"] | null;
+            state: components["schemas"]["PullState"];
+            url: string;
+        };
+        /** @enum {string} */
+        PullReview: "approved" | "changes_requested";
+        /** @enum {string} */
+        PullState: "draft" | "open" | "merged" | "closed";
         Push: {
             ahead: number;
             behind: number;
@@ -3520,6 +3698,7 @@ export interface components {
              */
             port?: number | null;
             preview?: components["schemas"]["DevServer"] | null;
+            pullRequest?: components["schemas"]["PullRequest"] | null;
             reason: string;
             /** @description How many lines it removes. */
             removed: number;
@@ -3793,6 +3972,11 @@ export interface components {
             /** @description The status in which such an agent left it for review. Null once it has another. */
             handedIn?: string | null;
             id: components["schemas"]["TaskId"];
+            /**
+             * Format: int64
+             * @description The number of the forge's issue that it was made of.
+             */
+            issue?: number | null;
             labels: string[];
             /** Format: double */
             order: number;
@@ -5656,6 +5840,36 @@ export interface operations {
             };
         };
     };
+    get_forge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hosted"] | null;
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     go_back: {
         parameters: {
             query?: never;
@@ -5673,6 +5887,109 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CheckoutState"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_issues: {
+        parameters: {
+            query?: {
+                /** @description Several are separated by commas, and it has all of them. */
+                label?: string;
+                author?: string;
+                /** @description A login, or `none`. */
+                assignee?: string;
+                /** @description Words in its title or body. */
+                text?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Issue"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    queue_issues: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IssuesToQueue"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Issue"];
                 };
             };
             /** @description What failed, and what to try */
@@ -5831,7 +6148,10 @@ export interface operations {
     };
     get_repository: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also ask the forge for pull requests that are no task's, which takes the network. */
+                forge?: boolean;
+            };
             header?: never;
             path: {
                 project: string;
@@ -6559,6 +6879,38 @@ export interface operations {
             };
         };
     };
+    fix_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     follow_up: {
         parameters: {
             query?: never;
@@ -6844,6 +7196,74 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewPullRequest"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    open_pull_request: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPullRequest"];
+            };
+        };
         responses: {
             200: {
                 headers: {

@@ -66,7 +66,7 @@ pub fn described(CheckoutState { branch, uncommitted }: &CheckoutState) -> Strin
     }
 }
 
-fn table(Branches { base, branches }: &Branches, sizes: &[DiskUse]) {
+fn table(Branches { base, branches, trouble }: &Branches, sizes: &[DiskUse]) {
     let row = |it: &Branch| {
         let disk = sizes.iter().find(|size| Some(&size.worktree) == it.worktree.as_ref());
         let push = match &it.push {
@@ -85,13 +85,16 @@ fn table(Branches { base, branches }: &Branches, sizes: &[DiskUse]) {
             (PLAIN, listed(&it.sessions)),
             (PLAIN, format!("↑{} ↓{}", it.ahead, it.behind)),
             (PLAIN, push),
+            (PLAIN, it.issues.iter().map(|number| format!("#{number} ")).collect()),
+            (PLAIN, it.pull_request.iter().map(|it| format!("#{} {}", it.number, it.state)).collect()),
             (PLAIN, disk.map(|it| size(it.bytes)).unwrap_or_default()),
             (DIM, one_line(&it.commit.subject, 72)),
         ]
     };
     let from = format!("FROM {}", base.to_uppercase());
     output::table(
-        ["BRANCH", "TASKS", "SESSIONS", &from, "REMOTE", "DISK", "LAST COMMIT"],
+        ["BRANCH", "TASKS", "SESSIONS", &from, "REMOTE", "ISSUE", "PULL REQUEST", "DISK", "LAST COMMIT"],
         branches.iter().map(row),
     );
+    trouble.iter().for_each(|cause| output::warn(format!("Pull requests may be missing. {cause}")));
 }

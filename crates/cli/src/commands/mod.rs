@@ -13,6 +13,7 @@ mod daemon;
 mod demo;
 mod doctor;
 mod ground_rules;
+mod issue;
 mod note;
 mod project;
 mod queue;
@@ -72,6 +73,9 @@ enum Command {
     /// Follow, review and land tasks
     #[command(subcommand)]
     Task(task::Command),
+    /// List the repository's open issues on GitHub, and queue them
+    #[command(subcommand)]
+    Issue(issue::Command),
     /// Read and write a project's memory
     #[command(subcommand)]
     Note(note::Command),
@@ -173,6 +177,7 @@ impl Cli {
             Some(Command::Url(url)) => url.run(context),
             Some(Command::Add(add)) => add.run(context),
             Some(Command::Task(command)) => command.run(context),
+            Some(Command::Issue(command)) => command.run(context),
             Some(Command::Note(command)) => command.run(context),
             Some(Command::Search(search)) => search.run(context),
             Some(Command::Summary { since }) => {

@@ -122,6 +122,9 @@ pub struct Settings {
     /// Whether work that has passed its check and its cross-review lands by itself [default: false]
     #[arg(long, value_name = "true|false")]
     auto_merge: Option<bool>,
+    /// Open a pull request wherever work would be merged, as a protected branch needs [default: false]
+    #[arg(long, value_name = "true|false")]
+    pull_requests: Option<bool>,
 }
 
 impl From<Settings> for ProjectChange {
@@ -147,6 +150,7 @@ impl From<Settings> for ProjectChange {
             reviewer: it.reviewer.map(Some),
             merge: it.merge.map(Some),
             auto_merge: it.auto_merge.map(Some),
+            pull_requests: it.pull_requests.map(Some),
             accounts: it.accounts,
             statuses: None,
         }

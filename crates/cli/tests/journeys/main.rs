@@ -13,6 +13,8 @@ mod chains;
 mod checkout;
 mod cross_review;
 mod forecast;
+mod github;
+mod issues;
 mod landing;
 mod launching;
 mod mcp;

@@ -3,7 +3,7 @@ use std::{
     io::Write,
 };
 
-use agentboard_testkit::World;
+use agentboard_testkit::{GitHub, World};
 use serde_json::{Value, json};
 
 pub fn world() -> World {
@@ -15,6 +15,22 @@ pub fn shop(flags: &[&str]) -> World {
     let world = world();
     world.ok(&[&["project", "add", "."], flags].concat());
     world
+}
+
+/// A shop that is a clone of one on GitHub.
+pub fn hosted_shop(flags: &[&str]) -> (World, GitHub) {
+    let mut world = world();
+    let github = GitHub::start(&mut world);
+    world.ok(&[&["project", "add", "."], flags].concat());
+    (world, github)
+}
+
+/// Does what someone does on GitHub, with the real `gh`.
+#[track_caller]
+pub fn on_github(world: &World, method: &str, path: &str, body: Value) -> Value {
+    world.write("body.json", &body.to_string());
+    serde_json::from_str(&world.sh(&format!("gh api -X {method} repos/team/shop/{path} --input ~/body.json")))
+        .unwrap()
 }
 
 /// A shop whose tasks go to the test kit's ACP agent, `fake`.

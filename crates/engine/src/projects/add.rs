@@ -177,6 +177,7 @@ impl Projects {
             reviewer,
             merge,
             auto_merge,
+            pull_requests,
             accounts,
             statuses: _,
         } = change;
@@ -224,6 +225,7 @@ impl Projects {
             ("route", route),
             ("lfs", lfs),
             ("auto_merge", auto_merge),
+            ("pull_requests", pull_requests),
         ];
         Ok(texts
             .chain(accounts)

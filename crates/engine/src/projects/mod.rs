@@ -1,6 +1,7 @@
 //! Projects: a folder in the vault, tied by `config.toml` to a repository on this machine.
 
 mod add;
+mod hosting;
 mod relations;
 mod scripts;
 
@@ -20,6 +21,7 @@ use agentboard_model::{
     todo::{self, Named},
 };
 use agentboard_vault::{Listing, TaskFile, Vault};
+pub(crate) use hosting::Hosting;
 use tokio::{sync::Mutex, task::block_in_place};
 
 use crate::{Events, Machine};
@@ -267,6 +269,7 @@ impl Projects {
             reviewer: settings.reviewer,
             merge: settings.merge,
             auto_merge: settings.auto_merge,
+            pull_requests: settings.pull_requests,
             accounts: settings.accounts,
             task_count: tasks.len(),
             counts,

@@ -8,7 +8,7 @@ use std::{
 use agentboard_agents::Agent;
 use agentboard_journal::{Choice, RunRecord};
 use agentboard_model::{
-    Error, ErrorKind, Phase, Result, Stage, TaskId, Time, Trouble,
+    Attention, Error, ErrorKind, Phase, Result, Stage, TaskId, Time, Trouble,
     budget::BudgetStatus,
     queue::{self, Limit, Prerequisite, Slots, Waiting},
     scoreboard,
@@ -45,7 +45,7 @@ impl Queue {
 
     pub(super) fn backed_up(&self, runs: &[RunRecord]) -> Option<String> {
         queue::backed_up(
-            runs.iter().filter(|run| run.phase == Phase::Ready).count(),
+            runs.iter().filter(|run| run.attention() == Some(Attention::Review)).count(),
             self.machine.settings().queue.max_reviews,
         )
     }

@@ -143,7 +143,9 @@ impl Runs {
         run.hint = run
             .offers(Action::Accept)
             .then(|| format!("`agentboard task accept {}` marks it done.", run.task.id));
-        if edited.is_empty() && self.may_land_itself(run) {
+        if run.open_pull().is_some() {
+            run.lands_by = Some(Lander::Person);
+        } else if edited.is_empty() && self.may_land_itself(run) {
             run.lands_by.get_or_insert(Lander::Itself);
         }
         // In the same step, so that nobody is called to review what is about to move on.

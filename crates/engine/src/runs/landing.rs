@@ -15,7 +15,7 @@ use super::{
     jobs::Progress,
     merge::lands_after,
     record::Transitions,
-    updating::{Setback, Upstream},
+    updating::{Setback, Source, Upstream},
     workspace::base,
 };
 
@@ -31,12 +31,20 @@ impl Runs {
         if landing(run).commit.is_none() {
             landing(run).commit = Some(self.commit(run, &worktree).await?);
         }
-        if run.changed_files == Some(0) {
+        if run.changed_files == Some(0) && run.open_pull().is_none() {
             accept_unchanged(run);
             return Ok(Next::Step);
         }
         if let Some(next) = self.await_turn(run).await? {
             return Ok(next);
+        }
+        if landing(run).by_pull {
+            let commit = run.commit.clone().unwrap_or_default();
+            match self.check_due(run, repository, &commit).await? {
+                Some(command) => return self.check_result(run, &commit, &command).await,
+                None => self.publish(run, &worktree).await,
+            }
+            return Ok(Next::Step);
         }
         let onto = repository.landing_tip(&base(run)).await?;
         let Some(result) = run.result.clone().filter(|_| landing(run).onto.as_ref() == Some(&onto)) else {
@@ -70,7 +78,8 @@ impl Runs {
             run.reason = format!("In the merge queue of {}, after {}.", run.target, task.id);
             return Ok(Some(Next::Wait(Wake { task: Some(task.id), ..Wake::default() })));
         }
-        let Some(carrier) = self.unlanded_carrier(run).await? else { return Ok(None) };
+        let by_pull = landing(run).by_pull;
+        let Some(carrier) = self.carrier_ahead(run, by_pull).await? else { return Ok(None) };
         run.enter(Phase::Ready, lands_after(run, &carrier).message);
         Ok(Some(Next::Step))
     }
@@ -151,13 +160,17 @@ impl Runs {
             self.end_trial(run).await?;
         }
         run.merge_check = Some(Check::running(command, result));
-        let outcome =
-            match self.try_commit(run, result, command, &format!("its merge with {}", run.target)).await? {
-                Progress::Pending(next) => return Ok(next),
-                Progress::Done(outcome) => outcome,
-            };
+        let what = if landing(run).by_pull {
+            "its latest commit".into()
+        } else {
+            format!("its merge with {}", run.target)
+        };
+        let outcome = match self.try_commit(run, result, command, &what).await? {
+            Progress::Pending(next) => return Ok(next),
+            Progress::Done(outcome) => outcome,
+        };
         outcome.record_in(&mut run.merge_check);
-        let failure = format!("{} on its merge with {}.", outcome.told, run.target);
+        let failure = format!("{} on {what}.", outcome.told);
         match own_check(run, command).map(|check| check.result) {
             _ if outcome.passed => {}
             Some(CheckResult::Passed) => landing(run).failure = Some(failure),
@@ -203,7 +216,7 @@ fn landing(run: &mut RunRecord) -> &mut Landing {
 }
 
 fn target_at(run: &RunRecord, tip: String) -> Upstream {
-    Upstream { name: run.target.clone(), tip, is_stack: false }
+    Upstream { name: run.target.clone(), tip, source: Source::Base }
 }
 
 /// The check of the work as it was confirmed.
@@ -216,7 +229,7 @@ fn own_check<'a>(run: &'a RunRecord, command: &str) -> Option<&'a Check> {
 fn flag_failure(run: &mut RunRecord, cause: String, remedy: &str) {
     let (id, commit) = (&run.task.id, run.commit.clone().unwrap_or_default());
     let hint = format!(
-        "{remedy} and merge again, or let it through with `agentboard task check {id} --override REASON`."
+        "{remedy} and try again, or let it through with `agentboard task check {id} --override REASON`."
     );
     run.check = run.merge_check.take().map(|check| Check { commit, ..check });
     let output = run.check.as_ref().map(|check| check.output.clone());

@@ -2,7 +2,7 @@
 
 use agentboard_journal::{Flag, Lander, Landing, RunRecord};
 use agentboard_model::{
-    Change, CheckResult, Error, Phase, Result, ReviewVerdict, RunId, TaskId, Time, Token,
+    Change, CheckResult, Error, NewPullRequest, Phase, Result, ReviewVerdict, RunId, TaskId, Time, Token,
     review::Merge,
     text::{listed, within_limit},
 };
@@ -16,6 +16,9 @@ use super::{
 };
 use crate::TaskAddress;
 
+/// Just under GitHub's own limit.
+const MAX_PULL_BODY: usize = 65_000;
+
 impl Runs {
     /// Puts the work in its target's merge queue. Work with no changes is accepted as done there.
     pub(crate) async fn ask_to_merge(
@@ -24,29 +27,64 @@ impl Runs {
         address: &TaskAddress,
         merge: Merge,
     ) -> Result<RunId> {
-        let message = merge.message.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+        self.ask_to_land(caller, address, merge, None).await
+    }
+
+    /// Returns once a pull request has its work, or with the cause. With one that has, it looks at how that stands.
+    pub async fn open_pull(&self, caller: &Token, address: &TaskAddress, new: NewPullRequest) -> Result<()> {
+        within_limit("The title", new.title.as_deref().unwrap_or_default())?;
+        if new.body.as_ref().is_some_and(|body| body.chars().count() > MAX_PULL_BODY) {
+            return Err(Error::usage("The body is over 65,000 characters long.").hint("Shorten it."));
+        }
+        let merge = Merge { to: new.to.clone(), message: None };
+        self.await_landing(&self.ask_to_land(caller, address, merge, Some(new)).await?).await
+    }
+
+    async fn ask_to_land(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        merge: Merge,
+        pull: Option<NewPullRequest>,
+    ) -> Result<RunId> {
+        let message = given(merge.message);
         within_limit("The message", message.as_deref().unwrap_or_default())?;
         let race = self.race_turn(&self.require_run(address).await?).await?;
         let (turn, mut run) = self.take_run(address).await?;
         if let Some(read) = merge.to.filter(|_| run.awaits_verdict()) {
             self.require_unchanged(&run, &read).await?;
         }
+        let by_pull = pull.is_some() || self.lands_by_pull(&run);
         match (run.phase, run.flag) {
+            _ if run.checkout.is_some() && pull.is_some() => {
+                return Err(Error::refused(format!(
+                    "{} works in your checkout, so it has no branch to push.",
+                    address.id
+                ))
+                .hint("Commit its changes there, and open the pull request yourself."));
+            }
             _ if run.checkout.is_some() && run.awaits_verdict() => {
                 self.keep_in_checkout(caller, &mut run).await?
             }
             (Phase::Landing | Phase::Landed, _) => {}
+            (Phase::Ready, _)
+                if run.is_pushed() && run.workspace.as_ref().is_some_and(|it| !it.path.exists()) =>
+            {
+                let looked = self.look_now(&mut run).await;
+                self.save(&mut run).await.and(looked)?;
+            }
             (Phase::Ready, _) | (_, Some(Flag::Gate)) => {
                 if let Some(carrier) =
-                    self.unlanded_carrier(&run).await?.filter(|it| it.phase != Phase::Landing)
+                    self.carrier_ahead(&run, by_pull).await?.filter(|it| it.phase != Phase::Landing)
                 {
                     return Err(lands_after(&run, &carrier));
                 }
                 (run.decider, run.returns) = (caller.holder(), 0);
-                join_merge_queue(&mut run, message);
+                run.proposal = by_pull.then(|| proposal(run.proposal.take(), pull, message.as_deref()));
+                join_merge_queue(&mut run, message, by_pull);
                 self.save(&mut run).await?;
             }
-            _ => return Err(not_now(&run, "merged")),
+            _ => return Err(not_now(&run, if by_pull { "put in a pull request" } else { "merged" })),
         }
         drop(turn);
         if race.is_some() {
@@ -56,20 +94,31 @@ impl Runs {
         Ok(run.id)
     }
 
+    pub(super) fn lands_by_pull(&self, run: &RunRecord) -> bool {
+        run.open_pull().is_some() || self.projects.settings(&run.task.project).pull_requests
+    }
+
+    /// The task that it is stacked on, while it must wait for that. A pull request only waits for that one's.
+    pub(super) async fn carrier_ahead(&self, run: &RunRecord, by_pull: bool) -> Result<Option<RunRecord>> {
+        let is_published = |it: &RunRecord| by_pull && it.phase != Phase::Discarded && it.is_pushed();
+        Ok(self.unlanded_carrier(run).await?.filter(|carrier| !is_published(carrier)))
+    }
+
     /// Returns once it has landed, or with the cause once it has left the queue otherwise.
     pub(crate) async fn await_landing(&self, id: &RunId) -> Result<()> {
         let (mut listener, task) = (self.events.listen(), self.load(id).await?.task);
         let run = loop {
             let turn = self.turn(&task).await;
             let run = self.load(id).await?;
-            if run.phase != Phase::Landing && run.teardown.is_none() {
+            let comes_back = run.phase == Phase::Checking && run.lands_by.is_some();
+            if run.phase != Phase::Landing && run.teardown.is_none() && !comes_back {
                 break run;
             }
             drop(turn);
             listener.until(|change| matches!(change, Change::Run { task: it, .. } if *it == task.id)).await;
         };
         let cause = match &run.returned {
-            _ if run.phase == Phase::Landed => return Ok(()),
+            _ if run.phase == Phase::Landed || run.is_pushed() => return Ok(()),
             Some(cause) => {
                 format!("{cause} That went back to its agent, and then it is for you to review again.")
             }
@@ -78,7 +127,8 @@ impl Runs {
         let failed = run.merge_check.filter(|check| check.result != CheckResult::Passed);
         let output =
             run.output.or(failed.map(|check| check.output)).map_or(String::new(), |it| format!("\n{it}"));
-        Err(Error::refused(format!("{} was not merged. {cause}{}", task.id, output.trim_end())))
+        let deed = if run.proposal.is_some() { "pushed" } else { "merged" };
+        Err(Error::refused(format!("{} was not {deed}. {cause}{}", task.id, output.trim_end())))
     }
 
     pub(super) async fn leave_merge_queue(&self, run: &mut RunRecord) -> Result<()> {
@@ -96,13 +146,14 @@ impl Runs {
         }
         run.lands_by
             .take_if(|by| *by == Lander::Itself && !self.projects.settings(&run.task.project).auto_merge);
-        if run.lands_by.is_none() || self.unlanded_carrier(run).await?.is_some() {
+        let by_pull = run.proposal.is_some() || self.lands_by_pull(run);
+        if run.lands_by.is_none() || self.carrier_ahead(run, by_pull).await?.is_some() {
             return Ok(false);
         }
         if run.lands_by == Some(Lander::Itself) {
             run.decider = vouchers(run).join(" and ");
         }
-        join_merge_queue(run, None);
+        join_merge_queue(run, None, by_pull);
         Ok(true)
     }
 
@@ -161,9 +212,36 @@ fn vouchers(run: &RunRecord) -> Vec<String> {
         .collect()
 }
 
-fn join_merge_queue(run: &mut RunRecord, message: Option<String>) {
-    run.enter(Phase::Landing, format!("Merging into {}.", run.target));
-    run.landing = Some(Landing { since: Time::now(), message, ..Landing::default() });
+fn given(text: Option<String>) -> Option<String> {
+    text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// A failure loses no edit. A merge's message is a title, and perhaps a body.
+fn proposal(
+    earlier: Option<NewPullRequest>,
+    new: Option<NewPullRequest>,
+    message: Option<&str>,
+) -> NewPullRequest {
+    let (earlier, mut parts) =
+        (earlier.unwrap_or_default(), message.into_iter().flat_map(|it| it.splitn(2, '\n')).map(Into::into));
+    let new = new.unwrap_or(NewPullRequest {
+        title: parts.next(),
+        body: parts.next(),
+        draft: earlier.draft,
+        to: None,
+    });
+    NewPullRequest { title: given(new.title).or(earlier.title), body: new.body.or(earlier.body), ..new }
+}
+
+fn join_merge_queue(run: &mut RunRecord, message: Option<String>, by_pull: bool) {
+    let reason = if by_pull {
+        "Pushing it for its pull request.".into()
+    } else {
+        format!("Merging into {}.", run.target)
+    };
+    run.enter(Phase::Landing, reason);
+    run.landing = Some(Landing { since: Time::now(), message, by_pull, ..Landing::default() });
+    run.lands_on_remote &= by_pull;
     (run.result, run.returned, run.updating) = (None, None, false);
     run.merge_check.take_if(|check| check.result != CheckResult::Passed);
 }
@@ -171,6 +249,7 @@ fn join_merge_queue(run: &mut RunRecord, message: Option<String>) {
 pub fn lands_after(run: &RunRecord, carrier: &RunRecord) -> Error {
     let (id, first) = (&run.task.id, &carrier.task.id);
     let hint = match carrier.phase {
+        Phase::Ready if run.proposal.is_some() => format!("Begin with `agentboard task pr {first}`."),
         Phase::Ready => format!("`agentboard task merge {first} {id}` lands both."),
         Phase::Discarded => format!(
             "Undo or retry {first}; or take it out of this task's prerequisites, and run `agentboard task retry {id} --fresh`."

@@ -10,6 +10,7 @@ mod checkout;
 mod cleaning;
 mod cross_review;
 mod driver;
+mod fetching;
 mod forecast;
 mod furnishing;
 mod jobs;
@@ -18,6 +19,8 @@ mod merge;
 mod mirror;
 mod naming;
 mod preview;
+mod publishing;
+mod pulls;
 mod race;
 mod record;
 mod removal;
@@ -33,7 +36,10 @@ mod visiting;
 mod work;
 mod workspace;
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use agentboard_agents::Agent;
 use agentboard_journal::{Flag, RunRecord, TaskRef};
@@ -57,6 +63,9 @@ pub struct Runs {
     turns: Turns,
     /// The runs whose loop is running.
     loops: Arc<Mutex<HashSet<RunId>>>,
+    fetches: fetching::Fetches,
+    /// When each run's pull request is next looked at. One that is not here is due.
+    looks: Arc<Mutex<HashMap<RunId, Time>>>,
     pub(crate) conflicts: forecast::Conflicts,
 }
 
@@ -68,8 +77,8 @@ impl Runs {
         sessions: Sessions,
         accounts: Accounts,
     ) -> Self {
-        let (turns, loops, conflicts) = Default::default();
-        Self { machine, events, projects, sessions, accounts, turns, loops, conflicts }
+        let (turns, loops, fetches, looks, conflicts) = Default::default();
+        Self { machine, events, projects, sessions, accounts, turns, loops, fetches, looks, conflicts }
     }
 
     pub(crate) async fn latest(&self, task: &Located) -> Result<Option<RunRecord>> {

@@ -112,6 +112,8 @@ impl Runs {
                 listed(&saved.left_out)
             ),
         };
+        let stays = run.open_pull().map(|pull| format!(" Pull request #{} stays open.", pull.request.number));
+        let reason: String = [reason].into_iter().chain(stays).collect();
         run.note(reason.clone());
         run.enter(Phase::Discarded, reason);
         run.hint = run.offers(Action::Undo).then_some(undo);
@@ -126,7 +128,8 @@ impl Runs {
         self.end_preview(run).await?;
         self.end_processes(run).await?;
         self.leave_checkout(run).await;
-        if teardown == Teardown::Worktree || (teardown == Teardown::Processes && run.phase == Phase::Landed) {
+        let is_handed_over = run.phase == Phase::Landed || (run.phase == Phase::Ready && run.is_pushed());
+        if teardown == Teardown::Worktree || (teardown == Teardown::Processes && is_handed_over) {
             self.shelve(run).await?;
         }
         let mut removed =

@@ -73,9 +73,18 @@ impl Runs {
         if matches!(run.phase, Phase::Landing | Phase::Landed | Phase::Discarded) {
             return Err(not_now(&run, "sent a comment"));
         }
-        self.tear_down(&mut run).await?;
+        self.send_to(&mut run, text, read).await
+    }
+
+    pub(super) async fn send_to(
+        &self,
+        run: &mut RunRecord,
+        text: String,
+        read: Option<String>,
+    ) -> Result<()> {
+        self.tear_down(run).await?;
         if (read.is_some() || run.awaits_verdict())
-            && let Ok(Some((from, to))) = self.compared(&run).await
+            && let Ok(Some((from, to))) = self.compared(run).await
         {
             run.reviewed = Some((from, read.unwrap_or(to)));
         }
@@ -91,11 +100,11 @@ impl Runs {
             (Phase::Queued | Phase::Preparing, _) | (_, Some(Flag::Prerequisite)) => {}
             _ if run.is_at_work() => {}
             _ => {
-                self.end_job(&mut run).await?;
+                self.end_job(run).await?;
                 run.queue_again("Queued, with a comment for its agent.".into());
             }
         }
-        self.save(&mut run).await
+        self.save(run).await
     }
 }
 

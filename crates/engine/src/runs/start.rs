@@ -94,9 +94,7 @@ impl Runs {
         (run.priority, run.order) = (priority.unwrap_or(run.priority), order.unwrap_or(run.order));
         if run.given.is_none() && (title.is_some() || edit.description.is_some()) {
             run.routing = None;
-            let TaskFile { fields, body } = &task.file;
-            (run.title, run.request) =
-                (fields.title.clone(), prompt::request(&fields.title, &body.description));
+            (run.title, run.request) = (task.file.fields.title.clone(), request(&task.file));
         }
         if let Some(options) = options.filter(|options| *options != run.options && !run.has_work()) {
             let plan = self.plan(caller, &task.project.slug, &options).await?;
@@ -143,9 +141,9 @@ impl Runs {
             .hint("Add it to the backlog, for a person to queue."));
         }
         let ceiling = caller.is_agent().then(|| ceiling(caller, parent.as_ref(), &agent)).transpose()?;
-        let base = match options.base.as_ref().or(settings.base.as_ref()) {
+        let base = match &options.base {
             Some(name) => repository.base(name).await?,
-            None => repository.default_base().await?,
+            None => self.projects.base(project, &repository).await?,
         };
         if let Some(branch) = options.branch.as_ref().filter(|_| !in_checkout) {
             repository.require_branch_name(branch).await?;
@@ -202,7 +200,8 @@ impl Runs {
             number,
             created: now,
             title: fields.title.clone(),
-            request: prompt::request(&fields.title, &task.file.body.description),
+            request: request(&task.file),
+            issue: fields.issue,
             prerequisites: fields.blocked_by.clone(),
             priority: fields.priority,
             order: fields.order,
@@ -329,7 +328,7 @@ impl Runs {
         if let Some(kept) = begun.filter(|_| !retry.fresh) {
             (options.base, options.worktree) = (Some(kept.base.clone()), Some(kept.checkout.is_none()));
         }
-        let request = prompt::request(&task.file.fields.title, &task.file.body.description);
+        let request = request(&task.file);
         let plan_holds = |run: &&RunRecord| !run.planning && !retry.fresh && run.request == request;
         let approved = previous.as_ref().filter(plan_holds).and_then(|run| run.plan.clone());
         options.plan &= approved.is_none();
@@ -371,6 +370,7 @@ impl Runs {
             previous.teardown = None;
             if previous.has_work() {
                 (run.workspace, run.stack) = (previous.workspace.take(), previous.stack.clone());
+                (run.pull, run.lands_on_remote) = (previous.pull.clone(), previous.lands_on_remote);
                 if let Some(checkout) = &mut previous.checkout {
                     run.checkout = Some(std::mem::take(checkout));
                     (run.fork_point, run.commit) = (previous.fork_point.clone(), previous.commit.clone());
@@ -381,6 +381,14 @@ impl Runs {
             batch.run(&previous);
         }
         self.save_with(&mut run, batch).await
+    }
+}
+
+/// An issue's title is a stranger's text, which its description has inside a fence.
+fn request(TaskFile { fields, body }: &TaskFile) -> String {
+    match fields.issue {
+        Some(_) if body.description.contains("```") => body.description.clone(),
+        _ => prompt::request(&fields.title, &body.description),
     }
 }
 

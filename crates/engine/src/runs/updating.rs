@@ -1,7 +1,7 @@
 //! Bringing other work into a run's branch: what its base has gained, or the prerequisite that it is stacked on.
 //! What does not go in cleanly is for its agent.
 
-use agentboard_git::{Repository, Worktree};
+use agentboard_git::{Base, Repository, Worktree};
 use agentboard_journal::{Feedback, Flag, RunRecord, Stack};
 use agentboard_model::{Action, Error, Phase, Result, prompt, text::listed};
 
@@ -22,8 +22,24 @@ pub struct Upstream {
     /// Its branch.
     pub name: String,
     pub tip: String,
-    /// It is that of the task which the run is stacked on.
-    pub is_stack: bool,
+    pub source: Source,
+}
+
+#[derive(PartialEq)]
+pub enum Source {
+    Base,
+    /// The task that the run is stacked on.
+    Stack,
+    /// The remote's copy of the run's branch.
+    OwnBranch,
+}
+
+impl Upstream {
+    /// The run's own branch may have an older version of the stack, which supersedes nothing.
+    fn base(&self, run: &RunRecord) -> Base {
+        let base = base(run);
+        Base { stacked_on: base.stacked_on.filter(|_| self.source != Source::OwnBranch), ..base }
+    }
 }
 
 /// Why a merge sends a run back.
@@ -49,6 +65,8 @@ impl Runs {
                 _ => not_now(&run, "updated"),
             });
         }
+        let repository = self.repository(&run).await?;
+        self.freshen_base(&mut run, &repository).await?;
         (run.updating, run.returns) = (true, 0);
         if run.phase != Phase::Ready && run.flag != Some(Flag::Gate) {
             run.note("It will be updated from its base when its agent has finished.".into());
@@ -120,7 +138,7 @@ impl Runs {
         upstream: &Upstream,
     ) -> Stepped<()> {
         let (head, name) = (worktree.head().await?, &upstream.name);
-        let conflicts = worktree.repository().conflicts(&head, &base(run), &upstream.tip).await?;
+        let conflicts = worktree.repository().conflicts(&head, &upstream.base(run), &upstream.tip).await?;
         if !conflicts.is_empty() {
             return self
                 .send_back_to_merge(run, worktree, upstream, Setback::conflict(name, &conflicts))
@@ -189,7 +207,7 @@ impl Runs {
         ];
         for (name, tip) in tips.into_iter().filter_map(|(name, tip)| Some((name.clone(), tip?))) {
             if !repository.contains(head, &tip).await? {
-                return Ok(Some(Upstream { name, tip, is_stack: false }));
+                return Ok(Some(Upstream { name, tip, source: Source::Base }));
             }
         }
         Ok(None)
@@ -208,12 +226,12 @@ fn newer_work(run: &RunRecord, carrier: &RunRecord) -> Option<Upstream> {
         carrier.phase == Phase::Ready && run.stack.as_ref().is_some_and(|it| it.commit != *tip)
     };
     let (tip, name) = (carrier.commit.clone().filter(is_new)?, carrier.workspace.as_ref()?.branch.clone());
-    Some(Upstream { name, tip, is_stack: true })
+    Some(Upstream { name, tip, source: Source::Stack })
 }
 
 async fn begin_merge(run: &mut RunRecord, worktree: &Worktree, upstream: &Upstream) -> Stepped<()> {
-    worktree.begin_merge(&upstream.tip, &base(run)).await?;
-    if let Some(stack) = run.stack.as_mut().filter(|_| upstream.is_stack) {
+    worktree.begin_merge(&upstream.tip, &upstream.base(run)).await?;
+    if let Some(stack) = run.stack.as_mut().filter(|_| upstream.source == Source::Stack) {
         stack.commit.clone_from(&upstream.tip);
     }
     Ok(())

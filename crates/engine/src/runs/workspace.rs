@@ -47,6 +47,7 @@ impl Runs {
         let mut workspace = match run.workspace.clone() {
             Some(workspace) => workspace,
             None => {
+                self.freshen_base(run, &repository).await?;
                 // Two tasks may ask for the same branch, so a name is on record before the next is chosen.
                 let _naming = self.turns.take("names").await;
                 let workspace = self.name_workspace(run, &repository).await?;
@@ -180,7 +181,12 @@ async fn has_work_of(repository: &Repository, tip: &str, landed: &RunRecord) -> 
 
 pub fn base(run: &RunRecord) -> Base {
     let stacked_on = run.stack.as_ref().map(|stack| stack.commit.clone());
-    Base { name: run.base.clone(), target: run.target.clone(), stacked_on }
+    Base {
+        name: run.base.clone(),
+        target: run.target.clone(),
+        stacked_on,
+        lands_on_remote: run.lands_on_remote,
+    }
 }
 
 pub fn byproducts(run: &RunRecord) -> Vec<Byproduct<'_>> {

@@ -1,6 +1,7 @@
 //! Making tasks: from to-do lines, from a form, or as the follow-up of a landed one.
 
 mod batch;
+mod issues;
 mod race;
 mod revert;
 mod route;
@@ -62,6 +63,7 @@ impl Todos {
                 project: self.projects.choose(project.as_deref().or(usual.as_deref()), new.dir.as_deref())?,
                 after_previous: todo.after_previous,
                 follows: None,
+                issue: None,
                 reverts: None,
                 role: if new.single { Role::Page } else { Role::Line },
                 task: NewTask {

@@ -18,6 +18,7 @@ pub struct Draft {
     /// It waits for the draft before it.
     pub after_previous: bool,
     pub follows: Option<TaskId>,
+    pub issue: Option<u64>,
     /// The change that it takes back: from one commit to another.
     pub reverts: Option<(String, String)>,
     pub role: Role,
@@ -41,7 +42,15 @@ pub enum Role {
 
 impl Draft {
     pub fn new(project: ProjectFile, task: NewTask) -> Self {
-        Self { project, task, after_previous: false, follows: None, reverts: None, role: Role::Whole }
+        Self {
+            project,
+            task,
+            after_previous: false,
+            follows: None,
+            issue: None,
+            reverts: None,
+            role: Role::Whole,
+        }
     }
 }
 
@@ -94,7 +103,7 @@ impl Todos {
         // Drafts that come together differ in nothing else that a plan depends on.
         let mut plans: HashMap<_, Plan> = HashMap::new();
         let mut planned = Vec::new();
-        for Draft { project, task, after_previous, follows, reverts, role } in drafts {
+        for Draft { project, task, after_previous, follows, issue, reverts, role } in drafts {
             let (title, labels) = (fields::title(&task.title)?, fields::labels(task.labels)?);
             task.parent.iter().try_for_each(|parent| self.projects.require_parent(&project, parent, None))?;
             let assignee = task.assignee.as_deref().map(fields::assignee).transpose()?;
@@ -107,7 +116,7 @@ impl Todos {
                 plans.insert(key.clone(), self.runs.plan(caller, &project.slug, &task.options).await?);
             }
             let plan = plans.get(&key).filter(|_| task.start != Start::Backlog).cloned();
-            planned.push((Draft { project, task, after_previous, follows, reverts, role }, plan));
+            planned.push((Draft { project, task, after_previous, follows, issue, reverts, role }, plan));
         }
         Ok(planned)
     }
@@ -121,7 +130,7 @@ impl Todos {
     ) -> Result<()> {
         let (now, mut runs, mut roles) = (Time::now(), Vec::new(), Vec::new());
         let mut floors = HashMap::new();
-        for (Draft { project, task, after_previous, follows, reverts, role }, plan) in planned {
+        for (Draft { project, task, after_previous, follows, issue, reverts, role }, plan) in planned {
             let previous = written.last().filter(|_| after_previous).map(|task| task.file.fields.id.clone());
             let queued = plan.as_ref().and_then(|_| project.status_for(Stage::Todo));
             let fields = TaskFields {
@@ -149,6 +158,7 @@ impl Todos {
                 updated: now,
                 version: 1,
                 follows,
+                issue,
                 options: task.options,
                 ..TaskFields::default()
             };

@@ -9,7 +9,7 @@ use agentboard_model::{
     Action, Attention, Phase, ReviewVerdict, Run, SessionId, TaskName, Time, account_name, budget::Spender,
 };
 
-use super::{Checkout, Flag, RunRecord, Standing, Teardown, WorkspaceState};
+use super::{Checkout, Flag, Pull, RunRecord, Standing, Teardown, WorkspaceState};
 
 impl RunRecord {
     pub fn is_unsettled(&self) -> bool {
@@ -51,8 +51,23 @@ impl RunRecord {
             .or(self.checkout.as_ref().and_then(|it| it.discarded.as_ref()))
     }
 
+    pub fn open_pull(&self) -> Option<&Pull> {
+        self.pull.as_ref().filter(|pull| !pull.is_over)
+    }
+
+    /// Its pull request has all its finished work.
+    pub fn is_pushed(&self) -> bool {
+        self.open_pull().is_some_and(|pull| self.commit.as_ref() == Some(&pull.pushed))
+    }
+
+    /// What comes next is for those who review it on the forge.
+    fn rests_in_pull(&self) -> bool {
+        self.is_pushed() && self.pull.as_ref().is_some_and(|pull| !pull.request.needs_person())
+    }
+
     pub fn attention(&self) -> Option<Attention> {
         match (self.phase, self.flag) {
+            (Phase::Ready, _) if self.rests_in_pull() => None,
             (Phase::Ready, _) => Some(Attention::Review),
             (_, Some(Flag::Plan)) => Some(Attention::Plan),
             (_, Some(Flag::Stalled)) => Some(Attention::Stalled),
@@ -85,8 +100,12 @@ impl RunRecord {
             // A failed check is passed by overriding it; any other gate may have been put right by hand.
             Action::Merge => {
                 !nothing_to_merge
+                    && !self.is_pushed()
                     && (phase == Phase::Ready
                         || (self.flag == Some(Flag::Gate) && !self.offers(Action::Override)))
+            }
+            Action::Fix => {
+                self.awaits_verdict() && self.open_pull().is_some_and(|it| it.request.has_feedback())
             }
             Action::Update => {
                 self.workspace.is_some() && !self.planning && !phase.is_over() && phase != Phase::Landing
@@ -222,6 +241,7 @@ impl RunRecord {
             check: self.check.clone(),
             cross_review: self.cross_review.clone(),
             merge_check: self.merge_check.clone(),
+            pull_request: self.pull.as_ref().map(|pull| pull.request.clone()),
             stacked_on: self.stack.as_ref().map(|stack| stack.task.id.clone()),
             confirmed_by: Some(self.decider.clone())
                 .filter(|by| self.phase == Phase::Landed && !by.is_empty()),

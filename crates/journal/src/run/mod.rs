@@ -5,8 +5,8 @@ mod meaning;
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    ApprovalId, Check, Comment, CrossReview, DevServer, LogEntry, MessageId, Model, Permissions, Phase,
-    Priority, RunId, SessionId, Stage, TaskId, TaskOptions, Time, Trouble,
+    ApprovalId, Check, Comment, CrossReview, DevServer, LogEntry, MessageId, Model, NewPullRequest,
+    Permissions, Phase, Priority, PullRequest, RunId, SessionId, Stage, TaskId, TaskOptions, Time, Trouble,
 };
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,7 @@ pub struct RunRecord {
     // Copied when it is queued, so that no later edit of a file changes what runs.
     pub title: String,
     pub request: String,
+    pub issue: Option<u64>,
     pub prerequisites: Vec<TaskId>,
     pub priority: Priority,
     pub order: f64,
@@ -162,6 +163,12 @@ pub struct RunRecord {
     /// Present while it is in the merge queue.
     pub landing: Option<Landing>,
     pub merge_check: Option<Check>,
+    /// It is to land by a pull request, and `base` is the remote's branch.
+    pub lands_on_remote: bool,
+    /// What a person has asked its pull request to be opened with, until it is.
+    pub proposal: Option<NewPullRequest>,
+    /// Its latest pull request.
+    pub pull: Option<Pull>,
     /// The commit that the target is being moved to or, once landed, was.
     pub result: Option<String>,
     /// What its workspace held when it was removed.
@@ -246,12 +253,34 @@ pub struct Landing {
     pub onto: Option<String>,
     /// How `result` has failed the check, while the target is tried alone.
     pub failure: Option<String>,
+    /// It is pushed to a pull request, and the target stays as it is.
+    pub by_pull: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pull {
+    /// As it was last seen.
+    pub request: PullRequest,
+    /// Nothing more can come of it.
+    pub is_over: bool,
+    /// Its base is the branch of the task that it is stacked on.
+    pub is_stacked: bool,
+    /// The latest of the run's work that it has.
+    pub pushed: String,
+    /// The forge's, from when its comments were last read.
+    pub stamp: String,
+    /// The comments that its agent has been given.
+    pub given: Vec<String>,
+    /// When something last happened to it.
+    pub changed: Time,
+    /// Why the last push or look failed.
+    pub trouble: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Lander {
-    /// They have asked in advance, as for a revert.
+    /// They have asked in advance: for a revert, or for a pull request, which gets all later work.
     Person,
     /// By its project's setting.
     Itself,

@@ -30,11 +30,22 @@ struct Depth {
     limit: Option<usize>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Sources {
+    /// Also ask the forge for pull requests that are no task's, which takes the network.
+    forge: Option<bool>,
+}
+
 /// Its branches, with what is happening on each.
-#[utoipa::path(get, path = "/api/projects/{project}/repository", params(("project" = String, Path)),
+#[utoipa::path(get, path = "/api/projects/{project}/repository", params(("project" = String, Path), Sources),
     responses((status = OK, body = Branches)))]
-async fn get_repository(app: State, Path(project): Path<String>) -> Reply<Branches> {
-    Ok(Json(app.engine.repositories.branches(&project).await?))
+async fn get_repository(
+    app: State,
+    Path(project): Path<String>,
+    Query(sources): Query<Sources>,
+) -> Reply<Branches> {
+    Ok(Json(app.engine.repositories.branches(&project, sources.forge.unwrap_or(false)).await?))
 }
 
 /// Makes a branch.

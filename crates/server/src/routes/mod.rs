@@ -9,6 +9,7 @@ mod branches;
 mod daemon;
 mod files;
 mod folders;
+mod forge;
 mod live;
 mod notes;
 mod peers;
@@ -99,6 +100,7 @@ fn guarded() -> Routes {
         runs::routes,
         worktrees::routes,
         branches::routes,
+        forge::routes,
         review::routes,
         files::routes,
         sessions::routes,

@@ -6,7 +6,7 @@
 use std::{collections::BTreeMap, io, path::PathBuf};
 
 use agentboard_testkit::{
-    RealAgent, World,
+    GitHub, RealAgent, World,
     model::{ScriptedModel, Step},
 };
 use serde::Deserialize;
@@ -18,6 +18,8 @@ struct Wish {
     #[serde(default)]
     agents: Vec<String>,
     trusted: Option<bool>,
+    #[serde(default)]
+    github: bool,
     #[serde(default)]
     script: Vec<(String, Vec<WishedStep>)>,
 }
@@ -44,6 +46,7 @@ fn main() -> io::Result<()> {
     for agent in RealAgent::ALL.into_iter().filter(|it| wish.agents.contains(&it.name().into())) {
         world.install_agent(agent, &model, wish.trusted.unwrap_or(true));
     }
+    let _github = wish.github.then(|| GitHub::start(&mut world));
     let env: BTreeMap<_, _> =
         world.env.iter().map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy())).collect();
     println!("{}", json!({"home": world.path(""), "env": env}));

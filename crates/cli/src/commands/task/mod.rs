@@ -1,5 +1,6 @@
 mod board;
 mod print;
+mod pull;
 mod race;
 mod worktree;
 
@@ -88,6 +89,10 @@ pub enum Command {
         #[arg(long, short)]
         message: Option<String>,
     },
+    /// Push a task's work and open a pull request; or, if it has one, bring that up to date
+    Pr(pull::Pr),
+    /// Give a task's agent the failed checks and new comments of its pull request
+    Fix { id: TaskId },
     /// Take a landed task's work back, by a new task that goes through the merge queue
     Revert { id: TaskId },
     /// Show the tasks of a race side by side
@@ -170,6 +175,8 @@ impl Command {
                 }
                 Err(ids) => return merge_all(&client, context, ids),
             },
+            Self::Pr(pr) => return pr.run(&client, context),
+            Self::Fix { id } => (id, TaskAction::Fix),
             Self::Revert { id } => (id, TaskAction::Revert),
             Self::Compare { id } => return race::compare(&client, context, &id),
             Self::Pick { id } => (id, TaskAction::Pick),

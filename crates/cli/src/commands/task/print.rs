@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use agentboard_model::{
-    Check, PORTS, Phase, Run, Subtask, Task, TaskId,
+    Check, PORTS, Phase, PullRequest, Run, Subtask, Task, TaskId,
     review::Conflict,
     text::{counted, listed},
 };
@@ -77,6 +77,7 @@ pub fn details(task: &Task) {
         ("Assignee", Some(fields.assignee.clone()).filter(|assignee| assignee != "agent")),
         ("Parent", fields.parent.as_ref().map(ToString::to_string)),
         ("Follows", fields.follows.as_ref().map(ToString::to_string)),
+        ("Issue", fields.issue.map(|number| format!("#{number}"))),
         ("Group", fields.options.group.clone()),
         ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
         (
@@ -113,6 +114,7 @@ pub fn details(task: &Task) {
         ("Summary", of_run(|run| run.summary.clone())),
         ("Check", of_run(|run| run.check.as_ref().map(check))),
         ("Cross-review", of_run(|run| run.cross_review.as_ref().map(ToString::to_string))),
+        ("Pull request", of_run(|run| run.pull_request.as_ref().map(pull_request))),
         ("Forecast", forecast(task)),
         ("Merge check", of_run(|run| run.merge_check.as_ref().map(check))),
         (
@@ -132,6 +134,13 @@ pub fn details(task: &Task) {
     for comment in &body.comments {
         output::section(&format!("{}, {}", comment.author, comment.timestamp), &comment.text);
     }
+}
+
+fn pull_request(request: &PullRequest) -> String {
+    let checks = request.checks.iter().map(|check| format!("; {} {}", check.name, check.result));
+    let outside = (request.outside_comments > 0)
+        .then(|| format!("; {} by outsiders", counted(request.outside_comments, "comment")));
+    [format!("{}, {}", request.url, request.state)].into_iter().chain(checks).chain(outside).collect()
 }
 
 fn check(check: &Check) -> String {
