@@ -2,7 +2,7 @@ import { checkScreen, expect, test } from "./fixture";
 import { button, card, field, messages, select } from "./screens";
 import { markup } from "./sessions";
 
-test("a race is started from the composer and compared, a pick is undone, and one entrant lands @phone", async ({
+test("a race is started from the composer and compared, a pick is undone, and one rival lands @phone", async ({
   world,
   signIn,
   page,
@@ -19,19 +19,17 @@ test("a race is started from the composer and compared, a pick is undone, and on
   await signIn("/board");
   await field(page, "New tasks").fill("Count to three");
   await button(page, "Race").click();
-  await button(page, "Add an entrant").click();
+  await button(page, "Add a rival").click();
   for (const [index, name] of Object.keys(agents).entries())
-    await select(page, `Entrant ${index + 1}`).selectOption(name);
+    await select(page, `Rival ${index + 1}`).selectOption(name);
   await button(page, "Start the race").click();
   await expect(card(page, "SHOP-1")).toContainText("Race of 3 · 2 ready · 1 failed");
   await expect(card(page, "SHOP-1").getByRole("listitem")).toHaveText(Object.keys(agents));
 
   await card(page, "SHOP-1").getByRole("link").click();
-  const entrant = (id: string) => page.getByRole("listitem", { name: id });
-  await expect(entrant("SHOP-2")).toContainText(
-    /Passes.*critic asked for changes.*\+1 −0 · 1 file.*Time\d+s/,
-  );
-  await expect(entrant("SHOP-3")).toContainText(/Passes.*Approved by critic.*\+3 −0/);
+  const rival = (id: string) => page.getByRole("listitem", { name: id });
+  await expect(rival("SHOP-2")).toContainText(/Passes.*critic asked for changes.*\+1 −0 · 1 file.*Time\d+s/);
+  await expect(rival("SHOP-3")).toContainText(/Passes.*Approved by critic.*\+3 −0/);
   await expect(button(page, "Retry SHOP-4")).toBeVisible();
   await checkScreen(page, "race");
 
@@ -43,11 +41,11 @@ test("a race is started from the composer and compared, a pick is undone, and on
   await page.getByRole("link", { name: "Compare it with the others" }).click();
 
   await button(page, "Pick SHOP-2").click();
-  await expect(entrant("SHOP-3")).toContainText("Discarded");
+  await expect(rival("SHOP-3")).toContainText("Discarded");
   await button(messages(page), "Undo").click();
   await expect(button(page, "Retry SHOP-4")).toBeVisible();
   await button(page, "Merge SHOP-3").click();
   await expect(messages(page)).toContainText("SHOP-3 landed on main.");
-  await expect(entrant("SHOP-2")).toContainText("Discarded");
+  await expect(rival("SHOP-2")).toContainText("Discarded");
   expect(await world.read("shop/answer")).toBe("1\n2\n3\n");
 });

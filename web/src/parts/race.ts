@@ -3,7 +3,7 @@ import { useLive } from "@/api/live";
 import type { Task } from "@/api/types";
 import { agentAndAccount } from "./accounts";
 
-/** The race that a task is an entrant of. */
+/** The race that a task is a rival in. */
 export function useRaceOf(task: Task | undefined): Task | undefined {
   return useLive(({ tasks }) => {
     const parent = task?.parent ? tasks.get(taskKey({ ...task, id: task.parent })) : undefined;
@@ -11,7 +11,7 @@ export function useRaceOf(task: Task | undefined): Task | undefined {
   });
 }
 
-/** Entrants share a title, so they go by their agent. */
-export function entrantName({ run, agent, id }: Task): string {
+/** Rivals share a title, so they go by their agent. */
+export function rivalName({ run, agent, id }: Task): string {
   return run ? agentAndAccount(run) : (agent ?? id);
 }

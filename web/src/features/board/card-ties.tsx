@@ -3,7 +3,7 @@
 import { GitCompareArrows, Layers2 } from "lucide-react";
 import { useCarriers, useSubtasks } from "@/api/live";
 import type { Task } from "@/api/types";
-import { entrantName } from "@/parts/race";
+import { rivalName } from "@/parts/race";
 import { lookOf } from "@/parts/task-state";
 import { Line } from "./card-line";
 
@@ -35,15 +35,15 @@ export function CardTies({ task }: { task: Task }) {
   );
 }
 
-export function Entrants({ race }: { race: Task }) {
+export function Rivals({ race }: { race: Task }) {
   return (
-    <ul className="card-chips plain-list row wrap" aria-label="Entrants">
-      {useSubtasks(race).map((entrant) => {
-        const { icon: Icon, tone } = lookOf(entrant);
+    <ul className="card-chips plain-list row wrap" aria-label="Rivals">
+      {useSubtasks(race).map((rival) => {
+        const { icon: Icon, tone } = lookOf(rival);
         return (
-          <li key={entrant.id} className="entrant-chip chip row" data-phase={entrant.run?.phase}>
-            <Icon className={tone} role="img" aria-label={entrant.reason} />
-            <span className="truncate">{entrantName(entrant)}</span>
+          <li key={rival.id} className="rival-chip chip row" data-phase={rival.run?.phase}>
+            <Icon className={tone} role="img" aria-label={rival.reason} />
+            <span className="truncate">{rivalName(rival)}</span>
           </li>
         );
       })}

@@ -16,7 +16,7 @@ import { Button } from "@/ui/button";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { CardState } from "./card-state";
-import { CardTies, Entrants } from "./card-ties";
+import { CardTies, Rivals } from "./card-ties";
 import { labelsOf } from "./filter";
 import { letGo, useHand } from "./hand";
 import { isSelectable, toggle, useSelection } from "./selection";
@@ -109,7 +109,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       <h3>{children}</h3>
       <CardState task={task} />
       <CardTies task={task} />
-      {task.race && <Entrants race={task} />}
+      {task.race && <Rivals race={task} />}
       {task.batch ? <BatchProgress batch={task.batch} /> : <SubtaskProgress subtasks={subtasks} />}
       {(labels.length > 0 || task.priority !== "medium") && (
         <p className="card-chips row wrap">

@@ -70,7 +70,7 @@ export default function RaceDialog({ project, text, attachments, onAdded, onClos
             <div key={index} className="row">
               <Select
                 className="grow"
-                aria-label={`Entrant ${index + 1}`}
+                aria-label={`Rival ${index + 1}`}
                 value={agent}
                 options={choices}
                 onChange={(name) => setAgents(agents.with(index, name))}
@@ -79,7 +79,7 @@ export default function RaceDialog({ project, text, attachments, onAdded, onClos
                 <Button
                   variant="quiet"
                   icon={X}
-                  tip={`Remove entrant ${index + 1}`}
+                  tip={`Remove rival ${index + 1}`}
                   onPress={() => setAgents(agents.toSpliced(index, 1))}
                 />
               )}
@@ -92,7 +92,7 @@ export default function RaceDialog({ project, text, attachments, onAdded, onClos
             isDisabled={names.length === 0 || agents.length >= mostBatchTasks}
             onPress={() => setAgents(oneMore(agents))}
           >
-            Add an entrant
+            Add a rival
           </Button>
           <Button
             type="submit"

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { asksTo } from "@/parts/approval";
 import { askerIn } from "@/parts/cross-review";
 import type { InboxItem } from "@/parts/inbox-items";
-import { entrantName, useRaceOf } from "@/parts/race";
+import { rivalName, useRaceOf } from "@/parts/race";
 import { Ago } from "@/ui/time";
 
 interface Props {
@@ -55,7 +55,7 @@ function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope:
     detail = `${item.session?.agent ?? (run && askerIn(run))} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
   else if (run && item.attention === "review" && !item.task?.handedIn)
     detail = `${label} · +${run.added} −${run.removed}`;
-  if (useRaceOf(item.task) && item.task && !approval) detail = `${entrantName(item.task)} · ${detail}`;
+  if (useRaceOf(item.task) && item.task && !approval) detail = `${rivalName(item.task)} · ${detail}`;
 
   return (
     <Link to="/inbox" search={{ project: scope, item: item.key }} data-open={isOpen || undefined}>

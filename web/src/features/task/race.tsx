@@ -7,7 +7,7 @@ import { useSubtasks } from "@/api/live";
 import type { Task } from "@/api/types";
 import { reviewFinding } from "@/parts/cross-review";
 import { merge } from "@/parts/merging";
-import { entrantName } from "@/parts/race";
+import { rivalName } from "@/parts/race";
 import { taskPage, useScope } from "@/parts/scope";
 import { pick, retry } from "@/parts/task-calls";
 import { type Finding, LineCounts, lookOf } from "@/parts/task-state";
@@ -21,32 +21,32 @@ import { checkFinding } from "./evidence";
 
 const checkResults = { passed: "Passes", failed: "Fails", timed_out: "Timed out", running: "Running" };
 
-/** A race's entrants, side by side. */
+/** A race's rivals, side by side. */
 export function Comparison({ race }: { race: Task }) {
-  const entrants = useSubtasks(race);
-  const isWon = entrants.some(({ run }) => run?.phase === "landing" || run?.phase === "landed");
-  const hasRivals = entrants.filter(({ run }) => run?.phase !== "discarded").length > 1;
+  const rivals = useSubtasks(race);
+  const isWon = rivals.some(({ run }) => run?.phase === "landing" || run?.phase === "landed");
+  const hasOthers = rivals.filter(({ run }) => run?.phase !== "discarded").length > 1;
   return (
     <section className="task-section" aria-label="Comparison">
       <header className="row">
         <h2 className="grow">Comparison</h2>
         {!race.finished && <BatchLimit task={race} />}
       </header>
-      <ul className="entrants plain-list">
-        {entrants.map((entrant) => (
-          <Entrant key={entrant.id} task={entrant} isWon={isWon} hasRivals={hasRivals} />
+      <ul className="rivals plain-list">
+        {rivals.map((rival) => (
+          <Rival key={rival.id} task={rival} isWon={isWon} hasOthers={hasOthers} />
         ))}
       </ul>
     </section>
   );
 }
 
-function Entrant({ task, isWon, hasRivals }: { task: Task; isWon: boolean; hasRivals: boolean }) {
+function Rival({ task, isWon, hasOthers }: { task: Task; isWon: boolean; hasOthers: boolean }) {
   const { run, id } = task;
   const page = taskPage(task, useScope());
   const { icon: Icon, tone } = lookOf(task);
   const call = useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onError: toastError });
-  const isInert = !useHasSettled([run?.commit, task.actions, hasRivals].join()) || call.isPending;
+  const isInert = !useHasSettled([run?.commit, task.actions, hasOthers].join()) || call.isPending;
   const decision = (title: string, act: () => Promise<unknown>) => ({
     "aria-label": `${title} ${id}`,
     children: title,
@@ -57,14 +57,14 @@ function Entrant({ task, isWon, hasRivals }: { task: Task; isWon: boolean; hasRi
   const hasEnded = !isWon && (task.attention === "failed" || run?.phase === "stopped");
 
   return (
-    <li className="entrant panel" aria-label={id} data-phase={run?.phase}>
+    <li className="rival panel" aria-label={id} data-phase={run?.phase}>
       <h3 className="row">
         <Link className="grow truncate" {...page}>
-          {entrantName(task)}
+          {rivalName(task)}
         </Link>
         <span className="fixed small muted">{id}</span>
       </h3>
-      <p className={`entrant-state task-reason small ${tone}`} title={task.reason}>
+      <p className={`rival-state task-reason small ${tone}`} title={task.reason}>
         <Icon />
         <Sentence text={isReady ? "Ready for review" : task.reason} />
       </p>
@@ -76,8 +76,8 @@ function Entrant({ task, isWon, hasRivals }: { task: Task; isWon: boolean; hasRi
           </div>
         ))}
       </dl>
-      <p className="entrant-summary small muted sentence">{run?.summary}</p>
-      <div className="entrant-buttons row wrap">
+      <p className="rival-summary small muted sentence">{run?.summary}</p>
+      <div className="rival-buttons row wrap">
         {!!run?.changedFiles && run.phase !== "discarded" && (
           <Link
             className="button"
@@ -88,7 +88,7 @@ function Entrant({ task, isWon, hasRivals }: { task: Task; isWon: boolean; hasRi
             Changes
           </Link>
         )}
-        {isReady && hasRivals && task.actions.includes("pick") && (
+        {isReady && hasOthers && task.actions.includes("pick") && (
           <DecisionButton tip="Discard the others" {...decision("Pick", () => pick(task))} />
         )}
         {isReady && task.actions.includes("merge") && (

@@ -23,7 +23,7 @@ export function Ties({ task }: { task: Task }) {
         <li className="task-reason">
           <Trophy />
           <span>
-            An entrant of a race.{" "}
+            A rival in a race.{" "}
             <Link className="link" {...taskPage(race, scope)}>
               Compare it with the others
             </Link>
