@@ -16,6 +16,10 @@ export function warningsOf(response: Response): string {
   return decodeURIComponent(response.headers.get("agentboard-warning") ?? "");
 }
 
+export function ofProject(project: string) {
+  return { path: { project } };
+}
+
 /** The path parameters of a route under a task. */
 export function ofTask({ project, id }: TaskName) {
   return { path: { project, id } };

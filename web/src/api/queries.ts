@@ -22,6 +22,14 @@ export function sessionQuery(id: string, ...rest: unknown[]) {
   return [`session ${id}`, ...rest];
 }
 
+export function repositoryQuery(project: string, ...rest: unknown[]) {
+  return [`repository ${project}`, ...rest];
+}
+
+export function refetchRepository(project: string) {
+  return refetchWhere(({ queryKey }) => queryKey[0] === repositoryQuery(project)[0]);
+}
+
 /** The start of the key of every query of the activity log. */
 export const activityQuery = "activity";
 
@@ -144,9 +152,10 @@ export function useRulesAreOff(): boolean {
   return !!useRules().data?.rules.some(({ list, problem }) => list.kind === "dangerous" && problem);
 }
 
-export function useBranches(project: string) {
+export function useBranches(project = "") {
   return useQuery({
-    queryKey: ["branches", project],
+    queryKey: repositoryQuery(project, "names"),
+    enabled: !!project,
     queryFn: () => ok(api.GET("/api/projects/{project}/branches", { params: { path: { project } } })),
   });
 }

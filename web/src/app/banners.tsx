@@ -4,6 +4,7 @@ import { useLive } from "@/api/live";
 import type { Problem } from "@/api/types";
 import { Sentence } from "@/ui/error-text";
 import { BudgetBanner } from "./budget-banner";
+import { TryingBanners } from "./trying-banner";
 
 export function Banners() {
   const isAway = useConnection(({ status }) => status === "away");
@@ -34,6 +35,7 @@ export function Banners() {
         </div>
       )}
       <BudgetBanner />
+      <TryingBanners />
     </div>
   );
 }

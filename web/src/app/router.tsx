@@ -2,7 +2,6 @@ import { createRootRoute, createRoute, createRouter, redirect } from "@tanstack/
 import { useLive } from "@/api/live";
 import { filterKeys } from "@/features/board/filter";
 import { AddProject } from "@/features/projects/add-project";
-import { Settings } from "@/features/settings/settings";
 import { readStored } from "@/ui/stored";
 import { Broken, NotFound } from "./broken";
 import { Frame } from "./frame";
@@ -12,6 +11,7 @@ import {
   AgentsPage,
   Bin,
   BoardScreen,
+  Branches,
   InboxScreen,
   Memory,
   NotePage,
@@ -19,6 +19,7 @@ import {
   Rules,
   SessionBoard,
   SessionPage,
+  Settings,
   Summary,
   TaskScreen,
   Templates,
@@ -80,6 +81,12 @@ const routeTree = root.addChildren([
     path: "/memory/$project/$id",
     component: NotePage,
     validateSearch: text("from"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/branches",
+    component: Branches,
+    validateSearch: text("tab", "commit", "dialog"),
   }),
   createRoute({ getParentRoute, path: "/summary", component: Summary }),
   createRoute({ getParentRoute, path: "/bin", component: Bin }),

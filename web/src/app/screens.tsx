@@ -26,6 +26,8 @@ export const UsagePage = onDemand(() => import("@/features/usage/usage-page"));
 export const Activity = onDemand(() => import("@/features/activity/activity"));
 export const Memory = onDemand(() => import("@/features/memory/memory"));
 export const NotePage = onDemand(() => import("@/features/memory/note-page"));
+export const Branches = onDemand(() => import("@/features/branches/branches"));
+export const Settings = onDemand(() => import("@/features/settings/settings"));
 export const Summary = onDemand(() => import("@/features/summary/summary"));
 export const Templates = onDemand(() => import("@/features/templates/templates"));
 export const Bin = onDemand(() => import("@/features/bin/bin"));

@@ -19,6 +19,14 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** "12 KB", "3.4 MB" or "120 GB". */
+export function size(bytes: number): string {
+  let amount = Math.ceil(bytes / 1000);
+  let unit = "KB";
+  for (const larger of ["MB", "GB", "TB"]) if (amount >= 999.5) [amount, unit] = [amount / 1000, larger];
+  return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${unit}`;
+}
+
 /** "42%". Rounded down, so that only what is full reads as full. */
 export function percent(share: number): string {
   return `${Math.floor(100 * share + 1e-9)}%`;

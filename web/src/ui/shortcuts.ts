@@ -15,6 +15,7 @@ export const shortcuts = {
     board: { keys: "O B", title: "Go to Board" },
     sessions: { keys: "O S", title: "Go to Sessions" },
     memory: { keys: "O M", title: "Go to Memory" },
+    branches: { keys: "O R", title: "Go to Branches" },
     summary: { keys: "O Y", title: "Go to Summary" },
     usage: { keys: "O U", title: "Go to Usage" },
     accounts: { keys: "O A", title: "Go to Accounts" },
@@ -87,6 +88,11 @@ export const shortcuts = {
     search: { keys: "/", title: "Search the notes" },
     edit: { keys: "E", title: "Edit the note" },
     delete: { keys: "Mod+Backspace", title: "Delete the note" },
+  },
+  Branches: {
+    create: { keys: "C", title: "New branch" },
+    clean: { keys: "Shift+C", title: "Clean up…" },
+    search: { keys: "/", title: "Filter the branches" },
   },
   Summary: {
     copy: { keys: "C", title: "Copy as Markdown" },

@@ -8,7 +8,7 @@ import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
 import { fewestBatchTasks, mostBatchTasks } from "@/parts/batch";
 import { closeBatchForm } from "@/parts/batch-form-request";
-import { BaseBranchField } from "@/parts/branch-field";
+import { BranchField } from "@/parts/branch-field";
 import { useCloseOnBack } from "@/parts/close-on-back";
 import { priorities } from "@/parts/priorities";
 import { taskPage, useScope, useTargetProject } from "@/parts/scope";
@@ -127,7 +127,8 @@ export function BatchForm() {
           )}
         </Field>
         <div className="batch-fields">
-          <BaseBranchField
+          <BranchField
+            label="Base branch"
             project={project.slug}
             placeholder={project.base ?? "Default"}
             value={draft.base}

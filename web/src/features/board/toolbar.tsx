@@ -104,6 +104,9 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
         <Link className="button quiet narrow-only" to="/summary" search={{ project }}>
           Summary
         </Link>
+        <Link className="button quiet narrow-only" to="/branches" search={{ project }}>
+          Branches
+        </Link>
         <Button className="narrow-only" variant="quiet" onPress={openBatchForm}>
           New batch
         </Button>

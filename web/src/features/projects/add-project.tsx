@@ -8,7 +8,7 @@ import { AgentList } from "@/parts/agent-list";
 import { FolderBrowser, useFolder } from "@/parts/folder-browser";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
-import { TextField } from "@/ui/field";
+import { Checkbox, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { useDraft } from "@/ui/stored";
 
@@ -22,13 +22,16 @@ export function AddProject() {
   const listing = useFolder(path);
   const folder = listing.isPlaceholderData ? undefined : listing.data;
   const clones = source === "clone";
+  const [wantsPart, setWantsPart] = useState(false);
+  const mayBePart = !clones && path !== "" && !listing.data?.isRepository;
+  const subfolder = mayBePart && wantsPart;
 
   const add = useMutation({
     async mutationFn() {
       // The listing knows the full path of what was typed, and may still be on its way.
       const { path } = folder ?? (await listing.refetch({ throwOnError: true })).data ?? { path: "" };
       if (clones) return ok(api.POST("/api/clones", { body: { url: url.trim(), parent: path } }));
-      return ok(api.POST("/api/projects", { body: { path } }));
+      return ok(api.POST("/api/projects", { body: { path, subfolder } }));
     },
     onSuccess(project) {
       if (clones) setUrl("");
@@ -80,16 +83,23 @@ export function AddProject() {
               />
             )}
             <FolderBrowser label={clones ? "Clone into" : "Folder"} value={path} onChange={browse} />
+            {mayBePart && (
+              <Checkbox checked={wantsPart} onChange={setWantsPart}>
+                <span>
+                  The project is only this folder <span className="muted">· one part of a monorepo</span>
+                </span>
+              </Checkbox>
+            )}
             <ErrorText error={add.error} />
             <div className="row">
               <p className="grow small muted">
                 {clones
                   ? "The clone gets a folder of its own in here."
-                  : folder && !folder.isRepository && "Open a folder that is a repository."}
+                  : folder && !folder.isRepository && !subfolder && "Open a folder that is a repository."}
               </p>
               <Button
                 type="submit"
-                variant={clones || folder?.isRepository ? "primary" : "plain"}
+                variant={clones || subfolder || folder?.isRepository ? "primary" : "plain"}
                 isPending={add.isPending}
               >
                 {clones ? (add.isPending ? "Cloning…" : "Clone") : "Add project"}

@@ -4,6 +4,7 @@ import type { Session } from "@/api/types";
 import { Timeline, timelineName } from "@/parts/timeline";
 import { describeUsage } from "@/parts/usage";
 import { useCommands } from "@/ui/commands";
+import { Checkout } from "./checkout";
 
 interface Props {
   session: Session;
@@ -33,6 +34,7 @@ export function SessionTabs({ session, tab, onTab, terminal }: Props) {
             </Tab>
           ))}
         </TabList>
+        <Checkout session={session} />
         {usage && (
           <p className="small muted" title={usage.whole}>
             {usage.brief}

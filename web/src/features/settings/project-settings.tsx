@@ -3,7 +3,7 @@ import { api, ok } from "@/api/client";
 import { useLive } from "@/api/live";
 import type { Priority, Project, Schemas } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
-import { BaseBranchField } from "@/parts/branch-field";
+import { BranchField } from "@/parts/branch-field";
 import { priorities } from "@/parts/priorities";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
@@ -13,8 +13,9 @@ import { useStored } from "@/ui/stored";
 import { toast } from "@/ui/toast";
 import { AllowedAccounts } from "./allowed-accounts";
 import { type Landing, LandingFields } from "./landing-fields";
+import { WorktreeFields, type Worktrees } from "./worktree-fields";
 
-interface Fields extends Landing {
+interface Fields extends Landing, Worktrees {
   agent: string;
   priority: Priority;
   base: string;
@@ -52,6 +53,10 @@ export function ProjectSettings({ project }: { project: Project }) {
     merge: project.merge,
     autoMerge: project.autoMerge,
     reviewer: project.reviewer ?? "",
+    dev: project.dev ?? "",
+    teardown: project.teardown ?? "",
+    worktrees: project.worktrees ?? "",
+    lfs: project.lfs,
     ...changes,
   };
   const bind = <Key extends keyof Fields>(key: Key) => ({
@@ -76,12 +81,20 @@ export function ProjectSettings({ project }: { project: Project }) {
     <Form aria-label={`Settings of ${project.name}`} onSubmit={() => save.isPending || save.mutate(changes)}>
       <header>
         <h2 className="sentence">{project.name}</h2>
-        <p className="sentence mono muted">{project.path ?? "It has no repository on this machine."}</p>
+        <p className="sentence mono muted">
+          {project.path ?? "It has no repository on this machine."}
+          {project.folder && `, in its folder ${project.folder}`}
+        </p>
       </header>
       <div className="pairs">
         <AgentField label="Default agent" none="Automatic" {...bind("agent")} />
         <SelectField label="Default priority" options={priorities} {...bind("priority")} />
-        <BaseBranchField project={project.slug} placeholder="The repository's default" {...bind("base")} />
+        <BranchField
+          label="Base branch"
+          project={project.slug}
+          placeholder="The repository's default"
+          {...bind("base")}
+        />
         <SelectField
           label="Agents work in"
           options={[
@@ -113,6 +126,7 @@ export function ProjectSettings({ project }: { project: Project }) {
         {...command}
         {...bind("setup")}
       />
+      <WorktreeFields value={fields} onChange={(change) => setChanges({ ...changes, ...change })} />
       <TextField
         label="Check command"
         placeholder="For example: npm test"

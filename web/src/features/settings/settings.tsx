@@ -19,6 +19,7 @@ import { themes, useTheme } from "@/ui/theme";
 import { DeleteProject } from "./delete-project";
 import { MovedRepository } from "./moved-repository";
 import { ProjectSettings } from "./project-settings";
+import { RepositoryScripts } from "./repository-scripts";
 import { Statuses } from "./statuses";
 
 const pages = [
@@ -40,13 +41,14 @@ const pages = [
   { to: "/bin", icon: Trash2, name: "Bin", about: "What was deleted" },
 ] as const;
 
-export function Settings() {
+export default function Settings() {
   const project = useProject(useScope());
   const [theme, setTheme] = useTheme();
   return (
     <div className="page">
       <h1>Settings</h1>
       {project?.path && <MovedRepository key={`moved ${project.slug}`} project={project} />}
+      {project?.path && <RepositoryScripts project={project} />}
       {project ? <ProjectSettings key={project.slug} project={project} /> : <ProjectList />}
       {project && <Statuses key={`statuses ${project.slug}`} project={project} />}
       {project && !project.path && <MovedRepository key={`absent ${project.slug}`} project={project} />}

@@ -11,6 +11,7 @@ export interface Fields {
   labels: string;
   group: string;
   branch: string;
+  onBranch: string;
   base: string;
   worktree: "" | "yes" | "no";
   timeLimit: string;
@@ -27,6 +28,7 @@ export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fie
     labels: task.labels?.join(", ") ?? "",
     group: task.group ?? "",
     branch: task.branch ?? "",
+    onBranch: task.onBranch ?? "",
     base: task.base ?? "",
     worktree: task.worktree == null ? "" : task.worktree ? "yes" : "no",
     timeLimit: task.timeLimit?.toString() ?? "",
@@ -39,16 +41,19 @@ export function labelsIn(fields: Fields): string[] {
 }
 
 export function usesWorktree(fields: Fields, project: Project | undefined): boolean {
-  return fields.worktree ? fields.worktree === "yes" : (project?.worktree ?? true);
+  if (fields.worktree) return fields.worktree === "yes";
+  return fields.onBranch.trim() !== "" || (project?.worktree ?? true);
 }
 
 export function optionsIn(fields: Fields, project: Project | undefined): Schemas["TaskOptions"] {
   const hasBranch = usesWorktree(fields, project);
+  const onBranch = (hasBranch && fields.onBranch.trim()) || null;
   return {
     agent: fields.agent || null,
     model: fields.model === "normal" ? null : fields.model,
     group: fields.group.trim() || null,
-    branch: (hasBranch && fields.branch.trim()) || null,
+    branch: (hasBranch && !onBranch && fields.branch.trim()) || null,
+    onBranch,
     base: (hasBranch && fields.base.trim()) || null,
     worktree: fields.worktree ? fields.worktree === "yes" : null,
     timeLimit: fields.timeLimit ? Number(fields.timeLimit) : null,
@@ -56,7 +61,17 @@ export function optionsIn(fields: Fields, project: Project | undefined): Schemas
   };
 }
 
-const optionFields = ["agent", "model", "group", "branch", "base", "worktree", "timeLimit", "plan"] as const;
+const optionFields = [
+  "agent",
+  "model",
+  "group",
+  "branch",
+  "onBranch",
+  "base",
+  "worktree",
+  "timeLimit",
+  "plan",
+] as const;
 
 /** What to send for the edited fields, but for the description. The options can only go all together. */
 export function changeIn(
@@ -67,7 +82,7 @@ export function changeIn(
   const fields = { ...fieldsOf(task, project), ...edits };
   const options = optionsIn(fields, project);
   if (!("worktree" in edits)) {
-    if (!("branch" in edits)) options.branch = task.branch;
+    if (!("branch" in edits) && !options.onBranch) options.branch = task.branch;
     if (!("base" in edits)) options.base = task.base;
   }
   const { agent, model, group, branch, worktree, timeLimit, plan } = task;

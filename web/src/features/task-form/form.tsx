@@ -4,7 +4,7 @@ import type { Project } from "@/api/types";
 import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
-import { BaseBranchField } from "@/parts/branch-field";
+import { BranchField } from "@/parts/branch-field";
 import { priorities } from "@/parts/priorities";
 import { WorktreeField } from "@/parts/worktree-field";
 import { DialogButtons } from "@/ui/dialog";
@@ -51,6 +51,7 @@ export function FieldsForm({
   });
   const agent = useAgent(fields.agent || project.agent);
   const hasWorktree = usesWorktree(fields, project);
+  const carriesOn = fields.onBranch.trim() !== "";
   const common = (
     <>
       <SelectField label="Priority" options={priorities} {...bind("priority")} />
@@ -58,7 +59,12 @@ export function FieldsForm({
     </>
   );
   const base = (
-    <BaseBranchField project={project.slug} placeholder={project.base ?? "Default"} {...bind("base")} />
+    <BranchField
+      label="Base branch"
+      project={project.slug}
+      placeholder={project.base ?? "Default"}
+      {...bind("base")}
+    />
   );
 
   return (
@@ -105,9 +111,17 @@ export function FieldsForm({
                 <TextField
                   label="Branch name"
                   placeholder="Automatic"
+                  disabled={carriesOn}
                   spellCheck={false}
                   autoCapitalize="off"
                   {...bind("branch")}
+                  value={carriesOn ? fields.onBranch : fields.branch}
+                />
+                <BranchField
+                  label="Carry on a branch"
+                  project={project.slug}
+                  placeholder="None"
+                  {...bind("onBranch")}
                 />
                 {base}
               </>

@@ -19,6 +19,8 @@ import { Ago, isKnown } from "@/ui/time";
 import { assignees, setFields, useStatuses } from "./fields";
 import { ParentDialog, PrerequisiteDialog } from "./relations";
 
+const portsPerRun = 10;
+
 export function Details({ task, canChange }: { task: Task; canChange?: boolean }) {
   const { run, project, parent, labels, blockedBy } = task;
   const statuses = useStatuses(task);
@@ -105,8 +107,9 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
     Model: !task.batch && capitalised(run?.model ?? task.model ?? "normal"),
     "Plan first": task.plan && "Yes",
     Group: task.group,
-    Branch: run?.branch ?? task.branch,
+    Branch: run?.branch ?? task.onBranch ?? task.branch,
     Base: run?.base ?? task.base,
+    Ports: run?.worktree && run.port && `${run.port} to ${run.port + portsPerRun - 1}`,
     "Time limit": minutes && `${minutes} minutes`,
     Created: isKnown(task.created) && <Ago at={task.created} />,
   };

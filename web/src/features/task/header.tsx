@@ -12,6 +12,7 @@ import { Menu } from "@/ui/menu";
 import { useActions } from "./actions";
 import { useEarlierRun } from "./runs";
 import type { View } from "./task-page";
+import { WorktreeMenu } from "./worktree-menu";
 
 export function Header({ task, view, extra }: { task: Task; view: View; extra: ReactNode }) {
   const { run } = task;
@@ -51,6 +52,7 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
         <Menu entries={actions.filter((action) => action !== main && action !== second)}>
           <Button variant="quiet" icon={Ellipsis} tip="More actions" />
         </Menu>
+        {run && <WorktreeMenu task={task} run={run} />}
         {button(second, "plain")}
         {extra}
         {button(main, main?.isCalm ? "plain" : "primary")}

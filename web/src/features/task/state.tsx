@@ -1,9 +1,11 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { useProject } from "@/api/live";
 import { useTaskDetail } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { BatchProgress } from "@/parts/batch-progress";
 import { Markdown } from "@/parts/markdown";
+import { ReadScripts } from "@/parts/scripts";
 import { lookOf } from "@/parts/task-state";
 import { describeUsage } from "@/parts/usage";
 import { Sentence } from "@/ui/error-text";
@@ -24,6 +26,10 @@ export function wantsReply({ attention, actions }: Task): boolean {
 /** What the task is doing or waiting for. `menu` answers an agent that waits in its terminal. */
 export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   const { run, attention, hint } = task;
+  const project = useProject(task.project);
+  // Only a run that has yet to get its worktree is held for the scripts.
+  const awaitsConsent =
+    project?.awaitsConsent && run?.phase === "blocked" && !run.worktree && !run.inCheckout;
   const hasConflicts = !!useConflicts(task)?.length && attention === "review";
   const { icon: Icon, tone } = hasConflicts ? { icon: TriangleAlert, tone: "bad" } : lookOf(task);
   // The reason has only the start of it.
@@ -63,6 +69,7 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
         {run?.output && <Output label="Last output" text={run.output} />}
         {attention === "plan" && run?.plan && <Plan task={task} plan={run.plan} />}
         {attention === "stalled" && run?.session && <Stalled task={task} session={run.session} />}
+        {awaitsConsent && <ReadScripts project={project} />}
         {menu || (wantsReply(task) && <CommentBox task={task} />)}
       </section>
     );

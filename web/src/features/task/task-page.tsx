@@ -15,6 +15,7 @@ import { Evidence } from "./evidence";
 import { Gone } from "./gone";
 import { Header } from "./header";
 import { MissingFile } from "./missing-file";
+import { Preview } from "./preview";
 import { Comparison } from "./race";
 import { State } from "./state";
 import { TaskTabs } from "./tabs";
@@ -101,6 +102,7 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
       )}
       {task.run && !task.handedIn && <Evidence task={task} run={task.run} />}
       <Ties task={task} />
+      {task.run && <Preview key={task.run.id} task={task} run={task.run} />}
       {task.race && <Comparison race={task} />}
       <ErrorText error={detail.error} />
       <TaskTabs task={task} detail={detail.data} view={view} onView={onView} slots={slots} />

@@ -1,0 +1,121 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { GitBranch } from "lucide-react";
+import { useEffect, useState } from "react";
+import { api, ok } from "@/api/client";
+import { usePreview } from "@/api/live";
+import { sessionQuery } from "@/api/queries";
+import type { Schemas, Session } from "@/api/types";
+import { BranchField } from "@/parts/branch-field";
+import { Button } from "@/ui/button";
+import { useCommands } from "@/ui/commands";
+import { Dialog, DialogButtons } from "@/ui/dialog";
+import { ErrorText } from "@/ui/error-text";
+import { Form } from "@/ui/form";
+import { count } from "@/ui/format";
+import { Output } from "@/ui/output";
+import { reveal } from "@/ui/reveal";
+import { toast } from "@/ui/toast";
+
+const route = "/api/sessions/{id}/checkout";
+const quietMilliseconds = 1000;
+
+/** Its branch and uncommitted changes. Nothing outside a repository. */
+export function Checkout({ session }: { session: Session }) {
+  const { id } = session;
+  const { data: checkout, refetch } = useQuery({
+    queryKey: sessionQuery(id, "checkout"),
+    meta: { changesIn: session.project ?? id },
+    queryFn: () => ok(api.GET(route, { params: { path: { id } } })),
+  });
+  // Nothing pushes what a command did to the files, so they are read once the terminal has gone quiet.
+  const lines = usePreview(id);
+  const isInRepository = !!checkout;
+  useEffect(() => {
+    if (!lines || !isInRepository) return;
+    const timer = setTimeout(refetch, quietMilliseconds);
+    return () => clearTimeout(timer);
+  }, [lines, isInRepository, refetch]);
+
+  const [isOpen, setOpen] = useState(false);
+  const title = session.task ? "Show uncommitted changes" : "Switch branch…";
+  function open() {
+    void refetch();
+    setOpen(true);
+  }
+  useCommands([checkout && { title, icon: GitBranch, run: open }]);
+  if (!checkout) return null;
+  const { branch, uncommitted } = checkout;
+  return (
+    <>
+      <Button className="session-checkout small" variant="quiet" icon={GitBranch} tip={title} onPress={open}>
+        <span className="truncate">{branch ?? "On no branch"}</span>
+        {uncommitted.length > 0 && ` · ${uncommitted.length} uncommitted`}
+      </Button>
+      {isOpen && (
+        <CheckoutDialog
+          session={session}
+          checkout={checkout}
+          onSwitched={refetch}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
+  );
+}
+
+interface Props {
+  session: Session;
+  checkout: Schemas["CheckoutState"];
+  onSwitched: () => Promise<unknown>;
+  onClose: () => void;
+}
+
+function CheckoutDialog({
+  session: { id, task, project },
+  checkout: { branch, uncommitted },
+  onSwitched,
+  onClose,
+}: Props) {
+  const [wanted, setWanted] = useState("");
+  const change = useMutation({
+    mutationFn: () => ok(api.POST(route, { params: { path: { id } }, body: { branch: wanted.trim() } })),
+    async onSuccess(now) {
+      await onSwitched();
+      toast(`Its checkout is on ${now.branch}.`);
+      onClose();
+    },
+  });
+  return (
+    <Dialog title={branch ? `On ${branch}` : "On no branch"} onClose={onClose}>
+      <p className="muted">
+        {uncommitted.length > 0
+          ? `Uncommitted changes in ${count(uncommitted.length, "file")}:`
+          : "Nothing is uncommitted."}
+      </p>
+      {uncommitted.length > 0 && (
+        <Output label="Uncommitted changes" from="start" text={reveal(uncommitted.join("\n"))} />
+      )}
+      {task ? (
+        <p className="muted">It works on {task}, and so stays on this branch.</p>
+      ) : (
+        <Form onSubmit={() => change.isPending || change.mutate()}>
+          <BranchField
+            label="Switch to"
+            hint="Uncommitted changes come along. Every session in this checkout gets the branch."
+            required
+            autoFocus
+            project={project ?? undefined}
+            value={wanted}
+            onChange={setWanted}
+          />
+          <ErrorText error={change.error} />
+          <DialogButtons>
+            <Button type="submit" variant="primary" keys="Enter" isPending={change.isPending}>
+              Switch
+            </Button>
+          </DialogButtons>
+        </Form>
+      )}
+    </Dialog>
+  );
+}
