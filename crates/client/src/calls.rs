@@ -108,6 +108,10 @@ impl Client {
         self.get(&task_path(project, id, &[]))
     }
 
+    pub fn race(&self, project: Option<&str>, id: &TaskId, new: &NewRace) -> Result<Vec<Task>> {
+        self.post(&task_path(project, id, &["race"]), new)
+    }
+
     pub fn diff(&self, project: Option<&str>, id: &TaskId) -> Result<Diff> {
         self.get(&task_path(project, id, &["diff"]))
     }

@@ -7,6 +7,13 @@ use crate::{Action, Error, Phase, Priority, Result, Stage, Task};
 
 pub const MAX_BATCH_TASKS: usize = 20;
 
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewRace {
+    /// 2 to 20 agents or accounts.
+    pub agents: Vec<String>,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct NewBatch {

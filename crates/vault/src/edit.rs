@@ -21,6 +21,8 @@ pub struct Edit {
     pub claim: Option<Option<String>>,
     /// An agent leaves it for review, in the status that it then has; or a person sends it back.
     pub hand_in: Option<bool>,
+    /// It becomes a race.
+    pub race: bool,
     pub fields: TaskChange,
     pub description: Option<Revision>,
     /// One that the file already has is left out.
@@ -86,6 +88,7 @@ fn changed(project: &ProjectFile, old: &TaskFields, edit: &Edit) -> TaskFields {
         parent: change.parent.unwrap_or(old.parent),
         archived: change.archived.unwrap_or(old.archived),
         parallel: change.parallel.or(old.parallel),
+        race: old.race || edit.race,
         options: change.options.unwrap_or(old.options),
         status,
         blocked,

@@ -1263,6 +1263,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/tasks/{id}/race": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a race of a task that has not run, and answers with its rivals. */
+        post: operations["race_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/tasks/{id}/release": {
         parameters: {
             query?: never;
@@ -3043,6 +3060,10 @@ export interface components {
              * @default null
              */
             to?: string | null;
+        };
+        NewRace: {
+            /** @description 2 to 20 agents or accounts. */
+            agents: string[];
         };
         NewSession: {
             /**
@@ -7303,6 +7324,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    race_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A slug, key, name or alias; or `-` to find the task by its id alone. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRace"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"][];
                 };
             };
             /** @description What failed, and what to try */

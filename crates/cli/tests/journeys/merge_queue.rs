@@ -34,7 +34,7 @@ fn of_two_tasks_that_fail_only_together_one_lands_and_the_other_goes_back_to_its
 
     // Each alone, both, the target alone, and the mended work. A tree that has passed is not checked again.
     assert_eq!(world.read("checked"), "README a\nREADME b\nREADME a b\nREADME a\nREADME a c\n");
-    assert_eq!(world.sh("git worktree list | wc -l"), "3");
+    assert_eq!(world.sh("git worktree list | wc -l"), "1");
     for tip in tips(&world) {
         world.sh(&format!("git checkout -q {tip}; {NOT_BOTH}"));
     }
@@ -138,7 +138,7 @@ fn work_whose_commits_cannot_be_rebased_one_by_one_lands_as_one() {
     world.ok(&["task", "wait", &id]);
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.sh("cat README; git rev-list --count main"), "both\n3");
-    assert_eq!(world.sh(&format!("git -C {} status -sb", world.worktree(&id))), "## agentboard/SHOP-1");
+    assert_eq!(world.sh(&format!("git -C $(agentboard task path {id}) status -sb")), "## agentboard/SHOP-1");
 }
 
 #[test]
@@ -248,6 +248,12 @@ fn twenty_tasks_some_in_conflict_each_land_once_or_say_why_not_while_the_daemon_
             assert_has(&task["reason"], &["README"]);
         }
     }
-    assert_eq!(world.sh("git status --porcelain; git worktree list | wc -l"), "21");
+    let open = |tasks: &serde_json::Value| {
+        tasks.as_array().unwrap().iter().filter(|it| it["finished"] == false).count()
+    };
+    let shelved =
+        |tasks: &serde_json::Value| tasks.to_string().matches("/worktrees/shop/").count() == open(tasks);
+    let left = open(&world.until(&["task", "list"], shelved));
+    assert_eq!(world.sh("git status --porcelain; git worktree list | wc -l"), (1 + left).to_string());
     tips(&world).iter().for_each(|tip| drop(world.sh(&format!("! git grep -q '<<<' {tip}"))));
 }

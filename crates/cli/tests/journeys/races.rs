@@ -59,3 +59,21 @@ fn a_race_that_cannot_be_run_adds_nothing() {
     }
     assert_eq!(world.json(&["task", "list"]), json!([]));
 }
+
+#[test]
+fn a_task_that_has_not_run_becomes_a_race_only_if_all_its_rivals_can_run() {
+    let world = shop(&[]);
+    world.ok(&["add", "touch answer", "--backlog"]);
+    assert_has(world.run(&["task", "race", "SHOP-1", "script,nobody"]).stderr, &["nobody"]);
+    assert_eq!(world.task("SHOP-1")["race"], false);
+    assert_eq!(each(&world.json(&["task", "race", "SHOP-1", "script,script"]), "parent"), ["SHOP-1"; 2]);
+    assert_has(world.ok(&["task", "wait", "SHOP-1"]), &["A race: 2 ready."]);
+    for id in ["SHOP-1", "SHOP-2"] {
+        assert_has(world.fails(1, &["task", "race", id, "script,script"]), &["cannot become a race"]);
+    }
+    world.ok(&["task", "merge", "SHOP-3"]);
+    assert_eq!(
+        (world.phase("SHOP-2"), &world.task("SHOP-1")["finished"]),
+        ("discarded".into(), &json!(true))
+    );
+}

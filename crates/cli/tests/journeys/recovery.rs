@@ -46,15 +46,17 @@ fn run_with_a_kill_at(steps: &[&str], restart_first: bool) {
     let merge = world.spawn(&["task", "merge", &id]);
     kill_at(&["merge", "advance"]);
     world.finish(merge);
-    world.await_phase(&id, "landed");
+    world.until(&["task", "show", &id], |it| {
+        it["run"]["phase"] == "landed" && it["run"]["worktree"].is_null()
+    });
 
     assert_eq!(
         world.sh("cat work; git status --porcelain; git rev-list --count main; git worktree list | wc -l"),
-        "once\n4\n2"
+        "once\n4\n1"
     );
     assert_eq!(world.sh("grep -Ev 'checkout|merge' ~/steps"), "setup\nagent\ncommit\ncheck\nadvance");
     assert_eq!(
-        world.sh(&format!("cd {}; git status --porcelain --branch", world.worktree(&id))),
+        world.sh(&format!("cd $(agentboard task path {id}); git status --porcelain --branch")),
         "## agentboard/SHOP-1"
     );
     let task = world.task(&id);

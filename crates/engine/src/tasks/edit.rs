@@ -133,7 +133,7 @@ impl Tasks {
     }
 
     /// `check` sees the task as it is under its file's lock.
-    pub(super) async fn write_if(
+    pub(crate) async fn write_if(
         &self,
         caller: &Token,
         address: &TaskAddress,

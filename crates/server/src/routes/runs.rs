@@ -2,7 +2,7 @@
 
 use agentboard_engine::TaskAddress;
 use agentboard_model::{
-    Output, PlanApproval, Recheck, Retry, Run, Scope, Task,
+    NewRace, Output, PlanApproval, Recheck, Retry, Run, Scope, Task,
     review::{Merge, Merged, MergedTask, Merges},
 };
 use axum::{Json, extract::rejection::JsonRejection};
@@ -25,6 +25,7 @@ pub fn routes() -> Routes {
         .routes(routes!(merge_tasks))
         .routes(routes!(update_task_from_base))
         .routes(routes!(revert_task))
+        .routes(routes!(race_task))
         .routes(routes!(pick_task))
         .routes(routes!(accept_task))
         .routes(routes!(discard_task))
@@ -141,6 +142,19 @@ async fn update_task_from_base(app: State, caller: Caller, Path(task): Path<Whic
 async fn revert_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
     Ok(Json(app.engine.todos.revert(&caller, &task.address()).await?))
+}
+
+/// Makes a race of a task that has not run, and answers with its rivals.
+#[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/race", params(Which), request_body = NewRace,
+    responses((status = OK, body = Vec<Task>)))]
+async fn race_task(
+    app: State,
+    caller: Caller,
+    Path(task): Path<Which>,
+    Body(new): Body<NewRace>,
+) -> Reply<Vec<Task>> {
+    caller.require(Scope::TasksControl)?;
+    Ok(Json(app.engine.todos.race(&caller, &task.address(), new).await?))
 }
 
 /// Discards the others of its race. Undo on the race brings them back.

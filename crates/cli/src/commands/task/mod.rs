@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
-    Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, Phase, Recheck, Result, Retry, Stage,
-    Task, TaskChange, TaskId,
+    Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, NewRace, Phase, Recheck, Result, Retry,
+    Stage, Task, TaskChange, TaskId,
     board::Move,
     review::{Merge, MergedTask, Merges},
 };
@@ -95,6 +95,13 @@ pub enum Command {
     Fix { id: TaskId },
     /// Take a landed task's work back, by a new task that goes through the merge queue
     Revert { id: TaskId },
+    /// Run a task from the backlog on several agents, to pick the best
+    Race {
+        id: TaskId,
+        /// Agents or accounts, such as claude,codex
+        #[arg(required = true, value_delimiter = ',')]
+        agents: Vec<String>,
+    },
     /// Show the tasks of a race side by side
     Compare { id: TaskId },
     /// Keep one task of a race, and discard the others; `undo` on the race brings them back
@@ -178,6 +185,11 @@ impl Command {
             Self::Pr(pr) => return pr.run(&client, context),
             Self::Fix { id } => (id, TaskAction::Fix),
             Self::Revert { id } => (id, TaskAction::Revert),
+            Self::Race { id, agents } => {
+                return client
+                    .race(project, &id, &NewRace { agents })
+                    .map(|it| context.show(&it, |it| table(it)));
+            }
             Self::Compare { id } => return race::compare(&client, context, &id),
             Self::Pick { id } => (id, TaskAction::Pick),
             Self::Approve { id } => (id, TaskAction::ApprovePlan),
