@@ -1,5 +1,5 @@
 import { checkScreen, expect, test } from "./fixture";
-import { button, card, field, messages, select } from "./screens";
+import { button, card, field, fromPalette, messages, select } from "./screens";
 import { markup } from "./sessions";
 
 test("a race is started from the composer and compared, a pick is undone, and one rival lands @phone", async ({
@@ -48,4 +48,15 @@ test("a race is started from the composer and compared, a pick is undone, and on
   await expect(messages(page)).toContainText("SHOP-3 landed on main.");
   await expect(rival("SHOP-2")).toContainText("Discarded");
   expect(await world.read("shop/answer")).toBe("1\n2\n3\n");
+});
+
+test("a task of the backlog becomes a race", async ({ world, signIn, page }) => {
+  await world.addShop();
+  await world.cli("add", "touch answer", "--backlog");
+  await signIn("/board");
+  await card(page, "SHOP-1").getByRole("link").click();
+  await fromPalette(page, "Race agents");
+  for (const rival of ["Rival 1", "Rival 2"]) await select(page, rival).selectOption("script");
+  await button(page, "Start the race").click();
+  await expect(button(page, "Merge SHOP-3")).toBeVisible();
 });

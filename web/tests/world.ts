@@ -21,6 +21,8 @@ type Step =
 export interface Wish {
   agents?: ("claude" | "codex")[];
   trusted?: boolean;
+  /** Makes `~/shop` a clone of `team/shop`, on a stand-in for GitHub. */
+  github?: boolean;
   /** What the scripted model does when a prompt holds each text. */
   script?: [string, Step[]][];
 }
@@ -100,6 +102,12 @@ export class World {
 
   async json<T>(...args: string[]): Promise<T> {
     return JSON.parse(await this.cli("--json", ...args));
+  }
+
+  /** Acts on the stand-in for GitHub, as someone there would. */
+  async onGitHub<T>(method: string, path: string, body: object = {}): Promise<T> {
+    await this.write("body.json", JSON.stringify(body));
+    return JSON.parse(await this.sh(`gh api -X ${method} repos/team/shop/${path} --input ~/body.json`));
   }
 
   /** Makes `~/shop` a project whose tasks are shell commands. */

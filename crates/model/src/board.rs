@@ -33,6 +33,8 @@ pub enum Action {
     Override,
     ApprovePlan,
     Merge,
+    /// Give it to several agents at once.
+    Race,
     /// Keep it, and discard the others of its race.
     Pick,
     /// Bring in what its base has gained.

@@ -18,6 +18,8 @@ pub struct Run {
     /// When it entered this phase.
     pub since: Time,
     pub reason: String,
+    /// While it is ready: what its reason says beyond its evidence and the state of its pull request.
+    pub news: Option<String>,
     /// It has failed, or its agent's last turn ended in an error.
     pub failed: bool,
     /// It is queued, and each account that could take it is signed out.

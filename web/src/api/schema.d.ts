@@ -2147,7 +2147,7 @@ export interface components {
          * @description Something that a person can ask of a task.
          * @enum {string}
          */
-        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "pick" | "update" | "fix" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
+        Action: "queue" | "start" | "stop" | "retry" | "check" | "override" | "approve_plan" | "merge" | "race" | "pick" | "update" | "fix" | "revert" | "accept" | "discard" | "undo" | "send" | "follow_up" | "archive" | "restore" | "release";
         Activity: {
             author: string;
             note: string;
@@ -3701,6 +3701,8 @@ export interface components {
             leftOut: string[];
             mergeCheck?: components["schemas"]["Check"] | null;
             model: components["schemas"]["Model"];
+            /** @description While it is ready: what its reason says beyond its evidence and the state of its pull request. */
+            news?: string | null;
             /**
              * Format: int32
              * @description Rises with each run of its task.

@@ -18,12 +18,13 @@ import { openTaskForm } from "@/parts/task-form-request";
 import { useCommands } from "@/ui/commands";
 import { shortcuts } from "@/ui/shortcuts";
 import { themes, useTheme } from "@/ui/theme";
-import { places } from "./places";
+import { usePlaces } from "./places";
 
 /** What can be done from any screen. */
 export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void) {
   const navigate = useNavigate();
   const project = useScope();
+  const places = usePlaces(project);
   const hasProjects = useProjects().length > 0;
   const permission = useNotificationPermission();
   const [, setTheme] = useTheme();

@@ -3,6 +3,7 @@ import {
   Bot,
   CalendarCheck,
   ChartColumn,
+  CircleDot,
   GitBranch,
   History,
   Inbox,
@@ -11,15 +12,16 @@ import {
   SquareTerminal,
   Trash2,
 } from "lucide-react";
+import { useHasForge } from "@/parts/forge";
 import { shortcuts } from "@/ui/shortcuts";
 
-/** The screens in the side bar. */
-export const places = [
+const places = [
   { to: "/inbox", name: "Inbox", icon: Inbox, shortcut: shortcuts.Anywhere.inbox },
   { to: "/board", name: "Board", icon: SquareKanban, shortcut: shortcuts.Anywhere.board },
   { to: "/sessions", name: "Sessions", icon: SquareTerminal, shortcut: shortcuts.Anywhere.sessions },
   { to: "/memory", name: "Memory", icon: BookOpen, shortcut: shortcuts.Anywhere.memory },
   { to: "/branches", name: "Branches", icon: GitBranch, shortcut: shortcuts.Anywhere.branches },
+  { to: "/issues", name: "Issues", icon: CircleDot, shortcut: shortcuts.Anywhere.issues },
   { to: "/summary", name: "Summary", icon: CalendarCheck, shortcut: shortcuts.Anywhere.summary },
   { to: "/usage", name: "Usage", icon: ChartColumn, shortcut: shortcuts.Anywhere.usage },
   { to: "/agents", name: "Agents", icon: Bot, shortcut: shortcuts.Anywhere.agents },
@@ -27,3 +29,9 @@ export const places = [
   { to: "/bin", name: "Bin", icon: Trash2, shortcut: shortcuts.Anywhere.bin },
   { to: "/settings", name: "Settings", icon: Settings, shortcut: shortcuts.Anywhere.settings },
 ] as const;
+
+/** The screens in the side bar. */
+export function usePlaces(scope: string | undefined) {
+  const hasForge = useHasForge(scope);
+  return places.filter(({ to }) => to !== "/issues" || hasForge);
+}

@@ -27,6 +27,7 @@ export const Activity = onDemand(() => import("@/features/activity/activity"));
 export const Memory = onDemand(() => import("@/features/memory/memory"));
 export const NotePage = onDemand(() => import("@/features/memory/note-page"));
 export const Branches = onDemand(() => import("@/features/branches/branches"));
+export const Issues = onDemand(() => import("@/features/issues/issues"));
 export const Settings = onDemand(() => import("@/features/settings/settings"));
 export const Summary = onDemand(() => import("@/features/summary/summary"));
 export const Templates = onDemand(() => import("@/features/templates/templates"));

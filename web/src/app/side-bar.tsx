@@ -9,11 +9,12 @@ import { Button } from "@/ui/button";
 import { shortcuts } from "@/ui/shortcuts";
 import { Elapsed } from "@/ui/time";
 import { byFamily } from "./family";
-import { places } from "./places";
+import { usePlaces } from "./places";
 import { SideAccounts } from "./side-accounts";
 
 export function SideBar({ onHelp }: { onHelp: () => void }) {
   const scope = useScope();
+  const places = usePlaces(scope);
   const waiting = useInboxItems(scope).length;
   const sessions = useSessions(
     ({ state, returns, project }) => (state !== "exited" || returns) && (!scope || project === scope),

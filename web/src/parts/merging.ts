@@ -5,6 +5,7 @@ import { ApiError, hasKind } from "@/api/error";
 import { queryClient, taskQuery } from "@/api/queries";
 import type { Schemas, Task } from "@/api/types";
 import { toast, toastError, toastNews } from "@/ui/toast";
+import { openPull } from "./forge";
 
 /** A browser has six connections to the daemon, and the rest of the page needs some. */
 const mostAwaited = 3;
@@ -28,11 +29,22 @@ async function answerTo<T>(send: (signal: AbortSignal) => Promise<{ data?: T }>)
  * Says how it went, and returns whether it landed. `body.to` is the version that is on show. If the work is no
  * longer that, the new one is shown instead.
  */
-export async function merge(task: Task, body: Schemas["Merge"]): Promise<boolean> {
+export function merge(task: Task, body: Schemas["Merge"]): Promise<boolean> {
+  return land(task, (signal) =>
+    api.POST("/api/projects/{project}/tasks/{id}/merge", { params: ofTask(task), body, signal }),
+  );
+}
+
+/** The same for a pull request, which is opened if the task has none. */
+export function pushToPull(task: Task, body: Schemas["NewPullRequest"]): Promise<boolean> {
+  return land(task, (signal) =>
+    api.POST("/api/projects/{project}/tasks/{id}/pull-request", { params: ofTask(task), body, signal }),
+  );
+}
+
+async function land(task: Task, send: (signal: AbortSignal) => Promise<{ data?: Task }>): Promise<boolean> {
   try {
-    const landed = await answerTo((signal) =>
-      api.POST("/api/projects/{project}/tasks/{id}/merge", { params: ofTask(task), body, signal }),
-    );
+    const landed = await answerTo(send);
     if (landed) tellLanded([landed]);
     return !!landed;
   } catch (error) {
@@ -52,7 +64,14 @@ export async function mergeAll(chosen: Task[]) {
   if (merged?.landed.length) tellLanded(merged.landed);
 }
 
-function tellLanded(tasks: Task[]) {
+function tellLanded(all: Task[]) {
+  const pushed = all.flatMap(({ id, run }) => {
+    const pull = openPull(run);
+    return pull ? [`${id} is in pull request #${pull.number}.`] : [];
+  });
+  if (pushed.length > 0) toast(pushed.join(" "));
+  const tasks = all.filter(({ run }) => !openPull(run));
+  if (tasks.length === 0) return;
   const ids = tasks.map(({ id }) => id).join(", ");
   const targets = new Set(tasks.flatMap(({ run }) => (run?.landed ? [run.target] : [])));
   if (targets.size > 0) toast(`${ids} landed on ${[...targets].join(", ")}.`);

@@ -6,7 +6,17 @@ import type { Schemas, Task, TaskName } from "@/api/types";
 import { toast, toastError } from "@/ui/toast";
 
 type Verb =
-  "queue" | "start" | "stop" | "accept" | "discard" | "undo" | "update" | "pick" | "revert" | "release";
+  | "queue"
+  | "start"
+  | "stop"
+  | "accept"
+  | "discard"
+  | "undo"
+  | "update"
+  | "pick"
+  | "revert"
+  | "fix"
+  | "release";
 
 export function post(task: TaskName, verb: Verb): Promise<Task> {
   return ok(api.POST(`/api/projects/{project}/tasks/{id}/${verb}`, { params: ofTask(task) }));

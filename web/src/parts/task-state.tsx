@@ -9,6 +9,7 @@ import {
   Clock,
   Flag,
   GitCommitHorizontal,
+  GitPullRequest,
   GitPullRequestArrow,
   Hand,
   Hourglass,
@@ -67,6 +68,8 @@ export function hasOpenRun({ run, actions }: Task): boolean {
 export function lookOf(task: Task): Look {
   if (task.attention) return attentionLooks[task.attention];
   if (isWorking(task)) return { icon: LoaderCircle, tone: "working" };
+  // Finished work that needs nobody here waits in its pull request.
+  if (task.run?.phase === "ready") return { icon: GitPullRequest, tone: "muted" };
   if (task.run?.phase === "queued") return { icon: Clock, tone: "muted" };
   if (task.claimedBy) return { icon: Bot, tone: "working" };
   if (task.run?.landed) return { icon: GitCommitHorizontal, tone: "muted" };

@@ -16,6 +16,7 @@ export const shortcuts = {
     sessions: { keys: "O S", title: "Go to Sessions" },
     memory: { keys: "O M", title: "Go to Memory" },
     branches: { keys: "O R", title: "Go to Branches" },
+    issues: { keys: "O G", title: "Go to Issues" },
     summary: { keys: "O Y", title: "Go to Summary" },
     usage: { keys: "O U", title: "Go to Usage" },
     accounts: { keys: "O A", title: "Go to Accounts" },
@@ -93,6 +94,11 @@ export const shortcuts = {
     create: { keys: "C", title: "New branch" },
     clean: { keys: "Shift+C", title: "Clean up…" },
     search: { keys: "/", title: "Filter the branches" },
+  },
+  Issues: {
+    search: { keys: "/", title: "Filter the issues" },
+    selectAll: { keys: "Shift+X", title: "Select all issues, or none" },
+    queue: { keys: "Q", title: "Queue the selected issues" },
   },
   Summary: {
     copy: { keys: "C", title: "Copy as Markdown" },

@@ -26,6 +26,8 @@ fn of_two_tasks_that_fail_only_together_one_lands_and_the_other_goes_back_to_its
     assert_eq!(world.sh("ls"), "README\na");
 
     assert_has(world.ok(&["task", "wait", &second]), &["Look at what its agent then changed"]);
+    let news = |id| world.task(id)["run"]["news"].as_str().map(str::to_owned);
+    assert!(news(&second).is_some_and(|it| it.contains("Look at what") && !it.contains("Ready for")));
     assert_has(world.read("prompt"), &["together they fail", "a and b clash"]);
     let since =
         world.call("GET", &format!("/projects/shop/tasks/{second}/changes?sinceReview=true"), json!(null));

@@ -118,17 +118,11 @@ impl Runs {
             Some(count) => format!("Ready for review: {} changed; {verdict}.", counted(count, "file")),
         };
         let reason = run.cross_review.as_ref().map_or(reason.clone(), |review| format!("{reason} {review}"));
-        let reason = match edited.is_empty() {
-            true => reason,
-            false => format!(
-                "{reason} Changed while the check ran, and committed when you merge: {}.",
-                listed(&edited)
-            ),
-        };
-        let reason = match &run.returned {
-            None => reason,
-            Some(cause) => format!("{reason} {cause} Look at what its agent then changed."),
-        };
+        let late = (!edited.is_empty()).then(|| {
+            format!("Changed while the check ran, and committed when you merge: {}.", listed(&edited))
+        });
+        let returned =
+            run.returned.as_ref().map(|cause| format!("{cause} Look at what its agent then changed."));
         let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
         let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));
         let files = counted(run.changed_files.unwrap_or(0), "file");
@@ -139,7 +133,7 @@ impl Runs {
         };
         let by = run.given.map_or(String::new(), |_| format!(" by {}", run.agent));
         run.note(format!("{summary}Finished{by} {place}: {files} changed; {verdict}{command}."));
-        run.enter(Phase::Ready, reason);
+        run.rest(reason, late.into_iter().chain(returned));
         run.hint = run
             .offers(Action::Accept)
             .then(|| format!("`agentboard task accept {}` marks it done.", run.task.id));

@@ -107,8 +107,7 @@ impl Runs {
             None if request.has_feedback() => format!("`agentboard task fix {id}` gives that to its agent."),
             None => request.url.clone(),
         };
-        let parts: Vec<String> = [Some(request.to_string()), lack, trouble].into_iter().flatten().collect();
-        run.enter(Phase::Ready, parts.join(" "));
+        run.rest(request.to_string(), lack.into_iter().chain(trouble));
         run.hint = Some(hint);
     }
 

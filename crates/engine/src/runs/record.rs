@@ -31,6 +31,8 @@ pub trait Transitions {
     fn enter(&mut self, phase: Phase, reason: impl Into<String>) {
         self.enter_at(phase, reason.into(), Time::now());
     }
+    /// Ready, for a reason that tells the `usual` and then the `news`.
+    fn rest(&mut self, usual: String, news: impl IntoIterator<Item = String>);
     /// The cause's message becomes the run's reason, and its hint the run's.
     fn block(&mut self, flag: Flag, cause: Error, output: Option<String>);
     fn block_at_gate(&mut self, failure: Failure) {
@@ -43,6 +45,7 @@ pub trait Transitions {
 
 impl Transitions for RunRecord {
     fn enter_at(&mut self, phase: Phase, reason: String, at: Time) {
+        self.news = (phase == Phase::Ready).then(|| reason.clone());
         (self.reason, self.hint, self.approval, self.turn_failed) = (reason, None, None, false);
         if phase == self.phase {
             return;
@@ -70,6 +73,12 @@ impl Transitions for RunRecord {
         if phase.is_over() {
             self.teardown = Some(Teardown::Processes);
         }
+    }
+
+    fn rest(&mut self, usual: String, news: impl IntoIterator<Item = String>) {
+        let news = news.into_iter().reduce(|all, more| format!("{all} {more}"));
+        self.enter(Phase::Ready, news.iter().fold(usual, |usual, news| format!("{usual} {news}")));
+        self.news = news;
     }
 
     fn note(&mut self, text: String) {

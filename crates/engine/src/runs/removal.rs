@@ -68,7 +68,8 @@ impl Runs {
         let reason = standing.reason.trim_start_matches(SWAPPED).trim_start_matches(RESTORED);
         run.note(news.trim_end().into());
         run.enter(standing.phase, format!("{news}{reason}"));
-        (run.flag, run.stage, run.teardown) = (standing.flag, standing.stage, teardown);
+        (run.flag, run.stage, run.news) = (standing.flag, standing.stage, standing.news);
+        run.teardown = teardown;
         self.save(&mut run).await?;
         self.tear_down(&mut run).await
     }

@@ -157,7 +157,13 @@ impl Tasks {
 
     /// With what only memory holds.
     fn completed(&self, mut task: Task) -> Task {
-        let Some(run) = &task.run else { return task };
+        let Some(run) = &task.run else {
+            let is_free = task.subtask_progress.total == 0 && task.fields.assignee != "human";
+            if is_free && !task.finished && task.actions.contains(&Action::Queue) {
+                task.actions.push(Action::Race);
+            }
+            return task;
+        };
         if run.phase == Phase::Ready
             && self.runs.race_at(&task.project, task.fields.parent.as_ref()).is_some()
         {

@@ -16,9 +16,7 @@ impl Todos {
     /// Makes a race of a task that has not run. Returns its rivals.
     pub async fn race(&self, caller: &Token, address: &TaskAddress, new: NewRace) -> Result<Vec<Task>> {
         let (task, id) = (self.tasks.as_it_is(address).await?, &address.id);
-        let is_free =
-            task.run.is_none() && task.subtask_progress.total == 0 && task.fields.assignee != "human";
-        if !is_free || task.finished || !task.actions.contains(&Action::Queue) {
+        if !task.actions.contains(&Action::Race) {
             return Err(Error::refused(format!(
                 "{id} cannot become a race: that takes an open task with no run and no subtasks."
             ))

@@ -40,7 +40,8 @@ impl RunRecord {
     }
 
     pub fn standing(&self) -> Standing {
-        Standing { phase: self.phase, flag: self.flag, stage: self.stage, reason: self.reason.clone() }
+        let (reason, news) = (self.reason.clone(), self.news.clone());
+        Standing { phase: self.phase, flag: self.flag, stage: self.stage, reason, news }
     }
 
     /// Where it stood, if its work has been put away and can be brought back.
@@ -120,7 +121,7 @@ impl RunRecord {
             Action::Send => !is_settled,
             Action::FollowUp => phase == Phase::Landed,
             Action::Archive => phase.is_over(),
-            Action::Restore | Action::Release | Action::Pick => false,
+            Action::Restore | Action::Release | Action::Pick | Action::Race => false,
         }
     }
 
@@ -212,6 +213,7 @@ impl RunRecord {
             phase: self.phase,
             since: self.since,
             reason: self.reason.clone(),
+            news: self.news.clone(),
             failed: self.phase == Phase::Failed || self.turn_failed,
             awaits_sign_in: self.awaits_sign_in && self.phase == Phase::Queued,
             approval: self.approval.clone(),

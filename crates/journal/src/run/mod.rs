@@ -67,6 +67,8 @@ pub struct RunRecord {
     pub since: Time,
     pub stage: Stage,
     pub reason: String,
+    /// While it is ready: what its reason says beyond its evidence and the state of its pull request.
+    pub news: Option<String>,
     /// The next step, for someone at the command line.
     pub hint: Option<String>,
     /// Why it is blocked.
@@ -363,6 +365,7 @@ pub struct Standing {
     pub flag: Option<Flag>,
     pub stage: Stage,
     pub reason: String,
+    pub news: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,11 @@
-import { Bot, Check, RotateCw, TriangleAlert } from "lucide-react";
+import { Bot, Check, Info, RotateCw, TriangleAlert } from "lucide-react";
 import { useLive, usePreviews, useRunApproval, useSubtasks } from "@/api/live";
 import type { Run, Task } from "@/api/types";
 import { ApprovalBrief, asksTo } from "@/parts/approval";
 import { isUnderReview, reviewFinding } from "@/parts/cross-review";
+import { FixButton } from "@/parts/fix-button";
+import { openPull } from "@/parts/forge";
+import { PullLine } from "@/parts/pull-request";
 import {
   activities,
   approvalLook,
@@ -21,9 +24,21 @@ import { Line } from "./card-line";
 /** Why the card is where it is. */
 export function CardState({ task }: { task: Task }) {
   const warning = useLive((state) => state.sessions.get(task.run?.session ?? "")?.warning);
+  const news = task.run?.news;
   return (
     <>
       <Standing task={task} />
+      {task.run?.pullRequest && (
+        <div className="small">
+          <PullLine pull={task.run.pullRequest} />
+        </div>
+      )}
+      {news && (
+        <Line icon={Info} tone="muted">
+          <Sentence text={news} />
+        </Line>
+      )}
+      {task.actions.includes("fix") && <FixButton task={task} />}
       {task.batch?.working === 0 && <BatchWait batch={task} />}
       {warning && !task.finished && (
         <Line icon={TriangleAlert} tone="muted">
@@ -50,7 +65,8 @@ function Standing({ task }: { task: Task }) {
     );
   }
   if (task.handedIn && task.attention === "review") return <Line {...look}>Handed in for review</Line>;
-  if (run && task.attention === "review") return <Finished run={run} look={look} />;
+  if (run && (task.attention === "review" || (run.phase === "ready" && !task.attention)))
+    return <Finished run={run} look={look} />;
   if (run?.phase === "landing") return <Landing run={run} look={look} />;
   if (run && isUnderReview(run) && !task.attention) return <Review run={run} />;
   if (run && isWorking(task)) return <Underway run={run} look={look} />;
@@ -135,8 +151,8 @@ function Underway({ run, look }: { run: Run; look: Look }) {
 function Finished({ run, look }: { run: Run; look: Look }) {
   return (
     <>
-      {!run.check && <Line {...look}>Ready to review</Line>}
-      {run.check?.result === "passed" && (
+      {!run.check && !openPull(run) && <Line {...look}>Ready to review</Line>}
+      {run.check?.result === "passed" && !openPull(run) && (
         <Line icon={Check} tone="good">
           Checks pass
         </Line>

@@ -24,7 +24,7 @@ import { Markers, TodoChips, TodoList } from "./understood";
 import { useSplit } from "./use-split";
 
 const SplitDialog = onDemand(() => import("./split-dialog"));
-const RaceDialog = onDemand(() => import("./race-dialog"));
+const NewRace = onDemand(() => import("./new-race"));
 
 const noFiles: Schemas["Attachment"][] = [];
 const longestTitle = 500;
@@ -253,7 +253,7 @@ export function Composer() {
         />
       )}
       {isRacing && project && (
-        <RaceDialog
+        <NewRace
           project={project}
           text={text}
           attachments={description}

@@ -1,12 +1,19 @@
-import { GitMerge, ListChecks, X } from "lucide-react";
-import { useEffect } from "react";
+import { GitMerge, GitPullRequestCreate, ListChecks, X } from "lucide-react";
+import { useEffect, useState } from "react";
 import { taskKey } from "@/api/board-state";
+import { useProjects } from "@/api/live";
+import type { Task } from "@/api/types";
+import { landsByPull, openPull, useForge } from "@/parts/forge";
 import { mergeAll } from "@/parts/merging";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
+import { count } from "@/ui/format";
+import { onDemand } from "@/ui/on-demand";
 import { shortcuts } from "@/ui/shortcuts";
 import { isSelectable, select, useSelection } from "./selection";
 import type { Lane } from "./use-lanes";
+
+const PullDialog = onDemand(() => import("@/parts/pull-dialog"));
 
 const { selectAll, mergeSelected } = shortcuts.Board;
 
@@ -28,11 +35,30 @@ export function SelectionBar({ lanes }: { lanes: Lane[] }) {
     clear();
     void mergeAll(chosen);
   }
+  const projects = useProjects();
+  const pulls = chosen.filter((task) =>
+    landsByPull(
+      task,
+      projects.find(({ slug }) => slug === task.project),
+    ),
+  ).length;
+  const merges = chosen.length - pulls;
+  const title =
+    pulls === 0
+      ? `Merge ${merges}`
+      : `${merges > 0 ? `Merge ${merges}, open` : "Open"} ${count(pulls, "pull request")}`;
+  const icon = merges > 0 ? GitMerge : GitPullRequestCreate;
+  const only = chosen.length === 1 ? chosen[0] : undefined;
   const hasMore = ready.size > chosen.length;
   const clearKeys = shortcuts.Anywhere.close.keys;
   useCommands([
     hasMore && { ...selectAll, icon: ListChecks, run: all },
-    chosen.length > 0 && { ...mergeSelected, icon: GitMerge, run: merge },
+    chosen.length > 0 && {
+      ...mergeSelected,
+      title: pulls > 0 ? title : mergeSelected.title,
+      icon,
+      run: merge,
+    },
     chosen.length > 0 && { title: "Clear the selection", keys: clearKeys, icon: X, run: clear },
   ]);
 
@@ -48,10 +74,25 @@ export function SelectionBar({ lanes }: { lanes: Lane[] }) {
           Select all {ready.size}
         </Button>
       )}
-      <Button variant="primary" icon={GitMerge} keys={mergeSelected.keys} onPress={merge}>
-        Merge {chosen.length}
+      {only && <Propose task={only} />}
+      <Button variant="primary" icon={icon} keys={mergeSelected.keys} onPress={merge}>
+        {title}
       </Button>
       <Button variant="quiet" icon={X} tip="Clear the selection" keys={clearKeys} onPress={clear} />
     </section>
+  );
+}
+
+/** A title and a body are written for one task at a time. */
+function Propose({ task }: { task: Task }) {
+  const [isOpen, setOpen] = useState(false);
+  if (!useForge(task.project).data || !task.run?.branch || openPull(task.run)) return null;
+  return (
+    <>
+      <Button className="wide-only" onPress={() => setOpen(true)}>
+        Pull request…
+      </Button>
+      {isOpen && <PullDialog task={task} onClose={() => setOpen(false)} />}
+    </>
   );
 }

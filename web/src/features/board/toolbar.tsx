@@ -5,6 +5,7 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import type { Task } from "@/api/types";
 import { openBatchForm } from "@/parts/batch-form-request";
 import type { Column } from "@/parts/columns";
+import { useHasForge } from "@/parts/forge";
 import { priorities } from "@/parts/priorities";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -26,6 +27,7 @@ interface Props {
 export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
   const search = useRef<HTMLInputElement>(null);
   const project = useScope();
+  const hasForge = useHasForge(project);
   const [isOpen, setOpen] = useState(false);
   // The URL follows a moment behind the keys, so the field has the text itself.
   const [text, setText] = useState(filter.q ?? "");
@@ -107,6 +109,11 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
         <Link className="button quiet narrow-only" to="/branches" search={{ project }}>
           Branches
         </Link>
+        {hasForge && (
+          <Link className="button quiet narrow-only" to="/issues" search={{ project }}>
+            Issues
+          </Link>
+        )}
         <Button className="narrow-only" variant="quiet" onPress={openBatchForm}>
           New batch
         </Button>

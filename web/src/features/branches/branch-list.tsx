@@ -2,10 +2,11 @@ import { Search } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { useCommands } from "@/ui/commands";
+import { Sentence } from "@/ui/error-text";
 import { Input } from "@/ui/field";
 import { shortcuts } from "@/ui/shortcuts";
 import { BranchRow } from "./branch-row";
-import { useDiskUse } from "./queries";
+import { useDiskUse, useForgeBranches } from "./queries";
 
 interface Props {
   project: string;
@@ -23,6 +24,9 @@ export function BranchList({ project, repository: { base, branches }, onBranchFr
     project,
     branches.flatMap(({ worktree }) => worktree ?? []),
   ).data;
+  const hosted = useForgeBranches(project);
+  const pulls = new Map(hosted.data?.branches.map(({ name, pullRequest }) => [name, pullRequest]));
+  const trouble = hosted.data?.trouble ?? hosted.error?.message;
   const wanted = text.trim().toLowerCase();
   const found = branches.filter(({ name, tasks, commit }) =>
     [name, ...tasks, commit.subject].join(" ").toLowerCase().includes(wanted),
@@ -40,6 +44,11 @@ export function BranchList({ project, repository: { base, branches }, onBranchFr
         value={text}
         onChange={setText}
       />
+      {trouble && (
+        <p className="muted" role="status">
+          <Sentence text={`Only tasks' pull requests are shown. ${trouble}`} />
+        </p>
+      )}
       {found.length === 0 && <p className="muted">No branch matches.</p>}
       {[...groups].map(([title, group]) => (
         <section key={title} className="branch-group">
@@ -51,6 +60,7 @@ export function BranchList({ project, repository: { base, branches }, onBranchFr
               <BranchRow
                 key={`${branch.isRemote} ${branch.name}`}
                 {...{ project, base, branch, onBranchFrom }}
+                pull={branch.pullRequest ?? pulls.get(branch.name)}
                 bytes={sizes?.find(({ worktree }) => worktree === branch.worktree)?.bytes}
               />
             ))}

@@ -2,8 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Copy, Ellipsis, Folder, GitBranchPlus, ListPlus, SquareTerminal } from "lucide-react";
 import { useSession, useTask } from "@/api/live";
-import type { Schemas, TaskName } from "@/api/types";
+import type { PullRequest, Schemas, TaskName } from "@/api/types";
 import { switchCheckout } from "@/parts/checkout";
+import { IssueLink } from "@/parts/issue-link";
+import { PullLine } from "@/parts/pull-request";
 import { useScope } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
 import { TaskLine } from "@/parts/task-line";
@@ -23,10 +25,11 @@ interface Props {
   branch: Schemas["Branch"];
   /** Its worktree's, if that is a task's. */
   bytes: number | undefined;
+  pull: PullRequest | null | undefined;
   onBranchFrom: (branch: string) => void;
 }
 
-export function BranchRow({ project, base, branch, bytes, onBranchFrom }: Props) {
+export function BranchRow({ project, base, branch, bytes, pull, onBranchFrom }: Props) {
   const { name, commit, worktree, isCurrent, isActive } = branch;
   const change = useMutation({ mutationFn: () => switchCheckout(project, name) });
   const isBase = name === base;
@@ -92,6 +95,11 @@ export function BranchRow({ project, base, branch, bytes, onBranchFrom }: Props)
       {branch.tasks.map((id) => (
         <BranchTask key={id} project={project} id={id} />
       ))}
+      {pull && (
+        <div className="small">
+          <PullLine pull={pull} />
+        </div>
+      )}
       {branch.sessions.map((id) => (
         <BranchSession key={id} id={id} />
       ))}
@@ -102,7 +110,13 @@ export function BranchRow({ project, base, branch, bytes, onBranchFrom }: Props)
 
 function BranchTask(name: TaskName) {
   const task = useTask(name);
-  return task && <TaskLine task={task} />;
+  return (
+    task && (
+      <TaskLine task={task}>
+        {task.issue && <IssueLink project={task.project} number={task.issue} />}
+      </TaskLine>
+    )
+  );
 }
 
 function BranchSession({ id }: { id: string }) {

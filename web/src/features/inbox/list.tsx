@@ -53,7 +53,7 @@ function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope:
   let detail = item.reason.replaceAll("`", "");
   if (approval)
     detail = `${item.session?.agent ?? (run && askerIn(run))} ${asksTo(approval)} ${approval.text.slice(0, 200)}`;
-  else if (run && item.attention === "review" && !item.task?.handedIn)
+  else if (run && item.attention === "review" && !item.task?.handedIn && !run.pullRequest)
     detail = `${label} · +${run.added} −${run.removed}`;
   if (useRaceOf(item.task) && item.task && !approval) detail = `${rivalName(item.task)} · ${detail}`;
 

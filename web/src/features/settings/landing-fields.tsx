@@ -2,11 +2,13 @@ import { useAccounts } from "@/api/live";
 import { useAgents } from "@/api/queries";
 import type { Project, Schemas } from "@/api/types";
 import { useAgentChoices } from "@/parts/accounts";
+import { useForge } from "@/parts/forge";
 import { Checkbox, SelectField } from "@/ui/field";
 
 export interface Landing {
   merge: Schemas["MergeStyle"];
   autoMerge: boolean;
+  pullRequests: boolean;
   /** Empty for none. */
   reviewer: string;
 }
@@ -23,7 +25,12 @@ const styles = [
   { value: "rebase", label: "Rebase: its commits, one by one" },
 ] as const;
 
-export function LandingFields({ project, value: { merge, autoMerge, reviewer, check }, onChange }: Props) {
+export function LandingFields({
+  project,
+  value: { merge, autoMerge, pullRequests, reviewer, check },
+  onChange,
+}: Props) {
+  const isHosted = !!useForge(project.slug).data;
   const reviewers = [
     { value: "", label: "None" },
     { value: "auto", label: "Any account but the author's" },
@@ -48,6 +55,14 @@ export function LandingFields({ project, value: { merge, autoMerge, reviewer, ch
           onChange={(merge) => onChange({ merge })}
         />
       </div>
+      {(isHosted || project.pullRequests) && (
+        <Checkbox checked={pullRequests} onChange={(pullRequests) => onChange({ pullRequests })}>
+          <span>
+            Land by pull request{" "}
+            <span className="muted">· every merge opens one, as a protected branch needs</span>
+          </span>
+        </Checkbox>
+      )}
       <Checkbox checked={autoMerge} onChange={(autoMerge) => onChange({ autoMerge })}>
         <span>
           Work lands by itself{" "}

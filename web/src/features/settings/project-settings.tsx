@@ -52,6 +52,7 @@ export function ProjectSettings({ project }: { project: Project }) {
     route: project.route ?? null,
     merge: project.merge,
     autoMerge: project.autoMerge,
+    pullRequests: project.pullRequests,
     reviewer: project.reviewer ?? "",
     dev: project.dev ?? "",
     teardown: project.teardown ?? "",

@@ -4,6 +4,8 @@ import {
   Bell,
   ChartColumn,
   ChevronRight,
+  CircleDot,
+  GitBranch,
   LayoutTemplate,
   ShieldCheck,
   SlidersHorizontal,
@@ -11,6 +13,7 @@ import {
   UsersRound,
 } from "lucide-react";
 import { useProject, useProjects } from "@/api/live";
+import { useHasForge } from "@/parts/forge";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -38,11 +41,14 @@ const pages = [
     name: "Templates",
     about: "Tasks and lines that you write often",
   },
+  { to: "/branches", icon: GitBranch, name: "Branches", about: "Worktrees, history and Clean up" },
+  { to: "/issues", icon: CircleDot, name: "Issues", about: "What is open on GitHub" },
   { to: "/bin", icon: Trash2, name: "Bin", about: "What was deleted" },
 ] as const;
 
 export default function Settings() {
   const project = useProject(useScope());
+  const hasForge = useHasForge(project?.slug);
   const [theme, setTheme] = useTheme();
   return (
     <div className="page">
@@ -60,16 +66,18 @@ export default function Settings() {
         <Notifications />
       </section>
       <ul className="rows plain-list">
-        {pages.map(({ to, icon: Icon, name, about }) => (
-          <li key={to} className="link-row row">
-            <Icon className="muted" />
-            <Link className="fixed" to={to} search={{ project: project?.slug }}>
-              {name}
-            </Link>
-            <span className="grow truncate muted">{about}</span>
-            <ChevronRight className="muted" />
-          </li>
-        ))}
+        {pages
+          .filter(({ to }) => to !== "/issues" || hasForge)
+          .map(({ to, icon: Icon, name, about }) => (
+            <li key={to} className="link-row row">
+              <Icon className="muted" />
+              <Link className="fixed" to={to} search={{ project: project?.slug }}>
+                {name}
+              </Link>
+              <span className="grow truncate muted">{about}</span>
+              <ChevronRight className="muted" />
+            </li>
+          ))}
       </ul>
       {project && <DeleteProject project={project} />}
     </div>

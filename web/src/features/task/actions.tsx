@@ -173,7 +173,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       ),
       icon: Square,
       keys: keys.stop.keys,
-      isProminent: !isReady && !hasEnded && !hasStalled,
+      isProminent: !isReady && run?.phase !== "ready" && !hasEnded && !hasStalled,
       isCalm: true,
     },
     interrupt && { ...interrupt, isProminent: true, isCalm: true },

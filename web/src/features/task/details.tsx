@@ -5,6 +5,7 @@ import { type ReactNode, useId, useState } from "react";
 import { useProject, useTask } from "@/api/live";
 import type { Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
+import { IssueLink } from "@/parts/issue-link";
 import { taskPage, useScope } from "@/parts/scope";
 import { setStatus } from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
@@ -102,6 +103,7 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
         {!task.batch && adder("Wait for a task", PrerequisiteDialog)}
       </>
     ),
+    From: task.issue && <IssueLink project={project} number={task.issue} />,
     Follows: task.follows && <Related project={project} id={task.follows} />,
     Agent: !task.batch && (run ? agentAndAccount(run) : (task.agent ?? "Default")),
     Model: !task.batch && capitalised(run?.model ?? task.model ?? "normal"),

@@ -35,7 +35,7 @@ function mergeFinding(conflicts: string[], target: string): Finding {
 /** What is known about the work, as against what the agent says of it. */
 export function Evidence({ task, run }: { task: Task; run: Run }) {
   const conflicts = useConflicts(task);
-  const isFinished = task.attention === "review" || run.phase === "landed";
+  const isFinished = task.attention === "review" || run.phase === "ready" || run.phase === "landed";
   const found: (Finding | false | null | undefined | "")[] = [
     run.landed && {
       icon: GitCommitHorizontal,

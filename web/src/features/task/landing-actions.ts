@@ -1,14 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { GitCompareArrows, GitMerge, History, Trophy } from "lucide-react";
-import { useCarriers } from "@/api/live";
+import { GitCompareArrows, GitMerge, GitPullRequestCreate, History, Trophy, Upload } from "lucide-react";
+import { useCarriers, useProject } from "@/api/live";
 import { changesQuery } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
-import { merge, mergeAll } from "@/parts/merging";
+import { isPushed, landsByPull, openPull, useForge } from "@/parts/forge";
+import { merge, mergeAll, pushToPull } from "@/parts/merging";
+import PullDialog from "@/parts/pull-dialog";
 import { pick, update } from "@/parts/task-calls";
+import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import type { Offer, Ways } from "./action";
 import { useTargetConflicts } from "./conflicts";
-import { MergeDialog, RevertDialog } from "./landing-dialogs";
+import { MergeDialog, RevertDialog, TaskRaceDialog } from "./landing-dialogs";
 
 /** The actions that take work to its target, or back. The `likely` ones lead all of a task's actions. */
 export function useLandingActions(task: Task, { calling, approving, opening }: Ways) {
@@ -18,38 +21,62 @@ export function useLandingActions(task: Task, { calling, approving, opening }: W
   const changes = useQuery({ ...changesQuery(task, run?.id), enabled: merges && !batch });
   const version = (merges && changes.data?.to) || undefined;
   const conflicts = !!useTargetConflicts(task)?.length;
-  // What it is built on lands first, unless that is on its way already.
-  const before = useCarriers(task).filter(({ run }) => run?.phase !== "landing");
-  const mergesChain = before.length > 0 && before.every(({ actions }) => actions.includes("merge"));
-  const isPlain = before.length === 0;
+  const byPull = landsByPull(task, useProject(task.project));
+  const isHosted = !!useForge(task.project).data;
+  // What it is built on lands first, unless that is on its way already. A pull request only waits for that one's.
+  const carriers = useCarriers(task).filter(({ run }) => run?.phase !== "landing");
+  const unpushed = carriers.filter((carrier) => !isPushed(carrier));
+  const before = byPull ? unpushed : carriers;
+  const proposing = { ...opening("Pull request…", PullDialog), icon: GitPullRequestCreate };
+
+  function landing() {
+    const icon = byPull ? GitPullRequestCreate : GitMerge;
+    const { keys } = shortcuts.Task.merge;
+    const pull = openPull(run);
+    if (before.length > 0) {
+      const title = `${byPull ? "Open pull requests" : "Merge"} with ${before.map(({ id }) => id).join(", ")}`;
+      const areReady = before.every(({ actions }) => actions.includes("merge"));
+      return areReady && { ...approving(title, () => mergeAll([...before, task])), icon };
+    }
+    if (batch) {
+      const title = byPull
+        ? `Open ${count(batch.ready, "pull request")}`
+        : batch.race
+          ? "Merge"
+          : `Merge ${batch.ready} ready`;
+      return { ...calling(title, () => mergeAll([task])), icon, keys };
+    }
+    if (pull)
+      return {
+        ...approving(`Push to #${pull.number}`, () => pushToPull(task, { to: version })),
+        icon: Upload,
+        keys,
+      };
+    return byPull
+      ? { ...proposing, keys }
+      : { ...approving("Merge", () => merge(task, { to: version })), icon, keys };
+  }
 
   const updating = can("update") && {
     ...calling("Update from base", () => update(task)),
     icon: GitCompareArrows,
   };
-  const merging = { isVerdict: true, icon: GitMerge, isProminent: !(conflicts && updating) };
+  const main = merges && landing();
+  const hasChoice = merges && !byPull && !batch;
+  const verdict = { isVerdict: true, isProminent: !(conflicts && updating) };
   const likely: Offer[] = [
     conflicts && updating && { ...updating, isVerdict: true, isProminent: true, isCalm: !merges },
-    merges &&
-      mergesChain && {
-        ...approving(`Merge with ${before.map(({ id }) => id).join(", ")}`, () =>
-          mergeAll([...before, task]),
-        ),
-        ...merging,
-      },
-    merges &&
-      isPlain && {
-        ...(batch
-          ? calling(batch.race ? "Merge" : `Merge ${batch.ready} ready`, () => mergeAll([task]))
-          : approving("Merge", () => merge(task, { to: version }))),
-        ...merging,
-        keys: shortcuts.Task.merge.keys,
-      },
+    main && { ...main, ...verdict },
+    hasChoice && isHosted && !run?.inCheckout && unpushed.length === 0 && { ...proposing, ...verdict },
   ];
   const others: Offer[] = [
-    merges &&
-      isPlain &&
-      !batch && { ...opening("Merge with a message…", MergeDialog), isVerdict: true, icon: GitMerge },
+    hasChoice &&
+      before.length === 0 && {
+        ...opening("Merge with a message…", MergeDialog),
+        isVerdict: true,
+        icon: GitMerge,
+      },
+    can("race") && { ...opening("Race agents…", TaskRaceDialog), icon: Trophy },
     can("pick") && {
       ...calling("Pick, and discard the others", () => pick(task)),
       isVerdict: true,

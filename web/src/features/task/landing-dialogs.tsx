@@ -1,9 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
+import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject } from "@/api/live";
 import { changesQuery } from "@/api/queries";
 import { merge } from "@/parts/merging";
+import RaceDialog from "@/parts/race-dialog";
 import { isWritten, useDrafts } from "@/parts/review-drafts";
 import { taskPage, useScope } from "@/parts/scope";
 import { post } from "@/parts/task-calls";
@@ -80,6 +82,7 @@ export function MergeDialog({ task, onClose }: DialogProps) {
 export function RevertDialog({ task, onClose }: DialogProps) {
   const navigate = useNavigate();
   const scope = useScope();
+  const project = useProject(task.project);
   const revert = useMutation({
     mutationFn: () => post(task, "revert"),
     onSuccess(next) {
@@ -91,8 +94,9 @@ export function RevertDialog({ task, onClose }: DialogProps) {
   return (
     <Dialog title={`Revert ${task.id}?`} onClose={onClose}>
       <p className="muted">
-        A new task takes its changes back, and lands on {task.run?.target} by itself. If later work is in the
-        way or the check fails, an agent takes over and you review the result.
+        A new task takes its changes back, and{" "}
+        {project?.pullRequests ? "opens a pull request" : `lands on ${task.run?.target}`} by itself. If later
+        work is in the way or the check fails, an agent takes over and you review the result.
       </p>
       <ErrorText error={revert.error} />
       <DialogButtons>
@@ -105,4 +109,11 @@ export function RevertDialog({ task, onClose }: DialogProps) {
       </DialogButtons>
     </Dialog>
   );
+}
+
+export function TaskRaceDialog({ task, onClose }: DialogProps) {
+  const project = useProject(task.project);
+  const start = (agents: string[]) =>
+    ok(api.POST("/api/projects/{project}/tasks/{id}/race", { params: ofTask(task), body: { agents } }));
+  return project && <RaceDialog project={project} title={task.title} start={start} onClose={onClose} />;
 }

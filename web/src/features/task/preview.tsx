@@ -8,6 +8,7 @@ import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
+import { OutsideLink } from "@/ui/outside-link";
 import { toastError } from "@/ui/toast";
 
 const route = "/api/projects/{project}/tasks/{id}/preview";
@@ -41,9 +42,9 @@ export function Preview({ task, run: { preview, worktree, port } }: { task: Task
               <LoaderCircle /> Starting the preview
             </p>
           ) : (
-            <a className="row link" href={preview.url} target="_blank" rel="noreferrer">
+            <OutsideLink className="row" href={preview.url}>
               <AppWindow /> {preview.url}
-            </a>
+            </OutsideLink>
           )}
           <Link
             className="button quiet"

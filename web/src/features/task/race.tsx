@@ -2,11 +2,13 @@ import "./race.css";
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { GitMerge } from "lucide-react";
-import type { ReactNode } from "react";
-import { useSubtasks } from "@/api/live";
+import { type ReactNode, useState } from "react";
+import { useProject, useSubtasks } from "@/api/live";
 import type { Task } from "@/api/types";
 import { reviewFinding } from "@/parts/cross-review";
+import { landsByPull, openPull, useForge } from "@/parts/forge";
 import { merge } from "@/parts/merging";
+import PullDialog from "@/parts/pull-dialog";
 import { rivalName } from "@/parts/race";
 import { taskPage, useScope } from "@/parts/scope";
 import { pick, retry } from "@/parts/task-calls";
@@ -54,6 +56,10 @@ function Rival({ task, isWon, hasOthers }: { task: Task; isWon: boolean; hasOthe
     onPress: () => call.mutate(act),
   });
   const isReady = !isWon && task.attention === "review";
+  const merges = isReady && task.actions.includes("merge");
+  const isHosted = !!useForge(task.project).data;
+  const byPull = landsByPull(task, useProject(task.project));
+  const [isProposing, setProposing] = useState(false);
   const hasEnded = !isWon && (task.attention === "failed" || run?.phase === "stopped");
 
   return (
@@ -66,7 +72,7 @@ function Rival({ task, isWon, hasOthers }: { task: Task; isWon: boolean; hasOthe
       </h3>
       <p className={`rival-state task-reason small ${tone}`} title={task.reason}>
         <Icon />
-        <Sentence text={isReady ? "Ready for review" : task.reason} />
+        <Sentence text={isReady && !run?.pullRequest ? run?.news || "Ready for review" : task.reason} />
       </p>
       <dl className="small">
         {Object.entries(measuresOf(task)).map(([name, value]) => (
@@ -91,7 +97,18 @@ function Rival({ task, isWon, hasOthers }: { task: Task; isWon: boolean; hasOthe
         {isReady && hasOthers && task.actions.includes("pick") && (
           <DecisionButton tip="Discard the others" {...decision("Pick", () => pick(task))} />
         )}
-        {isReady && task.actions.includes("merge") && (
+        {merges && (isHosted || byPull) && !openPull(run) && (
+          <DecisionButton
+            aria-label={`Pull request for ${id}`}
+            tip="Open one for it, and discard the others"
+            isPending={isInert}
+            onPress={() => setProposing(true)}
+          >
+            Pull request…
+          </DecisionButton>
+        )}
+        {isProposing && <PullDialog task={task} onClose={() => setProposing(false)} />}
+        {merges && !byPull && (
           <DecisionButton
             icon={GitMerge}
             tip="Land it, and discard the others"

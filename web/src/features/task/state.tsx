@@ -1,9 +1,10 @@
-import { TriangleAlert } from "lucide-react";
+import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProject } from "@/api/live";
 import { useTaskDetail } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { BatchProgress } from "@/parts/batch-progress";
+import { openPull } from "@/parts/forge";
 import { Markdown } from "@/parts/markdown";
 import { ReadScripts } from "@/parts/scripts";
 import { lookOf } from "@/parts/task-state";
@@ -95,20 +96,24 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
       </div>
     );
   }
-  const summary = (attention === "review" || run?.phase === "landed") && run?.summary;
-  const hasNews = attention === "review" && !saysOnlyReady(task.reason);
+  const summary =
+    (attention === "review" || run?.phase === "ready" || run?.phase === "landed") && run?.summary;
+  const news = !hasConflicts && run?.news;
+  const isToldBelow = !!summary || (run?.phase === "ready" && !!openPull(run));
   return (
     <div className="task-summary">
-      {(run || task.claimedBy) && (hasConflicts || hasNews || !summary) && reason}
+      {news ? (
+        <p className="task-reason">
+          <Info />
+          <Sentence text={news} />
+        </p>
+      ) : (
+        (run || task.claimedBy) && (hasConflicts || !isToldBelow) && reason
+      )}
       {summary && <Markdown text={summary} />}
       {warning}
     </div>
   );
-}
-
-/** The evidence says that much. It does not say why work came back from the merge queue. */
-function saysOnlyReady(reason: string): boolean {
-  return /^(Ready for review|Finished with no changes)/.test(reason) && !reason.includes("Look at what");
 }
 
 /** Without a run there is no diff, so what the agent said is all that there is to review. */

@@ -16,6 +16,7 @@ import { Gone } from "./gone";
 import { Header } from "./header";
 import { MissingFile } from "./missing-file";
 import { Preview } from "./preview";
+import { PullPanel } from "./pull-panel";
 import { Comparison } from "./race";
 import { State } from "./state";
 import { TaskTabs } from "./tabs";
@@ -101,6 +102,7 @@ function PresentTask({ task, view, onView, slots }: Omit<TaskPageProps, "name"> 
         </p>
       )}
       {task.run && !task.handedIn && <Evidence task={task} run={task.run} />}
+      {task.run?.pullRequest && <PullPanel task={task} pull={task.run.pullRequest} />}
       <Ties task={task} />
       {task.run && <Preview key={task.run.id} task={task} run={task.run} />}
       {task.race && <Comparison race={task} />}

@@ -1,35 +1,27 @@
 import { useMutation } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
 import { Plus, X } from "lucide-react";
-import { api, ok } from "@/api/client";
-import { expectTask } from "@/api/live";
 import type { Project } from "@/api/types";
 import { useAgentChoices } from "@/parts/accounts";
 import { fewestBatchTasks, mostBatchTasks } from "@/parts/batch";
 import { useCloseOnBack } from "@/parts/close-on-back";
-import { taskPage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
 import { Select } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { useStored } from "@/ui/stored";
-import { toast } from "@/ui/toast";
 
 interface Props {
   project: Project;
-  /** Its first line is the to-do, and the rest its description. */
-  text: string;
-  attachments: string;
-  onAdded: () => void;
+  title: string;
+  /** Has the daemon start it. */
+  start: (agents: string[]) => Promise<unknown>;
   onClose: () => void;
 }
 
 const nobody: string[] = [];
 
-export default function RaceDialog({ project, text, attachments, onAdded, onClose }: Props) {
-  const navigate = useNavigate();
-  const scope = useScope();
+export default function RaceDialog({ project, title, start, onClose }: Props) {
   useCloseOnBack(true, onClose);
   const choices = useAgentChoices(project);
   const names = choices.map(({ value }) => value);
@@ -41,25 +33,12 @@ export default function RaceDialog({ project, text, attachments, onAdded, onClos
   let agents = last.filter((name) => names.includes(name));
   while (agents.length < fewestBatchTasks) agents = oneMore(agents);
 
-  const start = useMutation({
-    mutationFn() {
-      const body = { text, project: project.slug, single: true, description: attachments || undefined };
-      return ok(api.POST("/api/todos", { body: { ...body, race: agents } }));
-    },
-    onSuccess(tasks) {
-      for (const task of tasks) expectTask(task);
-      onAdded();
-      onClose();
-      const [race] = tasks;
-      if (race)
-        toast(`Queued the race ${race.id}.`, { title: "Open", run: () => navigate(taskPage(race, scope)) });
-    },
-  });
+  const starting = useMutation({ mutationFn: () => start(agents), onSuccess: onClose });
 
   return (
     <Dialog title="Race agents" onClose={onClose}>
-      <Form onSubmit={() => start.isPending || start.mutate()}>
-        <p className="truncate">{text.trim().split("\n")[0]}</p>
+      <Form onSubmit={() => starting.isPending || starting.mutate()}>
+        <p className="truncate">{title}</p>
         <p className="muted">
           {names.length > 0
             ? "Each does this task in a worktree of its own. You compare the results, and one lands."
@@ -85,7 +64,7 @@ export default function RaceDialog({ project, text, attachments, onAdded, onClos
               )}
             </div>
           ))}
-        <ErrorText error={start.error} />
+        <ErrorText error={starting.error} />
         <DialogButtons>
           <Button
             icon={Plus}
@@ -99,7 +78,7 @@ export default function RaceDialog({ project, text, attachments, onAdded, onClos
             variant="primary"
             keys="Enter"
             autoFocus
-            isPending={start.isPending || names.length === 0}
+            isPending={starting.isPending || names.length === 0}
           >
             Start the race
           </Button>
