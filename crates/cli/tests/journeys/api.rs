@@ -110,6 +110,7 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "completions" => json!({"summary": "x"}),
             "status" => json!({"status": "done"}),
             "blocked" => json!({"blocked": true}),
+            "race" => json!({"agents": []}),
             "merges" => json!({"tasks": []}),
             "switch" | "checkout" => json!({"branch": "x"}),
             "branches" => json!({"name": "x"}),

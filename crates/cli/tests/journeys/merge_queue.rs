@@ -211,6 +211,8 @@ fn a_batch_merges_its_ready_tasks() {
 #[test]
 fn twenty_tasks_some_in_conflict_each_land_once_or_say_why_not_while_the_daemon_is_killed_at_random() {
     let world = shop(&["--check", "! grep -qr '<<<' --exclude=.git ."]);
+    // Each new daemon would begin with a forecast, and most kills would fall in that.
+    world.configure("[git]\nforecast = false");
     world.ok(&["queue", "--parallel", "4"]);
     // Every fifth also adds to one file, and resolves a conflict by keeping both sides.
     let job = "test -f own$1 && exec sed -i '/^[<=>]/d' README; echo $1 >> own$1; test $(($1 % 5)) != 0 || echo $1 >> README";
