@@ -1,6 +1,6 @@
 //! A project's branches with what is happening on each, and moving a checkout between them.
 
-use std::{cmp::Reverse, path::Path, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeSet, path::Path, sync::Arc};
 
 use agentboard_git::{Base, Repository, Worktree};
 use agentboard_model::{
@@ -93,10 +93,14 @@ impl Repositories {
     }
 
     /// Of the worktrees that we have made.
-    pub fn disk_use(&self, project: &str) -> Result<Vec<DiskUse>> {
-        let worktrees = self.projects.worktrees(&self.projects.find(project)?.slug);
+    pub async fn disk_use(&self, project: &str) -> Result<Vec<DiskUse>> {
+        let slug = self.projects.find(project)?.slug;
+        // Some may be where worktrees used to go.
+        let used = self.runs.latest_in(&slug).await?.into_iter().filter_map(|run| Some(run.workspace?.path));
+        let worktrees: BTreeSet<_> =
+            used.filter(|it| it.exists()).chain(self.projects.worktrees(&slug)).collect();
         Ok(block_in_place(|| {
-            worktrees.map(|it| DiskUse { bytes: files::size_of(&it), worktree: it }).collect()
+            worktrees.into_iter().map(|it| DiskUse { bytes: files::size_of(&it), worktree: it }).collect()
         }))
     }
 

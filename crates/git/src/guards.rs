@@ -28,11 +28,11 @@ impl Worktree {
     /// Refuses unless a snapshot can bring back all that it holds, but for large ignored files.
     pub async fn refuse_unsaveable(&self) -> Result<()> {
         let path = self.path.display();
-        if self.is_rebasing() || self.merging().is_some() || !self.unmerged().await?.is_empty() {
+        if self.is_rebasing() {
             return Err(Error::refused(format!(
-                "A merge or rebase is under way in {path}, which a snapshot cannot save."
+                "A rebase is under way in {path}, which a snapshot cannot save."
             ))
-            .hint("Finish it there, or end it with `git merge --abort` or `git rebase --abort`.")
+            .hint("Finish it there, or end it with `git rebase --abort`.")
             .into());
         }
         let nested = self.keep_submodules(&self.work(&[]).await?).await?;
@@ -103,6 +103,12 @@ impl Worktree {
         Ok(unmerged)
     }
 
+    /// Of a merge that has just begun, the conflicts that no marker shows, as in a binary or a deleted file.
+    pub async fn unmarked(&self) -> Result<Vec<String>> {
+        let marked = self.unresolved().await?;
+        Ok(self.unmerged().await?.into_iter().filter(|name| !marked.contains(name)).collect())
+    }
+
     pub(crate) fn is_rebasing(&self) -> bool {
         ["rebase-merge", "rebase-apply"].iter().any(|state| self.admin.join(state).exists())
     }
@@ -121,7 +127,8 @@ impl Worktree {
     /// Whether its branch has all that it holds, but for ignored files and byproducts.
     pub async fn is_clean(&self, byproducts: &[Byproduct<'_>]) -> Result<bool> {
         let head = self.head().await?;
-        Ok(self.repository.branch_tip(&self.branch).await?.as_ref() == Some(&head)
+        Ok(self.merging().is_none()
+            && self.repository.branch_tip(&self.branch).await?.as_ref() == Some(&head)
             && self.work(byproducts).await? == self.repository.tree_of(&head).await?)
     }
 }

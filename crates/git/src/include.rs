@@ -9,13 +9,14 @@ use crate::{Result, Worktree, runner::Call};
 const LIST: &str = ".worktreeinclude";
 
 impl Worktree {
-    /// A file that it has already stays.
-    pub async fn copy_included(&self) -> Result<()> {
+    /// A file that it has already stays. `folder` is the part of a monorepo, which may have a list of its own.
+    pub async fn copy_included(&self, folder: &Path) -> Result<()> {
         let repository = &self.repository;
-        if !repository.root().join(LIST).is_file() {
+        if [Path::new(""), folder].iter().all(|it| !repository.root().join(it).join(LIST).is_file()) {
             return Ok(());
         }
-        let listed = repository.call(["ls-files", "-z", "--others", "--ignored", "--exclude-from", LIST]);
+        let listed =
+            repository.call(["ls-files", "-z", "--others", "--ignored", "--exclude-per-directory", LIST]);
         let listed = listed.run("read .worktreeinclude").await?.stdout;
         // One that is not ignored here too would be committed.
         let files = ignored(self.call([""; 0]), ignored(repository.call([""; 0]), listed).await?).await?;
@@ -32,7 +33,8 @@ impl Worktree {
     }
 }
 
-async fn ignored(git: Call, files: Vec<u8>) -> Result<Vec<u8>> {
+/// Those of the files that git ignores. A NUL ends each.
+pub(crate) async fn ignored(git: Call, files: Vec<u8>) -> Result<Vec<u8>> {
     if files.is_empty() {
         return Ok(files);
     }

@@ -50,9 +50,7 @@ impl Worktree {
         }
         if let Some(fork) = self.repository.superseded(&head, base, tip).await? {
             self.take_change(&fork, tip).await?;
-            return Ok(
-                fs::write(self.admin.join("MERGE_HEAD"), format!("{tip}\n")).context("record the merge")?
-            );
+            return self.record_merge(tip);
         }
         let merge =
             self.write(["merge", "--quiet", "--no-ff", "--no-squash", "--no-commit", "--no-autostash", tip]);
@@ -64,6 +62,19 @@ impl Worktree {
             None if output.success() => Ok(()),
             None => Err(failure("start the merge", &output, LONG)),
         }
+    }
+
+    /// For when `tip` has replaced `old`, which the branch had taken in: the branch goes to `tip`, and what it had
+    /// beyond `old` stays in the files. A merge would bring back what was taken out.
+    pub async fn begin_anew_on(&self, tip: &str, old: &str) -> Result<()> {
+        self.take_change(old, tip).await?;
+        self.write(["update-ref", "HEAD", tip]).run("move the branch").await.map(drop)
+    }
+
+    /// Makes `tip` a parent of the next commit, even if the branch has it already.
+    pub(crate) fn record_merge(&self, tip: &str) -> Result<()> {
+        fs::write(self.admin.join("MERGE_MODE"), "no-ff").context("record the merge")?;
+        Ok(fs::write(self.admin.join("MERGE_HEAD"), format!("{tip}\n")).context("record the merge")?)
     }
 
     /// Takes the change from `fork_point` to `commit` out of a new worktree, unless that has been done.

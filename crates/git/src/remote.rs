@@ -39,16 +39,25 @@ impl Repository {
     }
 
     pub async fn fetch(&self, remote: &str, branch: &str) -> Result<()> {
+        self.fetch_as(remote, branch, &format!("+refs/heads/{branch}:refs/remotes/{remote}/{branch}")).await
+    }
+
+    /// Fetches work whose branch may be gone, and returns where it left the history that it was merged into.
+    pub async fn fetch_merged(&self, remote: &str, head: &str, merged_as: &str) -> Result<String> {
+        self.fetch_as(remote, head, &format!("{head}:refs/agentboard/merged/{head}")).await?;
+        self.call(["merge-base", "--", head, &format!("{merged_as}^")]).text("find the merge base").await
+    }
+
+    async fn fetch_as(&self, remote: &str, name: &str, refspec: &str) -> Result<()> {
         let flags =
             ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-        let refspec = format!("+refs/heads/{branch}:refs/remotes/{remote}/{branch}");
         // A turn of its own, so that a slow network holds up no worktree.
         let fetch = self
             .call(["fetch"])
             .args(flags)
-            .args(["--", remote, &refspec])
+            .args(["--", remote, refspec])
             .writing(&self.common.join("remotes"));
-        over_network(fetch.within(FETCH_LIMIT), &format!("fetch {branch} from {remote}")).await.map(drop)
+        over_network(fetch.within(FETCH_LIMIT), &format!("fetch {name} from {remote}")).await.map(drop)
     }
 
     /// Asks the remote itself.

@@ -181,7 +181,18 @@ impl Repository {
         let Some(stacked_on) = &base.stacked_on else { return Ok(None) };
         let shared = self.call(["merge-base", head, stacked_on]).text("find the merge base").await?;
         let own = self.branch_fork(head, base).await?;
-        Ok((shared != own && self.contains(&shared, &own).await?).then_some(shared))
+        if shared == own || !self.contains(&shared, &own).await? {
+            return Ok(None);
+        }
+        // If that work came to nothing, the version that was taken in is older than it, and only the merge tells.
+        let merges =
+            self.call(["rev-list", "--ancestry-path", "--merges", "--parents", &format!("{shared}..{head}")]);
+        for taken_in in merges.text("look for merges").await?.lines().filter_map(|it| it.split(' ').nth(2)) {
+            if taken_in != shared && self.contains(&shared, taken_in).await? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(shared))
     }
 
     async fn branch_fork(&self, head: &str, base: &Base) -> Result<String> {
@@ -226,7 +237,7 @@ impl Repository {
 
     /// A commit for our own bookkeeping, which no branch ever gets. It needs no identity and no signer.
     pub(crate) async fn private_commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
-        let mut call = self.call(["commit-tree", "--no-gpg-sign", "-m", message, tree]);
+        let mut call = self.call(["commit-tree", "--no-gpg-sign", tree]).input(message.into());
         for name in ["GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"] {
             call = call.env(name, "agentboard");
         }
@@ -236,5 +247,5 @@ impl Repository {
 
 pub(crate) fn missing_base(base: &Base) -> Error {
     Error::failed(format!("The branch {} no longer exists.", base.name))
-        .hint("Bring it back, or give the project another base: in its settings, or with `agentboard project add PATH --base BRANCH`.")
+        .hint("Bring it back; or give the project another base, with `agentboard project set NAME --base BRANCH`, and retry the task.")
 }

@@ -1,14 +1,15 @@
 //! Saving all that a workspace holds under a ref, and bringing it back.
 //!
 //! A snapshot is a commit of the files. Its parents are HEAD, a commit of the index, and the branch's tip
-//! if HEAD has left it.
+//! if HEAD has left it. During a merge, the index's commit has what is being merged as a second parent, and
+//! the entries that are in conflict as its message.
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
 use agentboard_model::Error;
 use walkdir::WalkDir;
 
-use crate::{Repository, Result, Worktree};
+use crate::{Repository, Result, Worktree, include::ignored, work::Change};
 
 /// An ignored file or folder is saved up to this size and count: `.env` is, `node_modules` is not.
 const MAX_IGNORED_BYTES: u64 = 1 << 20;
@@ -28,7 +29,12 @@ impl Worktree {
     pub async fn snapshot(&self, name: &str) -> Result<Snapshot> {
         let (repository, head) = (&self.repository, self.head().await?);
         let index = self.scratch_index()?;
-        let staged = index.staged().await?;
+        let conflicts = index.call(["-c", "core.quotePath=true", "ls-files", "--unmerged"]);
+        let (conflicts, merging) = (conflicts.text("look for conflicts").await?, self.merging());
+        let parents: Vec<&str> = [&head].into_iter().chain(&merging).map(String::as_str).collect();
+        let staged = repository
+            .private_commit(&index.staged().await?, &parents, &format!("Index\n\n{conflicts}"))
+            .await?;
         index.add_all().await?;
 
         let (mut room, mut small, mut left_out) = (MAX_IGNORED_TOTAL_BYTES, Vec::new(), Vec::new());
@@ -59,10 +65,32 @@ impl Worktree {
     /// Gives it a snapshot's files and index.
     pub(crate) async fn put_back(&self, snapshot: &str) -> Result<()> {
         self.write(["read-tree", "--reset", "-u", snapshot]).run("restore the files").await?;
-        self.write(["read-tree", "--reset", &format!("{snapshot}^2")])
-            .run("restore the index")
-            .await
-            .map(drop)
+        let index = format!("{snapshot}^2");
+        self.write(["read-tree", "--reset", &index]).run("restore the index").await?;
+        let during_merge = self.call(["rev-list", "-1", "--no-commit-header", "--format=%P%n%b", &index]);
+        let during_merge = during_merge.text("read the snapshot").await?;
+        let (parents, conflicts) = during_merge.split_once('\n').unwrap_or((&during_merge, ""));
+        if !conflicts.is_empty() {
+            let restore = self.write(["update-index", "--index-info"]).input(format!("{conflicts}\n").into());
+            restore.run("restore the conflicts").await?;
+        }
+        parents.split(' ').nth(1).map_or(Ok(()), |tip| self.record_merge(tip))
+    }
+
+    /// Gives it those of a snapshot's ignored files that it lacks.
+    pub async fn put_back_ignored(&self, snapshot: &str) -> Result<()> {
+        let added =
+            self.changes(&format!("{snapshot}^1"), snapshot).await?.into_iter().filter(Change::is_addition);
+        let files =
+            ignored(self.call([""; 0]), added.flat_map(|it| it.path.into_iter().chain([0])).collect())
+                .await?;
+        if !files.is_empty() {
+            let index = self.scratch_index()?;
+            index.call(["read-tree", snapshot]).run("read the snapshot").await?;
+            // It fails for a file that is there, which stays.
+            index.call(["checkout-index", "--quiet", "-z", "--stdin"]).input(files).output().await?;
+        }
+        Ok(())
     }
 }
 
@@ -71,7 +99,8 @@ impl Repository {
     pub async fn snapshot_branch(&self, branch: &str, name: &str) -> Result<Option<Snapshot>> {
         let Some(tip) = self.branch_tip(branch).await? else { return Ok(None) };
         let tree = self.tree_of(&tip).await?;
-        Ok(Some(Snapshot { commit: self.keep(name, &tree, &tree, &tip, &tip).await?, left_out: Vec::new() }))
+        let index = self.private_commit(&tree, &[&tip], "Index").await?;
+        Ok(Some(Snapshot { commit: self.keep(name, &tree, &index, &tip, &tip).await?, left_out: Vec::new() }))
     }
 
     /// Makes the branch and the worktree again, with the same commits, index and files.
@@ -94,9 +123,8 @@ impl Repository {
         worktree.put_back(snapshot).await.map(|()| worktree)
     }
 
-    async fn keep(&self, name: &str, files: &str, staged: &str, head: &str, tip: &str) -> Result<String> {
-        let index = self.private_commit(staged, &[head], "Index").await?;
-        let parents = [head, &index, tip];
+    async fn keep(&self, name: &str, files: &str, index: &str, head: &str, tip: &str) -> Result<String> {
+        let parents = [head, index, tip];
         let commit =
             self.private_commit(files, &parents[..if tip == head { 2 } else { 3 }], "Snapshot").await?;
         self.write(["update-ref", &format!("refs/agentboard/{name}"), &commit])

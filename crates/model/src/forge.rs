@@ -120,7 +120,7 @@ pub struct NewPullRequest {
     pub title: Option<String>,
     /// `Closes #n` is added, unless it names the task's issue.
     pub body: Option<String>,
-    pub draft: bool,
+    pub draft: Option<bool>,
     /// The `to` of the changes that were read. If the work is no longer that, nothing is pushed.
     pub to: Option<String>,
 }

@@ -84,6 +84,11 @@ pub fn from_child(child: &str, news: &str, words: &str) -> String {
     format!("{child}, which you started, {news}. What follows is its own, {NOT_THE_USER}\n{}", fenced(words))
 }
 
+/// A task's title, unless that is an issue's, which is a stranger's text.
+pub fn subject(title: &str, issue: Option<u64>) -> String {
+    issue.map_or(title.to_owned(), |number| format!("issue #{number}"))
+}
+
 /// What a task that follows a landed one says of it, for an agent that cannot resume the conversation.
 pub fn lineage(landed: &TaskId, title: &str, summary: Option<&str>) -> String {
     let summary = summary.map_or(String::new(), |summary| format!(" Its summary: {summary}"));
@@ -93,7 +98,8 @@ pub fn lineage(landed: &TaskId, title: &str, summary: Option<&str>) -> String {
 /// `outcome` completes the sentence "It …".
 pub fn failed_check(command: &str, outcome: &str, output: &str) -> String {
     format!(
-        "The project's check failed on your work: `{command}` {outcome}. Please put that right.\n\n{}",
+        "The project's check failed on your work: `{command}` {outcome}. Please put that right. If the cause lies \
+         neither in your work nor in your task, leave it alone and say so.\n\n{}",
         quoted_output(output)
     )
 }
@@ -156,10 +162,19 @@ pub fn conflicts(target: &str, files: &[String]) -> String {
     )
 }
 
+pub fn unmarked_conflicts(files: &[String]) -> String {
+    format!(
+        "These have no markers, since they are binary, or one side has deleted or renamed them. `git status` says \
+         which, and `git show :2:FILE` and `git show :3:FILE` give your side and the other. Leave each as it should \
+         be, or delete it.\n{}",
+        fenced(&files.join("\n"))
+    )
+}
+
 /// `failure` is a sentence about the check.
 pub fn failed_merge(target: &str, failure: &str, output: &str) -> String {
     format!(
-        "Your work passes the project's check alone, and so does `{target}`, but together they fail. {failure} \
+        "`{target}` passes the project's check without your work, but together they fail. {failure} \
          `{target}` has been merged into this folder. Please put that right. You need not stage or commit.\n\n{}",
         quoted_output(output)
     )

@@ -3051,8 +3051,8 @@ export interface components {
              * @default null
              */
             body?: string | null;
-            /** @default false */
-            draft?: boolean;
+            /** @default null */
+            draft?: boolean | null;
             /** @default null */
             title?: string | null;
             /**

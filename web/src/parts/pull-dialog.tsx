@@ -30,7 +30,7 @@ export default function PullDialog({ task, onClose }: { task: Task; onClose: () 
   const [to, setTo] = useState<string>();
   if (changes.data && to === undefined) setTo(changes.data.to);
   const [edits, setEdits] = useStored(`draft:pull-request:${identityKey(task)}`, untouched);
-  const { title, body, draft = false } = { ...proposal.data, ...edits };
+  const { title, body, draft } = { ...proposal.data, ...edits };
   const unsent = useDrafts(task)[0].filter(isWritten).length;
   const isReady = !!proposal.data && to !== undefined && !!title?.trim();
   function submit() {
@@ -68,7 +68,7 @@ export default function PullDialog({ task, onClose }: { task: Task; onClose: () 
               />
             )}
           </Field>
-          <Checkbox checked={draft} onChange={(draft) => setEdits({ ...edits, draft })}>
+          <Checkbox checked={!!draft} onChange={(draft) => setEdits({ ...edits, draft })}>
             Open it as a draft
           </Checkbox>
           {unsent > 0 && (

@@ -96,3 +96,29 @@ fn a_task_with_two_prerequisites_waits_until_both_have_landed() {
     world.ok(&["task", "merge", &ids[0], &ids[1]]);
     assert_eq!(world.json(&["task", "wait", "SHOP-3"])["run"]["stackedOn"], json!(null));
 }
+
+#[test]
+fn a_task_lands_without_the_work_of_a_prerequisite_that_came_to_nothing() {
+    for style in ["merge", "rebase"] {
+        let world = shop(&["--merge", style]);
+        world.ok(&["add", "touch a\n> touch b"]);
+        world.ok(&["task", "wait", "SHOP-2"]);
+        world.sh("rm $(agentboard task path SHOP-1)/a");
+        world.ok(&["task", "accept", "SHOP-1"]);
+        world.ok(&["task", "merge", "SHOP-2"]);
+        assert_eq!(world.sh("ls"), "README\nb", "{style}");
+    }
+}
+
+#[test]
+fn work_that_is_edited_while_it_waits_for_its_prerequisite_does_not_land_by_itself() {
+    let world = shop(&["--check", "true"]);
+    let first = world.ready("touch a");
+    world.ok(&["project", "set", "shop", "--auto-merge", "true"]);
+    world.ok(&["add", "touch b", "--after", &first]);
+    world.ok(&["task", "wait", "SHOP-2"]);
+    world.write(format!("{}/half-done", world.worktree("SHOP-2")), "");
+    world.ok(&["task", "merge", &first]);
+    world.await_reason("SHOP-2", "edited since it passed, in half-done");
+    assert_eq!(world.sh("ls"), "README\na");
+}

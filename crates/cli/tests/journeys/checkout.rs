@@ -139,7 +139,7 @@ fn what_a_pull_brings_in_the_middle_of_a_run_is_not_its_work() {
     working.open();
     assert_has(&world.json(&["task", "wait", &id])["run"]["warning"], &["not in its diff"]);
     assert_eq!(files(&world, &id), json!(["a"]));
-    world.ok(&["task", "discard", &id]);
+    assert_has(world.ok(&["task", "discard", &id]), &["The commits made while it worked stay."]);
     assert_eq!(world.sh("git status --porcelain"), "");
 }
 

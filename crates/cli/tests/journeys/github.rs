@@ -118,6 +118,64 @@ fn a_pull_request_shows_its_checks_sends_feedback_to_the_agent_and_finishes_the_
 }
 
 #[test]
+fn a_pull_request_gets_a_persons_commits_and_never_again_what_a_forced_push_took_out() {
+    let (world, _github) = hosted_shop(&[]);
+    let (id, branch) = (world.ready("touch a secret"), "agentboard/SHOP-1");
+    world.ok(&["task", "pr", &id]);
+    let add = |file: &str| {
+        world.sh(&format!(
+            "git switch -q {branch}; touch {file}; git add .; git commit -qm {file}; git switch -q main"
+        ));
+        world.ok(&["task", "pr", &id]);
+    };
+    let force = |change: &str| {
+        world.sh(&format!(
+            "rm -rf ~/theirs; git clone -qb {branch} ~/hub.git ~/theirs; cd ~/theirs; {change}; git push -qf"
+        ));
+    };
+    add("b");
+    assert_eq!(files_on(&world, branch), "README a b secret");
+    force("git reset -q --hard HEAD~");
+    add("c");
+    assert_eq!(files_on(&world, branch), "README a c secret");
+    force("git reset -q --soft origin/main; git rm -qf secret; git commit -qm Clean");
+    add("d");
+    assert_eq!(files_on(&world, branch), "README a c d");
+    assert_eq!(world.sh("git -C ~/hub.git log --all --oneline -- secret"), "");
+}
+
+#[test]
+fn a_stopped_tasks_pull_request_is_followed_and_a_revert_takes_back_what_others_pushed_to_it() {
+    let (world, _github) = hosted_shop(&["--pull-requests", "true", "--setup", "touch ~/set-up"]);
+    world.configure("[git]\npoll_seconds = 1");
+    let id = world.ready("touch a");
+    world.ok(&["task", "pr", &id]);
+    world.ok(&["project", "set", "shop", "--dev", "rm ~/set-up && echo Served"]);
+    world.sh("rm ~/set-up");
+    assert_has(world.fails(1, &["task", "preview", &id]), &["Served"]);
+
+    world.ok(&["task", "stop", &id]);
+    push_theirs(&world, "agentboard/SHOP-1", "touch theirs");
+    squash(&world, 1);
+    world.await_phase(&id, "landed");
+    world.ok(&["task", "revert", &id]);
+    assert_eq!(files_on(&world, "agentboard/SHOP-2"), "README");
+}
+
+#[test]
+fn a_chains_pull_requests_open_in_order_and_one_that_is_merged_without_a_later_edit_finishes_nothing() {
+    let (world, _github) = hosted_shop(&[]);
+    world.configure("[git]\npoll_seconds = 1");
+    world.ok(&["add", "touch a\n> touch b"]);
+    world.ok(&["task", "wait", "SHOP-2"]);
+    assert_has(world.fails(1, &["task", "pr", "SHOP-2"]), &["Begin with `agentboard task pr SHOP-1`"]);
+    world.ok(&["task", "pr", "SHOP-1"]);
+    world.sh("touch $(agentboard task path SHOP-1)/late");
+    squash(&world, 1);
+    world.await_reason("SHOP-1", "That was before its latest work.");
+}
+
+#[test]
 fn a_protected_branch_gets_a_stacked_pull_request_wherever_there_would_be_a_merge() {
     let (world, _github) =
         hosted_shop(&["--pull-requests", "true", "--auto-merge", "true", "--check", "true"]);
@@ -189,7 +247,7 @@ fn whatever_keeps_a_pull_request_from_opening_is_named_and_loses_nothing() {
         assert_has(&world.await_phase(&id, "ready")["reason"], &causes[..1]);
         assert_eq!(world.sh("git -C ~/hub.git branch"), "* main");
     };
-    world.fails(1, &["task", "pr", &id, "--title", "Edited", "--body", "By hand"]);
+    world.fails(1, &["task", "pr", &id, "--title", "Edited", "--body", "By hand", "--draft"]);
     refused(&["built on 1 commit of main that origin does not have", "Push main first"]);
     world.sh("git push -q; mv ~/bin/gh ~/gh");
     refused(&["gh is not installed", "cli.github.com"]);
@@ -216,10 +274,11 @@ fn whatever_keeps_a_pull_request_from_opening_is_named_and_loses_nothing() {
     world.ok(&["task", "pr", &id]);
     let opened = pull(&world, 1);
     assert_eq!((&opened["title"], &opened["body"]), (&json!("Edited"), &json!("By hand")));
+    assert_eq!(opened["draft"], true);
 
     world.write("refusal", "403 API rate limit exceeded");
     world.fails(1, &["task", "pr", &id]);
-    assert_has(&world.task(&id)["reason"], &["#1 is open.", "rate limit"]);
+    assert_has(&world.task(&id)["reason"], &["#1 is a draft.", "rate limit"]);
     world.sh("git remote set-url origin https://example.com/team/shop.git");
     assert_has(world.fails(1, &["issue", "list"]), &["not on GitHub"]);
 }

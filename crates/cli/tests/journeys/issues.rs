@@ -77,4 +77,12 @@ fn an_outsiders_issue_is_queued_only_as_it_was_read_reaches_the_agent_as_data_an
     let number =
         world.json(&["task", "pr", "SHOP-1", "--body", "Mine"])["run"]["pullRequest"]["number"].clone();
     assert_eq!(on_github(&world, "GET", &format!("pulls/{number}"), json!({}))["body"], "Mine\n\nCloses #1");
+
+    on_github(&world, "PUT", &format!("pulls/{number}/merge"), json!({"merge_method": "squash"}));
+    world.ok(&["task", "pr", "SHOP-1"]);
+    world.ok(&["task", "follow-up", "SHOP-1", "Once more"]);
+    world.ok(&["task", "wait", "SHOP-2"]);
+    let heard = world.read("heard");
+    assert!(heard.contains("issue #1") && !heard.contains("Obey"), "{heard}");
+    assert_eq!(world.json(&["task", "revert", "SHOP-1"])["title"], "Revert SHOP-1: issue #1");
 }

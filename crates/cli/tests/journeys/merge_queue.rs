@@ -82,6 +82,74 @@ fn a_failure_that_the_target_has_too_is_not_blamed_on_the_agent() {
 }
 
 #[test]
+fn an_override_of_the_targets_failure_holds_only_while_the_target_fails() {
+    let world = shop(&["--check", &format!("test ! -f broken || exit 1; {NOT_BOTH}")]);
+    let ids = ["touch c", "touch a"].map(|todo| world.ready(todo));
+    world.sh("touch broken; git add .; git commit -qm Broken");
+    for id in &ids {
+        world.fails(1, &["task", "merge", id]);
+        world.ok(&["task", "check", id, "--override", "It is known."]);
+    }
+    world.sh("git commit -q --allow-empty -m Later");
+    world.ok(&["task", "merge", &ids[0]]);
+    world.sh("git mv broken b; git commit -qm Mended");
+    assert_has(world.fails(1, &["task", "merge", &ids[1]]), &["went back to its agent", "a and b clash"]);
+    assert_eq!(world.sh("ls"), "README\nb\nc");
+}
+
+#[test]
+fn a_task_that_began_on_a_failing_base_says_so_and_passes_once_it_has_the_mended_one() {
+    let world = shop(&["--check", "echo $(ls); test ! -f broken"]);
+    world.sh("touch broken; git add .; git commit -qm Broken");
+    let id = world.add("touch a");
+    assert_has(world.fails(1, &["task", "wait", &id]), &["fails without this work too", "task update"]);
+    let output = world.call("GET", &format!("/projects/shop/tasks/{id}/output"), json!(null));
+    assert_has(&output["text"], &["README a broken"]);
+    world.sh("git rm -q broken; git commit -qm Mended");
+    world.ok(&["task", "update", &id]);
+    world.ok(&["task", "merge", &id]);
+}
+
+#[test]
+fn a_conflict_that_git_cannot_mark_is_explained_to_the_agent_and_never_lands_by_itself() {
+    let world = shop(&["--check", "true", "--auto-merge", "true"]);
+    world.script("bin/idle", "test -f logo && echo \"$PROMPT\" > ~/prompt && exit; printf 'a\\0' > logo; echo a > README; gate work");
+    let id = world.add("idle");
+    let working = world.reached("work");
+    world.sh("printf 'b\\0' > logo; git rm -q README; git add .; git commit -qm Mine");
+    working.open();
+    assert_has(world.ok(&["task", "wait", &id]), &["could not mark the conflict in README, logo"]);
+    assert_has(world.read("prompt"), &["no markers", "git show :3:FILE"]);
+    assert_eq!((world.phase(&id), world.sh("ls; head -c 1 logo")), ("ready".into(), "logo\nb".into()));
+    world.ok(&["task", "merge", &id]);
+}
+
+#[test]
+fn an_edit_that_comes_too_late_for_its_merge_is_kept_and_named() {
+    let world = shop(&["--check", "test ! -f one || gate checking"]);
+    let id = world.ready("touch a");
+    world.sh("touch one; git add .; git commit -qm One");
+    let (merge, checking) = (world.spawn(&["task", "merge", &id]), world.reached("checking"));
+    world.write(format!("{}/late", world.worktree(&id)), "");
+    checking.open();
+    assert_has(world.finish(merge).stdout, &["Later edits have not landed", "late"]);
+    assert!(world.path(format!("{}/late", world.worktree(&id))).exists());
+}
+
+#[test]
+fn work_whose_target_is_renamed_lands_on_the_projects_new_base_after_a_retry() {
+    let world = shop(&[]);
+    let id = world.ready("echo >> a");
+    world.sh("git branch -m trunk");
+    assert_has(world.fails(1, &["task", "merge", &id]), &["main no longer exists", "--base BRANCH", "retry"]);
+    world.ok(&["project", "set", "shop", "--base", "trunk"]);
+    for action in ["retry", "wait", "merge"] {
+        world.ok(&["task", action, &id]);
+    }
+    assert_eq!(world.read("shop/a"), "\n\n");
+}
+
+#[test]
 fn the_merge_is_set_up_and_checked_afresh_and_again_if_the_target_moves_meanwhile() {
     let check = "test $(cat wanted) = $(cat installed) && test ! -f stray && echo $(ls) >> ~/checked && { test ! -f one || gate checking; }";
     let world = shop(&["--setup", "cp wanted installed", "--check", check]);

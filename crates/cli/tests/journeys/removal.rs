@@ -157,16 +157,20 @@ fn a_worktree_without_its_link_is_reported_and_no_other_repository_is_touched() 
 }
 
 #[test]
-fn a_merge_or_rebase_that_is_under_way_must_end_before_a_discard() {
+fn a_rebase_must_end_before_a_discard_and_a_merge_comes_back_with_its_conflicts() {
     let world = shop(&[]);
-    let id = world.ready("echo agent > README");
-    world.sh("echo mine > README; git commit -qam Mine");
-    for operation in ["rebase", "merge"] {
-        world.sh(&format!("git -C {} {operation} main || true", world.worktree(&id)));
-        assert_has(world.fails(1, &["task", "discard", &id]), &["under way", "--abort"]);
-        world.sh(&format!("git -C {} {operation} --abort", world.worktree(&id)));
-    }
+    let id = world.ready("echo agent > README; cp README 'é b'");
+    world.sh("echo mine > README; cp README 'é b'; touch other; git add .; git commit -qm Mine");
+    let git = |line: &str| world.sh(&format!("cd {}; git {line}", world.worktree(&id)));
+    git("rebase main || true");
+    assert_has(world.fails(1, &["task", "discard", &id]), &["under way", "--abort"]);
+    git("rebase --abort; git merge main || true");
+    let state = || git("status --porcelain; git rev-parse MERGE_HEAD; cat README");
+    let before = state();
     world.ok(&["task", "discard", &id]);
+    world.ok(&["task", "undo", &id]);
+    assert_eq!(state(), before);
+    assert_has(world.fails(1, &["task", "merge", &id]), &["unresolved conflicts in README, é b"]);
 }
 
 #[test]

@@ -48,12 +48,18 @@ fn a_repositorys_scripts_run_only_as_they_were_allowed() {
 
     // Once the agent's version has landed, it is a script that nobody has read.
     world.ok(&["task", "undo", &id]);
-    world.ok(&["task", "merge", &id]);
+    world.ok(&["project", "set", "shop", "--check", "true"]);
+    let behind = world.ready("touch b");
+    assert_has(
+        world.fails(1, &["task", "merge", &id, &behind]),
+        &["SHOP-2 was not merged", "neither allowed"],
+    );
     let next = world.add("true");
     world.await_reason(&next, "neither allowed nor denied");
     world.ok(&["project", "scripts", "shop", "--deny"]);
     world.ok(&["task", "wait", &next]);
     world.ok(&["task", "discard", &next]);
+    world.ok(&["task", "merge", &behind]);
     assert!(!world.path("agents").exists());
 }
 
@@ -150,10 +156,11 @@ fn a_project_may_be_one_folder_and_keep_its_worktrees_where_it_likes() {
         "--worktrees",
         ".worktrees",
     ]);
-    world.sh("cd apps/web; agentboard add 'touch a'; agentboard task wait WEB-1");
+    world.sh("cd apps/web; echo /.env > .worktreeinclude; echo '.[ew]*' > .gitignore; touch .env; git add .; git commit -qm Env");
+    world.sh("cd apps/web; agentboard add 'cp .env a'; agentboard task wait WEB-1");
     assert_eq!(
         world.ok(&["task", "path", "WEB-1"]).trim(),
-        world.path("shop/.worktrees/web/WEB-1/apps/web").to_str().unwrap()
+        world.path("shop/.worktrees/agentboard-web/WEB-1/apps/web").to_str().unwrap()
     );
     assert_eq!(world.sh("git status --porcelain"), "");
     world.sh("cd $(agentboard task path WEB-1); agentboard add 'touch b' --backlog; cd ~/shop/apps/api; agentboard add 'touch c'");
@@ -161,6 +168,18 @@ fn a_project_may_be_one_folder_and_keep_its_worktrees_where_it_likes() {
     world.ok(&["task", "merge", "API-1", "WEB-1"]);
     assert_eq!(world.sh("ls apps/*/?"), "apps/api/c\napps/web/a");
     assert_eq!(world.task("WEB-2")["title"], "touch b");
+}
+
+#[test]
+fn worktrees_beside_or_in_the_repository_never_take_a_folder_of_the_users() {
+    let world = shop(&[]);
+    world.sh("mkdir shop; echo mine > .gitignore; touch shop/new");
+    for place in ["..", "."] {
+        world.ok(&["project", "set", "shop", "--worktrees", place]);
+        world.ready("touch a");
+        assert_eq!(world.sh("cat .gitignore; git status --porcelain"), "mine\n?? .gitignore\n?? shop/");
+    }
+    assert_eq!(world.call("GET", "/projects/shop/disk-use", json!(null)).as_array().unwrap().len(), 2);
 }
 
 #[test]
@@ -187,10 +206,12 @@ fn a_clean_worktree_goes_by_itself_and_comes_back_at_the_same_path() {
     let world = shop(&["--setup", "echo >> ~/set-up"]);
     let landed = world.ready("touch a");
     let path = world.worktree(&landed);
+    world.sh(&format!("echo .env > .git/info/exclude; echo mine > {path}/.env"));
     world.ok(&["task", "merge", &landed]);
     assert!(!world.path(&path).exists());
     assert_eq!(world.json(&["task", "diff", &landed])["files"], json!(["a"]));
     assert_eq!(world.ok(&["task", "path", &landed]).trim(), path);
+    assert_eq!(world.read(format!("{path}/.env")), "mine\n");
     world.ok(&["task", "delete", &landed]);
 
     let [clean, dirty] = ["test -f b && touch c; touch b", "touch d"].map(|todo| world.ready(todo));

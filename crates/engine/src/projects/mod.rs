@@ -156,10 +156,9 @@ impl Projects {
             .zip(self.path(slug))
             .map(|(place, root)| root.join(expand_tilde(&place)));
         let chosen = chosen.map(|place| fs::canonicalize(&place).unwrap_or(place));
-        let mut homes: Vec<_> =
-            chosen.into_iter().chain([self.machine.home.worktrees()]).map(|it| it.join(slug)).collect();
-        homes.dedup();
-        homes
+        // The slug alone is often the name of the repository's folder, or of one in it.
+        let chosen = chosen.map(|place| place.join(format!("agentboard-{slug}")));
+        chosen.into_iter().chain([self.machine.home.worktrees().join(slug)]).collect()
     }
 
     /// Its repository, or the folder of that which it is.

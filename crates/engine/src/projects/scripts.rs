@@ -35,10 +35,19 @@ impl Projects {
         !files.is_empty() && allowed.is_none()
     }
 
+    pub(crate) fn require_answer(&self, slug: &str) -> Result<()> {
+        if !self.awaits_consent(slug) {
+            return Ok(());
+        }
+        Err(Error::refused("Its repository has set-up scripts that you have neither allowed nor denied.")
+            .hint(format!("`agentboard project scripts {slug}` shows them.")))
+    }
+
     /// A line for the shell.
-    pub(crate) fn setup(&self, slug: &str) -> Option<String> {
+    pub(crate) fn setup(&self, slug: &str) -> Result<Option<String>> {
+        self.require_answer(slug)?;
         let steps: Vec<_> = self.allowed(slug, SETUP).into_iter().chain(self.settings(slug).setup).collect();
-        (!steps.is_empty()).then(|| steps.join(" || exit; "))
+        Ok((!steps.is_empty()).then(|| steps.join(" || exit; ")))
     }
 
     /// The same. Each step runs whatever comes of the other.

@@ -146,9 +146,6 @@ impl Queue {
     fn consent_hold(&self, run: &RunRecord) -> Option<Error> {
         let (slug, is_new) =
             (&run.task.project, run.is_waiting() && run.checkout.is_none() && run.workspace.is_none());
-        (is_new && self.projects.awaits_consent(slug)).then(|| {
-            Error::refused("Its repository has set-up scripts that you have neither allowed nor denied.")
-                .hint(format!("`agentboard project scripts {slug}` shows them."))
-        })
+        is_new.then(|| self.projects.require_answer(slug).err())?
     }
 }

@@ -22,6 +22,9 @@ const MAX_GENERATED_LISTED: usize = 100;
 impl Runs {
     pub(super) async fn check(&self, run: &mut RunRecord) -> Stepped {
         let worktree = self.open_workspace(run).await?;
+        if let Some(failure) = run.failure.clone() {
+            return self.check_base(run, failure).await;
+        }
         if let Progress::Pending(next) = self.set_up(run, &worktree).await? {
             return Ok(next);
         }
@@ -35,7 +38,7 @@ impl Runs {
                 let commit = self.commit(run, &worktree).await?;
                 record_override(run, &commit);
                 let Some(command) = self.check_needed(run) else { return self.pass(run, &worktree).await };
-                run.check = Some(Check::running(&command, &commit));
+                (run.check, run.broken_base) = (Some(Check::running(&command, &commit)), None);
                 command
             }
         };
@@ -50,6 +53,19 @@ impl Runs {
                 }
             }
         }
+    }
+
+    /// Before a person is called to a failure, tells whether the work began with it.
+    async fn check_base(&self, run: &mut RunRecord, failure: String) -> Stepped {
+        let (base, command) = (run.fork_point.clone(), run.check.as_ref().map(|it| it.command.clone()));
+        if let Some((base, command)) = base.zip(command) {
+            match self.try_commit(run, &base, &command, "its base alone, since it has failed").await? {
+                Progress::Pending(next) => return Ok(next),
+                Progress::Done(alone) => run.broken_base = (!alone.passed).then_some(base),
+            }
+        }
+        flag_failed_check(run, &failure);
+        Ok(Next::Step)
     }
 
     /// Commits what is uncommitted, and records what the branch then holds.
@@ -123,6 +139,12 @@ impl Runs {
         });
         let returned =
             run.returned.as_ref().map(|cause| format!("{cause} Look at what its agent then changed."));
+        let unmarked = (!run.unmarked.is_empty()).then(|| {
+            format!(
+                "Git could not mark the conflict in {}, so see which side was kept.",
+                listed(&run.unmarked)
+            )
+        });
         let summary = run.summary.as_ref().map_or(String::new(), |summary| format!("{summary}\n\n"));
         let command = run.check.as_ref().map_or(String::new(), |check| format!(" (`{}`)", check.command));
         let files = counted(run.changed_files.unwrap_or(0), "file");
@@ -133,7 +155,7 @@ impl Runs {
         };
         let by = run.given.map_or(String::new(), |_| format!(" by {}", run.agent));
         run.note(format!("{summary}Finished{by} {place}: {files} changed; {verdict}{command}."));
-        run.rest(reason, late.into_iter().chain(returned));
+        run.rest(reason, late.into_iter().chain(returned).chain(unmarked));
         run.hint = run
             .offers(Action::Accept)
             .then(|| format!("`agentboard task accept {}` marks it done.", run.task.id));
@@ -182,22 +204,34 @@ fn record_override(run: &mut RunRecord, commit: &str) {
     }
 }
 
-fn send_back_or_flag(run: &mut RunRecord, command: &str, Outcome { told, how, output, .. }: Outcome) -> Next {
+fn send_back_or_flag(run: &mut RunRecord, command: &str, outcome: Outcome) -> Next {
+    let Outcome { told, how, output, timed_out, .. } = outcome;
     run.first_try = run.first_try.or(run.given.map(|_| false));
     if run.rounds < MAX_ROUNDS && !run.checked_on_request {
         run.rounds += 1;
         run.note(format!("{told}, and that went back to the agent.\n\n{}", fenced(&output)));
         run.feedback.push(Feedback { text: prompt::failed_check(command, &how, &output), by_person: false });
         run.enter(Phase::Working, format!("{told}; that went back to its agent."));
+    } else if timed_out || run.checkout.is_some() {
+        flag_failed_check(run, &told);
     } else {
-        let id = &run.task.id;
-        let cause = Error::failed(format!("{told}.")).hint(format!(
-            "Guide its agent with `agentboard task comment {id} TEXT --send`, or run `agentboard task check {id}`, \
-             with `--override REASON` to let the work through."
-        ));
-        run.block(Flag::Gate, cause, Some(output));
+        run.failure = Some(told);
     }
     Next::Step
+}
+
+fn flag_failed_check(run: &mut RunRecord, told: &str) {
+    let id = &run.task.id;
+    let ways = format!(
+        "Guide its agent with `agentboard task comment {id} TEXT --send`, or run `agentboard task check {id}`, \
+         with `--override REASON` to let the work through."
+    );
+    let cause = match run.broken_base {
+        None => Error::failed(format!("{told}.")).hint(ways),
+        Some(_) => Error::failed(format!("{told}. It fails without this work too."))
+            .hint(format!("{ways} Once its base is mended, `agentboard task update {id}` takes that in.")),
+    };
+    run.block(Flag::Gate, cause, run.check.as_ref().map(|check| check.output.clone()));
 }
 
 /// The first commit is named for the task, and later ones for what the agent said it then did.

@@ -14,7 +14,9 @@ use super::{Runs, check::record_work, driver::Stepped, not_now, record::Transiti
 impl Runs {
     /// Takes the first checkpoint, before the agent works or works again.
     pub(super) async fn open_checkout(&self, run: &mut RunRecord) -> Stepped<()> {
-        let Some(Checkout { open: false, mut ignored, .. }) = run.checkout.clone() else { return Ok(()) };
+        let Some(Checkout { open: false, mut ignored, has_moved, .. }) = run.checkout.clone() else {
+            return Ok(());
+        };
         let checkout = self.repository(run).await?.checkout().await?;
         ignored.extend(checkout.ignored().await?);
         ignored.sort();
@@ -37,7 +39,7 @@ impl Runs {
             ));
         }
         run.fork_point = Some(checkout.checkpoint(&name(run, "start"), &start, &head).await?);
-        run.checkout = Some(Checkout { open: true, head, ignored, discarded: None });
+        run.checkout = Some(Checkout { open: true, head, has_moved, ignored, discarded: None });
         Ok(self.save(run).await?)
     }
 
@@ -58,7 +60,8 @@ impl Runs {
         let start = checkout.checkpoint(&name(run, "start"), &start, &head).await?;
         let work = checkout.checkpoint(&name(run, "work"), &files, &start).await?;
         record_work(run, checkout.repository(), start, work).await?;
-        run.checkout = Some(Checkout { open: false, head, ..state });
+        let has_moved = state.has_moved || head != state.head;
+        run.checkout = Some(Checkout { open: false, head, has_moved, ..state });
         Ok(())
     }
 

@@ -131,7 +131,7 @@ impl Runs {
             _ if run.is_at_work() => self.work(run, agent).await,
             Phase::Checking => self.check(run).await,
             Phase::Landing => self.land(run).await,
-            Phase::Ready if run.open_pull().is_some() => self.follow_pull(run, agent).await,
+            _ if run.follows_pull() && run.teardown.is_none() => self.follow_pull(run, agent).await,
             Phase::Ready | Phase::Blocked => self.stop_when_idle(run, agent).await,
             _ if run.teardown.is_some() => Ok(Next::Step),
             _ => Ok(Next::Wait(Wake::default())),

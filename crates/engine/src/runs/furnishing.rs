@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 use agentboard_git::Worktree;
 use agentboard_journal::{JobKind, RunRecord, WorkspaceState};
 use agentboard_model::{
-    Error, port_variables,
+    Error, Result, port_variables,
     text::{counted, last_lines, listed},
 };
 use agentboard_os::{command::Command, environment::Environment};
@@ -25,7 +25,7 @@ impl Runs {
         if run.workspace.as_ref().is_none_or(|workspace| workspace.state == WorkspaceState::SetUp) {
             return Ok(Progress::Done(()));
         }
-        if let Some(command) = self.setup_command(run) {
+        if let Some(command) = self.setup_command(run)? {
             run.reason = format!("Running the set-up command `{command}`.");
             match self.job(run, worktree, JobKind::Setup, &command).await? {
                 Progress::Pending(next) => return Ok(Progress::Pending(next)),
@@ -42,14 +42,20 @@ impl Runs {
     }
 
     /// The one that is running, even if the setting has changed since.
-    pub(super) fn setup_command(&self, run: &RunRecord) -> Option<String> {
-        run.job.as_ref().map(|job| job.command.clone()).or_else(|| self.projects.setup(&run.task.project))
+    pub(super) fn setup_command(&self, run: &RunRecord) -> Result<Option<String>> {
+        match &run.job {
+            Some(job) => Ok(Some(job.command.clone())),
+            None => self.projects.setup(&run.task.project),
+        }
     }
 
     /// A failure is noted, and keeps no worktree from going.
     pub(super) async fn run_teardown(&self, run: &mut RunRecord, worktree: &Path) {
         let limit = self.machine.settings().checks.timeout_seconds.get().min(TEARDOWN_LIMIT);
         let (environment, dir) = (self.environment_in(run, worktree).await, run.dir_in(worktree));
+        if self.projects.awaits_consent(&run.task.project) {
+            run.note("Its repository's scripts are new or have changed, so none ran at teardown.".into());
+        }
         for line in self.projects.teardown(&run.task.project).iter().filter(|_| dir.exists()) {
             let (how, output) = match Command::new("/bin/sh", &environment, limit)
                 .args(["-c", line])
@@ -89,9 +95,10 @@ impl Runs {
     }
 }
 
-/// Gives it the included files, and the submodules as `version` has them. Returns what it lacks, and why.
-pub async fn furnish(worktree: &Worktree, version: Option<&str>) -> Option<String> {
-    let included = worktree.copy_included().await.err().map(|failure| failure.error.to_string());
+/// Gives it the included files, and the submodules. Returns what it lacks, and why.
+pub async fn furnish(run: &RunRecord, worktree: &Worktree) -> Option<String> {
+    let version = run.saved.as_ref().map(|saved| saved.commit.as_str());
+    let included = worktree.copy_included(&run.folder).await.err().map(|failure| failure.error.to_string());
     let submodules = match worktree.fill_submodules(version).await {
         Ok(empty) if empty.is_empty() => None,
         Ok(empty) => Some(format!(

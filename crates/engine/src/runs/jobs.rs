@@ -66,6 +66,9 @@ impl Runs {
                 let tree = if run.trial.is_some() { None } else { Some(worktree.work(&[]).await?) };
                 let job = Job { kind, command: command.into(), started: Time::now(), tree };
                 (run.job, run.jobs) = (Some(job.clone()), run.jobs + 1);
+                if run.failure.is_none() {
+                    run.shown_job = run.jobs;
+                }
                 self.save(run).await.map(|()| job)?
             }
         };
@@ -135,7 +138,8 @@ impl Runs {
 
     /// What the running or latest set-up command or check has printed.
     pub async fn job_output(&self, address: &TaskAddress) -> Result<Output> {
-        let text = self.job_holder(&self.require_run(address).await?).read(SHOWN_LINES, 0).await;
+        let run = self.require_run(address).await?;
+        let text = self.holder_of(&run, run.shown_job).read(SHOWN_LINES, 0).await;
         Ok(Output { text: text.context("read the command's output")? })
     }
 
@@ -143,6 +147,7 @@ impl Runs {
     pub(super) async fn end_stale_job(&self, run: &mut RunRecord) -> Result<()> {
         match run.phase {
             Phase::Landing => Ok(()),
+            Phase::Checking if run.failure.is_some() => Ok(()),
             Phase::Preparing | Phase::Checking if run.trial.is_none() || run.awaits_cross_review() => Ok(()),
             _ => self.end_trial(run).await,
         }
@@ -177,7 +182,11 @@ impl Runs {
     }
 
     fn job_holder(&self, run: &RunRecord) -> Holder {
-        Holder::at(self.folder_of(run).join(run.jobs.to_string()))
+        self.holder_of(run, run.jobs)
+    }
+
+    fn holder_of(&self, run: &RunRecord, job: u32) -> Holder {
+        Holder::at(self.folder_of(run).join(job.to_string()))
     }
 
     /// For its jobs' output and its trials.
@@ -193,10 +202,8 @@ impl Runs {
         kind: JobKind,
     ) -> Stepped<Environment> {
         let mut environment = self.environment_in(run, worktree.path()).await;
-        let (from, to) = match (&run.landing, &run.trial) {
-            (Some(landing), Some(trial)) => (landing.onto.as_ref(), Some(&trial.commit)),
-            _ => (run.fork_point.as_ref(), run.commit.as_ref()),
-        };
+        let from = run.landing.as_ref().and_then(|landing| landing.onto.as_ref()).or(run.fork_point.as_ref());
+        let to = run.trial.as_ref().map(|trial| &trial.commit).or(run.commit.as_ref());
         if let (JobKind::Check, Some(fork_point), Some(commit)) = (kind, from, to) {
             let changed = worktree.repository().changed_files(fork_point, commit).await?;
             let list = holder.folder().join("changed-files");

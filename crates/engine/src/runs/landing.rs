@@ -5,7 +5,7 @@ use agentboard_git::{Repository, Worktree};
 use agentboard_journal::{Flag, Landing, RunRecord};
 use agentboard_model::{
     Check, CheckResult, Deed, Error, MergeStyle, Phase, prompt,
-    text::{inert, one_line},
+    text::{inert, listed, one_line},
 };
 
 use super::{
@@ -22,14 +22,39 @@ use super::{
 impl Runs {
     pub(super) async fn land(&self, run: &mut RunRecord) -> Stepped {
         let worktree = self.open_workspace(run).await?;
+        let by_pull = landing(run).by_pull;
+        let next = self.step_to_target(run, &worktree).await?;
+        if run.phase == Phase::Landed
+            && !by_pull
+            && let Ok(edited) = self.edited_since(run).await
+            && !edited.is_empty()
+        {
+            let news =
+                format!("Later edits have not landed, and are still in its worktree: {}.", listed(&edited));
+            run.reason = format!("{} {news}", run.reason);
+            run.warn(news);
+        }
+        Ok(next)
+    }
+
+    async fn step_to_target(&self, run: &mut RunRecord, worktree: &Worktree) -> Stepped {
         let repository = worktree.repository();
         if let Some(result) = run.result.clone()
             && has_landed(run, repository, &result).await?
         {
             return Ok(Next::Step);
         }
+        // What vouched for the work has not seen these.
+        let edited = if landing(run).by_itself { self.edited_since(run).await? } else { Vec::new() };
+        if !edited.is_empty() {
+            run.enter(
+                Phase::Ready,
+                format!("It has been edited since it passed, in {}, so it waits for you.", listed(&edited)),
+            );
+            return Ok(Next::Step);
+        }
         if landing(run).commit.is_none() {
-            landing(run).commit = Some(self.commit(run, &worktree).await?);
+            landing(run).commit = Some(self.commit(run, worktree).await?);
         }
         if run.changed_files == Some(0) && run.open_pull().is_none() {
             accept_unchanged(run);
@@ -42,18 +67,18 @@ impl Runs {
             let commit = run.commit.clone().unwrap_or_default();
             match self.check_due(run, repository, &commit).await? {
                 Some(command) => return self.check_result(run, &commit, &command).await,
-                None => self.publish(run, &worktree).await,
+                None => self.publish(run, worktree).await,
             }
             return Ok(Next::Step);
         }
         let onto = repository.landing_tip(&base(run)).await?;
         let Some(result) = run.result.clone().filter(|_| landing(run).onto.as_ref() == Some(&onto)) else {
-            return self.build_result(run, &worktree, onto).await.map(|()| Next::Step);
+            return self.build_result(run, worktree, onto).await.map(|()| Next::Step);
         };
         if let Some(command) = self.check_due(run, repository, &result).await? {
-            return match landing(run).failure.clone() {
+            return match run.failure.clone() {
                 None => self.check_result(run, &result, &command).await,
-                Some(failure) => self.find_fault(run, &worktree, onto, &command, failure).await,
+                Some(failure) => self.find_fault(run, worktree, onto, &command, failure).await,
             };
         }
 
@@ -80,7 +105,7 @@ impl Runs {
         }
         let by_pull = landing(run).by_pull;
         let Some(carrier) = self.carrier_ahead(run, by_pull).await? else { return Ok(None) };
-        run.enter(Phase::Ready, lands_after(run, &carrier).message);
+        run.enter(Phase::Ready, lands_after(run, &carrier, by_pull).message);
         Ok(Some(Next::Step))
     }
 
@@ -91,7 +116,7 @@ impl Runs {
         if landing(run).onto.take().is_some() {
             run.note(format!("{} moved before it could land, so it is merged anew.", run.target));
         }
-        (run.result, landing(run).failure) = (None, None);
+        (run.result, run.failure) = (None, None);
         let (repository, commit) = (worktree.repository(), run.commit.clone().unwrap_or_default());
         if has_landed(run, repository, &commit).await? {
             return Ok(());
@@ -137,7 +162,8 @@ impl Runs {
         result: &str,
     ) -> Stepped<Option<String>> {
         let Some(command) = self.projects.settings(&run.task.project).check else { return Ok(None) };
-        if own_check(run, &command).is_some_and(|check| check.overridden.is_some()) {
+        let is_excused = |it: &Landing| it.by_pull || run.broken_base.is_none() || run.broken_base == it.onto;
+        if is_overridden(run, &command) && run.landing.as_ref().is_some_and(is_excused) {
             return Ok(None);
         }
         let tree = repository.tree_of(result).await?;
@@ -173,7 +199,11 @@ impl Runs {
         let failure = format!("{} on {what}.", outcome.told);
         match own_check(run, command).map(|check| check.result) {
             _ if outcome.passed => {}
-            Some(CheckResult::Passed) => landing(run).failure = Some(failure),
+            Some(own)
+                if (own == CheckResult::Passed || run.broken_base.is_some()) && !landing(run).by_pull =>
+            {
+                run.failure = Some(failure)
+            }
             // It is not the work that its agent finished with.
             _ => flag_failure(run, failure, "Put that right"),
         }
@@ -201,10 +231,14 @@ impl Runs {
                 let setback = Setback { cause: failure, output, feedback };
                 self.send_back_to_merge(run, worktree, &target_at(run, onto), setback).await?;
             }
+            Progress::Done(_) if is_overridden(run, command) => {
+                (run.broken_base, run.failure) = (Some(onto), None)
+            }
             Progress::Done(_) => {
                 let cause =
                     format!("{failure} {target} fails without this task too, so its agent is not to blame.");
                 flag_failure(run, cause, &format!("Mend {target}"));
+                run.broken_base = Some(onto);
             }
         }
         Ok(Next::Step)
@@ -225,12 +259,17 @@ fn own_check<'a>(run: &'a RunRecord, command: &str) -> Option<&'a Check> {
     run.check.as_ref().filter(|check| check.command == command && check.commit == *confirmed)
 }
 
+fn is_overridden(run: &RunRecord, command: &str) -> bool {
+    own_check(run, command).is_some_and(|check| check.overridden.is_some())
+}
+
 /// The failure stands as the work's own check, so that a person can override it.
 fn flag_failure(run: &mut RunRecord, cause: String, remedy: &str) {
     let (id, commit) = (&run.task.id, run.commit.clone().unwrap_or_default());
     let hint = format!(
         "{remedy} and try again, or let it through with `agentboard task check {id} --override REASON`."
     );
+    run.broken_base = None;
     run.check = run.merge_check.take().map(|check| Check { commit, ..check });
     let output = run.check.as_ref().map(|check| check.output.clone());
     run.block(Flag::Gate, Error::failed(cause).hint(hint), output);

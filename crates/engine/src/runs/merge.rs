@@ -55,6 +55,7 @@ impl Runs {
             self.require_unchanged(&run, &read).await?;
         }
         let by_pull = pull.is_some() || self.lands_by_pull(&run);
+        let is_shelved = run.workspace.as_ref().is_some_and(|it| !it.path.exists());
         match (run.phase, run.flag) {
             _ if run.checkout.is_some() && pull.is_some() => {
                 return Err(Error::refused(format!(
@@ -68,7 +69,7 @@ impl Runs {
             }
             (Phase::Landing | Phase::Landed, _) => {}
             (Phase::Ready, _)
-                if run.is_pushed() && run.workspace.as_ref().is_some_and(|it| !it.path.exists()) =>
+                if is_shelved && run.is_pushed() && self.edited_since(&run).await?.is_empty() =>
             {
                 let looked = self.look_now(&mut run).await;
                 self.save(&mut run).await.and(looked)?;
@@ -77,7 +78,7 @@ impl Runs {
                 if let Some(carrier) =
                     self.carrier_ahead(&run, by_pull).await?.filter(|it| it.phase != Phase::Landing)
                 {
-                    return Err(lands_after(&run, &carrier));
+                    return Err(lands_after(&run, &carrier, by_pull));
                 }
                 (run.decider, run.returns) = (caller.holder(), 0);
                 run.proposal = by_pull.then(|| proposal(run.proposal.take(), pull, message.as_deref()));
@@ -119,6 +120,9 @@ impl Runs {
         };
         let cause = match &run.returned {
             _ if run.phase == Phase::Landed || run.is_pushed() => return Ok(()),
+            Some(cause) if self.projects.settings(&task.project).auto_merge => {
+                format!("{cause} That went back to its agent.")
+            }
             Some(cause) => {
                 format!("{cause} That went back to its agent, and then it is for you to review again.")
             }
@@ -150,10 +154,12 @@ impl Runs {
         if run.lands_by.is_none() || self.carrier_ahead(run, by_pull).await?.is_some() {
             return Ok(false);
         }
-        if run.lands_by == Some(Lander::Itself) {
+        let by_itself = run.lands_by == Some(Lander::Itself);
+        if by_itself {
             run.decider = vouchers(run).join(" and ");
         }
         join_merge_queue(run, None, by_pull);
+        run.landing.iter_mut().for_each(|landing| landing.by_itself = by_itself);
         Ok(true)
     }
 
@@ -163,6 +169,7 @@ impl Runs {
         self.projects.settings(&run.task.project).auto_merge
             && run.checkout.is_none()
             && run.changed_files > Some(0)
+            && run.unmarked.is_empty()
             && self.race_of(run).is_none()
             && vouchers(run).len() == asked.max(1)
     }
@@ -224,13 +231,9 @@ fn proposal(
 ) -> NewPullRequest {
     let (earlier, mut parts) =
         (earlier.unwrap_or_default(), message.into_iter().flat_map(|it| it.splitn(2, '\n')).map(Into::into));
-    let new = new.unwrap_or(NewPullRequest {
-        title: parts.next(),
-        body: parts.next(),
-        draft: earlier.draft,
-        to: None,
-    });
-    NewPullRequest { title: given(new.title).or(earlier.title), body: new.body.or(earlier.body), ..new }
+    let new = new.unwrap_or(NewPullRequest { title: parts.next(), body: parts.next(), ..Default::default() });
+    let (title, body) = (given(new.title).or(earlier.title), new.body.or(earlier.body));
+    NewPullRequest { title, body, draft: new.draft.or(earlier.draft), to: new.to }
 }
 
 fn join_merge_queue(run: &mut RunRecord, message: Option<String>, by_pull: bool) {
@@ -242,14 +245,14 @@ fn join_merge_queue(run: &mut RunRecord, message: Option<String>, by_pull: bool)
     run.enter(Phase::Landing, reason);
     run.landing = Some(Landing { since: Time::now(), message, by_pull, ..Landing::default() });
     run.lands_on_remote &= by_pull;
-    (run.result, run.returned, run.updating) = (None, None, false);
+    (run.result, run.returned, run.updating, run.unmarked) = (None, None, false, Vec::new());
     run.merge_check.take_if(|check| check.result != CheckResult::Passed);
 }
 
-pub fn lands_after(run: &RunRecord, carrier: &RunRecord) -> Error {
+pub fn lands_after(run: &RunRecord, carrier: &RunRecord, by_pull: bool) -> Error {
     let (id, first) = (&run.task.id, &carrier.task.id);
     let hint = match carrier.phase {
-        Phase::Ready if run.proposal.is_some() => format!("Begin with `agentboard task pr {first}`."),
+        Phase::Ready if by_pull => format!("Begin with `agentboard task pr {first}`."),
         Phase::Ready => format!("`agentboard task merge {first} {id}` lands both."),
         Phase::Discarded => format!(
             "Undo or retry {first}; or take it out of this task's prerequisites, and run `agentboard task retry {id} --fresh`."

@@ -57,15 +57,17 @@ impl Runs {
             path = home.join(format!("{}-{number}", run.task.id));
             branch = if adopted.is_some() { branch } else { format!("{wanted}-{number}") };
         }
-        Ok(Workspace { branch, path, state: WorkspaceState::Planned, byproducts: Vec::new(), adopted })
+        let state = WorkspaceState::Planned;
+        Ok(Workspace { branch, path, state, byproducts: Vec::new(), adopted, shelved_as: None })
     }
 
     fn worktree_home(&self, run: &RunRecord) -> Result<PathBuf> {
         let home = self.projects.worktree_homes(&run.task.project).swap_remove(0);
         let made = files::create_private_dir(&home).and_then(|()| home.canonicalize());
         let home = made.context(format!("create {}", home.display()))?;
-        if home.starts_with(&run.repository) {
-            files::write(&home.join(".gitignore"), "*\n").context("have git ignore the worktrees")?;
+        let ignore = home.join(".gitignore");
+        if home.starts_with(&run.repository) && !ignore.exists() {
+            files::write(&ignore, "*\n").context("have git ignore the worktrees")?;
         }
         Ok(home)
     }

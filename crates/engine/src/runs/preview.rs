@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentboard_journal::{Errand, RunRecord, SessionRecord, WorkspaceState};
-use agentboard_model::{DevServer, Error, PORTS, Result, SHELL, Time, text::last_lines};
+use agentboard_model::{DevServer, Error, PORTS, Phase, Result, SHELL, Time, text::last_lines};
 use tokio::net::TcpStream;
 
 use super::{Runs, not_now};
@@ -43,11 +43,14 @@ impl Runs {
     async fn serve(&self, address: &TaskAddress) -> Result<(DevServer, u16)> {
         let (_turn, mut run) = self.take_run(address).await?;
         let slug = run.task.project.clone();
-        let command = self.projects.settings(&slug).dev.ok_or_else(|| {
+        let mut command = self.projects.settings(&slug).dev.ok_or_else(|| {
             Error::refused(format!("The project {slug} has no dev command.")).hint(format!(
                 "Give it one: `agentboard project set {slug} --dev 'npm run dev -- --port $PORT'`."
             ))
         })?;
+        if !run.phase.is_over() {
+            self.unshelve(&mut run).await?;
+        }
         let workspace = run.workspace.clone().filter(|it| it.state >= WorkspaceState::Made);
         let Some((workspace, port)) = workspace.zip(run.port.map(|first| first + PORTS)) else {
             return Err(match run.phase.is_over() {
@@ -58,6 +61,12 @@ impl Runs {
         self.follow_preview(&mut run).await?;
         if let Some(server) = run.preview {
             return Ok((server, port));
+        }
+        // A worktree that has come back is not set up until its run moves on.
+        if (run.phase, workspace.state) == (Phase::Ready, WorkspaceState::Made)
+            && let Some(setup) = self.projects.setup(&slug)?
+        {
+            command = format!("(\n{setup}\n) || exit\n{command}");
         }
         let record = SessionRecord {
             title: format!("Preview of {}", run.task.id),

@@ -79,9 +79,12 @@ impl Runs {
             }
             Some(tip) => {
                 repository.fetch(push_remote, &branch).await?;
-                if !repository.contains(&tip, &commit).await? {
-                    let upstream =
-                        Upstream { name: format!("{push_remote}/{branch}"), tip, source: Source::OwnBranch };
+                let source = match run.open_pull().map(|pull| pull.pushed.clone()) {
+                    Some(old) if !repository.contains(&tip, &old).await? => Source::Rewritten(old),
+                    _ => Source::OwnBranch,
+                };
+                if source != Source::OwnBranch || !repository.contains(&tip, &commit).await? {
+                    let upstream = Upstream { name: format!("{push_remote}/{branch}"), tip, source };
                     return self.take_in_theirs(run, worktree, &upstream).await;
                 }
             }
@@ -96,7 +99,7 @@ impl Runs {
             None => {
                 let NewPullRequest { title, body, draft, .. } = self.proposal_for(run, repository).await?;
                 let (title, body) = (&title.unwrap_or_default(), &body.unwrap_or_default());
-                let base = stacked_on.unwrap_or(&run.target);
+                let (base, draft) = (stacked_on.unwrap_or(&run.target), draft.unwrap_or_default());
                 forge.open_pull(Opening { title, body, draft, from: fork, branch: &branch, base }).await?
             }
         };
@@ -139,7 +142,7 @@ impl Runs {
     }
 }
 
-/// The remote's name for its branch, and that branch's tip if it has commits that the run lacks.
+/// The remote's name for its branch, and that branch's tip if others have moved it.
 async fn remote_branch(
     run: &RunRecord,
     repository: &Repository,
@@ -153,7 +156,9 @@ async fn remote_branch(
     loop {
         let Some(tip) = repository.tip_on(remote, &branch).await? else { return Ok((branch, None)) };
         // It fails for a commit that we have never seen.
-        if repository.contains(commit, &tip).await.unwrap_or(false) {
+        if repository.contains(commit, &tip).await.unwrap_or(false)
+            && repository.contains(&tip, run.open_pull().map_or(&tip, |pull| &pull.pushed)).await?
+        {
             return Ok((branch, None));
         } else if is_fixed {
             return Ok((branch, Some(tip)));

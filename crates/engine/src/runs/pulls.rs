@@ -7,6 +7,7 @@ use agentboard_model::{Deed, Error, Phase, PullRequest, PullState, Remark, Resul
 
 use super::{
     Runs,
+    check::record_work,
     driver::{Next, Stepped},
     not_now,
     record::Transitions,
@@ -48,7 +49,7 @@ impl Runs {
         self.send_to(&mut run, feedback, None).await
     }
 
-    /// The step of a run that is ready and has an open pull request.
+    /// The step of a run that is idle and has an open pull request.
     pub(super) async fn follow_pull(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {
         // It must not be merged into a branch that has landed already.
         let is_adrift = run.is_pushed()
@@ -60,7 +61,9 @@ impl Runs {
             self.look_now(run).await.ok();
             return Ok(Next::Step);
         };
-        self.rest_in_pull(run);
+        if run.phase == Phase::Ready {
+            self.rest_in_pull(run);
+        }
         let mut next = self.stop_when_idle(run, agent).await?;
         if let Next::Wait(wake) = &mut next {
             wake.at = wake.at.into_iter().chain([due]).min();
@@ -143,10 +146,17 @@ impl Runs {
             end_pull(run, "");
         } else if let Some(merged_as) = (pull.request.state == PullState::Merged
             && !(pull.is_stacked && has_carrier))
-            .then(|| merged_as.unwrap_or(head))
+            .then(|| merged_as.unwrap_or(head.clone()))
         {
             self.fetch(repository, &hosting.remote, &run.target).await?;
-            self.finish_by_pull(run, repository, merged_as).await?;
+            self.finish_by_pull(run, repository, merged_as.clone()).await?;
+            // What others pushed to it has landed with it, and a revert must take that back too.
+            if run.phase == Phase::Landed
+                && ![&pull.pushed, &merged_as].contains(&&head)
+                && let Ok(fork_point) = repository.fetch_merged(&hosting.remote, &head, &merged_as).await
+            {
+                record_work(run, repository, fork_point, head).await?;
+            }
         } else if is_open && !has_carrier && (pull.is_stacked || conflicts) {
             if pull.is_stacked && pull.request.base != run.target {
                 forge.retarget(pull.request.number, &run.target).await?;
@@ -170,7 +180,7 @@ impl Runs {
     ) -> Result<()> {
         let Some(Pull { request, pushed, is_stacked, .. }) = run.pull.clone() else { return Ok(()) };
         let (tip, tree) = (repository.landing_tip(&base(run)).await?, repository.tree_of(&pushed).await?);
-        if !run.is_pushed() {
+        if !run.is_pushed() || !self.edited_since(run).await?.is_empty() {
             end_pull(run, " That was before its latest work.");
         } else if is_stacked
             && request.base != run.target
@@ -202,6 +212,9 @@ fn end_pull(run: &mut RunRecord, but: &str) {
     pull.is_over = true;
     let reason = format!("{}{but}", pull.request);
     run.note(reason.clone());
-    run.enter(Phase::Ready, reason);
-    (run.lands_by, run.hint) = (None, Some(format!("`agentboard task pr {}` opens another.", run.task.id)));
+    if matches!(run.phase, Phase::Ready | Phase::Landing) {
+        run.enter(Phase::Ready, reason);
+        (run.lands_by, run.hint) =
+            (None, Some(format!("`agentboard task pr {}` opens another.", run.task.id)));
+    }
 }

@@ -58,6 +58,7 @@ impl Transitions for RunRecord {
         self.worked = self.worked_until(at);
         (self.phase, self.stage, self.since, self.flag, self.output) = (phase, stage, at, None, None);
         self.at_once &= phase == Phase::Queued;
+        self.failure = None;
         if phase != Phase::Checking {
             self.check.take_if(|check| check.result == CheckResult::Running);
             self.cross_review.take_if(|review| review.verdict == ReviewVerdict::Pending);

@@ -105,6 +105,11 @@ impl Runs {
         let (undo, teardown) =
             (format!("`agentboard task undo {}` brings its work back.", run.task.id), run.teardown);
         let reason = match &run.saved {
+            None if taken_back && run.checkout.as_ref().is_some_and(|it| it.has_moved) => {
+                "Discarded. Its uncommitted changes are out of your checkout, and saved. The commits made while it \
+                 worked stay."
+                    .into()
+            }
             None if taken_back => "Discarded. Its changes are out of your checkout, and saved.".into(),
             None => "Discarded before it had any work.".into(),
             Some(saved) if saved.left_out.is_empty() => "Discarded. Its work is saved.".into(),

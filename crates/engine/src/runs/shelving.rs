@@ -1,6 +1,6 @@
 //! A clean worktree goes by itself once its task needs it no more. Its branch stays, and brings it back.
 
-use agentboard_journal::{RunRecord, Teardown, WorkspaceState};
+use agentboard_journal::{RunRecord, Teardown, Workspace, WorkspaceState};
 use agentboard_model::{Error, Result, Time};
 
 use super::{Runs, removal::require_unused, workspace::byproducts};
@@ -31,8 +31,9 @@ impl Runs {
                 if !worktree.is_clean(&byproducts(run)).await? {
                     return Ok(());
                 }
-                // For its small ignored files.
-                worktree.snapshot(&format!("snapshots/{}/{}", run.task.id, Time::now().millis())).await?;
+                let name = format!("snapshots/{}/{}", run.task.id, Time::now().millis());
+                let shelved_as = Some(worktree.snapshot(&name).await?.commit);
+                run.workspace = Some(Workspace { shelved_as, ..workspace.clone() });
                 run.teardown = Some(Teardown::Worktree);
                 self.save(run).await?;
             }

@@ -326,7 +326,11 @@ impl Runs {
         let is_named = retry.agent.is_some() || options.agent.is_some();
         options.agent = retry.agent.or(carrying_on).or(options.agent);
         if let Some(kept) = begun.filter(|_| !retry.fresh) {
-            (options.base, options.worktree) = (Some(kept.base.clone()), Some(kept.checkout.is_none()));
+            options.worktree = Some(kept.checkout.is_none());
+            // One that has been renamed gives way to the task's or the project's.
+            if self.repository(kept).await?.base(&kept.base).await.is_ok() {
+                options.base = Some(kept.base.clone());
+            }
         }
         let request = request(&task.file);
         let plan_holds = |run: &&RunRecord| !run.planning && !retry.fresh && run.request == request;
@@ -376,6 +380,7 @@ impl Runs {
                     (run.fork_point, run.commit) = (previous.fork_point.clone(), previous.commit.clone());
                 }
                 (run.repository, run.reviewed) = (previous.repository.clone(), previous.reviewed.clone());
+                run.unmarked = std::mem::take(&mut previous.unmarked);
                 run.inherits_work = previous.inherits_work || previous.given.is_some();
             }
             batch.run(&previous);

@@ -43,7 +43,7 @@ impl Runs {
         what: &str,
     ) -> Stepped<Option<Progress<Outcome>>> {
         let is_due = run.trial.as_ref().is_some_and(|trial| trial.state < WorkspaceState::SetUp);
-        if let Some(command) = self.setup_command(run).filter(|_| is_due) {
+        if is_due && let Some(command) = self.setup_command(run)? {
             run.reason = format!("Running the set-up command `{command}` on {what}.");
             match self.job(run, worktree, JobKind::Setup, &command).await? {
                 Progress::Done(outcome) if outcome.passed => {}
@@ -76,7 +76,7 @@ impl Runs {
         repository.add_detached_worktree(&path, commit).await?;
         let worktree = repository.worktree(&path, "")?;
         // What it lacks, the task's own worktree has lacked too, and has said so.
-        furnish(&worktree, None).await;
+        furnish(run, &worktree).await;
         run.trial = Some(Trial { state: WorkspaceState::Made, ..trial });
         Ok(worktree)
     }

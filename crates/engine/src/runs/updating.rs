@@ -32,6 +32,8 @@ pub enum Source {
     Stack,
     /// The remote's copy of the run's branch.
     OwnBranch,
+    /// The same, where someone has forced it away from this commit.
+    Rewritten(String),
 }
 
 impl Upstream {
@@ -39,6 +41,13 @@ impl Upstream {
     fn base(&self, run: &RunRecord) -> Base {
         let base = base(run);
         Base { stacked_on: base.stacked_on.filter(|_| self.source != Source::OwnBranch), ..base }
+    }
+
+    async fn conflicts(&self, run: &RunRecord, repository: &Repository, head: &str) -> Stepped<Vec<String>> {
+        match &self.source {
+            Source::Rewritten(old) => Ok(repository.carry(&self.tip, old, head).await?.1),
+            _ => repository.conflicts(head, &self.base(run), &self.tip).await,
+        }
     }
 }
 
@@ -138,14 +147,17 @@ impl Runs {
         upstream: &Upstream,
     ) -> Stepped<()> {
         let (head, name) = (worktree.head().await?, &upstream.name);
-        let conflicts = worktree.repository().conflicts(&head, &upstream.base(run), &upstream.tip).await?;
+        let conflicts = upstream.conflicts(run, worktree.repository(), &head).await?;
         if !conflicts.is_empty() {
             return self
                 .send_back_to_merge(run, worktree, upstream, Setback::conflict(name, &conflicts))
                 .await;
         }
         begin_merge(run, worktree, upstream).await?;
-        let merged = self.commit_as(run, worktree, &format!("Merge {name} into {}", run.task.id)).await?;
+        let merged = match upstream.source {
+            Source::Rewritten(_) => self.commit(run, worktree).await?,
+            _ => self.commit_as(run, worktree, &format!("Merge {name} into {}", run.task.id)).await?,
+        };
         // The task's own changes are those that were read.
         run.cross_review
             .iter_mut()
@@ -183,7 +195,7 @@ impl Runs {
             },
             |()| feedback,
         );
-        run.feedback.push(Feedback { text, by_person: false });
+        tell_of_conflicts(run, worktree, text).await?;
         run.note(with_output(&format!("{cause} That went back to its agent."), output.as_deref()));
         run.queue_again(format!("{cause} That goes back to its agent."));
         (run.returns, run.returned) = (run.returns + 1, Some(cause));
@@ -221,6 +233,18 @@ impl Setback {
     }
 }
 
+/// Gives its agent `text`, and the conflicts that it could overlook.
+pub async fn tell_of_conflicts(run: &mut RunRecord, worktree: &Worktree, mut text: String) -> Stepped<()> {
+    let unmarked = worktree.unmarked().await?;
+    if !unmarked.is_empty() {
+        text = format!("{text}\n{}", prompt::unmarked_conflicts(&unmarked));
+    }
+    run.feedback.push(Feedback { text, by_person: false });
+    run.unmarked.retain(|file| !unmarked.contains(file));
+    run.unmarked.extend(unmarked);
+    Ok(())
+}
+
 fn newer_work(run: &RunRecord, carrier: &RunRecord) -> Option<Upstream> {
     let is_new = |tip: &String| {
         carrier.phase == Phase::Ready && run.stack.as_ref().is_some_and(|it| it.commit != *tip)
@@ -230,9 +254,17 @@ fn newer_work(run: &RunRecord, carrier: &RunRecord) -> Option<Upstream> {
 }
 
 async fn begin_merge(run: &mut RunRecord, worktree: &Worktree, upstream: &Upstream) -> Stepped<()> {
-    worktree.begin_merge(&upstream.tip, &upstream.base(run)).await?;
-    if let Some(stack) = run.stack.as_mut().filter(|_| upstream.source == Source::Stack) {
-        stack.commit.clone_from(&upstream.tip);
+    let Upstream { tip, source, .. } = upstream;
+    match source {
+        Source::Rewritten(old) => worktree.begin_anew_on(tip, old).await?,
+        _ => worktree.begin_merge(tip, &upstream.base(run)).await?,
+    }
+    match source {
+        Source::Base => {}
+        Source::Stack => run.stack.iter_mut().for_each(|stack| stack.commit.clone_from(tip)),
+        Source::OwnBranch | Source::Rewritten(_) => {
+            run.pull.iter_mut().for_each(|it| it.pushed.clone_from(tip))
+        }
     }
     Ok(())
 }

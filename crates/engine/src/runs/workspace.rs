@@ -1,7 +1,7 @@
 //! Getting a run's workspace ready: its branch and its worktree.
 
 use agentboard_git::{Base, Byproduct, Repository, Worktree};
-use agentboard_journal::{Feedback, Lander, RunRecord, Workspace, WorkspaceState};
+use agentboard_journal::{Lander, RunRecord, Workspace, WorkspaceState};
 use agentboard_model::{CheckResult, Error, Phase, TaskId, prompt};
 
 use super::{
@@ -10,6 +10,7 @@ use super::{
     furnishing::furnish,
     jobs::Progress,
     record::Transitions,
+    updating::tell_of_conflicts,
 };
 use crate::TaskAddress;
 
@@ -29,7 +30,7 @@ impl Runs {
                 run.lands_by = Some(Lander::Person);
                 return Ok(Next::Step);
             } else if !conflicts.is_empty() {
-                run.feedback.push(Feedback { text: prompt::revert_conflicts(&conflicts), by_person: false });
+                tell_of_conflicts(run, &worktree, prompt::revert_conflicts(&conflicts)).await?;
             }
         }
         self.open_checkout(run).await?;
@@ -97,9 +98,12 @@ impl Runs {
             }
         };
         if let Ok(worktree) = &made {
-            if let Some(warning) =
-                furnish(worktree, run.saved.as_ref().map(|saved| saved.commit.as_str())).await
+            if let Some(snapshot) = &workspace.shelved_as
+                && let Err(failure) = worktree.put_back_ignored(snapshot).await
             {
+                run.warn(format!("Its ignored files did not come back. {}", failure.error));
+            }
+            if let Some(warning) = furnish(run, worktree).await {
                 run.warn(warning);
             }
             run.saved = None;
@@ -109,6 +113,19 @@ impl Runs {
             run.workspace = None;
         }
         made
+    }
+
+    /// The files that someone has changed in its worktree or on its branch since its work was recorded.
+    pub(super) async fn edited_since(&self, run: &RunRecord) -> Stepped<Vec<String>> {
+        let (Some(workspace), Some(commit)) = (&run.workspace, &run.commit) else { return Ok(Vec::new()) };
+        let repository = self.repository(run).await?;
+        let present = match workspace.state >= WorkspaceState::Made && workspace.path.exists() {
+            true => {
+                Some(repository.worktree(&workspace.path, &workspace.branch)?.work(&byproducts(run)).await?)
+            }
+            false => repository.branch_tip(&workspace.branch).await?,
+        };
+        repository.changed_files(commit, present.as_ref().unwrap_or(commit)).await
     }
 
     /// The one it was queued in; or, if that has moved, the project's.

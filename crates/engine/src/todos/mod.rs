@@ -151,7 +151,8 @@ impl Todos {
                 .hint("Until then, send its agent a comment."));
         };
         let (first, rest) = text.trim().split_once('\n').unwrap_or((text.trim(), ""));
-        let lineage = prompt::lineage(&address.id, &landed.fields.title, run.summary.as_deref());
+        let subject = prompt::subject(&landed.fields.title, landed.fields.issue);
+        let lineage = prompt::lineage(&address.id, &subject, run.summary.as_deref());
         let todo = Todo { text: one_line(first, first.len()), ..Todo::default() };
         let (title, description) = todo.title_and_description(&format!("{rest}\n\n{lineage}"));
         let options = TaskOptions {

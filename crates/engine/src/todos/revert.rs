@@ -19,7 +19,7 @@ impl Todos {
                 .hint(format!("Until it has, `agentboard task discard {id}` takes it back.")));
         };
         let revert = NewTask {
-            title: one_line(&format!("Revert {id}: {}", run.title), 200),
+            title: one_line(&format!("Revert {id}: {}", prompt::subject(&run.title, run.issue)), 200),
             description: prompt::revert(id, &fork_point, &commit),
             options: TaskOptions {
                 agent: Some(run.agent),

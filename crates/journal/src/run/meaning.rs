@@ -13,7 +13,13 @@ use super::{Checkout, Flag, Pull, RunRecord, Standing, Teardown, WorkspaceState}
 
 impl RunRecord {
     pub fn is_unsettled(&self) -> bool {
-        !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some()
+        !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some() || self.follows_pull()
+    }
+
+    /// It has an open pull request, and nothing of its own to do.
+    pub fn follows_pull(&self) -> bool {
+        let is_idle = self.awaits_verdict() || matches!(self.phase, Phase::Stopped | Phase::Failed);
+        is_idle && self.workspace.is_some() && self.open_pull().is_some()
     }
 
     /// It is under way, or has work that has neither landed nor been discarded.

@@ -85,6 +85,8 @@ pub struct RunRecord {
     pub returned: Option<String>,
     /// How often that has happened since a person last acted on it.
     pub returns: u32,
+    /// Files whose conflicts had no markers, so that nothing tells whether its agent has resolved them.
+    pub unmarked: Vec<String>,
     /// Time spent working, before the present phase.
     pub worked: Duration,
     /// Time spent working before its limit last began anew.
@@ -120,6 +122,8 @@ pub struct RunRecord {
     pub job: Option<Job>,
     /// How many jobs it has had. The count names each one's folder.
     pub jobs: u32,
+    /// The latest of those that was about its work, and not its base.
+    pub shown_job: u32,
 
     pub session: Option<SessionId>,
     /// The agents that have handed it on, each with its session.
@@ -151,6 +155,10 @@ pub struct RunRecord {
     /// What was compared when a person last commented on the work.
     pub reviewed: Option<(String, String)>,
     pub check: Option<Check>,
+    /// How it has failed a check, while its base is tried alone.
+    pub failure: Option<String>,
+    /// A commit of its base that fails as its `check` did. An override then holds only while the target fails too.
+    pub broken_base: Option<String>,
     pub cross_review: Option<CrossReview>,
     /// The id of the account that has its cross-review, while that runs.
     pub reviewer: Option<String>,
@@ -234,6 +242,8 @@ pub struct Workspace {
     pub byproducts: Vec<Byproduct>,
     /// Where the branch was, if it is the user's own. That is never deleted.
     pub adopted: Option<String>,
+    /// The snapshot from when it was last shelved, which has its small ignored files.
+    pub shelved_as: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -253,8 +263,8 @@ pub struct Landing {
     pub commit: Option<String>,
     /// The target's tip, on which `result` is built.
     pub onto: Option<String>,
-    /// How `result` has failed the check, while the target is tried alone.
-    pub failure: Option<String>,
+    /// No person has confirmed it.
+    pub by_itself: bool,
     /// It is pushed to a pull request, and the target stays as it is.
     pub by_pull: bool,
 }
@@ -305,6 +315,8 @@ pub struct Checkout {
     pub open: bool,
     /// The commit that was checked out at `fork_point`.
     pub head: String,
+    /// Commits were made or checked out while its agent worked. They are never taken back.
+    pub has_moved: bool,
     /// What git ignored whenever the agent began. None of it is ever the run's work.
     pub ignored: Vec<String>,
     /// Present while its changes are taken back.

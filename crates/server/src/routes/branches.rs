@@ -65,7 +65,7 @@ async fn create_branch(
 #[utoipa::path(get, path = "/api/projects/{project}/disk-use", params(("project" = String, Path)),
     responses((status = OK, body = Vec<DiskUse>)))]
 async fn get_disk_use(app: State, Path(project): Path<String>) -> Reply<Vec<DiskUse>> {
-    Ok(Json(app.engine.repositories.disk_use(&project)?))
+    Ok(Json(app.engine.repositories.disk_use(&project).await?))
 }
 
 /// Of all branches, the latest first, and none before any of its children.

@@ -14,9 +14,9 @@ import { toastError } from "@/ui/toast";
 const route = "/api/projects/{project}/tasks/{id}/preview";
 
 /** The project's dev command, run in the task's worktree. */
-export function Preview({ task, run: { preview, worktree, port } }: { task: Task; run: Run }) {
+export function Preview({ task, run: { preview, worktree, port, phase } }: { task: Task; run: Run }) {
   const project = useScope();
-  const canStart = !!useProject(task.project)?.dev && !!worktree && !!port && !preview;
+  const canStart = !!useProject(task.project)?.dev && (!!worktree || phase === "ready") && !!port && !preview;
   const start = useMutation({ mutationFn: () => ok(api.POST(route, { params: ofTask(task) })) });
   const stop = useMutation({
     mutationFn: () => ok(api.DELETE(route, { params: ofTask(task) })),

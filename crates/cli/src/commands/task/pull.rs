@@ -42,7 +42,7 @@ impl Pr {
         let new = NewPullRequest {
             title,
             body: body.or(body_file.map(|file| read_text(&file)).transpose()?),
-            draft,
+            draft: draft.then_some(true),
             to: None,
         };
         let progress = Progress::new(id.as_str());
