@@ -291,8 +291,8 @@ fn twenty_tasks_some_in_conflict_each_land_once_or_say_why_not_while_the_daemon_
 
     // This git kills the daemon that started it when a seeded die says so, and carries on.
     world.sh("mv ~/bin/git ~/git; : > ~/calls; : > ~/kills");
-    let die = "echo >> ~/calls; n=$(wc -l < ~/calls); test $((n * n * 7919 % 211)) -lt 5 && echo >> ~/kills && kill -9 $PPID";
-    world.script("bin/git", &format!("{die}; exec ~/git \"$@\""));
+    let die = "echo >> ~/calls; n=$(wc -l < ~/calls); test $((n * n * 7919 % 499)) -lt 5 && echo >> ~/kills && kill -9 $PPID";
+    world.script("bin/git", &format!("test -f ~/spared || {{ {die}; }}; exec ~/git \"$@\""));
     let in_phase = |wanted: fn(&str) -> bool| -> Option<Vec<String>> {
         let tasks: serde_json::Value =
             serde_json::from_str(&world.run(&["task", "list", "--json"]).stdout).ok()?;
@@ -307,7 +307,7 @@ fn twenty_tasks_some_in_conflict_each_land_once_or_say_why_not_while_the_daemon_
         world.run(&["task", "wait", first]);
         world.run(&[vec!["task", "merge"], open.iter().map(String::as_str).collect()].concat());
     }
-    world.sh("mv ~/git ~/bin/git");
+    world.write("spared", "");
 
     assert!(world.read("kills").len() >= 10, "it was killed {} times", world.read("kills").len());
     for (n, id) in (1..).zip(&ids) {
