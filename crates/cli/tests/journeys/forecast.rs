@@ -34,6 +34,11 @@ fn working_tasks_name_each_other_and_the_target_as_their_uncommitted_files_chang
     await_forecast(&world, &first, "");
     world.write(format!("{one}/new/deep/file"), "1\n");
     await_forecast(&world, &second, "SHOP-1: new/deep/file");
+    // This folder came after its worktree was first watched.
+    for (content, wanted) in [("1\n", ""), ("2\n", "SHOP-1: new/deep/file")] {
+        world.write(format!("{two}/new/deep/file"), content);
+        await_forecast(&world, &second, wanted);
+    }
 
     world.sh("echo mine > README; git commit -qam Mine");
     await_forecast(&world, &first, "main: README, SHOP-2: new/deep/file");

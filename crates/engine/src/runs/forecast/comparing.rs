@@ -88,19 +88,21 @@ impl Runs {
         watcher: &mut Watcher,
         seen: &mut Seen,
     ) {
-        let mut readings = Vec::new();
-        for run in runs.iter().filter(|run| !seen.work.contains_key(&run.id)) {
-            // First, so that no change falls in between.
-            watcher.watch_worktree(run);
-            readings.push(async move { (run, self.read(run, repository).await) });
-        }
-        for (run, work) in stream::iter(readings).buffered(READ_AT_ONCE).collect::<Vec<_>>().await {
+        let unread: Vec<RunRecord> =
+            runs.iter().filter(|run| !seen.work.contains_key(&run.id)).map(|run| (*run).clone()).collect();
+        let readings = stream::iter(unread).map(|run| {
+            // First, so that no change falls in between. The others are read meanwhile.
+            watcher.watch_worktree(&run);
+            let (runs, repository) = (self.clone(), repository.clone());
+            tokio::spawn(async move { (runs.read(&run, &repository).await, run) })
+        });
+        for (work, run) in readings.buffered(READ_AT_ONCE).collect::<Vec<_>>().await.into_iter().flatten() {
             match work {
                 Some(Ok(work)) => drop(seen.work.insert(run.id.clone(), work)),
                 Some(Err(failure)) => {
                     tracing::warn!("There is no forecast for {}: {}", run.task.id, failure.error)
                 }
-                None => drop(seen.stale.insert(target_of(run))),
+                None => drop(seen.stale.insert(target_of(&run))),
             }
         }
     }

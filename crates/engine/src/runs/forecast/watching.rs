@@ -9,7 +9,7 @@ use std::{
 
 use agentboard_journal::RunRecord;
 use agentboard_model::RunId;
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _, event::RemoveKind};
 use parking_lot::Mutex;
 use tokio::{sync::Notify, task::block_in_place};
 
@@ -25,6 +25,8 @@ pub struct Watcher {
     heard: Arc<Heard>,
     /// Each run's folders, its worktree first. None are watched of one that has too many.
     worktrees: HashMap<RunId, Vec<PathBuf>>,
+    /// The runs whose folders are still those that are listed.
+    listed: HashSet<RunId>,
     /// The file that changes when it moves.
     targets: HashMap<Target, PathBuf>,
 }
@@ -33,6 +35,8 @@ pub struct Watcher {
 struct Heard {
     /// The folders in which something has changed. The root stands for all.
     folders: Mutex<HashSet<PathBuf>>,
+    /// Where a folder has come or gone, or may have stopped being ignored.
+    reshaped: Mutex<HashSet<PathBuf>>,
     bell: Notify,
 }
 
@@ -45,10 +49,17 @@ impl Watcher {
     pub fn take_changes(&mut self, runs: &[RunRecord]) -> (HashSet<RunId>, Vec<Target>) {
         let folders = std::mem::take(&mut *self.heard.folders.lock());
         let has_changed = |folder: &Path| folders.contains(folder) || folders.contains(Path::new("/"));
+        let reshaped = std::mem::take(&mut *self.heard.reshaped.lock());
         let gone = self.worktrees.extract_if(|id, _| runs.iter().all(|run| run.id != *id));
         for folder in gone.flat_map(|(_, folders)| folders) {
             self.inner.iter_mut().for_each(|inner| drop(inner.unwatch(&folder)));
         }
+        let is_reshaped = |worktree: &PathBuf| {
+            reshaped.iter().any(|it| it.starts_with(worktree) || worktree.starts_with(it))
+        };
+        self.listed.retain(|id| {
+            self.worktrees.get(id).and_then(|own| own.first()).is_some_and(|it| !is_reshaped(it))
+        });
         self.targets.retain(|target, _| runs.iter().any(|run| target_of(run) == *target));
         if runs.is_empty() {
             self.inner = None;
@@ -78,7 +89,9 @@ impl Watcher {
     }
 
     pub fn watch_worktree(&mut self, run: &RunRecord) {
-        let Some(workspace) = &run.workspace else { return };
+        let Some(workspace) = run.workspace.as_ref().filter(|_| self.listed.insert(run.id.clone())) else {
+            return;
+        };
         let folders = block_in_place(|| {
             let mut walk = ignore::WalkBuilder::new(&workspace.path);
             walk.hidden(false).ignore(false).parents(false).filter_entry(|entry| {
@@ -107,9 +120,15 @@ impl Heard {
         match event.ok().filter(|event| !event.need_rescan()) {
             Some(event) if matches!(event.kind, EventKind::Access(_)) => return,
             Some(event) => {
+                let is_gone = matches!(event.kind, EventKind::Remove(kind) if kind != RemoveKind::File);
+                let reshapes = |path: &&PathBuf| is_gone || path.is_dir() || path.ends_with(".gitignore");
+                self.reshaped.lock().extend(event.paths.iter().filter(reshapes).cloned());
                 self.folders.lock().extend(event.paths.iter().filter_map(|it| Some(it.parent()?.into())))
             }
-            None => drop(self.folders.lock().insert("/".into())),
+            None => {
+                self.reshaped.lock().insert("/".into());
+                self.folders.lock().insert("/".into());
+            }
         }
         self.bell.notify_one();
     }
