@@ -15,7 +15,9 @@ test("of tasks that are merged together one goes back to its agent, lands with a
   await select(page, "Merge style").selectOption("squash");
   await button(page, "Save").click();
   await goTo(page, "Board");
-  await expect(card(page, "SHOP-2")).toContainText(/Checks pass.*Built on SHOP-1Will conflict with SHOP-4/);
+  await expect(card(page, "SHOP-2")).toContainText(
+    /Checks pass.*Built on SHOP-1Will conflict with SHOP-4 in README/,
+  );
 
   await page.getByRole("checkbox", { name: "Select SHOP-1" }).check();
   await expect(page.getByRole("checkbox", { name: "Select SHOP-3" })).toBeVisible();

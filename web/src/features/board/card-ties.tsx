@@ -9,15 +9,22 @@ import { Line } from "./card-line";
 
 const mostNamed = 3;
 
+function few(all: string[]): string {
+  const names = [...new Set(all)];
+  const more = names.length > mostNamed ? ` and ${names.length - mostNamed} more` : "";
+  return names.slice(0, mostNamed).join(", ") + more;
+}
+
 export function CardTies({ task }: { task: Task }) {
   const carrier = useCarriers(task).at(-1);
   const subtasks = useSubtasks(task);
   // A batch's card stands for its tasks. Of a race only one lands, so its own do not count.
   const own = new Set(task.race ? subtasks.map(({ id }) => id) : []);
-  const names = (task.batch ? subtasks : [task]).flatMap(({ conflicts, run }) =>
-    conflicts.flatMap((conflict) => conflict.task?.id ?? run?.target ?? []),
-  );
-  const others = [...new Set(names)].filter((name) => !own.has(name));
+  const conflicts = (task.batch ? subtasks : [task])
+    .flatMap(({ conflicts, run }) =>
+      conflicts.map(({ task, files }) => ({ name: task?.id ?? run?.target ?? "", files })),
+    )
+    .filter(({ name }) => !own.has(name));
   return (
     <>
       {carrier && (
@@ -25,10 +32,10 @@ export function CardTies({ task }: { task: Task }) {
           Built on {carrier.id}
         </Line>
       )}
-      {others.length > 0 && (
+      {conflicts.length > 0 && (
         <Line icon={GitCompareArrows} tone={task.conflicts.some((it) => !it.task) ? "bad" : "muted"}>
-          Will conflict with {others.slice(0, mostNamed).join(", ")}
-          {others.length > mostNamed && ` and ${others.length - mostNamed} more`}
+          Will conflict with {few(conflicts.map(({ name }) => name))} in{" "}
+          <span className="sentence">{few(conflicts.flatMap(({ files }) => files))}</span>
         </Line>
       )}
     </>
