@@ -77,3 +77,31 @@ test("an issue becomes a task and a pull request, whose feedback goes to the age
     /team\/shop\/issues\/1$/,
   );
 });
+
+test("a project is set to land by pull request, and a chain and a race's pick then open theirs", async ({
+  world,
+  signIn,
+  page,
+}) => {
+  await world.addShop();
+  await signIn("/settings?project=shop");
+  await page.getByLabel("Land by pull request").check();
+  await button(page, "Save").click();
+  await expect(messages(page)).toContainText("Saved the settings of shop.");
+  await world.cli("add", "touch a\n> touch b");
+  await world.cli("add", "touch c", "--race", "script,script");
+  await goTo(page, "Board");
+  await card(page, "SHOP-2").getByRole("link").click();
+  await button(page, "Open pull requests with SHOP-1").click();
+  await expect(page.getByRole("region", { name: "Pull request" })).toContainText(
+    /#2 open.*merged into agentboard\/SHOP-1/,
+  );
+
+  await goTo(page, "Board");
+  await card(page, "SHOP-3").getByRole("link").click();
+  await button(page, "Pull request for SHOP-5").click();
+  await button(page, "Open pull request").click();
+  await expect(messages(page)).toContainText("SHOP-5 is in pull request #3.");
+  await expect(page.getByRole("listitem", { name: "SHOP-4" })).toContainText("Discarded");
+  expect(await world.sh("ls")).toBe("README");
+});
