@@ -16,9 +16,7 @@ impl Worktree {
     /// A private commit of all that it holds, as its next real one would be.
     pub async fn as_commit(&self, byproducts: &[Byproduct<'_>]) -> Result<String> {
         let (head, tree) = (self.head().await?, self.work(byproducts).await?);
-        let merging = self.merging();
-        let parents: Vec<&str> = std::iter::once(head.as_str()).chain(merging.as_deref()).collect();
-        self.repository.private_commit(&tree, &parents, "Work").await
+        self.private_commit_on(&head, &tree, "Work").await
     }
 }
 

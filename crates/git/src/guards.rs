@@ -96,17 +96,17 @@ impl Worktree {
 
     /// An agent that may not write to `.git` cannot stage what it resolved, so the markers decide.
     pub async fn unresolved(&self) -> Result<Vec<String>> {
-        let mut unmerged = self.unmerged().await?;
-        let has_markers =
-            |bytes: Vec<u8>| bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "));
-        unmerged.retain(|name| fs::read(self.path.join(name)).is_ok_and(has_markers));
-        Ok(unmerged)
+        Ok(self.unmerged().await?.into_iter().filter(|name| self.has_markers(name)).collect())
     }
 
     /// Of a merge that has just begun, the conflicts that no marker shows, as in a binary or a deleted file.
     pub async fn unmarked(&self) -> Result<Vec<String>> {
-        let marked = self.unresolved().await?;
-        Ok(self.unmerged().await?.into_iter().filter(|name| !marked.contains(name)).collect())
+        Ok(self.unmerged().await?.into_iter().filter(|name| !self.has_markers(name)).collect())
+    }
+
+    fn has_markers(&self, file: &str) -> bool {
+        let bytes = fs::read(self.path.join(file)).unwrap_or_default();
+        bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "))
     }
 
     pub(crate) fn is_rebasing(&self) -> bool {

@@ -102,6 +102,13 @@ impl Worktree {
         Ok(if self.repository.contains(&own, &merged).await? { own } else { merged })
     }
 
+    /// A private commit with the parents that its next real one would have.
+    pub(crate) async fn private_commit_on(&self, head: &str, tree: &str, message: &str) -> Result<String> {
+        let merging = self.merging();
+        let parents: Vec<&str> = std::iter::once(head).chain(merging.as_deref()).collect();
+        self.repository.private_commit(tree, &parents, message).await
+    }
+
     pub(crate) fn merging(&self) -> Option<String> {
         Some(fs::read_to_string(self.admin.join("MERGE_HEAD")).ok()?.lines().next()?.to_owned())
     }

@@ -30,11 +30,8 @@ impl Worktree {
         let (repository, head) = (&self.repository, self.head().await?);
         let index = self.scratch_index()?;
         let conflicts = index.call(["-c", "core.quotePath=true", "ls-files", "--unmerged"]);
-        let (conflicts, merging) = (conflicts.text("look for conflicts").await?, self.merging());
-        let parents: Vec<&str> = [&head].into_iter().chain(&merging).map(String::as_str).collect();
-        let staged = repository
-            .private_commit(&index.staged().await?, &parents, &format!("Index\n\n{conflicts}"))
-            .await?;
+        let message = format!("Index\n\n{}", conflicts.text("look for conflicts").await?);
+        let staged = self.private_commit_on(&head, &index.staged().await?, &message).await?;
         index.add_all().await?;
 
         let (mut room, mut small, mut left_out) = (MAX_IGNORED_TOTAL_BYTES, Vec::new(), Vec::new());

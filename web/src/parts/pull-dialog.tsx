@@ -1,20 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
-import { changesQuery, taskQuery } from "@/api/queries";
+import { taskQuery } from "@/api/queries";
 import type { Schemas, Task } from "@/api/types";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, Field, TextField } from "@/ui/field";
 import { Form } from "@/ui/form";
-import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
+import { UnsentWarning, useShownChanges } from "./confirming";
 import { useForge } from "./forge";
 import { pushToPull } from "./merging";
-import { isWritten, useDrafts } from "./review-drafts";
 import { identityKey } from "./task-identity";
 
 const untouched: Schemas["NewPullRequest"] = {};
@@ -25,13 +23,9 @@ export default function PullDialog({ task, onClose }: { task: Task; onClose: () 
     queryKey: taskQuery(task, "proposal"),
     queryFn: () => ok(api.GET("/api/projects/{project}/tasks/{id}/pull-request", { params: ofTask(task) })),
   });
-  const changes = useQuery(changesQuery(task, task.run?.id));
-  // The version that was on show: the page behind may change while this is open.
-  const [to, setTo] = useState<string>();
-  if (changes.data && to === undefined) setTo(changes.data.to);
+  const { to, error } = useShownChanges(task);
   const [edits, setEdits] = useStored(`draft:pull-request:${identityKey(task)}`, untouched);
   const { title, body, draft } = { ...proposal.data, ...edits };
-  const unsent = useDrafts(task)[0].filter(isWritten).length;
   const isReady = !!proposal.data && to !== undefined && !!title?.trim();
   function submit() {
     if (!isReady) return;
@@ -71,9 +65,7 @@ export default function PullDialog({ task, onClose }: { task: Task; onClose: () 
           <Checkbox checked={!!draft} onChange={(draft) => setEdits({ ...edits, draft })}>
             Open it as a draft
           </Checkbox>
-          {unsent > 0 && (
-            <p className="needs-you">The agent has not seen your {count(unsent, "unsent comment")}.</p>
-          )}
+          <UnsentWarning task={task} />
           <DialogButtons>
             {edits !== untouched && (
               <Button variant="quiet" onPress={() => setEdits(undefined)}>
@@ -86,7 +78,7 @@ export default function PullDialog({ task, onClose }: { task: Task; onClose: () 
           </DialogButtons>
         </Form>
       )}
-      <ErrorText error={proposal.error ?? changes.error} />
+      <ErrorText error={proposal.error ?? error} />
     </Dialog>
   );
 }

@@ -79,10 +79,8 @@ impl Runs {
             }
             Some(tip) => {
                 repository.fetch(push_remote, &branch).await?;
-                let source = match run.open_pull().map(|pull| pull.pushed.clone()) {
-                    Some(old) if !repository.contains(&tip, &old).await? => Source::Rewritten(old),
-                    _ => Source::OwnBranch,
-                };
+                let source =
+                    forced_from(run, repository, &tip).await?.map_or(Source::OwnBranch, Source::Rewritten);
                 if source != Source::OwnBranch || !repository.contains(&tip, &commit).await? {
                     let upstream = Upstream { name: format!("{push_remote}/{branch}"), tip, source };
                     return self.take_in_theirs(run, worktree, &upstream).await;
@@ -157,7 +155,7 @@ async fn remote_branch(
         let Some(tip) = repository.tip_on(remote, &branch).await? else { return Ok((branch, None)) };
         // It fails for a commit that we have never seen.
         if repository.contains(commit, &tip).await.unwrap_or(false)
-            && repository.contains(&tip, run.open_pull().map_or(&tip, |pull| &pull.pushed)).await?
+            && forced_from(run, repository, &tip).await?.is_none()
         {
             return Ok((branch, None));
         } else if is_fixed {
@@ -167,6 +165,12 @@ async fn remote_branch(
         number += 1;
         branch = format!("{wanted}-{number}");
     }
+}
+
+/// What its pull request had, if someone has forced that branch to a `tip` which lacks it.
+async fn forced_from(run: &RunRecord, repository: &Repository, tip: &str) -> Result<Option<String>> {
+    let Some(Pull { pushed, .. }) = run.open_pull() else { return Ok(None) };
+    Ok((!repository.contains(tip, pushed).await?).then(|| pushed.clone()))
 }
 
 /// Nobody has asked for the user's own commits to be published.

@@ -1,7 +1,7 @@
 import "./toolbar.css";
 import { Link } from "@tanstack/react-router";
 import { Archive, ListFilter, Search } from "lucide-react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import type { Task } from "@/api/types";
 import { openBatchForm } from "@/parts/batch-form-request";
 import type { Column } from "@/parts/columns";
@@ -10,7 +10,8 @@ import { priorities } from "@/parts/priorities";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
-import { Input, Select } from "@/ui/field";
+import { Select } from "@/ui/field";
+import { SearchField } from "@/ui/search-field";
 import { shortcuts } from "@/ui/shortcuts";
 import { agentOf, type Filter, isNarrowed, labelsOf, sorts } from "./filter";
 import { Progress } from "./progress";
@@ -25,22 +26,15 @@ interface Props {
 }
 
 export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
-  const search = useRef<HTMLInputElement>(null);
   const project = useScope();
   const hasForge = useHasForge(project);
   const [isOpen, setOpen] = useState(false);
-  // The URL follows a moment behind the keys, so the field has the text itself.
-  const [text, setText] = useState(filter.q ?? "");
-  useEffect(() => {
-    if (document.activeElement !== search.current) setText(filter.q ?? "");
-  }, [filter.q]);
 
   const agents = useMemo(() => choices(tasks.map(agentOf)), [tasks]);
   const labels = useMemo(() => choices(tasks.flatMap(labelsOf)), [tasks]);
   const showsArchive = filter.show === "archived";
   const toggleArchive = () => onFilter({ show: showsArchive ? "" : "archived" });
   useCommands([
-    { ...shortcuts.Board.search, icon: Search, run: () => search.current?.focus() },
     { title: showsArchive ? "Leave the archive" : "Show archived tasks", icon: Archive, run: toggleArchive },
     isNarrowed(filter) && { title: "Clear filters", icon: ListFilter, run: () => onFilter(cleared) },
   ]);
@@ -64,17 +58,12 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
     <div className="toolbar row wrap">
       <div className="toolbar-search">
         <Search />
-        <Input
-          ref={search}
-          type="search"
-          aria-label="Filter tasks"
+        <SearchField
+          shortcut={shortcuts.Board.search}
+          label="Filter tasks"
           placeholder="Filter"
-          title={`${shortcuts.Board.search.title} (${shortcuts.Board.search.keys})`}
-          value={text}
-          onChange={(q) => {
-            setText(q);
-            onFilter({ q });
-          }}
+          value={filter.q ?? ""}
+          onChange={(q) => onFilter({ q })}
         />
       </div>
       <Button

@@ -1,9 +1,7 @@
-import { Search } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import type { Schemas } from "@/api/types";
-import { useCommands } from "@/ui/commands";
 import { Sentence } from "@/ui/error-text";
-import { Input } from "@/ui/field";
+import { SearchField } from "@/ui/search-field";
 import { shortcuts } from "@/ui/shortcuts";
 import { BranchRow } from "./branch-row";
 import { useDiskUse, useForgeBranches } from "./queries";
@@ -14,12 +12,8 @@ interface Props {
   onBranchFrom: (branch: string) => void;
 }
 
-const { search } = shortcuts.Branches;
-
 export function BranchList({ project, repository: { base, branches }, onBranchFrom }: Props) {
   const [text, setText] = useState("");
-  const field = useRef<HTMLInputElement>(null);
-  useCommands([{ ...search, icon: Search, run: () => field.current?.focus() }]);
   const sizes = useDiskUse(
     project,
     branches.flatMap(({ worktree }) => worktree ?? []),
@@ -35,15 +29,7 @@ export function BranchList({ project, repository: { base, branches }, onBranchFr
 
   return (
     <>
-      <Input
-        ref={field}
-        type="search"
-        aria-label={search.title}
-        placeholder={search.title}
-        title={`${search.title} (${search.keys})`}
-        value={text}
-        onChange={setText}
-      />
+      <SearchField shortcut={shortcuts.Branches.search} value={text} onChange={setText} />
       {trouble && (
         <p className="muted" role="status">
           <Sentence text={`Only tasks' pull requests are shown. ${trouble}`} />

@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { BookOpen, Plus, Search, SearchX } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { BookOpen, Plus, SearchX } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { useProject, useProjects } from "@/api/live";
 import { notesQuery, useNotes } from "@/api/queries";
@@ -10,7 +9,7 @@ import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
 import { ErrorText, Sentence } from "@/ui/error-text";
-import { Input } from "@/ui/field";
+import { SearchField } from "@/ui/search-field";
 import { shortcuts } from "@/ui/shortcuts";
 import { Ago } from "@/ui/time";
 import { NewNote } from "./new-note";
@@ -23,12 +22,6 @@ export default function Memory() {
   const show = (view: { q?: string; dialog?: string }) =>
     navigate({ to: "/memory", search: { project, q, ...view }, replace: true });
   const hasProjects = useProjects().length > 0;
-  const field = useRef<HTMLInputElement>(null);
-  // The URL follows a moment behind the keys, so the field has the text itself.
-  const [text, setText] = useState(q);
-  useEffect(() => {
-    if (document.activeElement !== field.current) setText(q);
-  }, [q]);
 
   const index = useNotes(project);
   const isSearching = q.trim() !== "";
@@ -42,10 +35,7 @@ export default function Memory() {
   const hits = isSearching ? search.data?.map((hit) => ({ ...hit, hook: hit.snippet })) : undefined;
   const notes = hits ?? index.data;
   const create = () => show({ dialog: "new" });
-  useCommands([
-    hasProjects && { ...keys.create, unlisted: true, run: create },
-    { ...keys.search, icon: Search, run: () => field.current?.focus() },
-  ]);
+  useCommands([hasProjects && { ...keys.create, unlisted: true, run: create }]);
 
   return (
     <div className="page wide-page">
@@ -58,18 +48,7 @@ export default function Memory() {
             </Button>
           )}
         </div>
-        <Input
-          ref={field}
-          type="search"
-          aria-label={keys.search.title}
-          placeholder={keys.search.title}
-          title={`${keys.search.title} (${keys.search.keys})`}
-          value={text}
-          onChange={(q) => {
-            setText(q);
-            void show({ q });
-          }}
-        />
+        <SearchField shortcut={keys.search} value={q} onChange={(q) => void show({ q })} />
       </header>
       <ErrorText error={isSearching ? search.error : index.error} />
       {notes?.length === 0 &&

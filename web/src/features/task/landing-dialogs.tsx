@@ -1,12 +1,10 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject } from "@/api/live";
-import { changesQuery } from "@/api/queries";
+import { UnsentWarning, useShownChanges } from "@/parts/confirming";
 import { merge } from "@/parts/merging";
 import RaceDialog from "@/parts/race-dialog";
-import { isWritten, useDrafts } from "@/parts/review-drafts";
 import { taskPage, useScope } from "@/parts/scope";
 import { post } from "@/parts/task-calls";
 import { identityKey } from "@/parts/task-identity";
@@ -15,7 +13,6 @@ import { DecisionButton } from "@/ui/decision";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
 import { Field } from "@/ui/field";
-import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
@@ -29,17 +26,13 @@ const outcomes = {
 
 export function MergeDialog({ task, onClose }: DialogProps) {
   const project = useProject(task.project);
-  const { data: changes, error } = useQuery(changesQuery(task, task.run?.id));
-  // The version that was on show: the page behind may change while this is open.
-  const [to, setTo] = useState<string>();
-  if (changes && to === undefined) setTo(changes.to);
+  const { changes, to, error } = useShownChanges(task);
   // It outlasts the dialog, since the work may come back from the merge queue.
   const [draft, setDraft] = useStored<string | undefined>(
     `draft:merge-message:${identityKey(task)}`,
     undefined,
   );
   const message = draft ?? changes?.message ?? "";
-  const unsent = useDrafts(task)[0].filter(isWritten).length;
   const isReady = !!changes && message.trim() !== "";
   function submit() {
     if (!isReady) return;
@@ -61,9 +54,7 @@ export function MergeDialog({ task, onClose }: DialogProps) {
           />
         )}
       </Field>
-      {unsent > 0 && (
-        <p className="needs-you">The agent has not seen your {count(unsent, "unsent comment")}.</p>
-      )}
+      <UnsentWarning task={task} />
       <ErrorText error={error} />
       <DialogButtons>
         <DecisionButton
