@@ -42,6 +42,7 @@ pub fn run(filters: &[String]) -> Result<()> {
     crate::run(&mut cargo(&["test", "--locked", "--workspace", "--no-run"]))?;
     let threads = thread::available_parallelism()?.get() * THREADS_PER_CORE;
     let mut tests = cargo(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
-    let passed = sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters));
-    passed.and(web::test(filters))
+    // A failure ends the run, so that its report is the last thing in the log.
+    sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
+    web::test(filters)
 }

@@ -121,8 +121,10 @@ fn modes_of_a_killed_program_are_reset_for_its_viewer_and_its_restart() {
 #[test]
 fn a_query_gets_exactly_one_reply_with_no_viewer_one_or_two() {
     let world = world();
-    let script = "stty raw -echo; for n in 0 1 2; do gate ask; printf '\\e[6n\\e]11;?\\a\\e[c<%s>' $n; done; \
-                  IFS= read -rd . replies; printf %s \"$replies\" > ~/replies";
+    // It reads into the last reply before it says so, or the test's own keys could overtake that.
+    let script = "stty raw -echo; for n in 0 1 2; do gate ask; printf '\\e[6n\\e]11;?\\a\\e[c'; \
+                  IFS= read -rd '?' read; replies+=\"$read?\"; printf '<%s>' $n; done; \
+                  IFS= read -rd . read; printf %s \"$replies$read\" > ~/replies";
     let session = start_script(&world, script, &[]);
     let mut viewers = Vec::new();
     for round in 0..3 {

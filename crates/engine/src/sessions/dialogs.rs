@@ -15,7 +15,7 @@ const BEFORE_KEY: Duration = Duration::from_millis(400);
 /// A key that changed nothing for this long was ignored.
 const KEY_IGNORED: Duration = Duration::from_secs(5);
 /// The same for a permission dialog.
-const PRESS_AGAIN: Duration = Duration::from_millis(2500);
+pub const PRESS_AGAIN: Duration = Duration::from_millis(2500);
 
 impl Sessions {
     /// `has_message`: one waits in its outbox.

@@ -11,6 +11,7 @@ mod comeback;
 mod dialogs;
 mod explain;
 mod files;
+mod interrupting;
 mod launch;
 mod observe;
 mod outbox;

@@ -54,10 +54,10 @@ impl Sessions {
         let statuses = self.budgets.statuses(&Vec::from_iter(sessions.iter().map(SessionRecord::spender)));
         for session in sessions.iter().filter(|session| session.state == State::Working) {
             let Some(hold) = budget::hold(&statuses, &session.spender()) else { continue };
-            // Its turn may have just ended.
-            if interrupted.insert((session.id.clone(), session.heard.turns))
-                && self.interrupt(&session.id).await.is_ok()
-            {
+            let turn = (session.id.clone(), session.heard.turns);
+            // Its turn may have just ended. If it works on instead, its next response brings us back here.
+            if !interrupted.contains(&turn) && self.interrupt(&session.id).await.is_ok() {
+                interrupted.insert(turn);
                 self.amend(&session.id, |record| {
                     record.warning = Some(format!("Its turn was interrupted. {}", hold.message))
                 })

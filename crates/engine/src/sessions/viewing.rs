@@ -1,24 +1,16 @@
 //! A session's terminal: reading it, watching it, and pressing its keys.
 
-use std::{pin::Pin, time::Duration};
+use std::pin::Pin;
 
 use agentboard_journal::SessionRecord;
-use agentboard_model::{
-    Change, Context, Driver, Error, Key, KeyPresses, Output, Result, Session, SessionId, State, Token,
-    Viewing,
-};
+use agentboard_model::{Context, Error, KeyPresses, Output, Result, SessionId, Token, Viewing};
 use agentboard_terminal::Keyboard;
-use tokio::{
-    io::AsyncRead,
-    time::{Instant, timeout_at},
-};
+use tokio::io::AsyncRead;
 
 use super::{Sessions, ended, teamwork::closed};
 
 const MAX_READ_LINES: usize = 100_000;
 const MAX_KEYS: usize = 50;
-/// How long an interrupt waits for the turn of a message that has only just been sent.
-const TURN_PATIENCE: Duration = Duration::from_secs(5);
 
 pub enum Attached {
     /// A snapshot and then the live output, and the way to type.
@@ -59,34 +51,6 @@ impl Sessions {
             None if viewing.passive => Ok(Attached::Ended(holder.last_screen())),
             None => Err(ended(id)),
         }
-    }
-
-    /// Ends the turn that is under way, as Esc does in its terminal.
-    pub async fn interrupt(&self, id: &SessionId) -> Result<Session> {
-        let (mut listener, give_up) = (self.events.listen(), Instant::now() + TURN_PATIENCE);
-        let mut record = self.current(id).await?.record;
-        while matches!(record.state, State::Starting | State::Working)
-            && !record.heard.is_mid_turn()
-            && record.driver != Driver::Screen
-        {
-            let changed =
-                listener.until(|change| matches!(change, Change::Session { session, .. } if session == id));
-            if timeout_at(give_up, changed).await.is_err() {
-                break;
-            }
-            record = self.current(id).await?.record;
-        }
-        if record.exit.is_none() && record.driver == Driver::Screen {
-            return Err(Error::refused("We do not know which key interrupts this program.")
-                .hint(format!("Press it there: `agentboard session attach {id}`.")));
-        }
-        if record.exit.is_none() && !record.heard.is_mid_turn() {
-            return Err(
-                Error::refused(format!("The session {id} has no turn under way.")).hint(record.reason)
-            );
-        }
-        self.press(id, KeyPresses { keys: vec![Key::Escape] }).await?;
-        self.get(id).await
     }
 
     /// As if a person pressed them in its terminal.
