@@ -1,7 +1,7 @@
-use std::thread;
+use std::{fs, os::unix::fs::symlink, process::Command, thread};
 
 use agentboard_testkit::{clis_dir, postgres};
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::{cargo, install, install_pinned, root, sealed, web};
 
@@ -17,11 +17,13 @@ pub fn run(filters: &[String]) -> Result<()> {
             install(&[
                 ("git-lfs", has("git-lfs")),
                 ("gh", has("gh")),
+                ("tmux", has("tmux")),
                 ("iproute2", sealed::ip().is_some()),
                 ("postgresql", postgres::programs().is_some()),
                 ("chromium", web::has_chromium()),
             ])?;
-            install_pinned(&root().join("crates/testkit/clis"), &clis_dir())
+            install_pinned(&root().join("crates/testkit/clis"), &clis_dir())?;
+            install_node()
         });
         let built = crate::run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]));
         installing.join().expect("installing does not panic").and(built)
@@ -45,4 +47,24 @@ pub fn run(filters: &[String]) -> Result<()> {
     // A failure ends the run, so that its report is the last thing in the log.
     sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
     web::test(filters)
+}
+
+/// The agent CLIs need a newer Node.js than the build does.
+fn install_node() -> Result<()> {
+    let folder = clis_dir().join("node");
+    let is_new_enough =
+        "process.exit(process.versions.node.localeCompare('22.19', 'en', {numeric: true}) < 0 ? 1 : 0)";
+    if folder.join("bin/node").exists() {
+        return Ok(());
+    }
+    let _ = fs::remove_dir_all(&folder);
+    if Command::new("node").args(["--eval", is_new_enough]).status()?.success() {
+        fs::create_dir_all(folder.join("bin"))?;
+        return Ok(symlink(which::which("node")?, folder.join("bin/node"))?);
+    }
+    let micromamba = which::which("micromamba")
+        .context("the tests need Node.js 22.19 or later, or else micromamba to install that with")?;
+    crate::run(
+        Command::new(micromamba).args(["create", "-qy", "-c", "conda-forge", "nodejs=24", "-p"]).arg(folder),
+    )
 }

@@ -20,13 +20,24 @@ impl Agent {
         let mut agent = Self { account: account.into(), ..Self::without_account(name, settings) };
         agent.lacks_account =
             account != name && Self::added_accounts(settings).all(|added| added != (account, name));
-        if let Some(own) = settings.accounts.get(account).filter(|_| !agent.lacks_account) {
-            let variable = agent.manifest().account_variable.as_deref().unwrap_or(FOLDER_VARIABLE);
+        agent.with_variables([], settings)
+    }
+
+    /// With these variables over its own, and its account's over those.
+    #[must_use]
+    pub fn with_variables(
+        mut self,
+        variables: impl IntoIterator<Item = (String, String)>,
+        settings: &Settings,
+    ) -> Self {
+        self.settings.env.extend(variables);
+        if let Some(own) = settings.accounts.get(&self.account).filter(|_| !self.lacks_account) {
+            let variable = self.manifest().account_variable.as_deref().unwrap_or(FOLDER_VARIABLE);
             let folder =
                 own.dir.as_deref().map(|dir| (variable.to_owned(), from_home(dir).display().to_string()));
-            agent.settings.env.extend(folder.into_iter().chain(own.env.clone()));
+            self.settings.env.extend(folder.into_iter().chain(own.env.clone()));
         }
-        agent
+        self
     }
 
     pub fn of_account(id: &str, settings: &Settings) -> Self {

@@ -34,6 +34,11 @@ pub trait Cli: Sync {
         program: &'a mut Program,
     ) -> Pending<'a, Result<()>>;
 
+    /// Takes back what `equip` has left in its settings. Returns whether there was anything.
+    fn unequip(&self, _environment: &Environment) -> std::io::Result<bool> {
+        Ok(false)
+    }
+
     /// What a hook's payload means. None for one that tells us nothing.
     fn event(&self, payload: &Payload, heard: &Heard) -> Option<AgentEvent>;
 
@@ -46,6 +51,10 @@ pub trait Cli: Sync {
     fn keys(&self, request: &Request, allow: bool, screen: &[String]) -> Option<&'static str>;
 
     fn published(&self, heard: &Heard, screen: &Screen, environment: &Environment) -> Option<Published>;
+
+    fn conversation_of(&self, _pid: u32, _environment: &Environment) -> Option<String> {
+        None
+    }
 
     /// Why a turn ended without a hook, if the transcript says.
     fn explain(&self, _heard: &Heard) -> Option<Ending> {

@@ -72,6 +72,7 @@ impl Cli for Codex {
                 .map_err(|error| error.hint("Run `codex` by hand to see what is wrong, or update it."))?;
 
             let line = &mut program.command;
+            line.extend(launch.codex_servers(&mut program.environment));
             // Without --no-daemon, turns run in a shared server with another launch's environment.
             line.extend(["--no-daemon".into(), "--cd".into(), launch.dir.display().to_string()]);
             line.extend(["-c".into(), r#"tui.terminal_title=["activity","run-state"]"#.into()]);

@@ -8,7 +8,7 @@ use agentboard_os::{environment::Environment, files};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Agent, acp,
+    Agent, Servers, acp,
     manifest::Switch,
     setup::{NAME, Server},
 };
@@ -42,6 +42,10 @@ pub struct Launch<'a> {
     pub lasting_binary: &'a Path,
     /// Our MCP server, for this session.
     pub server: &'a Server,
+    /// The user's own that are on for it.
+    pub servers: &'a Servers,
+    /// The names of all of the user's own.
+    pub declared_servers: &'a [&'a String],
     pub model: Model,
     pub permissions: Permissions,
     /// It may only read.
@@ -58,8 +62,11 @@ pub enum Conversation<'a> {
     /// With the id from [`Agent::name_conversation`].
     New(Option<&'a str>),
     Resume(&'a str),
-    /// Carries it on as a new one, and leaves that one as it is.
-    Fork(&'a str),
+    /// Carries one on under a new id, and leaves it as it is.
+    Fork {
+        from: &'a str,
+        to: &'a str,
+    },
 }
 
 pub struct Program {
@@ -157,8 +164,11 @@ impl Agent {
         command = self.tightened(command, launch);
         let options = self.options(launch, &mut environment);
         self.make_folders(launch).context("make the agent's folders")?;
+        launch.write_servers()?;
         if self.settings.mcp.is_some() {
-            let config = json!({"mcpServers": {NAME: self.server_entry(launch.server)}}).to_string();
+            let mut servers = self.server_entries(launch);
+            servers.insert(NAME.into(), self.server_entry(launch.server));
+            let config = json!({"mcpServers": servers}).to_string();
             files::write_private(&launch.folder.join(MCP_CONFIG), config).context("list our MCP server")?;
         }
         if self.driver == Driver::Acp {
@@ -187,10 +197,10 @@ impl Agent {
     /// All that comes between its command and its prompt.
     fn options(&self, launch: &Launch, environment: &mut Environment) -> Vec<String> {
         let (settings, manifest) = (&self.settings, self.manifest());
-        let (conversation, id) = match launch.conversation {
-            Conversation::New(id) => (&settings.start, id.unwrap_or_default()),
-            Conversation::Resume(id) => (&settings.resume, id),
-            Conversation::Fork(id) => (&manifest.fork, id),
+        let (conversation, id, new) = match launch.conversation {
+            Conversation::New(id) => (&settings.start, id.unwrap_or_default(), ""),
+            Conversation::Resume(id) => (&settings.resume, id, ""),
+            Conversation::Fork { from, to } => (&manifest.fork, from, to),
         };
         let opening: Vec<&String> = match self.driver {
             Driver::Acp => manifest.protocol.iter().flat_map(|protocol| &protocol.args).collect(),
@@ -213,6 +223,7 @@ impl Agent {
             let lasting = launch.files.parent().unwrap_or(launch.files);
             argument
                 .replace("{id}", id)
+                .replace("{new}", new)
                 .replace("{mcp_config}", &launch.folder.join(MCP_CONFIG).to_string_lossy())
                 .replace("{files}", &launch.files.to_string_lossy())
                 .replace("{folder}", &lasting.to_string_lossy())

@@ -20,12 +20,15 @@ mod one_shot;
 mod probe;
 mod provider;
 mod questions;
+mod recognising;
 mod reports;
 mod screen;
+mod servers;
 pub mod setup;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod transcripts;
 mod typing;
 
 use agentboard_config::{AgentSettings, Settings};
@@ -38,6 +41,7 @@ pub use launch::{Conversation, Launch, Program, Surroundings};
 use manifest::{BUILT_IN, BuiltIn, Manifest};
 pub use probe::Probe;
 pub use screen::{Matched, Seen};
+pub use servers::Servers;
 pub use typing::is_receipt;
 
 #[derive(Clone)]
@@ -164,7 +168,12 @@ impl Agent {
     }
 
     pub fn can_fork(&self) -> bool {
-        self.driver == Driver::Hooks && self.manifest().fork.is_some()
+        can_fork(&self.name, self.driver)
+    }
+
+    /// It carries a conversation on in whatever folder it is started in.
+    pub fn resumes_anywhere(&self) -> bool {
+        self.manifest().resumes_anywhere
     }
 
     fn manifest(&self) -> &'static Manifest {
@@ -180,11 +189,23 @@ pub fn is_built_in(name: &str) -> bool {
     built_in(name).is_some()
 }
 
+pub fn can_fork(name: &str, driver: Driver) -> bool {
+    built_in(name).is_some_and(|BuiltIn { manifest, .. }| match driver {
+        Driver::Acp => manifest.protocol.as_ref().is_some_and(|protocol| protocol.forks),
+        _ => manifest.fork.is_some(),
+    })
+}
+
+/// The folders of a project from which agents take skills.
+pub fn skill_folders() -> std::collections::BTreeSet<&'static str> {
+    BUILT_IN.iter().filter_map(|it| it.manifest.project_skills.as_deref()).collect()
+}
+
 /// Whether a variable marks its holder as running inside an agent's session.
 pub fn is_session_variable(name: &str) -> bool {
     let patterns = BUILT_IN.iter().flat_map(|it| &it.manifest.session_variables).map(String::as_str);
     patterns
-        .chain([gemini::HOOK_VARIABLE])
+        .chain([gemini::HOOK_VARIABLE, gemini::SERVERS_VARIABLE, "AGENTBOARD_MCP_SECRET_*"])
         .any(|pattern| pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start)))
 }
 

@@ -58,8 +58,9 @@ pub struct Manifest {
     pub terminal: Vec<String>,
     /// Arguments that give that UI its first prompt. Without them the prompt is typed in.
     pub prompt: Vec<String>,
-    /// Arguments that start a copy of the conversation `{id}`.
+    /// Arguments that start a copy of the conversation `{id}`. `{new}` names the copy.
     pub fork: Option<Vec<String>>,
+    pub resumes_anywhere: bool,
     /// Arguments that let it read the folder `{files}`.
     pub files: Vec<String>,
     /// For `permissions = "ask"`.
@@ -83,10 +84,13 @@ pub struct Manifest {
     /// Files that a new account's folder starts with.
     pub account_files: BTreeMap<String, String>,
     pub logs: Option<Logs>,
+    pub transcripts: crate::transcripts::Format,
     /// The file there whose instructions it always follows: the first that exists, or else the last.
     pub instructions: Vec<String>,
     /// The folder there from which it takes skills.
     pub skills: Option<String>,
+    /// The same in the folder in which it works.
+    pub project_skills: Option<String>,
     pub server: Option<Registration>,
 
     /// A shell command.

@@ -1,13 +1,15 @@
 //! Showing a session in this terminal, and passing keys to it, until Ctrl+Q.
 
 use std::{
+    fs,
     io::{self, IsTerminal, Read, Write},
+    process::Command,
     sync::Arc,
     thread,
 };
 
-use agentboard_client::{Client, Keys, Screen};
-use agentboard_model::{Context, Error, Result, SessionId, Size};
+use agentboard_client::{Client, Keys, Screen, variable};
+use agentboard_model::{Context, Error, Pane, Result, SessionChange, SessionId, Size};
 use agentboard_terminal::RESET_MODES;
 use crossterm::terminal;
 use tokio::{
@@ -43,6 +45,12 @@ pub fn attach(client: &Client, id: &SessionId) -> Result<End> {
             "In a script, use `agentboard session read {id}` and `agentboard session send {id} TEXT`."
         )));
     }
+    if let Some(pane) =
+        session.pane.as_ref().filter(|_| session.exit.is_none() && variable("AGENTBOARD_TOKEN").is_none())
+    {
+        client.change_session(id, &SessionChange { unseen: Some(false), ..SessionChange::default() })?;
+        return open_in_tmux(pane).map(|()| End::Detached);
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context("attach")?;
     let (screen, keys) = runtime.block_on(client.attach(&session, size()))?;
     terminal::enable_raw_mode().context("take over the terminal")?;
@@ -51,6 +59,24 @@ pub fn attach(client: &Client, id: &SessionId) -> Result<End> {
     let end = runtime.block_on(relay(screen, keys));
     let _ = write!(io::stdout(), "{RESET_MODES}\x1b[999H\r\n").and_then(|()| io::stdout().flush());
     terminal::disable_raw_mode().and(end).context("use the terminal")
+}
+
+/// Returns when its client detaches or, from inside the same server, at once.
+fn open_in_tmux(pane: &Pane) -> Result<()> {
+    let around = variable("TMUX").and_then(|it| fs::canonicalize(it.split(',').next()?).ok());
+    let mut tmux = Command::new("tmux");
+    tmux.arg("-S").arg(&pane.socket);
+    if around.is_some() && around == fs::canonicalize(&pane.socket).ok() {
+        tmux.args(["switch-client", "-t", &pane.id]);
+    } else {
+        tmux.args(["attach", "-t", &pane.id]).env_remove("TMUX");
+    }
+    match tmux.status().context("run tmux")?.success() {
+        true => Ok(()),
+        false => {
+            Err(Error::failed(format!("tmux could not open {}.", pane.name)).hint("It may have been closed."))
+        }
+    }
 }
 
 async fn relay(mut screen: Screen, keys: Keys) -> io::Result<End> {

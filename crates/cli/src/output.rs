@@ -53,6 +53,13 @@ pub fn warn(text: String) {
     }
 }
 
+/// `usually` is what Enter alone answers.
+pub fn agrees(question: &str, usually: bool) -> bool {
+    anstream::eprint!("{} {} ", inert(question), if usually { "[Y/n]" } else { "[y/N]" });
+    let answer = io::stdin().lines().next().and_then(io::Result::ok).map(|it| it.trim().to_lowercase());
+    answer.is_some_and(|answer| ["y", "yes"].contains(&&*answer) || (usually && answer.is_empty()))
+}
+
 pub fn failure(error: &Error) -> ExitCode {
     eprintln!("{} {}", styled(BAD.bold(), "Error:"), inert(&error.message));
     error.hint.iter().for_each(|hint| eprintln!("{} {}", styled(BOLD, "Hint:"), inert(hint)));

@@ -1,4 +1,4 @@
-//! One method per route; the vault's are in `vault`, git's in `repository`, and those of accounts and usage in `spending`.
+//! One method per route, for those that have no file of their own.
 
 use agentboard_model::*;
 use reqwest::Method;
@@ -41,6 +41,18 @@ impl Client {
 
     pub(crate) fn ask_daemon_to_stop(&self) -> Result<DaemonStatus> {
         self.post(&["daemon", "stop"], &())
+    }
+
+    pub fn tally(&self) -> Result<inbox::Tally> {
+        self.get(&["tally"])
+    }
+
+    pub fn import_agent_deck(&self, import: &Import) -> Result<Imported> {
+        self.post(&["imports", "agent-deck"], import)
+    }
+
+    pub fn uninstall(&self, uninstall: &Uninstall) -> Result<Uninstalled> {
+        self.post(&["uninstall"], uninstall)
     }
 
     pub fn doctor(&self) -> Result<Vec<Finding>> {
@@ -147,67 +159,6 @@ impl Client {
         }
     }
 
-    pub fn sessions(&self) -> Result<Vec<Session>> {
-        self.get(&["sessions"])
-    }
-
-    pub fn session(&self, id: &SessionId) -> Result<Session> {
-        self.get(&["sessions", id.as_str()])
-    }
-
-    pub fn start_session(&self, new: &NewSession) -> Result<Session> {
-        self.post(&["sessions"], new)
-    }
-
-    pub fn change_session(&self, id: &SessionId, change: &SessionChange) -> Result<Session> {
-        self.patch(&["sessions", id.as_str()], change)
-    }
-
-    pub fn explain_session(&self, id: &SessionId) -> Result<status::Explanation> {
-        self.get(&["sessions", id.as_str(), "explanation"])
-    }
-
-    pub fn interrupt_session(&self, id: &SessionId) -> Result<Session> {
-        self.post(&["sessions", id.as_str(), "interrupt"], &())
-    }
-
-    pub fn answer_questions(&self, id: &SessionId, replies: &Replies) -> Result<Session> {
-        self.post(&["sessions", id.as_str(), "answers"], replies)
-    }
-
-    pub fn stop_session(&self, id: &SessionId) -> Result<Session> {
-        self.post(&["sessions", id.as_str(), "stop"], &())
-    }
-
-    pub fn restart_session(&self, id: &SessionId, restart: &Restart) -> Result<Session> {
-        self.post(&["sessions", id.as_str(), "restart"], restart)
-    }
-
-    pub fn clear_sessions(&self, project: Option<&str>) -> Result<Vec<SessionId>> {
-        self.fetch(self.request(Method::POST, &["sessions", "clear"]).query(&[("project", project)]))
-    }
-
-    pub fn timeline(&self, id: &SessionId) -> Result<Vec<TimelineEntry>> {
-        self.get(&["sessions", id.as_str(), "timeline"])
-    }
-
-    pub fn remove_session(&self, id: &SessionId) -> Result<Session> {
-        self.fetch(self.request(Method::DELETE, &["sessions", id.as_str()]))
-    }
-
-    pub fn read_session(&self, id: &SessionId, lines: usize, skip: usize) -> Result<Output> {
-        let request = self.request(Method::GET, &["sessions", id.as_str(), "output"]);
-        self.fetch(request.query(&[("lines", lines), ("skip", skip)]))
-    }
-
-    pub fn send_message(&self, id: &SessionId, text: String) -> Result<Message> {
-        self.post(&["sessions", id.as_str(), "messages"], &NewMessage { text })
-    }
-
-    pub fn message(&self, session: &SessionId, id: &MessageId) -> Result<Message> {
-        self.get(&["sessions", session.as_str(), "messages", id.as_str()])
-    }
-
     pub fn approvals(&self) -> Result<Vec<Approval>> {
         self.get(&["approvals"])
     }
@@ -304,6 +255,10 @@ impl Client {
 
     pub(crate) fn patch<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
         self.fetch(self.request(Method::PATCH, path).json(body))
+    }
+
+    pub(crate) fn put<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+        self.fetch(self.request(Method::PUT, path).json(body))
     }
 
     pub(crate) fn post<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {

@@ -2,7 +2,9 @@
 
 mod calls;
 mod connect;
+mod equipment;
 mod repository;
+mod sessions;
 mod spending;
 mod terminal;
 mod vault;
@@ -26,6 +28,7 @@ pub use vault::Within;
 /// A route's own words, such as `follow-up`, match only as they are written.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
 
+#[derive(Clone)]
 pub struct Client {
     http: reqwest::blocking::Client,
     url: String,

@@ -58,7 +58,7 @@ impl Client {
     }
 
     pub fn set_budget(&self, name: &str, budget: &Budget) -> Result<Vec<BudgetStatus>> {
-        self.fetch(self.request(Method::PUT, &["budgets", name]).json(budget))
+        self.put(&["budgets", name], budget)
     }
 
     pub fn remove_budget(&self, name: &str) -> Result<Vec<BudgetStatus>> {

@@ -84,12 +84,27 @@ impl ConfigFile {
         let prices = settings.prices.models.iter().filter(|(_, price)| !price.is_valid());
         let prices = prices
             .map(|(name, _)| ignored("prices.models", name, Error::failed("A price cannot be below 0.")));
+        let servers = settings
+            .mcp
+            .iter()
+            .filter_map(|(name, it)| Some(ignored("mcp", name, it.require_usable().err()?)));
+        let switched_on = settings.groups.values().flat_map(|it| &it.mcp);
+        let undeclared = switched_on.chain(settings.projects.values().flat_map(|it| &it.mcp));
+        let undeclared = undeclared.filter(|name| !settings.mcp.contains_key(*name)).map(|name| {
+            Error::failed(format!(
+                "{} switches on the MCP server `{name}`, but has no [mcp.{name}].",
+                self.path.display()
+            ))
+            .hint("Declare it with `agentboard mcp add`, or take it off the list.")
+        });
         unknown
             .iter()
             .map(|key| warn(key).hint("Correct or remove it."))
             .chain(unusable)
             .chain(budgets)
             .chain(prices)
+            .chain(servers)
+            .chain(undeclared)
             .collect()
     }
 
@@ -126,6 +141,17 @@ impl ConfigFile {
                     list.set_trailing("\n");
                     list.set_trailing_comma(true);
                 }
+            }
+        })
+    }
+
+    /// Copies keys of one table under other names, with their comments.
+    pub fn copy(&self, table: &[&str], names: &[(String, String)]) -> Result<()> {
+        self.edit(table, |section| {
+            let copies: Vec<_> =
+                names.iter().filter_map(|(old, new)| Some((new, section.get(old)?.clone()))).collect();
+            for (new, item) in copies {
+                section.insert(new, item);
             }
         })
     }

@@ -12,8 +12,6 @@ use agentboard_os::{files, lock};
 
 use crate::Settings;
 
-const DEFAULT_PORT: u16 = 4280;
-
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
 
@@ -43,6 +41,11 @@ impl Home {
         fs::canonicalize(&self.0).map(Self).context(action)
     }
 
+    pub fn is_usual(&self) -> bool {
+        env::home_dir().and_then(|user| fs::canonicalize(user.join(".agentboard")).ok()).as_ref()
+            == Some(&self.0)
+    }
+
     pub fn root(&self) -> &Path {
         &self.0
     }
@@ -69,6 +72,21 @@ impl Home {
     /// Where a model is asked one question.
     pub fn questions(&self) -> PathBuf {
         self.root().join("questions")
+    }
+
+    /// The pool of skills.
+    pub fn skills(&self) -> PathBuf {
+        self.0.join("skills")
+    }
+
+    /// The folders that have links into that.
+    pub fn skill_links(&self) -> PathBuf {
+        self.0.join("skill-links.json")
+    }
+
+    /// The index of conversations, which can always be made again.
+    pub fn index(&self) -> PathBuf {
+        self.0.join("index")
     }
 
     pub fn journal(&self) -> PathBuf {
@@ -132,6 +150,30 @@ impl Home {
         self.bin().join("current")
     }
 
+    /// What can be made again: all that uninstalling deletes when the data is kept.
+    pub fn caches(&self) -> Vec<PathBuf> {
+        vec![
+            self.bin(),
+            self.index(),
+            self.sockets(),
+            self.locks(),
+            self.empty(),
+            self.questions(),
+            self.daemon_address(),
+            self.daemon_lock(),
+        ]
+    }
+
+    /// The rest of what we put here, but for the accounts and the worktrees.
+    pub fn data(&self) -> Vec<PathBuf> {
+        let journal = ["db", "db-wal", "db-shm"].map(|ending| self.journal().with_extension(ending));
+        let files =
+            [self.config(), self.ground_rules(), self.prices(), self.owner_token(), self.skill_links()];
+        let logs = [self.daemon_log(), agentboard_os::log::older(&self.daemon_log())];
+        let folders = [self.0.join("vault"), self.sessions(), self.runs(), self.skills()];
+        journal.into_iter().chain(files).chain(logs).chain(folders).collect()
+    }
+
     pub fn vault_from_env() -> Option<PathBuf> {
         Self::path_from_env("AGENTBOARD_VAULT")
     }
@@ -141,10 +183,11 @@ impl Home {
         Self::vault_from_env().or_else(configured).unwrap_or_else(|| self.0.join("vault"))
     }
 
-    pub fn port(settings: &Settings) -> Result<u16> {
+    /// None unless one has been chosen.
+    pub fn port(settings: &Settings) -> Result<Option<u16>> {
         match env::var("AGENTBOARD_PORT").ok().filter(|port| !port.is_empty()) {
-            None => Ok(settings.port.unwrap_or(DEFAULT_PORT)),
-            Some(port) => port.trim().parse().map_err(|_| {
+            None => Ok(settings.port),
+            Some(port) => port.trim().parse().map(Some).map_err(|_| {
                 Error::usage(format!("AGENTBOARD_PORT is `{port}`, which is not a port."))
                     .hint("Give a number up to 65535, or 0 for any free port.")
             }),

@@ -7,7 +7,9 @@ use std::{
     time::Duration,
 };
 
-use agentboard_model::{MergeStyle, Permissions, Priority, budget::Budget, rules::RuleList, usage::Price};
+use agentboard_model::{
+    McpDefinition, MergeStyle, Permissions, Priority, budget::Budget, group, rules::RuleList, usage::Price,
+};
 use serde::Deserialize;
 
 use crate::{AgentSettings, Origin};
@@ -32,12 +34,44 @@ pub struct Settings {
     pub agents: BTreeMap<String, AgentSettings>,
     pub accounts: BTreeMap<String, AccountSettings>,
     pub groups: BTreeMap<String, GroupSettings>,
+    pub mcp: BTreeMap<String, McpDefinition>,
+    pub tui: TuiSettings,
     pub budgets: BTreeMap<String, Budget>,
     pub prices: PriceSettings,
     pub projects: BTreeMap<String, ProjectSettings>,
 }
 
 impl Settings {
+    /// By its name in any spelling.
+    pub fn group(&self, name: &str) -> Option<(&String, &GroupSettings)> {
+        let key = group::key(name);
+        self.groups.iter().find(|(known, _)| group::key(known) == key)
+    }
+
+    /// The groups whose settings hold in this one, the outermost first.
+    pub fn lineage(&self, name: Option<&str>) -> Vec<(&String, &GroupSettings)> {
+        name.into_iter().flat_map(group::lineage).filter_map(|name| self.group(name)).collect()
+    }
+
+    /// The innermost of those that has this setting: its name, and the value.
+    pub fn inherited<T>(
+        &self,
+        name: Option<&str>,
+        setting: impl Fn(&GroupSettings) -> Option<T>,
+    ) -> Option<(&String, T)> {
+        self.lineage(name).into_iter().rev().find_map(|(name, group)| Some((name, setting(group)?)))
+    }
+
+    /// A group's name as the settings spell it, as far as they have it.
+    pub fn group_name(&self, name: &str) -> String {
+        let known = |outer: &str| {
+            let depth = outer.matches('/').count();
+            let spelled = self.groups.keys().find(|known| group::beneath(known, outer).is_some())?;
+            Some(format!("{}{}", group::lineage(spelled).nth(depth)?, &name[outer.len()..]))
+        };
+        group::lineage(name).rev().find_map(known).unwrap_or(name.into())
+    }
+
     /// Every approval rule, with the list that it is in.
     pub fn all_rules(&self) -> impl Iterator<Item = (RuleList, &String)> {
         let RuleSettings { allow, dangerous, folders } = &self.rules;
@@ -103,6 +137,13 @@ pub struct AccountSettings {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct GroupSettings {
+    /// Among the groups beside it.
+    pub order: Option<u32>,
+    pub dir: Option<PathBuf>,
+    pub account: Option<String>,
+    pub env_files: Vec<PathBuf>,
+    pub mcp: Vec<String>,
+    pub skills: Vec<String>,
     pub parallel: Option<NonZeroUsize>,
 }
 
@@ -176,11 +217,13 @@ pub struct SessionSettings {
     pub resume: bool,
     /// Have a light model name a session that its agent does not.
     pub model_titles: bool,
+    /// Show the agents that run in the user's tmux.
+    pub tmux: bool,
 }
 
 impl Default for SessionSettings {
     fn default() -> Self {
-        Self { resume: true, model_titles: true }
+        Self { resume: true, model_titles: true, tmux: true }
     }
 }
 
@@ -196,6 +239,20 @@ pub struct WatchdogSettings {
 impl Default for WatchdogSettings {
     fn default() -> Self {
         Self { backoff_seconds: Seconds::new(5), stall_seconds: Seconds::new(600) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct TuiSettings {
+    pub mouse: bool,
+    /// The keys of each command that is not to have its usual ones, with spaces between them.
+    pub keys: BTreeMap<String, String>,
+}
+
+impl Default for TuiSettings {
+    fn default() -> Self {
+        Self { mouse: true, keys: BTreeMap::new() }
     }
 }
 
@@ -270,6 +327,8 @@ pub struct ProjectSettings {
     pub auto_merge: bool,
     pub pull_requests: bool,
     pub aliases: Vec<String>,
+    pub mcp: Vec<String>,
+    pub skills: Vec<String>,
     /// Its own approval rules.
     pub allow: Vec<String>,
 }

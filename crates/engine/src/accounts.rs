@@ -175,6 +175,28 @@ impl Accounts {
         self.require_allowed(project, &agent).map(|()| agent.clone()).or_else(|error| other().ok_or(error))
     }
 
+    /// The group that chooses the account for its work, and that account. It does unless the work names another
+    /// agent, or an account of its own.
+    pub(crate) fn of_group(
+        &self,
+        group: Option<&str>,
+        named: Option<&str>,
+    ) -> Result<Option<(String, String)>> {
+        let settings = self.machine.settings();
+        let Some((group, account)) = settings.inherited(group, |it| it.account.clone()) else {
+            return Ok(None);
+        };
+        let named = named.map(|name| Agent::find(name, &settings).ok().filter(Agent::is_on_own_account));
+        if named.as_ref().is_some_and(Option::is_none) {
+            return Ok(None);
+        }
+        let own = Agent::find(&account, &settings).map_err(|error| Error {
+            message: format!("The group {group} names the account `{account}`, which is not there."),
+            ..error
+        })?;
+        Ok(named.flatten().is_none_or(|named| named.name == own.name).then(|| (group.clone(), own.account)))
+    }
+
     /// The agent or account for work that names none: the project's, else the queue's, if the project may use it.
     pub(crate) fn default_of(&self, project: &str) -> Option<String> {
         let settings = self.machine.settings();

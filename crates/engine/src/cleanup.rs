@@ -4,21 +4,21 @@ use agentboard_model::{Leftover, Result, Sweep};
 use agentboard_os::files;
 use tokio::task::block_in_place;
 
-use crate::{Projects, Runs};
+use crate::{Projects, Runs, Sessions};
 
+#[derive(Clone)]
 pub struct Cleanup {
-    projects: Projects,
-    runs: Runs,
+    pub(crate) projects: Projects,
+    pub(crate) runs: Runs,
+    pub(crate) sessions: Sessions,
 }
 
 impl Cleanup {
-    pub(crate) fn new(projects: Projects, runs: Runs) -> Self {
-        Self { projects, runs }
-    }
-
     /// Without a `sweep` it only looks.
     pub async fn sweep(&self, project: Option<&str>, sweep: Option<Sweep>) -> Result<Vec<Leftover>> {
         let mut leftovers: Vec<Leftover> = Vec::new();
+        let sessions = self.sessions.listed().await?.into_iter();
+        let of_sessions: Vec<_> = sessions.filter_map(|it| Some(it.worktree?.workspace.path)).collect();
         for project in self.projects.named_or_all(project)?.items {
             let mut runs = self.runs.latest_in(&project.slug).await?;
             runs.sort_by_key(|run| run.task.id.parts().map(|(_, number)| number));
@@ -28,7 +28,7 @@ impl Cleanup {
                     .is_some_and(|it| it.tasks.as_ref().is_none_or(|it| it.contains(&run.task_name())));
                 leftovers.extend(self.runs.clean(&run, remove).await?);
             }
-            for worktree in self.projects.worktrees(&project.slug) {
+            for worktree in self.projects.worktrees(&project.slug).filter(|it| !of_sessions.contains(it)) {
                 if leftovers.iter().all(|known| known.worktree.as_ref() != Some(&worktree)) {
                     leftovers.push(Leftover {
                         task: worktree.file_name().unwrap_or_default().to_string_lossy().as_ref().into(),

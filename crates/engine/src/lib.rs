@@ -7,14 +7,19 @@
 mod account_setup;
 mod accounts;
 mod activity;
+mod agent_deck;
 mod agents;
 mod allowance;
 mod bin;
 mod budgets;
 mod cleanup;
+mod conversations;
 mod doctor;
+mod env_files;
+mod equipment;
 mod events;
 mod folders;
+mod groups;
 mod live;
 mod machine;
 mod notes;
@@ -31,6 +36,7 @@ mod templates;
 mod todos;
 mod tokens;
 mod turns;
+mod uninstall;
 mod usage;
 mod vigil;
 mod watchdog;
@@ -40,6 +46,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 pub use accounts::Accounts;
 pub use activity::ActivityLog;
+pub use agent_deck::AgentDeck;
 use agentboard_journal::Journal;
 use agentboard_model::Result;
 use agentboard_vault::Vault;
@@ -47,9 +54,12 @@ pub use agents::Agents;
 pub use bin::Bin;
 pub use budgets::Budgets;
 pub use cleanup::Cleanup;
+pub use conversations::Conversations;
 pub use doctor::Doctor;
+pub use equipment::{McpServers, Skills};
 pub use events::Events;
 pub use folders::Folders;
+pub use groups::Groups;
 pub use live::{Feed, Screens};
 pub use machine::Machine;
 pub use notes::Notes;
@@ -65,6 +75,7 @@ pub use tasks::Tasks;
 pub use templates::Templates;
 pub use todos::Todos;
 pub use tokens::Tokens;
+pub use uninstall::Uninstaller;
 pub use usage::{Ledger, Reports};
 
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(3);
@@ -97,6 +108,12 @@ pub struct Engine {
     pub folders: Folders,
     pub sign_ins: SignIns,
     pub screens: Screens,
+    pub groups: Groups,
+    pub mcp_servers: McpServers,
+    pub skills: Skills,
+    pub conversations: Conversations,
+    pub agent_deck: AgentDeck,
+    pub uninstaller: Uninstaller,
 }
 
 impl Engine {
@@ -150,6 +167,7 @@ impl Engine {
             machine: machine.clone(),
             projects: projects.clone(),
             runs: runs.clone(),
+            sessions: sessions.clone(),
             queue: queue.clone(),
             tasks: tasks.clone(),
             accounts: accounts.clone(),
@@ -174,7 +192,22 @@ impl Engine {
         let activity = ActivityLog { events: events.clone(), projects: projects.clone() };
         let agents =
             Agents { machine: machine.clone(), sessions: sessions.clone(), accounts: accounts.clone() };
-        let cleanup = Cleanup::new(projects.clone(), runs.clone());
+        let cleanup = Cleanup { projects: projects.clone(), runs: runs.clone(), sessions: sessions.clone() };
+        let groups = Groups {
+            machine: machine.clone(),
+            events: events.clone(),
+            sessions: sessions.clone(),
+            runs: runs.clone(),
+            queue: queue.clone(),
+            tasks: tasks.clone(),
+        };
+        let mcp_servers = McpServers {
+            machine: machine.clone(),
+            events: events.clone(),
+            projects: projects.clone(),
+            sessions: sessions.clone(),
+            runs: runs.clone(),
+        };
         let repositories = Repositories {
             machine: machine.clone(),
             events: events.clone(),
@@ -192,6 +225,7 @@ impl Engine {
             tasks: tasks.clone(),
             sessions: sessions.clone(),
             queue: queue.clone(),
+            opened: Arc::default(),
         };
         watcher::watch(&machine.home, &vault, events.clone());
 
@@ -201,6 +235,8 @@ impl Engine {
         tokio::spawn(ledger.clone().keep_prices_fresh());
         tokio::spawn(queue.clone().run());
         tokio::spawn(sessions.clone().keep_to_budgets());
+        tokio::spawn(sessions.clone().forget_removed());
+        tokio::spawn(sessions.clone().discover_while_watched(screens.opened.clone()));
         tokio::spawn(tasks.clone().tend_batches());
         tokio::spawn(runs.clone().forecast());
         tokio::spawn(rules.clone().watch());
@@ -215,6 +251,26 @@ impl Engine {
             tokio::time::timeout(CATCH_UP_PATIENCE, tokio::spawn(catch_up(sessions.clone(), runs.clone())))
                 .await;
         Ok(Self {
+            groups,
+            conversations: Conversations::new(
+                machine.clone(),
+                events.clone(),
+                sessions.clone(),
+                runs.clone(),
+            ),
+            agent_deck: AgentDeck {
+                machine: machine.clone(),
+                events: events.clone(),
+                projects: projects.clone(),
+            },
+            uninstaller: Uninstaller {
+                machine: machine.clone(),
+                sessions: sessions.clone(),
+                queue: queue.clone(),
+                cleanup: cleanup.clone(),
+            },
+            mcp_servers,
+            skills: sessions.skills.clone(),
             machine,
             events,
             tokens,

@@ -4,13 +4,17 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use agentboard_model::{
     Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, calendar::Calendar,
+    inbox::Tally,
 };
-use tokio::sync::broadcast::{
-    Receiver,
-    error::{RecvError, TryRecvError},
+use tokio::sync::{
+    Notify,
+    broadcast::{
+        Receiver,
+        error::{RecvError, TryRecvError},
+    },
 };
 
-use crate::{Events, Machine, Projects, Queue, Sessions, TaskAddress, Tasks};
+use crate::{Events, Machine, Projects, Queue, Sessions, TaskAddress, Tasks, groups};
 
 /// An empty update this often lets a screen tell a quiet board from a dead connection.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -23,6 +27,8 @@ pub struct Screens {
     pub(crate) tasks: Tasks,
     pub(crate) sessions: Sessions,
     pub(crate) queue: Queue,
+    /// Each feed holds it, and notifies it as it opens.
+    pub(crate) opened: Arc<Notify>,
 }
 
 /// One screen's way through the changes.
@@ -51,7 +57,13 @@ struct Stale {
 }
 
 impl Screens {
+    pub async fn tally(&self) -> Result<Tally> {
+        let (sessions, tasks) = (self.sessions.list(false).await?, self.tasks.list(None).await?.0);
+        Ok(Tally::of(&tasks, &sessions, &self.queue.accounts().await?))
+    }
+
     pub fn feed(&self) -> Feed {
+        self.opened.notify_one();
         let (changes, previews) = (self.events.subscribe(), self.sessions.previews.subscribe());
         let stale = Stale { everything: true, ..Stale::default() };
         Feed { screens: self.clone(), changes, previews, stale, damaged: Vec::new() }
@@ -95,6 +107,7 @@ impl Feed {
             whole: true,
             time_zone: Calendar::local().zone(),
             projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
+            groups: Some(groups::in_order(&self.screens.machine.settings(), [])),
             approvals: Some(sessions.approvals().await?),
             queue: Some(queue.status().await?),
             accounts: Some(queue.accounts().await?),

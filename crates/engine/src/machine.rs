@@ -1,6 +1,11 @@
 //! What every subject needs to start a program here: settings, the user's environment, git, holders.
 
-use std::{fs, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use agentboard_agents::{Agent, Surroundings, local};
 use agentboard_config::{ConfigFile, Home, Settings};
@@ -99,6 +104,24 @@ impl Machine {
         agent.surroundings(self.surroundings().await)
     }
 
+    /// For a project's commands.
+    pub(crate) async fn worktree_environment(
+        &self,
+        repository: &Path,
+        worktree: &Path,
+        base: &str,
+    ) -> Environment {
+        let mut environment = self.surroundings().await.environment.clone();
+        environment.set("AGENTBOARD_BASE", base);
+        ["AGENTBOARD_REPOSITORY", "AGENT_DECK_REPO_ROOT"]
+            .iter()
+            .for_each(|name| environment.set(name, repository));
+        ["AGENTBOARD_WORKTREE", "AGENT_DECK_WORKTREE_PATH"]
+            .iter()
+            .for_each(|name| environment.set(name, worktree));
+        environment
+    }
+
     /// One question to an agent's light model. None if it fails or takes too long.
     pub(crate) async fn ask(&self, agent: &Agent, question: &str, limit: Duration) -> Option<String> {
         agent.ask_once(question, &self.surroundings_of(agent).await, &self.home.questions(), limit).await
@@ -114,7 +137,7 @@ impl Machine {
     }
 
     /// The named agent, else the queue's, else the first that is installed. It fails unless it can run in `dir`.
-    pub(crate) async fn agent(&self, name: Option<&str>, dir: &std::path::Path) -> Result<Agent> {
+    pub(crate) async fn agent(&self, name: Option<&str>, dir: &Path) -> Result<Agent> {
         let settings = self.settings();
         if let Some(name) = name.or(settings.queue.agent.as_deref()) {
             let agent = Agent::find(name, &settings)?;

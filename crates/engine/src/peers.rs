@@ -101,11 +101,20 @@ impl Peers {
         let title = new.title.or(message.clone()).map(|title| one_line(&title, MAX_TITLE_CHARS));
         let prompt = message.map(|text| signed(caller, own.as_ref(), &text)).transpose()?;
         self.allowance.spend(caller)?;
+        let group = own.as_ref().filter(|_| named.is_none()).and_then(|own| own.group.clone());
         let inherited =
             own.filter(|own| own.agent == agent.account && named.is_none()).map(|own| own.account);
         let account = inherited.unwrap_or(agent.account);
         let model = if new.light { Model::Light } else { Model::Normal };
-        let session = NewSession { agent: Some(account), dir, title, model, prompt, ..NewSession::default() };
+        let session = NewSession {
+            agent: Some(account),
+            dir: Some(dir),
+            group,
+            title,
+            model,
+            prompt,
+            ..NewSession::default()
+        };
         let child = self
             .sessions
             .start_from(session, Some(Origin { parent: caller.session.clone(), depth, ceiling }))
@@ -180,7 +189,9 @@ impl Peers {
             agent: record.agent.clone(),
             project: record.project.clone(),
             task: record.task.clone(),
-            group: address.and_then(|it| self.projects.locate(&it).ok()?.file.fields.options.group),
+            group: address
+                .and_then(|it| self.projects.locate(&it).ok()?.file.fields.options.group)
+                .or(record.group.clone()),
             parent: record.parent.clone(),
             state: record.state,
             // It may quote the session's output.

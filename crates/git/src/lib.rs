@@ -8,6 +8,7 @@ mod changes;
 mod checkout;
 mod clone;
 mod commit;
+mod copying;
 mod forecast;
 mod guards;
 mod include;
@@ -22,6 +23,7 @@ mod trying;
 mod work;
 mod worktree;
 
+pub use copying::Uncommitted;
 pub use forecast::Work;
 pub use repository::{Base, Repository};
 pub use runner::{Failure, Git};

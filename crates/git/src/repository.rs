@@ -73,6 +73,11 @@ impl Repository {
         self.common.parent().filter(|_| self.common.ends_with(".git")).unwrap_or(&self.root)
     }
 
+    /// The patterns that git ignores here, and that are not committed.
+    pub fn exclude_file(&self) -> PathBuf {
+        self.common.join("info/exclude")
+    }
+
     pub(crate) fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
         self.git.call(&self.root, args)
     }

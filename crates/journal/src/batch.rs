@@ -46,6 +46,12 @@ impl Batch {
         self.push(row.bind(session.created.millis()), session)
     }
 
+    /// Also announces it.
+    pub fn changed_session(&mut self, session: &SessionRecord) -> &mut Self {
+        let (id, state, reason) = (session.id.clone(), session.state, session.reason.clone());
+        self.session(session).announce(Change::Session { session: id, state, reason })
+    }
+
     pub fn forget_session(&mut self, session: &SessionRecord) -> &mut Self {
         for sql in ["DELETE FROM messages WHERE session = $1", "DELETE FROM sessions WHERE id = $1"] {
             self.statements.push(query(sql).bind(session.id.to_string()));

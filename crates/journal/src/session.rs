@@ -1,15 +1,17 @@
 //! A session as it is stored.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use agentboard_model::{
-    ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Permissions, SHELL, Session,
-    SessionId, Setback, Span, State, TaskId, TaskName, Time, Usage, account_name,
+    ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Pane, Permissions, SHELL,
+    Session, SessionId, SessionWorktree, Setback, Span, State, TaskId, TaskName, Time, Usage, account_name,
     budget::Spender,
     marker::{self, Marker},
     status::{Ending, Heard, Turn},
 };
 use serde::{Deserialize, Serialize};
+
+use crate::Workspace;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +28,17 @@ pub struct SessionRecord {
     pub has_moved: bool,
     pub driver: Driver,
     pub model: Model,
+    pub args: Vec<String>,
+    /// The MCP servers that are switched on or off for it alone.
+    pub switches: BTreeMap<String, bool>,
+    /// Where its account and its folder came from.
+    pub account_source: String,
+    pub dir_source: String,
+    pub notes: String,
+    pub worktree: Option<OwnWorktree>,
+    pub pane: Option<Pane>,
+    /// The tmux session that another program had it in.
+    pub tmux_name: Option<String>,
     pub local: Option<LocalModel>,
     /// What it runs in place of the user's shell.
     pub errand: Option<Errand>,
@@ -61,8 +74,15 @@ pub struct SessionRecord {
     pub created: Time,
     /// Its place in lists, once it has been moved. Until then that is when it was created.
     pub order: Option<f64>,
-    /// It has ended and is left out of lists, but its task still shows it.
+    /// It has ended and is left out of lists. Its task, if it has one, still shows it.
     pub cleared: bool,
+    /// Present while its removal can be undone.
+    pub removal: Option<Removal>,
+    pub archived: bool,
+    /// How many of its turns a person has seen the end of.
+    pub turns_seen: u64,
+    /// A person wants to come back to it.
+    pub marked_unseen: bool,
 
     /// Rises with each start of its process. Each launch has a holder, a folder and sockets of its own.
     pub launch: u32,
@@ -72,6 +92,8 @@ pub struct SessionRecord {
     pub afresh: Option<String>,
     /// Its latest turn failed, and the machine had slept during it.
     pub cut_off_by_nap: bool,
+    /// The user's MCP servers that this launch has.
+    pub servers: Vec<String>,
     pub launched: Time,
     pub pid: Option<u32>,
     pub exit: Option<Exit>,
@@ -104,6 +126,27 @@ pub struct SessionRecord {
     pub asks: Vec<Ask>,
     /// When we last pressed a key that answers no request.
     pub pressed: Time,
+}
+
+/// The worktree of a session that is no run's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnWorktree {
+    pub workspace: Workspace,
+    pub repository: PathBuf,
+    /// The project of that repository.
+    pub project: Option<String>,
+    pub base: String,
+    pub target: String,
+    /// Present while the session's launch is the set-up command: that, and the files before it.
+    pub set_up: Option<(String, String)>,
+    /// The snapshot from when it was removed.
+    pub saved: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Removal {
+    pub at: Time,
+    pub was_live: bool,
 }
 
 /// Where a session's title comes from.
@@ -172,16 +215,39 @@ impl SessionRecord {
         match &self.exit {
             _ if self.returns.is_some() => false,
             Some(Exit::Stopped) => false,
-            Some(Exit::Code(code)) => *code != 0 && (self.agent != SHELL || self.errand.is_some()),
+            Some(Exit::Code(code)) => {
+                *code != 0 && (self.agent != SHELL || self.errand.is_some() || self.set_up().is_some())
+            }
             Some(_) => true,
             None => self.at_rest && self.heard.ending().and_then(Ending::error).is_some(),
         }
+    }
+
+    /// The command that its launch runs before its agent is started.
+    pub fn set_up(&self) -> Option<&str> {
+        Some(&self.worktree.as_ref()?.set_up.as_ref()?.0)
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.removal.is_some() && self.task.is_none()
+    }
+
+    /// A run's turns are its task's news, and a child's its parent's.
+    pub fn is_unseen(&self) -> bool {
+        let is_own_news = self.task.is_none() && self.parent.is_none() && self.agent != SHELL;
+        self.marked_unseen || (is_own_news && self.state == State::Idle && self.heard.turns > self.turns_seen)
+    }
+
+    pub fn note_seen(&mut self) {
+        self.turns_seen = self.heard.turns.saturating_sub(self.heard.is_mid_turn().into());
+        self.marked_unseen = false;
     }
 
     fn attention(&self) -> Option<Attention> {
         match self.state {
             State::Waiting if !self.asks.is_empty() => Some(Attention::Approval),
             State::Waiting => Some(Attention::Question),
+            _ if self.archived => None,
             _ => self.has_failed().then_some(Attention::Failed),
         }
     }
@@ -212,6 +278,18 @@ impl SessionRecord {
             dir: self.dir.clone(),
             project: self.project.clone(),
             task: self.task.clone(),
+            group: self.group.clone(),
+            args: self.args.clone(),
+            notes: self.notes.clone(),
+            unseen: self.is_unseen(),
+            archived: self.archived,
+            can_fork: false,
+            worktree: self.worktree.as_ref().map(|OwnWorktree { workspace, target, .. }| SessionWorktree {
+                path: workspace.path.clone(),
+                branch: workspace.branch.clone(),
+                target: target.clone(),
+            }),
+            pane: self.pane.clone(),
             parent: self.parent.clone(),
             accepts_messages: self.accepts_messages(),
             order: self.order(),
@@ -225,7 +303,7 @@ impl SessionRecord {
                 .map(|it| it.kind.clone())
                 .collect(),
             unconfirmed: self.unconfirmed.clone(),
-            pid: self.pid,
+            pid: self.pid.map(|own| self.pane.as_ref().map_or(own, |pane| pane.pid)),
             exit: self.exit.clone(),
             conversation: self.heard.conversation.clone(),
             holder,

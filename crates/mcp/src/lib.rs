@@ -1,11 +1,13 @@
 //! `agentboard mcp`: the board's tools for agents, over standard input and output.
 //!
-//! Each tool is a call to the API, made with no more than an agent's scopes. It holds no rules.
+//! Each tool is a call to the API, made with no more than an agent's scopes. It holds no rules. Beside it is the
+//! [`relay`], through which agents reach the user's own servers.
 
 mod agents;
 mod notes;
 mod projects;
 mod reference;
+pub mod relay;
 mod server;
 mod shapes;
 mod tasks;

@@ -47,7 +47,10 @@ struct Server {
 
 /// Returns when the agent has gone. With `only_in_session` it has no tools unless that is one of our sessions'.
 pub fn serve(only_in_session: bool) -> Result<()> {
-    let tools = if only_in_session && !is_in_session() { Vec::new() } else { crate::tools() };
+    serve_tools(if only_in_session && !is_in_session() { Vec::new() } else { crate::tools() })
+}
+
+pub(crate) fn serve_tools(tools: Vec<Entry>) -> Result<()> {
     let server = Server { tools: tools.into(), mark: agentboard_os::random_hex(3), ..Server::default() };
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().context("start the server")?;

@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use crate::{Error, Phase, ProjectFile, Result, Stage, Task, TaskId};
 
-/// Why something is in the inbox.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+/// Why something is in the inbox. The most urgent comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Attention {
     Approval,

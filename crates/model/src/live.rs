@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Account, Approval, Error, Project, QueueStatus, Session, SessionId, Task, TaskId, budget::BudgetStatus,
+    Account, Approval, Error, Group, Project, QueueStatus, Session, SessionId, Task, TaskId,
+    budget::BudgetStatus,
 };
 
 /// What a screen needs to stay current. A list that is null has not changed.
@@ -14,6 +15,8 @@ pub struct Live {
     /// The daemon's, which the times in its sentences are in.
     pub time_zone: Option<String>,
     pub projects: Option<Vec<Project>>,
+    /// Those in the settings, each before those inside it. A session or a task may name another.
+    pub groups: Option<Vec<Group>>,
     /// New and changed ones, without their bodies.
     pub tasks: Vec<Task>,
     pub gone_tasks: Vec<TaskName>,

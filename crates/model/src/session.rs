@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Attention, Driver, LocalModel, MessageId, Model, Question, SessionId, TaskId, Time, Usage};
+use crate::{Attention, Driver, MessageId, Question, SessionId, TaskId, Time, Usage};
 
 /// One running agent or shell, with its terminal.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -26,6 +26,20 @@ pub struct Session {
     /// The project that holds its folder.
     pub project: Option<String>,
     pub task: Option<TaskId>,
+    pub group: Option<String>,
+    /// Its own arguments for its agent.
+    pub args: Vec<String>,
+    /// A person's.
+    pub notes: String,
+    /// It has ended a turn since anyone looked at it.
+    pub unseen: bool,
+    pub archived: bool,
+    /// Its agent can copy its conversation.
+    pub can_fork: bool,
+    /// Present if it has one of its own.
+    pub worktree: Option<SessionWorktree>,
+    /// Present if it runs in the user's tmux.
+    pub pane: Option<Pane>,
     /// The session whose agent opened it.
     pub parent: Option<SessionId>,
     /// Other agents may message it and read it.
@@ -60,6 +74,30 @@ pub struct Session {
     pub unconfirmed: Option<String>,
     pub warning: Option<String>,
     pub created: Time,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct SessionWorktree {
+    #[schema(value_type = String)]
+    pub path: PathBuf,
+    pub branch: String,
+    /// The branch that its work lands on.
+    pub target: String,
+}
+
+/// Where in tmux an agent runs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Pane {
+    #[schema(value_type = String)]
+    pub socket: PathBuf,
+    /// Such as `%3`.
+    pub id: String,
+    /// Such as `work:1.0`.
+    pub name: String,
+    /// The agent's process.
+    pub pid: u32,
+    /// The shell command that opens it.
+    pub attach: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
@@ -148,52 +186,6 @@ impl MessageState {
     pub fn is_pending(self) -> bool {
         matches!(self, Self::Queued | Self::Sent)
     }
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct NewSession {
-    /// An agent or an account. `shell` is the user's shell.
-    pub agent: Option<String>,
-    /// An absolute path.
-    #[schema(value_type = String)]
-    pub dir: PathBuf,
-    pub title: Option<String>,
-    pub model: Model,
-    pub prompt: Option<String>,
-    /// Open an agent that is usually driven over ACP in its own terminal UI.
-    pub own_terminal: bool,
-    pub critical: bool,
-    /// For the agents `chat`, `codex` and `aider`.
-    pub local: Option<LocalModel>,
-}
-
-/// What is left out stays as it is.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct SessionChange {
-    pub accepts_messages: Option<bool>,
-    pub title: Option<String>,
-    pub critical: Option<bool>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct NewMessage {
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Restart {
-    /// Its first message.
-    pub prompt: Option<String>,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct SessionMove {
-    /// The session that it goes above. Without one it goes last.
-    pub before: Option<SessionId>,
 }
 
 /// Plain text that a program printed.

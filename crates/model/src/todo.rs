@@ -20,8 +20,9 @@ static NOT_TO_DO: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A group starts with a letter, so `#123` stays an issue number.
-static GROUP: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^#(\p{L}[\p{L}\p{M}\p{N}_-]*)$").expect("valid"));
+static GROUP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^#(\p{L}[\p{L}\p{M}\p{N}_-]*(?:/[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*)*)$").expect("valid")
+});
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Todo {

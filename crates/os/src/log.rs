@@ -42,7 +42,7 @@ impl Write for CappedLog {
     }
 }
 
-fn older(path: &Path) -> PathBuf {
+pub fn older(path: &Path) -> PathBuf {
     path.with_added_extension("1")
 }
 

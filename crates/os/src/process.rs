@@ -21,6 +21,10 @@ pub fn parent_id() -> u32 {
     std::os::unix::process::parent_id()
 }
 
+pub fn is_alive(id: u32) -> bool {
+    Pid::from_raw(id.cast_signed()).is_some_and(|pid| rustix::process::test_kill_process(pid).is_ok())
+}
+
 /// Makes this process the parent of every descendant that loses its own, so that none can slip away.
 pub fn adopt_orphans() -> io::Result<()> {
     #[cfg(target_os = "linux")]
@@ -90,6 +94,64 @@ pub fn working_in(dir: &Path) -> Option<(u32, String)> {
     let system = look(ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always));
     let process = living(&system).find(|process| process.cwd().is_some_and(|cwd| cwd.starts_with(dir)))?;
     Some((process.pid().as_u32(), process.name().to_string_lossy().into_owned()))
+}
+
+pub fn user_id() -> u32 {
+    rustix::process::getuid().as_raw()
+}
+
+/// Whether it is what reads its terminal now.
+pub fn is_in_foreground(id: u32) -> bool {
+    let groups = || {
+        if cfg!(target_os = "linux") {
+            let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+            let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
+            return Some(*fields.first()? != "Z" && fields.get(2)? == fields.get(5)?);
+        }
+        let listed = std::process::Command::new("/bin/ps")
+            .args(["-o", "pgid=,tpgid=", "-p", &id.to_string()])
+            .output();
+        let listed = String::from_utf8(listed.ok()?.stdout).ok()?;
+        listed.trim().split_once(' ').map(|(own, terminals)| own == terminals.trim())
+    };
+    groups() == Some(true)
+}
+
+/// A running process.
+pub struct Running {
+    pub id: u32,
+    pub command: Vec<String>,
+    pub dir: Option<PathBuf>,
+}
+
+/// For each of these processes: itself and its descendants, the nearest first.
+pub fn families(ids: &[u32]) -> Vec<Vec<Running>> {
+    let system =
+        look(ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always).with_cwd(UpdateKind::Always));
+    let family = |id: &u32| {
+        let (mut family, mut next) = (Vec::from_iter(system.process(sysinfo::Pid::from_u32(*id))), 0);
+        while let Some(parent) = family.get(next).map(|it| it.pid()) {
+            family.extend(living(&system).filter(|it| it.parent() == Some(parent)));
+            next += 1;
+        }
+        let words = |it: &Process| it.cmd().iter().map(|word| word.to_string_lossy().into()).collect();
+        let running = |it: &Process| Running {
+            id: it.pid().as_u32(),
+            command: words(it),
+            dir: it.cwd().map(Into::into),
+        };
+        family.into_iter().map(running).collect()
+    };
+    ids.iter().map(family).collect()
+}
+
+/// One variable that a process of this user was started with.
+pub fn variable_of(id: u32, name: &str) -> Option<String> {
+    let (mut system, pid) = (System::new().ok()?, sysinfo::Pid::from_u32(id));
+    let details = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, details);
+    let mut entries = system.process(pid)?.environ().iter();
+    entries.find_map(|entry| Some(entry.to_str()?.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
 }
 
 /// The programs that running processes were started from.

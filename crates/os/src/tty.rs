@@ -10,7 +10,7 @@ use std::{
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     fs::{Mode, OFlags},
-    termios::{LocalModes, SpecialCodeIndex, tcgetattr},
+    termios::{LocalModes, OptionalActions, SpecialCodeIndex, Winsize, tcgetattr, tcsetattr, tcsetwinsize},
 };
 
 pub struct Tty(PathBuf);
@@ -69,6 +69,17 @@ impl Tty {
 pub fn is_readable(file: impl AsFd, wait: Duration) -> bool {
     let wait = Timespec::try_from(wait).ok();
     poll(&mut [PollFd::new(&file, PollFlags::IN)], wait.as_ref()).is_ok_and(|ready| ready > 0)
+}
+
+/// Has each key arrive at once and unchanged, with no echo.
+pub fn make_raw(terminal: impl AsFd) -> io::Result<()> {
+    let mut settings = tcgetattr(&terminal)?;
+    settings.make_raw();
+    Ok(tcsetattr(terminal, OptionalActions::Now, &settings)?)
+}
+
+pub fn set_size(terminal: impl AsFd, cols: u16, rows: u16) -> io::Result<()> {
+    Ok(tcsetwinsize(terminal, Winsize { ws_col: cols, ws_row: rows, ws_xpixel: 0, ws_ypixel: 0 })?)
 }
 
 /// A file of our own on a descriptor that a library only gives by number.

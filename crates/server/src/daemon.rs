@@ -21,6 +21,7 @@ use tokio::{
 
 use crate::{http::App, routes};
 
+const USUAL_PORT: u16 = 4280;
 const LOG_PART_BYTES: u64 = 4 << 20;
 /// How long another daemon may hold the lock without saying where it listens.
 const RIVAL_PATIENCE: Duration = Duration::from_secs(60);
@@ -64,7 +65,14 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     let config = ConfigFile::open(home.config())?;
     let vault = home.vault(&config.settings());
     std::env::set_current_dir("/").context("leave the current folder")?;
-    let listener = bind(&home, Home::port(&config.settings())?).await?;
+    let listener = match Home::port(&config.settings())? {
+        Some(port) => bind(&home, port).await?,
+        None => match bind(&home, USUAL_PORT).await {
+            // Another home's daemon may have it.
+            Err(_) if !home.is_usual() => bind(&home, 0).await?,
+            bound => bound?,
+        },
+    };
     let address = listener.local_addr().context("read the daemon's address")?;
     let url = format!("http://{address}");
     let engine = Engine::start(Machine::new(home.clone(), config, url.clone())?, &vault).await?;

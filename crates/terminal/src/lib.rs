@@ -7,6 +7,7 @@ mod handle;
 pub mod holder;
 pub mod hook;
 mod protocol;
+pub mod tmux;
 
 pub use emulator::{Emulator, RESET_MODES};
 pub use handle::{Holder, Keyboard, Pings, Presence};

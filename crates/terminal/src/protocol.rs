@@ -20,12 +20,15 @@ pub const HOOK_SOCKET_VARIABLE: &str = "AGENTBOARD_HOOK_SOCKET";
 pub const MAX_LINE_BYTES: u64 = 32 << 20;
 
 /// What to run. Its environment is the holder's own, so that no secret is written to disk.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Spec {
     pub command: Vec<String>,
     pub dir: PathBuf,
     /// Without one the program gets no input, and its output is a pipe.
     pub terminal: bool,
+    /// The program sets the size of its terminal, and viewers have no say.
+    #[serde(default)]
+    pub own_size: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -16,11 +16,12 @@ pub enum RealAgent {
     Copilot,
     OpenCode,
     Qwen,
+    Pi,
 }
 
 impl RealAgent {
-    pub const ALL: [Self; 6] =
-        [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::OpenCode, Self::Qwen];
+    pub const ALL: [Self; 7] =
+        [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::OpenCode, Self::Qwen, Self::Pi];
 
     pub fn speaks_acp(self) -> bool {
         matches!(self, Self::Copilot | Self::OpenCode | Self::Qwen)
@@ -34,6 +35,7 @@ impl RealAgent {
             Self::Copilot => "copilot",
             Self::OpenCode => "opencode",
             Self::Qwen => "qwen",
+            Self::Pi => "pi",
         }
     }
 }
@@ -84,7 +86,10 @@ impl World {
             })
         };
         if agent != RealAgent::Claude && !self.path("bin/node").exists() {
-            self.install("node");
+            symlink(clis_dir().join("node/bin/node"), self.path("bin/node")).unwrap();
+            // Compiling and unpacking themselves anew in each home would be most of a test's time.
+            self.set_env("NODE_COMPILE_CACHE", clis_dir().join("cache/node"));
+            self.set_env("COPILOT_PKG_CACHE_HOME", clis_dir().join("cache/copilot"));
         }
         match agent {
             RealAgent::Claude => {
@@ -136,6 +141,13 @@ impl World {
                 self.set_env("OPENAI_API_KEY", KEY);
                 self.set_env("OPENAI_MODEL", "scripted");
                 self.write(".qwen/settings.json", &quiet("openai").to_string());
+            }
+            RealAgent::Pi => {
+                self.set_env("PI_OFFLINE", "1");
+                let provider = json!({"baseUrl": api, "api": "openai-completions", "apiKey": KEY, "models": [{"id": "scripted"}]});
+                self.write(".pi/agent/models.json", &json!({"providers": {"own": provider}}).to_string());
+                let settings = json!({"defaultProvider": "own", "defaultModel": "scripted"});
+                self.write(".pi/agent/settings.json", &settings.to_string());
             }
         }
     }

@@ -13,12 +13,16 @@ mod recording;
 mod terminal;
 mod world;
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 pub use agents::RealAgent;
 pub use gate::Gate;
 pub use github::GitHub;
 pub use mcp::Mcp;
+use sqlx::{AssertSqlSafe, ConnectOptions, sqlite::SqliteConnectOptions};
 pub use terminal::Terminal;
 pub use world::{Outcome, World};
 
@@ -27,6 +31,14 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 /// Where `cargo xtask test` installs the pinned agent CLIs.
 pub fn clis_dir() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../target/clis")
+}
+
+/// Makes another program's SQLite database.
+pub fn sqlite(path: &Path, sql: &str) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let options = SqliteConnectOptions::new().filename(path).create_if_missing(true);
+    let write = async { sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut options.connect().await?).await };
+    tokio::runtime::Runtime::new().unwrap().block_on(write).unwrap();
 }
 
 /// Runs blocking work. None if it takes too long.

@@ -55,6 +55,7 @@ impl World {
         symlink(&world.binary, bin.join("agentboard")).unwrap();
         world.script("bin/gate", crate::gate::SCRIPT);
         world.script("bin/acp-agent", include_str!("acp-agent.sh"));
+        world.script("bin/mcp-server", include_str!("mcp-server.sh"));
         for (name, path) in [
             ("HOME", ""),
             ("PATH", "bin"),

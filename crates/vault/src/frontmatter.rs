@@ -35,6 +35,15 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_saphyr::from_str_with_options(&padded, options).map_err(|cause| cause.to_string())
 }
 
+/// Of any Markdown file, such as a skill's.
+pub fn description(text: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Described {
+        description: String,
+    }
+    parse::<Described>(text).ok().map(|it| it.description)
+}
+
 /// A list of texts, which a person may write as one text with commas.
 #[derive(Debug, Clone, Default)]
 pub struct Several(Vec<String>);

@@ -29,6 +29,7 @@ use std::{
 use agentboard_model::{Context, Error, ProjectFile, Result, StatusDefinition, TaskId, is_file_id};
 use agentboard_os::files;
 pub use edit::Edit;
+pub use frontmatter::description;
 pub use index::{Index, IndexedTask};
 use lock::LockFile;
 pub use notes::NoteEdit;

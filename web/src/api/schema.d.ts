@@ -347,6 +347,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Searches what was said in every conversation on the machine. */
+        get: operations["search_conversations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conversations/{conversation}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** In the session that has it, or else in a new one. */
+        post: operations["resume_conversation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/daemon": {
         parameters: {
             query?: never;
@@ -446,6 +480,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each comes before those inside it. */
+        get: operations["list_groups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/groups/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Makes it if it is new. A `/` in its name is written `%2F`. */
+        put: operations["change_group"];
+        post?: never;
+        /** Its sessions and tasks go to the group around it. */
+        delete: operations["remove_group"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/agent-deck": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["import_agent_deck"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/live": {
         parameters: {
             query?: never;
@@ -474,6 +559,55 @@ export interface paths {
         get: operations["list_local_models"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_mcp_servers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** One of that name is replaced, and stays on where it was. */
+        put: operations["declare_mcp_server"];
+        post?: never;
+        delete: operations["remove_mcp_server"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{name}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["switch_mcp_server"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1589,7 +1723,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Removes those that have ended. A task's is only left out of lists. */
+        /** Removes those that have ended, but for the archived and those with a worktree of their own. */
         post: operations["clear_sessions"];
         delete?: never;
         options?: never;
@@ -1607,7 +1741,7 @@ export interface paths {
         get: operations["get_session"];
         put?: never;
         post?: never;
-        /** Forgets a session that has ended, with its output. */
+        /** It can be restored for a day. Its own worktree is saved and removed; `reason` says where to. */
         delete: operations["remove_session"];
         options?: never;
         head?: never;
@@ -1649,6 +1783,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sessions/{id}/duplicate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A new session with its settings and its folder. */
+        post: operations["duplicate_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sessions/{id}/explanation": {
         parameters: {
             query?: never;
@@ -1677,6 +1828,57 @@ export interface paths {
         put?: never;
         /** Puts a file of up to 25 MiB where the session's agent may read it. */
         post: operations["add_session_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Lands the work in its own worktree as a task, and answers once the worktree is gone. */
+        post: operations["finish_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A new session with a copy of its conversation and, in a repository, of its uncommitted work. */
+        post: operations["fork_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/forward": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Puts a piece of its output in another session's outbox. */
+        post: operations["forward_output"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1783,6 +1985,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sessions/{id}/reply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Its agent's last reply, or else the end of its terminal. */
+        get: operations["get_last_reply"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sessions/{id}/restart": {
         parameters: {
             query?: never;
@@ -1793,6 +2012,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["restart_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Brings back one that was removed or archived. */
+        post: operations["restore_session"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1905,6 +2141,56 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The pool. */
+        get: operations["list_skills"];
+        put?: never;
+        post: operations["add_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Its folder is set aside, at the `path` that is returned. */
+        delete: operations["remove_skill"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["switch_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/summary": {
         parameters: {
             query?: never;
@@ -1914,6 +2200,23 @@ export interface paths {
         };
         /** What was done and what is pending, as Markdown. */
         get: operations["get_summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tally": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The whole board in a few numbers. */
+        get: operations["tally"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2034,6 +2337,23 @@ export interface paths {
         put?: never;
         post?: never;
         delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/uninstall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stops all sessions, and takes back what we have put outside our home. The home itself stays. */
+        post: operations["uninstall"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2223,7 +2543,7 @@ export interface components {
             name: string;
         };
         /**
-         * @description Why something is in the inbox.
+         * @description Why something is in the inbox. The most urgent comes first.
          * @enum {string}
          */
         Attention: "approval" | "question" | "plan" | "stalled" | "failed" | "review";
@@ -2494,6 +2814,26 @@ export interface components {
             /** @description The one that was read. If they have changed since, allowing is refused. */
             version: string;
         };
+        ConversationHit: {
+            account: string;
+            agent: string;
+            at: components["schemas"]["Time"];
+            byPerson: boolean;
+            /** @description The agent's own id for it. */
+            conversation: string;
+            dir?: string | null;
+            session?: components["schemas"]["SessionId"] | null;
+            /** @description Of the latest message that has the words. */
+            snippet: string;
+            /** @description The start of its first message. */
+            title: string;
+        };
+        ConversationHits: {
+            /** @description One for each conversation, the latest first. */
+            hits: components["schemas"]["ConversationHit"][];
+            /** @description So many conversations have yet to be indexed. Ask again for what they hold. */
+            unread: number;
+        };
         /** @description It is evidence for one commit only. */
         CrossReview: {
             commit: string;
@@ -2593,6 +2933,7 @@ export interface components {
             /** @description The witness whose word decided. */
             decisive: components["schemas"]["Witness"];
             reason: string;
+            settings: components["schemas"]["Setting"][];
             state: components["schemas"]["State"];
             witnesses: components["schemas"]["Testimony"][];
         };
@@ -2643,6 +2984,13 @@ export interface components {
             health: components["schemas"]["Health"];
             subject: string;
         };
+        Finish: {
+            /**
+             * @description For the commit and the task. Without it, the session's title.
+             * @default null
+             */
+            title?: string | null;
+        };
         Folder: {
             isRepository: boolean;
             name: string;
@@ -2660,6 +3008,45 @@ export interface components {
         FollowUp: {
             text: string;
         };
+        Fork: {
+            /**
+             * @description The name of that worktree's new branch.
+             * @default null
+             */
+            branch?: string | null;
+            /**
+             * @description Its first message.
+             * @default null
+             */
+            prompt?: string | null;
+            /** @default null */
+            title?: string | null;
+            /**
+             * @description False has it work in its parent's folder. In a repository it otherwise gets a worktree.
+             * @default null
+             */
+            worktree?: boolean | null;
+        };
+        /** @description A piece of one session's output, for another. Without `text` or `lines` it is its agent's last reply. */
+        Forward: {
+            /**
+             * @description So many lines from the end of its terminal.
+             * @default null
+             */
+            lines?: number | null;
+            /**
+             * @description What the other is to do with it.
+             * @default null
+             */
+            note?: string | null;
+            /**
+             * @description The piece itself.
+             * @default null
+             */
+            text?: string | null;
+            /** @default  */
+            to?: components["schemas"]["SessionId"];
+        };
         /** @description What every agent is told, and where. */
         GroundRules: {
             /**
@@ -2669,6 +3056,45 @@ export interface components {
             files?: components["schemas"]["InstructionsFile"][];
             /** @default  */
             text?: string;
+        };
+        /** @description With its own settings, and none that it inherits. */
+        Group: {
+            /** @description An account, or an agent for its own. */
+            account?: string | null;
+            /** @description Where its sessions start. */
+            dir?: string | null;
+            envFiles: string[];
+            mcp: string[];
+            /** @description Its parents' names and its own, with `/` between them. */
+            name: string;
+            /** @description How many of its tasks run at once. */
+            parallel?: number | null;
+            skills: string[];
+        };
+        /** @description What is left out stays as it is. Null removes a setting. */
+        GroupChange: {
+            /** @default null */
+            account?: string | null;
+            /** @default null */
+            dir?: string | null;
+            /** @default null */
+            envFiles?: string[] | null;
+            /**
+             * @description Renames or moves it, with all that is in it.
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Format: int32
+             * @description 0 is no limit.
+             * @default null
+             */
+            parallel?: number | null;
+            /**
+             * @description Among the groups beside it, from 0.
+             * @default null
+             */
+            place?: number | null;
         };
         /** @enum {string} */
         Health: "good" | "warning" | "problem";
@@ -2685,6 +3111,28 @@ export interface components {
             /** @description Such as `team/shop`. */
             name: string;
             url: string;
+        };
+        Import: {
+            /**
+             * @description The program's folder, if it is not in its usual place.
+             * @default null
+             */
+            dir?: string | null;
+            /**
+             * @description Without it, the program's default profile.
+             * @default null
+             */
+            profile?: string | null;
+        };
+        /** @description Each by its name. What an earlier import brought is not listed again. */
+        Imported: {
+            accounts: string[];
+            agents: string[];
+            groups: string[];
+            /** @description What was not brought over, and why. */
+            left: string[];
+            servers: string[];
+            sessions: string[];
         };
         InstructionsFile: {
             /** @description An agent or an account. */
@@ -2794,6 +3242,8 @@ export interface components {
             budgets?: components["schemas"]["BudgetStatus"][] | null;
             goneSessions: components["schemas"]["SessionId"][];
             goneTasks: components["schemas"]["TaskName"][];
+            /** @description Those in the settings, each before those inside it. A session or a task may name another. */
+            groups?: components["schemas"]["Group"][] | null;
             /** @description The projects whose notes have changed. */
             notes: string[];
             previews: components["schemas"]["Preview"][];
@@ -2841,6 +3291,49 @@ export interface components {
              * @description Give it as `before` for the entries that come next. Null at the end.
              */
             next?: number | null;
+        };
+        /** @description How to reach a server: by a command or at a URL. In any value, `${NAME}` is the session's variable. */
+        McpDefinition: {
+            /** @default [] */
+            command?: string[];
+            /** @default {} */
+            env?: {
+                [key: string]: string;
+            };
+            /**
+             * @description It is on in every session.
+             * @default false
+             */
+            everywhere?: boolean;
+            /** @default {} */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * @description Sessions share one process of it.
+             * @default false
+             */
+            pool?: boolean;
+            /**
+             * @description Of a server that speaks streamable HTTP.
+             * @default null
+             */
+            url?: string | null;
+        };
+        /** @description The values of its variables and headers are left out. */
+        McpServer: {
+            command: string[];
+            everywhere: boolean;
+            groups: string[];
+            headers: string[];
+            name: string;
+            pool: boolean;
+            /** @description Why it will not start. */
+            problem?: string | null;
+            projects: string[];
+            session?: components["schemas"]["Switching"] | null;
+            url?: string | null;
+            variables: string[];
         };
         Merge: {
             /**
@@ -3071,13 +3564,35 @@ export interface components {
              * @default null
              */
             agent?: string | null;
+            /**
+             * @description For its agent, at every start.
+             * @default []
+             */
+            args?: string[];
+            /**
+             * @description The branch that it starts from.
+             * @default null
+             */
+            base?: string | null;
+            /**
+             * @description The name of that worktree's new branch.
+             * @default null
+             */
+            branch?: string | null;
             /** @default false */
             critical?: boolean;
             /**
-             * @description An absolute path.
-             * @default
+             * @description An absolute path. Without it, its group's folder, or else `here`.
+             * @default null
              */
-            dir?: string;
+            dir?: string | null;
+            /** @default null */
+            group?: string | null;
+            /**
+             * @description The folder that the caller is in.
+             * @default null
+             */
+            here?: string | null;
             /** @default null */
             local?: components["schemas"]["LocalModel"] | null;
             /** @default normal */
@@ -3091,6 +3606,11 @@ export interface components {
             prompt?: string | null;
             /** @default null */
             title?: string | null;
+            /**
+             * @description Give it a worktree of the folder's repository.
+             * @default false
+             */
+            worktree?: boolean;
         };
         NewSignInLink: {
             /**
@@ -3098,6 +3618,18 @@ export interface components {
              * @default null
              */
             at?: string | null;
+        };
+        NewSkill: {
+            /**
+             * @description Without it, the folder's.
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * @description The folder to copy into the pool.
+             * @default
+             */
+            path?: string;
         };
         NewSplit: {
             /**
@@ -3286,6 +3818,21 @@ export interface components {
             sessions: number;
             /** @description Of those days, as are `sessions` and the cache's figures. */
             total: components["schemas"]["Usage"];
+        };
+        /** @description Where in tmux an agent runs. */
+        Pane: {
+            /** @description The shell command that opens it. */
+            attach: string;
+            /** @description Such as `%3`. */
+            id: string;
+            /** @description Such as `work:1.0`. */
+            name: string;
+            /**
+             * Format: int32
+             * @description The agent's process.
+             */
+            pid: number;
+            socket: string;
         };
         Parked: {
             /** @description It belongs in the inbox. */
@@ -3610,10 +4157,24 @@ export interface components {
         };
         Restart: {
             /**
+             * @description In a new conversation.
+             * @default false
+             */
+            fresh?: boolean;
+            /**
              * @description Its first message.
              * @default null
              */
             prompt?: string | null;
+        };
+        Resume: {
+            /**
+             * @description Where to carry it on, if not in its own folder.
+             * @default null
+             */
+            dir?: string | null;
+            /** @default null */
+            group?: string | null;
         };
         Retry: {
             /** @default null */
@@ -3801,9 +4362,14 @@ export interface components {
             /** @description `default` is its agent's own. */
             account: string;
             agent: string;
+            archived: boolean;
+            /** @description Its own arguments for its agent. */
+            args: string[];
             /** @description No turn is under way, and no message is waiting to start one. */
             atRest: boolean;
             attention?: components["schemas"]["Attention"] | null;
+            /** @description Its agent can copy its conversation. */
+            canFork: boolean;
             /** @description The agent's own id for the conversation. */
             conversation?: string | null;
             created: components["schemas"]["Time"];
@@ -3814,9 +4380,12 @@ export interface components {
             exit?: components["schemas"]["Exit"] | null;
             /** @description It ended with an error, or its last turn did. */
             failed: boolean;
+            group?: string | null;
             /** @description The folder of its holder, which has its raw output. */
             holder: string;
             id: components["schemas"]["SessionId"];
+            /** @description A person's. */
+            notes: string;
             /**
              * Format: double
              * @description Its place among the sessions.
@@ -3824,6 +4393,7 @@ export interface components {
             order: number;
             /** @description Messages that have not been delivered yet. */
             outbox: components["schemas"]["Message"][];
+            pane?: components["schemas"]["Pane"] | null;
             parent?: components["schemas"]["SessionId"] | null;
             /**
              * Format: int32
@@ -3845,17 +4415,43 @@ export interface components {
             title: string;
             /** @description Why its latest message may not have arrived. */
             unconfirmed?: string | null;
+            /** @description It has ended a turn since anyone looked at it. */
+            unseen: boolean;
             usage?: components["schemas"]["Usage"] | null;
             warning?: string | null;
+            worktree?: components["schemas"]["SessionWorktree"] | null;
         };
-        /** @description What is left out stays as it is. */
+        /** @description What is left out stays as it is. A change of `agent`, `dir` or `args` restarts one that is running. */
         SessionChange: {
             /** @default null */
             acceptsMessages?: boolean | null;
+            /**
+             * @description An agent or an account. Another agent begins a new conversation.
+             * @default null
+             */
+            agent?: string | null;
+            /**
+             * @description Archiving stops it. Its conversation and its worktree stay.
+             * @default null
+             */
+            archived?: boolean | null;
+            /** @default null */
+            args?: string[] | null;
             /** @default null */
             critical?: boolean | null;
             /** @default null */
+            dir?: string | null;
+            /**
+             * @description Null takes it out of its group.
+             * @default null
+             */
+            group?: string | null;
+            /** @default null */
+            notes?: string | null;
+            /** @default null */
             title?: string | null;
+            /** @default null */
+            unseen?: boolean | null;
         };
         /** @description A file that a session's program can read. */
         SessionFile: {
@@ -3865,6 +4461,19 @@ export interface components {
         SessionMove: {
             /** @default null */
             before?: components["schemas"]["SessionId"] | null;
+        };
+        SessionWorktree: {
+            branch: string;
+            path: string;
+            /** @description The branch that its work lands on. */
+            target: string;
+        };
+        /** @description One of a session's settings, and where it came from. */
+        Setting: {
+            name: string;
+            /** @description Such as "the group work". */
+            source: string;
+            value: string;
         };
         /** @enum {string} */
         Side: "old" | "new";
@@ -3878,6 +4487,14 @@ export interface components {
         SignInLink: {
             expires: components["schemas"]["Time"];
             url: string;
+        };
+        /** @description A folder of the pool, with a `SKILL.md`. */
+        Skill: {
+            description: string;
+            groups: string[];
+            name: string;
+            path: string;
+            projects: string[];
         };
         /** @description Text in one style. A colour is a palette index from `0` to `255`, or `#rrggbb`. */
         Span: {
@@ -3922,6 +4539,31 @@ export interface components {
         };
         Switch: {
             branch: string;
+        };
+        Switched: {
+            /** @description They get the change when they are next started. */
+            behind: components["schemas"]["SessionId"][];
+            /** @description What could not be done, and why. */
+            notes: string[];
+            restarted: components["schemas"]["SessionId"][];
+        };
+        Switching: {
+            /** @description Its agent was started with it. */
+            loaded: boolean;
+            on: boolean;
+            /** @description What decides that, such as "the group work". */
+            source: string;
+        };
+        /** @description The whole board in a few numbers. */
+        Tally: {
+            idle: number;
+            /** @description What is in the inbox. */
+            needsYou: number;
+            queued: number;
+            /** @description Sessions that have ended a turn since anyone looked. */
+            unseen: number;
+            /** @description Tasks, and sessions without one. */
+            working: number;
         };
         Task: components["schemas"]["TaskFields"] & components["schemas"]["BodyIfAny"] & {
             /** @description What can be done with it now. */
@@ -4109,6 +4751,22 @@ export interface components {
             skipped: string[];
             todos: components["schemas"]["TodoPreview"][];
         };
+        /** @description Switches a server or a skill in one place. A server without a place is switched everywhere. */
+        Toggle: {
+            /** @default null */
+            group?: string | null;
+            /** @default false */
+            on?: boolean;
+            /** @default null */
+            project?: string | null;
+            /**
+             * @description Restart the sessions whose servers this changes, if they are at rest and can keep their conversations.
+             * @default false
+             */
+            restart?: boolean;
+            /** @default null */
+            session?: components["schemas"]["SessionId"] | null;
+        };
         Token: {
             created: components["schemas"]["Time"];
             name: string;
@@ -4122,6 +4780,19 @@ export interface components {
         ToolKind: "command" | "read" | "edit" | "question" | "plan" | "trust" | "other";
         /** @enum {string} */
         Trouble: "limit" | "outage" | "signed_out";
+        Uninstall: {
+            /**
+             * @description Worktrees stay, and may hold unmerged work.
+             * @default false
+             */
+            keepData?: boolean;
+        };
+        Uninstalled: {
+            /** @description What stays, and why. */
+            kept: string[];
+            /** @description What was taken back. */
+            removed: string[];
+        };
         Update: {
             author: string;
             description: string;
@@ -5036,6 +5707,75 @@ export interface operations {
             };
         };
     };
+    search_conversations: {
+        parameters: {
+            query: {
+                /** @description Words, all of which are in one message. The last may be the start of one, and quotes make a phrase. */
+                text: string;
+                /** @description An agent or an account. */
+                agent?: string;
+                /** @description 50 unless given, and 500 at most. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConversationHits"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    resume_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resume"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     get_daemon: {
         parameters: {
             query?: never;
@@ -5242,6 +5982,130 @@ export interface operations {
             };
         };
     };
+    list_groups: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_group: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GroupChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_group: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    import_agent_deck: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Import"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     live: {
         parameters: {
             query?: never;
@@ -5285,6 +6149,135 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelServerStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_mcp_servers: {
+        parameters: {
+            query?: {
+                /** @description Also say how each is switched for this one. */
+                session?: components["schemas"]["SessionId"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    declare_mcp_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["McpDefinition"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_mcp_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    switch_mcp_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Toggle"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Switched"];
                 };
             };
             /** @description What failed, and what to try */
@@ -7997,7 +8990,10 @@ export interface operations {
     };
     list_sessions: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Those that are archived, in place of the others. */
+                archived?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8118,7 +9114,10 @@ export interface operations {
     };
     remove_session: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description End it first, if it is running. */
+                stop?: boolean;
+            };
             header?: never;
             path: {
                 id: components["schemas"]["SessionId"];
@@ -8278,6 +9277,36 @@ export interface operations {
             };
         };
     };
+    duplicate_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     explain_session: {
         parameters: {
             query?: never;
@@ -8332,6 +9361,108 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SessionFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    finish_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Finish"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    fork_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fork"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    forward_output: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Forward"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
                 };
             };
             /** @description What failed, and what to try */
@@ -8543,6 +9674,36 @@ export interface operations {
             };
         };
     };
+    get_last_reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Output"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     restart_session: {
         parameters: {
             query?: never;
@@ -8557,6 +9718,36 @@ export interface operations {
                 "application/json": components["schemas"]["Restart"] | null;
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    restore_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -8769,6 +9960,130 @@ export interface operations {
             };
         };
     };
+    list_skills: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Skill"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    add_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSkill"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Skill"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Skill"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    switch_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Toggle"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Switched"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     get_summary: {
         parameters: {
             query?: {
@@ -8789,6 +10104,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tally: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tally"];
                 };
             };
             /** @description What failed, and what to try */
@@ -9099,6 +10442,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Token"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uninstall: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Uninstall"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Uninstalled"];
                 };
             };
             /** @description What failed, and what to try */

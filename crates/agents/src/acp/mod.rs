@@ -47,6 +47,10 @@ pub(crate) struct Protocol {
     pub tells_sign_in: bool,
     /// It opens no session that names an MCP server.
     pub refuses_servers: bool,
+    /// It copies a conversation with `session/fork`.
+    pub forks: bool,
+    /// The copy stays in the folder of the original. These arguments print it, and then read it in from a file.
+    pub relocate: Option<(Vec<String>, Vec<String>)>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -59,6 +63,9 @@ struct Spec {
     options: Vec<(String, String)>,
     servers: Vec<Value>,
     resume: Option<String>,
+    /// That conversation is to be copied.
+    #[serde(default)]
+    forks: bool,
     prompt: Option<String>,
     /// The prompt to use instead if the conversation cannot be resumed.
     afresh: Option<String>,
@@ -86,13 +93,20 @@ pub(crate) fn bridged(
     let variables = launch.server.variables.iter().map(|(name, value)| json!({"name": name, "value": value}));
     let server = json!({"name": NAME, "command": launch.server.program, "args": ["mcp"], "env": Value::from_iter(variables)});
     let spec = Spec {
-        servers: agent.takes_servers_over_acp().then_some(server).into_iter().collect(),
+        servers: match agent.takes_servers_over_acp() {
+            true => std::iter::once(server).chain(agent.acp_servers(launch)).collect(),
+            false => Vec::new(),
+        },
         label: agent.label().into(),
         command,
         dir: launch.dir.into(),
         protocol,
         options,
-        resume: if let Conversation::Resume(id) = launch.conversation { Some(id.into()) } else { None },
+        resume: match launch.conversation {
+            Conversation::Resume(id) | Conversation::Fork { from: id, .. } => Some(id.into()),
+            Conversation::New(_) => None,
+        },
+        forks: matches!(launch.conversation, Conversation::Fork { .. }),
         prompt: launch.prompt.map(|text| agent.as_text(text)),
         afresh: launch.afresh.map(|text| agent.as_text(text)),
         signed_out: agent.signed_out().to_string(),

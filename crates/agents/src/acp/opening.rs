@@ -1,8 +1,14 @@
 //! Opening a conversation: a new one, or the one that the session had.
 
-use std::time::{Duration, Instant};
+use std::{
+    ffi::OsStr,
+    io,
+    process::Stdio,
+    time::{Duration, Instant},
+};
 
 use agentboard_model::status::AgentEvent;
+use agentboard_os::{command, environment::Environment};
 use serde_json::{Value, json};
 
 use super::{
@@ -76,7 +82,7 @@ impl Conversation {
         }
         self.replayed = Some(0);
         let reply = self.call(
-            "session/load",
+            if self.spec.forks { "session/fork" } else { "session/load" },
             json!({"sessionId": id, "cwd": self.spec.dir, "mcpServers": self.spec.servers}),
         );
         self.end_speech();
@@ -85,10 +91,36 @@ impl Conversation {
         Ok(match &reply["error"] {
             // Qwen Code loads any id, and then has nothing to replay.
             Value::Null if replayed == Some(0) => Err("the agent has none of it.".into()),
+            Value::Null if self.spec.forks => {
+                let copy = reply["result"]["sessionId"].as_str().unwrap_or_default().to_owned();
+                self.relocate(&copy).map_err(|cause| {
+                    End::Fault(format!(
+                        "{} could not bring the fork to this folder: {cause}.",
+                        self.spec.label
+                    ))
+                })?;
+                Ok((copy, reply["result"].take()))
+            }
             Value::Null => Ok((id, reply["result"].take())),
             error if error["code"] == AUTH_REQUIRED => return Err(End::Fault(self.cause(error))),
             error => Err(self.cause(error)),
         })
+    }
+
+    fn relocate(&self, id: &str) -> io::Result<()> {
+        let Some((export, import)) = &self.spec.protocol.relocate else { return Ok(()) };
+        let run = |args: &[String], last: &OsStr, output: Stdio| {
+            let mut command = command::detached(&self.spec.command[0], &Environment::current());
+            command.args(args).arg(last).current_dir(&self.spec.dir).stdout(output).stderr(Stdio::null());
+            let status = command.status()?;
+            status
+                .success()
+                .then_some(())
+                .ok_or_else(|| io::Error::other(format!("`{}` failed", args.join(" "))))
+        };
+        let file = tempfile::NamedTempFile::new()?;
+        run(export, id.as_ref(), file.reopen()?.into())?;
+        run(import, file.path().as_ref(), Stdio::null())
     }
 
     /// Returns the call's result. `action` completes "It could not …".

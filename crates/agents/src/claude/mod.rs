@@ -122,15 +122,17 @@ impl Cli for Claude {
         shown.then_some(if allow { "1" } else { "\x1b" })
     }
 
+    fn conversation_of(&self, pid: u32, environment: &Environment) -> Option<String> {
+        let file = status_file(pid, environment).filter(|file| file["promptedAt"].is_number())?;
+        file["sessionId"].as_str().map(str::to_owned)
+    }
+
     fn windows(&self, folder: &Path) -> Option<Vec<Window>> {
         status_line::windows(folder)
     }
 
     fn published(&self, heard: &Heard, _: &Screen, environment: &Environment) -> Option<Published> {
-        let default = || Some(PathBuf::from(environment.get("HOME")?).join(".claude"));
-        let config = environment.get("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(default)?;
-        let file = fs::read(config.join(format!("sessions/{}.json", heard.sender?))).ok()?;
-        let file: Value = serde_json::from_slice(&file).ok()?;
+        let file = status_file(heard.sender?, environment)?;
         let activity = match file["status"].as_str()? {
             "busy" => Activity::Busy,
             "idle" | "shell" => Activity::Idle,
@@ -143,6 +145,12 @@ impl Cli for Claude {
             source: "its status file",
         })
     }
+}
+
+fn status_file(pid: u32, environment: &Environment) -> Option<Value> {
+    let default = || Some(PathBuf::from(environment.get("HOME")?).join(".claude"));
+    let config = environment.get("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(default)?;
+    serde_json::from_slice(&fs::read(config.join(format!("sessions/{pid}.json"))).ok()?).ok()
 }
 
 /// The input of its tool for asking, with the answers in it.

@@ -8,7 +8,17 @@ use serde_json::{Map, json};
 /// Names the program that the hooks run.
 pub const HOOK_VARIABLE: &str = "AGENTBOARD_HOOK";
 
-pub fn install(home: &Path, binary: &Path) -> io::Result<()> {
+/// Names the folder of the session's servers. The relay of one that is not there serves nothing.
+pub const SERVERS_VARIABLE: &str = "AGENTBOARD_SERVERS";
+const FOLDER: &str = "extensions/agentboard";
+
+/// Returns whether it was there.
+pub fn remove(home: &Path) -> io::Result<bool> {
+    let folder = home.join(FOLDER);
+    if folder.exists() { std::fs::remove_dir_all(folder).map(|()| true) } else { Ok(false) }
+}
+
+pub fn install(home: &Path, binary: &Path, declared: &[&String]) -> io::Result<()> {
     let command = format!(r#"[ -z "${HOOK_VARIABLE}" ] || exec "${HOOK_VARIABLE}" hook"#);
     let hook = json!([{"hooks": [{"type": "command", "name": "agentboard", "command": command}]}]);
     let hooks: Map<_, _> = super::EVENTS.iter().map(|event| (event.to_string(), hook.clone())).collect();
@@ -17,13 +27,18 @@ pub fn install(home: &Path, binary: &Path) -> io::Result<()> {
     let server = json!({
         "command": binary, "args": ["mcp", "--only-in-session"], "env": {"AGENTBOARD_TOKEN": "$AGENTBOARD_TOKEN"},
     });
-    let folder = home.join("extensions/agentboard");
+    let relay = |name: &&String| {
+        let file = format!("${{{SERVERS_VARIABLE}}}/{name}.json");
+        ((*name).clone(), json!({"command": binary, "args": ["relay", file]}))
+    };
+    let servers: Map<_, _> = declared.iter().map(relay).chain([("agentboard".into(), server)]).collect();
+    let folder = home.join(FOLDER);
     files::create_private_dir(&folder.join("hooks"))?;
     for (name, content) in [
         ("hooks/hooks.json", json!({"hooks": hooks})),
         (
             "gemini-extension.json",
-            json!({"name": "agentboard", "version": "1.0.0", "description": description, "mcpServers": {"agentboard": server}}),
+            json!({"name": "agentboard", "version": "1.0.0", "description": description, "mcpServers": servers}),
         ),
     ] {
         let (path, text) = (folder.join(name), format!("{content:#}\n"));

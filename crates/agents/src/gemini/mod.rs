@@ -13,7 +13,7 @@ use agentboard_model::{
 };
 use agentboard_os::{environment::Environment, files};
 use agentboard_terminal::Screen;
-pub(crate) use extension::HOOK_VARIABLE;
+pub(crate) use extension::{HOOK_VARIABLE, SERVERS_VARIABLE};
 use serde_json::Value;
 
 use crate::{
@@ -43,8 +43,10 @@ impl Cli for Gemini {
         Box::pin(async move {
             let home = home(&program.environment)
                 .ok_or_else(|| Error::refused("Gemini CLI has no home folder.").hint("Set HOME."))?;
-            extension::install(&home, launch.lasting_binary).context("add our extension to Gemini CLI")?;
+            extension::install(&home, launch.lasting_binary, launch.declared_servers)
+                .context("add our extension to Gemini CLI")?;
             program.environment.set(HOOK_VARIABLE, launch.binary);
+            program.environment.set(SERVERS_VARIABLE, launch.servers_folder());
             let mut rules = format!(
                 "[[rule]]\nmcpName = \"{NAME}\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 100\n"
             );
@@ -58,6 +60,10 @@ impl Cli for Gemini {
             program.command.extend([policy, users].map(|path| format!("--policy={}", path.display())));
             trust::equip(&home, launch, program).context("pass on what Gemini CLI trusts")
         })
+    }
+
+    fn unequip(&self, environment: &Environment) -> std::io::Result<bool> {
+        home(environment).map_or(Ok(false), |home| extension::remove(&home))
     }
 
     fn event(&self, payload: &Payload, heard: &Heard) -> Option<AgentEvent> {
@@ -91,10 +97,11 @@ impl Cli for Gemini {
         screen::shows(request, screen).then_some(if allow { "1" } else { "\x1b" })
     }
 
-    fn published(&self, _: &Heard, screen: &Screen, _: &Environment) -> Option<Published> {
+    fn published(&self, heard: &Heard, screen: &Screen, _: &Environment) -> Option<Published> {
         let activity = match screen.title.chars().next()? {
             '◇' => Activity::Idle,
-            '✋' if screen::has_choices(&screen.lines) => Activity::Waiting,
+            // A long dialog may be half drawn.
+            '✋' if screen::has_choices(&screen.lines) || !heard.requests.is_empty() => Activity::Waiting,
             // It also raises its hand over a command that has only been quiet for a while.
             '✦' | '⏲' | '✋' => Activity::Busy,
             _ => return None,

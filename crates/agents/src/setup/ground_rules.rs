@@ -32,14 +32,14 @@ impl Agent {
         paths.iter().find(|path| path.exists()).or(paths.last()).cloned()
     }
 
-    /// Empty rules remove the block.
-    pub fn apply_ground_rules(&self, rules: &str, environment: &Environment) -> Result<()> {
+    /// Empty rules remove the block. Returns whether a file has changed.
+    pub fn apply_ground_rules(&self, rules: &str, environment: &Environment) -> Result<bool> {
         require_usable(rules)?;
         let paths = match rules {
             "" => self.instructions_files(environment),
             _ => Vec::from_iter(self.instructions_file(environment)),
         };
-        paths.iter().try_for_each(|path| apply(path, rules))
+        paths.iter().try_fold(false, |changed, path| Ok(apply(path, rules)? || changed))
     }
 
     fn instructions_files(&self, environment: &Environment) -> Vec<PathBuf> {
@@ -47,7 +47,7 @@ impl Agent {
     }
 }
 
-fn apply(path: &Path, rules: &str) -> Result<()> {
+fn apply(path: &Path, rules: &str) -> Result<bool> {
     let old = files::read_if_present(path).context(format!("read {}", path.display()))?.unwrap_or_default();
     let new = with_block(&old, rules).ok_or_else(|| {
         Error::failed(format!("The markers of the ground rules in {} are not one pair.", path.display()))
@@ -58,7 +58,7 @@ fn apply(path: &Path, rules: &str) -> Result<()> {
         _ if new.is_empty() && !path.is_symlink() => fs::remove_file(path),
         _ => write_with_folder(path, &new),
     };
-    written.context(format!("write {}", path.display()))
+    written.context(format!("write {}", path.display())).map(|()| new != old)
 }
 
 /// None if its markers are damaged. A block at the end comes and goes with one line break before it.

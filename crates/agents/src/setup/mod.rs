@@ -6,14 +6,39 @@ mod skills;
 
 use std::path::PathBuf;
 
+use agentboard_model::{Context, Result, Uninstalled};
 use agentboard_os::environment::Environment;
 pub use ground_rules::require_usable;
 pub use server::Server;
 pub(crate) use server::{NAME, Registration};
 
-use crate::Agent;
+use crate::{Agent, Surroundings};
 
 impl Agent {
+    /// Unless we `wrote_rules`, a block of them may be another home's.
+    pub async fn take_all_back(&self, surroundings: &Surroundings, wrote_rules: bool) -> Result<Uninstalled> {
+        let (environment, label, mut report) =
+            (&surroundings.environment, self.account_label(), Uninstalled::default());
+        if self.is_connected(surroundings, true).await == Some(true) {
+            self.connect(None, surroundings).await?;
+            report.removed.push(format!("Our MCP server, from {label}"));
+        }
+        if wrote_rules && self.apply_ground_rules("", environment)? {
+            report.removed.push(format!("The ground rules, from {label}"));
+        }
+        let (removed, edited) = self.remove_skills(environment)?;
+        report.removed.extend(removed.then(|| format!("Our skills, from {label}")));
+        report.kept.extend(edited.iter().map(|path| format!("{}, which you have edited.", path.display())));
+        let cli = self.built_in.and_then(|it| it.cli);
+        if cli
+            .map_or(Ok(false), |cli| cli.unequip(environment))
+            .context(format!("remove our extension from {label}"))?
+        {
+            report.removed.push(format!("Our extension, from {label}"));
+        }
+        Ok(report)
+    }
+
     /// A path of its manifest: in its folder of settings, unless it starts with a variable.
     pub(crate) fn own_path(&self, path: &str, environment: &Environment) -> Option<PathBuf> {
         let Some(rest) = path.strip_prefix('$') else {

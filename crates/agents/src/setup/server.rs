@@ -37,8 +37,12 @@ pub struct Registration {
     key: Option<String>,
     /// The command is one list with its arguments, and its variables are under `environment`.
     one_list: bool,
-    /// What else its entry needs.
-    extra: Map<String, Value>,
+    /// What else an entry needs.
+    pub extra: Map<String, Value>,
+    /// What else ours needs.
+    ours: Map<String, Value>,
+    /// Where an entry has its URL, if it takes one.
+    pub url_key: Option<String>,
     /// Arguments before the server's command. One with `{variable}` is repeated for each.
     add: Vec<String>,
     remove: Vec<String>,
@@ -50,7 +54,9 @@ impl Agent {
     /// The server as this CLI's JSON has one.
     pub(crate) fn server_entry(&self, Server { program, variables }: &Server) -> Value {
         let registration = self.manifest().server.as_ref();
-        let mut entry = Value::from(registration.map(|it| it.extra.clone()).unwrap_or_default());
+        let extra =
+            registration.into_iter().flat_map(|it| it.extra.clone().into_iter().chain(it.ours.clone()));
+        let mut entry = Value::Object(extra.collect());
         let environment = if registration.is_some_and(|it| it.one_list) {
             entry["command"] = json!([program, "mcp"]);
             "environment"

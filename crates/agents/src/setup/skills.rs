@@ -1,6 +1,9 @@
 //! The skills that come with agentboard; see `skills/`.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use agentboard_model::{Context, Error, Result};
 use agentboard_os::{digest, environment::Environment, files};
@@ -30,8 +33,7 @@ impl Agent {
                 .hint("They can be installed into claude, codex and gemini.")
         })?;
         for (path, _) in &skills {
-            let old = files::read_if_present(path).context(format!("read {}", path.display()))?;
-            if old.is_some_and(|old| old.rsplit_once(SEAL).is_none_or(|(text, _)| sealed(text) != old)) {
+            if is_edited(path)? {
                 return Err(Error::refused(format!(
                     "{} has been edited, so nothing was changed.",
                     path.display()
@@ -39,22 +41,40 @@ impl Agent {
                 .hint("Move or remove it, then try again."));
             }
         }
-        for (path, text) in skills {
-            if wanted {
-                write_with_folder(&path, &sealed(&format!("{text}\n")))
-                    .context(format!("write {}", path.display()))?;
-            } else if path.exists() {
-                fs::remove_file(&path).context(format!("remove {}", path.display()))?;
-                let _ = path.parent().map(fs::remove_dir);
-            }
+        if !wanted {
+            return self.remove_skills(environment).map(drop);
         }
-        Ok(())
+        skills.iter().try_for_each(|(path, text)| {
+            write_with_folder(path, &sealed(&format!("{text}\n")))
+                .context(format!("write {}", path.display()))
+        })
+    }
+
+    /// Returns whether there were any, and those that stay because they have been edited.
+    pub(super) fn remove_skills(&self, environment: &Environment) -> Result<(bool, Vec<PathBuf>)> {
+        let (mut removed, mut edited) = (false, Vec::new());
+        for (path, _) in self.skill_files(environment).into_iter().flatten().filter(|(path, _)| path.exists())
+        {
+            if is_edited(&path)? {
+                edited.push(path);
+                continue;
+            }
+            fs::remove_file(&path).context(format!("remove {}", path.display()))?;
+            let _ = path.parent().map(fs::remove_dir);
+            removed = true;
+        }
+        Ok((removed, edited))
     }
 
     fn skill_files(&self, environment: &Environment) -> Option<[(PathBuf, &'static str); 3]> {
         let folder = self.own_path(self.manifest().skills.as_ref()?, environment)?;
         Some(SKILLS.map(|(name, text)| (folder.join(name).join("SKILL.md"), text)))
     }
+}
+
+fn is_edited(path: &Path) -> Result<bool> {
+    let old = files::read_if_present(path).context(format!("read {}", path.display()))?;
+    Ok(old.is_some_and(|old| old.rsplit_once(SEAL).is_none_or(|(text, _)| sealed(text) != old)))
 }
 
 fn sealed(text: &str) -> String {

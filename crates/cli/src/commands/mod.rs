@@ -9,21 +9,28 @@ mod bin;
 mod branch;
 mod budget;
 mod clean;
+mod conversation;
 mod daemon;
 mod demo;
 mod doctor;
 mod ground_rules;
+mod group;
+mod import;
 mod issue;
+mod mcp;
 mod note;
 mod project;
 mod queue;
 mod rule;
 mod search;
 mod session;
+mod skill;
 mod split;
+mod status;
 mod task;
 mod template;
 mod token;
+mod uninstall;
 mod url;
 mod usage;
 mod versions;
@@ -66,6 +73,8 @@ pub struct Cli {
 enum Command {
     /// Print a link that opens the web app, signed in
     Url(url::Url),
+    /// Print one line about what needs you and what runs, for a prompt or a status bar
+    Status,
     /// Add tasks from to-do lines, and queue them
     Add(add::Add),
     /// Have a light model propose tasks for a pasted text; none is started
@@ -114,17 +123,20 @@ enum Command {
     Budget(budget::Command),
     /// Show or set the rules that every agent is given
     GroundRules(ground_rules::GroundRules),
-    /// Serve the board's tools to an agent, over standard input and output
-    Mcp {
-        /// Print the tools' reference as Markdown, and exit
-        #[arg(long)]
-        reference: bool,
-        #[arg(long, hide = true)]
-        only_in_session: bool,
-    },
+    /// Serve the board's tools to an agent; or, with a command, manage your own MCP servers
+    Mcp(mcp::Mcp),
+    /// Keep a pool of skills, and attach them to projects and groups
+    #[command(subcommand)]
+    Skill(skill::Command),
     /// Start, watch and talk to agents and shells
     #[command(subcommand)]
     Session(session::Command),
+    /// Nest sessions and tasks in groups, and give those settings
+    #[command(subcommand)]
+    Group(group::Command),
+    /// Search every conversation on this machine, and resume one
+    #[command(subcommand)]
+    Conversation(conversation::Command),
     /// Add, list and delete projects, and set their statuses
     #[command(subcommand)]
     Project(project::Command),
@@ -145,8 +157,19 @@ enum Command {
     /// Start, stop and inspect the background process
     #[command(subcommand)]
     Daemon(daemon::Command),
+    /// Bring over what another program has
+    #[command(subcommand)]
+    Import(import::Command),
+    /// Take back all that agentboard has written; it refuses to remove unmerged work
+    Uninstall(uninstall::Uninstall),
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    Relay { file: PathBuf },
+    #[command(hide = true)]
+    Pool { file: PathBuf },
+    #[command(hide = true)]
+    Mirror { socket: String, pane: String, pid: u32 },
     #[command(hide = true)]
     DemoAgent { prompt: String },
     #[command(hide = true)]
@@ -189,11 +212,21 @@ impl Cli {
             Some(Command::Template(command)) => command.run(context),
             Some(Command::Bin(command)) => command.run(context),
             Some(Command::GroundRules(command)) => command.run(context),
-            Some(Command::Mcp { reference: true, .. }) => {
-                output::raw(&agentboard_mcp::reference());
+            Some(Command::Mcp(mcp)) => mcp.run(context),
+            Some(Command::Skill(command)) => command.run(context),
+            Some(Command::Group(command)) => command.run(context),
+            Some(Command::Conversation(command)) => command.run(context),
+            Some(Command::Import(command)) => command.run(context),
+            Some(Command::Uninstall(uninstall)) => uninstall.run(context),
+            Some(Command::Status) => status::run(context),
+            Some(Command::Relay { file }) => agentboard_mcp::relay::run(&file),
+            Some(Command::Pool { file }) => {
+                agentboard_mcp::relay::pool::run(&file);
                 Ok(())
             }
-            Some(Command::Mcp { only_in_session, .. }) => agentboard_mcp::serve(only_in_session),
+            Some(Command::Mirror { socket, pane, pid }) => {
+                agentboard_terminal::tmux::mirror::run(&socket, &pane, pid).context("follow the pane")
+            }
             Some(Command::Approval(command)) => command.run(context),
             Some(Command::Rule(command)) => command.run(context),
             Some(Command::Activity(activity)) => activity.run(context),

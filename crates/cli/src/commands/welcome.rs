@@ -17,7 +17,8 @@ pub fn run(context: &Context) -> Result<()> {
     let repository =
         current_dir().and_then(|dir| Some(dir.ancestors().find(|dir| dir.join(".git").exists())?.to_owned()));
     if let Some(path) = repository.filter(|path| !is_known(path) && !context.json) {
-        if io::stdin().is_terminal() && agrees(&format!("Add {} as a project?", path.display())) {
+        if io::stdin().is_terminal() && output::agrees(&format!("Add {} as a project?", path.display()), true)
+        {
             project::added(&client.add_project(&NewProject { path: Some(path), ..NewProject::default() })?);
         } else {
             output::hint("This repository is not a project yet. Add it: `agentboard project add .`");
@@ -44,10 +45,4 @@ pub fn run(context: &Context) -> Result<()> {
         url::open_in_browser(&client.sign_in_link(&NewSignInLink::default())?.url);
     }
     Ok(())
-}
-
-fn agrees(question: &str) -> bool {
-    anstream::eprint!("{} [Y/n] ", agentboard_model::text::inert(question));
-    let answer = io::stdin().lines().next().and_then(io::Result::ok);
-    answer.is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
 }

@@ -112,6 +112,7 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "blocked" => json!({"blocked": true}),
             "race" => json!({"agents": []}),
             "merges" => json!({"tasks": []}),
+            "switch" if !path.contains("projects") => json!({}),
             "switch" | "checkout" => json!({"branch": "x"}),
             "branches" => json!({"name": "x"}),
             "scripts" => json!({"allow": true, "version": "x"}),

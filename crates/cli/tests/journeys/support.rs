@@ -68,6 +68,9 @@ pub trait Board {
     fn session_of(&self, id: &str) -> String;
     fn start(&self, agent: &str, prompt: &[&str]) -> String;
     fn await_state(&self, session: &str, state: &str) -> Value;
+    fn session(&self, id: &str) -> Value;
+    /// Waits until its terminal has this, and returns all that it has.
+    fn await_output(&self, session: &str, part: &str) -> String;
     fn await_approval(&self, text: &str) -> Value;
     fn allow(&self, text: &str);
     fn is_alive(&self, pid: impl ToString) -> bool;
@@ -137,6 +140,18 @@ impl Board for World {
     #[track_caller]
     fn await_state(&self, session: &str, state: &str) -> Value {
         self.until(&["session", "show", session], |session| session["state"] == state)
+    }
+
+    #[track_caller]
+    fn session(&self, id: &str) -> Value {
+        self.json(&["session", "show", id])
+    }
+
+    #[track_caller]
+    fn await_output(&self, session: &str, part: &str) -> String {
+        let mut terminal = self.attach(session);
+        terminal.await_screen(|screen| screen.replace('\n', "").contains(part));
+        terminal.screen().replace('\n', "")
     }
 
     #[track_caller]

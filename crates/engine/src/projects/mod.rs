@@ -15,11 +15,13 @@ use std::{
 use agentboard_agents::Agent;
 use agentboard_config::{ProjectSettings, expand_tilde};
 use agentboard_git::Repository;
+use agentboard_journal::OwnWorktree;
 use agentboard_model::{
-    Error, Permissions, Project, ProjectFile, Result, TaskFields, TaskId,
+    Context, Error, Permissions, Project, ProjectFile, Result, TaskFields, TaskId,
     text::listed,
     todo::{self, Named},
 };
+use agentboard_os::files;
 use agentboard_vault::{Listing, TaskFile, Vault};
 pub(crate) use hosting::Hosting;
 use tokio::{sync::Mutex, task::block_in_place};
@@ -159,6 +161,26 @@ impl Projects {
         // The slug alone is often the name of the repository's folder, or of one in it.
         let chosen = chosen.map(|place| place.join(format!("agentboard-{slug}")));
         chosen.into_iter().chain([self.machine.home.worktrees().join(slug)]).collect()
+    }
+
+    /// The folder for a new worktree of this repository, which may be no project's.
+    pub(crate) fn make_worktree_home(&self, slug: Option<&str>, repository: &Path) -> Result<PathBuf> {
+        // No slug starts so.
+        let unowned = || self.machine.home.worktrees().join("_sessions");
+        let home = slug.map_or_else(unowned, |slug| self.worktree_homes(slug).swap_remove(0));
+        let made = files::create_private_dir(&home).and_then(|()| home.canonicalize());
+        let home = made.context(format!("create {}", home.display()))?;
+        let ignore = home.join(".gitignore");
+        if home.starts_with(repository) && !ignore.exists() {
+            files::write(&ignore, "*\n").context("have git ignore the worktrees")?;
+        }
+        Ok(home)
+    }
+
+    /// Where its project's commands run in a session's worktree.
+    pub(crate) fn dir_in(&self, own: &OwnWorktree) -> PathBuf {
+        let folder = own.project.as_ref().and_then(|slug| self.settings(slug).folder);
+        own.workspace.path.iter().chain(&folder.unwrap_or_default()).collect()
     }
 
     /// Its repository, or the folder of that which it is.

@@ -1,15 +1,26 @@
 //! What sets a worktree up and tears it down: the project's commands, and its repository's scripts. Those are read
 //! from the user's checkout, never from an agent's worktree, and run only as they were when they were allowed.
 
-use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
+use std::{
+    fs,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use agentboard_model::{Change, Consent, Error, Result, Script, Scripts};
+use agentboard_model::{
+    Change, Consent, Error, Result, Script, Scripts,
+    text::{counted, last_lines},
+};
+use agentboard_os::{command::Command, environment::Environment};
 
 use super::Projects;
+use crate::runs::with_output;
 
 /// Of each kind, the first that exists counts.
 const SETUP: [&str; 2] = [".agentboard/worktree-setup.sh", ".agent-deck/worktree-setup.sh"];
 const TEARDOWN: [&str; 2] = [".agentboard/worktree-teardown.sh", ".agent-deck/worktree-destruction.sh"];
+const TEARDOWN_LIMIT: Duration = Duration::from_secs(60);
 const NEVER: &str = "never";
 
 impl Projects {
@@ -50,9 +61,31 @@ impl Projects {
         Ok((!steps.is_empty()).then(|| steps.join(" || exit; ")))
     }
 
-    /// The same. Each step runs whatever comes of the other.
-    pub(crate) fn teardown(&self, slug: &str) -> Vec<String> {
-        self.settings(slug).teardown.into_iter().chain(self.allowed(slug, TEARDOWN)).collect()
+    /// Each step runs whatever comes of the other. Returns what went wrong.
+    pub(crate) async fn tear_down(&self, slug: &str, dir: &Path, environment: &Environment) -> Vec<String> {
+        let limit = self.machine.settings().checks.timeout_seconds.get().min(TEARDOWN_LIMIT);
+        let mut notes = Vec::new();
+        if self.awaits_consent(slug) {
+            notes.push("Its repository's scripts are new or have changed, so none ran at teardown.".into());
+        }
+        let lines = self.settings(slug).teardown.into_iter().chain(self.allowed(slug, TEARDOWN));
+        for line in lines.filter(|_| dir.exists()) {
+            let command = Command::new("/bin/sh", environment, limit).args(["-c", &line]).dir(dir);
+            let (how, output) = match command.output().await {
+                Ok(output) if output.success() => continue,
+                Ok(output) if output.status.is_some() => ("failed".into(), output.all_text()),
+                Ok(output) => (
+                    format!("did not finish within {}", counted(limit.as_secs() as usize, "second")),
+                    output.all_text(),
+                ),
+                Err(cause) => ("could not be run".into(), cause.to_string()),
+            };
+            notes.push(with_output(
+                &format!("The teardown command `{line}` {how}."),
+                Some(&last_lines(&output, 20)),
+            ));
+        }
+        notes
     }
 
     fn allowed(&self, slug: &str, kind: [&'static str; 2]) -> Option<String> {

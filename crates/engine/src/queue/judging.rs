@@ -12,7 +12,6 @@ use agentboard_model::{
     budget::BudgetStatus,
     queue::{self, Limit, Prerequisite, Slots, Waiting},
     scoreboard,
-    text::slug,
 };
 
 use super::Queue;
@@ -107,7 +106,7 @@ impl Queue {
         Ok((queued, waiting))
     }
 
-    /// Its batch and its group, each with its limit, if they have one.
+    /// Its batch and its groups, each with its limit, if they have one.
     fn shares(&self, run: &RunRecord) -> Vec<(String, usize)> {
         let batch = run.parent.clone().and_then(|id| {
             let parent = self
@@ -118,12 +117,10 @@ impl Queue {
                 .fields;
             Some((format!("the batch {}", parent.id), parent.parallel? as usize))
         });
-        let group = run.options.group.as_deref().and_then(|own| {
-            let settings = self.machine.settings();
-            let (name, group) = settings.groups.iter().find(|(name, _)| slug(name) == slug(own))?;
-            Some((format!("the group {name}"), group.parallel?.get()))
-        });
-        batch.into_iter().chain(group).collect()
+        let settings = self.machine.settings();
+        let groups = settings.lineage(run.options.group.as_deref()).into_iter();
+        let groups = groups.filter_map(|(name, it)| Some((format!("the group {name}"), it.parallel?.get())));
+        batch.into_iter().chain(groups).collect()
     }
 
     async fn prerequisite(&self, waiting: &RunRecord, id: &TaskId) -> Result<Prerequisite> {

@@ -29,7 +29,7 @@ pub struct Queue {
     accounts: Accounts,
     budgets: Budgets,
     ledger: Ledger,
-    passing: Arc<Mutex<()>>,
+    pub(crate) passing: Arc<Mutex<()>>,
     has_work: watch::Sender<bool>,
 }
 

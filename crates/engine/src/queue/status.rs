@@ -5,9 +5,8 @@ use agentboard_journal::{RunRecord, SessionRecord};
 use agentboard_model::{
     Account, Error, QueueChange, QueueStatus, Result, Time,
     budget::BudgetStatus,
-    fields,
+    group,
     queue::{self, ALL_IS_PAUSED},
-    text::slug,
 };
 
 use super::Queue;
@@ -44,10 +43,7 @@ impl Queue {
                 .hint("`agentboard queue off` has it start nothing."));
         }
         let group = |(name, count): (&String, &u32)| {
-            let known =
-                self.machine.settings().groups.keys().find(|known| slug(known) == slug(name)).cloned();
-            let name = known.or(fields::group(Some(name.trim_start_matches('#').into()))?);
-            Ok((name.ok_or(Error::usage("A group needs a name.").hint("Give one such as billing."))?, *count))
+            Ok((self.machine.settings().group_name(&group::name(name)?), *count))
         };
         for (name, count) in change.groups.iter().map(group).collect::<Result<Vec<_>>>()? {
             self.machine.config.set(&["groups", &name], [("parallel", limit(count))])?;

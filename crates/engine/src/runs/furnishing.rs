@@ -1,23 +1,13 @@
 //! What a new worktree is given, and what runs before one is removed.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use agentboard_git::Worktree;
 use agentboard_journal::{JobKind, RunRecord, WorkspaceState};
-use agentboard_model::{
-    Error, Result, port_variables,
-    text::{counted, last_lines, listed},
-};
-use agentboard_os::{command::Command, environment::Environment};
+use agentboard_model::{Error, Result, port_variables, text::listed};
+use agentboard_os::environment::Environment;
 
-use super::{
-    Runs,
-    driver::Stepped,
-    jobs::Progress,
-    record::{Transitions, with_output},
-};
-
-const TEARDOWN_LIMIT: Duration = Duration::from_secs(60);
+use super::{Runs, driver::Stepped, jobs::Progress, record::Transitions};
 
 impl Runs {
     /// Runs the project's set-up command, unless this worktree has had it.
@@ -51,54 +41,26 @@ impl Runs {
 
     /// A failure is noted, and keeps no worktree from going.
     pub(super) async fn run_teardown(&self, run: &mut RunRecord, worktree: &Path) {
-        let limit = self.machine.settings().checks.timeout_seconds.get().min(TEARDOWN_LIMIT);
         let (environment, dir) = (self.environment_in(run, worktree).await, run.dir_in(worktree));
-        if self.projects.awaits_consent(&run.task.project) {
-            run.note("Its repository's scripts are new or have changed, so none ran at teardown.".into());
-        }
-        for line in self.projects.teardown(&run.task.project).iter().filter(|_| dir.exists()) {
-            let (how, output) = match Command::new("/bin/sh", &environment, limit)
-                .args(["-c", line])
-                .dir(&dir)
-                .output()
-                .await
-            {
-                Ok(output) if output.success() => continue,
-                Ok(output) if output.status.is_some() => ("failed".into(), output.all_text()),
-                Ok(output) => (
-                    format!("did not finish within {}", counted(limit.as_secs() as usize, "second")),
-                    output.all_text(),
-                ),
-                Err(cause) => ("could not be run".into(), cause.to_string()),
-            };
-            run.note(with_output(
-                &format!("The teardown command `{line}` {how}."),
-                Some(&last_lines(&output, 20)),
-            ));
+        for note in self.projects.tear_down(&run.task.project, &dir, &environment).await {
+            run.note(note);
         }
     }
 
     /// For the project's commands.
     pub(super) async fn environment_in(&self, run: &RunRecord, worktree: &Path) -> Environment {
-        let mut environment = self.machine.surroundings().await.environment.clone();
+        let moved = self.projects.path(&run.task.project).filter(|_| !run.repository.exists());
+        let repository = moved.as_ref().unwrap_or(&run.repository);
+        let mut environment = self.machine.worktree_environment(repository, worktree, &run.base).await;
         environment.set("AGENTBOARD_TASK", run.task.id.as_str());
-        environment.set("AGENTBOARD_BASE", &run.base);
-        let repository = self.projects.path(&run.task.project).filter(|_| !run.repository.exists());
-        for name in ["AGENTBOARD_REPOSITORY", "AGENT_DECK_REPO_ROOT"] {
-            environment.set(name, repository.as_ref().unwrap_or(&run.repository));
-        }
-        ["AGENTBOARD_WORKTREE", "AGENT_DECK_WORKTREE_PATH"]
-            .iter()
-            .for_each(|name| environment.set(name, worktree));
         run.port.into_iter().flat_map(port_variables).for_each(|(name, value)| environment.set(name, value));
         environment
     }
 }
 
 /// Gives it the included files, and the submodules. Returns what it lacks, and why.
-pub async fn furnish(run: &RunRecord, worktree: &Worktree) -> Option<String> {
-    let version = run.saved.as_ref().map(|saved| saved.commit.as_str());
-    let included = worktree.copy_included(&run.folder).await.err().map(|failure| failure.error.to_string());
+pub async fn furnish(worktree: &Worktree, folder: &Path, version: Option<&str>) -> Option<String> {
+    let included = worktree.copy_included(folder).await.err().map(|failure| failure.error.to_string());
     let submodules = match worktree.fill_submodules(version).await {
         Ok(empty) if empty.is_empty() => None,
         Ok(empty) => Some(format!(

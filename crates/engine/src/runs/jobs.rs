@@ -76,7 +76,7 @@ impl Runs {
         if holder.presence() == Presence::NotStarted {
             let environment = self.job_environment(run, worktree, &holder, kind).await?;
             let command = vec!["/bin/sh".into(), "-c".into(), job.command.clone()];
-            let spec = Spec { command, dir: run.dir_in(worktree.path()), terminal: false };
+            let spec = Spec { command, dir: run.dir_in(worktree.path()), ..Spec::default() };
             self.machine.start_holder(&holder, spec, &environment).await?;
         }
 

@@ -4,6 +4,7 @@
 //! loop, which takes one step of `workspace`, `work`, `check` or `landing` at a time; `start`, `changes`,
 //! `review`, `merge` and `removal` are what a person can ask for.
 
+mod adopting;
 mod changes;
 mod check;
 mod checkout;
@@ -44,8 +45,12 @@ use std::{
 use agentboard_agents::Agent;
 use agentboard_journal::{Flag, RunRecord, TaskRef};
 use agentboard_model::{Error, ErrorKind, Phase, Result, Run, RunId, Time};
+pub(crate) use furnishing::furnish;
 use parking_lot::Mutex;
+pub(crate) use record::with_output;
+pub(crate) use removal::require_unused;
 pub(crate) use start::Plan;
+pub(crate) use workspace::byproducts_of;
 
 use crate::{
     Accounts, Events, Machine, Projects, Sessions, TaskAddress,
@@ -149,6 +154,20 @@ impl Runs {
             }
         }
         Ok(None)
+    }
+
+    /// Has the runs of a group that is renamed follow it.
+    pub(crate) async fn regroup(
+        &self,
+        rename: impl Fn(&Option<String>) -> Option<Option<String>>,
+    ) -> Result<()> {
+        for run in self.unsettled().await?.iter().filter(|run| rename(&run.options.group).is_some()) {
+            let _turn = self.turn(&run.task).await;
+            let mut run = self.load(&run.id).await?;
+            run.options.group = rename(&run.options.group).unwrap_or(run.options.group);
+            self.save(&mut run).await?;
+        }
+        Ok(())
     }
 
     /// Nothing may run out of sight.

@@ -4,13 +4,11 @@ use std::{
     hash::{BuildHasher, RandomState},
     net::{Ipv4Addr, TcpListener},
     ops::Range,
-    path::PathBuf,
 };
 
 use agentboard_git::Repository;
 use agentboard_journal::{RunRecord, Workspace, WorkspaceState};
-use agentboard_model::{Context, Error, PORTS, Result};
-use agentboard_os::files;
+use agentboard_model::{Error, PORTS, Result};
 
 use super::{Runs, driver::Stepped};
 
@@ -45,7 +43,7 @@ impl Runs {
                 (run.options.branch.clone().unwrap_or_else(|| format!("agentboard/{}", run.task.id)), None)
             }
         };
-        let home = self.worktree_home(run)?;
+        let home = self.projects.make_worktree_home(Some(&run.task.project), &run.repository)?;
         let (mut branch, mut path, mut number) = (wanted.clone(), home.join(run.task.id.as_str()), 1);
         while path.exists()
             || (adopted.is_none()
@@ -59,17 +57,6 @@ impl Runs {
         }
         let state = WorkspaceState::Planned;
         Ok(Workspace { branch, path, state, byproducts: Vec::new(), adopted, shelved_as: None })
-    }
-
-    fn worktree_home(&self, run: &RunRecord) -> Result<PathBuf> {
-        let home = self.projects.worktree_homes(&run.task.project).swap_remove(0);
-        let made = files::create_private_dir(&home).and_then(|()| home.canonicalize());
-        let home = made.context(format!("create {}", home.display()))?;
-        let ignore = home.join(".gitignore");
-        if home.starts_with(&run.repository) && !ignore.exists() {
-            files::write(&ignore, "*\n").context("have git ignore the worktrees")?;
-        }
-        Ok(home)
     }
 
     /// Ports that no other run has, and on which nothing listens.

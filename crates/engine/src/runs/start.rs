@@ -118,7 +118,8 @@ impl Runs {
             (self.projects.settings(project), self.projects.repository(project).await?);
         let parent = self.sessions.of_caller(caller).await?;
         let usual = parent.as_ref().map(|parent| parent.agent.clone()).or(self.accounts.default_of(project));
-        let (name, choice) = match (options.agent.clone(), usual) {
+        let of_group = self.accounts.of_group(options.group.as_deref(), options.agent.as_deref())?;
+        let (name, choice) = match (of_group.map(|(_, account)| account).or(options.agent.clone()), usual) {
             (Some(named), _) => (Some(named), Choice::Named),
             (None, Some(usual)) => (Some(usual), Choice::Usual),
             (None, None) => (self.accounts.usual(project), Choice::Any),
@@ -323,7 +324,9 @@ impl Runs {
             run.options.agent == options.agent && options.agent.as_ref() != Some(&run.account)
         };
         let carrying_on = begun.filter(is_unchanged).map(|run| run.agent.clone());
-        let is_named = retry.agent.is_some() || options.agent.is_some();
+        let is_named = retry.agent.is_some()
+            || options.agent.is_some()
+            || self.accounts.of_group(options.group.as_deref(), None)?.is_some();
         options.agent = retry.agent.or(carrying_on).or(options.agent);
         if let Some(kept) = begun.filter(|_| !retry.fresh) {
             options.worktree = Some(kept.checkout.is_none());

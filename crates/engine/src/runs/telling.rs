@@ -3,8 +3,8 @@
 use agentboard_agents::Agent;
 use agentboard_journal::{Feedback, Letter, RunRecord, SessionRecord};
 use agentboard_model::{
-    Ability, Action, MessageId, MessageState, Phase, Restart, Result, Session, SessionId, Time, memory,
-    prompt,
+    Ability, Action, Error, MessageId, MessageState, Phase, Restart, Result, Session, SessionId, Time,
+    memory, prompt,
     status::Heard,
     text::{one_line, within_limit},
     wikilinks,
@@ -17,21 +17,29 @@ use crate::{TaskAddress, sessions::new_id};
 impl Runs {
     /// Restarts a session. Its run, if it has one, does not take the moment in between for the end, and
     /// tells an agent that was cut off in the middle of its work to carry on. A prompt is feedback to that run.
-    pub async fn restart_session(&self, id: &SessionId, Restart { prompt }: Restart) -> Result<Session> {
+    pub async fn restart_session(
+        &self,
+        id: &SessionId,
+        Restart { prompt, fresh }: Restart,
+    ) -> Result<Session> {
         let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
         within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
         let Session { project, task, .. } = self.sessions.get(id).await?;
         let Some(address) = task.map(|id| TaskAddress { project, id }) else {
-            return self.sessions.restart(id, prompt).await;
+            return self.sessions.restart(id, Restart { prompt, fresh }).await;
         };
+        if fresh {
+            return Err(Error::refused(format!("Its conversation is that of {}.", address.id))
+                .hint(format!("`agentboard task retry {}` begins a new one.", address.id)));
+        }
         let taken = self.take_run(&address).await.ok();
         let Some((turn, mut run)) = taken.filter(|(_, run)| run.session.as_ref() == Some(id)) else {
-            return self.sessions.restart(id, prompt).await;
+            return self.sessions.restart(id, Restart { prompt, fresh }).await;
         };
         if !run.is_at_work() {
             self.unshelve(&mut run).await?;
             let Some(text) = prompt.clone().filter(|_| run.offers(Action::Send)) else {
-                return self.sessions.restart(id, prompt).await;
+                return self.sessions.restart(id, Restart { prompt, fresh }).await;
             };
             drop(turn);
             self.send(&address, text, None).await?;
@@ -95,7 +103,7 @@ impl Runs {
             title: one_line(&format!("{} {}", run.task.id, run.title), 100),
             agent: run.agent.clone(),
             account: run.account.clone(),
-            group: run.options.group.clone(),
+            group: run.options.group.as_ref().map(|name| self.machine.settings().group_name(name)),
             driver: agent.driver,
             planning: run.planning,
             model: run.model,

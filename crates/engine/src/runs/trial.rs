@@ -76,7 +76,7 @@ impl Runs {
         repository.add_detached_worktree(&path, commit).await?;
         let worktree = repository.worktree(&path, "")?;
         // What it lacks, the task's own worktree has lacked too, and has said so.
-        furnish(run, &worktree).await;
+        furnish(&worktree, &run.folder, None).await;
         run.trial = Some(Trial { state: WorkspaceState::Made, ..trial });
         Ok(worktree)
     }

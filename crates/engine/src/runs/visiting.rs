@@ -27,7 +27,7 @@ impl Runs {
 
     pub async fn open_shell(&self, address: &TaskAddress) -> Result<Session> {
         let (dir, agent) = (self.path(address).await?, Some(SHELL.into()));
-        self.sessions.start(NewSession { agent, dir, ..NewSession::default() }).await
+        self.sessions.start(NewSession { agent, dir: Some(dir), ..NewSession::default() }).await
     }
 
     /// On the daemon's machine.

@@ -103,7 +103,9 @@ impl Runs {
             {
                 run.warn(format!("Its ignored files did not come back. {}", failure.error));
             }
-            if let Some(warning) = furnish(run, worktree).await {
+            if let Some(warning) =
+                furnish(worktree, &run.folder, run.saved.as_ref().map(|it| &*it.commit)).await
+            {
                 run.warn(warning);
             }
             run.saved = None;
@@ -207,6 +209,10 @@ pub fn base(run: &RunRecord) -> Base {
 }
 
 pub fn byproducts(run: &RunRecord) -> Vec<Byproduct<'_>> {
-    let all = run.workspace.iter().flat_map(|workspace| &workspace.byproducts);
+    run.workspace.iter().flat_map(byproducts_of).collect()
+}
+
+pub fn byproducts_of(workspace: &Workspace) -> Vec<Byproduct<'_>> {
+    let all = workspace.byproducts.iter();
     all.map(|it| Byproduct { before: &it.before, after: &it.after, only_added: it.only_added }).collect()
 }

@@ -9,7 +9,7 @@ use agentboard_model::{
 use agentboard_os::environment::Environment;
 use tokio::task::block_in_place;
 
-use super::{Sessions, new_id, witnesses::Evidence};
+use super::{Sessions, discovery::runs_in_tmux, new_id, witnesses::Evidence};
 
 impl Sessions {
     /// For a session that is no run's. It carries on if it was working, or had been cut short by its account.
@@ -28,7 +28,9 @@ impl Sessions {
     /// Ends it, since a CLI at its limit would carry on by itself after the reset.
     pub(crate) async fn move_to_account(&self, id: &SessionId, to: &Agent) -> Result<()> {
         let record = self.record(id).await?;
-        if record.agent == SHELL || record.local.is_some() {
+        if let Some(pane) = &record.pane {
+            return Err(runs_in_tmux(pane));
+        } else if record.agent == SHELL || record.local.is_some() {
             return Err(Error::refused("That session uses no account."));
         } else if record.agent != to.name {
             return Err(Error::refused(format!(
@@ -42,6 +44,7 @@ impl Sessions {
         let heard = self.carried_over(&self.record(id).await?, to).await?;
         self.amend(id, |record| {
             record.has_moved |= record.heard.prompted;
+            record.account_source = "a switch of account".into();
             (record.account, record.setback, record.heard) = (to.account.clone(), None, heard);
         })
         .await

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
-use agentboard_model::{Ability, Change, Error, Exit, Result, SessionId, Time, prompt, text::counted};
+use agentboard_model::{Ability, Error, Exit, Result, SessionId, Time, prompt, text::counted};
 
 use super::{Sessions, launch::conversation_to_resume, new_id, outbox::Outbox};
 
@@ -21,7 +21,7 @@ impl Sessions {
         let was_cut_off =
             self.absentees.lock().contains(&record.id) && record.exit.as_ref().is_some_and(Exit::is_cut_off);
         // A run's agent that was at rest is resumed when there is feedback for it.
-        if record.task.is_some() && (record.outcome().is_some() || !had_work) {
+        if record.pane.is_some() || (record.task.is_some() && (record.outcome().is_some() || !had_work)) {
             return;
         }
         let can_resume = agent.can(Ability::Resume) && record.errand.is_none();
@@ -81,12 +81,7 @@ impl Sessions {
         outbox.give_up(&mut record, false);
         (record.exit, record.reason) =
             (Some(Exit::Stopped), "It was stopped before it was started again.".into());
-        let change = Change::Session {
-            session: record.id.clone(),
-            state: record.state,
-            reason: record.reason.clone(),
-        };
-        outbox.changed().fold(&mut batch, Batch::message).session(&record).announce(change);
+        outbox.changed().fold(&mut batch, Batch::message).changed_session(&record);
         self.events.commit_batch(batch).await.map(|()| record)
     }
 }

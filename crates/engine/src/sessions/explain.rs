@@ -12,6 +12,10 @@ impl Sessions {
     pub async fn explain(&self, caller: &Token, id: &SessionId) -> Result<Explanation> {
         let Observed { record, evidence, because: (decisive, because), .. } = self.current(id).await?;
         Self::may_read(caller, &record)?;
+        let settings = match caller.is_agent() {
+            true => Vec::new(),
+            false => self.settings_of(&record, &self.agent_of(&record).await?),
+        };
         let process = match (&record.exit, record.pid) {
             (Some(exit), _) => {
                 Testimony::new(Witness::Process, "its process", format!("It {exit}."), record.since)
@@ -49,6 +53,7 @@ impl Sessions {
             decisive,
             because: because.into(),
             witnesses,
+            settings,
         })
     }
 }

@@ -24,7 +24,7 @@ impl Sessions {
         };
         let record = self.await_for(id, TURN_PATIENCE, is_due).await?.record;
         let by_hand = format!("Press it there: `agentboard session attach {id}`.");
-        if record.exit.is_none() && record.driver == Driver::Screen {
+        if record.exit.is_none() && record.driver == Driver::Screen && record.pane.is_none() {
             return Err(Error::refused("We do not know which key interrupts this program.").hint(by_hand));
         }
         if record.exit.is_none() && !record.heard.is_mid_turn() {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 use agentboard_agents::{Agent, Conversation, Launch, Program, setup::Server};
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Ability, Change, Context, Driver, Message, MessageId, Result, SHELL, State, Time, port_variables,
+    Ability, Context, Driver, Message, MessageId, Result, SHELL, State, Time, port_variables,
 };
 use agentboard_os::files;
 use agentboard_terminal::Spec;
@@ -14,9 +14,17 @@ use super::{Sessions, outbox};
 
 impl Sessions {
     /// Its agent, as this session uses it.
-    pub(super) async fn agent_of(&self, record: &SessionRecord) -> Result<Agent> {
+    pub(crate) async fn agent_of(&self, record: &SessionRecord) -> Result<Agent> {
         let settings = self.machine.settings();
         let mut agent = Agent::on(&record.agent, &record.account, &settings).driven_by(record.driver);
+        // A file that cannot be read stops a start, and not the following of what has been started.
+        agent = agent.with_variables(
+            self.machine.group_variables(record.group.as_deref()).unwrap_or_default(),
+            &settings,
+        );
+        if !record.args.is_empty() {
+            agent.settings.args.get_or_insert_default().extend(record.args.clone());
+        }
         if let Some(errand) = &record.errand {
             agent.settings.env = Agent::of_account(&errand.agent, &settings).settings.env;
             agent.settings.command = Some(errand.command.clone());
@@ -27,23 +35,45 @@ impl Sessions {
         }
     }
 
+    /// Fails if its group's files or its servers' variables are missing.
+    pub(super) async fn require_equipment(&self, record: &SessionRecord) -> Result<()> {
+        self.machine.group_variables(record.group.as_deref())?;
+        let agent = self.agent_of(record).await?;
+        let environment = self.machine.surroundings_of(&agent).await.environment;
+        self.servers(&self.due_servers(record, &agent), &environment).await.map(drop)
+    }
+
+    /// The same, and if its agent is missing or it may not spend.
+    pub(super) async fn require_startable(&self, record: &SessionRecord) -> Result<()> {
+        self.require_equipment(record).await?;
+        let agent = self.agent_of(record).await?;
+        agent.locate(&self.machine.surroundings_of(&agent).await, &record.dir)?;
+        self.require_leave(record).await
+    }
+
     /// Records a new launch. The next observation finds that it has no holder, and spawns one.
     /// `afresh` is the message's text for an agent that does not have the conversation so far.
     pub(super) async fn launch(
         &self,
-        earlier: SessionRecord,
+        mut earlier: SessionRecord,
         mut message: Option<(MessageId, String)>,
         mut afresh: Option<String>,
     ) -> Result<()> {
         let agent = self.agent_of(&earlier).await?;
+        self.plan_set_up(&mut earlier).await?;
+        fork_again(&mut earlier);
         let (now, replaced) = (Time::now(), self.holder(&earlier));
         let resumes = agent.can(Ability::Resume) && conversation_to_resume(&earlier).is_some();
         let mut heard = earlier.heard.relaunched();
-        let lost = heard.prompted && !resumes;
-        if !resumes {
+        let lost = heard.prompted && !resumes && earlier.pane.is_none();
+        if let Some(pane) = &earlier.pane {
+            heard.sender = Some(pane.pid);
+        } else if !resumes {
             heard.forget_conversation();
-            heard.conversation = agent.name_conversation();
+            (heard.conversation, earlier.forks) = (agent.name_conversation(), None);
             message = message.map(|(id, text)| (id, afresh.take().unwrap_or(text)));
+        } else if earlier.forks.is_some() && !agent.reports() {
+            heard.conversation = agent.name_conversation();
         }
         let lost =
             lost.then(|| "Its earlier conversation could not be found, so this is a new one.".to_owned());
@@ -52,6 +82,7 @@ impl Sessions {
             opening: message
                 .as_ref()
                 .filter(|(_, text)| agent.takes_at_launch(text, resumes))
+                .filter(|_| earlier.set_up().is_none() && earlier.pane.is_none())
                 .map(|(id, _)| id.clone()),
             // Only over ACP does a conversation turn out to be gone after the launch.
             afresh: afresh.filter(|_| agent.driver == Driver::Acp),
@@ -59,7 +90,11 @@ impl Sessions {
             returns: None,
             pid: None,
             exit: None,
+            servers: self.due_servers(&earlier, &agent),
             cleared: false,
+            removal: None,
+            archived: false,
+            turns_seen: heard.turns,
             state: State::Starting,
             reason: "Starting.".into(),
             since: now,
@@ -77,12 +112,7 @@ impl Sessions {
             ..earlier
         };
         let mut batch = Batch::default();
-        let reason = record.reason.clone();
-        batch.session(&record).announce(Change::Session {
-            session: record.id.clone(),
-            state: record.state,
-            reason,
-        });
+        batch.changed_session(&record);
         if let Some((id, text)) = message {
             batch.message(&outbox::queued(&record, id, text));
         }
@@ -99,16 +129,25 @@ impl Sessions {
         agent: &Agent,
         outbox: &[Message],
     ) -> Result<()> {
-        if record.agent != SHELL && record.local.is_none() {
+        if let Some(pane) = &record.pane {
+            return self.spawn_mirror(pane, &self.holder(record)).await;
+        } else if record.agent != SHELL && record.local.is_none() {
             self.accounts.require_allowed(record.project.as_deref(), agent)?;
         }
         let holder = self.holder(record);
+        if let Some((own, command)) = record.worktree.as_ref().zip(record.set_up()) {
+            return self.spawn_set_up(own, command, &holder).await;
+        }
+        self.machine.group_variables(record.group.as_deref())?;
+        if record.errand.is_none() {
+            self.skills.place(&record.dir).await.iter().for_each(|note| tracing::warn!("{note}"));
+        }
         files::create_private_dir(holder.folder()).context("create the session's folder")?;
         let opening = outbox.iter().find(|message| Some(&message.id) == record.opening.as_ref());
-        let conversation = match conversation_to_resume(record) {
-            Some(id) if Some(id) == record.forks.as_deref() => Conversation::Fork(id),
-            Some(id) => Conversation::Resume(id),
-            None => Conversation::New(record.heard.conversation.as_deref()),
+        let conversation = match (conversation_to_resume(record), record.forks.as_deref()) {
+            (Some(to), Some(from)) if to == from || !agent.reports() => Conversation::Fork { from, to },
+            (Some(id), _) => Conversation::Resume(id),
+            (None, _) => Conversation::New(record.heard.conversation.as_deref()),
         };
         let repository =
             if agent.driver == Driver::Hooks { self.repository_of(record).await } else { record.dir.clone() };
@@ -116,7 +155,10 @@ impl Sessions {
         self.equip_account(agent, &surroundings.environment).await?;
         let server =
             Server { program: self.machine.binary.clone(), variables: self.variables(record).await? };
+        let settings = self.machine.settings();
         let launch = Launch {
+            servers: &self.servers(&record.servers, &surroundings.environment).await?,
+            declared_servers: &Vec::from_iter(settings.mcp.keys()),
             files: &self.files(&record.id),
             surroundings: &surroundings,
             lasting_binary: &self.machine.lasting_binary(),
@@ -133,7 +175,7 @@ impl Sessions {
             afresh: record.afresh.as_deref(),
         };
         let Program { command, mut environment } = agent.program(&launch).await?;
-        let spec = Spec { command, dir: record.dir.clone(), terminal: true };
+        let spec = Spec { command, dir: record.dir.clone(), terminal: true, ..Spec::default() };
 
         environment.set("TERM", "xterm-256color");
         environment.set("COLORTERM", "truecolor");
@@ -174,4 +216,12 @@ pub fn conversation_to_resume(record: &SessionRecord) -> Option<&str> {
         .conversation
         .as_deref()
         .filter(|_| heard.prompted && heard.transcript.as_ref().is_none_or(|path| path.exists()))
+}
+
+/// A CLI keeps no fork that has had no prompt, so that is made anew.
+pub fn fork_again(record: &mut SessionRecord) {
+    let heard = &mut record.heard;
+    if record.forks.is_some() && heard.turns == 0 && heard.conversation != record.forks {
+        (heard.conversation, heard.transcript, heard.prompted) = (record.forks.clone(), None, true);
+    }
 }

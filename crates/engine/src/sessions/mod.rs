@@ -7,10 +7,14 @@ mod account;
 mod answering;
 mod approvals;
 mod arranging;
+mod changing;
 mod comeback;
+mod copying;
 mod dialogs;
+mod discovery;
 mod explain;
 mod files;
+mod forwarding;
 mod interrupting;
 mod launch;
 mod observe;
@@ -18,6 +22,10 @@ mod outbox;
 mod previews;
 #[cfg(test)]
 mod recordings;
+mod removal;
+mod resuming;
+mod servers;
+mod settings;
 mod spending;
 mod starting;
 mod teamwork;
@@ -25,12 +33,13 @@ mod timeline;
 mod titles;
 mod viewing;
 mod witnesses;
+mod worktrees;
 
-use std::{collections::HashSet, fs, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::HashSet, path::PathBuf, sync::Arc, time::Duration};
 
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, Error, Message, MessageId, Result, Session, SessionId, State, Time, text::within_limit,
+    Change, Context, Error, Message, MessageId, Restart, Result, Session, SessionId, Time, text::within_limit,
 };
 use agentboard_os::random_hex;
 use agentboard_terminal::{Holder, Ping, Presence};
@@ -39,9 +48,10 @@ use parking_lot::Mutex;
 use previews::Previews;
 pub(crate) use teamwork::{Origin, ceiling, closed};
 pub use viewing::Attached;
+pub(crate) use worktrees::own_worktree;
 
 use crate::{
-    Accounts, Budgets, Events, Machine, Projects, Rules, Tokens,
+    Accounts, Budgets, Events, Machine, Projects, Rules, Skills, Tokens,
     events::{RETRY, sleep_until},
     turns::Turns,
 };
@@ -58,6 +68,7 @@ pub struct Sessions {
     rules: Rules,
     accounts: Accounts,
     budgets: Budgets,
+    pub(crate) skills: Skills,
     turns: Turns,
     /// Those that ended while there was no daemon, until they have been looked at.
     absentees: Arc<Mutex<HashSet<SessionId>>>,
@@ -75,7 +86,20 @@ impl Sessions {
         budgets: Budgets,
     ) -> Self {
         let (turns, absentees, previews) = Default::default();
-        Self { machine, events, tokens, projects, rules, accounts, budgets, turns, absentees, previews }
+        let skills = Skills::new(machine.clone(), events.clone(), projects.clone());
+        Self {
+            machine,
+            events,
+            tokens,
+            projects,
+            rules,
+            accounts,
+            budgets,
+            skills,
+            turns,
+            absentees,
+            previews,
+        }
     }
 
     /// Takes up the sessions that were live when the last daemon ended.
@@ -94,9 +118,10 @@ impl Sessions {
     }
 
     /// In their order, without those that have been cleared.
-    pub async fn list(&self) -> Result<Vec<Session>> {
+    pub async fn list(&self, archived: bool) -> Result<Vec<Session>> {
+        self.discover().await;
         let mut sessions = Vec::new();
-        for record in self.listed().await? {
+        for record in self.listed().await?.into_iter().filter(|record| record.archived == archived) {
             sessions.push(self.view(&record).await?);
         }
         Ok(sessions)
@@ -112,12 +137,26 @@ impl Sessions {
     }
 
     /// Ends it and starts it again, in the same conversation if its agent can resume one.
-    pub(crate) async fn restart(&self, id: &SessionId, prompt: Option<String>) -> Result<Session> {
-        if prompt.is_some() {
-            self.require_leave(&self.record(id).await?).await?;
-        }
+    pub(crate) async fn restart(
+        &self,
+        id: &SessionId,
+        Restart { prompt, fresh }: Restart,
+    ) -> Result<Session> {
         let _turn = self.turns.take(id).await;
-        let record = self.end(id).await?;
+        let before = self.record(id).await?;
+        if prompt.is_some() {
+            self.require_leave(&before).await?;
+        }
+        if let Some(pane) = before.pane.as_ref().filter(|_| before.exit.is_none()) {
+            return Err(discovery::runs_in_tmux(pane));
+        }
+        self.require_equipment(&before).await?;
+        let mut record = self.end(id).await?;
+        self.leave_tmux(&mut record);
+        if fresh {
+            record.heard.forget_conversation();
+            (record.forks, record.warning) = (None, None);
+        }
         self.launch(record, prompt.map(|text| (new_id().into(), text)), None).await?;
         self.view_if_started(&self.observe(id).await?.record).await
     }
@@ -127,20 +166,6 @@ impl Sessions {
         let _turn = self.turns.take(id).await;
         let record = self.end(id).await?;
         self.view(&self.call_off_return(record).await?).await
-    }
-
-    /// Forgets a session that has ended, with its output. The folder it ran in is never touched.
-    pub async fn remove(&self, id: &SessionId) -> Result<Session> {
-        let _turn = self.turns.take(id).await;
-        let record = self.observe(id).await?.record;
-        if record.exit.is_none() {
-            return Err(Error::refused(format!("The session {id} is still running."))
-                .hint(format!("Stop it first: `agentboard session stop {id}`.")));
-        }
-        let change = Change::Session { session: id.clone(), state: State::Exited, reason: "Removed.".into() };
-        self.events.commit(|batch| batch.forget_session(&record).announce(change)).await?;
-        let _ = fs::remove_dir_all(self.folder(id));
-        self.view(&record).await
     }
 
     /// Puts a message in the outbox. It is typed as soon as the session can take it.
@@ -204,21 +229,18 @@ impl Sessions {
         self.observe(id).await
     }
 
-    async fn record(&self, id: &SessionId) -> Result<SessionRecord> {
-        self.events.journal.session(id).await?.ok_or_else(|| {
-            Error::not_found(format!("There is no session {id}."))
-                .hint("`agentboard session list` shows them.")
-        })
+    pub(crate) async fn record(&self, id: &SessionId) -> Result<SessionRecord> {
+        let record = self.events.journal.session(id).await?;
+        record.filter(|record| !record.is_removed()).ok_or_else(|| no_such_session(id))
     }
 
     pub(crate) async fn view(&self, record: &SessionRecord) -> Result<Session> {
         let outbox =
             if record.exit.is_none() { self.events.journal.outbox(&record.id).await? } else { Vec::new() };
-        Ok(record.view(
-            self.holder(record).folder().to_owned(),
-            outbox,
-            self.budgets.ledger.book().of_session(&record.id),
-        ))
+        let spent = self.budgets.ledger.book().of_session(&record.id);
+        let can_fork = agentboard_agents::can_fork(&record.agent, record.driver)
+            && (record.heard.prompted || record.forks.is_some());
+        Ok(Session { can_fork, ..record.view(self.holder(record).folder().to_owned(), outbox, spent) })
     }
 
     async fn view_if_started(&self, record: &SessionRecord) -> Result<Session> {
@@ -237,13 +259,20 @@ impl Sessions {
     }
 
     async fn end(&self, id: &SessionId) -> Result<SessionRecord> {
-        let holder = self.holder(&self.record(id).await?);
-        if holder.presence() == Presence::NotStarted {
-            // Its launch is on record, so it would otherwise start after we had stopped it.
-            self.observe(id).await?;
+        loop {
+            let before = self.record(id).await?;
+            let holder = self.holder(&before);
+            if holder.presence() == Presence::NotStarted {
+                // Its launch is on record, so it would otherwise start after we had stopped it.
+                self.observe(id).await?;
+            }
+            holder.stop().await.context("stop the session")?;
+            let record = self.observe(id).await?.record;
+            // A set-up command may have just made way for its agent.
+            if record.launch == before.launch {
+                return Ok(record);
+            }
         }
-        holder.stop().await.context("stop the session")?;
-        Ok(self.observe(id).await?.record)
     }
 
     async fn enqueue(&self, mut record: SessionRecord, id: &MessageId, text: String) -> Result<()> {
@@ -307,6 +336,10 @@ impl Sessions {
 
 pub(crate) fn new_id() -> String {
     random_hex(4)
+}
+
+fn no_such_session(id: &SessionId) -> Error {
+    Error::not_found(format!("There is no session {id}.")).hint("`agentboard session list` shows them.")
 }
 
 fn ended(id: &SessionId) -> Error {

@@ -45,7 +45,13 @@ impl Observed {
 impl Sessions {
     /// Call it in the session's turn.
     pub(super) async fn observe(&self, id: &SessionId) -> Result<Observed> {
-        let before = self.record(id).await?;
+        let mut before = self.record(id).await?;
+        if before.exit.is_none() && before.set_up().is_some() {
+            match self.observe_set_up(before).await? {
+                Some(observed) => return Ok(observed),
+                None => before = self.record(id).await?,
+            }
+        }
         if before.exit.is_some() {
             return Ok(Observed {
                 record: before,
@@ -59,6 +65,8 @@ impl Sessions {
         let look = self.look(&before, &agent, &outbox).await?;
         let (mut record, now) = (before.clone(), Time::now());
         record.pid = look.pid;
+        // An agent that is told its copy's id makes that copy as it starts.
+        record.forks.take_if(|_| !agent.reports() && look.pid.is_some());
         record.unwatched_since = (look.viewers == 0).then(|| before.unwatched_since.unwrap_or(now));
 
         outbox.note_launch(&mut record, &agent, &look, now);
@@ -85,7 +93,10 @@ impl Sessions {
         }
         news.note_turn(&record.heard, agent.reports());
         self.add_to_timeline(id, &news.entries);
-        self.previews.note(&mut record, &agent, &look);
+        match record.pane {
+            Some(_) => self.previews.note(&mut record, &agent.clone().in_own_terminal(), &look),
+            None => self.previews.note(&mut record, &agent, &look),
+        }
         // Finding its title may read a file, which is too much for every frame of a spinner.
         if !look.signals.is_empty() || !record.heard.is_mid_turn() {
             titles::by_agent(&mut record, |record| agent.title(&record.heard, &look.screen, environment));
@@ -104,6 +115,9 @@ impl Sessions {
             }
             None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
         };
+        if look.viewers > 0 {
+            record.note_seen();
+        }
         self.mind_account(&before, &mut record, &agent, &evidence).await?;
         if !look.signals.is_empty() || !record.heard.is_mid_turn() {
             self.budgets.ledger.follow(&record, &agent).await?;
@@ -131,7 +145,7 @@ impl Sessions {
         Ok(Observed { record, look, evidence, because })
     }
 
-    async fn look(&self, record: &SessionRecord, agent: &Agent, outbox: &Outbox) -> Result<Look> {
+    pub(super) async fn look(&self, record: &SessionRecord, agent: &Agent, outbox: &Outbox) -> Result<Look> {
         let holder = self.holder(record);
         if holder.presence() == Presence::NotStarted {
             // A launch whose folder has been deleted must not run a second time.
@@ -165,7 +179,13 @@ impl Sessions {
             batch.session(record);
         }
         let outline = |it: &SessionRecord| {
-            let told = (it.title.clone(), it.heard.doubt.clone(), it.heard.usage.clone(), it.setback.clone());
+            let told = (
+                it.title.clone(),
+                it.heard.doubt.clone(),
+                it.heard.usage.clone(),
+                it.setback.clone(),
+                it.is_unseen(),
+            );
             (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since, it.asks.len(), told)
         };
         if timeline_grew || outline(record) != outline(before) {
@@ -266,6 +286,8 @@ fn conclude(record: &mut SessionRecord, agent: &Agent, exit: &Exit, now: Time) {
     (record.state, record.since, record.at_rest) = (State::Exited, now, true);
     record.reason = match exit {
         Exit::NotStarted(cause) => cause.clone(),
+        Exit::Code(0) if record.pane.is_some() => format!("{label} has ended or been suspended in tmux."),
+        _ if record.pane.is_some() => format!("{label} is no longer followed. Nothing was ended in tmux."),
         _ if record.distrusted => format!("{label} was stopped, as it may not trust this repository."),
         exit => record
             .heard

@@ -1,15 +1,19 @@
 //! New sessions that are no run's.
 
+use std::path::PathBuf;
+
 use agentboard_agents::{Agent, local};
 use agentboard_journal::{Errand, SessionRecord, Titled};
 use agentboard_model::{
-    Ability, CHAT, Context, Driver, Error, LocalModel, NewSession, Result, SHELL, Session, Time,
+    Ability, CHAT, Context, Driver, Error, LocalModel, NewSession, Result, SHELL, Session, SessionId, Time,
     text::{listed, within_limit},
 };
 use agentboard_os::files;
 
-use super::{Origin, Sessions, new_id, titles};
+use super::{Origin, Sessions, new_id, settings::GIVEN, titles, worktrees::Wish};
 use crate::folders::existing_folder;
+
+const MAX_ARGUMENT_BYTES: usize = 100_000;
 
 impl Sessions {
     pub async fn start(&self, new: NewSession) -> Result<Session> {
@@ -18,11 +22,18 @@ impl Sessions {
 
     /// `origin` is given when an agent starts it.
     pub(crate) async fn start_from(&self, new: NewSession, origin: Option<Origin>) -> Result<Session> {
-        let dir = existing_folder(&new.dir)?;
+        let group = new.group.as_deref().map(|name| self.group_name(name)).transpose()?;
+        let (dir, dir_source) = self.folder_for(&new, group.as_deref())?;
+        require_usable(&new.args)?;
         let prompt = new.prompt.filter(|prompt| !prompt.trim().is_empty());
         within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
         let project = self.projects.holding(&dir).map(|project| project.slug);
         let named = new.agent.or(new.local.as_ref().map(|_| CHAT.into()));
+        let (named, account_source) = match self.accounts.of_group(group.as_deref(), named.as_deref())? {
+            Some((group, account)) => (Some(account), format!("the group {group}")),
+            None if named.is_some() => (named, GIVEN.into()),
+            None => (None, "the default".into()),
+        };
         let mut agent = match named.or_else(|| self.accounts.usual(project.as_deref()?)) {
             Some(name) if name.eq_ignore_ascii_case(SHELL) => Agent::named(SHELL, &self.machine.settings()),
             Some(name) if name == CHAT && new.local.is_some() => Agent::named(CHAT, &self.machine.settings()),
@@ -49,6 +60,11 @@ impl Sessions {
         let permissions = origin.as_ref().map_or(permissions, |origin| permissions.min(origin.ceiling));
         let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
         let mut record = SessionRecord {
+            id: new_id().into(),
+            group,
+            args: new.args,
+            dir_source,
+            account_source,
             title: format!("{label} in {}", dir.file_name().unwrap_or(dir.as_os_str()).display()),
             titled: Titled::ByPlace,
             model: new.model,
@@ -71,7 +87,27 @@ impl Sessions {
             Some(title) => titles::by_hand(&mut record, &title),
             None => titles::by_prompt(&mut record, prompt.as_deref().unwrap_or_default()),
         }
+        self.require_equipment(&record).await?;
+        if new.worktree || new.branch.is_some() || new.base.is_some() {
+            self.add_worktree(&mut record, Wish { branch: new.branch, base: new.base, work: None }).await?;
+        }
         self.begin(record, prompt).await
+    }
+
+    /// With where it came from.
+    fn folder_for(&self, new: &NewSession, group: Option<&str>) -> Result<(PathBuf, String)> {
+        let settings = self.machine.settings();
+        let (dir, source) = match (&new.dir, settings.inherited(group, |it| it.dir.clone()), &new.here) {
+            (Some(dir), ..) => (dir.clone(), GIVEN.into()),
+            (None, Some((group, dir)), _) => (self.machine.home.resolve(&dir), format!("the group {group}")),
+            (None, None, Some(here)) => (here.clone(), "where it was started".into()),
+            (None, None, None) => {
+                return Err(
+                    Error::usage("A session needs a folder.").hint("Give one, or a group that has one.")
+                );
+            }
+        };
+        Ok((existing_folder(&dir)?, source))
     }
 
     pub(crate) async fn start_errand(&self, title: String, errand: Errand) -> Result<Session> {
@@ -90,7 +126,8 @@ impl Sessions {
     }
 
     pub(crate) async fn begin(&self, record: SessionRecord, prompt: Option<String>) -> Result<Session> {
-        let record = SessionRecord { id: new_id().into(), created: Time::now(), ..record };
+        let id = if record.id == SessionId::default() { new_id().into() } else { record.id };
+        let record = SessionRecord { id, created: Time::now(), ..record };
         let (id, _turn) = (record.id.clone(), self.turns.take(&record.id).await);
         self.launch(record, prompt.map(|text| (new_id().into(), text)), None).await?;
         self.view_if_started(&self.observe(&id).await?.record).await
@@ -112,4 +149,13 @@ impl Sessions {
                 .hint(format!("It has {}.", listed(&status.models)))),
         }
     }
+}
+
+pub fn require_usable(args: &[String]) -> Result<()> {
+    if args.iter().any(|it| it.contains('\0'))
+        || args.iter().map(String::len).sum::<usize>() > MAX_ARGUMENT_BYTES
+    {
+        return Err(Error::usage("Arguments hold at most 100,000 bytes, and no NUL.").hint("Shorten them."));
+    }
+    Ok(())
 }

@@ -115,7 +115,14 @@ impl Sessions {
         if !caller.is_agent() || session.accepts_messages || caller.session.as_ref() == Some(&session.id) {
             return session;
         }
-        Session { reason: String::new(), questions: Vec::new(), outbox: Vec::new(), ..session }
+        Session {
+            reason: String::new(),
+            questions: Vec::new(),
+            outbox: Vec::new(),
+            notes: String::new(),
+            args: Vec::new(),
+            ..session
+        }
     }
 
     /// At any depth, each before its own children.

@@ -79,6 +79,11 @@ pub fn gather(
         if look.screen.changed == Time::default() { record.since } else { look.screen.changed };
     match &look.exit {
         Some(exit) => at_exit(record, agent, &look.screen, exit, now),
+        None if let Some(cli) =
+            record.pane.as_ref().map(|_| agent.clone().in_own_terminal()).filter(Agent::reports) =>
+        {
+            from_pane(record, &cli, &look.screen, environment, &mut evidence, now)
+        }
         None if agent.driver == Driver::Hooks => {
             from_cli(record, agent, &look.screen, environment, &mut evidence, now)
         }
@@ -136,11 +141,46 @@ fn from_cli(
         (evidence.published, evidence.limit_key) = (Some(from_screen(Activity::Idle)), key);
     }
     if let Some(published) = evidence.published
-        && let Some(time) = heard.correct(published, now, |heard| agent.explain(heard))
+        && let Some(time) = heard.correct(published, screen.last_key, now, |heard| agent.explain(heard))
     {
         evidence.recheck_at(time);
     }
     evidence.has_come(screen.changed.max(heard.changed) + AFTER_REDRAW, now);
+}
+
+/// A CLI that we know, started without our hooks. Its own signs and its screen tell of its turns.
+fn from_pane(
+    record: &mut SessionRecord,
+    agent: &Agent,
+    screen: &Screen,
+    environment: &Environment,
+    evidence: &mut Evidence,
+    now: Time,
+) {
+    let (heard, seen) = (&mut record.heard, agent.see(screen));
+    heard.ready = true;
+    if let Some(conversation) = heard.sender.and_then(|pid| agent.conversation_of(pid, environment)) {
+        (heard.conversation, heard.prompted) = (Some(conversation), true);
+    }
+    let shown =
+        seen.activity.map(|activity| Published { activity, at: screen.changed, source: "its screen" });
+    evidence.published = agent.published(heard, screen, environment).or(shown);
+    let is_still = evidence.has_come(screen.changed.max(heard.changed) + still::IDLE, now);
+    evidence.sight.composer = seen.composer;
+    match evidence.published.map(|it| it.activity) {
+        Some(Activity::Busy) if !heard.is_mid_turn() => heard.begin_turn(now),
+        Some(Activity::Busy | Activity::Waiting) => {}
+        _ if seen.composer == Composer::Absent => {
+            evidence.sight.dialog =
+                seen.dialog.or(is_still.then(|| "its screen shows no place to type".into()))
+        }
+        _ if is_still && heard.is_mid_turn() => {
+            let rows = agent.telling_rows(screen).into_iter().map(|row| screen.lines[row].trim());
+            let words = last_lines(&rows.collect::<Vec<_>>().join("\n"), 2);
+            heard.apply(0, now, false, AgentEvent::ended(Ending::Said(words)));
+        }
+        _ => {}
+    }
 }
 
 fn from_screen(
@@ -227,7 +267,9 @@ fn plain_composer(
 
 fn at_exit(record: &mut SessionRecord, agent: &Agent, screen: &Screen, exit: &Exit, now: Time) {
     record.heard.requests.clear();
-    if !agent.reports() && exit.is_success() {
+    if record.pane.is_some() {
+        // Its exit is only the mirror's.
+    } else if !agent.reports() && exit.is_success() {
         end_turn(record, screen, now);
     } else if let (false, Exit::Code(_), Some(Matched::Limited(line))) =
         (agent.reports(), exit, agent.match_screen(&screen.lines))

@@ -1,6 +1,7 @@
 //! Making tasks: from to-do lines, from a form, or as the follow-up of a landed one.
 
 mod batch;
+mod finish;
 mod issues;
 mod race;
 mod revert;
@@ -19,7 +20,8 @@ use agentboard_model::{
 use write::{Draft, Role};
 
 use crate::{
-    Accounts, Budgets, Machine, Projects, Queue, Runs, TaskAddress, Tasks, Templates, allowance::Allowance,
+    Accounts, Budgets, Machine, Projects, Queue, Runs, Sessions, TaskAddress, Tasks, Templates,
+    allowance::Allowance,
 };
 
 const MAX_LINES: usize = 1000;
@@ -29,6 +31,7 @@ pub struct Todos {
     pub(crate) machine: Arc<Machine>,
     pub(crate) projects: Projects,
     pub(crate) runs: Runs,
+    pub(crate) sessions: Sessions,
     pub(crate) queue: Queue,
     pub(crate) tasks: Tasks,
     pub(crate) accounts: Accounts,
@@ -65,6 +68,7 @@ impl Todos {
                 follows: None,
                 issue: None,
                 reverts: None,
+                adopts: None,
                 role: if new.single { Role::Page } else { Role::Line },
                 task: NewTask {
                     title,

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use agentboard_journal::Batch;
+use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
     Error, NewTask, ProjectFile, Result, Stage, Start, Task, TaskFields, TaskId, Time, Token, fields,
 };
 use tokio::task::block_in_place;
 
 use super::Todos;
-use crate::{TaskAddress, projects::Located, runs::Plan};
+use crate::{Runs, TaskAddress, projects::Located, runs::Plan};
 
 #[derive(Clone)]
 pub struct Draft {
@@ -21,6 +21,8 @@ pub struct Draft {
     pub issue: Option<u64>,
     /// The change that it takes back: from one commit to another.
     pub reverts: Option<(String, String)>,
+    /// The session whose worktree it lands.
+    pub adopts: Option<SessionRecord>,
     pub role: Role,
 }
 
@@ -49,6 +51,7 @@ impl Draft {
             follows: None,
             issue: None,
             reverts: None,
+            adopts: None,
             role: Role::Whole,
         }
     }
@@ -103,7 +106,8 @@ impl Todos {
         // Drafts that come together differ in nothing else that a plan depends on.
         let mut plans: HashMap<_, Plan> = HashMap::new();
         let mut planned = Vec::new();
-        for Draft { project, task, after_previous, follows, issue, reverts, role } in drafts {
+        for draft in drafts {
+            let (project, task) = (draft.project, draft.task);
             let (title, labels) = (fields::title(&task.title)?, fields::labels(task.labels)?);
             task.parent.iter().try_for_each(|parent| self.projects.require_parent(&project, parent, None))?;
             let assignee = task.assignee.as_deref().map(fields::assignee).transpose()?;
@@ -111,12 +115,17 @@ impl Todos {
             let start = if assignee.as_deref() == Some("human") { Start::Backlog } else { task.start };
             let task =
                 NewTask { title, labels, assignee, start, options: self.tasks.usable(task.options)?, ..task };
-            let key = (project.slug.clone(), task.options.agent.clone(), task.options.worktree);
+            let key = (
+                project.slug.clone(),
+                task.options.agent.clone(),
+                task.options.group.clone(),
+                task.options.worktree,
+            );
             if task.start != Start::Backlog && !plans.contains_key(&key) {
                 plans.insert(key.clone(), self.runs.plan(caller, &project.slug, &task.options).await?);
             }
             let plan = plans.get(&key).filter(|_| task.start != Start::Backlog).cloned();
-            planned.push((Draft { project, task, after_previous, follows, issue, reverts, role }, plan));
+            planned.push((Draft { project, task, ..draft }, plan));
         }
         Ok(planned)
     }
@@ -125,12 +134,13 @@ impl Todos {
         &self,
         caller: &Token,
         planned: Vec<(Draft, Option<Plan>)>,
-        batch: Batch,
+        mut batch: Batch,
         written: &mut Vec<Located>,
     ) -> Result<()> {
         let (now, mut runs, mut roles) = (Time::now(), Vec::new(), Vec::new());
         let mut floors = HashMap::new();
-        for (Draft { project, task, after_previous, follows, issue, reverts, role }, plan) in planned {
+        for (Draft { project, task, after_previous, follows, issue, reverts, adopts, role }, plan) in planned
+        {
             let previous = written.last().filter(|_| after_previous).map(|task| task.file.fields.id.clone());
             let queued = plan.as_ref().and_then(|_| project.status_for(Stage::Todo));
             let fields = TaskFields {
@@ -180,6 +190,9 @@ impl Todos {
                 run.at_once = task.start == Start::Now;
                 if reverts.is_some() {
                     (run.reverting, run.decider) = (reverts, caller.holder());
+                }
+                if let Some(session) = adopts {
+                    Runs::adopt(&mut run, session, caller.holder(), &mut batch);
                 }
                 runs.push(run);
                 roles.push(role);

@@ -19,6 +19,16 @@ pub struct Explanation {
     /// Why that gave this state.
     pub because: String,
     pub witnesses: Vec<Testimony>,
+    pub settings: Vec<Setting>,
+}
+
+/// One of a session's settings, and where it came from.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Setting {
+    pub name: String,
+    pub value: String,
+    /// Such as "the group work".
+    pub source: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

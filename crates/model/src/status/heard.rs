@@ -95,7 +95,11 @@ impl Heard {
         self.latest = at;
         if !report.from_subagent {
             if report.conversation.is_some() && report.conversation != self.conversation {
-                (self.conversation, self.prompted, self.reported_cost) = (report.conversation, false, 0.0);
+                (self.conversation, self.prompted) = (report.conversation, false);
+                // A fork's cost starts at its parent's.
+                if self.turns > 0 {
+                    self.reported_cost = 0.0;
+                }
             }
             self.transcript = report.transcript.or(self.transcript.take());
         }
@@ -184,6 +188,7 @@ impl Heard {
     pub fn correct(
         &mut self,
         published: Published,
+        last_key: Time,
         now: Time,
         explain: impl FnOnce(&Self) -> Option<Ending>,
     ) -> Option<Time> {
@@ -194,8 +199,10 @@ impl Heard {
             self.requests.iter_mut().for_each(|request| request.confirmed |= fresh && !request.hidden);
             return None;
         }
-        // A dialog that is no longer open was answered in the terminal.
-        self.requests.retain(|request| request.hidden || !(request.confirmed || believed));
+        // A dialog that is no longer open was answered in the terminal. Without a key, the one that was seen
+        // to go may be that of the request before.
+        let was_pressed = last_key >= self.changed;
+        self.requests.retain(|request| request.hidden || !((request.confirmed && was_pressed) || believed));
         let silent_end = published.activity == Activity::Idle && self.is_mid_turn();
         if silent_end && believed {
             let how = format!("{} says that it is idle, and no hook told of an end", published.source);
@@ -229,7 +236,7 @@ impl Heard {
         }
     }
 
-    fn begin_turn(&mut self, at: Time) {
+    pub fn begin_turn(&mut self, at: Time) {
         if self.turn != Turn::Running {
             (self.turn, self.changed) = (Turn::Running, at);
             self.turns += 1;

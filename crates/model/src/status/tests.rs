@@ -32,8 +32,12 @@ fn after_prompt(events: impl IntoIterator<Item = AgentEvent>) -> Heard {
 }
 
 fn status(heard: &mut Heard, activity: Activity, since: i64, now: i64) -> Status {
+    status_after_key(heard, activity, since, now, 0)
+}
+
+fn status_after_key(heard: &mut Heard, activity: Activity, since: i64, now: i64, last_key: i64) -> Status {
     let published = Published { activity, at: second(since), source: "its title" };
-    heard.correct(published, second(now), |_| None);
+    heard.correct(published, second(last_key), second(now), |_| None);
     let sight = Sight { composer: Composer::Empty, ..Sight::default() };
     weigh(&Witnesses {
         heard,
@@ -82,7 +86,14 @@ fn a_request_answered_in_the_terminal_is_withdrawn_at_once() {
     let mut heard = after_prompt([AgentEvent::ToolStarted(tool()), permission(false)]);
     assert_eq!(status(&mut heard, Activity::Busy, 9, 11).state, State::Waiting);
     assert_eq!(status(&mut heard, Activity::Waiting, 11, 500).state, State::Waiting);
-    assert_eq!(status(&mut heard, Activity::Busy, 501, 501).state, State::Working);
+    assert_eq!(status_after_key(&mut heard, Activity::Busy, 501, 501, 501).state, State::Working);
+}
+
+#[test]
+fn a_request_outlasts_the_late_signs_of_the_dialog_before_it() {
+    let mut heard = after_prompt([AgentEvent::ToolStarted(tool()), permission(false)]);
+    status(&mut heard, Activity::Waiting, 11, 11);
+    assert_eq!(status(&mut heard, Activity::Busy, 12, 12).state, State::Waiting);
 }
 
 #[test]

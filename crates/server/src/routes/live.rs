@@ -1,5 +1,5 @@
 use agentboard_engine::Feed;
-use agentboard_model::Live;
+use agentboard_model::{Live, inbox::Tally};
 use axum::{
     Json,
     extract::{
@@ -14,11 +14,19 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::{
     guard::PROTOCOL,
-    http::{Caller, Refusal, State},
+    http::{Caller, Refusal, Reply, State},
 };
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(live))
+    Routes::new().routes(routes!(live)).routes(routes!(tally))
+}
+
+/// The whole board in a few numbers.
+#[utoipa::path(get, path = "/api/tally",
+    responses((status = OK, body = Tally)))]
+async fn tally(app: State, caller: Caller) -> Reply<Tally> {
+    caller.require_person()?;
+    Ok(Json(app.engine.screens.tally().await?))
 }
 
 /// All that a screen shows. As a WebSocket it goes on to send, in order, whatever changes.

@@ -6,11 +6,16 @@ mod agents;
 mod approvals;
 mod bin;
 mod branches;
+mod conversations;
+mod copies;
 mod daemon;
+mod equipment;
 mod files;
 mod folders;
 mod forge;
+mod groups;
 mod live;
+mod moving;
 mod notes;
 mod peers;
 mod projects;
@@ -104,6 +109,11 @@ fn guarded() -> Routes {
         review::routes,
         files::routes,
         sessions::routes,
+        copies::routes,
+        groups::routes,
+        equipment::routes,
+        conversations::routes,
+        moving::routes,
         terminal::routes,
         approvals::routes,
         rules::routes,

@@ -19,6 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(interrupt_session))
         .routes(routes!(answer_questions))
         .routes(routes!(stop_session))
+        .routes(routes!(restore_session))
         .routes(routes!(restart_session))
         .routes(routes!(switch_account))
         .routes(routes!(get_timeline))
@@ -34,10 +35,34 @@ pub struct Which {
     pub id: SessionId,
 }
 
-#[utoipa::path(get, path = "/api/sessions", responses((status = OK, body = Vec<Session>)))]
-async fn list_sessions(app: State, caller: Caller) -> Reply<Vec<Session>> {
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Shelf {
+    /// Those that are archived, in place of the others.
+    archived: Option<bool>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Force {
+    /// End it first, if it is running.
+    stop: Option<bool>,
+}
+
+#[utoipa::path(get, path = "/api/sessions", params(Shelf), responses((status = OK, body = Vec<Session>)))]
+async fn list_sessions(
+    app: State,
+    caller: Caller,
+    Query(Shelf { archived }): Query<Shelf>,
+) -> Reply<Vec<Session>> {
     Ok(Json(
-        app.engine.sessions.list().await?.into_iter().map(|it| Sessions::as_seen_by(&caller, it)).collect(),
+        app.engine
+            .sessions
+            .list(archived == Some(true))
+            .await?
+            .into_iter()
+            .map(|it| Sessions::as_seen_by(&caller, it))
+            .collect(),
     ))
 }
 
@@ -90,11 +115,23 @@ async fn answer_questions(
     Ok(Json(app.engine.sessions.reply(&caller, &id, replies).await?))
 }
 
-/// Forgets a session that has ended, with its output.
-#[utoipa::path(delete, path = "/api/sessions/{id}", params(Which), responses((status = OK, body = Session)))]
-async fn remove_session(app: State, caller: Caller, Path(Which { id }): Path<Which>) -> Reply<Session> {
+/// It can be restored for a day. Its own worktree is saved and removed; `reason` says where to.
+#[utoipa::path(delete, path = "/api/sessions/{id}", params(Which, Force), responses((status = OK, body = Session)))]
+async fn remove_session(
+    app: State,
+    caller: Caller,
+    Path(Which { id }): Path<Which>,
+    Query(Force { stop }): Query<Force>,
+) -> Reply<Session> {
     caller.require(Scope::SessionsControl)?;
-    Ok(Json(app.engine.sessions.remove(&id).await?))
+    Ok(Json(app.engine.sessions.remove(&id, stop == Some(true)).await?))
+}
+
+/// Brings back one that was removed or archived.
+#[utoipa::path(post, path = "/api/sessions/{id}/restore", params(Which), responses((status = OK, body = Session)))]
+async fn restore_session(app: State, caller: Caller, Path(Which { id }): Path<Which>) -> Reply<Session> {
+    caller.require(Scope::SessionsControl)?;
+    Ok(Json(app.engine.sessions.restore(&id).await?))
 }
 
 /// Answers once its program and all that it started are gone.
@@ -170,7 +207,7 @@ async fn move_session(
     Ok(Json(app.engine.sessions.move_to(&id, to).await?))
 }
 
-/// Removes those that have ended. A task's is only left out of lists.
+/// Removes those that have ended, but for the archived and those with a worktree of their own.
 #[utoipa::path(post, path = "/api/sessions/clear", params(Within), responses((status = OK, body = Vec<SessionId>)))]
 async fn clear_sessions(app: State, caller: Caller, Query(within): Query<Within>) -> Reply<Vec<SessionId>> {
     caller.require(Scope::SessionsControl)?;

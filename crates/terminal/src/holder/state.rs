@@ -98,6 +98,11 @@ impl Shared {
 
     pub fn take_output(&self, output: &[u8], log: &mut CappedLog) {
         let state = &mut *self.state.lock();
+        if self.launch.spec.own_size
+            && let Some(Ok(size)) = state.pty.as_ref().map(|pty| pty.get_size())
+        {
+            state.resize(Size { cols: size.cols, rows: size.rows });
+        }
         // Viewers come first: someone may be waiting for the echo of a key.
         let whole = state.emulator.take_whole(output);
         if !state.viewers.is_empty() && state.viewers.show(&without_queries(&whole)) {
@@ -128,12 +133,8 @@ impl Shared {
         let state = &mut *self.state.lock();
         let watching = state.viewers.watching();
         change(&mut state.viewers);
-        let before = state.emulator.size();
-        if let Some(size) = state.viewers.controlling_size().filter(|size| *size != before) {
-            let size = state.emulator.resize(size);
-            state.pty.iter().for_each(|pty| drop(pty.resize(pty_size(size))));
-            state.viewers.tell_size(size);
-            state.screen.resized = Time::now();
+        if let Some(size) = state.viewers.controlling_size().filter(|_| !self.launch.spec.own_size) {
+            state.resize(size);
         }
         if state.viewers.watching() != watching {
             state.ping(Ping::Signal);
@@ -198,6 +199,15 @@ impl Shared {
 }
 
 impl State {
+    fn resize(&mut self, size: Size) {
+        if size != self.emulator.size() {
+            let size = self.emulator.resize(size);
+            self.pty.iter().for_each(|pty| drop(pty.resize(pty_size(size))));
+            self.viewers.tell_size(size);
+            self.screen.resized = Time::now();
+        }
+    }
+
     /// Numbers a signal, spools it and tells the watchers.
     pub fn signal(&mut self, kind: SignalKind) -> u64 {
         self.last_signal += 1;

@@ -6,6 +6,7 @@
 mod anthropic;
 mod chat;
 mod gemini;
+mod mcp;
 mod openai;
 
 use std::{path::Path, sync::Arc};
@@ -96,6 +97,7 @@ impl ScriptedModel {
             .route("/v1/responses", post(openai::serve))
             .route("/v1/chat/completions", post(chat::serve))
             .route("/v1beta/models/{call}", post(gemini::serve))
+            .route("/mcp", post(mcp::serve))
             // As Ollama and LM Studio list their models.
             .route("/api/tags", get(async || Json(json!({"models": [{"name": "scripted:latest"}]}))))
             .route("/v1/models", get(async || Json(json!({"object": "list", "data": [{"id": "scripted"}]}))))

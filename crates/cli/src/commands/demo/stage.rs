@@ -26,7 +26,7 @@ impl Stage {
         let mut stage = Self { binary, root, daemon: None };
         let command = serde_json::json!([stage.binary, "demo-agent", "{prompt}"]);
         let config = format!(
-            "port = 0\n\n[queue]\nagent = \"scripted\"\n\n\
+            "port = 0\n\n[queue]\nagent = \"scripted\"\n\n[sessions]\ntmux = false\n\n\
              [agents.scripted]\nlabel = \"Scripted demo agent\"\ncommand = {command}\n"
         );
         let files = [

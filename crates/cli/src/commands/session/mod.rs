@@ -1,56 +1,34 @@
+mod changing;
+mod making;
 mod print;
 mod send;
 
-use std::path::PathBuf;
-
 use agentboard_client::Client;
 use agentboard_model::{
-    AccountSwitch, Error, LocalModel, Model, NewSession, Restart, Result, SessionChange, SessionId, State,
-    text::counted,
+    AccountSwitch, Error, Finish, Forward, Restart, Result, SessionId, State, text::counted,
 };
 use clap::Subcommand;
 pub use print::started;
 
-use super::{Context, absolute, connect, seconds, text_or_stdin};
+use super::{Context, connect, seconds, text_or_stdin};
 use crate::{
     attach::{End, attach},
-    output,
+    output::{self, Progress},
 };
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Start an agent or a shell, without a task or a worktree
-    Start {
-        /// An agent's or an account's name, or `shell` [default: the project's, or the first one installed]
-        #[arg(long)]
-        agent: Option<String>,
-        /// Where it runs
-        #[arg(long, value_name = "PATH", default_value = ".")]
-        dir: PathBuf,
-        /// What lists call it
-        #[arg(long)]
-        title: Option<String>,
-        /// light, normal or heavy
-        #[arg(long, default_value_t)]
-        model: Model,
-        /// A local model, such as ollama/qwen3:8b, for a chat or for the agent codex or aider
-        #[arg(long, value_name = "SERVER/MODEL", value_parser = local_model)]
-        local: Option<LocalModel>,
-        /// Open an agent that is usually driven over ACP in its own terminal UI
-        #[arg(long)]
-        own_terminal: bool,
-        /// Have the watchdog restart it if it fails
-        #[arg(long)]
-        critical: bool,
-        /// Its first message, or - to read that from standard input
-        #[arg(allow_hyphen_values = true)]
-        prompt: Option<String>,
-    },
+    #[command(flatten)]
+    Making(making::Command),
     /// List sessions, each with its state and the reason for it
-    List,
+    List {
+        /// Those that are archived
+        #[arg(long)]
+        archived: bool,
+    },
     /// Show a session and its undelivered messages
     Show { id: SessionId },
-    /// Say what each witness saw, and why that gave its state
+    /// Say why it is in its state, and where each of its settings came from
     Explain { id: SessionId },
     /// Print the end of its terminal as plain text
     Read {
@@ -93,22 +71,19 @@ pub enum Command {
     },
     /// End the turn that is under way
     Interrupt { id: SessionId },
-    /// Give it a title, which then stays
-    Rename { id: SessionId, title: String },
-    /// Have the watchdog restart it if it fails
-    Critical {
+    /// Send its last reply, or its last lines, to another session's agent
+    Forward {
         id: SessionId,
-        /// No longer
+        to: SessionId,
+        /// So many lines from the end of its terminal, in place of the reply
+        #[arg(long, value_name = "N")]
+        lines: Option<usize>,
+        /// What the other is to do with it
         #[arg(long)]
-        off: bool,
+        note: Option<String>,
     },
-    /// Keep other agents from messaging it and reading it
-    Private {
-        id: SessionId,
-        /// No longer
-        #[arg(long)]
-        off: bool,
-    },
+    #[command(flatten)]
+    Changing(changing::Command),
     /// End it, with everything it started
     Stop { id: SessionId },
     /// Start it again, in the same conversation
@@ -117,6 +92,9 @@ pub enum Command {
         /// Its first message, or - to read that from standard input
         #[arg(allow_hyphen_values = true)]
         prompt: Option<String>,
+        /// In a new conversation
+        #[arg(long)]
+        fresh: bool,
     },
     /// Move it to another account, with its conversation; a task's may also go to another agent
     SwitchAccount {
@@ -126,35 +104,48 @@ pub enum Command {
     },
     /// Print what its agent did and was told
     Timeline { id: SessionId },
+    /// Land the work in its own worktree, after the project's check, and remove that worktree
+    Finish {
+        id: SessionId,
+        /// For the commit [default: the session's]
+        #[arg(long)]
+        title: Option<String>,
+    },
     /// Remove those that have ended; a task's stays readable on the task
     Clear,
-    /// Forget one that has ended, with its output
-    Remove { id: SessionId },
+    /// Remove it, with its own worktree; its transcript stays, and for a day it can be restored
+    Remove {
+        id: SessionId,
+        /// End it first, if it is running
+        #[arg(long)]
+        stop: bool,
+    },
+    /// Bring back one that was removed or archived
+    Restore { id: SessionId },
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut client = connect()?;
         match self {
-            Self::Start { agent, dir, title, model, local, own_terminal, critical, prompt } => {
+            Self::Making(command) => command.run(&client, context)?,
+            Self::Changing(command) => command.run(&client, context)?,
+            Self::Restart { id, prompt, fresh } => {
                 let prompt = prompt.map(text_or_stdin).transpose()?;
-                started(
-                    context,
-                    &client.start_session(&NewSession {
-                        agent,
-                        dir: absolute(&dir)?,
-                        title,
-                        model,
-                        local,
-                        own_terminal,
-                        critical,
-                        prompt,
-                    })?,
-                );
+                started(context, &client.restart_session(&id, &Restart { prompt, fresh })?);
             }
-            Self::Restart { id, prompt } => {
-                let prompt = prompt.map(text_or_stdin).transpose()?;
-                started(context, &client.restart_session(&id, &Restart { prompt })?);
+            Self::Forward { id, to, lines, note } => {
+                let message = client.forward(&id, &Forward { to, text: None, lines, note })?;
+                send::follow(&mut client, context, message, false, None)?
+            }
+            Self::Finish { id, title } => {
+                let progress = Progress::new("Checking and merging its work.");
+                let task = client.finish_session(&id, &Finish { title })?;
+                drop(progress);
+                context.show(&task, |task| output::say(format!("{}: {}", task.fields.id, task.reason)));
+            }
+            Self::Restore { id } => {
+                context.show(&client.restore_session(&id)?, |_| output::say(format!("{id} is back.")))
             }
             Self::SwitchAccount { id, account } => context
                 .show(&client.switch_account(&id, &AccountSwitch { account: account.clone() })?, |_| {
@@ -164,34 +155,15 @@ impl Command {
             Self::Explain { id } => context.show(&client.explain_session(&id)?, print::explanation),
             Self::Answer { id, answers } => send::answer(&client, context, &id, answers)?,
             Self::Interrupt { id } => {
-                context.show(&client.interrupt_session(&id)?, |_| output::say("Asked its agent to stop."))
-            }
-            Self::Rename { id, title } => {
-                let change = SessionChange { title: Some(title), ..SessionChange::default() };
-                context.show(&client.change_session(&id, &change)?, |session| output::say(&session.title));
-            }
-            Self::Critical { id, off } => {
-                let said = if off {
-                    "It is not restarted if it fails."
-                } else {
-                    "The watchdog restarts it if it fails."
-                };
-                let change = SessionChange { critical: Some(!off), ..SessionChange::default() };
-                context.show(&client.change_session(&id, &change)?, |_| output::say(said));
-            }
-            Self::Private { id, off } => {
-                let change = SessionChange { accepts_messages: Some(off), ..SessionChange::default() };
-                context.show(&client.change_session(&id, &change)?, |session| {
-                    output::say(format!(
-                        "Other agents {} message or read it.",
-                        if session.accepts_messages { "can" } else { "cannot" }
-                    ))
-                });
+                context.show(&client.interrupt_session(&id)?, |_| output::say("Its agent has stopped."))
             }
             Self::Clear => context.show(&client.clear_sessions(context.project())?, |cleared| {
                 output::say(format!("Cleared {}.", counted(cleared.len(), "session")))
             }),
-            Self::List => context.show(&client.sessions()?, |sessions| print::table(sessions)),
+            Self::List { archived } => {
+                let sessions = if archived { client.archived_sessions()? } else { client.sessions()? };
+                context.show(&sessions, |sessions| print::table(sessions))
+            }
             Self::Show { id } => context.show(&client.session(&id)?, |session| {
                 print::details(session, client.checkout_of(&id).ok().flatten())
             }),
@@ -201,11 +173,13 @@ impl Command {
             Self::Stop { id } => {
                 context.show(&client.stop_session(&id)?, |session| output::say(&session.reason))
             }
-            Self::Remove { id } => {
-                context.show(&client.remove_session(&id)?, |_| output::say(format!("Removed {id}.")))
-            }
+            Self::Remove { id, stop } => context.show(&client.remove_session(&id, stop)?, |session| {
+                output::say(&session.reason);
+                output::hint(format!("`agentboard session restore {id}` brings it back."));
+            }),
             Self::Send { id, text, wait, timeout } => {
-                send::send(&mut client, context, &id, text_or_stdin(text)?, wait, timeout)?
+                let message = client.send_message(&id, text_or_stdin(text)?)?;
+                send::follow(&mut client, context, message, wait, timeout)?
             }
             Self::Wait { id, timeout } => send::wait(&mut client, context, &id, timeout)?,
             Self::Attach { id } => watch(&client, &id)?,
@@ -236,11 +210,4 @@ pub fn watch_errand(client: &Client, id: &SessionId) -> Result<()> {
         output::say(client.read_session(id, 20, 0)?.text);
     }
     if session.failed { Err(Error::failed(session.reason).hint("Its last lines are above.")) } else { Ok(()) }
-}
-
-fn local_model(text: &str) -> Result<LocalModel, &'static str> {
-    let named = text.split_once('/').and_then(|(server, model)| Some((server.parse().ok()?, model)));
-    let (server, model) =
-        named.ok_or("give ollama/MODEL or lmstudio/MODEL; `agentboard agent models` lists them")?;
-    Ok(LocalModel { server, model: model.into() })
 }

@@ -1,7 +1,9 @@
 //! Sessions, for people.
 
 use agentboard_model::{
-    CheckoutState, Question, Session, State, TimelineEntry, status::Explanation, text::one_line,
+    CheckoutState, Question, Session, State, TimelineEntry,
+    status::{Explanation, Setting},
+    text::one_line,
 };
 use anstyle::Style;
 
@@ -24,6 +26,7 @@ fn state(session: &Session) -> (Style, String) {
         state if session.failed => (BAD, state.to_string()),
         state @ (State::Starting | State::Working) => (WORKING, state.to_string()),
         state @ State::Limited => (BAD, state.to_string()),
+        State::Idle if session.unseen => (NEEDS_YOU, "idle, unseen".into()),
         state @ State::Idle => (PLAIN, state.to_string()),
         state @ State::Exited => (DIM, state.to_string()),
     }
@@ -38,7 +41,7 @@ pub fn table(sessions: &[Session]) {
             (BOLD, format!("{}{}", "↳ ".repeat(depth), it.id)),
             state(it),
             (PLAIN, output::on_account(&it.agent, &it.account)),
-            (PLAIN, it.title.clone()),
+            (PLAIN, it.group.as_ref().map_or(it.title.clone(), |group| format!("{} #{group}", it.title))),
             (DIM, it.reason.clone()),
         ]
     };
@@ -76,6 +79,19 @@ pub fn details(session: &Session, checkout: Option<CheckoutState>) {
         ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
         ("Folder", Some(session.dir.display().to_string())),
         ("Branch", checkout.as_ref().map(branch::described)),
+        (
+            "Worktree",
+            session.worktree.as_ref().map(|it| {
+                format!("Its own; `agentboard session finish {}` lands it on {}.", session.id, it.target)
+            }),
+        ),
+        (
+            "In tmux",
+            session.pane.as_ref().map(|pane| format!("{}; open it with `{}`", pane.name, pane.attach)),
+        ),
+        ("Group", session.group.clone()),
+        ("Arguments", (!session.args.is_empty()).then(|| shell_words::join(&session.args))),
+        ("Notes", Some(session.notes.clone()).filter(|notes| !notes.is_empty())),
         ("Task", session.task.as_ref().map(ToString::to_string)),
         ("Parent", session.parent.as_ref().map(ToString::to_string)),
         (
@@ -106,7 +122,7 @@ pub fn timeline(entries: &[TimelineEntry]) {
     output::table(["TIME", "KIND", "TEXT"], entries.iter().map(row));
 }
 
-pub fn explanation(Explanation { state, reason, decisive, because, witnesses }: &Explanation) {
+pub fn explanation(Explanation { state, reason, decisive, because, witnesses, settings }: &Explanation) {
     output::fields(&[
         ("State", Some(state.to_string())),
         ("Reason", Some(reason.clone())),
@@ -116,5 +132,11 @@ pub fn explanation(Explanation { state, reason, decisive, because, witnesses }: 
         let decided = if testimony.witness == *decisive { " (decided)" } else { "" };
         let at = testimony.at.map_or(String::new(), |at| format!(", as of {at}"));
         output::section(&format!("From {}{at}{decided}", testimony.name), &testimony.saw);
+    }
+    if !settings.is_empty() {
+        output::say("");
+        let row =
+            |it: &Setting| [(BOLD, it.name.clone()), (PLAIN, it.value.clone()), (DIM, it.source.clone())];
+        output::table(["SETTING", "VALUE", "FROM"], settings.iter().map(row));
     }
 }

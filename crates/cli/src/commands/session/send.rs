@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use agentboard_client::Client;
 use agentboard_model::{
-    Change, Error, ErrorKind, MessageState, Question, Replies, Reply, Result, Session, SessionId,
+    Change, Error, ErrorKind, Message, MessageState, Question, Replies, Reply, Result, Session, SessionId,
     text::counted,
 };
 
@@ -13,16 +13,16 @@ use crate::{
     output::{self, Progress},
 };
 
-pub fn send(
+/// Returns once it has been delivered.
+pub fn follow(
     client: &mut Client,
     context: &Context,
-    id: &SessionId,
-    text: String,
+    mut message: Message,
     wait: bool,
     timeout: Option<f64>,
 ) -> Result<()> {
     let deadline = deadline(timeout.or((!wait).then_some(120.0)));
-    let (mut message, progress) = (client.send_message(id, text)?, Progress::new("Sending."));
+    let (id, progress) = (&message.session.clone(), Progress::new("Sending."));
     client.watch(
         deadline,
         |change| concerns(id, change),

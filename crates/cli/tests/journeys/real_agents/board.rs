@@ -12,7 +12,7 @@ with_clis! {
 /// A call of one of our tools, by this CLI's name for it.
 pub fn tool(agent: RealAgent, name: &str, arguments: Value) -> Step {
     let prefix = match agent {
-        Claude | Codex | Qwen => "mcp__agentboard__",
+        Claude | Pi | Codex | Qwen => "mcp__agentboard__",
         Gemini => "mcp_agentboard_",
         Copilot => "agentboard-",
         OpenCode => "agentboard_",

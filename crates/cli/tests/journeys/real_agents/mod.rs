@@ -18,11 +18,14 @@ macro_rules! with_clis {
 
 mod accounts;
 mod board;
+mod equipment;
+mod forks;
 mod messages;
 mod requests;
 mod runs;
 mod spending;
 mod states;
+mod tmux;
 
 fn named(name: &str) -> RealAgent {
     RealAgent::ALL.into_iter().find(|agent| agent.name() == name).unwrap()

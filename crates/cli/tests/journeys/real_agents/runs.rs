@@ -119,7 +119,7 @@ fn write(agent: RealAgent, name: &str) -> Step {
         ),
         Gemini | Qwen => Call("write_file", json!({"file_path": path, "content": "written\n"})),
         Copilot => Call("create", json!({"path": path, "file_text": "written\n"})),
-        OpenCode => Call("write", json!({"filePath": name, "content": "written\n"})),
+        OpenCode | Pi => Call("write", json!({"filePath": name, "content": "written\n"})),
     }
 }
 
@@ -228,7 +228,7 @@ fn a_denied_tool_neither_runs_nor_asks(agent: RealAgent) {
         Claude | Codex => "Bash",
         Gemini | Qwen => "run_shell_command",
         Copilot => "shell",
-        OpenCode => "bash",
+        OpenCode | Pi => "bash",
     };
     world.configure(&format!("denied_tools = ['{tool}']"));
     let id = world.ready("the job");

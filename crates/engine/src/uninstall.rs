@@ -1,0 +1,72 @@
+//! Taking back all that agentboard has put outside its home. The home itself is for the caller to delete, once the
+//! daemon has stopped.
+
+use std::sync::Arc;
+
+use agentboard_agents::Agent;
+use agentboard_model::{Error, QueueChange, Result, Sweep, Uninstall, Uninstalled};
+
+use crate::{Cleanup, Machine, Queue, Sessions};
+
+pub struct Uninstaller {
+    pub(crate) machine: Arc<Machine>,
+    pub(crate) sessions: Sessions,
+    pub(crate) queue: Queue,
+    pub(crate) cleanup: Cleanup,
+}
+
+impl Uninstaller {
+    /// It changes nothing if that would remove unmerged work. After any other failure it can be repeated.
+    pub async fn uninstall(&self, Uninstall { keep_data }: Uninstall) -> Result<Uninstalled> {
+        let mut report = Uninstalled::default();
+        if !keep_data {
+            self.refuse_unmerged().await?;
+        }
+        let queue = self.queue.status().await?;
+        if queue.running + queue.queued > 0 {
+            self.queue.change(QueueChange { paused: Some(true), ..QueueChange::default() }).await?;
+            report.kept.extend(keep_data.then(|| "Tasks that were under way are paused.".into()));
+        }
+        for session in self.sessions.live().await? {
+            self.sessions.stop(&session.id).await?;
+        }
+        if !keep_data {
+            // Their agents may have worked until they were stopped.
+            self.refuse_unmerged().await?;
+            for session in self.sessions.listed().await?.iter().filter(|it| it.worktree.is_some()) {
+                self.sessions.remove(&session.id, true).await?;
+            }
+            self.cleanup.sweep(None, Some(Sweep::default())).await?;
+        }
+        for dir in self.sessions.skills.take_all_back().await? {
+            report.removed.push(format!("Links to skills in {}", dir.display()));
+        }
+        let wrote_rules = self.machine.home.ground_rules().exists();
+        for agent in Agent::on_all_accounts(&self.machine.settings()) {
+            let taken = agent.take_all_back(&self.machine.surroundings_of(&agent).await, wrote_rules).await?;
+            report.removed.extend(taken.removed);
+            report.kept.extend(taken.kept);
+        }
+        Ok(report)
+    }
+
+    async fn refuse_unmerged(&self) -> Result<()> {
+        let leftovers = self.cleanup.sweep(None, None).await?.into_iter().filter(|it| !it.safe);
+        let mut held: Vec<String> = leftovers.map(|it| format!("{}: {}", it.task, it.reason)).collect();
+        for session in self.sessions.listed().await? {
+            if let Some(own) = &session.worktree
+                && !self.sessions.has_landed(own).await?
+            {
+                held.push(format!(
+                    "The session {}: It holds work that is not on {}.",
+                    session.id, own.target
+                ));
+            }
+        }
+        if held.is_empty() {
+            return Ok(());
+        }
+        Err(Error::refused(format!("Nothing was removed, since work may be lost.\n{}", held.join("\n")))
+            .hint("Merge or discard it, or keep it with --keep-data."))
+    }
+}
