@@ -2,6 +2,7 @@ import type {
   Account,
   Approval,
   BudgetStatus,
+  Group,
   Live,
   Problem,
   Project,
@@ -14,6 +15,8 @@ import type {
 /** All that the daemon pushes, but for previews. What has not changed keeps its identity. */
 export interface BoardState {
   projects: Project[];
+  /** Those in the settings, each before those inside it. */
+  groups: Group[];
   /** By `taskKey`. */
   tasks: ReadonlyMap<string, Task>;
   sessions: ReadonlyMap<string, Session>;
@@ -28,6 +31,7 @@ export interface BoardState {
 
 export const nothing: BoardState = {
   projects: [],
+  groups: [],
   tasks: new Map(),
   sessions: new Map(),
   approvals: [],
@@ -44,6 +48,7 @@ export function applied(state: BoardState, live: Live): BoardState {
   const before = live.whole ? nothing : state;
   return {
     projects: live.projects ?? before.projects,
+    groups: kept(state.groups, live.groups),
     tasks: updated(before.tasks, live.tasks, live.goneTasks.map(taskKey), taskKey),
     sessions: updated(before.sessions, live.sessions, live.goneSessions, ({ id }) => id),
     approvals: live.approvals ?? before.approvals,

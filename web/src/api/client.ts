@@ -20,6 +20,10 @@ export function ofProject(project: string) {
   return { path: { project } };
 }
 
+export function ofName(name: string) {
+  return { path: { name } };
+}
+
 /** The path parameters of a route under a task. */
 export function ofTask({ project, id }: TaskName) {
   return { path: { project, id } };

@@ -16,7 +16,7 @@ export function isSameList<T>(a: T[], b: T[]): boolean {
 }
 
 /** A list that keeps its identity for as long as its items do. */
-function useList<T>(select: (state: BoardState) => T[]): T[] {
+export function useList<T>(select: (state: BoardState) => T[]): T[] {
   const last = useRef<T[]>([]);
   return useLive((state) => {
     const list = select(state);
@@ -31,6 +31,10 @@ export function useProjects() {
 
 export function useProject(slug: string | null | undefined) {
   return useLive((state) => state.projects.find((project) => project.slug === slug));
+}
+
+export function useGroups() {
+  return useLive((state) => state.groups);
 }
 
 export function useAccounts() {
@@ -121,9 +125,13 @@ export function useSession(id: string | null | undefined) {
   return useLive((state) => (id ? state.sessions.get(id) : undefined));
 }
 
-/** In their manual order. */
-export function useSessions(wanted: (session: Session) => unknown = () => true) {
-  return useList((state) => [...state.sessions.values()].filter(wanted).sort((a, b) => a.order - b.order));
+/** In their manual order. Those that are archived come only when asked for, in place of the others. */
+export function useSessions(wanted: (session: Session) => unknown = () => true, archived = false) {
+  return useList((state) =>
+    [...state.sessions.values()]
+      .filter((it) => it.archived === archived && wanted(it))
+      .sort((a, b) => a.order - b.order),
+  );
 }
 
 /** The oldest request of a session that waits for an answer. */
@@ -142,6 +150,10 @@ export function usePreview(session: string | null | undefined): Span[][] | undef
 
 function putTask(task: Task) {
   useLive.setState((state) => ({ tasks: new Map(state.tasks).set(taskKey(task), task) }));
+}
+
+export function putSession(session: Session) {
+  useLive.setState(({ sessions }) => ({ sessions: new Map(sessions).set(session.id, session) }));
 }
 
 /** Each refused guess, and what it replaced, which may be a refused guess too. */
@@ -167,10 +179,15 @@ export async function optimistically<T>(task: Task, change: Partial<Task>, reque
   }
 }
 
-// An answer can be older than a push that overtook it, so these two only fill a gap.
+// An answer can be older than a push that overtook it, so these only fill a gap.
 
 export function expectTask(task: Task) {
   if (!useLive.getState().tasks.has(taskKey(task))) putTask(task);
+}
+
+export function expectSession(session: Session): Session {
+  if (!useLive.getState().sessions.has(session.id)) putSession(session);
+  return session;
 }
 
 export function expectProject(project: Project) {

@@ -10,14 +10,14 @@ interface Props {
   /** Empty for none. */
   value: string;
   onChange: (agent: string) => void;
-  /** What choosing none means. */
-  none: string;
+  /** What choosing none means, where that can be chosen. */
+  none?: string;
   /** Choices besides the installed agents and their accounts. */
   more?: { value: string; label: string }[];
 }
 
 export function AgentField({ label = "Agent", project, value, onChange, none, more = [] }: Props) {
-  const options = [{ value: "", label: none }, ...useAgentChoices(project), ...more];
+  const options = [...(none ? [{ value: "", label: none }] : []), ...useAgentChoices(project), ...more];
   if (options.every((option) => option.value !== value)) options.push({ value, label: value });
   const problem = useAgent(value)?.problem;
   const hint = problem && <Sentence text={`${problem.error} ${problem.hint ?? ""}`} />;

@@ -1,6 +1,6 @@
-import { type ComponentProps, useId } from "react";
+import type { ComponentProps } from "react";
 import { useBranches } from "@/api/queries";
-import { TextField } from "@/ui/field";
+import { SuggestingField, type TextField } from "@/ui/field";
 
 interface Props extends ComponentProps<typeof TextField> {
   /** Whose branches are suggested. */
@@ -8,16 +8,5 @@ interface Props extends ComponentProps<typeof TextField> {
 }
 
 export function BranchField({ project, ...rest }: Props) {
-  const list = useId();
-  const branches = useBranches(project).data ?? [];
-  return (
-    <>
-      <TextField list={list} spellCheck={false} autoCapitalize="off" {...rest} />
-      <datalist id={list}>
-        {branches.map((branch) => (
-          <option key={branch} value={branch} />
-        ))}
-      </datalist>
-    </>
-  );
+  return <SuggestingField suggestions={useBranches(project).data ?? []} {...rest} />;
 }

@@ -8,11 +8,15 @@ import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
 import { Field, Input } from "@/ui/field";
 
-/** The listing of a folder. An empty path is the home folder. */
+/** An empty path is the home folder. The listing has its full path, without a tilde. */
+export function listFolder(path: string) {
+  return ok(api.GET("/api/folders", { params: { query: { path: path || undefined } } }));
+}
+
 export function useFolder(path: string) {
   return useQuery({
     queryKey: ["folders", path],
-    queryFn: () => ok(api.GET("/api/folders", { params: { query: { path: path || undefined } } })),
+    queryFn: () => listFolder(path),
     placeholderData: keepPreviousData,
   });
 }

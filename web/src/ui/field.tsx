@@ -52,6 +52,27 @@ export function TextField({ label, hint, ...rest }: InputProps & Omit<FieldProps
   );
 }
 
+/** For names, paths and commands, which a keyboard must not correct. */
+export const verbatim = { spellCheck: false, autoCapitalize: "off" };
+
+/** A field for a name, which need not be one of those that it suggests. */
+export function SuggestingField({
+  suggestions,
+  ...rest
+}: ComponentProps<typeof TextField> & { suggestions: string[] }) {
+  const list = useId();
+  return (
+    <>
+      <TextField list={list} {...verbatim} {...rest} />
+      <datalist id={list}>
+        {suggestions.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
 interface SelectProps<T extends string> extends Omit<ComponentProps<"select">, "onChange"> {
   value: T;
   options: readonly { value: T; label: string }[];

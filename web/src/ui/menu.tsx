@@ -10,10 +10,16 @@ export interface MenuEntry {
   run: () => void;
 }
 
+interface Props {
+  entries: MenuEntry[];
+  onOpenChange?: (isOpen: boolean) => void;
+  children: ReactNode;
+}
+
 /** A menu that opens from its child, a `Button`. */
-export function Menu({ entries, children }: { entries: MenuEntry[]; children: ReactNode }) {
+export function Menu({ entries, onOpenChange, children }: Props) {
   return (
-    <MenuTrigger>
+    <MenuTrigger onOpenChange={onOpenChange}>
       {children}
       <Popover className="popover" placement="bottom end" offset={4}>
         <AriaMenu className="menu">

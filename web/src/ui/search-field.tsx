@@ -8,12 +8,13 @@ interface Props {
   /** The shortcut's title stands in for both. */
   label?: string;
   placeholder?: string;
+  autoFocus?: boolean;
   value: string;
   onChange: (text: string) => void;
 }
 
 /** A screen's search, which its shortcut leads to. */
-export function SearchField({ shortcut, label, placeholder, value, onChange }: Props) {
+export function SearchField({ shortcut, label, placeholder, autoFocus, value, onChange }: Props) {
   const field = useRef<HTMLInputElement>(null);
   // A value from the URL follows a moment behind the keys, so the field has the text itself.
   const [text, setText] = useState(value);
@@ -25,6 +26,7 @@ export function SearchField({ shortcut, label, placeholder, value, onChange }: P
     <Input
       ref={field}
       type="search"
+      autoFocus={autoFocus}
       aria-label={label ?? shortcut.title}
       placeholder={placeholder ?? shortcut.title}
       title={`${shortcut.title} (${shortcut.keys})`}

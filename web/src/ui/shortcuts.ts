@@ -14,6 +14,7 @@ export const shortcuts = {
     inbox: { keys: "O I", title: "Go to Inbox" },
     board: { keys: "O B", title: "Go to Board" },
     sessions: { keys: "O S", title: "Go to Sessions" },
+    conversations: { keys: "O C", title: "Search conversations" },
     memory: { keys: "O M", title: "Go to Memory" },
     branches: { keys: "O R", title: "Go to Branches" },
     issues: { keys: "O G", title: "Go to Issues" },
@@ -80,6 +81,7 @@ export const shortcuts = {
   },
   Sessions: {
     start: { keys: "C", title: "New session" },
+    search: { keys: "/", title: "Search conversations" },
     clear: { keys: "Shift+C", title: "Clear finished sessions" },
     lift: { keys: "Space", title: "Pick a card up by its grip, or drop it" },
     reply: { keys: "R", title: "Reply to the open session" },

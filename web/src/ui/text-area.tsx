@@ -1,5 +1,6 @@
 import { type ComponentProps, useImperativeHandle, useLayoutEffect, useRef } from "react";
 import { isComposing } from "./composition";
+import { Field } from "./field";
 import { pastedFiles } from "./pasted-files";
 
 export interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange" | "onSubmit"> {
@@ -52,5 +53,13 @@ export function TextArea(props: TextAreaProps) {
       onDrop={(event) => takeFiles(event, [...event.dataTransfer.files])}
       {...rest}
     />
+  );
+}
+
+export function TextAreaField({ label, hint, ...rest }: TextAreaProps & { label: string; hint?: string }) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <TextArea {...control} {...rest} />}
+    </Field>
   );
 }

@@ -2,14 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { api, ok } from "@/api/client";
 import { useAgents } from "@/api/queries";
 import type { Account } from "@/api/types";
+import { variablesIn } from "@/parts/variables";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
-import { Field, SelectField, TextField } from "@/ui/field";
+import { Field, SelectField, TextField, verbatim } from "@/ui/field";
 import { Form } from "@/ui/form";
 import { TextArea } from "@/ui/text-area";
 import { toast } from "@/ui/toast";
-import { variablesIn } from "./variables";
 
 export const blank = { name: "", agent: "", dir: "", variables: "", limit: "" };
 
@@ -19,8 +19,6 @@ interface Props {
   onAdded: (account: Account, canSignIn: boolean) => void;
   onClose: () => void;
 }
-
-const verbatim = { spellCheck: false, autoCapitalize: "off" };
 
 export function AddAccount({ draft, onChange, onAdded, onClose }: Props) {
   const agents = useAgents();
