@@ -106,7 +106,7 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await world.cli("session", "start", "--agent", "work", "--title", "Chat", "say Hello from $WHO.");
   await page
     .getByRole("region", { name: "Live sessions" })
-    .getByRole("link", { name: /Chat idle/ })
+    .getByRole("link", { name: /Chat unseen/ })
     .click();
   await button(page, "More actions").click();
   await page.getByRole("menuitem", { name: "Switch account…" }).click();

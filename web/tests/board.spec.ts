@@ -1,5 +1,5 @@
 import { checkScreen, compose, expect, test } from "./fixture";
-import { button, card, column, field, goTo, messages, onePixel, pasteFile } from "./screens";
+import { button, card, column, field, goTo, messages, onePixel, pasteFile, select } from "./screens";
 
 test.beforeEach(({ world }) => world.addShop());
 
@@ -24,7 +24,7 @@ test("the composer shows what it understood, for one line, a list and a page wit
   await expect(field(form, "Title")).toHaveValue("add rate limiting to the checkout API");
   await expect(form.getByLabel("Agent")).toHaveValue("script");
   await expect(form.getByLabel("Model")).toHaveValue("heavy");
-  await expect(field(form, "Group")).toHaveValue("backend");
+  await expect(select(form, "Group")).toHaveValue("backend");
   // Back closes the form, and leaves the page.
   await page.evaluate(() => history.back());
   await expect(form).toBeHidden();

@@ -96,13 +96,13 @@ test("the queue says why it stands still, and everything is paused, resumed and 
   await page.getByRole("checkbox", { name: "Switch agents" }).check();
   for (const name of ["Route plain lines", "Wait for parked accounts", "Keep this machine awake"])
     await page.getByRole("checkbox", { name }).uncheck();
-  await page.getByLabel("Group", { exact: true }).fill("billing");
-  await button(page, "Add a limit").click();
-  await expect(select(page, "Limit of billing")).toHaveValue("1");
-  await expect(page.getByLabel("Group", { exact: true })).toHaveValue("");
-  await page.getByLabel("Group", { exact: true }).fill("#Billing");
-  await button(page, "Add a limit").click();
-  await expect(select(page, "Limit of billing")).toBeFocused();
+  await checkScreen(page, "queue-options");
+  await page.getByRole("link", { name: "group", exact: true }).click();
+  await button(page, "New group").click();
+  await select(page, "Name").fill("billing");
+  await select(page, "Tasks at once").selectOption("1 at a time");
+  await button(page, "Create").click();
+  await expect(page.getByRole("listitem", { name: "billing" })).toContainText("1 at a time");
   expect(await world.json("queue")).toMatchObject({
     parallel: 4,
     perAccount: 3,
@@ -113,7 +113,6 @@ test("the queue says why it stands still, and everything is paused, resumed and 
     resume: false,
     keepAwake: false,
   });
-  await checkScreen(page, "queue-options");
 
   await goTo(page, "Board");
   const notice = page.getByRole("status", { name: "Queue" });

@@ -13,6 +13,14 @@ export const select = (within: Page | Locator, name: string) =>
   within.getByRole("combobox", { name, exact: true });
 export const messages = (page: Page) => page.getByRole("region", { name: "Messages" });
 
+export const row = (page: Page, name: string) => page.getByRole("listitem", { name, exact: true });
+
+/** Presses a menu's button, and picks from the menu. */
+export async function fromMenu(opener: Locator, entry: string) {
+  await opener.click();
+  await opener.page().getByRole("menuitem", { name: entry, exact: true }).click();
+}
+
 export function goTo(page: Page, screen: string) {
   return page
     .getByRole("navigation", { name: "Screens" })

@@ -64,8 +64,9 @@ test("a session is started, written to, stopped, restarted and cleared @phone", 
   await expect(cardsIn(page, "Finished")).toContainText("code 4");
   await card.getByRole("textbox", { name: "New prompt" }).fill("Not sent yet");
   await page.getByRole("button", { name: "Clear", exact: true }).click();
-  await expect(page.getByRole("dialog")).toContainText("cannot be undone");
-  await page.getByRole("dialog").getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(cardsIn(page, "Finished")).toContainText("code 4");
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
   await expect(page.getByRole("heading", { name: "No sessions" })).toBeVisible();
 
   await page.goForward();
@@ -156,8 +157,7 @@ test("cards show coloured text, take keys, turn red and are reordered @phone", a
   if (isMobile) await column(page, "Inbox").getByRole("link").click();
   await expect(page.getByRole("log")).toContainText(markup);
   await checkScreen(page, "inbox-session-failed");
-  await page.getByRole("button", { name: "Clear" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("button", { name: "Remove" }).click();
   await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
 });
 

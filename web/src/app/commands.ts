@@ -2,11 +2,15 @@ import { useNavigate } from "@tanstack/react-router";
 import {
   Bell,
   FolderPlus,
+  FolderTree,
   Keyboard,
   Layers,
   LayoutTemplate,
+  Plug,
   Plus,
+  Search,
   ShieldCheck,
+  Sparkles,
   SunMoon,
   UsersRound,
 } from "lucide-react";
@@ -20,6 +24,14 @@ import { shortcuts } from "@/ui/shortcuts";
 import { themes, useTheme } from "@/ui/theme";
 import { usePlaces } from "./places";
 
+const settingsPages = [
+  { to: "/settings/groups", name: "Groups", icon: FolderTree },
+  { to: "/settings/servers", name: "MCP servers", icon: Plug },
+  { to: "/settings/skills", name: "Skills", icon: Sparkles },
+  { to: "/settings/rules", name: "Approval rules", icon: ShieldCheck },
+  { to: "/settings/templates", name: "Templates", icon: LayoutTemplate },
+] as const;
+
 /** What can be done from any screen. */
 export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void) {
   const navigate = useNavigate();
@@ -28,7 +40,7 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
   const hasProjects = useProjects().length > 0;
   const permission = useNotificationPermission();
   const [, setTheme] = useTheme();
-  const { palette, newTask, newBatch, newBatchToo, accounts, help } = shortcuts.Anywhere;
+  const { palette, newTask, newBatch, newBatchToo, accounts, conversations, help } = shortcuts.Anywhere;
 
   useCommands([
     { ...palette, unlisted: true, run: () => show("palette") },
@@ -46,16 +58,12 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
       run: () => navigate({ to: "/sessions", search: { project, dialog: "start" } }),
     },
     { ...accounts, icon: UsersRound, run: () => navigate({ to: "/accounts", search: { project } }) },
-    {
-      title: "Go to Approval rules",
-      icon: ShieldCheck,
-      run: () => navigate({ to: "/settings/rules", search: { project } }),
-    },
-    {
-      title: "Go to Templates",
-      icon: LayoutTemplate,
-      run: () => navigate({ to: "/settings/templates", search: { project } }),
-    },
+    { ...conversations, icon: Search, run: () => navigate({ to: "/conversations", search: { project } }) },
+    ...settingsPages.map(({ to, name, icon }) => ({
+      title: `Go to ${name}`,
+      icon,
+      run: () => navigate({ to, search: { project } }),
+    })),
     hasProjects && {
       title: shortcuts.Memory.create.title,
       icon: Plus,

@@ -5,6 +5,7 @@ import { useProject } from "@/api/live";
 import { BatchForm } from "@/features/batch-form/batch-form";
 import { Palette } from "@/features/palette/palette";
 import { ShortcutList } from "@/features/palette/shortcut-list";
+import { useSessionDialog } from "@/features/sessions/dialog-request";
 import { TaskForm } from "@/features/task-form/task-form";
 import { useIsBatchFormOpen } from "@/parts/batch-form-request";
 import { useScope } from "@/parts/scope";
@@ -20,6 +21,7 @@ import { TopBar } from "./top-bar";
 
 // Not the forms that one key opens: what is typed while their script loads would run as shortcuts.
 const Explanation = onDemand(() => import("@/features/explanation/explanation"));
+const SessionDialog = onDemand(() => import("@/features/sessions/dialogs"));
 const TemplateForm = onDemand(() => import("@/features/templates/template-form"));
 
 export function Frame() {
@@ -29,6 +31,7 @@ export function Frame() {
   const project = useProject(scope);
   const { why } = useSearch({ strict: false });
   const { template } = useTemplateFormRequest();
+  const { request } = useSessionDialog();
   const isBatchFormOpen = useIsBatchFormOpen();
   const navigate = useNavigate();
   const closeWhy = () =>
@@ -50,6 +53,7 @@ export function Frame() {
       <TaskForm />
       {isBatchFormOpen && <BatchForm />}
       {template && <TemplateForm template={template} />}
+      {request && <SessionDialog request={request} />}
       <Alerts />
     </div>
   );

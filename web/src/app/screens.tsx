@@ -19,6 +19,10 @@ const AccountItem = onDemand(() => import("./account-item"));
 
 export const SessionPage = onDemand(() => import("./session-page"));
 export const SessionBoard = onDemand(() => import("@/features/sessions/session-board"));
+export const Conversations = onDemand(() => import("@/features/conversations/conversations"));
+export const Groups = onDemand(() => import("@/features/groups/groups"));
+export const Servers = onDemand(() => import("@/features/equipment/servers"));
+export const Skills = onDemand(() => import("@/features/equipment/skills"));
 export const AgentsPage = onDemand(() => import("./agents-page"));
 export const AccountsPage = onDemand(() => import("./accounts-page"));
 export const QueueOptions = onDemand(() => import("@/features/queue/queue-options"));

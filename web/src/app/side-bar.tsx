@@ -105,11 +105,12 @@ function SessionLink({
 }
 
 function markOf(
-  { state, since, failed, attention, returns }: Session,
+  { state, since, failed, attention, returns, unseen }: Session,
   asksDanger: boolean,
 ): [string, ReactNode] {
   if (returns) return ["working", "restarts"];
   if (failed) return ["bad", "error"];
   if (attention) return [asksDanger ? "bad" : "needs-you", "asks"];
+  if (unseen && state !== "working") return ["good", "unseen"];
   return state === "working" ? ["working", <Elapsed key="time" since={since} />] : ["muted", state];
 }

@@ -9,7 +9,7 @@ import { count } from "@/ui/format";
 import { toast, toastError } from "@/ui/toast";
 import { useScope } from "./scope";
 
-type Settings = Partial<Omit<Schemas["QueueStatus"], "running" | "queued" | "reason">>;
+type Settings = Partial<Omit<Schemas["QueueStatus"], "running" | "queued" | "reason" | "groups">>;
 
 // They are kept apart from the pushed state, where the push of one change would take back the next.
 const useGuesses = create<Settings[]>(() => []);
@@ -23,12 +23,10 @@ export function useQueue(): Schemas["QueueStatus"] | undefined {
 }
 
 /** Shows at once, and is taken back if it is refused. Says whether it was taken. */
-export async function changeQueue(change: Settings): Promise<boolean> {
-  // The daemon tidies a group's name, so groups wait for its push.
-  const { groups: _, ...guess } = change;
+export async function changeQueue(guess: Settings): Promise<boolean> {
   useGuesses.setState((guesses) => [...guesses, guess], true);
   try {
-    await ok(api.PATCH("/api/queue", { body: change }));
+    await ok(api.PATCH("/api/queue", { body: guess }));
     await pushed(guess);
     return true;
   } catch (error) {

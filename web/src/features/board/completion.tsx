@@ -1,9 +1,11 @@
-// Completes the `@name` at the composer's caret with an agent or an account.
+// Completes the `@name` at the composer's caret with an agent or an account, and the `#name` with a group.
 
 import { type KeyboardEvent, type RefObject, useId, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Project } from "@/api/types";
 import { useAgentChoices } from "@/parts/accounts";
+import { useGroupNames } from "@/parts/group-field";
+import { groupKey } from "@/parts/group-names";
 
 const auto = { value: "auto", label: "The account with the most room" };
 
@@ -17,11 +19,17 @@ export function useCompletion(
   const [caret, setCaret] = useState<number>();
   const [active, setActive] = useState(0);
   const [dismissedIn, setDismissedIn] = useState<string>();
-  const choices = [...useAgentChoices(project), auto];
+  const agents = [...useAgentChoices(project), auto];
+  // A marker has no spaces and starts with a letter, so that `#123` stays an issue's number.
+  const groups = useGroupNames()
+    .map((name) => ({ value: groupKey(name), label: name === groupKey(name) ? "" : name }))
+    .filter(({ value }) => /^\p{L}/u.test(value));
 
   const isAtWordEnd = caret !== undefined && !text[caret]?.trim();
   const before = isAtWordEnd ? text.slice(Math.max(0, caret - 200), caret) : "";
-  const typed = /(?:^|\s)@([\w-]*)$/.exec(before)?.[1]?.toLowerCase();
+  const [, sign, word] = /(?:^|\s)([@#])([\p{L}\p{N}_/-]*)$/u.exec(before) ?? [];
+  const typed = word?.toLowerCase();
+  const choices = sign === "#" ? groups : agents;
   // A name that is whole leaves Enter to send.
   const isOpen = typed !== undefined && dismissedIn !== text && choices.every(({ value }) => value !== typed);
   const offered = isOpen ? choices.filter(({ value }) => value.startsWith(typed)) : [];
@@ -61,7 +69,12 @@ export function useCompletion(
       onBlur: () => setCaret(undefined),
     },
     list: chosen && (
-      <div id={id} className="completions menu" role="listbox" aria-label="Agents and accounts">
+      <div
+        id={id}
+        className="completions menu"
+        role="listbox"
+        aria-label={sign === "#" ? "Groups" : "Agents and accounts"}
+      >
         {offered.map(({ value, label }) => (
           <div
             key={value}
@@ -76,7 +89,10 @@ export function useCompletion(
               accept(value);
             }}
           >
-            <span className="truncate">@{value}</span>
+            <span className="truncate">
+              {sign}
+              {value}
+            </span>
             <span className="grow truncate small muted">{label}</span>
           </div>
         ))}

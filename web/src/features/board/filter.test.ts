@@ -5,7 +5,7 @@ import { type Filter, matcher, sorter } from "./filter";
 const plain = { title: "", status: "backlog", priority: "medium", labels: [], order: 10, archived: false };
 const tasks = [
   { ...plain, id: "A-10", title: "Round the tax", labels: ["billing"], agent: "codex", attention: "failed" },
-  { ...plain, id: "A-9", title: "Round refunds", group: "api", priority: "urgent" },
+  { ...plain, id: "A-9", title: "Round refunds", group: "api/v2", priority: "urgent" },
   { ...plain, id: "A-1", order: 20, agent: "codex", run: { agent: "claude" }, status: "done" },
   { ...plain, id: "A-2", archived: true },
 ] as Task[];
@@ -15,6 +15,8 @@ test.each<[Filter, string]>([
   [{ q: " TAX  round" }, "A-10"],
   [{ q: "a-9" }, "A-9"],
   [{ label: "api" }, "A-9"],
+  [{ label: "api/v2" }, "A-9"],
+  [{ label: "ap" }, ""],
   [{ agent: "codex" }, "A-10"],
   [{ status: "done" }, "A-1"],
   [{ show: "archived" }, "A-2"],

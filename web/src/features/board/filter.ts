@@ -1,5 +1,6 @@
 import { taskKey } from "@/api/board-state";
 import type { Task } from "@/api/types";
+import { isWithin } from "@/parts/group-names";
 import { urgency } from "@/parts/urgency";
 
 /** What the board shows, as it is in the URL. */
@@ -39,7 +40,7 @@ export function matcher(filter: Filter, found?: ReadonlySet<string>): (task: Tas
     (!filter.agent || agentOf(task) === filter.agent) &&
     (!filter.status || task.status === filter.status) &&
     (!filter.priority || task.priority === filter.priority) &&
-    (!filter.label || labelsOf(task).includes(filter.label)) &&
+    (!filter.label || task.labels.includes(filter.label) || isWithin(task.group, filter.label)) &&
     (words.length === 0 || hasWords(task) || !!found?.has(taskKey(task)));
 }
 

@@ -6,6 +6,7 @@ import type { Task } from "@/api/types";
 import { openBatchForm } from "@/parts/batch-form-request";
 import type { Column } from "@/parts/columns";
 import { useHasForge } from "@/parts/forge";
+import { lineage } from "@/parts/group-names";
 import { priorities } from "@/parts/priorities";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -13,7 +14,7 @@ import { useCommands } from "@/ui/commands";
 import { Select } from "@/ui/field";
 import { SearchField } from "@/ui/search-field";
 import { shortcuts } from "@/ui/shortcuts";
-import { agentOf, type Filter, isNarrowed, labelsOf, sorts } from "./filter";
+import { agentOf, type Filter, isNarrowed, sorts } from "./filter";
 import { Progress } from "./progress";
 
 export const cleared: Filter = { q: "", agent: "", status: "", priority: "", label: "" };
@@ -31,7 +32,10 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
   const [isOpen, setOpen] = useState(false);
 
   const agents = useMemo(() => choices(tasks.map(agentOf)), [tasks]);
-  const labels = useMemo(() => choices(tasks.flatMap(labelsOf)), [tasks]);
+  const labels = useMemo(
+    () => choices(tasks.flatMap(({ labels, group }) => [...labels, ...lineage(group ?? "")])),
+    [tasks],
+  );
   const showsArchive = filter.show === "archived";
   const toggleArchive = () => onFilter({ show: showsArchive ? "" : "archived" });
   useCommands([

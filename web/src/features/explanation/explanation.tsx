@@ -6,7 +6,7 @@ import { Dialog } from "@/ui/dialog";
 import { capitalised, ErrorText, Sentence } from "@/ui/error-text";
 import { Ago } from "@/ui/time";
 
-/** What each witness of a session saw, and why that gave its state. */
+/** What each witness of a session saw, why that gave its state, and where its settings came from. */
 export default function Explanation({ id, onClose }: { id: string; onClose: () => void }) {
   const { data, error } = useQuery({
     queryKey: sessionQuery(id, "explanation"),
@@ -37,6 +37,18 @@ export default function Explanation({ id, onClose }: { id: string; onClose: () =
                   <span className="small muted">{at && <Ago at={at} />}</span>
                 </div>
                 <Sentence text={saw} />
+              </li>
+            ))}
+          </ul>
+          <h3>Its settings</h3>
+          <ul className="rows plain-list" aria-label="Settings">
+            {data.settings.map(({ name, value, source }) => (
+              <li key={`${name} ${value} ${source}`} className="session-setting">
+                <span className="muted">{name}</span>
+                <div className="sentence">
+                  <p>{value}</p>
+                  <p className="small muted">From {source}</p>
+                </div>
               </li>
             ))}
           </ul>

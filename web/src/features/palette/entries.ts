@@ -102,14 +102,16 @@ export function useEntries(
         })),
       ),
       ...best(
-        [...sessions.values()].map(({ id, title, agent }) => ({
-          key: id,
-          group: "Sessions",
-          title,
-          note: agent,
-          icon: SquareTerminal,
-          run: () => navigate({ to: "/sessions/$id", params: { id } }),
-        })),
+        [...sessions.values()]
+          .filter(({ archived }) => !archived)
+          .map(({ id, title, agent }) => ({
+            key: id,
+            group: "Sessions",
+            title,
+            note: agent,
+            icon: SquareTerminal,
+            run: () => navigate({ to: "/sessions/$id", params: { id } }),
+          })),
       ),
       ...best(
         projects.map(({ slug, name }) => ({

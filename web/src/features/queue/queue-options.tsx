@@ -5,7 +5,6 @@ import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Sentence } from "@/ui/error-text";
 import { Checkbox, SelectField } from "@/ui/field";
-import { GroupLimits } from "./group-limits";
 
 const switches = [
   { key: "enabled", name: "Start queued tasks", about: "when this is off, those under way carry on" },
@@ -89,8 +88,14 @@ export default function QueueOptions() {
             onChange={(limit) => changeQueue({ maxReviews: Number(limit) })}
           />
         </div>
+        <p className="muted">
+          A{" "}
+          <Link className="link" to="/settings/groups" search={{ project }}>
+            group
+          </Link>{" "}
+          can have a limit too.
+        </p>
       </section>
-      <GroupLimits groups={queue.groups} />
     </div>
   );
 }

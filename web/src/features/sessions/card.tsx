@@ -11,6 +11,7 @@ import { Button } from "@/ui/button";
 import { Menu } from "@/ui/menu";
 import { Ago } from "@/ui/time";
 import { useActions } from "./actions";
+import { Facts } from "./facts";
 import type { Lane } from "./lanes";
 import { MenuKeys } from "./menu-keys";
 import { Parent } from "./parent";
@@ -26,7 +27,7 @@ interface Props {
 }
 
 export const Card = memo(function Card({ session, lane, index }: Props) {
-  const { id, title, task, dir, since } = session;
+  const { id, title, task, dir, since, worktree, project } = session;
   // A lane is a state, which dragging cannot change.
   const { ref, handleRef } = useSortable({
     id,
@@ -38,12 +39,13 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   });
   const page = { to: "/sessions/$id", params: { id }, search: { project: useScope() } } as const;
   const approval = useApproval(id);
-  const { main, more, dialog } = useActions(session);
+  const { main, more } = useActions(session);
   const reply = useReply(session);
   const [hasFocus, setFocus] = useState(false);
   const [wantsKeys, setWantsKeys] = useState<boolean>();
+  const [isMenuOpen, setMenuOpen] = useState(false);
   const isInUse = reply.text !== "" || (wantsKeys === true && !reply.hasEnded);
-  const box = useUndisturbedReply(id, lane, hasFocus && isInUse);
+  const box = useUndisturbedReply(id, lane, isMenuOpen || (hasFocus && isInUse));
   // A key would answer the request in the terminal, unread.
   const takesKeys = !reply.hasEnded && !approval;
   const hasOptions = session.questions.length > 0;
@@ -64,11 +66,12 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           <GripVertical />
         </button>
         <span className="grow truncate" title={dir}>
-          {agentAndAccount(session)} · {task ?? dir.split("/").at(-1)}
+          {agentAndAccount(session)} · {task ?? (worktree && project) ?? dir.split("/").at(-1)}
           {session.critical && " · critical"}
         </span>
+        {session.unseen && <span className="chip unseen">Unseen</span>}
         <Ago at={since} />
-        <Menu entries={[...main, ...more]}>
+        <Menu entries={[...main, ...more]} onOpenChange={setMenuOpen}>
           <Button variant="quiet" icon={Ellipsis} tip="More" />
         </Menu>
       </header>
@@ -82,6 +85,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
         {hasOptions && <p className="small muted">Open it to pick an answer.</p>}
         {!approval && <Preview session={id} lines={showsKeys ? 14 : reply.hasEnded ? 3 : 7} />}
       </div>
+      <Facts session={session} />
       {approval && <ApprovalBrief key={approval.id} approval={approval} />}
       {showsKeys && <MenuKeys session={session} />}
       <Reply ref={box} reply={reply}>
@@ -95,7 +99,6 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           />
         )}
       </Reply>
-      {dialog}
     </article>
   );
 });

@@ -19,14 +19,19 @@ import { toast } from "@/ui/toast";
 const route = "/api/sessions/{id}/checkout";
 const quietMilliseconds = 1000;
 
+/** Null outside a repository. */
+export function useCheckout({ id, project }: Session) {
+  return useQuery({
+    queryKey: sessionQuery(id, "checkout"),
+    meta: { changesIn: project ?? id },
+    queryFn: () => ok(api.GET(route, { params: { path: { id } } })),
+  });
+}
+
 /** Its branch and uncommitted changes. Nothing outside a repository. */
 export function Checkout({ session }: { session: Session }) {
   const { id } = session;
-  const { data: checkout, refetch } = useQuery({
-    queryKey: sessionQuery(id, "checkout"),
-    meta: { changesIn: session.project ?? id },
-    queryFn: () => ok(api.GET(route, { params: { path: { id } } })),
-  });
+  const { data: checkout, refetch } = useCheckout(session);
   // Nothing pushes what a command did to the files, so they are read once the terminal has gone quiet.
   const lines = usePreview(id);
   const isInRepository = !!checkout;
@@ -37,7 +42,7 @@ export function Checkout({ session }: { session: Session }) {
   }, [lines, isInRepository, refetch]);
 
   const [isOpen, setOpen] = useState(false);
-  const title = session.task ? "Show uncommitted changes" : "Switch branch…";
+  const title = session.task || session.worktree ? "Show uncommitted changes" : "Switch branch…";
   function open() {
     void refetch();
     setOpen(true);
@@ -71,7 +76,7 @@ interface Props {
 }
 
 function CheckoutDialog({
-  session: { id, task, project },
+  session: { id, task, project, worktree },
   checkout: { branch, uncommitted },
   onSwitched,
   onClose,
@@ -97,6 +102,10 @@ function CheckoutDialog({
       )}
       {task ? (
         <p className="muted">It works on {task}, and so stays on this branch.</p>
+      ) : worktree ? (
+        <p className="muted">
+          This is the branch of its own worktree, which Finish lands on {worktree.target}.
+        </p>
       ) : (
         <Form onSubmit={() => change.isPending || change.mutate()}>
           <BranchField

@@ -2,56 +2,72 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { X } from "lucide-react";
 import { useState } from "react";
-import { api, ok } from "@/api/client";
-import { useProjects } from "@/api/live";
+import { useGroups, useProjects } from "@/api/live";
 import type { SessionPreset } from "@/api/types";
 import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
-import { FolderBrowser } from "@/parts/folder-browser";
+import { BranchField } from "@/parts/branch-field";
+import { FolderBrowser, listFolder } from "@/parts/folder-browser";
+import { GroupField } from "@/parts/group-field";
+import { inherited } from "@/parts/group-names";
 import { useScope, useTargetProject } from "@/parts/scope";
+import { splitWords } from "@/parts/shell-words";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
-import { Checkbox, Field } from "@/ui/field";
+import { Checkbox, TextField, verbatim } from "@/ui/field";
+import { Form } from "@/ui/form";
 import { useDraft, useStored } from "@/ui/stored";
-import { TextArea } from "@/ui/text-area";
+import { TextAreaField } from "@/ui/text-area";
 import { toast } from "@/ui/toast";
 import { start } from "./calls";
 import { sendWithFiles } from "./first-message";
-
-const shell = { value: "shell", label: "Shell" };
+import { ArgumentsField, shell } from "./program-fields";
 
 interface Props {
   /** With one, the form does not ask for an agent, and the session opens once it has started. */
   preset?: SessionPreset;
+  /** The one that the form starts with. */
+  group?: string;
   onClose: () => Promise<void>;
 }
 
-export function NewSession({ preset, onClose }: Props) {
+export function NewSession({ preset, group: firstGroup = "", onClose }: Props) {
   const navigate = useNavigate();
   const scope = useScope();
   const [project] = useTargetProject();
-  const [folder, setFolder] = useState(project?.path ?? "");
+  const [group, setGroup] = useState(firstGroup);
+  const groups = useGroups();
+  const [groupFolder, groupAccount] = [inherited(groups, group, "dir"), inherited(groups, group, "account")];
+  const [givenFolder, setFolder] = useState<string>();
+  const folder = givenFolder ?? groupFolder ?? project?.path ?? "";
   const inProject = useProjects().find(({ path }) => path && `${folder}/`.startsWith(`${path}/`));
-  const [picked, setAgent] = useStored("session-agent", "");
-  const agent = preset?.agent ?? picked;
-  const status = useAgent(agent);
+  const [usualAgent, setUsualAgent] = useStored("session-agent", "");
+  const [givenAgent, setAgent] = useState<string>();
+  // What was picked last time must not take a session off its group's account.
+  const agent = preset?.agent ?? givenAgent ?? (groupAccount ? "" : usualAgent);
+  const status = useAgent(agent || groupAccount);
   const hasOwnTerminal = !!status?.abilities.includes("own_terminal");
   const [ownTerminal, setOwnTerminal] = useState(false);
   const [critical, setCritical] = useState(false);
+  const [args, setArgs] = useState("");
+  const [worktree, setWorktree] = useState(false);
+  const [branch, setBranch] = useState("");
+  const [base, setBase] = useState("");
   const [prompt, setPrompt] = useDraft("new-session");
   const [files, setFiles] = useState<File[]>([]);
 
   const starting = useMutation({
     async mutationFn() {
-      // The folder is as typed, perhaps with a tilde.
-      const { path } = await ok(
-        api.GET("/api/folders", { params: { query: { path: folder || undefined } } }),
-      );
+      // Left out, it is the group's. Otherwise it is as typed, perhaps with a tilde.
+      const dir = givenFolder === undefined && groupFolder ? null : (await listFolder(folder)).path;
       const hasFiles = files.length > 0;
       const opening = prompt.trim() && !hasFiles ? prompt : null;
       const session = await start({
-        dir: path,
+        dir,
+        group: group.trim() || null,
+        args: splitWords(args),
+        ...(worktree && { worktree, branch: branch.trim() || null, base: base.trim() || null }),
         agent: agent || null,
         prompt: opening,
         // It gets no title here: one would count as set by hand, and keep the agent's own out.
@@ -81,67 +97,97 @@ export function NewSession({ preset, onClose }: Props) {
 
   return (
     <Dialog title={title} onClose={onClose}>
-      <Field label="Prompt">
-        {(control) => (
-          <TextArea
-            {...control}
-            autoFocus
-            rows={3}
-            placeholder={
-              agent === shell.value ? "A command to run, or nothing" : "What should it do? It can be empty."
-            }
-            value={prompt}
-            onChange={setPrompt}
-            onFiles={(more) => setFiles([...files, ...more])}
-            onSubmit={submit}
-          />
-        )}
-      </Field>
-      {files.length > 0 && (
-        <ul className="plain-list row wrap" aria-label="Attachments">
-          {files.map((file, index) => (
-            <li key={index} className="chip row">
-              <span className="truncate">{file.name}</span>
-              <Button
-                variant="quiet"
-                icon={X}
-                tip={`Remove ${file.name}`}
-                onPress={() => setFiles(files.filter((other) => other !== file))}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
-      {!preset && (
-        <AgentField
-          project={inProject}
-          value={agent}
-          onChange={setAgent}
-          none="The default agent"
-          more={[shell]}
+      <Form onSubmit={submit}>
+        <TextAreaField
+          label="Prompt"
+          autoFocus
+          rows={3}
+          placeholder={
+            agent === shell.value ? "A command to run, or nothing" : "What should it do? It can be empty."
+          }
+          value={prompt}
+          onChange={setPrompt}
+          onFiles={(more) => setFiles([...files, ...more])}
+          onSubmit={submit}
         />
-      )}
-      <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
-      <div>
-        {hasOwnTerminal && (
-          <Checkbox checked={ownTerminal} onChange={setOwnTerminal}>
+        {files.length > 0 && (
+          <ul className="plain-list row wrap" aria-label="Attachments">
+            {files.map((file, index) => (
+              <li key={index} className="chip row">
+                <span className="truncate">{file.name}</span>
+                <Button
+                  variant="quiet"
+                  icon={X}
+                  tip={`Remove ${file.name}`}
+                  onPress={() => setFiles(files.filter((other) => other !== file))}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        <div className="pairs">
+          <GroupField value={group} onChange={setGroup} />
+          {!preset && (
+            <AgentField
+              project={inProject}
+              value={agent}
+              onChange={(picked) => {
+                setAgent(picked);
+                setUsualAgent(picked);
+              }}
+              none={groupAccount ? `The group's (${groupAccount})` : "The default agent"}
+              more={[shell]}
+            />
+          )}
+        </div>
+        <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
+        <ArgumentsField value={args} onChange={setArgs} />
+        <div>
+          {hasOwnTerminal && (
+            <Checkbox checked={ownTerminal} onChange={setOwnTerminal}>
+              <span>
+                In its own terminal UI <span className="muted">· its requests do not come to the inbox</span>
+              </span>
+            </Checkbox>
+          )}
+          <Checkbox checked={critical} onChange={setCritical}>
             <span>
-              In its own terminal UI <span className="muted">· its requests do not come to the inbox</span>
+              Critical <span className="muted">· it is restarted if it fails</span>
             </span>
           </Checkbox>
+          <Checkbox checked={worktree} onChange={setWorktree}>
+            <span>
+              In a worktree of its own <span className="muted">· Finish merges it</span>
+            </span>
+          </Checkbox>
+        </div>
+        {worktree && (
+          <div className="pairs">
+            <TextField
+              label="Branch name"
+              placeholder="A new one"
+              {...verbatim}
+              value={branch}
+              onChange={setBranch}
+            />
+            <BranchField
+              label="Base branch"
+              placeholder="The usual one"
+              project={inProject?.slug}
+              value={base}
+              onChange={setBase}
+            />
+          </div>
         )}
-        <Checkbox checked={critical} onChange={setCritical}>
-          <span>
-            Critical <span className="muted">· it is restarted if it fails</span>
-          </span>
-        </Checkbox>
-      </div>
-      <ErrorText error={starting.error} />
-      <DialogButtons>
-        <Button variant="primary" keys="Enter" isPending={starting.isPending} onPress={submit}>
-          Start
-        </Button>
-      </DialogButtons>
+        <div className="dialog-footer stack">
+          <ErrorText error={starting.error} />
+          <DialogButtons>
+            <Button type="submit" variant="primary" keys="Enter" isPending={starting.isPending}>
+              Start
+            </Button>
+          </DialogButtons>
+        </div>
+      </Form>
     </Dialog>
   );
 }

@@ -16,7 +16,7 @@ export function Parent({ session }: { session: Session }) {
           {parent.title}
         </Link>
       ) : (
-        "a session that has been cleared"
+        "a session that has been removed"
       )}
     </p>
   );

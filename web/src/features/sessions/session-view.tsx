@@ -1,6 +1,7 @@
 import "./sessions.css";
+import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { ArrowLeft, Ellipsis, SearchX } from "lucide-react";
+import { ArchiveRestore, ArrowLeft, Ellipsis, SearchX } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { hasKind } from "@/api/error";
 import { useApproval } from "@/api/live";
@@ -21,8 +22,11 @@ import { useIsNarrow } from "@/ui/narrow";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft } from "@/ui/stored";
 import { useActions } from "./actions";
+import { Facts } from "./facts";
 import { Parent } from "./parent";
+import { restore } from "./put-away";
 import { Reply, useReply } from "./reply";
+import { useMarkAsSeen } from "./seen";
 import { StateLine, Warning } from "./state-line";
 
 interface Props {
@@ -39,11 +43,12 @@ export function SessionView({ id, children }: Props) {
 
 function Found({ session, screen }: { session: Session; screen: ReactNode }) {
   const approval = useApproval(session.id);
-  const { main, more, dialog } = useActions(session);
+  const { main, more } = useActions(session);
   const reply = useReply(session);
   const replyKey = useSessionReplyKey(session);
   useLeftOverDenial(replyKey, !!approval);
   useLeftOverAnswers(replyKey, session.questions.length > 0);
+  useMarkAsSeen(session);
   const box = useRef<HTMLTextAreaElement>(null);
   const isNarrow = useIsNarrow();
   useCommands([
@@ -57,7 +62,13 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
       <header className="row">
         <div className="grow">
           <p className="small muted truncate" title={session.dir}>
-            {[agentAndAccount(session), session.critical && "critical", session.dir]
+            {[
+              agentAndAccount(session),
+              session.archived && "archived",
+              session.unseen && "unseen",
+              session.critical && "critical",
+              session.dir,
+            ]
               .filter(Boolean)
               .join(" · ")}
           </p>
@@ -75,6 +86,7 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
           <Button variant="quiet" icon={Ellipsis} tip="More actions" />
         </Menu>
       </header>
+      <Facts session={session} />
       {approval ? (
         <ApprovalPanel key={approval.id} approval={approval} agent={session.agent} replyKey={replyKey} />
       ) : session.questions.length > 0 ? (
@@ -85,7 +97,6 @@ function Found({ session, screen }: { session: Session; screen: ReactNode }) {
       <Warning session={session} />
       <MarkdownProject value={session.project ?? undefined}>{screen}</MarkdownProject>
       <Reply ref={box} reply={reply} />
-      {dialog}
     </div>
   );
 }
@@ -96,11 +107,12 @@ function Gone({ id }: { id: string }) {
   useLeftOverAnswers(replyKey, false);
   const [draft] = useDraft(replyKey);
   const project = useScope();
+  const restoring = useMutation({ mutationFn: () => restore(id) });
   return (
     <Empty
       icon={SearchX}
       title="This session is gone"
-      text="It was cleared, or the link is from another machine."
+      text="It was removed, which can be undone for a day, or the link is from another machine."
     >
       {draft && (
         <figure className="unsent-reply panel">
@@ -108,10 +120,16 @@ function Gone({ id }: { id: string }) {
           {draft}
         </figure>
       )}
-      <Link className="button" to="/sessions" search={{ project }}>
-        <ArrowLeft />
-        Back to sessions
-      </Link>
+      <ErrorText error={restoring.error} />
+      <div className="row">
+        <Link className="button" to="/sessions" search={{ project }}>
+          <ArrowLeft />
+          Back to sessions
+        </Link>
+        <Button icon={ArchiveRestore} isPending={restoring.isPending} onPress={() => restoring.mutate()}>
+          Restore it
+        </Button>
+      </div>
     </Empty>
   );
 }

@@ -5,10 +5,13 @@ import {
   ChartColumn,
   ChevronRight,
   CircleDot,
+  FolderTree,
   GitBranch,
   LayoutTemplate,
+  Plug,
   ShieldCheck,
   SlidersHorizontal,
+  Sparkles,
   Trash2,
   UsersRound,
 } from "lucide-react";
@@ -21,6 +24,7 @@ import { SelectField } from "@/ui/field";
 import { themes, useTheme } from "@/ui/theme";
 import { DeleteProject } from "./delete-project";
 import { MovedRepository } from "./moved-repository";
+import { Moving } from "./moving";
 import { ProjectSettings } from "./project-settings";
 import { RepositoryScripts } from "./repository-scripts";
 import { Statuses } from "./statuses";
@@ -28,6 +32,14 @@ import { Statuses } from "./statuses";
 const pages = [
   { to: "/settings/queue", icon: SlidersHorizontal, name: "Queue", about: "Limits, Route and keeping awake" },
   { to: "/accounts", icon: UsersRound, name: "Accounts", about: "The sign-ins that tasks run on" },
+  {
+    to: "/settings/groups",
+    icon: FolderTree,
+    name: "Groups",
+    about: "What sessions and tasks have in common",
+  },
+  { to: "/settings/servers", icon: Plug, name: "MCP servers", about: "Declared once, for every agent" },
+  { to: "/settings/skills", icon: Sparkles, name: "Skills", about: "The pool, and who has which" },
   { to: "/usage", icon: ChartColumn, name: "Usage and budgets", about: "What was spent, and what may be" },
   {
     to: "/settings/rules",
@@ -79,6 +91,7 @@ export default function Settings() {
             </li>
           ))}
       </ul>
+      <Moving />
       {project && <DeleteProject project={project} />}
     </div>
   );

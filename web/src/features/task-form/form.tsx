@@ -5,6 +5,7 @@ import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
 import { BranchField } from "@/parts/branch-field";
+import { GroupField } from "@/parts/group-field";
 import { priorities } from "@/parts/priorities";
 import { WorktreeField } from "@/parts/worktree-field";
 import { DialogButtons } from "@/ui/dialog";
@@ -98,13 +99,7 @@ export function FieldsForm({
             />
             <SelectField label="Model" options={models} {...bind("model")} />
             {common}
-            <TextField
-              label="Group"
-              placeholder="None"
-              spellCheck={false}
-              autoCapitalize="off"
-              {...bind("group")}
-            />
+            <GroupField {...bind("group")} />
             <WorktreeField project={project} {...bind("worktree")} />
             {hasWorktree && (
               <>

@@ -4,6 +4,7 @@ import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react"
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
+import { terminalSelections } from "@/parts/terminal-selection";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Keys } from "@/ui/keys";
@@ -45,9 +46,11 @@ export default function TerminalView({ session, takesFocus }: { session: Session
     handleKeys(terminal, { find: startFinding, leave: () => frame.current?.focus() });
     const events = { onConnection: setConnection, onFit: setFits, hasEnded };
     const { takeControl, close } = view(terminal, screen.current, session.id, events);
+    terminal.onSelectionChange(() => terminalSelections.set(session.id, terminal.getSelection()));
     setOpened({ terminal, takeControl });
     return () => {
       close();
+      terminalSelections.delete(session.id);
       // What is still queued would be drawn by a renderer that is gone.
       terminal.write("", () => terminal.dispose());
     };

@@ -1,0 +1,53 @@
+import { Link } from "@tanstack/react-router";
+import { Copy, FolderTree, GitBranch, StickyNote } from "lucide-react";
+import type { Session } from "@/api/types";
+import { useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { copyAttachCommand } from "./actions";
+
+/** Its group, its own worktree, its place in tmux, and a person's notes. */
+export function Facts({ session }: { session: Session }) {
+  const { group, worktree, pane, notes, archived } = session;
+  const project = useScope();
+  return (
+    <>
+      {(group || worktree || pane) && (
+        <div className="session-facts row wrap">
+          {group && (
+            <Link
+              className="chip row"
+              to="/sessions"
+              search={{ project, group, show: archived ? "archived" : undefined }}
+              title={`Show the sessions of the group ${group}`}
+            >
+              <FolderTree />
+              <span className="truncate">{group}</span>
+            </Link>
+          )}
+          {worktree && (
+            <span className="chip row" title={`${worktree.path}, whose work lands on ${worktree.target}`}>
+              <GitBranch />
+              <span className="truncate">Own worktree · {worktree.branch}</span>
+            </span>
+          )}
+          {pane && (
+            <Button
+              className="chip"
+              icon={Copy}
+              tip={`Copy ${pane.attach}`}
+              onPress={() => copyAttachCommand(session)}
+            >
+              <span className="truncate">In tmux · {pane.name}</span>
+            </Button>
+          )}
+        </div>
+      )}
+      {notes && (
+        <p className="session-line session-notes muted" role="note" title={notes}>
+          <StickyNote />
+          <span>{notes}</span>
+        </p>
+      )}
+    </>
+  );
+}
