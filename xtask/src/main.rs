@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 
-const BENCHMARKS: [&str; 6] = ["forecast", "sessions", "status", "usage", "vault", "web"];
+const BENCHMARKS: [&str; 8] = ["forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
 
 #[derive(Parser)]
 enum Task {
@@ -49,6 +49,8 @@ fn main() -> Result<()> {
         Task::Schema => web::write_api_types(),
         Task::Screenshot => web::tool("screenshot", "debug"),
         Task::Measure { part, binary } if part == "forecast" => bench::forecast::measure(&binary),
+        Task::Measure { part, binary } if part == "search" => bench::search::measure(&binary),
+        Task::Measure { part, binary } if part == "tui" => bench::tui::measure(&binary),
         Task::Measure { part, binary } if part == "status" => bench::status::measure(&binary),
         Task::Measure { part, binary } if part == "usage" => bench::usage::measure(&binary),
         Task::Measure { part, binary } if part == "vault" => bench::vault::measure(&binary),

@@ -8,7 +8,7 @@ use std::{
 };
 
 use agentboard_model::{
-    DEFAULT_ACCOUNT, Error, ErrorKind,
+    Error, ErrorKind,
     text::{inert, one_line},
 };
 use anstream::{eprintln, println};
@@ -69,11 +69,6 @@ pub fn failure(error: &Error) -> ExitCode {
         ErrorKind::TimedOut => 124,
         _ => 1,
     })
-}
-
-/// `claude`, or `claude@work`.
-pub fn on_account(agent: &str, account: &str) -> String {
-    if account == DEFAULT_ACCOUNT { agent.into() } else { format!("{agent}@{account}") }
 }
 
 /// Labelled lines. One without a value is left out.

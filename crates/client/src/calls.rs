@@ -18,7 +18,8 @@ pub enum TaskAction {
     Check(Recheck),
     Comment(NewComment),
     Merge(review::Merge),
-    ApprovePlan,
+    Review(review::Review),
+    ApprovePlan(PlanApproval),
     Update,
     PullRequest(NewPullRequest),
     Fix,
@@ -116,6 +117,10 @@ impl Client {
         self.post(&["todos"], new)
     }
 
+    pub fn preview_todos(&self, new: &NewTodos) -> Result<TodosPreview> {
+        self.post(&["todos", "preview"], new)
+    }
+
     pub fn task(&self, project: Option<&str>, id: &TaskId) -> Result<Task> {
         self.get(&task_path(project, id, &[]))
     }
@@ -126,6 +131,23 @@ impl Client {
 
     pub fn diff(&self, project: Option<&str>, id: &TaskId) -> Result<Diff> {
         self.get(&task_path(project, id, &["diff"]))
+    }
+
+    pub fn changes(&self, task: &TaskName, since_review: bool) -> Result<review::Changes> {
+        let request = self.request(Method::GET, &task_path(Some(&task.project), &task.id, &["changes"]));
+        self.fetch(request.query(&[("sinceReview", since_review)]))
+    }
+
+    pub fn patch_of(
+        &self,
+        task: &TaskName,
+        from: &str,
+        to: &str,
+        file: &review::FileChange,
+    ) -> Result<Output> {
+        let request = self.request(Method::GET, &task_path(Some(&task.project), &task.id, &["patch"]));
+        let request = request.query(&[("from", from), ("to", to), ("path", &file.path)]);
+        self.fetch(request.query(&[("oldPath", &file.old_path)]))
     }
 
     pub fn act(&self, project: Option<&str>, id: &TaskId, action: &TaskAction) -> Result<Task> {
@@ -144,7 +166,8 @@ impl Client {
             TaskAction::PullRequest(new) => self.post(&path("pull-request"), new),
             TaskAction::Fix => self.post(&path("fix"), &()),
             TaskAction::Merge(merge) => self.post(&path("merge"), merge),
-            TaskAction::ApprovePlan => self.post(&path("approve-plan"), &PlanApproval::default()),
+            TaskAction::Review(review) => self.post(&path("review"), review),
+            TaskAction::ApprovePlan(approval) => self.post(&path("approve-plan"), approval),
             TaskAction::Update => self.post(&path("update"), &()),
             TaskAction::Revert => self.post(&path("revert"), &()),
             TaskAction::Pick => self.post(&path("pick"), &()),

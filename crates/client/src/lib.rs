@@ -5,6 +5,7 @@ mod connect;
 mod equipment;
 mod repository;
 mod sessions;
+mod socket;
 mod spending;
 mod terminal;
 mod vault;
@@ -22,6 +23,7 @@ use reqwest::{
     blocking::{RequestBuilder, Response},
 };
 use serde::de::DeserializeOwned;
+pub use socket::Feed;
 pub use terminal::{Keys, Screen};
 pub use vault::Within;
 
@@ -133,10 +135,12 @@ impl Client {
 }
 
 fn read<T: DeserializeOwned>(response: Response) -> Result<T> {
-    response.json().map_err(|cause| {
-        Error::failed(format!("The daemon's answer could not be read: {}.", root_cause(&cause)))
-            .hint("It may be of another version; run `agentboard daemon restart`.")
-    })
+    response.json().map_err(|cause| unreadable(&cause))
+}
+
+fn unreadable(cause: &dyn std::error::Error) -> Error {
+    Error::failed(format!("The daemon's answer could not be read: {}.", root_cause(cause)))
+        .hint("It may be of another version; run `agentboard daemon restart`.")
 }
 
 fn root_cause(error: &dyn std::error::Error) -> String {

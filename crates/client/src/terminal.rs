@@ -5,27 +5,19 @@
 
 use std::{io, pin::Pin};
 
-use agentboard_model::{Context, Error, Result, Session, Size, Viewing};
+use agentboard_model::{Context, Result, Session, SessionId, Size, Viewing};
 use agentboard_terminal::{Holder, Keyboard, ViewerInput};
 use futures_util::{
     SinkExt, StreamExt,
     stream::{SplitSink, SplitStream},
 };
-use tokio::{
-    io::{AsyncRead, AsyncReadExt},
-    net::TcpStream,
-};
-use tokio_tungstenite::{
-    MaybeTlsStream, WebSocketStream,
-    tungstenite::{self, ClientRequestBuilder, Message},
-};
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio_tungstenite::tungstenite::Message;
 
-use crate::{Client, connect::variable};
-
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+use crate::{Client, connect::variable, socket::Socket};
 
 pub enum Screen {
-    Holder(Pin<Box<dyn AsyncRead>>),
+    Holder(Pin<Box<dyn AsyncRead + Send>>),
     Api(SplitStream<Socket>),
 }
 
@@ -44,24 +36,15 @@ impl Client {
         {
             return Ok((Screen::Holder(Box::pin(output)), Keys::Holder(keyboard)));
         }
-        let failed = |cause: &dyn std::fmt::Display| Error::failed(format!("Could not attach: {cause}."));
-        let address = self.address(&["sessions", session.id.as_str(), "terminal"]).replacen("http", "ws", 1);
-        let address = format!("{address}?cols={}&rows={}", size.cols, size.rows)
-            .parse()
-            .map_err(|cause| failed(&cause))?;
-        let request =
-            ClientRequestBuilder::new(address).with_header("authorization", format!("Bearer {}", self.token));
-        match tokio_tungstenite::connect_async_with_config(request, None, true)
-            .await
-            .map(|(socket, _)| socket.split())
-        {
-            Ok((keys, screen)) => Ok((Screen::Api(screen), Keys::Api(keys))),
-            Err(tungstenite::Error::Http(response)) => {
-                let refusal = response.body().as_deref().and_then(|body| serde_json::from_slice(body).ok());
-                Err(refusal.unwrap_or_else(|| failed(&response.status())))
-            }
-            Err(cause) => Err(failed(&cause)),
-        }
+        let query = format!("cols={}&rows={}", size.cols, size.rows);
+        let (keys, screen) =
+            self.socket(&["sessions", session.id.as_str(), "terminal"], &query).await?.split();
+        Ok((Screen::Api(screen), Keys::Api(keys)))
+    }
+
+    /// Its output, without counting as a look at it or changing its size.
+    pub async fn overlook(&self, id: &SessionId) -> Result<Screen> {
+        Ok(Screen::Api(self.socket(&["sessions", id.as_str(), "terminal"], "passive=true").await?.split().1))
     }
 }
 

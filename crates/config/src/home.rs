@@ -89,6 +89,11 @@ impl Home {
         self.0.join("index")
     }
 
+    /// The groups that are folded in the terminal app, one on each line.
+    pub fn folds(&self) -> PathBuf {
+        self.0.join("folds")
+    }
+
     pub fn journal(&self) -> PathBuf {
         self.0.join("journal.db")
     }
@@ -155,6 +160,7 @@ impl Home {
         vec![
             self.bin(),
             self.index(),
+            self.folds(),
             self.sockets(),
             self.locks(),
             self.empty(),

@@ -246,14 +246,24 @@ impl Default for WatchdogSettings {
 #[serde(default)]
 pub struct TuiSettings {
     pub mouse: bool,
+    pub theme: TuiTheme,
     /// The keys of each command that is not to have its usual ones, with spaces between them.
     pub keys: BTreeMap<String, String>,
 }
 
 impl Default for TuiSettings {
     fn default() -> Self {
-        Self { mouse: true, keys: BTreeMap::new() }
+        Self { mouse: true, theme: TuiTheme::Auto, keys: BTreeMap::new() }
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TuiTheme {
+    /// By the terminal's background.
+    Auto,
+    Light,
+    Dark,
 }
 
 /// Limits on what agents ask of each other.

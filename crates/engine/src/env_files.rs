@@ -27,7 +27,7 @@ pub(crate) fn read(path: &Path, group: &str) -> Result<Vec<(String, String)>> {
     match fs::metadata(path) {
         Ok(file) if file.is_file() && file.len() <= MAX_TEXT_BYTES as u64 => {}
         Ok(_) => return Err(refuse("is no plain file of at most 1 MiB", "Replace it")),
-        Err(_) => return Err(refuse("is missing", "Put it back")),
+        Err(_) => return Err(refuse("is missing", "Put it there")),
     }
     let text = String::from_utf8(fs::read(path).context(format!("read {}", path.display()))?);
     let text = text.ok().filter(|text| !text.contains('\0'));

@@ -59,7 +59,7 @@ struct Stale {
 impl Screens {
     pub async fn tally(&self) -> Result<Tally> {
         let (sessions, tasks) = (self.sessions.list(false).await?, self.tasks.list(None).await?.0);
-        Ok(Tally::of(&tasks, &sessions, &self.queue.accounts().await?))
+        Ok(Tally::of(tasks.iter(), sessions.iter(), &self.queue.accounts().await?))
     }
 
     pub fn feed(&self) -> Feed {
@@ -71,15 +71,19 @@ impl Screens {
 }
 
 impl Feed {
-    /// Waits until something has changed. Changes that come while the caller is busy are joined.
-    pub async fn next(&mut self) -> Result<Live> {
+    /// Until something has changed, or a heartbeat is due. It loses nothing if it is given up.
+    pub async fn wait(&mut self) {
         while self.stale == Stale::default() {
             tokio::select! {
                 change = self.changes.recv() => self.stale.note(change),
                 session = self.previews.recv() => self.stale.note_preview(session),
-                () = tokio::time::sleep(HEARTBEAT) => return Ok(Live::default()),
+                () = tokio::time::sleep(HEARTBEAT) => return,
             }
         }
+    }
+
+    /// All that has changed since the last time, which may be nothing.
+    pub async fn take(&mut self) -> Result<Live> {
         while let Some(change) = ready(&mut self.changes) {
             self.stale.note(change);
         }

@@ -16,6 +16,11 @@ const AFTER_RESET: Duration = Duration::from_secs(2);
 /// A CLI tries for minutes before it reports an outage again, and meanwhile that is not over.
 const OUTAGE_LINGERS: Duration = Duration::from_secs(15 * 60);
 
+/// `claude`, or `claude@work`.
+pub fn on_account(agent: &str, account: &str) -> String {
+    if account == DEFAULT_ACCOUNT { agent.into() } else { format!("{agent}@{account}") }
+}
+
 /// One sign-in of an agent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

@@ -57,14 +57,17 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(tasks: &[Task], sessions: &[Session], accounts: &[Account]) -> Self {
-        let mut tally = Self { needs_you: items(tasks, sessions, accounts).len(), ..Self::default() };
-        for run in tasks.iter().filter_map(|task| task.run.as_ref()).filter(|run| run.phase.is_underway()) {
+    pub fn of<'a>(
+        tasks: impl Iterator<Item = &'a Task> + Clone,
+        sessions: impl Iterator<Item = &'a Session> + Clone,
+        accounts: &'a [Account],
+    ) -> Self {
+        let needs_you = items(tasks.clone(), sessions.clone(), accounts).len();
+        let mut tally = Self { needs_you, ..Self::default() };
+        for run in tasks.filter_map(|task| task.run.as_ref()).filter(|run| run.phase.is_underway()) {
             *(if run.phase == Phase::Queued { &mut tally.queued } else { &mut tally.working }) += 1;
         }
-        for session in
-            sessions.iter().filter(|it| it.task.is_none() && it.attention.is_none() && !it.archived)
-        {
+        for session in sessions.filter(|it| it.task.is_none() && it.attention.is_none() && !it.archived) {
             match session.state {
                 State::Starting | State::Working => tally.working += 1,
                 _ if session.unseen => tally.unseen += 1,

@@ -12,6 +12,9 @@ use crate::{
 pub struct Live {
     /// It holds everything, and replaces all that came before.
     pub whole: bool,
+    /// The number that the screen sent. It now has every change from before that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caught_up: Option<u64>,
     /// The daemon's, which the times in its sentences are in.
     pub time_zone: Option<String>,
     pub projects: Option<Vec<Project>>,
@@ -47,6 +50,12 @@ pub struct Live {
 pub struct TaskName {
     pub project: String,
     pub id: TaskId,
+}
+
+impl Task {
+    pub fn name(&self) -> TaskName {
+        TaskName { project: self.project.clone(), id: self.fields.id.clone() }
+    }
 }
 
 /// The last lines that a session's program printed, without its input box.

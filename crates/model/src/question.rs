@@ -34,6 +34,14 @@ pub struct Reply {
 }
 
 impl Question {
+    /// A number stands for the option in that place, unless it is itself an option.
+    pub fn reply(&self, typed: &str) -> Reply {
+        let is_label = self.options.iter().any(|option| option.label == typed);
+        let numbered =
+            typed.parse().ok().filter(|_| !is_label).and_then(|n: usize| self.options.get(n.checked_sub(1)?));
+        Reply { question: self.text.clone(), answer: numbered.map_or(typed, |option| &option.label).into() }
+    }
+
     pub fn all_text(questions: &[Self]) -> String {
         questions.iter().map(|question| question.text.as_str()).collect::<Vec<_>>().join(" ")
     }

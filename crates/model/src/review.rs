@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Error, Task, TaskId, TaskName,
-    text::{fenced, one_line},
+    text::{fenced, listed, one_line},
 };
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -97,7 +97,7 @@ pub struct Merged {
     pub refusals: Vec<Error>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LineComment {
     pub path: String,
@@ -113,6 +113,18 @@ pub struct LineComment {
 pub enum Side {
     Old,
     New,
+}
+
+impl Task {
+    /// Its coming conflicts, in one sentence.
+    pub fn forecast(&self) -> Option<String> {
+        let target = &self.run.as_ref()?.target;
+        let told = |Conflict { task, files }: &Conflict| {
+            format!("{} in {}", task.as_ref().map_or(target.as_str(), |it| it.id.as_str()), listed(files))
+        };
+        let all: Vec<String> = self.conflicts.iter().map(told).collect();
+        (!all.is_empty()).then(|| format!("It will conflict with {}.", all.join("; and with ")))
+    }
 }
 
 impl Review {

@@ -65,12 +65,14 @@ pub struct NewMessage {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Restart {
     /// Its first message.
     pub prompt: Option<String>,
     /// In a new conversation.
     pub fresh: bool,
+    /// After running the set-up command again, in its own worktree.
+    pub set_up: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]

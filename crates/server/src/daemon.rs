@@ -54,7 +54,10 @@ pub fn run(home: &Home, started: impl FnOnce(Started)) -> Result<()> {
         std::thread::sleep(Duration::from_millis(20));
     };
     keep_log(&home)?;
-    let runtime = tokio::runtime::Runtime::new().context("start the daemon's threads")?;
+    // Operations call each other many levels deep. Only the part of a stack that is used takes memory.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(16 << 20).build();
+    let runtime = runtime.context("start the daemon's threads")?;
     let served = runtime.block_on(serve(home, started)).inspect_err(|error| tracing::error!("{error}"));
     // Whatever is under way is on record, and the next daemon takes it up.
     runtime.shutdown_background();

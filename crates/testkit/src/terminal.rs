@@ -15,6 +15,10 @@ use crate::{PATIENCE, World};
 
 pub struct Terminal {
     pub emulator: Emulator,
+    /// It says that its background is white.
+    pub is_light: bool,
+    /// All that the program has written.
+    pub written: Vec<u8>,
     output: Receiver<Vec<u8>>,
     input: Box<dyn Write + Send>,
     child: Box<dyn Child + Send + Sync>,
@@ -38,7 +42,7 @@ impl World {
             }
         });
         let (emulator, input) = (Emulator::new(Size::default()), pair.master.take_writer().unwrap());
-        Terminal { emulator, output, input, child, pty: pair.master }
+        Terminal { emulator, is_light: false, written: Vec::new(), output, input, child, pty: pair.master }
     }
 
     pub fn attach(&self, session: &str) -> Terminal {
@@ -98,7 +102,12 @@ impl Terminal {
             return false;
         };
         self.emulator.feed(&output);
-        let _ = self.input.write_all(&self.emulator.take_replies());
+        self.written.extend(output);
+        let mut replies = String::from_utf8_lossy(&self.emulator.take_replies()).into_owned();
+        if self.is_light {
+            replies = replies.replace("1010", "ffff").replace("e8e8", "0000");
+        }
+        let _ = self.input.write_all(replies.as_bytes());
         true
     }
 

@@ -538,7 +538,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** All that a screen shows. As a WebSocket it goes on to send, in order, whatever changes. */
+        /**
+         * All that a screen shows. As a WebSocket it goes on to send, in order, whatever changes. A screen that
+         *     sends a number gets it back as `caughtUp`, and so knows when it shows what its own calls did.
+         */
         get: operations["live"];
         put?: never;
         post?: never;
@@ -3240,6 +3243,11 @@ export interface components {
             /** @description What is in the bin has changed. */
             bin: boolean;
             budgets?: components["schemas"]["BudgetStatus"][] | null;
+            /**
+             * Format: int64
+             * @description The number that the screen sent. It now has every change from before that.
+             */
+            caughtUp?: number | null;
             goneSessions: components["schemas"]["SessionId"][];
             goneTasks: components["schemas"]["TaskName"][];
             /** @description Those in the settings, each before those inside it. A session or a task may name another. */
@@ -4166,6 +4174,11 @@ export interface components {
              * @default null
              */
             prompt?: string | null;
+            /**
+             * @description After running the set-up command again, in its own worktree.
+             * @default false
+             */
+            setUp?: boolean;
         };
         Resume: {
             /**

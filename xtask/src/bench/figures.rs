@@ -43,3 +43,16 @@ pub fn cpu_time(pid: u32) -> f64 {
 pub fn daemon(world: &agentboard_testkit::World) -> u32 {
     world.json(&["daemon", "status"])["pid"].as_u64().expect("the daemon runs") as u32
 }
+
+pub fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let began = std::time::Instant::now();
+    let _done = work();
+    began.elapsed().as_secs_f64() * 1000.0
+}
+
+/// Prints a time beside its peer's, and says whether it is within its goal.
+pub fn timed_row(what: &str, ours: f64, theirs: f64, most: f64) -> bool {
+    let missed = if ours > most { "  MISSED" } else { "" };
+    println!("{what:<44}{ours:>12.1}{theirs:>12.1}{:>8.2}  <= {most} ms{missed}", ours / theirs);
+    ours <= most
+}

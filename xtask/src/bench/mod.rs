@@ -2,8 +2,10 @@
 
 mod figures;
 pub mod forecast;
+pub mod search;
 pub mod sessions;
 pub mod status;
+pub mod tui;
 pub mod usage;
 pub mod vault;
 

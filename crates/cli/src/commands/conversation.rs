@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use agentboard_model::{ConversationHit, ConversationSearch, Result, Resume, text::counted};
+use agentboard_model::{ConversationHit, ConversationSearch, Result, Resume, on_account, text::counted};
 use anstream::println;
 use clap::Subcommand;
 
@@ -58,8 +58,7 @@ impl Command {
 
 fn list(hits: &[ConversationHit]) {
     for hit in hits {
-        let (agent, dir) =
-            (output::on_account(&hit.agent, &hit.account), hit.dir.clone().unwrap_or_default());
+        let (agent, dir) = (on_account(&hit.agent, &hit.account), hit.dir.clone().unwrap_or_default());
         println!(
             "{}\n{}",
             styled(BOLD, &hit.title),

@@ -73,6 +73,8 @@ pub struct Cli {
 enum Command {
     /// Print a link that opens the web app, signed in
     Url(url::Url),
+    /// Open the terminal app: sessions, the inbox, the board and reviews
+    Tui,
     /// Print one line about what needs you and what runs, for a prompt or a status bar
     Status,
     /// Add tasks from to-do lines, and queue them
@@ -218,6 +220,7 @@ impl Cli {
             Some(Command::Conversation(command)) => command.run(context),
             Some(Command::Import(command)) => command.run(context),
             Some(Command::Uninstall(uninstall)) => uninstall.run(context),
+            Some(Command::Tui) => agentboard_tui::run(context.project()),
             Some(Command::Status) => status::run(context),
             Some(Command::Relay { file }) => agentboard_mcp::relay::run(&file),
             Some(Command::Pool { file }) => {

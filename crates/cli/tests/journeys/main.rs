@@ -41,6 +41,7 @@ mod support;
 mod teamwork;
 mod terminals;
 mod tmux;
+mod tui;
 mod usage;
 mod vault;
 mod visiting;

@@ -45,6 +45,15 @@ fn a_failed_set_up_keeps_the_prompt_for_the_restart() {
     world.write("mended", "");
     world.ok(&["session", "restart", &id]);
     world.until(&["session", "show", &id], |it| text(&it["reason"]).contains("Hello there"));
+
+    world.ok(&["project", "set", "shop", "--setup", "gate again"]);
+    world.ok(&["session", "restart", &id, "--set-up"]);
+    world.reached("again").open();
+    world.await_state(&id, "idle");
+    assert_has(
+        world.fails(1, &["session", "restart", &world.start("fake", &[]), "--set-up"]),
+        &["no worktree"],
+    );
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn an_agent_in_any_pane_is_mirrored_and_no_message_reaches_the_shell_behind_it()
     world.sh("tmux -L own copy-mode -t %1 ';' setw synchronize-panes on ';' detach-client -s work");
     world.ok(&["session", "send", &id, "it's \"$HOME\" ; ~ 語 #{pid}"]);
     let gate = world.reached("done");
-    assert_eq!(world.read("got"), "it's \"$HOME\" ; ~ 語 #{pid} \n");
+    assert_eq!(world.read("got"), "it's \"$HOME\" ; ~ 語 #{pid}\n");
     assert_eq!(layout(), before);
     assert!(!world.sh("tmux -L own capture-pane -p -t %0").contains("HOME"));
 

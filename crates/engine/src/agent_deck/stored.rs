@@ -58,6 +58,7 @@ impl Session {
 impl Stored {
     pub async fn read(Import { profile, dir }: Import, environment: &Environment) -> Result<Self> {
         let home = PathBuf::from(environment.get("HOME").unwrap_or_default());
+        let dir = dir.as_deref().map(agentboard_config::expand_tilde);
         // Each thing is in its XDG folder, or else in the older one.
         let find = |variable, usual: &str, name: &str| {
             let xdg = environment.get(variable).map_or(home.join(usual), PathBuf::from).join("agent-deck");
@@ -72,7 +73,7 @@ impl Stored {
                     it.display().to_string()
                 });
             return Err(Error::not_found(format!("Agent Deck has nothing in {looked}."))
-                .hint("Give its folder with --dir."));
+                .hint("Name its folder; on the command line, with --dir."));
         }
         let config = config.as_deref().map(read_config).transpose()?.unwrap_or_default();
         let entries =

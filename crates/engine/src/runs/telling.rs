@@ -17,29 +17,30 @@ use crate::{TaskAddress, sessions::new_id};
 impl Runs {
     /// Restarts a session. Its run, if it has one, does not take the moment in between for the end, and
     /// tells an agent that was cut off in the middle of its work to carry on. A prompt is feedback to that run.
-    pub async fn restart_session(
-        &self,
-        id: &SessionId,
-        Restart { prompt, fresh }: Restart,
-    ) -> Result<Session> {
-        let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
+    pub async fn restart_session(&self, id: &SessionId, restart: Restart) -> Result<Session> {
+        let prompt = restart.prompt.clone().filter(|prompt| !prompt.trim().is_empty());
         within_limit("The prompt", prompt.as_deref().unwrap_or_default())?;
         let Session { project, task, .. } = self.sessions.get(id).await?;
+        let restart = Restart { prompt: prompt.clone(), ..restart };
         let Some(address) = task.map(|id| TaskAddress { project, id }) else {
-            return self.sessions.restart(id, Restart { prompt, fresh }).await;
+            return self.sessions.restart(id, restart).await;
         };
-        if fresh {
+        if restart.set_up {
+            return Err(Error::refused(format!("Its worktree is that of {}.", address.id))
+                .hint(format!("`agentboard task retry {} --fresh` sets a new one up.", address.id)));
+        }
+        if restart.fresh {
             return Err(Error::refused(format!("Its conversation is that of {}.", address.id))
                 .hint(format!("`agentboard task retry {}` begins a new one.", address.id)));
         }
         let taken = self.take_run(&address).await.ok();
         let Some((turn, mut run)) = taken.filter(|(_, run)| run.session.as_ref() == Some(id)) else {
-            return self.sessions.restart(id, Restart { prompt, fresh }).await;
+            return self.sessions.restart(id, restart).await;
         };
         if !run.is_at_work() {
             self.unshelve(&mut run).await?;
             let Some(text) = prompt.clone().filter(|_| run.offers(Action::Send)) else {
-                return self.sessions.restart(id, Restart { prompt, fresh }).await;
+                return self.sessions.restart(id, restart).await;
             };
             drop(turn);
             self.send(&address, text, None).await?;

@@ -140,7 +140,7 @@ impl Sessions {
     pub(crate) async fn restart(
         &self,
         id: &SessionId,
-        Restart { prompt, fresh }: Restart,
+        Restart { prompt, fresh, set_up }: Restart,
     ) -> Result<Session> {
         let _turn = self.turns.take(id).await;
         let before = self.record(id).await?;
@@ -151,8 +151,14 @@ impl Sessions {
             return Err(discovery::runs_in_tmux(pane));
         }
         self.require_equipment(&before).await?;
+        if set_up {
+            self.require_set_up_command(&before)?;
+        }
         let mut record = self.end(id).await?;
         self.leave_tmux(&mut record);
+        if let Some(own) = record.worktree.as_mut().filter(|_| set_up) {
+            own.workspace.state = agentboard_journal::WorkspaceState::Made;
+        }
         if fresh {
             record.heard.forget_conversation();
             (record.forks, record.warning) = (None, None);

@@ -128,6 +128,14 @@ impl Sessions {
             && repository.has_all_of(&target, &worktree.head().await?, &work).await?)
     }
 
+    pub(super) fn require_set_up_command(&self, record: &SessionRecord) -> Result<()> {
+        let project = own_worktree(record)?.project.as_ref();
+        project.map_or(Ok(None), |slug| self.projects.setup(slug))?.map(drop).ok_or_else(|| {
+            Error::refused("Its repository has no set-up command.")
+                .hint("`agentboard project set --setup COMMAND` gives it one.")
+        })
+    }
+
     /// Has its next launch be the project's set-up command, if its worktree has yet to pass that.
     pub(super) async fn plan_set_up(&self, record: &mut SessionRecord) -> Result<()> {
         let Some(own) = record.worktree.as_mut().filter(|it| it.workspace.state == WorkspaceState::Made)

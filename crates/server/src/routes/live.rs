@@ -8,7 +8,6 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
-use futures_util::{SinkExt, StreamExt};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -29,7 +28,8 @@ async fn tally(app: State, caller: Caller) -> Reply<Tally> {
     Ok(Json(app.engine.screens.tally().await?))
 }
 
-/// All that a screen shows. As a WebSocket it goes on to send, in order, whatever changes.
+/// All that a screen shows. As a WebSocket it goes on to send, in order, whatever changes. A screen that
+/// sends a number gets it back as `caughtUp`, and so knows when it shows what its own calls did.
 #[utoipa::path(get, path = "/api/live", responses((status = OK, body = Live)))]
 async fn live(
     app: State,
@@ -38,21 +38,24 @@ async fn live(
 ) -> Result<Response, Refusal> {
     caller.require_person()?;
     let mut feed = app.engine.screens.feed();
-    let Ok(upgrade) = upgrade else { return Ok(Json(feed.next().await?).into_response()) };
+    let Ok(upgrade) = upgrade else { return Ok(Json(feed.take().await?).into_response()) };
     let revoked = app.engine.tokens.clone().revoked(caller.0);
     Ok(upgrade.protocols([PROTOCOL]).max_message_size(1024).on_upgrade(async |socket| {
-        tokio::select! { () = push(socket, feed) => {}, () = revoked => {} }
+        tokio::select! { _ = push(socket, feed) => {}, () = revoked => {} }
     }))
 }
 
-async fn push(socket: WebSocket, mut feed: Feed) {
-    let (mut to_screen, mut from_screen) = socket.split();
-    let send = async {
-        loop {
-            let live = feed.next().await.inspect_err(|error| tracing::warn!("A screen was cut off: {error}"));
-            to_screen.send(Message::text(serde_json::to_string(&live.ok()?).ok()?)).await.ok()?;
-        }
-    };
-    let closed = async { while from_screen.next().await.is_some_and(|message| message.is_ok()) {} };
-    let _: Option<()> = tokio::select! { end = send => end, () = closed => None };
+async fn push(mut socket: WebSocket, mut feed: Feed) -> Option<()> {
+    loop {
+        let caught_up = tokio::select! {
+            () = feed.wait() => None,
+            message = socket.recv() => match message?.ok()? {
+                Message::Text(number) => number.parse().ok(),
+                _ => continue,
+            },
+        };
+        let live =
+            feed.take().await.inspect_err(|error| tracing::warn!("A screen was cut off: {error}")).ok()?;
+        socket.send(Message::text(serde_json::to_string(&Live { caught_up, ..live }).ok()?)).await.ok()?;
+    }
 }

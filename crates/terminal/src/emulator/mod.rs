@@ -68,6 +68,21 @@ impl Emulator {
         whole
     }
 
+    /// Takes what a passive viewer is sent, and so the program's size too.
+    pub fn follow(&mut self, output: &[u8]) {
+        let whole = self.take_whole(output);
+        let mut drawn = 0;
+        for at in memchr::memmem::find_iter(&whole, b"\x1b[8;") {
+            if let Some(size) = noticed_size(&whole[at + 4..]) {
+                self.draw(&whole[drawn..at]);
+                self.resize(size);
+                drawn = at;
+            }
+        }
+        self.draw(&whole[drawn..]);
+        self.take_replies();
+    }
+
     /// Holds back the end of the output if it stops inside a sequence. So a snapshot, followed by what later
     /// calls return, is all that a viewer needs.
     pub(crate) fn take_whole<'a>(&mut self, output: &'a [u8]) -> Cow<'a, [u8]> {
@@ -172,6 +187,13 @@ impl Emulator {
         let row = |line| row_text(&self.term.grid()[Line(line)], blanked).trim_end().to_owned();
         (0..self.term.screen_lines() as i32).map(row).collect()
     }
+}
+
+/// From `ROWS;COLSt`.
+fn noticed_size(notice: &[u8]) -> Option<Size> {
+    let end = notice.iter().take(12).position(|byte| *byte == b't')?;
+    let (rows, cols) = str::from_utf8(&notice[..end]).ok()?.split_once(';')?;
+    Some(Size { cols: cols.parse().ok()?, rows: rows.parse().ok()? })
 }
 
 /// Rows joined into lines.

@@ -95,6 +95,9 @@ pub enum Command {
         /// In a new conversation
         #[arg(long)]
         fresh: bool,
+        /// Run the set-up command again first, in its own worktree
+        #[arg(long)]
+        set_up: bool,
     },
     /// Move it to another account, with its conversation; a task's may also go to another agent
     SwitchAccount {
@@ -130,9 +133,9 @@ impl Command {
         match self {
             Self::Making(command) => command.run(&client, context)?,
             Self::Changing(command) => command.run(&client, context)?,
-            Self::Restart { id, prompt, fresh } => {
+            Self::Restart { id, prompt, fresh, set_up } => {
                 let prompt = prompt.map(text_or_stdin).transpose()?;
-                started(context, &client.restart_session(&id, &Restart { prompt, fresh })?);
+                started(context, &client.restart_session(&id, &Restart { prompt, fresh, set_up })?);
             }
             Self::Forward { id, to, lines, note } => {
                 let message = client.forward(&id, &Forward { to, text: None, lines, note })?;

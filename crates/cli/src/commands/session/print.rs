@@ -1,7 +1,7 @@
 //! Sessions, for people.
 
 use agentboard_model::{
-    CheckoutState, Question, Session, State, TimelineEntry,
+    CheckoutState, Question, Session, State, TimelineEntry, on_account,
     status::{Explanation, Setting},
     text::one_line,
 };
@@ -40,7 +40,7 @@ pub fn table(sessions: &[Session]) {
         [
             (BOLD, format!("{}{}", "↳ ".repeat(depth), it.id)),
             state(it),
-            (PLAIN, output::on_account(&it.agent, &it.account)),
+            (PLAIN, on_account(&it.agent, &it.account)),
             (PLAIN, it.group.as_ref().map_or(it.title.clone(), |group| format!("{} #{group}", it.title))),
             (DIM, it.reason.clone()),
         ]
@@ -74,7 +74,7 @@ pub fn details(session: &Session, checkout: Option<CheckoutState>) {
         ("State", Some(format!("{}, since {}", state(session).1, session.since))),
         ("Reason", Some(session.reason.clone())),
         ("Asks", (!session.questions.is_empty()).then(|| questions(&session.questions))),
-        ("Agent", Some(output::on_account(&session.agent, &session.account))),
+        ("Agent", Some(on_account(&session.agent, &session.account))),
         ("Usage", session.usage.as_ref().map(ToString::to_string)),
         ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
         ("Folder", Some(session.dir.display().to_string())),

@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use agentboard_client::Client;
 use agentboard_model::{
-    Change, Error, ErrorKind, Message, MessageState, Question, Replies, Reply, Result, Session, SessionId,
-    text::counted,
+    Change, Error, ErrorKind, Message, MessageState, Replies, Result, Session, SessionId, text::counted,
 };
 
 use crate::{
@@ -101,17 +100,9 @@ pub fn answer(client: &Client, context: &Context, id: &SessionId, answers: Vec<S
         );
         return Err(Error::refused(error).hint(format!("`agentboard session show {id}` lists what it asks.")));
     }
-    let reply = |(question, answer): (Question, String)| {
-        // An option that is itself a number means that option, and not the one in that place.
-        let is_label = question.options.iter().any(|option| option.label == answer);
-        let numbered = answer
-            .parse()
-            .ok()
-            .filter(|_| !is_label)
-            .and_then(|n: usize| question.options.get(n.checked_sub(1)?));
-        Reply { answer: numbered.map_or(answer, |option| option.label.clone()), question: question.text }
+    let replies = Replies {
+        replies: questions.iter().zip(answers).map(|(question, typed)| question.reply(&typed)).collect(),
     };
-    let replies = Replies { replies: questions.into_iter().zip(answers).map(reply).collect() };
     context.show(&client.answer_questions(id, &replies)?, |_| {
         replies.replies.iter().for_each(|reply| output::say(format!("Answered: {}", reply.answer)));
     });

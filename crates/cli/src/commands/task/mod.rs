@@ -192,7 +192,7 @@ impl Command {
             }
             Self::Compare { id } => return race::compare(&client, context, &id),
             Self::Pick { id } => (id, TaskAction::Pick),
-            Self::Approve { id } => (id, TaskAction::ApprovePlan),
+            Self::Approve { id } => (id, TaskAction::ApprovePlan(Default::default())),
             Self::Update { id } => (id, TaskAction::Update),
             Self::Accept { id } => (id, TaskAction::Accept),
             Self::Check { id, overridden } => (id, TaskAction::Check(Recheck { overridden })),

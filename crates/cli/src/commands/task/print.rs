@@ -3,8 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use agentboard_model::{
-    Check, PORTS, Phase, PullRequest, Run, Subtask, Task, TaskId,
-    review::Conflict,
+    Check, PORTS, Phase, PullRequest, Run, Subtask, Task, TaskId, on_account,
     text::{counted, listed},
 };
 use anstream::println;
@@ -33,25 +32,16 @@ pub fn table(tasks: &[Task]) {
         return output::hint("No tasks here. Add one: `agentboard add \"what to do\"`.");
     }
     let row = |task: &Task| {
-        let agent = task.run.as_ref().map(|run| output::on_account(&run.agent, &run.account)).or(task
+        let agent = task.run.as_ref().map(|run| on_account(&run.agent, &run.account)).or(task
             .fields
             .options
             .agent
             .clone());
         let (id, agent) = (task.fields.id.to_string(), agent.unwrap_or_default());
-        let reason = [explained(task)].into_iter().chain(forecast(task)).collect::<Vec<_>>().join(" ");
+        let reason = [explained(task)].into_iter().chain(task.forecast()).collect::<Vec<_>>().join(" ");
         [(BOLD, id), state(task), (PLAIN, agent), (PLAIN, title(task)), (DIM, reason)]
     };
     output::table(["ID", "STATE", "AGENT", "TITLE", "REASON"], tasks.iter().map(row));
-}
-
-fn forecast(task: &Task) -> Option<String> {
-    let target = &task.run.as_ref()?.target;
-    let told = |Conflict { task, files }: &Conflict| {
-        format!("{} in {}", task.as_ref().map_or(target.as_str(), |it| it.id.as_str()), listed(files))
-    };
-    let all: Vec<String> = task.conflicts.iter().map(told).collect();
-    (!all.is_empty()).then(|| format!("It will conflict with {}.", all.join("; and with ")))
 }
 
 fn title(Task { fields, subtask_progress: progress, .. }: &Task) -> String {
@@ -82,9 +72,7 @@ pub fn details(task: &Task) {
         ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
         (
             "Agent",
-            of_run(|run| {
-                Some(format!("{}, {} model", output::on_account(&run.agent, &run.account), run.model))
-            }),
+            of_run(|run| Some(format!("{}, {} model", on_account(&run.agent, &run.account), run.model))),
         ),
         ("Batch", fields.parallel.filter(|_| !fields.race).map(|count| format!("{count} at a time"))),
         ("Usage", task.usage.as_ref().map(ToString::to_string)),
@@ -115,7 +103,7 @@ pub fn details(task: &Task) {
         ("Check", of_run(|run| run.check.as_ref().map(check))),
         ("Cross-review", of_run(|run| run.cross_review.as_ref().map(ToString::to_string))),
         ("Pull request", of_run(|run| run.pull_request.as_ref().map(pull_request))),
-        ("Forecast", forecast(task)),
+        ("Forecast", task.forecast()),
         ("Merge check", of_run(|run| run.merge_check.as_ref().map(check))),
         (
             "Generated",

@@ -1,7 +1,7 @@
 //! The tasks of a race, side by side.
 
 use agentboard_client::Client;
-use agentboard_model::{Error, Result, ReviewVerdict, Run, Task, TaskId, text::counted};
+use agentboard_model::{Error, Result, ReviewVerdict, Run, Task, TaskId, on_account, text::counted};
 
 use super::print::state;
 use crate::{
@@ -39,7 +39,7 @@ fn row(task: &Task) -> [(anstyle::Style, String); 8] {
     [
         (BOLD, task.fields.id.to_string()),
         state(task),
-        of_run(|run| Some(output::on_account(&run.agent, &run.account))),
+        of_run(|run| Some(on_account(&run.agent, &run.account))),
         of_run(|run| {
             let check = run.check.as_ref()?;
             Some(check.overridden.as_ref().map_or(check.result.to_string(), |_| "overridden".into()))

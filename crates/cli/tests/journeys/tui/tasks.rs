@@ -1,0 +1,69 @@
+//! The board, the inbox and reviews.
+
+use super::*;
+use crate::support::*;
+
+#[test]
+fn a_first_task_is_written_reviewed_commented_on_and_merged() {
+    let world = world();
+    world.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true");
+    world.write("acp-results", "case $REQUEST in *'Say hello'*) echo hello > greeting;; esac; case $REQUEST in *session/prompt*) say 'DONE: It greets.';; esac");
+    let mut tui = open(&world);
+    tui.then("Bn", "becomes your first project");
+    tui.then(&format!("echo helo > greeting; seq 3 > numbers @fake{ENTER}"), "Added SHOP-1.");
+    tui.await_text("1 needs you");
+    tui.then(" ", "2 files, +4 −0");
+    tui.then(ENTER, "1 + helo");
+
+    tui.then(&format!("\tjjcSay hello{ENTER}"), "greeting:1, not sent yet");
+    tui.then("q", "Your review, with 1 comment, has not been sent");
+    tui.then(&format!("no{ENTER}"), "1 + hello");
+    assert_has(&world.task("SHOP-1")["comments"][1]["text"], &["`greeting`, line 1:", "helo", "Say hello"]);
+    tui.await_text("m merge");
+    tui.then("m", "2 files, +4 −0, onto main");
+    tui.press(&format!("{CLEAR}Greet{ENTER}"));
+    world.await_phase("SHOP-1", "landed");
+    assert_eq!(world.read("shop/greeting"), "hello\n");
+    assert_has(world.sh("git log --format=%B"), &["Greet"]);
+    tui.then("B", "Done 1");
+    tui.await_cursor("✓ SHOP-1");
+}
+
+#[test]
+fn work_that_has_changed_since_it_was_read_is_not_merged() {
+    let world = shop(&[]);
+    let id = world.ready("echo one > a");
+    let mut tui = open(&world);
+    tui.then(&format!("I{ENTER}m"), "Merge SHOP-1");
+    world.write(format!("{}/a", world.worktree(&id)), "two\n");
+    tui.then(ENTER, "has changed since you read it");
+    assert!(!world.path("shop/a").exists());
+    tui.await_text("1 + two");
+}
+
+#[test]
+fn pasted_lines_become_tasks_that_are_moved_answered_and_deleted_and_a_draft_outlasts_escape() {
+    let world = shop(&[]);
+    let mut tui = open(&world);
+    tui.then("B\x1b[200~touch a #night\rtouch b !\x1b[201~", "light model");
+    tui.escape();
+    tui.then(&format!("n\t\x1b[D{SUBMIT}"), "Backlog 2");
+    tui.await_cursor("SHOP-1");
+    tui.press("J");
+    world.until(&["task", "list"], |list| list[0]["order"].as_f64() > list[1]["order"].as_f64());
+    tui.then("L", "In review 1");
+    tui.await_cursor("◐ SHOP-1");
+    tui.then("L", "it has not landed");
+    tui.then("xy", "Ctrl+Z undoes that.");
+    assert_eq!(world.phase("SHOP-1"), "discarded");
+    tui.then(UNDO, "In review 1");
+
+    world.ok(&["task", "flag", "SHOP-2", "Which b?"]);
+    tui.then("I", "2 need you");
+    tui.await_cursor("SHOP-2");
+    tui.then(&format!("oThe small one{ENTER}"), "1 needs you");
+    assert_has(world.ok(&["task", "show", "SHOP-2"]), &["The small one"]);
+
+    tui.then(&format!("/touch b{ENTER}dy"), "Backlog 0");
+    tui.then(UNDO, "Backlog 1");
+}

@@ -1,0 +1,142 @@
+//! What the daemon has told us.
+
+use std::{collections::HashMap, sync::Arc};
+
+use agentboard_model::{
+    Account, Approval, Error, Group, Live, Project, QueueStatus, Session, SessionId, Task, TaskName,
+    budget::BudgetStatus,
+    group,
+    inbox::{self, Tally},
+};
+
+use crate::theme::Mark;
+
+#[derive(Default)]
+pub struct Store {
+    pub is_loaded: bool,
+    /// Why this may be out of date.
+    pub lost: Option<Error>,
+    /// The latest number that has come back.
+    pub caught_up: u64,
+    pub projects: Vec<Project>,
+    /// Each before those inside it, with those that only a session names.
+    pub groups: Vec<Group>,
+    pub tasks: HashMap<TaskName, Arc<Task>>,
+    pub sessions: HashMap<SessionId, Arc<Session>>,
+    pub approvals: Vec<Approval>,
+    pub queue: Option<QueueStatus>,
+    pub accounts: Vec<Account>,
+    pub budgets: Vec<BudgetStatus>,
+    pub warnings: Vec<Error>,
+    declared_groups: Vec<Group>,
+}
+
+/// Whether it changes anything that we keep.
+pub fn is_news(live: &Live) -> bool {
+    live.whole
+        || live.caught_up.is_some()
+        || live.tasks.len() + live.gone_tasks.len() + live.sessions.len() + live.gone_sessions.len() > 0
+        || live.approvals.is_some()
+        || live.queue.is_some()
+        || live.warnings.is_some()
+}
+
+impl Store {
+    pub fn take(&mut self, live: Live) {
+        fn renew<T>(kept: &mut T, new: Option<T>) {
+            new.into_iter().for_each(|new| *kept = new);
+        }
+        if live.whole {
+            *self = Self { is_loaded: true, caught_up: self.caught_up, ..Self::default() };
+        }
+        renew(&mut self.caught_up, live.caught_up);
+        renew(&mut self.projects, live.projects);
+        renew(&mut self.declared_groups, live.groups);
+        renew(&mut self.approvals, live.approvals);
+        renew(&mut self.queue, live.queue.map(Some));
+        renew(&mut self.accounts, live.accounts);
+        renew(&mut self.budgets, live.budgets);
+        renew(&mut self.warnings, live.warnings);
+        self.tasks.extend(live.tasks.into_iter().map(|task| (task.name(), task.into())));
+        self.sessions.extend(live.sessions.into_iter().map(|session| (session.id.clone(), session.into())));
+        live.gone_tasks.iter().for_each(|name| drop(self.tasks.remove(name)));
+        live.gone_sessions.iter().for_each(|id| drop(self.sessions.remove(id)));
+        self.groups = self.all_groups();
+    }
+
+    fn all_groups(&self) -> Vec<Group> {
+        let mut named: Vec<&str> = self.sessions.values().filter_map(|it| it.group.as_deref()).collect();
+        named.sort_unstable();
+        named.dedup();
+        let mut groups = self.declared_groups.clone();
+        named.into_iter().for_each(|name| add_group(&mut groups, name));
+        groups
+    }
+
+    pub fn group(&self, name: &str) -> Option<&Group> {
+        let key = group::key(name);
+        self.groups.iter().find(|known| group::key(&known.name) == key)
+    }
+
+    pub fn project(&self, slug: &str) -> Option<&Project> {
+        self.projects.iter().find(|project| project.file.slug == slug)
+    }
+
+    pub fn sessions_in_order(&self) -> Vec<&Arc<Session>> {
+        let mut sessions: Vec<_> = self.sessions.values().collect();
+        sessions.sort_by(|a, b| a.order.total_cmp(&b.order).then_with(|| a.id.cmp(&b.id)));
+        sessions
+    }
+
+    pub fn session_of(&self, task: &Task) -> Option<Arc<Session>> {
+        self.sessions.get(task.run.as_ref()?.session.as_ref()?).cloned()
+    }
+
+    pub fn task_of(&self, session: &Session) -> Option<Arc<Task>> {
+        self.tasks.get(&TaskName { project: session.project.clone()?, id: session.task.clone()? }).cloned()
+    }
+
+    /// A task's session waits when its task does.
+    pub fn mark_of(&self, session: &Session) -> Mark {
+        let task = self
+            .task_of(session)
+            .filter(|it| it.run.as_ref().and_then(|run| run.session.as_ref()) == Some(&session.id));
+        task.and_then(|task| task.attention).map_or(Mark::of_session(session), Mark::of_attention)
+    }
+
+    /// The one that it has waited for longest.
+    pub fn approval_of(&self, session: &Session) -> Option<&Approval> {
+        self.approvals.iter().filter(|it| it.session == session.id).min_by_key(|it| it.created)
+    }
+
+    pub fn inbox(&self) -> Vec<inbox::Item<'_>> {
+        let mut tasks: Vec<&Task> =
+            self.tasks.values().map(Arc::as_ref).filter(|it| it.attention.is_some()).collect();
+        tasks.sort_by_key(|task| task.name());
+        inbox::items(tasks, self.sessions_in_order().into_iter().map(Arc::as_ref), &self.accounts)
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally::of(
+            self.tasks.values().map(Arc::as_ref),
+            self.sessions.values().map(Arc::as_ref),
+            &self.accounts,
+        )
+    }
+}
+
+/// With its parents, each as the last of those beside it.
+fn add_group(groups: &mut Vec<Group>, name: &str) {
+    for name in group::lineage(name) {
+        let key = group::key(name);
+        if groups.iter().all(|known| known.name != name)
+            && groups.iter().all(|known| group::key(&known.name) != key)
+        {
+            let is_inside = |known: &Group| {
+                group::parent(name).is_none_or(|it| group::beneath(&known.name, it).is_some())
+            };
+            let place = groups.iter().rposition(is_inside).map_or(0, |last| last + 1);
+            groups.insert(place, Group { name: name.into(), ..Group::default() });
+        }
+    }
+}
