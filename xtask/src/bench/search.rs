@@ -38,7 +38,7 @@ pub fn measure(binary: &Path) -> Result<()> {
     let (logs, said) = write_logs(&world);
     world.sh("/bin/sync");
     let indexing =
-        milliseconds(|| while world.call("GET", "/api/conversations?text=x", json!(null))["unread"] != 0 {});
+        milliseconds(|| while world.call("GET", "/conversations?text=x", json!(null))["unread"] != 0 {});
     let size = world.sh("cat ~/.agentboard/index/* | wc -c").parse::<usize>()? / 1_000_000;
     println!("{logs} conversations, with {} MB of messages.", said / 1_000_000);
     println!(

@@ -1,8 +1,4 @@
-use std::{
-    fs,
-    io::{self, IsTerminal},
-    path::Path,
-};
+use std::{fs, path::Path};
 
 use agentboard_client::Client;
 use agentboard_config::Home;
@@ -37,8 +33,8 @@ impl Uninstall {
         } else {
             format!(", and delete the tasks, notes and history in {}", home.root().display())
         };
-        if !yes && io::stdin().is_terminal() && !output::agrees(&format!("Stop all sessions{data}?"), false) {
-            return Err(Error::refused("Nothing was removed."));
+        if !yes && !output::agrees(&format!("Stop all sessions{data}?"), false) {
+            return Err(Error::refused("Nothing was removed.").hint("In a script, give --yes."));
         }
         let (client, progress) = (connect()?, Progress::new("Taking back what agentboard wrote."));
         let vault = client.daemon()?.vault;

@@ -121,7 +121,7 @@ fn uninstalling_refuses_unmerged_work_and_then_leaves_no_trace() {
     let (shell, _) =
         (world.session(&world.start("shell", &["--worktree"])), world.await_state(&session, "exited"));
     assert_has(
-        world.fails(1, &["uninstall"]),
+        world.fails(1, &["uninstall", "--yes"]),
         &["SHOP-1: It holds work", &format!("session {session}: It holds work")],
     );
     assert!(world.is_alive(&shell["pid"]) && world.sh(files) != before);
@@ -129,7 +129,7 @@ fn uninstalling_refuses_unmerged_work_and_then_leaves_no_trace() {
     world.ok(&["task", "merge", &id]);
     world.ok(&["session", "finish", &session]);
     assert_has(
-        world.ok(&["uninstall"]),
+        world.ok(&["uninstall", "--yes"]),
         &["Our MCP server", "ground rules", "Our skills", "Our extension", "Links to skills"],
     );
     assert_eq!(world.sh(files), before);
@@ -146,7 +146,8 @@ fn uninstalling_with_the_data_kept_leaves_work_that_can_still_land() {
     let world = shop(&[]);
     let (files, before) = furnished(&world);
     let id = world.ready("touch a @script");
-    world.ok(&["uninstall", "--keep-data"]);
+    assert_has(world.fails(1, &["uninstall"]), &["Nothing was removed", "--yes"]);
+    world.ok(&["uninstall", "--keep-data", "--yes"]);
     assert_eq!((world.sh(files), world.ok(&["status"])), (before, "■ not running\n".into()));
     world.ok(&["task", "merge", &id]);
 }

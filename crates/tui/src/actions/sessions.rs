@@ -155,11 +155,14 @@ fn delete(app: &mut App, session: Arc<Session>) {
         app.offer_undo(format!("{}: {}", it.title, it.reason), restore(it.id));
     };
     let job = Job::new(move |client| client.remove_session(&id, true), done);
-    if session.exit.is_some() || session.pane.is_some() {
+    if (session.exit.is_some() && session.worktree.is_none()) || session.pane.is_some() {
         return app.start(job);
     }
     let about = text::line(
-        "That ends it. Its conversation and its work are kept, and it can be brought back.",
+        match session.worktree {
+            Some(_) => "That ends it, and removes its worktree after saving that. It can be brought back for a day.",
+            None => "That ends it. Its folder and its conversation stay, and it can be brought back for a day.",
+        },
         theme::PLAIN,
     );
     app.open(

@@ -25,6 +25,7 @@ import {
   ShieldOff,
   StickyNote,
   Trash2,
+  Wrench,
 } from "lucide-react";
 import type { Schemas, Session } from "@/api/types";
 import { useIsReviewer } from "@/parts/cross-review";
@@ -32,7 +33,7 @@ import { taskPage, useScope } from "@/parts/scope";
 import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
 import { copy } from "@/ui/copy";
 import { toast, toastError } from "@/ui/toast";
-import { change, duplicate, restartFresh, stop } from "./calls";
+import { change, duplicate, restartWith, stop } from "./calls";
 import { type DialogRequest, openDialog } from "./dialog-request";
 import { archive, remove, restore } from "./put-away";
 
@@ -105,8 +106,10 @@ export function useActions(session: Session) {
       isAgent &&
       !task &&
       calling("Restart in a new conversation", MessageSquarePlus, () =>
-        restartFresh(session).then(() => toast("Restarted in a new conversation.")),
+        restartWith(session, { fresh: true }).then(() => toast("Restarted in a new conversation.")),
       ),
+    !!session.worktree &&
+      calling("Run the set-up again", Wrench, () => restartWith(session, { setUp: true })),
     isOurs &&
       (critical
         ? calling("Unmark as critical", ShieldOff, setting({ critical: false }, "It stays down if it fails."))

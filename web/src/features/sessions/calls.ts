@@ -26,8 +26,8 @@ export function stop(session: Session) {
   return ok(api.POST("/api/sessions/{id}/stop", { params: ofSession(session) }));
 }
 
-export function restartFresh(session: Session) {
-  return ok(api.POST("/api/sessions/{id}/restart", { params: ofSession(session), body: { fresh: true } }));
+export function restartWith(session: Session, body: Schemas["Restart"]) {
+  return ok(api.POST("/api/sessions/{id}/restart", { params: ofSession(session), body }));
 }
 
 export function fork(session: Session, body: Schemas["Fork"]) {
