@@ -40,6 +40,11 @@ impl Agent {
         self
     }
 
+    /// Whether one of these variables chooses its folder of settings.
+    pub fn is_moved_by(&self, variables: &[(String, String)]) -> bool {
+        variables.iter().any(|(name, _)| self.manifest().account_variable.as_ref() == Some(name))
+    }
+
     pub fn of_account(id: &str, settings: &Settings) -> Self {
         let agent =
             Self::added_accounts(settings).find(|(added, _)| *added == id).map_or(id, |(_, agent)| agent);

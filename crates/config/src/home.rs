@@ -38,7 +38,39 @@ impl Home {
                 .hint("Set AGENTBOARD_HOME to another folder."));
         }
         files::create_private_dir(&self.0).context(&action)?;
-        fs::canonicalize(&self.0).map(Self).context(action)
+        let home = fs::canonicalize(&self.0).map(Self).context(&action)?;
+        if !home.is_usual() && !home.mark().exists() {
+            home.require_unoccupied()?;
+            fs::write(home.mark(), "").context(action)?;
+        }
+        Ok(home)
+    }
+
+    /// It says that a folder other than the usual one has been made a home.
+    fn mark(&self) -> PathBuf {
+        self.0.join(".agentboard-home")
+    }
+
+    /// We tidy and delete under these names, so they must not be someone's own.
+    fn require_unoccupied(&self) -> Result<()> {
+        let welcome = [self.config(), self.ground_rules(), self.0.join("vault")];
+        let taken =
+            self.caches().into_iter().chain(self.data()).find(|it| it.exists() && !welcome.contains(it));
+        // Another command may have made it a home just now.
+        match taken.filter(|_| !self.mark().exists()) {
+            Some(path) => Err(Error::refused(format!(
+                "{} cannot be a home: {} is not ours.",
+                self.0.display(),
+                path.display()
+            ))
+            .hint("Set AGENTBOARD_HOME to a folder of its own.")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_beside_the_usual(&self) -> bool {
+        !self.is_usual()
+            && env::home_dir().is_some_and(|user| Self(user.join(".agentboard")).journal().exists())
     }
 
     pub fn is_usual(&self) -> bool {
@@ -177,7 +209,7 @@ impl Home {
             [self.config(), self.ground_rules(), self.prices(), self.owner_token(), self.skill_links()];
         let logs = [self.daemon_log(), agentboard_os::log::older(&self.daemon_log())];
         let folders = [self.0.join("vault"), self.sessions(), self.runs(), self.skills()];
-        journal.into_iter().chain(files).chain(logs).chain(folders).collect()
+        journal.into_iter().chain(files).chain(logs).chain(folders).chain([self.mark()]).collect()
     }
 
     pub fn vault_from_env() -> Option<PathBuf> {

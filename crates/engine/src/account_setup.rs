@@ -90,6 +90,14 @@ impl Agents {
             return Err(Error::refused(format!("The account {id} is used by {}.", listed(&users)))
                 .hint("Give each another first."));
         }
+        // Nothing would know of its folder afterwards.
+        let shares_folder =
+            |other: &Agent| other.account != *id && other.account_folder() == agent.account_folder();
+        if agent.account_folder().is_some() && !agent.accounts(&settings).iter().any(shares_folder) {
+            let taken =
+                agent.take_all_back(&self.machine.surroundings_of(&agent).await, &self.machine.home).await;
+            taken.err().inspect(|error| tracing::warn!("{error}"));
+        }
         let account = self.accounts.view(&agent, &[]);
         self.machine.config.set(&["accounts"], [(id.as_str(), None)]).map(|()| account)
     }

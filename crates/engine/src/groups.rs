@@ -125,11 +125,9 @@ impl Groups {
             let rest = group::beneath(name.as_deref()?, from)?;
             Some(to.map(|to| format!("{to}{rest}")))
         };
-        for session in self.events.journal.sessions().await?.iter().filter(|it| !it.is_removed()) {
-            if let Some(group) = moved(&session.group) {
-                self.sessions.amend(&session.id, |record| record.group = group).await?;
-            }
-        }
+        self.sessions
+            .amend_all(|record| record.group = moved(&record.group).unwrap_or(record.group.clone()))
+            .await?;
         for task in self.tasks.list(None).await?.0.into_iter().filter(|task| !task.finished) {
             if let Some(group) = moved(&task.fields.options.group) {
                 let address = TaskAddress { project: Some(task.project), id: task.fields.id };

@@ -58,7 +58,8 @@ struct Stale {
 
 impl Screens {
     pub async fn tally(&self) -> Result<Tally> {
-        let (sessions, tasks) = (self.sessions.list(false).await?, self.tasks.list(None).await?.0);
+        // A prompt asks all the time, and must not wait for tmux.
+        let (sessions, tasks) = (self.sessions.known(false).await?, self.tasks.list(None).await?.0);
         Ok(Tally::of(tasks.iter(), sessions.iter(), &self.queue.accounts().await?))
     }
 

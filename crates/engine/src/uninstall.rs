@@ -34,20 +34,32 @@ impl Uninstaller {
             // Their agents may have worked until they were stopped.
             self.refuse_unmerged().await?;
             for session in self.sessions.listed().await?.iter().filter(|it| it.worktree.is_some()) {
-                self.sessions.remove(&session.id, true).await?;
+                let reason = self.sessions.remove(&session.id, true).await?.reason;
+                report.removed.push(format!("The session {}: {reason}", session.id));
             }
             self.cleanup.sweep(None, Some(Sweep::default())).await?;
         }
         for dir in self.sessions.skills.take_all_back().await? {
             report.removed.push(format!("Links to skills in {}", dir.display()));
         }
-        let wrote_rules = self.machine.home.ground_rules().exists();
-        for agent in Agent::on_all_accounts(&self.machine.settings()) {
-            let taken = agent.take_all_back(&self.machine.surroundings_of(&agent).await, wrote_rules).await?;
+        for agent in self.equipped_agents().await {
+            let taken =
+                agent.take_all_back(&self.machine.surroundings_of(&agent).await, &self.machine.home).await?;
             report.removed.extend(taken.removed);
             report.kept.extend(taken.kept);
         }
         Ok(report)
+    }
+
+    /// Each on each account, and in each other folder that a group's variables give it.
+    async fn equipped_agents(&self) -> Vec<Agent> {
+        let (settings, mut agents) =
+            (self.machine.settings(), Agent::on_all_accounts(&self.machine.settings()));
+        for variables in settings.groups.keys().flat_map(|name| self.machine.group_variables(Some(name))) {
+            let moved = Agent::all(&settings).into_iter().filter(|it| it.is_moved_by(&variables));
+            agents.extend(moved.map(|agent| agent.with_variables(variables.clone(), &settings)));
+        }
+        agents
     }
 
     async fn refuse_unmerged(&self) -> Result<()> {

@@ -106,7 +106,10 @@ pub fn is_in_foreground(id: u32) -> bool {
         if cfg!(target_os = "linux") {
             let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
             let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-            return Some(*fields.first()? != "Z" && fields.get(2)? == fields.get(5)?);
+            // An editor's helper is in its group too, but reads a pipe.
+            let input = std::fs::read_link(format!("/proc/{id}/fd/0")).ok()?;
+            let reads_keys = input.starts_with("/dev/pts") || input.starts_with("/dev/tty");
+            return Some(reads_keys && *fields.first()? != "Z" && fields.get(2)? == fields.get(5)?);
         }
         let listed = std::process::Command::new("/bin/ps")
             .args(["-o", "pgid=,tpgid=", "-p", &id.to_string()])

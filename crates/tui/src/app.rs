@@ -15,7 +15,7 @@ use crate::{
     background::{Background, Message},
     canvas::Click,
     commands::Command,
-    dialogs::Dialog,
+    dialogs::{Dialog, Draft},
     jobs::{Held, Job},
     keymap::Keymap,
     screens::{Screen, board::Board, inbox::Inbox, preview::Preview, review::Review, tree::Tree},
@@ -45,9 +45,10 @@ pub struct App {
 
     /// Comments on lines that have not been sent.
     pub comments: HashMap<TaskName, Vec<LineComment>>,
-    /// What was written in a form that was then left, by its title.
-    pub drafts: HashMap<String, String>,
-    pub undo: Vec<Job>,
+    /// What was written in a form that was then left.
+    pub drafts: HashMap<(String, String), Draft>,
+    /// The ways back, the latest last.
+    pub undo: Vec<Box<dyn Fn() -> Job>>,
 
     /// A key that may be the first of two, and until when.
     pub first_key: Option<(String, Instant)>,
@@ -113,11 +114,16 @@ impl App {
 
     pub fn take(&mut self, message: Message) {
         match message {
+            _ if self.is_done => {}
             Message::Input(event) => self.input(event),
             Message::Deadline => {}
             Message::Interrupt | Message::End => self.is_done = true,
             Message::Connected(client) => self.background.client = client,
-            Message::Live(live) => self.store.take(*live),
+            Message::Continued => self.visit = Some(Visit::Over),
+            Message::Live(live) => {
+                self.store.take(*live);
+                self.comments.retain(|name, _| self.store.tasks.get(name).is_none_or(|task| !task.finished));
+            }
             Message::Lost(error) => self.store.lost = Some(error),
             Message::Preview(id, rows) => return self.preview.take(id, rows),
             Message::Done(deed) => deed(self),

@@ -13,6 +13,7 @@ use agentboard_model::{Error, Live, Result, SessionId, Size, Span};
 use agentboard_terminal::Emulator;
 use crossterm::event::{Event, EventStream};
 use futures_util::StreamExt;
+use rustix::process::Signal;
 use tokio::{
     runtime::{self, Runtime},
     signal::unix::{SignalKind, signal},
@@ -32,6 +33,8 @@ pub enum Message {
     /// Ctrl+C, while another program has the terminal; or someone's `kill -INT`.
     Interrupt,
     End,
+    /// After having been stopped.
+    Continued,
     Connected(Client),
     Live(Box<Live>),
     Lost(Error),
@@ -56,18 +59,17 @@ impl Background {
         let runtime = runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let (runtime, (sender, receiver)) = (&*Box::leak(Box::new(runtime)), mpsc::channel());
         let _entered = runtime.enter();
-        for kind in
-            [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup(), SignalKind::quit()]
-        {
-            let (mut signals, sender) = (signal(kind)?, sender.clone());
+        let meanings: [(Signal, fn() -> Message); 5] = [
+            (Signal::INT, || Message::Interrupt),
+            (Signal::TERM, || Message::End),
+            (Signal::HUP, || Message::End),
+            (Signal::QUIT, || Message::End),
+            (Signal::CONT, || Message::Continued),
+        ];
+        for (kind, message) in meanings {
+            let (mut signals, sender) = (signal(SignalKind::from_raw(kind.as_raw()))?, sender.clone());
             runtime.spawn(async move {
-                while signals.recv().await.is_some() {
-                    let _ = sender.send(if kind == SignalKind::interrupt() {
-                        Message::Interrupt
-                    } else {
-                        Message::End
-                    });
-                }
+                while signals.recv().await.is_some() && sender.send(message()).is_ok() {}
             });
         }
         let mut background = Self {

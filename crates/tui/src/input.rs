@@ -29,8 +29,7 @@ impl App {
         }
         if self.is_too_small {
             // Nothing is done blind.
-            self.is_done =
-                key.as_deref() == Some("ctrl+c") || (key.as_deref() == Some("q") && self.dialog.is_none());
+            self.is_done = key.as_deref() == Some("ctrl+c");
             return;
         }
         if let Some((first, _)) = &self.first_key {

@@ -8,12 +8,13 @@ use std::{
 };
 
 use agentboard_client::Client;
-use agentboard_model::Result;
+use agentboard_model::{ErrorKind, Result};
 use crossterm::event::Event;
 
 use crate::{
     app::{App, Deed},
     commands::Command,
+    dialogs::Dialog,
 };
 
 /// A call that takes longer is said to be under way.
@@ -66,7 +67,8 @@ impl Held {
 impl App {
     /// An open dialog stays until the job has succeeded, and shows why it did not.
     pub fn start(&mut self, Job { work, long }: Job) {
-        let (call, title) = (Arc::new(Instant::now()), self.dialog.as_ref().map(|it| it.title.clone()));
+        let (call, form) = (Arc::new(Instant::now()), self.dialog.as_ref().map(Dialog::name));
+        let is_long = long.is_some();
         if let Some(meanwhile) = long {
             self.close_dialog();
             self.say(meanwhile);
@@ -76,7 +78,7 @@ impl App {
         }
         self.background.spawn(move |client| {
             let outcome = work(client);
-            let finish: Deed = Box::new(move |app| app.finish(&call, title, outcome));
+            let finish: Deed = Box::new(move |app| app.finish(&call, is_long, form, outcome));
             Box::new(|app| app.due.push_back((app.background.catch_up(), finish)))
         });
     }
@@ -90,15 +92,24 @@ impl App {
         }
     }
 
-    fn finish(&mut self, call: &Arc<Instant>, title: Option<String>, outcome: Result<Deed>) {
+    fn finish(
+        &mut self,
+        call: &Arc<Instant>,
+        is_long: bool,
+        form: Option<(String, String)>,
+        outcome: Result<Deed>,
+    ) {
         let held =
             self.held.as_mut().filter(|held| held.call.as_ref().is_some_and(|it| Arc::ptr_eq(it, call)));
         let is_awaited = held.map(|held| held.call = None).is_some();
         match (outcome, self.dialog.as_mut().filter(|_| is_awaited)) {
             (Ok(then), _) => {
                 self.dialog.take_if(|_| is_awaited);
-                title.and_then(|title| self.drafts.remove(&title));
-                then(self);
+                form.and_then(|form| self.drafts.remove(&form));
+                // The user who stopped waiting is doing something else now.
+                if is_awaited || is_long {
+                    then(self);
+                }
             }
             (Err(error), Some(dialog)) => {
                 dialog.error = Some(error);
@@ -117,6 +128,7 @@ impl App {
     pub fn press_held_keys(&mut self) {
         while (self.store.is_loaded || self.store.lost.is_some())
             && self.visit.is_none()
+            && !self.is_done
             && let Some(Held { mut keys, .. }) = self.held.take_if(|held| held.call.is_none())
             && let Some(event) = keys.pop_front()
         {
@@ -144,8 +156,25 @@ impl App {
     }
 
     /// Says what was done, and keeps the way back.
-    pub fn offer_undo(&mut self, done: String, undo: Job) {
+    pub fn offer_undo(&mut self, done: String, undo: impl Fn() -> Job + 'static) {
         self.say(format!("{done} {} undoes that.", self.key_for(Command::Undo)));
-        self.undo.push(undo);
+        self.undo.push(Box::new(undo));
+    }
+
+    /// One that the daemon never got can be tried again.
+    pub fn undo_latest(&mut self) {
+        let Some(undo) = self.undo.last() else { return };
+        let Job { work, long } = undo();
+        let work = move |client: &Client| {
+            let then = match work(client) {
+                Err(error) if error.kind == ErrorKind::Failed => return Err(error),
+                outcome => outcome.unwrap_or_else(|error| Box::new(move |app| app.fail(&error))),
+            };
+            Ok(Box::new(|app: &mut App| {
+                app.undo.pop();
+                then(app);
+            }) as Deed)
+        };
+        self.start(Job { work: Box::new(work), long });
     }
 }

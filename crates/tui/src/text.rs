@@ -7,10 +7,10 @@ use agentboard_model::{
     text::{inert, one_line},
 };
 use ratatui::{
+    buffer::CellWidth,
     style::Style,
     text::{Line, Span},
 };
-use textwrap::core::display_width;
 
 use crate::theme;
 
@@ -48,12 +48,20 @@ pub fn path(path: &Path) -> String {
     }
 }
 
+/// As it is drawn. Other ways to measure differ for some emoji and scripts, and would let its end be cut off.
+fn cells(line: &Line) -> usize {
+    line.styled_graphemes(Style::new()).map(|it| usize::from(it.symbol.cell_width())).sum()
+}
+
 /// Breaks between words, unless it has several styles.
 pub fn wrap(line: &Line<'static>, width: u16) -> Vec<Line<'static>> {
     match &line.spans[..] {
-        [only] if only.width() > usize::from(width) => {
+        [only] if cells(line) > usize::from(width) => {
             let parts = textwrap::wrap(&only.content, usize::from(width.max(2)));
-            parts.into_iter().map(|part| Span::styled(part.into_owned(), only.style).into()).collect()
+            parts
+                .into_iter()
+                .flat_map(|part| fold(&Span::styled(part.into_owned(), only.style).into(), width))
+                .collect()
         }
         _ => fold(line, width),
     }
@@ -65,12 +73,12 @@ pub fn wrap_all(lines: &[Line<'static>], width: u16) -> Vec<Line<'static>> {
 
 /// Breaks at the edge, as a terminal does.
 pub fn fold(line: &Line<'static>, width: u16) -> Vec<Line<'static>> {
-    if line.width() <= usize::from(width) {
+    if cells(line) <= usize::from(width) {
         return vec![line.clone()];
     }
     let (mut rows, mut row, mut used) = (Vec::new(), Vec::<Span>::new(), 0);
     for grapheme in line.styled_graphemes(Style::new()) {
-        let cells = display_width(grapheme.symbol);
+        let cells = usize::from(grapheme.symbol.cell_width());
         if used + cells > usize::from(width) && used > 0 {
             rows.push(std::mem::take(&mut row).into());
             used = 0;
@@ -87,7 +95,7 @@ pub fn fold(line: &Line<'static>, width: u16) -> Vec<Line<'static>> {
 
 /// Ends in `…` if it is too long.
 pub fn fit(line: Line<'static>, width: u16) -> Line<'static> {
-    if line.width() <= usize::from(width) {
+    if cells(&line) <= usize::from(width) {
         return line;
     }
     let mut start = fold(&line, width.saturating_sub(1)).swap_remove(0);
@@ -97,7 +105,7 @@ pub fn fit(line: Line<'static>, width: u16) -> Line<'static> {
 
 /// `right` is at the right edge, in at most half of the width where the two do not fit.
 pub fn spread(left: impl Into<Line<'static>>, right: impl Into<Line<'static>>, width: u16) -> Line<'static> {
-    let (left, cells) = (left.into(), |line: &Line| u16::try_from(line.width()).unwrap_or(u16::MAX));
+    let (left, cells) = (left.into(), |line: &Line| u16::try_from(cells(line)).unwrap_or(u16::MAX));
     let right = fit(right.into(), width.saturating_sub(cells(&left).saturating_add(1)).max(width / 2));
     let room = width.saturating_sub(cells(&right));
     let mut line = fit(left, room.saturating_sub(u16::from(right.width() > 0)));
@@ -108,6 +116,8 @@ pub fn spread(left: impl Into<Line<'static>>, right: impl Into<Line<'static>>, w
 
 #[cfg(test)]
 mod tests {
+    use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
+
     use super::*;
 
     #[test]
@@ -118,6 +128,17 @@ mod tests {
             let rows = fold(&title, width);
             assert!(rows.iter().all(|row| row.width() <= usize::from(width)));
             assert_eq!(rows.iter().map(Line::to_string).collect::<String>(), title.to_string());
+        }
+    }
+
+    #[test]
+    fn no_character_can_push_the_end_of_a_command_out_of_sight() {
+        for filler in ["❤️", "لا", "ｶﾞ", "👩‍👩‍👧", "e\u{301}"] {
+            let rows = wrap(&line(format!("echo {}; hidden", filler.repeat(45)), theme::PLAIN), 78);
+            let mut buffer = Buffer::empty(Rect::new(0, 0, 78, 9));
+            buffer.area.rows().zip(rows).for_each(|(place, row)| row.render(place, &mut buffer));
+            let shown: String = buffer.content.iter().map(|cell| cell.symbol().trim()).collect();
+            assert!(shown.ends_with(";hidden"), "{shown}");
         }
     }
 }

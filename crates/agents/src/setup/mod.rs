@@ -6,6 +6,7 @@ mod skills;
 
 use std::path::PathBuf;
 
+use agentboard_config::Home;
 use agentboard_model::{Context, Result, Uninstalled};
 use agentboard_os::environment::Environment;
 pub use ground_rules::require_usable;
@@ -15,16 +16,19 @@ pub(crate) use server::{NAME, Registration};
 use crate::{Agent, Surroundings};
 
 impl Agent {
-    /// Unless we `wrote_rules`, a block of them may be another home's.
-    pub async fn take_all_back(&self, surroundings: &Surroundings, wrote_rules: bool) -> Result<Uninstalled> {
+    /// What is or may be another home's stays.
+    pub async fn take_all_back(&self, surroundings: &Surroundings, home: &Home) -> Result<Uninstalled> {
         let (environment, label, mut report) =
             (&surroundings.environment, self.account_label(), Uninstalled::default());
-        if self.is_connected(surroundings, true).await == Some(true) {
+        if self.is_connected_to(home, surroundings).await {
             self.connect(None, surroundings).await?;
             report.removed.push(format!("Our MCP server, from {label}"));
         }
-        if wrote_rules && self.apply_ground_rules("", environment)? {
+        if home.ground_rules().exists() && self.apply_ground_rules("", environment)? {
             report.removed.push(format!("The ground rules, from {label}"));
+        }
+        if self.is_on_own_account() && home.is_beside_the_usual() {
+            return Ok(report);
         }
         let (removed, edited) = self.remove_skills(environment)?;
         report.removed.extend(removed.then(|| format!("Our skills, from {label}")));

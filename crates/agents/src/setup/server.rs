@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use agentboard_config::Home;
 use agentboard_model::{Context, Error, Result, text::last_lines};
 use agentboard_os::{
     command::{Command, Output},
@@ -72,6 +73,12 @@ impl Agent {
     pub async fn is_connected(&self, surroundings: &Surroundings, asking: bool) -> Option<bool> {
         let registration = self.manifest().server.as_ref().filter(|it| asking || it.file.is_some())?;
         Some(self.registered(registration, surroundings).await.ok()?.is_some_and(|it| is_ours(&it)))
+    }
+
+    pub(super) async fn is_connected_to(&self, home: &Home, surroundings: &Surroundings) -> bool {
+        let Some(registration) = &self.manifest().server else { return false };
+        let program = self.registered(registration, surroundings).await.ok().flatten();
+        program.is_some_and(|it| Path::new(&it).starts_with(home.bin()))
     }
 
     /// Registers the server for when the CLI is opened by hand or, without one, takes that back. One that is

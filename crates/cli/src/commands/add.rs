@@ -21,7 +21,7 @@ Example:
   agentboard add \"fix the rounding of refunds @claude\"")]
 pub struct Add {
     /// One to-do per line, or - to read them from standard input
-    #[arg(allow_hyphen_values = true, required_unless_present = "template")]
+    #[arg(allow_hyphen_values = true, value_parser = super::not_an_option, required_unless_present = "template")]
     text: Option<String>,
     /// Take whatever is not given here from this template
     #[arg(long, value_name = "NAME")]

@@ -302,6 +302,17 @@ fn deadline(seconds: Option<f64>) -> Option<Instant> {
     Instant::now().checked_add(Duration::try_from_secs_f64(seconds?).ok()?)
 }
 
+/// A text may start with a hyphen, but a mistyped option must not start an agent.
+fn not_an_option(text: &str) -> Result<String, &'static str> {
+    match text
+        .strip_prefix("--")
+        .filter(|rest| rest.starts_with(char::is_alphabetic) && !rest.contains(char::is_whitespace))
+    {
+        Some(_) => Err("there is no such option; if you mean that text, give it on standard input, with -"),
+        None => Ok(text.into()),
+    }
+}
+
 /// A number of seconds on the command line.
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| *seconds >= 0.0).ok_or("give a number of seconds")

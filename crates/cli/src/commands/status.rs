@@ -1,4 +1,6 @@
-//! `agentboard status`. A prompt runs it all the time, so it starts no daemon and prints no warnings.
+//! `agentboard status`. A prompt runs it all the time, so it starts no daemon, prints no warnings and does not wait.
+
+use std::{sync::mpsc, thread, time::Duration};
 
 use agentboard_client::Client;
 use agentboard_model::Result;
@@ -6,8 +8,17 @@ use agentboard_model::Result;
 use super::Context;
 use crate::output;
 
+const PATIENCE: Duration = Duration::from_secs(2);
+
 pub fn run(context: &Context) -> Result<()> {
-    let tally = Client::find(drop)?.map(|client| client.tally()).transpose()?;
-    context.show(&tally, |tally| output::say(tally.map_or("■ not running".into(), |it| it.to_string())));
+    let (sender, answer) = mpsc::channel();
+    thread::spawn(move || {
+        sender.send(Client::find(drop).and_then(|found| found.map(|it| it.tally()).transpose()))
+    });
+    let (tally, otherwise) = match answer.recv_timeout(PATIENCE) {
+        Ok(tally) => (tally?, "■ not running"),
+        Err(_) => (None, "✕ not answering"),
+    };
+    context.show(&tally, |tally| output::say(tally.map_or(otherwise.into(), |it| it.to_string())));
     Ok(())
 }

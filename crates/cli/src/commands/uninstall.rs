@@ -31,7 +31,7 @@ impl Uninstall {
         let data = if keep_data {
             String::new()
         } else {
-            format!(", and delete the tasks, notes and history in {}", home.root().display())
+            format!(", and delete the tasks, notes, skills and history in {}", home.root().display())
         };
         if !yes && !output::agrees(&format!("Stop all sessions{data}?"), false) {
             return Err(Error::refused("Nothing was removed.").hint("In a script, give --yes."));
@@ -49,7 +49,12 @@ impl Uninstall {
             .chain([home.worktrees(), home.accounts(), home.root().into()])
             .for_each(|it| drop(fs::remove_dir(it)));
         drop(progress);
-        report.removed.extend((!keep_data).then(|| format!("Our data in {}", home.root().display())));
+        report.removed.extend((!keep_data).then(|| {
+            format!(
+                "The vault, the settings, the history and the pool of skills in {}",
+                home.root().display()
+            )
+        }));
         let kept = [
             (keep_data, home.root(), "your data"),
             (!keep_data, &home.accounts(), "your accounts' sign-ins and conversations"),

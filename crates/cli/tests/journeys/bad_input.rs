@@ -149,7 +149,7 @@ fn a_full_disk_is_named_loses_nothing_and_work_goes_on_once_there_is_room() {
     ["unshare", "mount"].iter().for_each(|tool| world.install(tool));
     // The daemon gets a small disk of its own. Only its copy of the binary lies elsewhere.
     let mount = "mkdir -p ~/small ~/builds; mount -t tmpfs -o size=12m tmpfs ~/small; cp ~/.agentboard/config.toml ~/small; \
-                 ln -s ~/builds ~/small/bin; AGENTBOARD_HOME=~/small exec agentboard daemon run";
+                 touch ~/small/.agentboard-home; ln -s ~/builds ~/small/bin; AGENTBOARD_HOME=~/small exec agentboard daemon run";
     let mut daemon = world
         .command(world.path("bin/unshare"))
         .args(["--map-root-user", "--mount", "sh", "-ec", mount])

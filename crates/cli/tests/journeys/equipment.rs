@@ -131,3 +131,16 @@ fn skills_are_linked_where_agents_work_never_committed_and_leave_the_users_own_a
     assert_eq!(world.read("shop/.git/info/exclude"), exclude);
     world.fails(3, &["skill", "attach", "../skills/deploy"]);
 }
+
+#[test]
+fn switching_off_says_what_keeps_a_server_on_and_removing_it_leaves_no_switch_behind() {
+    let world = with_talker();
+    world.sh("agentboard mcp add own -- mcp-server; agentboard mcp on own --group work");
+    assert_has(world.run(&["mcp", "off", "own", "--group", "work/sub"]).stderr, &["on in the group work"]);
+    let id = world.start("talker", &[]);
+    world.sh(&format!(
+        "agentboard mcp on own --session {id}; agentboard mcp remove own; agentboard mcp add own -- other"
+    ));
+    assert_eq!(world.json(&["mcp", "list", "--session", &id])[0]["session"]["on"], false);
+    world.fails(3, &["skill", "detach", "misspelt"]);
+}

@@ -96,3 +96,25 @@ fn another_home_is_another_profile_and_runs_beside_the_first() {
     in_home("one", "session start --agent shell");
     assert_eq!(in_home("two", "session list --json"), "[]");
 }
+
+#[test]
+fn a_session_keeps_to_its_groups_account_and_variables_through_a_change_a_removal_and_a_rename() {
+    let world = world();
+    world.configure(
+        "[agents.own]\ncommand = ['sh', '-c', 'echo \"key $KEY\"; cat']\n[accounts.firm]\nagent = 'own'",
+    );
+    world.write("keys.env", "KEY=one");
+    world.ok(&["group", "set", "client", "--account", "firm", "--env-file", "../keys.env"]);
+    let id = world.start("shell", &["--group", "client"]);
+    assert_eq!(world.json(&["session", "set", &id, "--agent", "own"])["account"], "firm");
+
+    world.ok(&["session", "remove", &id, "--stop"]);
+    world.ok(&["group", "rename", "client", "acme"]);
+    assert_eq!(world.json(&["session", "restore", &id])["group"], "acme");
+    world.await_output(&id, "key one");
+
+    world.sh("rm ~/keys.env");
+    assert_has(world.fails(1, &["session", "switch-account", &id, "own"]), &["keys.env"]);
+    assert!(world.session(&id)["exit"].is_null());
+    assert_has(world.fails(2, &["session", "start", "--grup"]), &["no such option"]);
+}

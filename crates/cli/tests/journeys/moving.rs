@@ -151,3 +151,31 @@ fn uninstalling_with_the_data_kept_leaves_work_that_can_still_land() {
     assert_eq!((world.sh(files), world.ok(&["status"])), (before, "■ not running\n".into()));
     world.ok(&["task", "merge", &id]);
 }
+
+#[test]
+fn uninstalling_spares_a_branch_without_its_folder_another_home_and_folders_that_were_there_before() {
+    let mut world = shop(&[]);
+    let (files, _) = furnished(&world);
+    let session = world.json(&[
+        "session",
+        "start",
+        "--agent",
+        "script",
+        "--branch",
+        "mine",
+        "touch a; git add a; git commit -m a",
+    ]);
+    world.await_state(&text(&session["id"]), "exited");
+    world.sh(&format!("git worktree remove --force {}", text(&session["dir"])));
+    assert_has(world.fails(1, &["uninstall", "--yes"]), &["It holds work"]);
+
+    let (before, usual) = (world.sh(files), world.path(".agentboard"));
+    world.write("work/bin/deploy/run", "");
+    world.set_env("AGENTBOARD_HOME", world.path("work"));
+    assert_has(world.fails(1, &["uninstall", "--yes"]), &["work/bin is not ours"]);
+    world.sh("rm -r ~/work");
+    world.set_env("AGENTBOARD_HOME", world.path("profile"));
+    world.ok(&["uninstall", "--yes"]);
+    assert_eq!(world.sh(files), before);
+    world.set_env("AGENTBOARD_HOME", usual);
+}

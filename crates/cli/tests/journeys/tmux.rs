@@ -11,7 +11,11 @@ fn an_agent_in_any_pane_is_mirrored_and_no_message_reaches_the_shell_behind_it()
     world.write("agent", "seq 100; gate up; read -rp '> ' line; echo \"$line\" > ~/got; gate done");
     world.sh("tmux -L own new -d -s work -x 200 -y 20 'bash --norc' ';' splitw -h -d 'aider ~/agent; gate after; bash --norc'");
     world.reached("up").open();
-    let layout = || world.sh("tmux -L own list-panes -F '#{pane_active} #{pane_width} #{pane_height}'");
+    // Not as an editor's helper, whose keys would go to the editor.
+    world.sh("tmux -L own new -d -s editor 'cat | aider -c \"gate helper; cat; true\"'");
+    world.reached("helper").open();
+    let layout =
+        || world.sh("tmux -L own list-panes -t work -F '#{pane_active} #{pane_width} #{pane_height}'");
     let (before, listed) = (layout(), world.json(&["session", "list"]));
     let id = each(&listed, "id").concat();
     assert_eq!(
@@ -33,4 +37,17 @@ fn an_agent_in_any_pane_is_mirrored_and_no_message_reaches_the_shell_behind_it()
     world.reached("after").open();
     assert_has(&world.await_state(&id, "exited")["reason"], &["has ended or been suspended in tmux"]);
     world.fails(1, &["session", "send", &id, "touch ~/ran"]);
+}
+
+#[test]
+fn an_agent_in_a_folder_that_is_no_accounts_is_not_started_again_on_another() {
+    let world = world();
+    world.install("tmux");
+    world.sh("cp $(readlink -f ~/bin/bash) ~/bin/claude");
+    world.sh("tmux new -d 'CLAUDE_CONFIG_DIR=~/firm claude -c \"gate up; true\"'");
+    let _running = world.reached("up");
+    let session = world.json(&["session", "list"])[0].clone();
+    assert_eq!(text(&session["account"]), world.path("firm").display().to_string());
+    assert_has(world.run(&["session", "duplicate", &text(&session["id"])]).stderr, &["firm"]);
+    assert_eq!(each(&world.json(&["session", "list"]), "id").len(), 1);
 }

@@ -42,6 +42,16 @@ impl AgentDeck {
         importer.groups()?;
         importer.sessions(&self.events).await?;
         importer.leave("Under [claude]", &["claude"], &["config_dir"]);
+        let usual = stored
+            .text(&["profiles", &stored.profile, "claude", "config_dir"])
+            .or(stored.text(&["claude", "config_dir"]));
+        if let Some(account) =
+            usual.map(|dir| importer.account("claude", dir, "deck")).transpose()?.filter(|it| it != "claude")
+        {
+            let note =
+                format!("That new sessions use the account {account}: name it, or give it to their group.");
+            importer.report.left.push(note);
+        }
         let sections: Vec<_> = stored.config.keys().filter(|key| !READ.contains(&key.as_str())).collect();
         let mut report = importer.report;
         report.left.extend(

@@ -86,7 +86,7 @@ impl Importer<'_> {
                     "The MCP server {given}: it speaks SSE, and only streamable HTTP is passed on."
                 ));
             } else if let Some(own) = self.machine.settings().mcp.get(&name) {
-                let differs = (&own.command, &own.url) != (&server.command, &server.url);
+                let differs = McpDefinition { pool: own.pool, everywhere: own.everywhere, ..server } != *own;
                 self.report.left.extend(
                     differs.then(|| format!("The MCP server {given}: you have another of that name.")),
                 );
@@ -119,28 +119,39 @@ impl Importer<'_> {
                 &["groups", path, "claude"],
                 &["config_dir", "env_file", "mcps"],
             );
-            if self.machine.settings().group(&name).is_some() {
-                continue;
-            }
             let row = stored.groups.iter().find(|it| it.path == path);
             let dir = row.map(|it| it.default_path.as_str()).filter(|dir| !dir.is_empty());
             let account = stored
                 .text(&["groups", path, "claude", "config_dir"])
                 .map(|dir| self.account("claude", dir, &name));
             let servers = self.known_servers(stored.texts(&["groups", path, "claude", "mcps"]));
+            let (dir, account) =
+                (dir.or(stored.text(&["groups", path, "default_path"])).map(expanded), account.transpose()?);
+            // There a relative one is in each session's folder.
+            let file = stored.text(&["groups", path, "claude", "env_file"]);
+            let file = file.map(|it| Path::new(dir.as_deref().unwrap_or_default()).join(expanded(it)));
+            if let Some((_, own)) = self.machine.settings().group(&name) {
+                let lacks = [
+                    ("folder", dir.is_some_and(|it| own.dir.as_deref() != Some(Path::new(&it)))),
+                    ("account", account.is_some() && own.account != account),
+                    ("environment file", file.is_some_and(|it| !own.env_files.contains(&it))),
+                    ("MCP servers", servers.iter().any(|it| !own.mcp.contains(it))),
+                ];
+                let lacks: Vec<_> = lacks.into_iter().filter(|it| it.1).map(|it| it.0).collect();
+                let note = || {
+                    format!("Of the group {path}, as you have one of that name: its {}.", lacks.join(", "))
+                };
+                self.report.left.extend((!lacks.is_empty()).then(note));
+                continue;
+            }
+            self.report.left.extend(file.iter().filter(|it| it.is_relative()).map(|it| {
+                format!("Of the group {path}: where {} is. Its sessions do not start until you give the whole path.", it.display())
+            }));
             let values = [
                 ("order", Some(Value::from(order))),
-                (
-                    "dir",
-                    dir.or(stored.text(&["groups", path, "default_path"])).map(|dir| expanded(dir).into()),
-                ),
-                ("account", account.transpose()?.map(Value::from)),
-                (
-                    "env_files",
-                    stored
-                        .text(&["groups", path, "claude", "env_file"])
-                        .map(|it| Value::from_iter([expanded(it)])),
-                ),
+                ("dir", dir.map(Value::from)),
+                ("account", account.map(Value::from)),
+                ("env_files", file.map(|it| Value::from_iter([it.display().to_string()]))),
                 ("parallel", row.map(|it| it.max_concurrent).filter(|most| *most > 0).map(Value::from)),
                 ("mcp", (!servers.is_empty()).then(|| Value::from_iter(servers))),
             ];

@@ -16,7 +16,7 @@ use agentboard_index::{Index, Query};
 use agentboard_journal::SessionRecord;
 use agentboard_model::{
     ConversationHit, ConversationHits, ConversationSearch, Error, Restart, Result, Resume, Said, Session,
-    Transcript, account_name, search::Words,
+    SessionChange, Transcript, account_name, search::Words,
 };
 use parking_lot::RwLock;
 use tokio::sync::{Mutex, OnceCell};
@@ -92,12 +92,21 @@ impl Conversations {
             Err(_) => self.catch_up().await.and_then(|()| self.find(id))?,
         };
         let sessions = self.events.journal.sessions().await?;
-        match holder(&sessions, &transcript.conversation) {
+        let own = holder(&sessions, &transcript.conversation);
+        if let Some((own, group)) = own.zip(resume.group.clone()) {
+            self.sessions
+                .change(&own.id, SessionChange { group: Some(Some(group)), ..SessionChange::default() })
+                .await?;
+        }
+        // Its group may choose its variables.
+        let removed =
+            sessions.iter().filter(|it| has(it, &transcript.conversation)).max_by_key(|it| it.launched);
+        match own {
             Some(own) if own.exit.is_none() => self.sessions.get(&own.id).await,
             Some(own) if resume.dir.is_none() && own.dir.exists() => {
                 self.runs.restart_session(&own.id, Restart::default()).await
             }
-            own => self.sessions.take_up(&transcript, resume, own).await,
+            own => self.sessions.take_up(&transcript, resume, own.or(removed)).await,
         }
     }
 
@@ -117,12 +126,13 @@ impl Conversations {
     }
 }
 
-/// A fork has its parent's until it reports its own.
 fn holder<'a>(sessions: &'a [SessionRecord], conversation: &str) -> Option<&'a SessionRecord> {
-    let has_it = |it: &&SessionRecord| {
-        !it.is_removed()
-            && it.heard.conversation.as_deref() == Some(conversation)
-            && it.forks.as_deref() != Some(conversation)
-    };
-    sessions.iter().filter(has_it).max_by_key(|it| (it.exit.is_none(), it.launched))
+    let present = sessions.iter().filter(|it| !it.is_removed() && has(it, conversation));
+    present.max_by_key(|it| (it.exit.is_none(), it.launched))
+}
+
+/// A fork has its parent's until it reports its own.
+fn has(session: &SessionRecord, conversation: &str) -> bool {
+    session.heard.conversation.as_deref() == Some(conversation)
+        && session.forks.as_deref() != Some(conversation)
 }

@@ -52,7 +52,9 @@ impl Skills {
         let settings = self.machine.settings();
         let is_unused = settings.projects.values().all(|it| it.skills.is_empty())
             && settings.groups.values().all(|it| it.skills.is_empty());
-        if is_unused || !dir.is_dir() {
+        // In the user's home, these folders are those of every project.
+        let is_home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).as_deref() == Some(dir);
+        if is_unused || is_home || !dir.is_dir() {
             return BTreeSet::new();
         }
         let starts_here = settings

@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use agentboard_config::Value;
 use agentboard_journal::SessionRecord;
 use agentboard_model::{
-    Ability, Change, Error, McpDefinition, McpServer, Restart, Result, SessionId, Switched, Toggle, fields,
+    Ability, Change, Driver, Error, McpDefinition, McpServer, Restart, Result, SessionId, Switched, Toggle,
+    fields, group,
 };
 
 use super::List;
@@ -69,6 +70,7 @@ impl McpServers {
     pub async fn remove(&self, name: &str) -> Result<McpServer> {
         let server = self.get(name).await?;
         List::Mcp.strike_off(&self.machine, &server.name)?;
+        self.sessions.amend_all(|record| _ = record.switches.remove(&server.name)).await?;
         self.machine.config.set(&["mcp"], [(&*server.name, None)])?;
         self.events.announce(Change::Settings).await;
         Ok(server)
@@ -90,8 +92,9 @@ impl McpServers {
             self.sessions.amend(id, |record| _ = record.switches.insert(name.clone(), switch.on)).await?;
         } else if !is_listed {
             self.machine.config.set(&["mcp", &name], [("everywhere", switch.on.then(|| true.into()))])?;
-        } else if !switch.on && self.machine.settings().mcp[&name].everywhere {
-            switched.notes.push(format!("{name} stays on, as it is on everywhere."));
+        }
+        if !switch.on && switch.session.is_none() {
+            switched.notes.extend(self.get(&name).await.map(|server| still_on(&server, &switch))?);
         }
         self.events.announce(Change::Settings).await;
         let is_meant = |record: &SessionRecord| switch.session.as_ref().is_none_or(|id| *id == record.id);
@@ -103,7 +106,12 @@ impl McpServers {
             // A restart must cost neither a turn, a draft nor a conversation.
             let now = self.sessions.current(&record.id).await?;
             let is_free = now.record.at_rest && !now.has_draft() && !now.record.heard.background_commands;
-            if !(switch.restart && is_free && agent.can(Ability::Resume)) {
+            // Over ACP, only of a built-in agent do we know beforehand that it can resume.
+            let resumes = agent.can(Ability::Resume) && (agent.driver != Driver::Acp || agent.is_built_in());
+            if !(switch.restart
+                && is_free
+                && (resumes || !now.record.heard.prompted && agent.driver == Driver::Acp))
+            {
                 switched.behind.push(record.id);
             } else if let Err(error) = self.runs.restart_session(&record.id, Restart::default()).await {
                 switched.notes.push(format!("{}: {error}", record.id));
@@ -124,6 +132,22 @@ impl McpServers {
         let known = self.machine.settings().mcp.keys().find(|it| it.eq_ignore_ascii_case(given)).cloned();
         known.ok_or_else(|| unknown(given))
     }
+}
+
+/// What keeps it on where it has just been switched off.
+fn still_on(server: &McpServer, switch: &Toggle) -> Option<String> {
+    let is_everywhere = switch.project.is_none() && switch.group.is_none();
+    let covers = |outer: &&String| {
+        is_everywhere || switch.group.as_ref().is_some_and(|it| group::beneath(it, outer).is_some())
+    };
+    let places = (server.everywhere.then(|| "everywhere".to_owned()).into_iter())
+        .chain(server.groups.iter().filter(covers).map(|name| format!("in the group {name}")))
+        .chain(server.projects.iter().filter(|_| is_everywhere).map(|slug| format!("in the project {slug}")));
+    Some(format!(
+        "{} stays on, as it is on {}.",
+        server.name,
+        places.reduce(|all, place| format!("{all} and {place}"))?
+    ))
 }
 
 pub fn declare(machine: &Machine, name: &str, server: McpDefinition) -> Result<()> {

@@ -87,7 +87,8 @@ impl Skills {
     }
 
     pub async fn switch(&self, name: &str, switch: Toggle) -> Result<Switched> {
-        if switch.on {
+        // One that has left the pool can still be taken off.
+        if switch.on || List::Skills.holders(&self.machine.settings(), &name.into()) == Default::default() {
             self.get(name)?;
         }
         if !List::Skills.switch(&self.machine, &self.projects, name, &switch)? {

@@ -15,6 +15,7 @@ impl Sessions {
     /// For a session that is no run's. It carries on if it was working, or had been cut short by its account.
     pub(crate) async fn switch_account(&self, id: &SessionId, to: &Agent) -> Result<Session> {
         let before = self.current(id).await?.record;
+        self.require_equipment(&SessionRecord { account: to.account.clone(), ..before.clone() }).await?;
         self.move_to_account(id, to).await?;
         let carries_on = before.heard.prompted && (before.heard.is_mid_turn() || before.setback.is_some());
         if before.exit.is_none() {

@@ -42,6 +42,23 @@ impl Sessions {
         self.events.commit(|batch| batch.changed_session(&record)).await
     }
 
+    /// Removed ones too, since they can be restored.
+    pub(crate) async fn amend_all(&self, change: impl Fn(&mut SessionRecord)) -> Result<()> {
+        let changed = |before: SessionRecord| {
+            let mut record = before.clone();
+            change(&mut record);
+            (record != before).then_some(record)
+        };
+        for SessionRecord { id, .. } in self.events.journal.sessions().await?.into_iter().filter_map(changed)
+        {
+            let _turn = self.turns.take(&id).await;
+            if let Some(record) = self.events.journal.session(&id).await?.and_then(changed) {
+                self.events.commit(|batch| batch.changed_session(&record)).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// A group's name as a person typed it, in the spelling that is known.
     pub(crate) fn group_name(&self, given: &str) -> Result<String> {
         Ok(self.machine.settings().group_name(&group::name(given)?))

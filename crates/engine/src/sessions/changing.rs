@@ -61,6 +61,11 @@ impl Sessions {
             return Ok(());
         }
         require_own_program(&before, &wanted)?;
+        if wanted.agent == SHELL && before.agent != SHELL && !self.events.journal.outbox(id).await?.is_empty()
+        {
+            return Err(Error::refused("A message still waits for its agent, and a shell would run it.")
+                .hint("Start the shell as another session."));
+        }
         self.require_startable(&wanted).await?;
         let ended = self.end(id).await?;
         let mut record = changed(ended.clone()).await?;
@@ -90,9 +95,16 @@ impl Sessions {
             (record.dir, record.dir_source) = (dir, GIVEN.into());
         }
         if let Some(name) = &change.agent {
+            let of_group = self.accounts.of_group(record.group.as_deref(), Some(name))?;
             let agent = match name.eq_ignore_ascii_case(SHELL) {
                 true => Agent::named(SHELL, &self.machine.settings()),
-                false => self.machine.agent(Some(name), &record.dir).await?,
+                false => {
+                    let name = of_group.as_ref().map_or(name, |(_, account)| account);
+                    self.accounts.for_project(
+                        record.project.as_deref(),
+                        self.machine.agent(Some(name), &record.dir).await?,
+                    )?
+                }
             };
             if agent.name != record.agent {
                 // One agent's arguments mean nothing to another.
@@ -100,8 +112,11 @@ impl Sessions {
                 record.permissions = self.projects.permissions(record.project.as_deref(), &agent);
             }
             if agent.account != record.account {
-                (record.agent, record.account, record.account_source) =
-                    (agent.name, agent.account, GIVEN.into());
+                (record.agent, record.account, record.account_source) = (
+                    agent.name,
+                    agent.account,
+                    of_group.map_or(GIVEN.into(), |(group, _)| format!("the group {group}")),
+                );
             }
         }
         record.args = change.args.clone().unwrap_or(record.args);

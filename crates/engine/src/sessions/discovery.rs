@@ -33,7 +33,8 @@ impl Sessions {
         if !settings.sessions.tmux {
             return;
         }
-        let panes = tmux::panes(&self.machine.surroundings().await.environment).await;
+        let environment = &self.machine.surroundings().await.environment;
+        let panes = tmux::panes(environment).await;
         if panes.is_empty() {
             return;
         }
@@ -44,7 +45,8 @@ impl Sessions {
                 process::is_in_foreground(it.id)
                     && process::variable_of(it.id, "AGENTBOARD_HOOK_SOCKET").is_none()
             };
-            let mut agents = family.iter().filter_map(|it| Some((it, Agent::running_as(it, &settings)?)));
+            let mut agents =
+                family.iter().filter_map(|it| Some((it, Agent::running_as(it, &settings, environment)?)));
             if let Some((process, agent)) = agents.find(|(process, _)| is_users(process))
                 && let Err(error) = self.adopt(pane, process, agent).await
             {

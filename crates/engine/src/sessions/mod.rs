@@ -120,6 +120,10 @@ impl Sessions {
     /// In their order, without those that have been cleared.
     pub async fn list(&self, archived: bool) -> Result<Vec<Session>> {
         self.discover().await;
+        self.known(archived).await
+    }
+
+    pub(crate) async fn known(&self, archived: bool) -> Result<Vec<Session>> {
         let mut sessions = Vec::new();
         for record in self.listed().await?.into_iter().filter(|record| record.archived == archived) {
             sessions.push(self.view(&record).await?);

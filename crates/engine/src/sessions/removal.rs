@@ -26,7 +26,9 @@ impl Sessions {
             return Err(Error::refused(format!("The session {id} is still running."))
                 .hint(format!("`agentboard session remove {id} --stop` ends it first.")));
         }
-        if let Some(own) = record.worktree.as_ref().filter(|own| own.workspace.path.exists()) {
+        if let Some(own) =
+            record.worktree.as_ref().filter(|own| own.workspace.path.exists() && own.repository.exists())
+        {
             self.require_alone(id, &own.workspace.path).await?;
             self.open_worktree(own).await?.refuse_unsaveable().await?;
         }
@@ -40,6 +42,8 @@ impl Sessions {
         if let Some(own) = record.worktree.as_ref().filter(|own| own.repository.exists()) {
             notes.extend(self.remove_worktree(own).await.unwrap_or_else(|error| vec![error.to_string()]));
         }
+        // Its group's skills may have been there only for it.
+        self.skills.place(&record.dir).await;
         notes.extend(record.pane.as_ref().map(|_| "Nothing was ended in tmux.".into()));
         let reason = std::iter::once("Removed.".into()).chain(notes).collect::<Vec<_>>().join(" ");
         Ok(Session { reason, ..self.view(&record).await? })

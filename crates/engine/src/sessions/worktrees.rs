@@ -117,22 +117,29 @@ impl Sessions {
 
     /// Whether its target has all that it holds.
     pub(crate) async fn has_landed(&self, own: &OwnWorktree) -> Result<bool> {
-        if !own.workspace.path.exists() {
-            return Ok(true);
+        if !own.repository.exists() {
+            return Ok(!own.workspace.path.exists());
         }
-        let worktree = self.open_worktree(own).await?;
-        let (repository, work) =
-            (worktree.repository(), worktree.work(&byproducts_of(&own.workspace)).await?);
-        let target = repository.landing_tip(&repository.base(&own.base).await?).await?;
-        Ok(worktree.abandoned_tip().await?.is_none()
-            && repository.has_all_of(&target, &worktree.head().await?, &work).await?)
+        let repository = self.machine.git().await.open(&own.repository).await?;
+        let (head, work) = if own.workspace.path.exists() {
+            let worktree = self.open_worktree(own).await?;
+            if worktree.abandoned_tip().await?.is_some() {
+                return Ok(false);
+            }
+            (worktree.head().await?, worktree.work(&byproducts_of(&own.workspace)).await?)
+        } else {
+            let Some(tip) = repository.branch_tip(&own.workspace.branch).await? else { return Ok(true) };
+            (tip.clone(), repository.tree_of(&tip).await?)
+        };
+        let Ok(base) = repository.base(&own.base).await else { return Ok(false) };
+        Ok(repository.has_all_of(&repository.landing_tip(&base).await?, &head, &work).await?)
     }
 
     pub(super) fn require_set_up_command(&self, record: &SessionRecord) -> Result<()> {
         let project = own_worktree(record)?.project.as_ref();
         project.map_or(Ok(None), |slug| self.projects.setup(slug))?.map(drop).ok_or_else(|| {
             Error::refused("Its repository has no set-up command.")
-                .hint("`agentboard project set --setup COMMAND` gives it one.")
+                .hint("`agentboard project set NAME --setup COMMAND` gives it one.")
         })
     }
 

@@ -40,7 +40,7 @@ pub fn plan(app: &App, command: Command) -> Option<Deed> {
         {
             on(task, reviewing::reply)
         }
-        Reply => on(running?, message),
+        Reply => on(session?, message),
         Interrupt => on(running.filter(|it| it.state != State::Idle)?, |app, it| {
             app.start(Job::saying(move |client| {
                 client.interrupt_session(&it.id).map(|_| "Its agent has stopped.".into())
@@ -143,17 +143,23 @@ fn answer_questions(app: &mut App, session: Arc<Session>) {
     app.open(dialog.about(about));
 }
 
+/// One that has ended is started again with it.
 fn message(app: &mut App, session: Arc<Session>) {
-    app.open(Dialog::form(
-        format!("Message to {}", session.title),
-        vec![Field::text("", "")],
-        move |values| {
-            let id = session.id.clone();
+    let about = session
+        .exit
+        .iter()
+        .map(|_| text::line("It has ended, and this starts it again.", theme::dim()))
+        .collect();
+    let dialog =
+        Dialog::form(format!("Message to {}", session.title), vec![Field::text("", "")], move |values| {
+            let (id, text) = (session.id.clone(), values.text(0));
+            if session.exit.is_some() {
+                let restart = agentboard_model::Restart { prompt: Some(text), ..Default::default() };
+                return Job::quiet(move |client| client.restart_session(&id, &restart));
+            }
             Job::saying(move |client| {
-                client
-                    .send_message(&id, values.text(0))
-                    .map(|it| format!("The message is {}. {}", it.state, it.reason))
+                client.send_message(&id, text).map(|it| format!("The message is {}. {}", it.state, it.reason))
             })
-        },
-    ));
+        });
+    app.open(dialog.about(about));
 }

@@ -69,7 +69,7 @@ pub fn compose(app: &mut App, pasted: &str) {
         };
         Job::new(work, added)
     });
-    let dialog = dialog.about(about);
+    let dialog = dialog.about(about).about_no_row();
     app.open(if is_first {
         dialog
     } else {

@@ -110,8 +110,9 @@ pub fn conversations(app: &mut App) {
 fn resuming(hit: ConversationHit) -> Choice {
     let dir = hit.dir.as_deref().map(text::path).unwrap_or_default();
     let detail = format!("{} · {} · {dir}", hit.at.local_date(), on_account(&hit.agent, &hit.account));
+    let id = hit.conversation.clone();
     let resume = move |client: &Client| client.resume_conversation(&hit.conversation, &Resume::default());
-    Choice::new(hit.title, detail, |app| app.start(making::start(resume))).with_line(format!(
+    Choice::new(hit.title, detail, |app| app.start(making::start(resume))).found_by(id).with_line(format!(
         "{}: {}",
         if hit.by_person { "You" } else { &hit.agent },
         hit.snippet

@@ -97,12 +97,19 @@ fn reorder(app: &mut App, Group { name, .. }: Group, step: isize) {
 }
 
 fn delete(app: &mut App, Group { name, .. }: Group) {
-    let about =
-        text::line("Its settings go. Its sessions and tasks stay, one level further out.", theme::PLAIN);
+    let about = text::line(
+        "Its settings go for good. Its sessions and tasks stay, one level further out.",
+        theme::PLAIN,
+    );
     let dialog = Dialog::confirm(format!("Delete the group {name}?"), "Delete", |app| {
-        app.start(Job::saying(move |client| {
-            client.remove_group(&name).map(|it| format!("Deleted the group {}.", it.name))
-        }));
+        app.start(Job::new(
+            move |client| client.remove_group(&name),
+            |app, group| {
+                app.say(format!("Deleted the group {}.", group.name));
+                // Undo must not reach past it unannounced.
+                app.undo.push(Box::new(|| Job::saying(|_| Ok("Deleting a group cannot be undone.".into()))));
+            },
+        ));
     });
     app.open(dialog.about(vec![about]));
 }

@@ -50,9 +50,7 @@ fn general(app: &App, command: Command) -> Option<Deed> {
         Command::Help => pages::help,
         Command::Menu => pages::menu,
         Command::Settings => |app| app.visit = Some(visiting::Visit::Settings),
-        Command::Undo if !app.undo.is_empty() => {
-            |app| app.undo.pop().into_iter().for_each(|job| app.start(job))
-        }
+        Command::Undo if !app.undo.is_empty() => App::undo_latest,
         Command::Reconnect if app.store.lost.is_some() => visiting::reconnect,
         Command::Quit => visiting::quit,
         _ => return None,
@@ -77,7 +75,7 @@ pub fn why_not(app: &App, command: Command) -> String {
                 app.key_for(Command::Duplicate)
             )
         }
-        _ => format!("“{words}” does not apply here. {} lists what does.", app.key_for(Command::Menu)),
+        _ => format!("“{words}” does not apply here. “{}” lists what does.", app.key_for(Command::Menu)),
     }
 }
 

@@ -27,7 +27,8 @@ fn cell(text: impl AsRef<str>, width: u16, style: Style) -> Vec<Span<'static>> {
 }
 
 pub fn help(app: &mut App) {
-    let marks = [Mark::Working, Mark::Waiting, Mark::Idle, Mark::Failed, Mark::Stopped, Mark::Queued];
+    let marks =
+        [Mark::Working, Mark::Waiting, Mark::Idle, Mark::Failed, Mark::Stopped, Mark::Queued, Mark::Done];
     let mut lines =
         vec![Line::from_iter(marks.into_iter().flat_map(|mark| [mark.span(), format!("{mark}  ").into()]))];
     for section in sections_of(app.screen()) {

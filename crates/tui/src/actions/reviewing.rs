@@ -57,14 +57,19 @@ fn read(
 }
 
 pub fn open(app: &mut App, task: Arc<Task>) {
+    open_then(app, task, |_, _| {});
+}
+
+fn open_then(app: &mut App, task: Arc<Task>, then: fn(&mut App, Arc<Task>)) {
     let name = task.name();
     app.start(Job::new(
         move |client| read(client, &name, false, None),
-        |app, reading| {
+        move |app, reading| {
             let mut review = Review::of(task.name());
-            review.read_for = Some(task);
+            review.read_for = Some(task.clone());
             app.review = Some(review);
             app.show_reading(reading);
+            then(app, task);
         },
     ));
 }
@@ -187,6 +192,10 @@ pub fn version_read(app: &App, task: &Task) -> Option<String> {
 
 /// What words to a task mean depends on where it stands.
 pub fn reply(app: &mut App, task: Arc<Task>) {
+    // Comments on lines are sent with the changes that they are about.
+    if app.review.is_none() && app.comments.get(&task.name()).is_some_and(|it| !it.is_empty()) {
+        return open_then(app, task, reply);
+    }
     let (id, to) = (task.fields.id.clone(), version_read(app, &task));
     let can = |action| task.actions.contains(&action);
     let comments = app.comments.get(&task.name()).cloned().filter(|_| to.is_some()).unwrap_or_default();

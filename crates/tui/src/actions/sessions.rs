@@ -140,7 +140,9 @@ fn restore(id: SessionId) -> Job {
 fn archive(app: &mut App, session: Arc<Session>) {
     let (id, change) =
         (session.id.clone(), SessionChange { archived: Some(true), ..SessionChange::default() });
-    let done = |app: &mut App, it: Session| app.offer_undo(format!("Archived {}.", it.title), restore(it.id));
+    let done = |app: &mut App, it: Session| {
+        app.offer_undo(format!("Archived {}.", it.title), move || restore(it.id.clone()))
+    };
     unless_at_work(
         app,
         &session,
@@ -152,16 +154,18 @@ fn archive(app: &mut App, session: Arc<Session>) {
 fn delete(app: &mut App, session: Arc<Session>) {
     let id = session.id.clone();
     let done = |app: &mut App, it: Session| {
-        app.offer_undo(format!("{}: {}", it.title, it.reason), restore(it.id));
+        app.offer_undo(format!("{}: {}", it.title, it.reason), move || restore(it.id.clone()));
     };
     let job = Job::new(move |client| client.remove_session(&id, true), done);
-    if (session.exit.is_some() && session.worktree.is_none()) || session.pane.is_some() {
-        return app.start(job);
-    }
     let about = text::line(
         match session.worktree {
-            Some(_) => "That ends it, and removes its worktree after saving that. It can be brought back for a day.",
-            None => "That ends it. Its folder and its conversation stay, and it can be brought back for a day.",
+            _ if session.pane.is_some() => "Only its row goes. Nothing is ended in tmux.",
+            Some(_) => {
+                "That ends it, and removes its worktree after saving that. It can be brought back for a day."
+            }
+            None => {
+                "That ends it. Its folder and its conversation stay, and it can be brought back for a day."
+            }
         },
         theme::PLAIN,
     );

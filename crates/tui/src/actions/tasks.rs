@@ -107,7 +107,7 @@ pub fn accept(app: &mut App, task: Arc<Task>) {
 
 fn discard(app: &mut App, task: Arc<Task>) {
     let done = |app: &mut App, it: Task| {
-        app.offer_undo(format!("{}: {}", it.fields.id, it.reason), act(&it, TaskAction::Undo))
+        app.offer_undo(format!("{}: {}", it.fields.id, it.reason), move || act(&it, TaskAction::Undo))
     };
     confirm(
         app,
@@ -124,7 +124,7 @@ fn archiving(archived: bool) -> TaskAction {
 
 fn archive(app: &mut App, task: Arc<Task>) {
     let done = |app: &mut App, it: Task| {
-        app.offer_undo(format!("Archived {}.", it.fields.id), act(&it, archiving(false)))
+        app.offer_undo(format!("Archived {}.", it.fields.id), move || act(&it, archiving(false)))
     };
     app.start(Job::new(call(&task, archiving(true)), done));
 }
@@ -136,12 +136,10 @@ fn delete(app: &mut App, task: Arc<Task>) {
         |app, binned| {
             let done = format!("{} is in the bin.", binned.id);
             app.review = None;
-            app.offer_undo(
-                done,
-                Job::saying(move |client| {
-                    client.restore(&binned.entry).map(|it| format!("{} is back.", it.id))
-                }),
-            );
+            app.offer_undo(done, move || {
+                let entry = binned.entry.clone();
+                Job::saying(move |client| client.restore(&entry).map(|it| format!("{} is back.", it.id)))
+            });
         },
     );
     confirm(app, &task, "Delete", "It goes to the bin, with its subtasks.", job);

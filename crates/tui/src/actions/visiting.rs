@@ -23,6 +23,8 @@ use crate::{
 pub enum Visit {
     Session(SessionId),
     Settings,
+    /// The app was stopped, and the shell has had the terminal.
+    Over,
 }
 
 /// One that has ended is first started again, in its conversation. A task's is not: that is a retry.
@@ -49,6 +51,7 @@ pub fn pay(
     let outcome = match &visit {
         Visit::Session(id) => show_session(terminal, id),
         Visit::Settings => edit_settings(terminal),
+        Visit::Over => Ok(()),
     };
     if matches!(visit, Visit::Settings) {
         app.read_settings();
@@ -56,8 +59,10 @@ pub fn pay(
     terminal.take_again(app.mouse)?;
     (app.held, app.first_key, app.preview) = (None, None, Preview::default());
     outcome.err().iter().for_each(|error| app.fail(error));
-    let missed: Vec<_> =
-        messages.try_iter().filter(|it| !matches!(it, Message::Input(_) | Message::Interrupt)).collect();
+    let missed: Vec<_> = messages
+        .try_iter()
+        .filter(|it| !matches!(it, Message::Input(_) | Message::Interrupt | Message::Continued))
+        .collect();
     missed.into_iter().for_each(|message| app.take(message));
     app.background.listen();
     app.background.follow();
@@ -95,7 +100,7 @@ pub fn quit(app: &mut App) {
     let (comments, drafts) = (app.comments.values().map(Vec::len).sum::<usize>(), app.drafts.keys().next());
     let unsent = match (comments, drafts) {
         (0, None) => return app.is_done = true,
-        (0, Some(title)) => format!("What you wrote in “{title}”"),
+        (0, Some((title, _))) => format!("What you wrote in “{title}”"),
         (count, _) => format!("Your review, with {},", counted(count, "comment")),
     };
     let about = text::line(format!("{unsent} has not been sent, and would be lost."), theme::PLAIN);

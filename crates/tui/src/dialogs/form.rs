@@ -32,7 +32,7 @@ enum Kind {
     /// Of several lines.
     Text {
         area: Box<TextArea<'static>>,
-        began_empty: bool,
+        initial: String,
     },
     OneOf {
         options: Vec<String>,
@@ -46,6 +46,12 @@ enum Kind {
 
 /// Each field's, in their order. A switch that is off has an empty one.
 pub struct Values(Vec<String>);
+
+/// What was written in a field of several lines, and what that began with.
+pub struct Draft {
+    from: String,
+    text: String,
+}
 
 pub struct Form {
     fields: Vec<Field>,
@@ -103,7 +109,7 @@ impl Field {
     pub fn text(label: &str, value: &str) -> Self {
         let mut area = Box::new(editor(value));
         area.set_wrap_mode(WrapMode::WordOrGlyph);
-        Self { label: label.into(), kind: Kind::Text { area, began_empty: value.is_empty() } }
+        Self { label: label.into(), kind: Kind::Text { area, initial: inert(value) } }
     }
 
     pub fn one_of(label: &str, options: Vec<String>, chosen: Option<&str>) -> Self {
@@ -193,15 +199,23 @@ impl Form {
             .unwrap_or_default()
     }
 
-    pub fn draft(&self) -> Option<String> {
-        let own = self.fields.iter().find(|it| matches!(it.kind, Kind::Text { began_empty: true, .. }));
-        own.map(Field::value).filter(|text| !text.trim().is_empty())
+    pub fn draft(&self) -> Option<Draft> {
+        self.fields.iter().find_map(|field| match (&field.kind, field.value()) {
+            (Kind::Text { initial, .. }, text) if text.trim() != initial.trim() => {
+                Some(Draft { from: initial.clone(), text })
+            }
+            _ => None,
+        })
     }
 
-    pub fn resume(&mut self, draft: &str) {
+    /// Not over a text that has changed meanwhile.
+    pub fn resume(&mut self, draft: &Draft) {
         for field in &mut self.fields {
-            if let Kind::Text { area, began_empty: true } = &mut field.kind {
-                area.insert_str(draft);
+            if let Kind::Text { area, initial } = &mut field.kind
+                && *initial == draft.from
+            {
+                area.clear();
+                area.insert_str(&draft.text);
             }
         }
     }

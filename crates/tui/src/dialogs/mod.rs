@@ -10,15 +10,23 @@ use agentboard_client::Client;
 use agentboard_model::{Error, Result};
 use crossterm::event::{Event, MouseEventKind};
 use form::Form;
-pub use form::{Field, Values};
+pub use form::{Draft, Field, Values};
 pub use picker::Choice;
 use picker::Picker;
 use ratatui::text::Line;
 
-use crate::{app::App, canvas::Click, jobs::Job, list::Step, text, theme};
+use crate::{
+    app::{App, Target},
+    canvas::Click,
+    jobs::Job,
+    list::Step,
+    text, theme,
+};
 
 pub struct Dialog {
     pub title: String,
+    /// Tells it from others of its title.
+    subject: Option<String>,
     pub error: Option<Error>,
     text: Vec<Line<'static>>,
     /// The text at the width that it was last drawn in.
@@ -64,7 +72,18 @@ enum Outcome {
 impl Dialog {
     fn new(title: impl Into<String>, body: Body) -> Self {
         let (title, text, wrapped, note) = (title.into(), Vec::new(), (0, Vec::new()), Vec::new());
-        Self { title, error: None, text, wrapped, scroll: 0, page: 1, body, lookup: None, note }
+        Self {
+            title,
+            subject: None,
+            error: None,
+            text,
+            wrapped,
+            scroll: 0,
+            page: 1,
+            body,
+            lookup: None,
+            note,
+        }
     }
 
     pub fn page(title: impl Into<String>, text: Vec<Line<'static>>) -> Self {
@@ -104,6 +123,15 @@ impl Dialog {
         Self { text, ..self }
     }
 
+    pub fn about_no_row(self) -> Self {
+        Self { subject: Some(String::new()), ..self }
+    }
+
+    /// That under which its draft is kept.
+    pub fn name(&self) -> (String, String) {
+        (self.title.clone(), self.subject.clone().unwrap_or_default())
+    }
+
     pub fn looking_up(self, find: impl Fn(&Client, &str) -> Result<Found> + Send + Sync + 'static) -> Self {
         Self { lookup: Some(Lookup { find: Arc::new(find), answered: None, is_asking: false }), ..self }
     }
@@ -141,9 +169,17 @@ impl Dialog {
 }
 
 impl App {
+    /// For the row that the cursor is on, unless it is about none.
     pub fn open(&mut self, mut dialog: Dialog) {
         self.close_dialog();
-        if let (Body::Form(form), Some(draft)) = (&mut dialog.body, self.drafts.get(&dialog.title)) {
+        let subject = dialog.subject.get_or_insert_with(|| match self.target() {
+            Some(Target::Session(session)) => session.id.to_string(),
+            Some(Target::Task(task)) => format!("{} {}", task.project, task.fields.id),
+            _ => String::new(),
+        });
+        if let (Body::Form(form), Some(draft)) =
+            (&mut dialog.body, self.drafts.get(&(dialog.title.clone(), subject.clone())))
+        {
             form.resume(draft);
         }
         self.dialog = Some(dialog);
@@ -151,16 +187,19 @@ impl App {
 
     /// What was written in it is there again when it is next opened.
     pub fn close_dialog(&mut self) {
-        if let Some(Dialog { title, body: Body::Form(form), .. }) = self.dialog.take() {
+        let Some(dialog) = self.dialog.take() else { return };
+        if let Body::Form(form) = &dialog.body {
             match form.draft() {
-                Some(draft) => self.drafts.insert(title, draft),
-                None => self.drafts.remove(&title),
+                Some(draft) => self.drafts.insert(dialog.name(), draft),
+                None => self.drafts.remove(&dialog.name()),
             };
         }
     }
 
+    /// On a line of its own.
     pub fn paste(&mut self, text: &str) {
-        self.input_to_dialog(&Event::Paste(text.into()), None);
+        let follows = !text.is_empty() && self.dialog.as_ref().is_some_and(|it| !it.typed().is_empty());
+        self.input_to_dialog(&Event::Paste(format!("{}{text}", if follows { "\n" } else { "" })), None);
     }
 
     pub fn input_to_dialog(&mut self, event: &Event, key: Option<&str>) {

@@ -87,8 +87,12 @@ impl Picker {
         self.query.as_ref().map(|query| query.lines().concat()).unwrap_or_default()
     }
 
+    /// A cursor that has been moved stays on its choice.
     pub fn replace(&mut self, choices: Vec<Choice>) {
+        let chosen = self.list.current().filter(|at| **at > 0).map(|at| &self.choices[*at].words);
+        let place = choices.iter().position(|it| Some(&it.words) == chosen);
         (self.list, self.choices) = (List::of(0..choices.len()), choices);
+        self.list.go(Step::To(place.unwrap_or(0)));
     }
 
     pub fn input(

@@ -110,7 +110,7 @@ impl Board {
             self.column = self.columns.iter().position(|it| !it.cards.rows.is_empty()).unwrap_or(0);
         }
         self.column = self.column.min(self.columns.len().saturating_sub(1));
-        self.followed = self.followed.take().or(self.current().cloned());
+        self.followed = self.current().cloned();
     }
 
     /// The columns that fit, with the cursor's among them. It scrolls as little as it can.

@@ -26,7 +26,8 @@ pub fn draw(app: &mut App, buffer: &mut Buffer) {
     let mut canvas = Canvas { buffer, clicks: Vec::new() };
     app.is_too_small = area.width < SMALLEST.0 || area.height < SMALLEST.1;
     if app.is_too_small {
-        canvas.wrapped(area, &[text::line("Too small. Make the terminal larger, or press q.", theme::PLAIN)]);
+        canvas
+            .wrapped(area, &[text::line("Too small. Make the terminal larger. Ctrl+C quits.", theme::PLAIN)]);
         return;
     }
     let margin = Margin::new(1, 0);

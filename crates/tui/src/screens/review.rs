@@ -22,8 +22,8 @@ use crate::{
     text, theme,
 };
 
-/// Of a line that is longer, such as a minified one, the rest is only counted.
-const LINE_CHARS: usize = 800;
+/// A longer line is several rows, since a row that is taller than the screen could not be read.
+const ROW_BYTES: usize = 280;
 
 pub struct Review {
     pub name: TaskName,
@@ -37,14 +37,22 @@ pub struct Review {
     facts: Vec<Line<'static>>,
     /// So many of them come before the changes.
     facts_above: usize,
+    /// Each fact, at this width.
+    wrapped: Vec<Vec<Line<'static>>>,
+    width: u16,
     comments: Vec<LineComment>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Row {
-    Fact(usize),
+    /// One line of it on the screen.
+    Fact(usize, usize),
     File(usize),
-    Line { file: usize, line: usize },
+    Line {
+        file: usize,
+        line: usize,
+        part: usize,
+    },
     Comment(usize),
 }
 
@@ -61,6 +69,8 @@ impl Review {
             folded,
             facts,
             facts_above,
+            wrapped: Vec::new(),
+            width: 78,
             comments,
         }
     }
@@ -102,14 +112,21 @@ impl Review {
             for (line, content) in
                 patch.iter().flatten().enumerate().filter(|_| !self.folded.contains(&change.path))
             {
-                rows.push(Row::Line { file, line });
+                let length = if let PatchLine::Code { code, .. } = content { code.len() } else { 0 };
+                rows.extend((0..length.div_ceil(ROW_BYTES).max(1)).map(|part| Row::Line {
+                    file,
+                    line,
+                    part,
+                }));
                 rows.extend(
                     unplaced.extract_if(.., |at| is_on(&comments[*at], change, content)).map(Row::Comment),
                 );
             }
         }
-        let first = (0..self.facts_above).map(Row::Fact).chain(unplaced.into_iter().map(Row::Comment));
-        self.list.set(first.chain(rows).chain((self.facts_above..self.facts.len()).map(Row::Fact)).collect());
+        self.wrapped = self.facts.iter().map(|fact| text::wrap(fact, self.width)).collect();
+        let fact = |at: usize| (0..self.wrapped[at].len()).map(move |line| Row::Fact(at, line));
+        let first = (0..self.facts_above).flat_map(fact).chain(unplaced.into_iter().map(Row::Comment));
+        self.list.set(first.chain(rows).chain((self.facts_above..self.facts.len()).flat_map(fact)).collect());
         self.comments = comments.into();
     }
 
@@ -117,7 +134,7 @@ impl Review {
     pub fn comment_here(&self) -> Option<LineComment> {
         let (change, content) = match *self.list.current()? {
             Row::Comment(at) => return self.comments.get(at).cloned(),
-            Row::Line { file, line } => {
+            Row::Line { file, line, .. } => {
                 (&self.diff.changes.files[file], &self.diff.patches[file].as_ref()?[line])
             }
             _ => return None,
@@ -148,6 +165,9 @@ impl Review {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+        if std::mem::replace(&mut self.width, area.width - 2) != self.width {
+            self.arrange(&self.comments.clone());
+        }
         let mut list = std::mem::take(&mut self.list);
         canvas.list(area, &mut list, |row, width| self.lines(*row, width));
         self.list = list;
@@ -155,7 +175,7 @@ impl Review {
 
     fn lines(&self, row: Row, width: u16) -> Vec<Line<'static>> {
         match row {
-            Row::Fact(at) => text::wrap(&self.facts[at], width),
+            Row::Fact(at, line) => vec![self.wrapped[at][line].clone()],
             Row::File(at) => {
                 let file = &self.diff.changes.files[at];
                 vec![heading(
@@ -164,8 +184,8 @@ impl Review {
                     width,
                 )]
             }
-            Row::Line { file, line } => {
-                self.diff.patches[file].iter().flat_map(|patch| code(&patch[line], width)).collect()
+            Row::Line { file, line, part } => {
+                self.diff.patches[file].iter().flat_map(|patch| code(&patch[line], part, width)).collect()
             }
             Row::Comment(at) => {
                 let LineComment { path, line, text, .. } = &self.comments[at];
@@ -207,7 +227,7 @@ fn heading(file: &FileChange, is_open: bool, width: u16) -> Line<'static> {
     text::spread(name, [kind].into_iter().chain(size).collect::<Vec<_>>(), width)
 }
 
-fn code(line: &PatchLine, width: u16) -> Vec<Line<'static>> {
+fn code(line: &PatchLine, part: usize, width: u16) -> Vec<Line<'static>> {
     let (sign, number, code) = match line {
         PatchLine::Remark(remark) => return text::wrap(&text::line(remark, theme::dim()), width),
         PatchLine::Code { sign, number, code, .. } => (*sign, number, code.as_str()),
@@ -217,13 +237,11 @@ fn code(line: &PatchLine, width: u16) -> Vec<Line<'static>> {
         '-' => theme::bad(),
         _ => theme::PLAIN,
     };
-    let (start, rest) = code.split_at(code.floor_char_boundary(LINE_CHARS));
-    let more = (!rest.is_empty())
-        .then(|| Span::styled(format!(" … and {} more bytes", rest.len()), theme::needs_you()));
-    let whole = Line::from_iter([text::verbatim(start, style)].into_iter().chain(more));
+    let bound = |part: usize| code.floor_char_boundary(part * ROW_BYTES);
+    let whole = Line::from(text::verbatim(&code[bound(part)..bound(part + 1)], style));
     let row = |(at, row): (usize, Line<'static>)| {
         let number =
-            Span::styled(if at == 0 { format!("{number:>5} ") } else { " ".repeat(6) }, theme::dim());
+            Span::styled(if at + part == 0 { format!("{number:>5} ") } else { " ".repeat(6) }, theme::dim());
         [vec![number, Span::styled(format!("{sign} "), style)], row.spans].concat().into()
     };
     text::fold(&whole, width - 8).into_iter().enumerate().map(row).collect()

@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 
 use super::started;
 use crate::{
-    commands::{Context, absolute, current_dir, text_or_stdin},
+    commands::{Context, absolute, current_dir, not_an_option, text_or_stdin},
     output::Progress,
 };
 
@@ -28,7 +28,7 @@ pub enum Command {
         #[arg(long, conflicts_with = "branch")]
         no_worktree: bool,
         /// Its first message, or - to read that from standard input
-        #[arg(allow_hyphen_values = true)]
+        #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
         prompt: Option<String>,
     },
     /// Start another with its settings, in its folder, in a new conversation
@@ -74,7 +74,7 @@ pub struct Start {
     #[arg(long)]
     critical: bool,
     /// Its first message, or - to read that from standard input
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     prompt: Option<String>,
 }
 

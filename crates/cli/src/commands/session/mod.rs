@@ -90,7 +90,7 @@ pub enum Command {
     Restart {
         id: SessionId,
         /// Its first message, or - to read that from standard input
-        #[arg(allow_hyphen_values = true)]
+        #[arg(allow_hyphen_values = true, value_parser = super::not_an_option)]
         prompt: Option<String>,
         /// In a new conversation
         #[arg(long)]

@@ -160,7 +160,7 @@ fn a_worktree_session_gets_a_server_and_a_skill_hands_on_its_reply_and_is_merged
     tui.then(&format!("xlis{ENTER}say Got{SUBMIT}"), "on its way to listener");
     world.until(&["session", "timeline", &other], |it| it.to_string().contains("I made it"));
 
-    tui.then(&format!("m{ENTER} {ENTER}"), "Restarted 1 session");
+    tui.then(&format!("m{ENTER} {ENTER}"), "1 session will get it at the next restart");
     tui.then("=", "notes");
     tui.escape();
     tui.then("s", "Keeps things neat");
@@ -196,6 +196,19 @@ fn the_mouse_selects_opens_and_scrolls_and_keys_can_be_changed_without_leaving()
     tui.await_text("F2 delete");
     tui.press(&format!("d!{ENTER}"));
     tui.await_rows(&["■ one!", "▸ work"]);
-    tui.press("\x0b");
+    tui.press("\x0by");
     tui.await_rows(&["▸ work"]);
+}
+
+#[test]
+fn a_draft_is_kept_for_its_own_session_and_a_message_resumes_one_that_has_ended() {
+    let world = world();
+    stopped(&world, &[("twin", ""), ("twin", "")]);
+    let mut tui = open(&world);
+    tui.then("oecho $((6 * 7))th", "this starts it again");
+    tui.escape();
+    tui.then("joother", "│ other");
+    tui.escape();
+    tui.then(&format!("ko{ENTER}"), "42th");
+    tui.then("q", "What you wrote in “Message to twin”");
 }

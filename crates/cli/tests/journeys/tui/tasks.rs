@@ -67,3 +67,14 @@ fn pasted_lines_become_tasks_that_are_moved_answered_and_deleted_and_a_draft_out
     tui.then(&format!("/touch b{ENTER}dy"), "Backlog 0");
     tui.then(UNDO, "Backlog 1");
 }
+
+#[test]
+fn the_cursor_follows_its_card_after_another_was_deleted_and_all_of_a_long_line_can_be_read() {
+    let world = shop(&[]);
+    world.ok(&["add", "--backlog", "true\nseq -s , 3000 > long\ntrue"]);
+    let mut tui = open(&world);
+    tui.then("BdyL", "In review 1");
+    tui.await_cursor("SHOP-2");
+    tui.then(ENTER, "1,2,3,");
+    tui.then(&"j".repeat(70), "2999,3000");
+}

@@ -42,6 +42,18 @@ fn quitting_or_a_signal_gives_the_terminal_back() {
 }
 
 #[test]
+fn after_being_stopped_it_takes_the_terminal_again() {
+    let world = world();
+    let mut shell = world.terminal(&["bash", "--norc"]);
+    shell.then("sh -c 'echo $$ > ~/pid; exec agentboard tui'\r", "? help");
+    world.sh("kill -STOP $(cat ~/pid)");
+    shell.await_text("Stopped");
+    shell.press("fg\r");
+    shell.await_screen(|screen| !screen.contains("Stopped") && screen.contains("? help"));
+    shell.then("?", "Esc closes");
+}
+
+#[test]
 fn a_panic_in_any_thread_gives_the_terminal_back_and_can_be_read() {
     if env::var_os("TAKE_AND_PANIC").is_some() {
         let _taken = agentboard_tui::Terminal::take(true).unwrap();
@@ -91,7 +103,7 @@ fn every_screen_takes_any_size_and_a_tiny_one_takes_no_commands() {
     tui.await_cursor("○");
     tui.resize(30, 5);
     tui.await_text("Too small.");
-    tui.press("dyq");
+    tui.press("dy\x03");
     assert_eq!(tui.finish(), 0);
     assert!(world.session(&id)["exit"].is_null());
 }
@@ -114,11 +126,17 @@ fn a_lost_daemon_is_said_and_a_new_one_is_found() {
     world.ok(&["daemon", "stop"]);
     tui.await_text("Ctrl+R starts it.");
     tui.then("\x12", "1 idle");
+    tui.then("A", "undoes that");
+    world.kill_daemon();
+    tui.then(UNDO, "Could not reach the daemon");
+    tui.then("\x12", "nothing runs");
+    tui.then(UNDO, "first! is back.");
 
     // One that hangs keeps nobody from leaving.
     let pid = world.json(&["daemon", "status"])["pid"].to_string();
     world.sh(&format!("kill -STOP {pid}"));
     tui.then("$", "Ctrl+C stops waiting.");
+    assert_eq!(world.ok(&["status"]), "✕ not answering\n");
     tui.press("\x03q");
     assert_eq!(tui.finish(), 0);
     world.sh(&format!("kill -CONT {pid}"));
