@@ -71,6 +71,9 @@ impl Conversation {
         }
         (self.id, self.deadline) = (Some(id), None);
         prompt.into_iter().for_each(|prompt| self.prompts.push_front(prompt));
+        if agent["agentCapabilities"]["loadSession"] != true {
+            self.report(AgentEvent::CannotResume, None);
+        }
         self.report(AgentEvent::Ready, None);
         Ok(())
     }

@@ -144,3 +144,16 @@ fn switching_off_says_what_keeps_a_server_on_and_removing_it_leaves_no_switch_be
     assert_eq!(world.json(&["mcp", "list", "--session", &id])[0]["session"]["on"], false);
     world.fails(3, &["skill", "detach", "misspelt"]);
 }
+
+#[test]
+fn an_agent_that_cannot_resume_is_not_restarted_for_a_server() {
+    let world = fake_shop();
+    world.write(
+        "acp-results",
+        r#"case $REQUEST in *'"initialize"'*) result='"result":{"protocolVersion":1}';; esac"#,
+    );
+    let id = world.start("fake", &["say Hello"]);
+    world.ok(&["session", "wait", &id]);
+    world.ok(&["mcp", "add", "own", "--", "mcp-server"]);
+    assert_eq!(world.json(&["mcp", "on", "own", "--restart"])["behind"], json!([id]));
+}

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use agentboard_config::Value;
 use agentboard_journal::SessionRecord;
 use agentboard_model::{
-    Ability, Change, Driver, Error, McpDefinition, McpServer, Restart, Result, SessionId, Switched, Toggle,
-    fields, group,
+    Ability, Change, Error, McpDefinition, McpServer, Restart, Result, SessionId, Switched, Toggle, fields,
+    group,
 };
 
 use super::List;
@@ -106,12 +106,8 @@ impl McpServers {
             // A restart must cost neither a turn, a draft nor a conversation.
             let now = self.sessions.current(&record.id).await?;
             let is_free = now.record.at_rest && !now.has_draft() && !now.record.heard.background_commands;
-            // Over ACP, only of a built-in agent do we know beforehand that it can resume.
-            let resumes = agent.can(Ability::Resume) && (agent.driver != Driver::Acp || agent.is_built_in());
-            if !(switch.restart
-                && is_free
-                && (resumes || !now.record.heard.prompted && agent.driver == Driver::Acp))
-            {
+            let would_forget = now.record.heard.cannot_resume && now.record.heard.prompted;
+            if !(switch.restart && is_free && agent.can(Ability::Resume)) || would_forget {
                 switched.behind.push(record.id);
             } else if let Err(error) = self.runs.restart_session(&record.id, Restart::default()).await {
                 switched.notes.push(format!("{}: {error}", record.id));

@@ -31,6 +31,7 @@ pub struct Heard {
     pub transcript: Option<PathBuf>,
     /// The conversation has had a prompt. Only then can it be resumed.
     pub prompted: bool,
+    pub cannot_resume: bool,
     pub ready: bool,
     pub turn: Turn,
     /// How many turns have begun, over all launches of the session.
@@ -109,6 +110,7 @@ impl Heard {
     pub fn apply(&mut self, seq: u64, at: Time, from_subagent: bool, event: AgentEvent) {
         match event {
             AgentEvent::Ready | AgentEvent::Progress => {}
+            AgentEvent::CannotResume => self.cannot_resume = true,
             AgentEvent::Prompt(_) | AgentEvent::Paused | AgentEvent::TurnEnded { .. } if from_subagent => {}
             AgentEvent::Prompt(_) => {
                 (self.prompted, self.questions) = (true, Vec::new());

@@ -22,6 +22,8 @@ pub struct Report {
 #[serde(rename_all = "snake_case")]
 pub enum AgentEvent {
     Ready,
+    /// A restart would lose its conversation.
+    CannotResume,
     Prompt(String),
     /// It is still at work.
     Progress,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use agentboard_client::Client;
 use agentboard_model::{
     ConversationHit, ConversationSearch, Resume, Session, group, on_account, text::counted,
 };
@@ -10,7 +9,7 @@ use agentboard_model::{
 use super::{making, sessions};
 use crate::{
     app::App,
-    dialogs::{Choice, Dialog, Found},
+    dialogs::{Choice, Dialog, Field, Found},
     jobs::Job,
     screens::Screen,
     text,
@@ -110,13 +109,31 @@ pub fn conversations(app: &mut App) {
 fn resuming(hit: ConversationHit) -> Choice {
     let dir = hit.dir.as_deref().map(text::path).unwrap_or_default();
     let detail = format!("{} · {} · {dir}", hit.at.local_date(), on_account(&hit.agent, &hit.account));
-    let id = hit.conversation.clone();
-    let resume = move |client: &Client| client.resume_conversation(&hit.conversation, &Resume::default());
-    Choice::new(hit.title, detail, |app| app.start(making::start(resume))).found_by(id).with_line(format!(
-        "{}: {}",
-        if hit.by_person { "You" } else { &hit.agent },
-        hit.snippet
-    ))
+    let said = format!("{}: {}", if hit.by_person { "You" } else { &hit.agent }, hit.snippet);
+    let (title, id) = (hit.title.clone(), hit.conversation.clone());
+    Choice::new(title, detail, |app| resume(app, hit)).with_line(said).found_by(id)
+}
+
+/// Asks for another folder if its own is gone.
+fn resume(app: &mut App, ConversationHit { conversation, dir, session, .. }: ConversationHit) {
+    let job = move |dir| {
+        let conversation = conversation.clone();
+        making::start(move |client| client.resume_conversation(&conversation, &Resume { dir, group: None }))
+    };
+    match dir.filter(|dir| session.is_none() && !dir.exists()) {
+        Some(gone) => {
+            let about =
+                vec![text::line(format!("It was in {}, which is gone.", text::path(&gone)), theme::PLAIN)];
+            let fields = vec![Field::line("Folder", text::path(&making::path("")))];
+            app.open(
+                Dialog::form("Resume it elsewhere", fields, move |values| {
+                    job(Some(making::path(&values.text(0))))
+                })
+                .about(about),
+            );
+        }
+        None => app.start(job(None)),
+    }
 }
 
 pub fn in_tmux(app: &mut App) {

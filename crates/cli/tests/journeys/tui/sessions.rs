@@ -160,7 +160,7 @@ fn a_worktree_session_gets_a_server_and_a_skill_hands_on_its_reply_and_is_merged
     tui.then(&format!("xlis{ENTER}say Got{SUBMIT}"), "on its way to listener");
     world.until(&["session", "timeline", &other], |it| it.to_string().contains("I made it"));
 
-    tui.then(&format!("m{ENTER} {ENTER}"), "1 session will get it at the next restart");
+    tui.then(&format!("m{ENTER} {ENTER}"), "Restarted 1 session");
     tui.then("=", "notes");
     tui.escape();
     tui.then("s", "Keeps things neat");
@@ -211,4 +211,17 @@ fn a_draft_is_kept_for_its_own_session_and_a_message_resumes_one_that_has_ended(
     tui.escape();
     tui.then(&format!("ko{ENTER}"), "42th");
     tui.then("q", "What you wrote in “Message to twin”");
+}
+
+#[test]
+fn a_conversation_whose_folder_is_gone_is_found_and_resumed_elsewhere() {
+    let world = world();
+    world.script("bin/claude", r#"case "$*" in *--resume*old-talk*) echo "Back in ${PWD##*/}"; cat;; esac"#);
+    let said = serde_json::json!({"type": "user", "timestamp": now(), "cwd": "/gone", "message": {"content": "Is marmalade jam?"}});
+    world.write(".claude/projects/any/old-talk.jsonl", &format!("{said}\n"));
+    let mut tui = open(&world);
+    tui.then("Gmarmal", "You: Is marmalade jam?");
+    tui.await_text("› marmal");
+    tui.answer("Search every conversation", ENTER);
+    tui.then(ENTER, "Back in shop");
 }
