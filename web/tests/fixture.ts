@@ -16,9 +16,12 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   wish: [{}, { option: true }],
 
-  world: async ({ wish }, use) => {
+  world: async ({ wish }, use, info) => {
     const world = await World.start(wish);
     await use(world);
+    // Its home is about to go.
+    if (info.status !== info.expectedStatus)
+      console.log(await world.read(".agentboard/daemon.log").catch(String));
     await world.end();
   },
 
