@@ -10,6 +10,7 @@ use std::{
 
 use agentboard_config::Home;
 use agentboard_model::{Context, DaemonStatus, Error, Result};
+use agentboard_os::files;
 use agentboard_os::{command, environment::Environment};
 use reqwest::Method;
 
@@ -105,7 +106,9 @@ fn start(home: &Home) -> Result<DaemonStatus> {
     daemon
         .env("AGENTBOARD_HOME", home.root())
         .envs(Home::vault_from_env().map(|vault| ("AGENTBOARD_VAULT", vault)));
-    daemon.args(["daemon", "run", "--detached"]).stdout(Stdio::piped()).stderr(Stdio::null());
+    // The last words of a crash come only that way. On a full disk it still has to start.
+    let log = files::append_private(&home.daemon_log()).map_or_else(|_| Stdio::null(), Stdio::from);
+    daemon.args(["daemon", "run", "--detached"]).stdout(Stdio::piped()).stderr(log);
     let mut daemon = daemon.spawn().context("start the daemon")?;
     let verdict = daemon.stdout.take().and_then(|output| BufReader::new(output).lines().next()?.ok());
     thread::spawn(move || daemon.wait());

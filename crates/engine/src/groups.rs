@@ -28,8 +28,7 @@ pub struct Groups {
 impl Groups {
     /// Those that have settings or sessions, each before those inside it.
     pub async fn list(&self) -> Result<Vec<Group>> {
-        let used = self.sessions.listed().await?.into_iter().filter_map(|session| session.group);
-        Ok(in_order(&self.machine.settings(), used))
+        in_use(&self.machine.settings(), &self.sessions).await
     }
 
     /// Makes it if it is new.
@@ -155,8 +154,9 @@ impl Groups {
     }
 }
 
-/// Those of the settings and these others, with the groups around them.
-pub(crate) fn in_order(settings: &Settings, others: impl IntoIterator<Item = String>) -> Vec<Group> {
+/// Those of the settings and of the sessions, with the groups around them.
+pub(crate) async fn in_use(settings: &Settings, sessions: &Sessions) -> Result<Vec<Group>> {
+    let others = sessions.listed().await?.into_iter().filter_map(|session| session.group);
     let named: BTreeSet<String> = settings.groups.keys().cloned().chain(others).collect();
     let mut names: Vec<String> =
         named.iter().flat_map(|it| group::lineage(it)).map(|it| settings.group_name(it)).collect();
@@ -171,5 +171,5 @@ pub(crate) fn in_order(settings: &Settings, others: impl IntoIterator<Item = Str
             (own.dir, own.account, own.env_files, own.mcp, own.skills);
         Group { name, dir, account, env_files, parallel: own.parallel.map(usize::from), mcp, skills }
     };
-    names.into_iter().map(view).collect()
+    Ok(names.into_iter().map(view).collect())
 }

@@ -225,7 +225,7 @@ impl Engine {
             tasks: tasks.clone(),
             sessions: sessions.clone(),
             queue: queue.clone(),
-            opened: Arc::default(),
+            open: tokio::sync::watch::Sender::default(),
         };
         watcher::watch(&machine.home, &vault, events.clone());
 
@@ -236,7 +236,7 @@ impl Engine {
         tokio::spawn(queue.clone().run());
         tokio::spawn(sessions.clone().keep_to_budgets());
         tokio::spawn(sessions.clone().forget_removed());
-        tokio::spawn(sessions.clone().discover_while_watched(screens.opened.clone()));
+        tokio::spawn(sessions.clone().discover_while_watched(screens.open.subscribe()));
         tokio::spawn(tasks.clone().tend_batches());
         tokio::spawn(runs.clone().forecast());
         tokio::spawn(rules.clone().watch());

@@ -1,17 +1,21 @@
 //! Keeping a screen current: first everything, then whatever has changed, in order.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+    time::Duration,
+};
 
 use agentboard_model::{
     Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, calendar::Calendar,
     inbox::Tally,
 };
 use tokio::sync::{
-    Notify,
     broadcast::{
         Receiver,
         error::{RecvError, TryRecvError},
     },
+    watch,
 };
 
 use crate::{Events, Machine, Projects, Queue, Sessions, TaskAddress, Tasks, groups};
@@ -27,8 +31,8 @@ pub struct Screens {
     pub(crate) tasks: Tasks,
     pub(crate) sessions: Sessions,
     pub(crate) queue: Queue,
-    /// Each feed holds it, and notifies it as it opens.
-    pub(crate) opened: Arc<Notify>,
+    /// How many feeds there are.
+    pub(crate) open: watch::Sender<usize>,
 }
 
 /// One screen's way through the changes.
@@ -39,6 +43,8 @@ pub struct Feed {
     stale: Stale,
     /// The files that could not be read when everything was last sent.
     damaged: Vec<Error>,
+    /// The group of each session, as it was last sent.
+    grouped: HashMap<SessionId, String>,
 }
 
 #[derive(Default, PartialEq)]
@@ -64,10 +70,10 @@ impl Screens {
     }
 
     pub fn feed(&self) -> Feed {
-        self.opened.notify_one();
+        self.open.send_modify(|count| *count += 1);
         let (changes, previews) = (self.events.subscribe(), self.sessions.previews.subscribe());
         let stale = Stale { everything: true, ..Stale::default() };
-        Feed { screens: self.clone(), changes, previews, stale, damaged: Vec::new() }
+        Feed { screens: self.clone(), changes, previews, stale, damaged: Vec::new(), grouped: HashMap::new() }
     }
 }
 
@@ -93,10 +99,26 @@ impl Feed {
         }
         let stale = std::mem::take(&mut self.stale);
         let partial = if stale.everything { None } else { self.changed(stale).await? };
-        match partial {
-            Some(live) => Ok(live),
-            None => self.whole().await,
+        let mut live = match partial {
+            Some(live) => live,
+            None => self.whole().await?,
+        };
+        if self.is_regrouped(&live) || live.whole {
+            live.groups =
+                Some(groups::in_use(&self.screens.machine.settings(), &self.screens.sessions).await?);
         }
+        Ok(live)
+    }
+
+    /// Whether a session has joined or left a group, which may be one that only it names.
+    fn is_regrouped(&mut self, live: &Live) -> bool {
+        let gone = live.gone_sessions.iter().map(|id| (id, &None));
+        let groups = live.sessions.iter().map(|session| (&session.id, &session.group)).chain(gone);
+        let moved = groups.filter(|(id, group)| match group {
+            Some(group) => self.grouped.insert((*id).clone(), group.clone()).as_ref() != Some(group),
+            None => self.grouped.remove(id).is_some(),
+        });
+        moved.count() > 0
     }
 
     async fn whole(&mut self) -> Result<Live> {
@@ -112,7 +134,6 @@ impl Feed {
             whole: true,
             time_zone: Calendar::local().zone(),
             projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
-            groups: Some(groups::in_order(&self.screens.machine.settings(), [])),
             approvals: Some(sessions.approvals().await?),
             queue: Some(queue.status().await?),
             accounts: Some(queue.accounts().await?),
@@ -185,6 +206,12 @@ impl Feed {
             (live.accounts, live.budgets) = (Some(queue.accounts().await?), Some(queue.budgets().await?));
         }
         Ok(Some(live))
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        self.screens.open.send_modify(|count| *count -= 1);
     }
 }
 

@@ -53,8 +53,8 @@ impl Uninstaller {
 
     /// Each on each account, and in each other folder that a group's variables give it.
     async fn equipped_agents(&self) -> Vec<Agent> {
-        let (settings, mut agents) =
-            (self.machine.settings(), Agent::on_all_accounts(&self.machine.settings()));
+        let settings = self.machine.settings();
+        let mut agents = Agent::on_all_accounts(&settings);
         for variables in settings.groups.keys().flat_map(|name| self.machine.group_variables(Some(name))) {
             let moved = Agent::all(&settings).into_iter().filter(|it| it.is_moved_by(&variables));
             agents.extend(moved.map(|agent| agent.with_variables(variables.clone(), &settings)));

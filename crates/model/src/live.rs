@@ -18,7 +18,7 @@ pub struct Live {
     /// The daemon's, which the times in its sentences are in.
     pub time_zone: Option<String>,
     pub projects: Option<Vec<Project>>,
-    /// Those in the settings, each before those inside it. A session or a task may name another.
+    /// Those that have settings or sessions, each before those inside it. A task may name another.
     pub groups: Option<Vec<Group>>,
     /// New and changed ones, without their bodies.
     pub tasks: Vec<Task>,

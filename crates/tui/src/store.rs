@@ -19,7 +19,7 @@ pub struct Store {
     /// The latest number that has come back.
     pub caught_up: u64,
     pub projects: Vec<Project>,
-    /// Each before those inside it, with those that only a session names.
+    /// Each before those inside it.
     pub groups: Vec<Group>,
     pub tasks: HashMap<TaskName, Arc<Task>>,
     pub sessions: HashMap<SessionId, Arc<Session>>,
@@ -28,7 +28,6 @@ pub struct Store {
     pub accounts: Vec<Account>,
     pub budgets: Vec<BudgetStatus>,
     pub warnings: Vec<Error>,
-    declared_groups: Vec<Group>,
 }
 
 /// Whether it changes anything that we keep.
@@ -51,7 +50,7 @@ impl Store {
         }
         renew(&mut self.caught_up, live.caught_up);
         renew(&mut self.projects, live.projects);
-        renew(&mut self.declared_groups, live.groups);
+        renew(&mut self.groups, live.groups);
         renew(&mut self.approvals, live.approvals);
         renew(&mut self.queue, live.queue.map(Some));
         renew(&mut self.accounts, live.accounts);
@@ -61,16 +60,6 @@ impl Store {
         self.sessions.extend(live.sessions.into_iter().map(|session| (session.id.clone(), session.into())));
         live.gone_tasks.iter().for_each(|name| drop(self.tasks.remove(name)));
         live.gone_sessions.iter().for_each(|id| drop(self.sessions.remove(id)));
-        self.groups = self.all_groups();
-    }
-
-    fn all_groups(&self) -> Vec<Group> {
-        let mut named: Vec<&str> = self.sessions.values().filter_map(|it| it.group.as_deref()).collect();
-        named.sort_unstable();
-        named.dedup();
-        let mut groups = self.declared_groups.clone();
-        named.into_iter().for_each(|name| add_group(&mut groups, name));
-        groups
     }
 
     pub fn group(&self, name: &str) -> Option<&Group> {
@@ -122,21 +111,5 @@ impl Store {
             self.sessions.values().map(Arc::as_ref),
             &self.accounts,
         )
-    }
-}
-
-/// With its parents, each as the last of those beside it.
-fn add_group(groups: &mut Vec<Group>, name: &str) {
-    for name in group::lineage(name) {
-        let key = group::key(name);
-        if groups.iter().all(|known| known.name != name)
-            && groups.iter().all(|known| group::key(&known.name) != key)
-        {
-            let is_inside = |known: &Group| {
-                group::parent(name).is_none_or(|it| group::beneath(&known.name, it).is_some())
-            };
-            let place = groups.iter().rposition(is_inside).map_or(0, |last| last + 1);
-            groups.insert(place, Group { name: name.into(), ..Group::default() });
-        }
     }
 }

@@ -15,7 +15,7 @@ import type {
 /** All that the daemon pushes, but for previews. What has not changed keeps its identity. */
 export interface BoardState {
   projects: Project[];
-  /** Those in the settings, each before those inside it. */
+  /** Those that have settings or sessions, each before those inside it. */
   groups: Group[];
   /** By `taskKey`. */
   tasks: ReadonlyMap<string, Task>;

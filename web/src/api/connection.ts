@@ -16,6 +16,8 @@ interface Connection {
   loaded: boolean;
   /** Why the link or the token was not taken. */
   refusal?: ApiError;
+  /** While it is away: what the daemon says, if it is there but cannot give the state. */
+  failure?: ApiError;
 }
 
 export const useConnection = create<Connection>(() => ({ status: "connecting", loaded: false }));
@@ -87,6 +89,7 @@ async function isAnswering(): Promise<boolean> {
         useConnection.setState(({ refusal }) => ({ status: "signed_out", refusal: refusal ?? error }));
         return false;
       }
+      useConnection.setState({ failure: hasKind(error, "failed") ? error : undefined });
       await new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
     }
   }
@@ -98,7 +101,7 @@ function receive(live: Live) {
   const previews = Object.fromEntries(live.previews.map(({ session, lines }) => [session, lines]));
   if (live.whole) {
     usePreviews.setState(previews, true);
-    useConnection.setState({ status: "live", loaded: true, refusal: undefined });
+    useConnection.setState({ status: "live", loaded: true, refusal: undefined, failure: undefined });
   } else if (live.previews.length > 0) {
     usePreviews.setState(previews);
   }

@@ -8,6 +8,7 @@ import { TryingBanners } from "./trying-banner";
 
 export function Banners() {
   const isAway = useConnection(({ status }) => status === "away");
+  const failure = useConnection(({ failure }) => failure?.message);
   const warnings = useLive((state) => state.warnings);
   const [first, ...others] = warnings;
   return (
@@ -16,6 +17,7 @@ export function Banners() {
         <div className="banner">
           <Unplug className="bad" />
           <Sentence text="agentboard is not answering. Your agents keep working and your drafts are kept. This page catches up by itself; if agentboard has stopped, run `agentboard daemon start`." />
+          {failure && <Sentence text={failure} />}
         </div>
       )}
       {first && (

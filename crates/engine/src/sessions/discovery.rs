@@ -2,29 +2,24 @@
 //!
 //! Nothing announces a new one, so they are looked for when sessions are listed, and while a screen is open.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use agentboard_agents::Agent;
 use agentboard_journal::{SessionRecord, Titled};
 use agentboard_model::{Driver, Error, Exit, Pane, Result};
 use agentboard_os::process::{self, Running};
 use agentboard_terminal::{Holder, Spec, tmux};
-use tokio::{sync::Notify, task::block_in_place};
+use tokio::{sync::watch, task::block_in_place};
 
 use super::Sessions;
 
 const INTERVAL: Duration = Duration::from_secs(3);
 
 impl Sessions {
-    /// Each open screen holds `opened`, and notifies it as it opens.
-    pub(crate) async fn discover_while_watched(self, opened: Arc<Notify>) {
-        loop {
-            opened.notified().await;
-            // The engine and this loop hold it too.
-            while Arc::strong_count(&opened) > 2 {
-                self.discover().await;
-                tokio::time::sleep(INTERVAL).await;
-            }
+    pub(crate) async fn discover_while_watched(self, mut open_screens: watch::Receiver<usize>) {
+        while open_screens.wait_for(|count| *count > 0).await.is_ok() {
+            self.discover().await;
+            tokio::time::sleep(INTERVAL).await;
         }
     }
 
@@ -38,6 +33,7 @@ impl Sessions {
         if panes.is_empty() {
             return;
         }
+        let Ok(known) = self.events.journal.sessions().await else { return };
         let families = block_in_place(|| process::families(&Vec::from_iter(panes.iter().map(|it| it.pid))));
         for (pane, family) in panes.iter().zip(families) {
             // A daemon that runs in a pane has its own sessions beneath it.
@@ -48,24 +44,30 @@ impl Sessions {
             let mut agents =
                 family.iter().filter_map(|it| Some((it, Agent::running_as(it, &settings, environment)?)));
             if let Some((process, agent)) = agents.find(|(process, _)| is_users(process))
-                && let Err(error) = self.adopt(pane, process, agent).await
+                && let Err(error) = self.adopt(pane, process, agent, &known).await
             {
                 tracing::warn!("The pane {} of tmux is not shown: {error}", pane.id);
             }
         }
     }
 
-    async fn adopt(&self, listed: &tmux::Listed, process: &Running, agent: Agent) -> Result<()> {
+    async fn adopt(
+        &self,
+        listed: &tmux::Listed,
+        process: &Running,
+        agent: Agent,
+        known: &[SessionRecord],
+    ) -> Result<()> {
         let (socket, id, pid) = (listed.socket.clone(), listed.id.clone(), process.id);
         let attach = shell_words::join(["tmux", "-S", &socket.to_string_lossy(), "attach", "-t", &id]);
         let pane = Pane { socket, id, name: format!("{}:{}", listed.session, listed.place), pid, attach };
-        let is_it = |it: &SessionRecord| match &it.pane {
+        let is_it = |it: &&SessionRecord| match &it.pane {
             Some(own) => (&own.socket, &own.id, own.pid) == (&pane.socket, &pane.id, pid),
             None => {
                 it.tmux_name.as_ref() == Some(&listed.session) && it.launch == 0 && it.agent == agent.name
             }
         };
-        if let Some(known) = self.events.journal.sessions().await?.into_iter().find(is_it) {
+        if let Some(known) = known.iter().find(is_it) {
             let _turn = self.turns.take(&known.id).await;
             // One that a person has stopped or put away stays so.
             let is_back = |it: &SessionRecord| {

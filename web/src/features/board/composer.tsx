@@ -1,6 +1,6 @@
 import "./composer.css";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Layers, Maximize2, PencilLine, Plus, Split, Trophy, X } from "lucide-react";
+import { Layers, Maximize2, PencilLine, Plus, Split, Trophy } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
@@ -13,6 +13,7 @@ import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, Select } from "@/ui/field";
+import { FileChips } from "@/ui/file-chips";
 import { onDemand } from "@/ui/on-demand";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft, useStored } from "@/ui/stored";
@@ -219,21 +220,7 @@ export function Composer() {
           )}
         </div>
       </div>
-      {files.length > 0 && (
-        <ul className="plain-list row wrap" aria-label="Attachments">
-          {files.map((file) => (
-            <li key={file.link} className="composer-file chip row">
-              <span className="truncate">{file.name}</span>
-              <Button
-                variant="quiet"
-                icon={X}
-                tip={`Remove ${file.name}`}
-                onPress={() => setFiles(files.filter((other) => other !== file))}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
+      <FileChips files={files} onChange={setFiles} />
       {isMany && (
         <div className="composer-understood">
           {preview && <TodoList preview={preview} project={project?.slug} />}

@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { X } from "lucide-react";
 import { useState } from "react";
 import { useGroups, useProjects } from "@/api/live";
 import type { SessionPreset } from "@/api/types";
@@ -16,6 +15,7 @@ import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, TextField, verbatim } from "@/ui/field";
+import { FileChips } from "@/ui/file-chips";
 import { Form } from "@/ui/form";
 import { useDraft, useStored } from "@/ui/stored";
 import { TextAreaField } from "@/ui/text-area";
@@ -110,21 +110,7 @@ export function NewSession({ preset, group: firstGroup = "", onClose }: Props) {
           onFiles={(more) => setFiles([...files, ...more])}
           onSubmit={submit}
         />
-        {files.length > 0 && (
-          <ul className="plain-list row wrap" aria-label="Attachments">
-            {files.map((file, index) => (
-              <li key={index} className="chip row">
-                <span className="truncate">{file.name}</span>
-                <Button
-                  variant="quiet"
-                  icon={X}
-                  tip={`Remove ${file.name}`}
-                  onPress={() => setFiles(files.filter((other) => other !== file))}
-                />
-              </li>
-            ))}
-          </ul>
-        )}
+        <FileChips files={files} onChange={setFiles} />
         <div className="pairs">
           <GroupField value={group} onChange={setGroup} />
           {!preset && (

@@ -1,9 +1,11 @@
 //! Forking a conversation, and finding one again.
 
 use super::*;
+use crate::tui::{self, Tui};
 
 with_clis! {
     a_fork_has_its_parents_history_and_uncommitted_work_and_leaves_the_parent_alone: claude codex opencode pi;
+    the_terminal_app_forks_at_once_or_with_options: codex;
     a_removed_sessions_conversation_is_found_and_resumed: claude codex gemini copilot opencode qwen pi;
 }
 
@@ -50,6 +52,24 @@ fn a_fork_has_its_parents_history_and_uncommitted_work_and_leaves_the_parent_alo
         world.fails(1, &["session", "fork", &parent]),
         &["A rebase is under way", "git rebase --abort"],
     );
+}
+
+fn the_terminal_app_forks_at_once_or_with_options(agent: RealAgent) {
+    let (world, model) = setup(agent, vec![("marmalade", vec![Say("Noted well")])]);
+    start_with_history(&world, agent);
+    let mut tui = tui::open(&world);
+    tui.then("f", "Started Parent");
+    tui.then("\x1b[HFIn place\t \t\tcarry on\x13", "Started In place");
+    assert_has(model.await_prompt("carry on").body, &["remember marmalade"]);
+    let forks = world.json(&["session", "list"]);
+    let has_worktree = |title| {
+        forks
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| text(&it["title"]).starts_with(title) && !it["worktree"].is_null())
+    };
+    assert!(has_worktree("Parent") && !has_worktree("In place"));
 }
 
 fn a_removed_sessions_conversation_is_found_and_resumed(agent: RealAgent) {

@@ -13,13 +13,13 @@ const SUBMIT: &str = "\x13";
 const CLEAR: &str = "\x15";
 const UNDO: &str = "\x1a";
 
-fn open(world: &World) -> Terminal {
+pub fn open(world: &World) -> Terminal {
     let mut tui = world.terminal(&["agentboard", "tui"]);
     tui.await_text("? help");
     tui
 }
 
-trait Tui {
+pub trait Tui {
     /// Presses the keys, and waits for the text.
     fn then(&mut self, keys: &str, text: &str);
     /// Waits until the cursor is on the row with this text.
@@ -27,6 +27,8 @@ trait Tui {
     /// Waits until the list's rows begin with these.
     fn await_rows(&mut self, rows: &[&str]);
     fn escape(&mut self);
+    /// From the menu of all that can be done here.
+    fn choose(&mut self, words: &str);
     /// On the first place that shows this text.
     fn click(&mut self, button: u8, text: &str);
 }
@@ -57,6 +59,10 @@ impl Tui for Terminal {
     /// In a form that cannot be taken for Alt with the next key.
     fn escape(&mut self) {
         self.press("\x1b[27u");
+    }
+
+    fn choose(&mut self, words: &str) {
+        self.press(&format!(".{words}{ENTER}"));
     }
 
     #[track_caller]

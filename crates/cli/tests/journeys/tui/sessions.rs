@@ -225,3 +225,39 @@ fn a_conversation_whose_folder_is_gone_is_found_and_resumed_elsewhere() {
     tui.answer("Search every conversation", ENTER);
     tui.then(ENTER, "Back in shop");
 }
+
+#[test]
+fn alt_keys_stay_within_a_group() {
+    let world = world();
+    stopped(&world, &[("one", "a"), ("two", "a"), ("three", "a"), ("thrice", "b")]);
+    let mut tui = open(&world);
+    tui.press("1j");
+    for (keys, row) in [
+        ("\x1bG", "three"),
+        ("\x1bj\x1bk", "two"),
+        ("\x1bg", "one"),
+        ("\x1b2", "two"),
+        ("\x1b/thr\r", "three"),
+    ] {
+        tui.press(keys);
+        tui.await_cursor(row);
+    }
+}
+
+#[test]
+fn a_session_is_set_up_again_duplicated_and_followed_by_one_like_it() {
+    let world = shop(&["--setup", "echo once >> ~/set-ups"]);
+    let id = world.start("shell", &["--title", "First", "--worktree", "--group", "work"]);
+    world.await_state(&id, "idle");
+    let mut tui = open(&world);
+    tui.then("i", "No agent was found in tmux.");
+    tui.then("jb", "Restarted First.");
+    world.await_state(&id, "idle");
+    assert_eq!(world.read("set-ups"), "once\nonce\n");
+
+    tui.then("N", "Started shell in shop");
+    tui.press("C");
+    let all = world.until(&["session", "list"], |list| each(list, "id").len() == 3);
+    assert_eq!([each(&all, "group"), each(&all, "agent")], [["work"; 3], ["shell"; 3]]);
+    assert_eq!(text(&all[2]["dir"]), world.path("shop").display().to_string());
+}

@@ -78,3 +78,84 @@ fn the_cursor_follows_its_card_after_another_was_deleted_and_all_of_a_long_line_
     tui.then(ENTER, "1,2,3,");
     tui.then(&"j".repeat(70), "2999,3000");
 }
+
+#[test]
+fn a_lapsed_sign_in_is_renewed_and_a_plan_approved_from_the_inbox() {
+    let world = world();
+    world.script(
+        "bin/opencode",
+        "case $1 in auth) echo Code?; read code; cp ~/after ~/acp-results ;; acp) exec acp-agent ;; esac",
+    );
+    world.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true\nplan = []");
+    world.ok(&["project", "add", ".", "--agent", "fake"]);
+    world.ok(&[
+        "add",
+        "--plan",
+        "case $REQUEST in *'Carry it out'*) touch made;; esac; say 'First, think.' 'DONE: it'",
+    ]);
+    let mut tui = open(&world);
+    tui.then("I", "1 needs you");
+    tui.then("a", "The plan for SHOP-1");
+    tui.await_text("First, think.");
+    tui.press("y");
+    world.await_phase("SHOP-1", "ready");
+    assert_eq!(world.json(&["task", "diff", "SHOP-1"])["files"][0], "made");
+    world.ok(&["task", "discard", "SHOP-1"]);
+
+    world.write("acp-results", r#"case $REQUEST in *session/prompt*) result='"error":{"code":-32000,"message":"Authentication required"}';; esac"#);
+    world.write("after", "You() { say 'DONE: carried on'; }");
+    world.add("say 'DONE: it' @opencode");
+    tui.await_cursor("OpenCode");
+    tui.then(ENTER, "Code?");
+    tui.then("1234\r", "? help");
+    world.await_phase("SHOP-2", "ready");
+}
+
+#[test]
+fn the_menu_takes_a_task_past_its_check_to_the_target_and_off_it_again() {
+    let world = shop(&["--check", "echo >> ~/checks; test -f ~/mended"]);
+    world.ok(&["queue", "off"]);
+    let id = world.add("echo one > a");
+    let mut tui = open(&world);
+    tui.press(&format!("B/echo one{ENTER}"));
+    tui.choose("Start now");
+    tui.await_text("1 needs you");
+    let before = world.read("checks").len();
+    tui.choose("Check the work");
+    world.until(&["task", "show", &id], |it| {
+        it["attention"] == "failed" && world.read("checks").len() > before
+    });
+    tui.await_text("1 needs you");
+    tui.choose("Let it through");
+    tui.press(&format!("It is known{ENTER}"));
+    world.await_phase(&id, "ready");
+
+    world.sh("touch ~/mended b; git add b; git commit -qm More");
+    tui.then("xy", "Ctrl+Z undoes that.");
+    tui.choose("Bring back");
+    tui.choose("Update from");
+    world.until(&["task", "show", &id], |it| {
+        it["run"]["phase"] == "ready" && world.path(format!("{}/b", text(&it["run"]["worktree"]))).exists()
+    });
+    world.ok(&["task", "merge", &id]);
+    tui.await_text("Done 1");
+    tui.choose("Revert");
+    tui.then("y", "SHOP-2");
+    assert_has(&world.task("SHOP-2")["title"], &["Revert"]);
+}
+
+#[test]
+fn the_menu_picks_the_winner_of_a_race_and_opens_its_pull_request() {
+    let (world, _github) = hosted_shop(&[]);
+    world.configure("[agents.long]\ncommand = ['sh', '-c', 'seq 3 > answer', '{prompt}']");
+    world.ok(&["add", "echo 1 > answer", "--race", "script,long"]);
+    world.ok(&["task", "wait", "SHOP-1"]);
+    let mut tui = open(&world);
+    tui.press(&format!("B/SHOP-3{ENTER}"));
+    tui.choose("Pick it");
+    tui.press("y");
+    world.await_phase("SHOP-2", "discarded");
+    tui.choose("Open a pull");
+    tui.then(&format!("{CLEAR}Answer at length{SUBMIT}"), "Pull request #1");
+    assert_eq!(on_github(&world, "GET", "pulls/1", serde_json::json!({}))["title"], "Answer at length");
+}
