@@ -33,8 +33,6 @@ enum Task {
     Schema,
     /// Take the README's picture of the demo's board
     Screenshot,
-    #[command(hide = true)]
-    Measure { part: String, binary: PathBuf },
 }
 
 fn main() -> Result<()> {
@@ -48,13 +46,6 @@ fn main() -> Result<()> {
         }
         Task::Schema => web::write_api_types(),
         Task::Screenshot => web::tool("screenshot", "debug"),
-        Task::Measure { part, binary } if part == "forecast" => bench::forecast::measure(&binary),
-        Task::Measure { part, binary } if part == "search" => bench::search::measure(&binary),
-        Task::Measure { part, binary } if part == "tui" => bench::tui::measure(&binary),
-        Task::Measure { part, binary } if part == "status" => bench::status::measure(&binary),
-        Task::Measure { part, binary } if part == "usage" => bench::usage::measure(&binary),
-        Task::Measure { part, binary } if part == "vault" => bench::vault::measure(&binary),
-        Task::Measure { binary, .. } => bench::sessions::measure(&binary),
     }
 }
 

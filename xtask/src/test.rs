@@ -1,6 +1,11 @@
-use std::{fs, os::unix::fs::symlink, process::Command, thread};
+use std::{
+    fs,
+    os::unix::fs::symlink,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+};
 
-use agentboard_testkit::{clis_dir, postgres};
 use anyhow::{Context, Result};
 
 use crate::{cargo, install, install_pinned, root, sealed, web};
@@ -19,7 +24,7 @@ pub fn run(filters: &[String]) -> Result<()> {
                 ("gh", has("gh")),
                 ("tmux", has("tmux")),
                 ("iproute2", sealed::ip().is_some()),
-                ("postgresql", postgres::programs().is_some()),
+                ("postgresql", has("initdb") || Path::new("/usr/lib/postgresql").exists()),
                 ("chromium", web::has_chromium()),
             ])?;
             install_pinned(&root().join("crates/testkit/clis"), &clis_dir())?;
@@ -47,6 +52,11 @@ pub fn run(filters: &[String]) -> Result<()> {
     // A failure ends the run, so that its report is the last thing in the log.
     sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
     web::test(filters)
+}
+
+/// Where the test kit looks for them.
+fn clis_dir() -> PathBuf {
+    root().join("target/clis")
 }
 
 /// The agent CLIs need a newer Node.js than the build does.

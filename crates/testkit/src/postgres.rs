@@ -19,7 +19,7 @@ pub struct Postgres {
 }
 
 /// The folder with `initdb` and `postgres`. Debian keeps them off PATH.
-pub fn programs() -> Option<PathBuf> {
+fn programs() -> Option<PathBuf> {
     let debian = fs::read_dir("/usr/lib/postgresql")
         .into_iter()
         .flatten()

@@ -3250,7 +3250,7 @@ export interface components {
             caughtUp?: number | null;
             goneSessions: components["schemas"]["SessionId"][];
             goneTasks: components["schemas"]["TaskName"][];
-            /** @description Those in the settings, each before those inside it. A session or a task may name another. */
+            /** @description Those that have settings or sessions, each before those inside it. A task may name another. */
             groups?: components["schemas"]["Group"][] | null;
             /** @description The projects whose notes have changed. */
             notes: string[];

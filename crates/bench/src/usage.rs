@@ -11,7 +11,6 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::figures::{cpu_time, daemon, median, peak_memory};
-use crate::target;
 
 const BYTES: usize = 1_000_000_000;
 const RESPONSES_PER_LOG: usize = 150;
@@ -24,12 +23,12 @@ struct Scan {
     tokens: [Value; 4],
 }
 
-pub fn measure(binary: &Path) -> Result<()> {
+pub fn measure(binary: &Path, peers: &Path) -> Result<()> {
     let world = World::new(binary);
     world.install("time");
     world.sh(&format!(
-        "cp {}/peers/node_modules/@ccusage/*/bin/ccusage ~/bin; chmod +x ~/bin/ccusage",
-        target().display()
+        "cp {}/node_modules/@ccusage/*/bin/ccusage ~/bin; chmod +x ~/bin/ccusage",
+        peers.display()
     ));
     let responses = write_logs(&world);
     world.sh("/bin/sync");

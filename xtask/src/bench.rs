@@ -1,0 +1,21 @@
+//! Runs a benchmark of `crates/bench` against a release build.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::{cargo, install, install_pinned, root, sealed, target};
+
+pub fn run(part: &str) -> Result<()> {
+    install(&[
+        ("tmux", which::which("tmux").is_ok()),
+        ("iproute2", sealed::ip().is_some()),
+        ("time", which::which("time").is_ok()),
+    ])?;
+    let peers = target().join("peers");
+    install_pinned(&root().join("crates/bench/peers"), &peers)?;
+    crate::run(&mut cargo(&["build", "--locked", "--release"]))?;
+    crate::run(&mut cargo(&["build", "--locked", "--workspace", "--bins"]))?;
+    let mut bench = Command::new(target().join("debug/agentboard-bench"));
+    sealed::run(bench.arg(part).arg(target().join("release/agentboard")).arg(peers))
+}
