@@ -1,6 +1,7 @@
 //! Repository chores: testing, measuring, and writing the files that are generated.
 
 mod bench;
+mod generated;
 mod sealed;
 mod test;
 mod web;
@@ -14,7 +15,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 
-const BENCHMARKS: [&str; 8] = ["forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
+const BENCHMARKS: [&str; 9] = ["canvas", "forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
 
 #[derive(Parser)]
 enum Task {
@@ -23,13 +24,13 @@ enum Task {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
     },
-    /// Measure sessions against tmux, usage against ccusage, and states, the forecast, the vault and the web app against baselines, in the same run
+    /// Measure sessions against tmux, usage against ccusage, and states, the forecast, the vault, the web app and the canvas against baselines, in the same run
     Bench {
         /// Only this part
         #[arg(value_parser = BENCHMARKS)]
         part: Option<String>,
     },
-    /// Write the web app's API types and the reference of MCP tools again
+    /// Write the web app's API types, the references of MCP tools and settings, and the settings' schema again
     Schema,
     /// Take the README's picture of the demo's board
     Screenshot,
@@ -40,11 +41,15 @@ fn main() -> Result<()> {
         Task::Test { filters } => test::run(&filters),
         Task::Bench { part } => {
             let wanted = BENCHMARKS.into_iter().filter(|it| part.as_ref().is_none_or(|part| part == it));
-            let measure = |part| if part == "web" { web::tool("bench", "release") } else { bench::run(part) };
+            let measure = |part| match part {
+                "web" => web::tool("bench", "release"),
+                "canvas" => web::tool("canvas", "release"),
+                _ => bench::run(part),
+            };
             // One missed goal does not keep the others from being measured.
             wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
         }
-        Task::Schema => web::write_api_types(),
+        Task::Schema => generated::write(),
         Task::Screenshot => web::tool("screenshot", "debug"),
     }
 }

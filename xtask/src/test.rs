@@ -45,6 +45,7 @@ pub fn run(filters: &[String]) -> Result<()> {
             "warnings",
         ]))?;
         web::lint()?;
+        crate::generated::check()?;
     }
     crate::run(&mut cargo(&["test", "--locked", "--workspace", "--no-run"]))?;
     let threads = thread::available_parallelism()?.get() * THREADS_PER_CORE;

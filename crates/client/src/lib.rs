@@ -5,6 +5,7 @@ mod connect;
 mod equipment;
 mod repository;
 mod sessions;
+mod settings;
 mod socket;
 mod spending;
 mod terminal;

@@ -4,58 +4,108 @@ use std::collections::BTreeMap;
 
 use agentboard_model::Permissions;
 use regex::Regex;
-use serde::{Deserialize, Deserializer, de::Error};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 type Arguments = Option<Vec<String>>;
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct AgentSettings {
+    /// # Label
     pub label: Option<String>,
-    /// May hold `{prompt}` or `{prompt_file}`; with neither, the prompt is typed in.
+    /// # Command
+    /// It may hold `{prompt}` or `{prompt_file}`; with neither, the prompt is typed in.
+    #[schemars(extend("format" = "arguments"))]
     pub command: Arguments,
-    /// Drive it over the Agent Client Protocol.
-    pub acp: Option<bool>,
-    /// For every launch.
-    pub args: Arguments,
-    pub normal: Arguments,
-    pub light: Arguments,
-    pub heavy: Arguments,
-    /// For a new conversation, to which `{id}` gives its id.
-    pub start: Arguments,
-    /// To carry on the conversation `{id}`.
-    pub resume: Arguments,
-    /// To let it only read.
-    pub plan: Arguments,
-    /// To deny tools: `{tools}` is all of them with commas between, and an argument with `{tool}` is repeated.
-    pub deny: Arguments,
-    /// To give it our MCP server, which the JSON file `{mcp_config}` lists under `mcpServers`.
-    pub mcp: Arguments,
-    pub denied_tools: Vec<String>,
-    pub env: BTreeMap<String, String>,
+    /// # Permissions
+    /// `own` asks what it asks when you open it by hand, `edits` asks before commands, and `ask` before edits too.
     pub permissions: Option<Permissions>,
+    /// # Arguments for every launch
+    #[schemars(extend("format" = "arguments"))]
+    pub args: Arguments,
+    /// # Arguments for the normal model
+    #[schemars(extend("format" = "arguments"))]
+    pub normal: Arguments,
+    /// # Arguments for the light model
+    /// Without them, the normal model's.
+    #[schemars(extend("format" = "arguments"))]
+    pub light: Arguments,
+    /// # Arguments for the heavy model
+    /// Without them, the normal model's.
+    #[schemars(extend("format" = "arguments"))]
+    pub heavy: Arguments,
+    /// # Variables
+    #[schemars(extend("x-secret" = true))]
+    pub env: BTreeMap<String, String>,
+    /// # Denied tools
+    /// By its own names for them. If it has no way to deny one, it does not start.
+    pub denied_tools: Vec<String>,
+    /// # It speaks ACP
+    /// The Agent Client Protocol, on its standard input and output.
+    pub acp: Option<bool>,
+    /// # Arguments for a new conversation
+    /// `{id}` is that conversation's id. Not used over ACP.
+    #[schemars(extend("format" = "arguments"))]
+    pub start: Arguments,
+    /// # Arguments to resume a conversation
+    /// `{id}` is that conversation's id. Not used over ACP.
+    #[schemars(extend("format" = "arguments"))]
+    pub resume: Arguments,
+    /// # Arguments that let it only read
+    /// Without them it takes no task that plans first.
+    #[schemars(extend("format" = "arguments"))]
+    pub plan: Arguments,
+    /// # Arguments that deny tools
+    /// `{tools}` is all of them with commas between, and an argument with `{tool}` is repeated.
+    #[schemars(extend("format" = "arguments"))]
+    pub deny: Arguments,
+    /// # Arguments that give it our MCP server
+    /// The JSON file `{mcp_config}` lists that under `mcpServers`.
+    #[schemars(extend("format" = "arguments"))]
+    pub mcp: Arguments,
     pub screen: Option<ScreenPatterns>,
-    /// Hermes runs start-up hooks that the user has not seen.
+    /// # Accept start-up hooks
+    /// Only for Hermes, which then runs hooks that you have not seen.
     pub accept_hooks: bool,
-    /// OpenClaw's.
     pub gateway: Gateway,
 }
 
-/// What the lines of an agent's screen mean.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+// What the lines of an agent's screen mean.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ScreenPatterns {
+    /// # Screen lines that mean waiting
+    /// Regular expressions.
+    #[schemars(with = "Vec<String>")]
     pub waiting: Vec<Pattern>,
+    /// # Screen lines that mean a usage limit
+    /// Regular expressions.
+    #[schemars(with = "Vec<String>")]
     pub limited: Vec<Pattern>,
+    /// # Screen lines that mean working
+    /// Regular expressions.
+    #[schemars(with = "Vec<String>")]
     pub working: Vec<Pattern>,
+    /// # Screen lines that mean idle
+    /// Regular expressions.
+    #[schemars(with = "Vec<String>")]
     pub idle: Vec<Pattern>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Gateway {
+    /// # Gateway's address
+    /// Only for OpenClaw.
     pub url: Option<String>,
+    /// # Gateway's token
+    /// Only for OpenClaw.
+    #[schemars(extend("x-secret" = true))]
     pub token: Option<String>,
+    /// # Gateway's password
+    /// Only for OpenClaw.
+    #[schemars(extend("x-secret" = true))]
     pub password: Option<String>,
 }
 
@@ -87,6 +137,12 @@ impl AgentSettings {
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         self.0.as_str() == other.0.as_str()
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.as_str())
     }
 }
 

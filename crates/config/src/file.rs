@@ -3,15 +3,23 @@
 //! Every use reads the file again, so a command sees an edit made just before it. While the file has a
 //! mistake, the last good settings stay.
 
-use std::{ops::Range, path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use agentboard_model::{Context, Error, Result, rules::RuleList};
+use agentboard_model::{Context, Error, Result, SettingsChange};
 use agentboard_os::files;
 use parking_lot::Mutex;
 pub use toml_edit::Value;
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
+use toml_edit::{Array, DocumentMut, TableLike};
 
-use crate::Settings;
+use crate::{
+    Loaded, Settings,
+    catalogue::{kind_of, parse_key},
+    edit::{put, table_at, toml_value, with_lost_comments},
+    loaded::Mistake,
+};
 
 pub struct ConfigFile {
     path: PathBuf,
@@ -19,14 +27,8 @@ pub struct ConfigFile {
     state: Mutex<(String, Loaded)>,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Loaded {
-    pub settings: Arc<Settings>,
-    /// Why the file as it stands is not in use.
-    pub mistake: Option<Error>,
-    /// Keys that mean nothing to this version: a typing slip, or a setting of a newer one.
-    pub unknown: Vec<String>,
-}
+/// Is given the settings before, unless the file had a mistake, and those after. It must not read the file.
+type Approve<'a> = &'a dyn Fn(Option<&Loaded>, &Loaded) -> Result<()>;
 
 impl ConfigFile {
     /// Fails on a mistake, as there are no earlier settings to keep.
@@ -58,54 +60,11 @@ impl ConfigFile {
 
     /// What a person should be told about the file as it stands.
     pub fn warnings(&self) -> Vec<Error> {
-        let Loaded { mistake, unknown, settings } = self.load();
-        if let Some(mistake) = mistake {
-            return vec![mistake.hint("The last good settings stay in use until it is corrected.")];
-        }
-        let warn = |key| {
-            Error::failed(format!("{} has the unknown key `{key}`, which is ignored.", self.path.display()))
-        };
-        let unusable = settings.all_rules().filter_map(|(list, rule)| {
-            let Error { message, hint, .. } = list.check(rule).err()?;
-            let effect = match list {
-                RuleList::Dangerous => "No rule allows anything until it is corrected.",
-                _ => "It allows nothing.",
-            };
-            Some(Error { hint, ..Error::failed(format!("{}: {message} {effect}", self.path.display())) })
-        });
-        let ignored = |table: &str, name: &str, error: Error| Error {
-            message: format!("{}: [{table}.{name}] is ignored. {}", self.path.display(), error.message),
-            ..error
-        };
-        let budgets = settings
-            .budgets
-            .iter()
-            .filter_map(|(name, it)| Some(ignored("budgets", name, it.require_amount().err()?)));
-        let prices = settings.prices.models.iter().filter(|(_, price)| !price.is_valid());
-        let prices = prices
-            .map(|(name, _)| ignored("prices.models", name, Error::failed("A price cannot be below 0.")));
-        let servers = settings
-            .mcp
-            .iter()
-            .filter_map(|(name, it)| Some(ignored("mcp", name, it.require_usable().err()?)));
-        let switched_on = settings.groups.values().flat_map(|it| &it.mcp);
-        let undeclared = switched_on.chain(settings.projects.values().flat_map(|it| &it.mcp));
-        let undeclared = undeclared.filter(|name| !settings.mcp.contains_key(*name)).map(|name| {
-            Error::failed(format!(
-                "{} switches on the MCP server `{name}`, but has no [mcp.{name}].",
-                self.path.display()
-            ))
-            .hint("Declare it with `agentboard mcp add`, or take it off the list.")
-        });
-        unknown
-            .iter()
-            .map(|key| warn(key).hint("Correct or remove it."))
-            .chain(unusable)
-            .chain(budgets)
-            .chain(prices)
-            .chain(servers)
-            .chain(undeclared)
-            .collect()
+        self.load().warnings(&self.path.to_string_lossy())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Sets keys of one table, or removes those without a value. Comments and layout stay.
@@ -114,18 +73,44 @@ impl ConfigFile {
         table: &[&str],
         values: impl IntoIterator<Item = (&'a str, Option<Value>)>,
     ) -> Result<()> {
-        self.edit(table, |section| {
-            for (key, value) in values {
-                match (value, section.get_mut(key).and_then(Item::as_value_mut)) {
-                    (Some(mut new), Some(old)) => {
-                        *new.decor_mut() = old.decor().clone();
-                        *old = new;
-                    }
-                    (Some(new), None) => drop(section.insert(key, new.into())),
-                    (None, _) => drop(section.remove(key)),
-                }
+        self.edit(table, |section| values.into_iter().for_each(|(key, value)| put(section, key, value)))
+    }
+
+    /// Sets any keys, unless they do not take those values or `approve` refuses what that comes to.
+    pub fn change(&self, SettingsChange(values): &SettingsChange, approve: Approve) -> Result<()> {
+        let _one_writer = self.state.lock();
+        let text = self.read()?;
+        let (before, mut document) = self.document(&text)?;
+        for (key, value) in values {
+            match kind_of(key)? {
+                Some(kind) => kind.require(key, value)?,
+                None if value.is_null() => {}
+                None => return Err(Error::usage(format!("`{key}` is a table.")).hint("Set one of its keys.")),
             }
-        })
+            let path = parse_key(key)?;
+            let Some((last, table)) = path.split_last() else { continue };
+            put(self.table(&mut document, table.iter().map(String::as_str))?, last, toml_value(value));
+        }
+        let edited = with_lost_comments(&text, &document.to_string());
+        let after = Loaded::parse(&edited)
+            .map_err(|it| Error::usage(format!("That cannot be used: {}.", it.cause)))?;
+        approve(Some(&before), &after)?;
+        self.write(&edited)
+    }
+
+    /// Writes all of it anew, unless it is no longer `previous`, or has a mistake, or `approve` refuses.
+    pub fn replace(&self, text: &str, previous: &str, approve: Approve) -> Result<()> {
+        let _one_writer = self.state.lock();
+        let present = self.read()?;
+        if present != previous && present != text {
+            return Err(Error::refused("The file has changed since you opened it.")
+                .hint("Make your changes to it as it is now."));
+        }
+        let after = Loaded::parse(text).map_err(|it| {
+            Error::usage(it.in_file("config.toml".as_ref()).message).hint("Nothing was saved.")
+        })?;
+        approve(Loaded::parse(&present).ok().as_ref(), &after)?;
+        self.write(text)
     }
 
     /// Removes texts from a list, and adds those that it lacks, each on a line of its own.
@@ -159,27 +144,34 @@ impl ConfigFile {
     fn edit(&self, table: &[&str], change: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
         let _one_writer = self.state.lock();
         let text = self.read()?;
-        self.parse(&text)?;
-        let mut document: DocumentMut = text
-            .parse()
-            .map_err(|cause: toml_edit::TomlError| self.mistake(&text, cause.span(), cause.message()))?;
-        let mut section: &mut dyn TableLike = document.as_table_mut();
-        for name in table {
-            let mut empty = Table::new();
-            empty.set_implicit(true);
-            if !section.contains_key(name) {
-                section.insert(name, Item::Table(empty));
-            }
-            let found = section.get_mut(name).and_then(Item::as_table_like_mut);
-            section = found.ok_or_else(|| self.mistake(&text, None, &format!("`{name}` is not a table")))?;
-        }
-        change(section);
-        let edited = document.to_string();
+        let (_, mut document) = self.document(&text)?;
+        change(self.table(&mut document, table.iter().copied())?);
+        let edited = with_lost_comments(&text, &document.to_string());
         self.parse(&edited)?;
-        files::write_private(&self.path, edited).context(format!("write {}", self.path.display()))
+        self.write(&edited)
     }
 
-    fn read(&self) -> Result<String> {
+    fn document(&self, text: &str) -> Result<(Loaded, DocumentMut)> {
+        let mistake =
+            |it: toml_edit::TomlError| Mistake::at(text, it.span(), it.message()).in_file(&self.path);
+        Ok((self.parse(text)?, text.parse().map_err(mistake)?))
+    }
+
+    fn table<'a, 'b>(
+        &self,
+        document: &'a mut DocumentMut,
+        path: impl IntoIterator<Item = &'b str>,
+    ) -> Result<&'a mut dyn TableLike> {
+        let mistake =
+            |name| Mistake { line: None, cause: format!("`{name}` is not a table") }.in_file(&self.path);
+        table_at(document.as_table_mut(), path).map_err(mistake)
+    }
+
+    fn write(&self, text: &str) -> Result<()> {
+        files::write_private(&self.path, text).context(format!("write {}", self.path.display()))
+    }
+
+    pub fn read(&self) -> Result<String> {
         let text = files::read_if_present(&self.path).context(format!("read {}", self.path.display()));
         let hint =
             |error: Error| if error.hint.is_none() { error.hint("Save it as UTF-8 text.") } else { error };
@@ -187,25 +179,15 @@ impl ConfigFile {
     }
 
     fn parse(&self, text: &str) -> Result<Loaded> {
-        let mut unknown = Vec::new();
-        let settings: Settings = toml::Deserializer::parse(text)
-            .and_then(|toml| serde_ignored::deserialize(toml, |key| unknown.push(key.to_string())))
-            .map_err(|cause| self.mistake(text, cause.span(), cause.message()))?;
-        Ok(Loaded { settings: Arc::new(settings), mistake: None, unknown })
-    }
-
-    fn mistake(&self, text: &str, span: Option<Range<usize>>, cause: &str) -> Error {
-        let before = span.and_then(|span| text.get(..span.start));
-        let line =
-            before.map_or(String::new(), |before| format!(", line {}", before.matches('\n').count() + 1));
-        Error::failed(format!("{}{line}: {}.", self.path.display(), cause.trim_end_matches(['\n', '.'])))
-            .hint("Correct the file, then try again.")
+        Loaded::parse(text).map_err(|mistake| mistake.in_file(&self.path))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
+
+    use serde_json::json;
 
     use super::*;
 
@@ -262,6 +244,27 @@ mod tests {
             fs::read_to_string(path).unwrap(),
             "[rules]\nallow = [\n  'ls', # harmless\n  \"pwd\",\n]\n"
         );
+    }
+
+    #[test]
+    fn no_comment_goes_with_the_key_the_item_or_the_table_that_it_stood_by() {
+        let text = "editor = '''\na\n# no comment'''\n[queue]\n# why\nparallel = 2 # two cores\nroute = false\n\n\
+                    [rules]\nallow = [\n  'ls', # harmless\n]\n\n# mine\n[agents.mine.env]\nA = '1' # first\nB = '2'\n";
+        let comments = ["# why\n", "# two cores\n", "# harmless\n", "# mine\n", "# first\n"];
+        for (key, value) in [
+            ("editor", json!("a\nb")),
+            ("queue.parallel", json!(null)),
+            ("rules.allow", json!(["pwd"])),
+            ("agents.mine.env", json!({"B": "3"})),
+            ("agents.mine", json!(null)),
+        ] {
+            let (_dir, path) = config(text);
+            let file = ConfigFile::open(path).unwrap();
+            file.change(&SettingsChange([(key.into(), value.clone())].into()), &|_, _| Ok(())).unwrap();
+            let edited = file.read().unwrap();
+            assert!(comments.iter().all(|it| edited.matches(it).count() == 1), "{edited}");
+            assert_eq!(key.split('.').fold(&*file.load().values, |tree, part| &tree[part]), &value);
+        }
     }
 
     #[test]

@@ -1,13 +1,19 @@
 //! The home folder and its `config.toml`: where things are, and what the user has set.
 
 mod agent;
+pub mod catalogue;
+mod edit;
 mod file;
 mod home;
+mod loaded;
 mod origin;
+mod reference;
 mod settings;
 
 pub use agent::*;
-pub use file::{ConfigFile, Loaded, Value};
+pub use file::{ConfigFile, Value};
 pub use home::{Home, expand_tilde};
+pub use loaded::Loaded;
 pub use origin::Origin;
+pub use reference::reference;
 pub use settings::*;

@@ -2,11 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::Deserialize;
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 use url::Url;
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct Origin(Url);
 
 impl Origin {
@@ -27,14 +26,6 @@ impl FromStr for Origin {
         let url = Url::parse(text).ok().filter(is_bare);
         url.map(Self)
             .ok_or_else(|| format!("`{text}` is not an address such as https://board.example, with no path"))
-    }
-}
-
-impl TryFrom<String> for Origin {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
     }
 }
 

@@ -13,12 +13,13 @@ use agentboard_model::{
 };
 
 use crate::{
-    Events, Machine, Queue, Runs, Sessions, TaskAddress, Tasks, env_files, folders::existing_folder,
+    Events, Layouts, Machine, Queue, Runs, Sessions, TaskAddress, Tasks, env_files, folders::existing_folder,
 };
 
 pub struct Groups {
     pub(crate) machine: Arc<Machine>,
     pub(crate) events: Events,
+    pub(crate) layouts: Layouts,
     pub(crate) sessions: Sessions,
     pub(crate) runs: Runs,
     pub(crate) queue: Queue,
@@ -113,6 +114,7 @@ impl Groups {
         // Whatever starts meanwhile finds its settings under either name.
         self.machine.config.copy(&["groups"], &names)?;
         self.move_members(caller, &old, Some(&new)).await?;
+        self.layouts.rename_group(&old, &new).await?;
         let old_names = names.iter().filter(|(old, new)| old != new).map(|(old, _)| (old.as_str(), None));
         self.machine.config.set(&["groups"], old_names).map(|()| new)
     }

@@ -10,9 +10,11 @@ mod activity;
 mod agent_deck;
 mod agents;
 mod allowance;
+mod attendance;
 mod bin;
 mod budgets;
 mod cleanup;
+mod configuration;
 mod conversations;
 mod doctor;
 mod env_files;
@@ -20,6 +22,7 @@ mod equipment;
 mod events;
 mod folders;
 mod groups;
+mod layouts;
 mod live;
 mod machine;
 mod notes;
@@ -51,15 +54,18 @@ use agentboard_journal::Journal;
 use agentboard_model::Result;
 use agentboard_vault::Vault;
 pub use agents::Agents;
+pub use attendance::Attendance;
 pub use bin::Bin;
 pub use budgets::Budgets;
 pub use cleanup::Cleanup;
+pub use configuration::Configuration;
 pub use conversations::Conversations;
 pub use doctor::Doctor;
 pub use equipment::{McpServers, Skills};
 pub use events::Events;
 pub use folders::Folders;
 pub use groups::Groups;
+pub use layouts::Layouts;
 pub use live::{Feed, Screens};
 pub use machine::Machine;
 pub use notes::Notes;
@@ -108,6 +114,9 @@ pub struct Engine {
     pub folders: Folders,
     pub sign_ins: SignIns,
     pub screens: Screens,
+    pub layouts: Layouts,
+    pub configuration: Configuration,
+    pub attendance: Attendance,
     pub groups: Groups,
     pub mcp_servers: McpServers,
     pub skills: Skills,
@@ -193,7 +202,9 @@ impl Engine {
         let agents =
             Agents { machine: machine.clone(), sessions: sessions.clone(), accounts: accounts.clone() };
         let cleanup = Cleanup { projects: projects.clone(), runs: runs.clone(), sessions: sessions.clone() };
+        let layouts = Layouts::open(events.clone(), projects.clone()).await?;
         let groups = Groups {
+            layouts: layouts.clone(),
             machine: machine.clone(),
             events: events.clone(),
             sessions: sessions.clone(),
@@ -225,7 +236,8 @@ impl Engine {
             tasks: tasks.clone(),
             sessions: sessions.clone(),
             queue: queue.clone(),
-            open: tokio::sync::watch::Sender::default(),
+            layouts: layouts.clone(),
+            open: Default::default(),
         };
         watcher::watch(&machine.home, &vault, events.clone());
 
@@ -236,7 +248,7 @@ impl Engine {
         tokio::spawn(queue.clone().run());
         tokio::spawn(sessions.clone().keep_to_budgets());
         tokio::spawn(sessions.clone().forget_removed());
-        tokio::spawn(sessions.clone().discover_while_watched(screens.open.subscribe()));
+        tokio::spawn(sessions.clone().discover_while_watched(screens.open.watch()));
         tokio::spawn(tasks.clone().tend_batches());
         tokio::spawn(runs.clone().forecast());
         tokio::spawn(rules.clone().watch());
@@ -251,6 +263,18 @@ impl Engine {
             tokio::time::timeout(CATCH_UP_PATIENCE, tokio::spawn(catch_up(sessions.clone(), runs.clone())))
                 .await;
         Ok(Self {
+            layouts,
+            configuration: Configuration {
+                machine: machine.clone(),
+                events: events.clone(),
+                sessions: sessions.clone(),
+            },
+            attendance: Attendance {
+                machine: machine.clone(),
+                events: events.clone(),
+                runs: runs.clone(),
+                clients: Default::default(),
+            },
             groups,
             conversations: Conversations::new(
                 machine.clone(),

@@ -10,15 +10,16 @@ use agentboard_model::{
     Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, calendar::Calendar,
     inbox::Tally,
 };
-use tokio::sync::{
-    broadcast::{
-        Receiver,
-        error::{RecvError, TryRecvError},
-    },
-    watch,
+use tokio::sync::broadcast::{
+    Receiver,
+    error::{RecvError, TryRecvError},
 };
 
-use crate::{Events, Machine, Projects, Queue, Sessions, TaskAddress, Tasks, groups};
+use crate::{
+    Events, Layouts, Machine, Projects, Queue, Sessions, TaskAddress, Tasks,
+    attendance::{Count, Counted},
+    groups,
+};
 
 /// An empty update this often lets a screen tell a quiet board from a dead connection.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -31,13 +32,15 @@ pub struct Screens {
     pub(crate) tasks: Tasks,
     pub(crate) sessions: Sessions,
     pub(crate) queue: Queue,
-    /// How many feeds there are.
-    pub(crate) open: watch::Sender<usize>,
+    pub(crate) layouts: Layouts,
+    /// Of the feeds.
+    pub(crate) open: Count,
 }
 
 /// One screen's way through the changes.
 pub struct Feed {
     screens: Screens,
+    _open: Counted,
     changes: Receiver<Change>,
     previews: Receiver<SessionId>,
     stale: Stale,
@@ -56,6 +59,8 @@ struct Stale {
     notes: BTreeSet<String>,
     templates: bool,
     bin: bool,
+    canvas: bool,
+    side_bars: bool,
     approvals: bool,
     activity: bool,
     queue: bool,
@@ -70,10 +75,17 @@ impl Screens {
     }
 
     pub fn feed(&self) -> Feed {
-        self.open.send_modify(|count| *count += 1);
         let (changes, previews) = (self.events.subscribe(), self.sessions.previews.subscribe());
         let stale = Stale { everything: true, ..Stale::default() };
-        Feed { screens: self.clone(), changes, previews, stale, damaged: Vec::new(), grouped: HashMap::new() }
+        Feed {
+            screens: self.clone(),
+            _open: self.open.enter(),
+            changes,
+            previews,
+            stale,
+            damaged: Vec::new(),
+            grouped: HashMap::new(),
+        }
     }
 }
 
@@ -133,6 +145,8 @@ impl Feed {
         let mut live = Live {
             whole: true,
             time_zone: Calendar::local().zone(),
+            preferences: Some(self.screens.machine.settings().preferences()),
+            side_bars: Some(self.screens.layouts.side_bars().await),
             projects: Some(projects.vault.projects()?.items.into_iter().map(view).collect()),
             approvals: Some(sessions.approvals().await?),
             queue: Some(queue.status().await?),
@@ -167,6 +181,7 @@ impl Feed {
             activity: stale.activity,
             templates: stale.templates,
             bin: stale.bin,
+            canvas: stale.canvas,
             usage: stale.usage,
             ..Live::default()
         };
@@ -198,6 +213,9 @@ impl Feed {
             }
             live.previews.push(sessions.previews.of(&record));
         }
+        if stale.side_bars {
+            live.side_bars = Some(self.screens.layouts.side_bars().await);
+        }
         if stale.approvals {
             live.approvals = Some(sessions.approvals().await?);
         }
@@ -206,12 +224,6 @@ impl Feed {
             (live.accounts, live.budgets) = (Some(queue.accounts().await?), Some(queue.budgets().await?));
         }
         Ok(Some(live))
-    }
-}
-
-impl Drop for Feed {
-    fn drop(&mut self) {
-        self.screens.open.send_modify(|count| *count -= 1);
     }
 }
 
@@ -230,6 +242,8 @@ impl Stale {
             Ok(Change::Note { project, .. }) => self.notes.extend([project]),
             Ok(Change::Templates) => self.templates = true,
             Ok(Change::Bin) => self.bin = true,
+            Ok(Change::Canvas) => self.canvas = true,
+            Ok(Change::SideBars) => self.side_bars = true,
             Ok(Change::Activity) => self.activity = true,
             Ok(Change::Usage { tasks, sessions }) => {
                 self.tasks.extend(tasks);

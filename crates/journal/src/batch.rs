@@ -11,7 +11,7 @@ const EVENTS_KEPT: i64 = 100_000;
 
 #[derive(Default)]
 pub struct Batch {
-    statements: Vec<Query<'static, Any, AnyArguments>>,
+    pub(crate) statements: Vec<Query<'static, Any, AnyArguments>>,
     changes: Vec<Change>,
 }
 

@@ -10,6 +10,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_start.sql"),
     include_str!("../migrations/0002_activity.sql"),
     include_str!("../migrations/0003_usage.sql"),
+    include_str!("../migrations/0004_layout.sql"),
 ];
 
 pub async fn apply(pool: &AnyPool) -> Result<()> {

@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use agentboard_model::{
-    ApprovalId, Attention, Driver, Exit, LocalModel, Message, MessageId, Model, Pane, Permissions, SHELL,
-    Session, SessionId, SessionWorktree, Setback, Span, State, TaskId, TaskName, Time, Usage, account_name,
+    ApprovalId, Attention, Driver, Exit, HandedOver, Handover, LocalModel, Message, MessageId, Model, Pane,
+    Permissions, SHELL, Session, SessionId, SessionWorktree, Setback, Span, State, TaskId, TaskName, Time,
+    Usage, account_name,
     budget::Spender,
     marker::{self, Marker},
     status::{Ending, Heard, Turn},
@@ -64,6 +65,8 @@ pub struct SessionRecord {
     pub owes_parent: bool,
     /// The sessions that its agent has messaged, and has not heard back from.
     pub asked: Vec<SessionId>,
+    /// Who has given it work, besides its parent.
+    pub handovers: Vec<Handover>,
     /// Other agents may neither message it nor read it.
     pub private: bool,
     /// How the turn with this number counts, unless its last words say otherwise.
@@ -238,6 +241,13 @@ impl SessionRecord {
         self.marked_unseen || (is_own_news && self.state == State::Idle && self.heard.turns > self.turns_seen)
     }
 
+    pub fn note_handover(&mut self, from: &SessionId, how: HandedOver) {
+        const KEPT: usize = 20;
+        self.handovers.retain(|it| (&it.from, it.how) != (from, how));
+        self.handovers.push(Handover { from: from.clone(), how });
+        self.handovers.drain(..self.handovers.len().saturating_sub(KEPT));
+    }
+
     pub fn note_seen(&mut self) {
         self.turns_seen = self.heard.turns.saturating_sub(self.heard.is_mid_turn().into());
         self.marked_unseen = false;
@@ -291,6 +301,7 @@ impl SessionRecord {
             }),
             pane: self.pane.clone(),
             parent: self.parent.clone(),
+            handovers: self.handovers.clone(),
             accepts_messages: self.accepts_messages(),
             order: self.order(),
             attention: self.attention(),

@@ -133,6 +133,11 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
     batch.forget_run(&first);
     journal.commit(batch).await.unwrap();
     assert_eq!(journal.accounts().await.unwrap(), [account]);
+    let (bars, mut batch) = (Piece::SideBars(Default::default()), Batch::default());
+    let place = Piece::Place { tab: "shop".into(), of: "card:s".into(), place: Default::default() };
+    batch.piece(&bars).piece(&place).piece(&bars).forget_piece(&place);
+    journal.commit(batch).await.unwrap();
+    assert_eq!(journal.pieces().await.unwrap(), [bars]);
     assert_eq!(journal.book().await.unwrap().of_session(&"s".into()).unwrap().output_tokens, 7);
     assert_eq!(journal.run(&first.id).await.unwrap(), None);
 }

@@ -14,26 +14,41 @@ use crate::{
 
 const NEAR: f64 = 0.8;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema, ToSchema)]
 pub struct Budget {
+    /// # For each
     pub per: Per,
+    /// # Tokens
     /// Of every kind, cached ones included.
     #[serde(default)]
     pub tokens: Option<u64>,
+    /// # Dollars
     /// With both, whichever is reached first counts.
     #[serde(default)]
     pub usd: Option<f64>,
+    /// # Project
     /// Without it, it is for all work.
     #[serde(default)]
     pub project: Option<String>,
-    /// It only warns, and holds nothing.
+    /// # Only warn
+    /// It holds no work.
     #[serde(default)]
     #[schema(required)]
     pub warn: bool,
 }
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display, strum::EnumString,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    ToSchema,
+    strum::Display,
+    strum::EnumString,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]

@@ -8,17 +8,25 @@ use utoipa::ToSchema;
 use crate::{Error, Result, SessionId};
 
 /// How to reach a server: by a command or at a URL. In any value, `${NAME}` is the session's variable.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema, ToSchema)]
 #[serde(default)]
 pub struct McpDefinition {
+    /// # Command
+    /// In any value of a server, `${NAME}` is the session's variable.
+    #[schemars(extend("format" = "arguments"))]
     pub command: Vec<String>,
+    /// # Variables
+    #[schemars(extend("x-secret" = true))]
     pub env: BTreeMap<String, String>,
-    /// Of a server that speaks streamable HTTP.
+    /// # URL
+    /// In place of a command, for a server that speaks streamable HTTP.
     pub url: Option<String>,
+    /// # Headers
+    #[schemars(extend("x-secret" = true))]
     pub headers: BTreeMap<String, String>,
-    /// Sessions share one process of it.
+    /// # Sessions share one process of it
     pub pool: bool,
-    /// It is on in every session.
+    /// # On in every session
     pub everywhere: bool,
 }
 

@@ -62,6 +62,9 @@ pub enum Change {
     Activity,
     /// A token was revoked.
     Token,
+    /// Something on a canvas was moved or written.
+    Canvas,
+    SideBars,
     /// `config.toml` changed.
     Settings,
     /// Files in the vault changed that are no task's, or too many to name.

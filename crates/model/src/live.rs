@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Account, Approval, Error, Group, Project, QueueStatus, Session, SessionId, Task, TaskId,
-    budget::BudgetStatus,
+    Account, Approval, Error, Group, Preferences, Project, QueueStatus, Session, SessionId, Task, TaskId,
+    budget::BudgetStatus, side_bars::SideBars,
 };
 
 /// What a screen needs to stay current. A list that is null has not changed.
@@ -17,6 +17,8 @@ pub struct Live {
     pub caught_up: Option<u64>,
     /// The daemon's, which the times in its sentences are in.
     pub time_zone: Option<String>,
+    pub preferences: Option<Preferences>,
+    pub side_bars: Option<SideBars>,
     pub projects: Option<Vec<Project>>,
     /// Those that have settings or sessions, each before those inside it. A task may name another.
     pub groups: Option<Vec<Group>>,
@@ -36,6 +38,8 @@ pub struct Live {
     pub previews: Vec<Preview>,
     /// The projects whose notes have changed.
     pub notes: Vec<String>,
+    /// A canvas has changed.
+    pub canvas: bool,
     /// The templates have changed.
     pub templates: bool,
     /// What is in the bin has changed.

@@ -68,6 +68,8 @@ pub struct Run {
     pub pull_request: Option<PullRequest>,
     /// The prerequisite on whose branch it began.
     pub stacked_on: Option<TaskId>,
+    /// The session whose agent queued it.
+    pub queued_by: Option<SessionId>,
     /// Who or what had it land, completing "Confirmed by …".
     pub confirmed_by: Option<String>,
     /// The commit that the target was moved to.

@@ -42,6 +42,8 @@ pub struct Session {
     pub pane: Option<Pane>,
     /// The session whose agent opened it.
     pub parent: Option<SessionId>,
+    /// The other sessions that have given it work, the latest last.
+    pub handovers: Vec<Handover>,
     /// Other agents may message it and read it.
     pub accepts_messages: bool,
     /// Its place among the sessions.
@@ -74,6 +76,22 @@ pub struct Session {
     pub unconfirmed: Option<String>,
     pub warning: Option<String>,
     pub created: Time,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Handover {
+    pub from: SessionId,
+    pub how: HandedOver,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HandedOver {
+    /// By a message of its agent's.
+    Asked,
+    /// A person sent its output on.
+    Forwarded,
+    Forked,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

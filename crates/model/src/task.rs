@@ -87,6 +87,7 @@ pub struct TaskOptions {
     Ord,
     Serialize,
     Deserialize,
+    schemars::JsonSchema,
     ToSchema,
     strum::Display,
     strum::EnumString,

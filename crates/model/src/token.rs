@@ -44,7 +44,7 @@ pub enum Scope {
     #[serde(rename = "agents:message")]
     #[strum(serialize = "agents:message")]
     AgentsMessage,
-    /// Move, archive, start, stop, retry, check, discard and undo; templates, and restoring from the bin.
+    /// Move, archive, start, stop, retry, check, discard and undo; templates, the canvas, and restoring from the bin.
     #[serde(rename = "tasks:control")]
     #[strum(serialize = "tasks:control")]
     TasksControl,

@@ -93,6 +93,7 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     tokio::select! {
         served = axum::serve(listener, routes::router(app.clone())) => served.context("serve the API")?,
         () = app.stop.notified() => tokio::time::sleep(Duration::from_millis(50)).await,
+        () = app.engine.attendance.until_unwanted() => tracing::info!("Nothing is left to do, and `background` is off."),
         _ = terminate.recv() => {}
         _ = tokio::signal::ctrl_c() => {}
     }

@@ -48,7 +48,12 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
     }
     request.extensions_mut().insert(caller);
     // On a task of its own, an operation runs to its end even if the client hangs up.
-    let mut response = tokio::spawn(next.run(request)).await.map_err(|_| {
+    let client = app.engine.attendance.clients.enter();
+    let answer = async {
+        let _client = client;
+        next.run(request).await
+    };
+    let mut response = tokio::spawn(answer).await.map_err(|_| {
         Error::failed("agentboard hit a bug.")
             .hint("`agentboard daemon logs` has the details; please report them.")
     })?;

@@ -8,7 +8,9 @@ mod approval;
 mod bin;
 mod branch;
 mod budget;
+mod canvas;
 mod clean;
+mod config;
 mod conversation;
 mod daemon;
 mod demo;
@@ -136,6 +138,12 @@ enum Command {
     /// Nest sessions and tasks in groups, and give those settings
     #[command(subcommand)]
     Group(group::Command),
+    /// Keep notes on the canvas, or lay it out afresh
+    #[command(subcommand)]
+    Canvas(canvas::Command),
+    /// Show and change any setting of config.toml
+    #[command(subcommand)]
+    Config(config::Command),
     /// Search every conversation on this machine, and resume one
     #[command(subcommand)]
     Conversation(conversation::Command),
@@ -216,6 +224,8 @@ impl Cli {
             Some(Command::GroundRules(command)) => command.run(context),
             Some(Command::Mcp(mcp)) => mcp.run(context),
             Some(Command::Skill(command)) => command.run(context),
+            Some(Command::Canvas(command)) => command.run(context),
+            Some(Command::Config(command)) => command.run(context),
             Some(Command::Group(command)) => command.run(context),
             Some(Command::Conversation(command)) => command.run(context),
             Some(Command::Import(command)) => command.run(context),

@@ -116,6 +116,8 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "switch" | "checkout" => json!({"branch": "x"}),
             "branches" => json!({"name": "x"}),
             "scripts" => json!({"allow": true, "version": "x"}),
+            "file" => json!({"text": "", "previous": ""}),
+            "side-bars" => json!({"do": "reset"}),
             "keys" => json!({"keys": []}),
             "review" => json!({"to": "x"}),
             "move" if path.contains("tasks") => json!({"status": "done"}),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use agentboard_git::Base;
 use agentboard_journal::{Batch, Checkout, Choice, Feedback, Flag, RunRecord};
 use agentboard_model::{
-    Action, Change, Error, ErrorKind, Permissions, Phase, Result, Retry, TaskChange, TaskId, TaskOptions,
-    Time, Token, prompt, queue::Verdict, routing::Route, time_limit,
+    Action, Change, Error, ErrorKind, Permissions, Phase, Result, Retry, SessionId, TaskChange, TaskId,
+    TaskOptions, Time, Token, prompt, queue::Verdict, routing::Route, time_limit,
 };
 use agentboard_vault::{Edit, TaskFile};
 
@@ -31,6 +31,7 @@ pub struct Plan {
     base: Base,
     in_checkout: bool,
     ceiling: Option<Permissions>,
+    queued_by: Option<SessionId>,
     warning: Option<String>,
 }
 
@@ -184,6 +185,7 @@ impl Runs {
             base,
             in_checkout,
             ceiling,
+            queued_by: caller.session.clone(),
             warning,
         })
     }
@@ -406,6 +408,7 @@ fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
     (run.account, run.choice, run.routing, run.folder) = (plan.account, plan.choice, None, plan.folder);
     (run.planning, run.ceiling) = (options.plan, plan.ceiling);
+    run.queued_by = run.queued_by.take().or(plan.queued_by);
     (run.base, run.target) = (plan.base.name, plan.base.target);
     (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);
     Ok(())

@@ -2,7 +2,9 @@
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{Error, Fork, Result, Session, SessionId, status::Heard, text::within_limit};
+use agentboard_model::{
+    Error, Fork, HandedOver, Result, Session, SessionId, status::Heard, text::within_limit,
+};
 
 use super::{
     Sessions,
@@ -42,6 +44,7 @@ impl Sessions {
                 .hint("Send it a message first, or duplicate it.")
         })?;
         record.forks = Some(conversation.into());
+        record.note_handover(id, HandedOver::Forked);
         record.heard = Heard { turns: 0, usage: None, ..parent.heard.relaunched() };
         self.require_startable(&record).await?;
         // The folder of a task that has landed is gone.

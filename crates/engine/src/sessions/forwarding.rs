@@ -1,7 +1,8 @@
 //! Sending a piece of one session's output to another.
 
 use agentboard_model::{
-    Driver, EntryKind, Error, Forward, Message, Output, Result, SHELL, SessionId, prompt, status::Ending,
+    Driver, EntryKind, Error, Forward, HandedOver, Message, Output, Result, SHELL, SessionId, prompt,
+    status::Ending,
 };
 
 use super::Sessions;
@@ -41,7 +42,8 @@ impl Sessions {
         if text.trim().is_empty() {
             return Err(Error::refused(format!("The session {id} has no output to send.")));
         }
-        self.send(&to, prompt::forwarded(&self.record(id).await?.title, &note.unwrap_or_default(), &text))
-            .await
+        let text = prompt::forwarded(&self.record(id).await?.title, &note.unwrap_or_default(), &text);
+        let message = self.send(&to, text).await?;
+        self.amend(&to, |record| record.note_handover(id, HandedOver::Forwarded)).await.map(|()| message)
     }
 }

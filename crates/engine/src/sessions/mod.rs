@@ -46,6 +46,7 @@ use agentboard_terminal::{Holder, Ping, Presence};
 pub(crate) use observe::Observed;
 use parking_lot::Mutex;
 use previews::Previews;
+pub(crate) use removal::UNDOABLE;
 pub(crate) use teamwork::{Origin, ceiling, closed};
 pub use viewing::Attached;
 pub(crate) use worktrees::own_worktree;

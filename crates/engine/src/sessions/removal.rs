@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How long a removal can be undone.
-const KEPT: Duration = Duration::from_secs(24 * 3600);
+pub const UNDOABLE: Duration = Duration::from_secs(24 * 3600);
 
 impl Sessions {
     /// Its own worktree is saved, and goes too. A task's is only left out of lists: the task still shows its
@@ -130,14 +130,15 @@ impl Sessions {
 
     /// Returns when the next is due.
     async fn forget_due(&self) -> Result<Option<Time>> {
-        let due =
-            |record: &SessionRecord| Some(record.removal.as_ref().filter(|_| record.is_removed())?.at + KEPT);
+        let due = |record: &SessionRecord| {
+            Some(record.removal.as_ref().filter(|_| record.is_removed())?.at + UNDOABLE)
+        };
         let mut next = None;
         for record in self.events.journal.sessions().await? {
             let Some(time) = due(&record) else { continue };
             // An agent in tmux would be found again.
             let time = if record.pane.is_some_and(|pane| process::is_alive(pane.pid)) {
-                time.max(Time::now() + KEPT)
+                time.max(Time::now() + UNDOABLE)
             } else {
                 time
             };

@@ -2,7 +2,7 @@
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{Ability, account_name, status::Setting, text::listed};
+use agentboard_model::{Ability, account_name, status::SourcedSetting, text::listed};
 
 use super::Sessions;
 use crate::env_files;
@@ -10,10 +10,10 @@ use crate::env_files;
 pub const GIVEN: &str = "this session";
 
 impl Sessions {
-    pub(super) fn settings_of(&self, record: &SessionRecord, agent: &Agent) -> Vec<Setting> {
+    pub(super) fn settings_of(&self, record: &SessionRecord, agent: &Agent) -> Vec<SourcedSetting> {
         let (settings, mut all) = (self.machine.settings(), Vec::new());
         let mut add = |name: &str, value: String, source: &str| {
-            all.push(Setting { name: name.into(), value, source: source.into() });
+            all.push(SourcedSetting { name: name.into(), value, source: source.into() });
         };
         let origin = |source: &str| match (source, &record.task) {
             ("", Some(task)) => format!("the task {task}"),

@@ -3,7 +3,8 @@
 use agentboard_agents::{Agent, is_built_in};
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Error, ErrorKind, Message, MessageId, Permissions, Result, SHELL, Session, SessionId, State, Time, Token,
+    Error, ErrorKind, HandedOver, Message, MessageId, Permissions, Result, SHELL, Session, SessionId, State,
+    Time, Token,
     marker::Marker,
     prompt,
     status::{Ending, Turn},
@@ -82,6 +83,9 @@ impl Sessions {
         self.require_leave(&record).await?;
         record.owes_parent |= sender.is_some() && sender == record.parent.as_ref();
         let is_answer = record.asked.extract_if(.., |asked| Some(&*asked) == sender).count() > 0;
+        if let Some(sender) = sender.filter(|it| !is_answer && Some(*it) != record.parent.as_ref()) {
+            record.note_handover(sender, HandedOver::Asked);
+        }
         let (message, text) = (new_id().into(), addressed(&record, text));
         self.enqueue(record, &message, text).await?;
         drop(turn);

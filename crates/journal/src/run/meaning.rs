@@ -16,6 +16,12 @@ impl RunRecord {
         !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some() || self.follows_pull()
     }
 
+    /// It would lose nothing if there were no daemon until a person comes.
+    pub fn only_awaits_person(&self) -> bool {
+        let has_chores = self.unwritten.is_some() || self.teardown.is_some() || self.follows_pull();
+        matches!(self.phase, Phase::Ready | Phase::Blocked) && !has_chores
+    }
+
     /// It has an open pull request, and nothing of its own to do.
     pub fn follows_pull(&self) -> bool {
         let is_idle = self.awaits_verdict() || matches!(self.phase, Phase::Stopped | Phase::Failed);
@@ -250,6 +256,7 @@ impl RunRecord {
             cross_review: self.cross_review.clone(),
             merge_check: self.merge_check.clone(),
             pull_request: self.pull.as_ref().map(|pull| pull.request.clone()),
+            queued_by: self.queued_by.clone(),
             stacked_on: self.stack.as_ref().map(|stack| stack.task.id.clone()),
             confirmed_by: Some(self.decider.clone())
                 .filter(|by| self.phase == Phase::Landed && !by.is_empty()),

@@ -52,6 +52,7 @@ pub struct RunRecord {
     pub options: TaskOptions,
     /// The most that it may do unasked, when an agent has queued it.
     pub ceiling: Option<Permissions>,
+    pub queued_by: Option<SessionId>,
     pub time_limit: u32,
     pub warning: Option<String>,
     /// The session whose conversation it carries on.

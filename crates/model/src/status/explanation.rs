@@ -19,12 +19,12 @@ pub struct Explanation {
     /// Why that gave this state.
     pub because: String,
     pub witnesses: Vec<Testimony>,
-    pub settings: Vec<Setting>,
+    pub settings: Vec<SourcedSetting>,
 }
 
 /// One of a session's settings, and where it came from.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct Setting {
+pub struct SourcedSetting {
     pub name: String,
     pub value: String,
     /// Such as "the group work".

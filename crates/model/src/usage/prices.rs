@@ -22,19 +22,28 @@ pub struct Prices {
 }
 
 /// In dollars for a million tokens. A cache price that is left out is the input's.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema, ToSchema)]
 pub struct Price {
+    /// # Input
+    /// In dollars for a million tokens.
     pub input: f64,
+    /// # Output
     pub output: f64,
+    /// # Reading the cache
+    /// A cache price that is left out is the input's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cache_read: Option<f64>,
+    /// # Writing the cache
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cache_write: Option<f64>,
+    /// # Writing the cache for an hour
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cache_write_hour: Option<f64>,
-    /// The price of a call whose prompt has more than so many tokens.
+    /// # Long prompts
+    /// The price of a call whose prompt has more than so many tokens: `[200000, { input = 6, output = 22.5 }]`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Object>>)]
+    #[schemars(with = "Option<(u64, serde_json::Value)>")]
     pub above: Option<(u64, Box<Price>)>,
 }
 

@@ -39,8 +39,10 @@ async fn live(
     caller.require_person()?;
     let mut feed = app.engine.screens.feed();
     let Ok(upgrade) = upgrade else { return Ok(Json(feed.take().await?).into_response()) };
+    let client = app.engine.attendance.clients.enter();
     let revoked = app.engine.tokens.clone().revoked(caller.0);
     Ok(upgrade.protocols([PROTOCOL]).max_message_size(1024).on_upgrade(async |socket| {
+        let _client = client;
         tokio::select! { _ = push(socket, feed) => {}, () = revoked => {} }
     }))
 }

@@ -14,6 +14,7 @@ mod files;
 mod folders;
 mod forge;
 mod groups;
+mod layout;
 mod live;
 mod moving;
 mod notes;
@@ -24,6 +25,7 @@ mod review;
 mod rules;
 mod runs;
 mod sessions;
+mod settings;
 mod sign_in;
 mod status;
 mod tasks;
@@ -111,6 +113,8 @@ fn guarded() -> Routes {
         sessions::routes,
         copies::routes,
         groups::routes,
+        layout::routes,
+        settings::routes,
         equipment::routes,
         conversations::routes,
         moving::routes,

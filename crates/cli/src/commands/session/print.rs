@@ -2,7 +2,7 @@
 
 use agentboard_model::{
     CheckoutState, Question, Session, State, TimelineEntry, on_account,
-    status::{Explanation, Setting},
+    status::{Explanation, SourcedSetting},
     text::one_line,
 };
 use anstyle::Style;
@@ -135,8 +135,9 @@ pub fn explanation(Explanation { state, reason, decisive, because, witnesses, se
     }
     if !settings.is_empty() {
         output::say("");
-        let row =
-            |it: &Setting| [(BOLD, it.name.clone()), (PLAIN, it.value.clone()), (DIM, it.source.clone())];
+        let row = |it: &SourcedSetting| {
+            [(BOLD, it.name.clone()), (PLAIN, it.value.clone()), (DIM, it.source.clone())]
+        };
         output::table(["SETTING", "VALUE", "FROM"], settings.iter().map(row));
     }
 }

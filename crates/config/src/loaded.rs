@@ -1,0 +1,97 @@
+//! What the text of `config.toml` comes to, and what is wrong with it.
+
+use std::{ops::Range, path::Path, sync::Arc};
+
+use agentboard_model::{Error, rules::RuleList};
+
+use crate::Settings;
+
+#[derive(Debug, Clone, Default)]
+pub struct Loaded {
+    pub settings: Arc<Settings>,
+    /// Only what the text says, without defaults.
+    pub values: Arc<serde_json::Value>,
+    /// Why the file as it stands is not in use.
+    pub mistake: Option<Error>,
+    /// Keys that mean nothing to this version: a typing slip, or a setting of a newer one.
+    pub unknown: Vec<String>,
+}
+
+pub struct Mistake {
+    pub line: Option<usize>,
+    /// Without a full stop.
+    pub cause: String,
+}
+
+impl Mistake {
+    pub(crate) fn at(text: &str, span: Option<Range<usize>>, cause: &str) -> Self {
+        let line =
+            span.and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
+        Self { line, cause: cause.trim_end_matches(['\n', '.']).into() }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Error {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        Error::failed(format!("{}{line}: {}.", path.display(), self.cause))
+            .hint("Correct the file, then try again.")
+    }
+}
+
+impl Loaded {
+    pub(crate) fn parse(text: &str) -> Result<Self, Mistake> {
+        let (mut unknown, mistake) =
+            (Vec::new(), |it: toml::de::Error| Mistake::at(text, it.span(), it.message()));
+        let settings: Settings = toml::Deserializer::parse(text)
+            .and_then(|toml| serde_ignored::deserialize(toml, |key| unknown.push(key.to_string())))
+            .map_err(mistake)?;
+        let values = Arc::new(toml::from_str(text).map_err(mistake)?);
+        Ok(Self { settings: Arc::new(settings), values, mistake: None, unknown })
+    }
+
+    /// What a person should be told about it. `path` is what to call the file.
+    pub fn warnings(&self, path: &str) -> Vec<Error> {
+        let Self { mistake, unknown, settings, .. } = self;
+        if let Some(mistake) = mistake {
+            return vec![mistake.clone().hint("The last good settings stay in use until it is corrected.")];
+        }
+        let warn = |key| Error::failed(format!("{} has the unknown key `{key}`, which is ignored.", path));
+        let unusable = settings.all_rules().filter_map(|(list, rule)| {
+            let Error { message, hint, .. } = list.check(rule).err()?;
+            let effect = match list {
+                RuleList::Dangerous => "No rule allows anything until it is corrected.",
+                _ => "It allows nothing.",
+            };
+            Some(Error { hint, ..Error::failed(format!("{}: {message} {effect}", path)) })
+        });
+        let ignored = |table: &str, name: &str, error: Error| Error {
+            message: format!("{}: [{table}.{name}] is ignored. {}", path, error.message),
+            ..error
+        };
+        let budgets = settings
+            .budgets
+            .iter()
+            .filter_map(|(name, it)| Some(ignored("budgets", name, it.require_amount().err()?)));
+        let prices = settings.prices.models.iter().filter(|(_, price)| !price.is_valid());
+        let prices = prices
+            .map(|(name, _)| ignored("prices.models", name, Error::failed("A price cannot be below 0.")));
+        let servers = settings
+            .mcp
+            .iter()
+            .filter_map(|(name, it)| Some(ignored("mcp", name, it.require_usable().err()?)));
+        let switched_on = settings.groups.values().flat_map(|it| &it.mcp);
+        let undeclared = switched_on.chain(settings.projects.values().flat_map(|it| &it.mcp));
+        let undeclared = undeclared.filter(|name| !settings.mcp.contains_key(*name)).map(|name| {
+            Error::failed(format!("{} switches on the MCP server `{name}`, but has no [mcp.{name}].", path))
+                .hint("Declare it with `agentboard mcp add`, or take it off the list.")
+        });
+        unknown
+            .iter()
+            .map(|key| warn(key).hint("Correct or remove it."))
+            .chain(unusable)
+            .chain(budgets)
+            .chain(prices)
+            .chain(servers)
+            .chain(undeclared)
+            .collect()
+    }
+}
