@@ -1,9 +1,16 @@
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
+import pxToRem from "postcss-pxtorem";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   plugins: [react()],
+  // So that the setting for the interface's size scales it all. Hairlines, and what libraries measure, stay.
+  css: {
+    postcss: {
+      plugins: [pxToRem({ propList: ["*"], minPixelValue: 2, exclude: /node_modules|diagram\.css/ })],
+    },
+  },
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
   build: {
     // The content security policy allows no data: fonts.
@@ -12,5 +19,5 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     chunkSizeWarningLimit: 1000,
   },
-  test: { include: ["src/**/*.test.ts"] },
+  test: { include: ["src/**/*.test.ts"], setupFiles: "tests/older-node.ts" },
 });

@@ -2,9 +2,9 @@ import "./ui/base.css";
 import { createRoot } from "react-dom/client";
 import { connect } from "./api/connection";
 import { App } from "./app/app";
-import { followTheme } from "./ui/theme";
+import { followAppearance } from "./ui/appearance";
 
-followTheme();
+followAppearance();
 void connect();
 
 // A file dropped beside its target would make the browser leave the page for it.

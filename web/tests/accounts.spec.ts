@@ -96,6 +96,7 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await expect(page.getByRole("alert")).toContainText("used by the project shop");
   await button(page, "Cancel").click();
   await goTo(page, "Settings");
+  await page.getByRole("link", { name: "Projects" }).click();
   await page.getByRole("main").getByRole("link", { name: /^shop/ }).click();
   await select(page, "Default agent").selectOption("Automatic");
   await page.getByRole("checkbox", { name: "work (OpenCode)" }).uncheck();

@@ -64,7 +64,9 @@ test("servers and skills are added and switched for a group, a project and one s
   await expect(review).toBeHidden();
   await button(messages(page), "Undo").click();
   await expect(button(review, "Detach from Project shop")).toBeVisible();
-  expect(await world.read("shop/.agents/skills/review/SKILL.md")).toContain("How we review");
+  await expect
+    .poll(() => world.read("shop/.agents/skills/review/SKILL.md").catch(String))
+    .toContain("How we review");
 
   await fromPalette(page, "Go to Groups");
   await fromMenu(button(page, "More for work"), "Servers and skills…");
@@ -75,7 +77,7 @@ test("servers and skills are added and switched for a group, a project and one s
 
 test("Agent Deck's servers are imported, and what was left is reported", async ({ world, signIn, page }) => {
   await world.write("deck/config.toml", "theme = 'dark'\n[mcps.far]\nurl = 'https://example.com/mcp'");
-  await signIn("/settings");
+  await signIn("/settings?section=integrations");
   await expect(page.getByRole("main")).toContainText("agentboard uninstall");
   await button(page, "Import from Agent Deck…").click();
   await button(page, "Import").click();

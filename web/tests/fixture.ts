@@ -64,6 +64,8 @@ export async function checkScreen(page: Page, name: string) {
     }
     // Only colours differ between the themes. The legacy mode saves opening a blank page for each run.
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    // A program has asked for that to be faint.
+    axe.exclude(".xterm-dim");
     const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -55,6 +55,7 @@ test("a task of the backlog becomes a race", async ({ world, signIn, page }) => 
   await world.cli("add", "touch answer", "--backlog");
   await signIn("/board");
   await card(page, "SHOP-1").getByRole("link").click();
+  await expect(page.getByRole("tab", { name: "Overview" })).toBeVisible();
   await fromPalette(page, "Race agents");
   for (const rival of ["Rival 1", "Rival 2"]) await select(page, rival).selectOption("script");
   await button(page, "Start the race").click();

@@ -38,12 +38,15 @@ test.describe(() => {
     await goTo(page, "Agents");
     await button(page, "Connect Claude Code").click();
     await button(page, "Install skills in Claude Code").click();
+    await expect(button(page, "Remove skills from Claude Code")).toBeVisible();
+    await page.getByRole("link", { name: "ground rules" }).click();
     await field(page, "Ground rules").fill("Run the tests first.");
     await button(page, "Save the rules").click();
     await expect(messages(page)).toContainText("Saved the ground rules.");
     const file = await page.getByRole("list", { name: "Where they go" }).getByText("CLAUDE.md").innerText();
     expect(await world.sh(`cat ${file}`)).toContain("Run the tests first.");
-    await checkScreen(page, "agents-connected");
+    await checkScreen(page, "ground-rules");
+    await goTo(page, "Agents");
     await button(page, "Disconnect Claude Code").click();
     await button(page, "Remove skills from Claude Code").click();
     await expect(button(page, "Connect Claude Code")).toBeVisible();

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import type { Browser, Page } from "@playwright/test";
 import { expect, test } from "../tests/fixture";
 import type { World } from "../tests/world";
+import { heading, percentile, row } from "./figures";
 import { droppedFrames, seenOnScreen, seenOnSocket, usableAt } from "./probes";
 
 const TASKS = 5000;
@@ -35,21 +36,12 @@ test("the web app meets its goals", async ({ world, browser, page, signIn }) => 
   const onSocket = await changes(world, page);
   const plainList = await page.evaluate(droppedFrames, { frames: FRAMES, plainRows: TASKS });
 
-  console.log(
-    `Chromium ${browser.version()}\n${"".padEnd(44)}${"agentboard".padStart(12)}${"baseline".padStart(12)}   ratio  goal`,
-  );
+  heading(browser.version());
   row("Change of state on screen, p99 (ms)", percentile(onScreen, 0.99), percentile(onSocket, 0.99), 100);
   row(`Board of ${TASKS} tasks usable, median (ms)`, large.milliseconds, small.milliseconds, 1000);
   row(`Frames dropped of ${FRAMES}, scrolling`, board, plainList, plainList);
   row("Script of the first screen, gzipped (KB)", large.kilobytes, 0, 300);
 });
-
-function row(what: string, ours: number, baseline: number, most: number) {
-  const figures = [ours, baseline].map((figure) => figure.toFixed(0).padStart(12)).join("");
-  const ratio = baseline > 0 ? (ours / baseline).toFixed(2) : "-";
-  console.log(`${what.padEnd(44)}${figures}${ratio.padStart(8)}  <= ${most}${ours > most ? "  MISSED" : ""}`);
-  expect.soft(ours, what).toBeLessThanOrEqual(most);
-}
 
 /** Opens the board with an empty cache. All script that it has asked for once it is quiet counts. */
 async function loads(browser: Browser, signedIn: Page) {
@@ -123,8 +115,4 @@ Task text at this point:
 ${description}`;
     await world.write(`.agentboard/vault/projects/shop/tasks/SHOP-${number}.md`, text);
   }
-}
-
-function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
 }

@@ -25,6 +25,8 @@ export interface BoardState {
   accounts: Account[];
   budgets: BudgetStatus[];
   warnings: Problem[];
+  sideBars?: Schemas["SideBars"];
+  computerName?: string | null;
   /** The daemon's. */
   timeZone?: string;
 }
@@ -56,6 +58,8 @@ export function applied(state: BoardState, live: Live): BoardState {
     accounts: kept(state.accounts, live.accounts),
     budgets: kept(state.budgets, live.budgets),
     warnings: live.warnings ?? before.warnings,
+    sideBars: live.sideBars ?? before.sideBars,
+    computerName: live.preferences ? live.preferences.computerName : before.computerName,
     timeZone: live.timeZone ?? before.timeZone,
   };
 }

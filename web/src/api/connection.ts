@@ -2,6 +2,8 @@
 
 import { create } from "zustand";
 import { shallow } from "zustand/shallow";
+import { setAppearance } from "@/ui/appearance";
+import { useOwnKeys } from "@/ui/shortcuts";
 import { subscribeToStored, writeStored } from "@/ui/stored";
 import { applied } from "./board-state";
 import { api, ok, openSocket, storedToken } from "./client";
@@ -96,6 +98,10 @@ async function isAnswering(): Promise<boolean> {
 }
 
 function receive(live: Live) {
+  if (live.preferences) {
+    setAppearance(live.preferences.appearance);
+    useOwnKeys.setState(live.preferences.shortcuts, true);
+  }
   const state = applied(useLive.getState(), live);
   if (!shallow(state, useLive.getState())) useLive.setState(state);
   const previews = Object.fromEntries(live.previews.map(({ session, lines }) => [session, lines]));

@@ -144,8 +144,13 @@ export function useRunApproval(run: Run | null | undefined) {
   return useLive((state) => state.approvals.find(({ id }) => id === run?.approval));
 }
 
-export function usePreview(session: string | null | undefined): Span[][] | undefined {
-  return usePreviews((previews) => (session ? previews[session] : undefined));
+/** While it is `held`, it stays as it was. */
+export function usePreview(session: string | null | undefined, held = false): Span[][] | undefined {
+  const last = useRef<Span[][]>(undefined);
+  return usePreviews((previews) => {
+    if (!held || !last.current) last.current = session ? previews[session] : undefined;
+    return last.current;
+  });
 }
 
 function putTask(task: Task) {

@@ -36,6 +36,8 @@ export const activityQuery = "activity";
 export const rulesQuery = "rules";
 export const notesQuery = "notes";
 export const templatesQuery = "templates";
+export const canvasQuery = "canvas";
+export const settingsQuery = "settings";
 export const binQuery = "bin";
 export const usageQuery = "usage";
 
@@ -52,6 +54,7 @@ export async function refetchPushed(live: Live) {
     // A project takes its notes to the bin and back.
     ...(live.notes.length > 0 || live.bin ? [notesQuery] : []),
     ...(live.templates ? [templatesQuery] : []),
+    ...(live.canvas ? [canvasQuery] : []),
     ...(live.bin ? [binQuery] : []),
     ...(live.usage || live.tasks.some(hasOutcome) ? [usageQuery] : []),
   ]);

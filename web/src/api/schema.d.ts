@@ -278,6 +278,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/canvas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** That of a project, or of All. */
+        get: operations["canvas"];
+        put?: never;
+        post?: never;
+        /** Forgets where things are. Its notes stay. */
+        delete: operations["reset_canvas"];
+        options?: never;
+        head?: never;
+        patch: operations["change_canvas"];
+        trace?: never;
+    };
+    "/api/canvas/stickies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["add_sticky"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvas/stickies/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Makes it if it is new, or has been removed. */
+        put: operations["write_sticky"];
+        post?: never;
+        delete: operations["remove_sticky"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/claims": {
         parameters: {
             query?: never;
@@ -2110,6 +2161,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every key of `config.toml`, with its value. Since some hold secrets, it needs the scope `admin`. */
+        get: operations["list_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** The file's comments stay. */
+        patch: operations["change_settings"];
+        trace?: never;
+    };
+    "/api/settings/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** It needs the scope `admin`. */
+        get: operations["settings_file"];
+        /** It is checked first. */
+        put: operations["replace_settings_file"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/side-bars": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** `/api/live` has them as they are. */
+        patch: operations["change_side_bars"];
+        trace?: never;
+    };
     "/api/sign-in": {
         parameters: {
             query?: never;
@@ -2436,6 +2540,8 @@ export interface components {
          * @enum {string}
          */
         Ability: "approvals" | "timeline" | "resume" | "plan" | "deny_tools" | "usage" | "own_terminal" | "board_tools" | "connect";
+        /** @enum {string} */
+        Accent: "indigo" | "violet" | "pink" | "teal" | "graphite";
         /** @description One sign-in of an agent. */
         Account: {
             agent: string;
@@ -2518,6 +2624,50 @@ export interface components {
             /** @description What the agent is told with a refusal. */
             reason?: string | null;
         };
+        Appearance: {
+            /**
+             * @description # Accent
+             * @default indigo
+             */
+            accent?: components["schemas"]["Accent"];
+            /**
+             * Format: double
+             * @description # Interface size
+             *     In percent.
+             * @default 100
+             */
+            size?: number;
+            /**
+             * Format: double
+             * @description # Terminal font size
+             *     In pixels.
+             * @default 13.4
+             */
+            terminal_font_size?: number;
+            /**
+             * Format: double
+             * @description # Terminal line height
+             *     As a multiple of the font's own.
+             * @default 1
+             */
+            terminal_line_height?: number;
+            /**
+             * @description # Terminal theme
+             *     `automatic` follows the page. Programs are told that the background is dark, and some look best that way.
+             * @default automatic
+             */
+            terminal_theme?: components["schemas"]["TerminalTheme"];
+            /**
+             * @description # Theme
+             * @default automatic
+             */
+            theme?: components["schemas"]["Theme"];
+            /**
+             * @description # Typeface
+             * @default geist
+             */
+            typeface?: components["schemas"]["Typeface"];
+        };
         /** @description One question from an agent, answered once. */
         Approval: {
             created: components["schemas"]["Time"];
@@ -2555,6 +2705,8 @@ export interface components {
             kind: components["schemas"]["Kind"];
             title: string;
         };
+        /** @enum {string} */
+        BarSide: "left" | "right";
         /** @description What the figures rest on. */
         Basis: {
             /**
@@ -2650,20 +2802,29 @@ export interface components {
             trouble?: string | null;
         };
         Budget: {
+            /** @description # For each */
             per: components["schemas"]["Per"];
-            /** @description Without it, it is for all work. */
+            /**
+             * @description # Project
+             *     Without it, it is for all work.
+             */
             project?: string | null;
             /**
              * Format: int64
-             * @description Of every kind, cached ones included.
+             * @description # Tokens
+             *     Of every kind, cached ones included.
              */
             tokens?: number | null;
             /**
              * Format: double
-             * @description With both, whichever is reached first counts.
+             * @description # Dollars
+             *     With both, whichever is reached first counts.
              */
             usd?: number | null;
-            /** @description It only warns, and holds nothing. */
+            /**
+             * @description # Only warn
+             *     It holds no work.
+             */
             warn: boolean;
         };
         BudgetStatus: components["schemas"]["Budget"] & {
@@ -2679,6 +2840,34 @@ export interface components {
             /** @description The task, session or group that these figures are for. */
             subject?: string | null;
             used: components["schemas"]["Usage"];
+        };
+        Canvas: {
+            /** @description By `card:SESSION`, `sticky:ID` or `frame:GROUP`. */
+            places: {
+                [key: string]: components["schemas"]["Place"];
+            };
+            /**
+             * Format: int64
+             * @description It rises with each change of a place.
+             */
+            revision: number;
+            /** @description All has those of every project. */
+            stickies: components["schemas"]["Sticky"][];
+            viewport?: components["schemas"]["Viewport"] | null;
+        };
+        CanvasChange: {
+            /**
+             * Format: int64
+             * @description For places that no person chose: they are dropped unless the canvas still has this revision.
+             * @default null
+             */
+            basedOn?: number | null;
+            /** @default {} */
+            places?: {
+                [key: string]: components["schemas"]["Place"];
+            };
+            /** @default null */
+            viewport?: components["schemas"]["Viewport"] | null;
         };
         Change: {
             project: string;
@@ -2738,6 +2927,12 @@ export interface components {
         } | {
             /** @enum {string} */
             type: "token";
+        } | {
+            /** @enum {string} */
+            type: "canvas";
+        } | {
+            /** @enum {string} */
+            type: "side_bars";
         } | {
             /** @enum {string} */
             type: "settings";
@@ -2936,7 +3131,7 @@ export interface components {
             /** @description The witness whose word decided. */
             decisive: components["schemas"]["Witness"];
             reason: string;
-            settings: components["schemas"]["Setting"][];
+            settings: components["schemas"]["SourcedSetting"][];
             state: components["schemas"]["State"];
             witnesses: components["schemas"]["Testimony"][];
         };
@@ -2964,6 +3159,12 @@ export interface components {
             session: string;
             task: string;
             title: string;
+        };
+        Extent: {
+            /** Format: double */
+            height: number;
+            /** Format: double */
+            width: number;
         };
         FileChange: {
             added: number;
@@ -3098,6 +3299,12 @@ export interface components {
              * @default null
              */
             place?: number | null;
+        };
+        /** @enum {string} */
+        HandedOver: "asked" | "forwarded" | "forked";
+        Handover: {
+            from: components["schemas"]["SessionId"];
+            how: components["schemas"]["HandedOver"];
         };
         /** @enum {string} */
         Health: "good" | "warning" | "problem";
@@ -3243,6 +3450,8 @@ export interface components {
             /** @description What is in the bin has changed. */
             bin: boolean;
             budgets?: components["schemas"]["BudgetStatus"][] | null;
+            /** @description A canvas has changed. */
+            canvas: boolean;
             /**
              * Format: int64
              * @description The number that the screen sent. It now has every change from before that.
@@ -3254,11 +3463,13 @@ export interface components {
             groups?: components["schemas"]["Group"][] | null;
             /** @description The projects whose notes have changed. */
             notes: string[];
+            preferences?: components["schemas"]["Preferences"] | null;
             previews: components["schemas"]["Preview"][];
             projects?: components["schemas"]["Project"][] | null;
             queue?: components["schemas"]["QueueStatus"] | null;
             /** @description New and changed ones. */
             sessions: components["schemas"]["Session"][];
+            sideBars?: components["schemas"]["SideBars"] | null;
             /** @description New and changed ones, without their bodies. */
             tasks: components["schemas"]["Task"][];
             /** @description The templates have changed. */
@@ -3302,28 +3513,39 @@ export interface components {
         };
         /** @description How to reach a server: by a command or at a URL. In any value, `${NAME}` is the session's variable. */
         McpDefinition: {
-            /** @default [] */
+            /**
+             * @description # Command
+             *     In any value of a server, `${NAME}` is the session's variable.
+             * @default []
+             */
             command?: string[];
-            /** @default {} */
+            /**
+             * @description # Variables
+             * @default {}
+             */
             env?: {
                 [key: string]: string;
             };
             /**
-             * @description It is on in every session.
+             * @description # On in every session
              * @default false
              */
             everywhere?: boolean;
-            /** @default {} */
+            /**
+             * @description # Headers
+             * @default {}
+             */
             headers?: {
                 [key: string]: string;
             };
             /**
-             * @description Sessions share one process of it.
+             * @description # Sessions share one process of it
              * @default false
              */
             pool?: boolean;
             /**
-             * @description Of a server that speaks streamable HTTP.
+             * @description # URL
+             *     In place of a command, for a server that speaks streamable HTTP.
              * @default null
              */
             url?: string | null;
@@ -3620,6 +3842,11 @@ export interface components {
              */
             worktree?: boolean;
         };
+        NewSettingsFile: {
+            /** @description The text that was edited. It is refused if the file is no longer that. */
+            previous: string;
+            text: string;
+        };
         NewSignInLink: {
             /**
              * @description The address at which the browser reaches the daemon, such as a proxy's. It is allowed from then on.
@@ -3653,6 +3880,20 @@ export interface components {
         NewStatus: {
             /** @description The id or name of one of its project's statuses. */
             status: string;
+        };
+        NewSticky: {
+            /**
+             * @description The text that was edited. It is refused if that has changed since.
+             * @default null
+             */
+            previous?: string | null;
+            /**
+             * @description For one that is new.
+             * @default null
+             */
+            project?: string | null;
+            /** @default  */
+            text?: string;
         };
         NewTask: components["schemas"]["TaskOptions"] & {
             /**
@@ -3842,6 +4083,14 @@ export interface components {
             pid: number;
             socket: string;
         };
+        Panel: {
+            collapsed: boolean;
+            hidden: boolean;
+            name: components["schemas"]["PanelName"];
+            side: components["schemas"]["BarSide"];
+        };
+        /** @enum {string} */
+        PanelName: "agents" | "tasks" | "approvals" | "queue";
         Parked: {
             /** @description It belongs in the inbox. */
             needsPerson: boolean;
@@ -3883,12 +4132,27 @@ export interface components {
         Permissions: "ask" | "edits" | "own";
         /** @enum {string} */
         Phase: "queued" | "preparing" | "working" | "checking" | "ready" | "landing" | "landed" | "blocked" | "failed" | "stopped" | "discarded";
+        /** @description In a change, the part that is left out stays as it is. So one window may move what another resizes. */
+        Place: {
+            /** @default null */
+            at?: components["schemas"]["Spot"] | null;
+            /** @default null */
+            size?: components["schemas"]["Extent"] | null;
+        };
         PlanApproval: {
             /**
              * @description The plan that was read. If the run has another by now, the approval is refused.
              * @default null
              */
             plan?: string | null;
+        };
+        Preferences: {
+            /** @description Its keys are spelled as in the file. */
+            appearance: components["schemas"]["Appearance"];
+            computerName?: string | null;
+            shortcuts: {
+                [key: string]: components["schemas"]["ShortcutKeys"];
+            };
         };
         /** @description The last lines that a session's program printed, without its input box. */
         Preview: {
@@ -3897,17 +4161,37 @@ export interface components {
         };
         /** @description In dollars for a million tokens. A cache price that is left out is the input's. */
         Price: {
-            /** @description The price of a call whose prompt has more than so many tokens. */
+            /**
+             * @description # Long prompts
+             *     The price of a call whose prompt has more than so many tokens: `[200000, { input = 6, output = 22.5 }]`.
+             */
             above?: Record<string, never>[] | null;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description # Reading the cache
+             *     A cache price that is left out is the input's.
+             */
             cache_read?: number | null;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description # Writing the cache
+             */
             cache_write?: number | null;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description # Writing the cache for an hour
+             */
             cache_write_hour?: number | null;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description # Input
+             *     In dollars for a million tokens.
+             */
             input: number;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description # Output
+             */
             output: number;
         };
         Prices: {
@@ -4296,6 +4580,7 @@ export interface components {
             port?: number | null;
             preview?: components["schemas"]["DevServer"] | null;
             pullRequest?: components["schemas"]["PullRequest"] | null;
+            queuedBy?: components["schemas"]["SessionId"] | null;
             reason: string;
             /** @description How many lines it removes. */
             removed: number;
@@ -4394,6 +4679,8 @@ export interface components {
             /** @description It ended with an error, or its last turn did. */
             failed: boolean;
             group?: string | null;
+            /** @description The other sessions that have given it work, the latest last. */
+            handovers: components["schemas"]["Handover"][];
             /** @description The folder of its holder, which has its raw output. */
             holder: string;
             id: components["schemas"]["SessionId"];
@@ -4481,15 +4768,110 @@ export interface components {
             /** @description The branch that its work lands on. */
             target: string;
         };
-        /** @description One of a session's settings, and where it came from. */
         Setting: {
+            /** @description What holds then. Null if that is nothing, or is decided elsewhere. */
+            default: unknown;
+            description: string;
+            /** @description The title of its table. Empty outside any. */
+            heading: string;
+            /** @description As TOML writes it, such as `groups."work/billing".dir`. */
+            key: string;
+            kind: components["schemas"]["SettingKind"];
+            /** @description It is read when the daemon starts. */
+            needsRestart: boolean;
+            owner?: components["schemas"]["SettingOwner"] | null;
+            /** @description It may hold a key or a password. */
+            secret: boolean;
+            section: components["schemas"]["SettingSection"];
+            title: string;
+            /** @description What the file says. Null where it says nothing. */
+            value: unknown;
+        };
+        SettingKind: {
+            /** @enum {string} */
+            type: "switch";
+        } | {
+            /** Format: double */
+            least: number;
+            /** Format: double */
+            most?: number | null;
+            /** @enum {string} */
+            type: "number";
+            whole: boolean;
+        } | {
+            options: string[];
+            /** @enum {string} */
+            type: "choice";
+        } | {
+            /** @enum {string} */
+            type: "text";
+        } | {
+            /** @enum {string} */
+            type: "list";
+        } | {
+            /** @enum {string} */
+            type: "arguments";
+        } | {
+            /** @enum {string} */
+            type: "pairs";
+        } | {
+            /** @enum {string} */
+            type: "other";
+        };
+        SettingOwner: {
+            /** @description That of its table. */
+            key: string;
             name: string;
-            /** @description Such as "the group work". */
-            source: string;
-            value: string;
         };
         /** @enum {string} */
+        SettingSection: "general" | "appearance" | "agents" | "shortcuts" | "security" | "projects" | "tasks" | "integrations";
+        /** @description New values by their keys. Null takes a key, or a whole table, out of the file. All are saved, or none. */
+        SettingsChange: {
+            [key: string]: unknown;
+        };
+        SettingsFile: {
+            path: string;
+            text: string;
+        };
+        /** @description Such as `N`, `Mod+Shift+K`, or `O I` for one after the other. Empty is none. */
+        ShortcutKeys: string;
+        /** @enum {string} */
         Side: "old" | "new";
+        SideBars: {
+            /** Format: int32 */
+            leftWidth: number;
+            /** @description Those of each side from the top. */
+            panels: components["schemas"]["Panel"][];
+            /** Format: int32 */
+            rightWidth: number;
+        };
+        /** @description One step, so that those of two windows add up. */
+        SideBarsChange: {
+            collapsed: boolean;
+            /** @enum {string} */
+            do: "collapse";
+            panel: components["schemas"]["PanelName"];
+        } | {
+            /** @enum {string} */
+            do: "hide";
+            hidden: boolean;
+            panel: components["schemas"]["PanelName"];
+        } | {
+            before?: components["schemas"]["PanelName"] | null;
+            /** @enum {string} */
+            do: "move";
+            panel: components["schemas"]["PanelName"];
+            side: components["schemas"]["BarSide"];
+        } | {
+            /** @enum {string} */
+            do: "resize";
+            side: components["schemas"]["BarSide"];
+            /** Format: int32 */
+            width: number;
+        } | {
+            /** @enum {string} */
+            do: "reset";
+        };
         SignIn: {
             /** @description From the fragment of a sign-in link. */
             code: string;
@@ -4509,6 +4891,13 @@ export interface components {
             path: string;
             projects: string[];
         };
+        /** @description One of a session's settings, and where it came from. */
+        SourcedSetting: {
+            name: string;
+            /** @description Such as "the group work". */
+            source: string;
+            value: string;
+        };
         /** @description Text in one style. A colour is a palette index from `0` to `255`, or `#rrggbb`. */
         Span: {
             bg?: string | null;
@@ -4523,6 +4912,14 @@ export interface components {
             notice?: string | null;
             tasks: components["schemas"]["Proposal"][];
         };
+        Spot: {
+            /** @description The group from whose frame's corner it is measured. */
+            within?: string | null;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
         /** @enum {string} */
         Start: "backlog" | "queue" | "now";
         /** @enum {string} */
@@ -4532,6 +4929,13 @@ export interface components {
             /** @description When statuses are set, an empty one is made from the name. */
             id: string;
             name?: string;
+        };
+        /** @description A note on the canvas, in Markdown. */
+        Sticky: {
+            created: components["schemas"]["Time"];
+            id: string;
+            project?: string | null;
+            text: string;
         };
         Subtask: {
             done: boolean;
@@ -4732,6 +5136,8 @@ export interface components {
         };
         /** @enum {string} */
         TemplateKind: "task" | "line";
+        /** @enum {string} */
+        TerminalTheme: "automatic" | "light" | "dark" | "solarized_light" | "solarized_dark";
         Testimony: {
             at?: components["schemas"]["Time"] | null;
             /** @description What to call it for this session: "its hooks". */
@@ -4739,6 +5145,8 @@ export interface components {
             saw: string;
             witness: components["schemas"]["Witness"];
         };
+        /** @enum {string} */
+        Theme: "automatic" | "light" | "dark";
         /** Format: date-time */
         Time: string;
         /** @description One thing that an agent did or was told, in the vocabulary that all agents share. */
@@ -4793,6 +5201,8 @@ export interface components {
         ToolKind: "command" | "read" | "edit" | "question" | "plan" | "trust" | "other";
         /** @enum {string} */
         Trouble: "limit" | "outage" | "signed_out";
+        /** @enum {string} */
+        Typeface: "geist" | "system" | "serif" | "monospace";
         Uninstall: {
             /**
              * @description Worktrees stay, and may hold unmerged work.
@@ -4856,6 +5266,14 @@ export interface components {
             name: string;
             /** @description A task's or a session's title; for a session that was opened by hand, its folder. */
             title?: string | null;
+        };
+        Viewport: {
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+            /** Format: double */
+            zoom: number;
         };
         /** @description A stretch of time over which a plan limits usage. */
         Window: {
@@ -5551,6 +5969,199 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BudgetStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    canvas: {
+        parameters: {
+            query?: {
+                /** @description Without it, every project. */
+                project?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    reset_canvas: {
+        parameters: {
+            query?: {
+                /** @description Without it, every project. */
+                project?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_canvas: {
+        parameters: {
+            query?: {
+                /** @description Without it, every project. */
+                project?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CanvasChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    add_sticky: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSticky"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sticky"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    write_sticky: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSticky"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sticky"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_sticky: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sticky"];
                 };
             };
             /** @description What failed, and what to try */
@@ -9896,6 +10507,158 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TimelineEntry"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Setting"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Setting"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    settings_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingsFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    replace_settings_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSettingsFile"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingsFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_side_bars: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SideBarsChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SideBars"];
                 };
             };
             /** @description What failed, and what to try */

@@ -22,6 +22,7 @@ export type PullRequest = Schemas["PullRequest"];
 export type Question = Schemas["Question"];
 export type Run = Schemas["Run"];
 export type Session = Schemas["Session"];
+export type Setting = Schemas["Setting"];
 export type Skill = Schemas["Skill"];
 export type Span = Schemas["Span"];
 export type Task = Schemas["Task"];

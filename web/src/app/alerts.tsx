@@ -1,5 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
+import { useLive } from "@/api/live";
 import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
 import { useNotificationPermission } from "@/parts/notifications";
 import { toast } from "@/ui/toast";
@@ -22,8 +23,12 @@ export function Alerts() {
   const known = useRef(new Set(items.map(occasion)));
   const shown = useRef(new Map<string, Notification>());
 
+  const name = useLive(({ computerName }) => (computerName ? `agentboard · ${computerName}` : "agentboard"));
   useEffect(() => {
-    document.title = items.length > 0 ? `(${items.length}) agentboard` : "agentboard";
+    document.title = items.length > 0 ? `(${items.length}) ${name}` : name;
+  }, [items.length, name]);
+
+  useEffect(() => {
     for (const [key, notification] of shown.current) {
       if (items.some((item) => item.key === key)) continue;
       notification.close();

@@ -8,6 +8,7 @@ import {
   LayoutTemplate,
   Plug,
   Plus,
+  ScrollText,
   Search,
   ShieldCheck,
   Sparkles,
@@ -15,13 +16,15 @@ import {
   UsersRound,
 } from "lucide-react";
 import { useProjects } from "@/api/live";
+import { useCanvasCommands } from "@/features/canvas/from-anywhere";
 import { openBatchForm } from "@/parts/batch-form-request";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
+import { changeSettings } from "@/parts/settings-calls";
 import { openTaskForm } from "@/parts/task-form-request";
 import { useCommands } from "@/ui/commands";
 import { shortcuts } from "@/ui/shortcuts";
-import { themes, useTheme } from "@/ui/theme";
+import { toastError } from "@/ui/toast";
 import { usePlaces } from "./places";
 
 const settingsPages = [
@@ -39,7 +42,6 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
   const places = usePlaces(project);
   const hasProjects = useProjects().length > 0;
   const permission = useNotificationPermission();
-  const [, setTheme] = useTheme();
   const { palette, newTask, newBatch, newBatchToo, accounts, conversations, help } = shortcuts.Anywhere;
 
   useCommands([
@@ -70,11 +72,17 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
       run: () => navigate({ to: "/memory", search: { project, dialog: "new" } }),
     },
     { title: "Add a project", icon: FolderPlus, run: () => navigate({ to: "/projects/new" }) },
-    ...themes.map(({ value, label }) => ({
-      title: `${label} theme`,
+    ...["Automatic", "Light", "Dark"].map((name) => ({
+      title: `${name} theme`,
       icon: SunMoon,
-      run: () => setTheme(value),
+      run: () => changeSettings({ "appearance.theme": name.toLowerCase() }).catch(toastError),
     })),
+    {
+      title: "Edit the ground rules",
+      icon: ScrollText,
+      run: () => navigate({ to: "/settings", search: { project, section: "ground_rules" } }),
+    },
+    ...useCanvasCommands(),
     permission === "default" && { title: "Turn on notifications", icon: Bell, run: askToNotify },
     { ...help, icon: Keyboard, run: () => show("shortcuts") },
   ]);

@@ -42,6 +42,7 @@ export function ProjectTabs() {
   useCommands([
     { ...shortcuts.Anywhere.previousProject, run: step(-1) },
     { ...shortcuts.Anywhere.nextProject, run: step(1) },
+    { ...shortcuts.Anywhere.allProjects, run: () => history.push(viewOf(all)) },
   ]);
 
   return (

@@ -1,20 +1,24 @@
 import { Link } from "@tanstack/react-router";
 import { Flag, Keyboard, LayoutGrid } from "lucide-react";
 import type { ReactNode } from "react";
-import { useActiveTasks, useApproval, useSessions } from "@/api/live";
+import { useActiveTasks, useApproval, useLive, useSessions } from "@/api/live";
 import type { Session } from "@/api/types";
+import { byFamily } from "@/parts/family";
 import { useInboxItems } from "@/parts/inbox-items";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
-import { shortcuts } from "@/ui/shortcuts";
+import { titleWithKeys } from "@/ui/keys";
+import { shortcuts, useOwnKeys } from "@/ui/shortcuts";
 import { Elapsed } from "@/ui/time";
-import { byFamily } from "./family";
 import { usePlaces } from "./places";
 import { SideAccounts } from "./side-accounts";
 
 export function SideBar({ onHelp }: { onHelp: () => void }) {
   const scope = useScope();
   const places = usePlaces(scope);
+  const computerName = useLive((state) => state.computerName);
+  // The titles name the keys.
+  useOwnKeys();
   const waiting = useInboxItems(scope).length;
   const sessions = useSessions(
     ({ state, returns, project }) => (state !== "exited" || returns) && (!scope || project === scope),
@@ -30,7 +34,10 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
   return (
     <nav className="side-bar" aria-label="Screens">
       <p className="brand row wide-only">
-        <LayoutGrid /> agentboard
+        <LayoutGrid />
+        <span className="truncate">
+          agentboard {computerName && <span className="muted">{computerName}</span>}
+        </span>
       </p>
       {places.map(({ to, name, icon: Icon, shortcut }) => {
         const [number, className] = badges[name] ?? [0];
@@ -41,7 +48,7 @@ export function SideBar({ onHelp }: { onHelp: () => void }) {
             to={to}
             search={{ project: scope }}
             activeOptions={{ includeSearch: false }}
-            title={`${shortcut.title} (${shortcut.keys.replace(" ", " then ")})`}
+            title={titleWithKeys(shortcut)}
           >
             <Icon />
             <span className="grow">{name}</span> {number > 0 && <span className={className}>{number}</span>}

@@ -7,14 +7,10 @@ const ofOpenTasks = fromTasks((tasks) => [
   ...new Set(tasks.flatMap(({ group, finished }) => (group && !finished ? group : []))),
 ]);
 
-/** Those of the settings in their order, and then those that only a session or an open task names. */
+/** In their order, and then those that only an open task names. */
 export function useGroupNames(): string[] {
-  return useList(({ groups, sessions, tasks }) =>
-    withParents([
-      ...groups.map(({ name }) => name),
-      ...[...sessions.values()].flatMap(({ group }) => group ?? []),
-      ...ofOpenTasks(tasks),
-    ]),
+  return useList(({ groups, tasks }) =>
+    withParents([...groups.map(({ name }) => name), ...ofOpenTasks(tasks)]),
   );
 }
 

@@ -2,21 +2,23 @@
 
 import { api, ok } from "@/api/client";
 import type { Session } from "@/api/types";
-import { restart } from "@/parts/session-commands";
 import { count } from "@/ui/format";
 import { toast, toastError } from "@/ui/toast";
-import { change } from "./calls";
+import { restart } from "./session-commands";
 
 /** Brings back one that was removed or archived. */
 export function restore(id: string) {
   return ok(api.POST("/api/sessions/{id}/restore", { params: { path: { id } } }));
 }
 
-const undoing = (undo: () => Promise<unknown>) => ({ title: "Undo", run: () => undo().catch(toastError) });
+export const undoing = (undo: () => Promise<unknown>) => ({
+  title: "Undo",
+  run: () => undo().catch(toastError),
+});
 
 export async function archive(session: Session) {
   const { id, state, pane } = session;
-  await change(session, { archived: true });
+  await ok(api.PATCH("/api/sessions/{id}", { params: { path: { id } }, body: { archived: true } }));
   const wasRunning = state !== "exited";
   toast(
     pane ? "Archived. Nothing was ended in tmux." : wasRunning ? "Stopped and archived." : "Archived.",
@@ -24,9 +26,12 @@ export async function archive(session: Session) {
   );
 }
 
-export async function remove({ id }: Session) {
-  const params = { path: { id }, query: { stop: true } };
-  const { reason } = await ok(api.DELETE("/api/sessions/{id}", { params }));
+export function stopAndRemove({ id }: Session) {
+  return ok(api.DELETE("/api/sessions/{id}", { params: { path: { id }, query: { stop: true } } }));
+}
+
+export async function remove(session: Session) {
+  const { id, reason } = await stopAndRemove(session);
   toast(
     reason,
     undoing(() => restore(id)),

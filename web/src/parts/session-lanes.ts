@@ -1,4 +1,6 @@
+import { CircleCheck, CirclePause, LoaderCircle, RotateCw } from "lucide-react";
 import type { Session } from "@/api/types";
+import { attentionLooks, type Look } from "./task-state";
 
 export const lanes = ["Working", "Needs you", "Idle", "Finished"] as const;
 
@@ -9,4 +11,17 @@ export function laneOf({ state, attention, returns }: Session): Lane {
   if (state === "exited") return "Finished";
   if (attention || state === "waiting") return "Needs you";
   return state === "starting" || state === "working" ? "Working" : "Idle";
+}
+
+const looks: Record<Lane, Look> = {
+  Working: { icon: LoaderCircle, tone: "working" },
+  "Needs you": attentionLooks.question,
+  Idle: { icon: CirclePause, tone: "muted" },
+  Finished: { icon: CircleCheck, tone: "muted" },
+};
+
+export function sessionLook(session: Session): Look {
+  if (session.returns) return { icon: RotateCw, tone: "working" };
+  const attention = session.attention ?? (session.failed ? "failed" : undefined);
+  return attention ? attentionLooks[attention] : looks[laneOf(session)];
 }

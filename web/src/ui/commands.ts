@@ -3,13 +3,15 @@
 import type { LucideIcon } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { isComposing } from "./composition";
+import { isPressed, keyName } from "./keys";
+import { keysOf, shortcuts } from "./shortcuts";
 import { isField, swallowStrayTyping } from "./stray-typing";
 
 export interface Command {
   title: string;
   /** The palette lists those without one last. */
   icon?: LucideIcon;
-  /** From `shortcuts`: `N`, `Shift+D`, `Mod+K`, or a sequence such as `O I`. */
+  /** From `shortcuts`. */
   keys?: string;
   /** Only for its keys: the palette leaves it out. */
   unlisted?: boolean;
@@ -53,13 +55,13 @@ export function useShortcuts() {
       if (!key || event.defaultPrevented || isComposing(event)) return;
       const target = event.composedPath()[0];
       if (!(target instanceof HTMLElement) || keepsKey(target, key)) return;
-      if (isField(target) && key !== "Mod+K") {
+      if (isField(target) && !(key.startsWith("Mod+") && isPressed(shortcuts.Anywhere.palette, event))) {
         if (key === "Esc") target.blur();
         return;
       }
       const commands = currentCommands();
-      if (commands.some((command) => command.keys?.startsWith(`${keys} `))) prefix = keys;
-      const command = commands.find((command) => command.keys === keys);
+      if (commands.some((command) => keysOf(command.keys ?? "").startsWith(`${keys} `))) prefix = keys;
+      const command = commands.find((command) => keysOf(command.keys ?? "") === keys);
       // A held key may walk a list, but must not answer one request after another.
       if (!command || command.isInert || (event.repeat && !command.repeats)) return;
       event.preventDefault();
@@ -75,13 +77,5 @@ export function useShortcuts() {
 
 function keepsKey(target: HTMLElement, key: string): boolean {
   if (target.closest(".xterm") || document.querySelector(".backdrop, .popover")) return true;
-  return key === "Enter" && target.matches("a, button, summary");
-}
-
-function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | undefined {
-  // Autofill sends key events that have no key.
-  if (!key || altKey || key === "Shift") return undefined;
-  const isLetter = /^[a-z]$/i.test(key);
-  const name = isLetter ? `${shiftKey ? "Shift+" : ""}${key.toUpperCase()}` : key.replace("Escape", "Esc");
-  return ctrlKey || metaKey ? `Mod+${name}` : name;
+  return (key === "Enter" || key === "Space") && target.matches("a, button, summary");
 }

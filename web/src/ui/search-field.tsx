@@ -2,6 +2,7 @@ import { Search } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { useCommands } from "./commands";
 import { Input } from "./field";
+import { titleWithKeys } from "./keys";
 
 interface Props {
   shortcut: { title: string; keys: string };
@@ -29,7 +30,7 @@ export function SearchField({ shortcut, label, placeholder, autoFocus, value, on
       autoFocus={autoFocus}
       aria-label={label ?? shortcut.title}
       placeholder={placeholder ?? shortcut.title}
-      title={`${shortcut.title} (${shortcut.keys})`}
+      title={titleWithKeys(shortcut)}
       value={text}
       onChange={(typed) => {
         setText(typed);

@@ -37,6 +37,10 @@ export function swallowStrayTyping(signal: AbortSignal) {
 
   const options = { capture: true, signal };
   addEventListener("keydown", onKeyDown, options);
-  addEventListener("focusin", ({ target }) => isField(target) && writeIn(target), options);
+  function onFocus({ target }: FocusEvent) {
+    // One that is left while it is still there may go unnoticed.
+    if (isField(target) || field?.isConnected) writeIn(isField(target) ? target : undefined);
+  }
+  addEventListener("focusin", onFocus, options);
   addEventListener("pointerdown", () => writeIn(undefined), options);
 }

@@ -9,7 +9,6 @@ import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
 import { AgentRow, MissingAgent } from "./agent-row";
-import { GroundRules } from "./ground-rules";
 import { LocalModels, useLocalModels } from "./local-models";
 import type { View } from "./view";
 
@@ -80,7 +79,17 @@ export function Agents({ terminal, newSession }: Props) {
           )}
         </section>
       )}
-      {present && <GroundRules agents={present} />}
+      <p className="muted">
+        Settings has the{" "}
+        <Link className="link" to="/settings" search={{ project, section: "ground_rules" }}>
+          ground rules
+        </Link>{" "}
+        that they are all given, and{" "}
+        <Link className="link" to="/settings" search={{ project, section: "agents" }}>
+          how each is started
+        </Link>
+        .
+      </p>
       {missing.length > 0 && (
         <section className="stack" aria-label="Not installed">
           <h2>Not installed</h2>

@@ -14,6 +14,7 @@ import { useCommands } from "@/ui/commands";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, Select } from "@/ui/field";
 import { FileChips } from "@/ui/file-chips";
+import { isPressed } from "@/ui/keys";
 import { onDemand } from "@/ui/on-demand";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft, useStored } from "@/ui/stored";
@@ -123,7 +124,7 @@ export function Composer() {
             {...completion.control}
             onKeyDown={(event) => {
               completion.onKeyDown(event);
-              if (event.key !== "Enter" || !event.altKey) return;
+              if (!isPressed(shortcuts.Board.backlog, event.nativeEvent)) return;
               event.preventDefault();
               submit(true);
             }}

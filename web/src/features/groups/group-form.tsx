@@ -3,6 +3,7 @@ import { ApiError } from "@/api/error";
 import { useGroups } from "@/api/live";
 import type { Group } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
+import { changeGroup } from "@/parts/group-calls";
 import { useGroupNames } from "@/parts/group-field";
 import { groupKey, inherited, parentOf } from "@/parts/group-names";
 import { atATime, limitOptions } from "@/parts/limits";
@@ -10,7 +11,6 @@ import { SelectField, SuggestingField, TextField, verbatim } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
 import { useStored } from "@/ui/stored";
 import { TextAreaField } from "@/ui/text-area";
-import { changeGroup } from "./calls";
 
 type Fields = Record<"name" | "dir" | "account" | "envFiles" | "parallel", string>;
 

@@ -3,6 +3,7 @@ import { ArrowDown, ArrowUp, Ellipsis, Pencil, Plug, Plus, Trash2 } from "lucide
 import type { CSSProperties } from "react";
 import { useSessions } from "@/api/live";
 import type { Group } from "@/api/types";
+import { changeGroup } from "@/parts/group-calls";
 import { isWithin } from "@/parts/group-names";
 import { atATime } from "@/parts/limits";
 import { Button } from "@/ui/button";
@@ -10,7 +11,6 @@ import { useCommands } from "@/ui/commands";
 import { count } from "@/ui/format";
 import { Menu } from "@/ui/menu";
 import { toastError } from "@/ui/toast";
-import { changeGroup } from "./calls";
 
 export type GroupDialog = "new" | "edit" | "equipment" | "remove";
 

@@ -1,20 +1,20 @@
 import "./groups.css";
 import { FolderTree, Plus } from "lucide-react";
 import { useState } from "react";
+import { useGroups } from "@/api/live";
 import type { Group } from "@/api/types";
+import { removeGroup } from "@/parts/group-calls";
 import { parentOf } from "@/parts/group-names";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ConfirmRemoval } from "@/ui/confirm-removal";
 import { Empty } from "@/ui/empty";
-import { ErrorText } from "@/ui/error-text";
-import { removeGroup, useAllGroups } from "./calls";
 import { GroupEquipment } from "./group-equipment";
 import { GroupForm } from "./group-form";
 import { type GroupDialog, GroupRow } from "./group-row";
 
 export default function Groups() {
-  const { data: groups, error } = useAllGroups();
+  const groups = useGroups();
   const [open, setOpen] = useState<{ dialog: GroupDialog; group?: Group }>();
   const close = () => setOpen(undefined);
   const add = { title: "New group", icon: Plus, run: () => setOpen({ dialog: "new" }) };
@@ -36,15 +36,14 @@ export default function Groups() {
           <code>#work/billing</code> in a to-do puts it in one.
         </p>
       </header>
-      <ErrorText error={error} />
-      {groups?.length === 0 && (
+      {groups.length === 0 && (
         <Empty
           icon={FolderTree}
           title="No groups yet"
           text="Make one to give its sessions a folder, an account, variables, servers and skills, or to limit how many of its tasks run at once."
         />
       )}
-      {!!groups?.length && (
+      {!!groups.length && (
         <ul className="rows plain-list" aria-label="Groups">
           {groups.map((group) => (
             <GroupRow

@@ -5,6 +5,7 @@ import { asksTo } from "@/parts/approval";
 import { askerIn } from "@/parts/cross-review";
 import type { InboxItem } from "@/parts/inbox-items";
 import { rivalName, useRaceOf } from "@/parts/race";
+import { useScale } from "@/ui/appearance";
 import { Ago } from "@/ui/time";
 
 interface Props {
@@ -17,13 +18,14 @@ interface Props {
 
 export function InboxList({ items, index, scope, children }: Props) {
   const scroller = useRef<HTMLElement>(null);
+  const scale = useScale();
   const rows = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => 58,
+    estimateSize: () => 58 * scale,
     overscan: 8,
     // The footer stays in sight, over the end of the list.
-    scrollPaddingEnd: 130,
+    scrollPaddingEnd: 130 * scale,
   });
   useEffect(() => {
     if (index >= 0) rows.scrollToIndex(index);

@@ -5,7 +5,8 @@ import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import { useNotes } from "@/api/queries";
 import { currentCommands } from "@/ui/commands";
 import { Input } from "@/ui/field";
-import { Keys } from "@/ui/keys";
+import { isPressed, Keys } from "@/ui/keys";
+import { shortcuts } from "@/ui/shortcuts";
 import { type Entry, useEntries } from "./entries";
 
 export function Palette({ onClose }: { onClose: () => void }) {
@@ -37,7 +38,8 @@ export function Palette({ onClose }: { onClose: () => void }) {
     if (event.key === "ArrowDown") setIndex((index + 1) % entries.length);
     else if (event.key === "ArrowUp") setIndex((index + entries.length - 1) % entries.length);
     else if (event.key === "Enter") run(entries[index]);
-    else if (event.key === "k" && (event.ctrlKey || event.metaKey)) onClose();
+    else if ((event.ctrlKey || event.metaKey) && isPressed(shortcuts.Anywhere.palette, event.nativeEvent))
+      onClose();
     else return;
     event.preventDefault();
   }

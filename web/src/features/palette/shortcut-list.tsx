@@ -1,9 +1,12 @@
 import "./palette.css";
+import { Link } from "@tanstack/react-router";
+import { useScope } from "@/parts/scope";
 import { Dialog } from "@/ui/dialog";
 import { Keys } from "@/ui/keys";
 import { shortcuts } from "@/ui/shortcuts";
 
 export function ShortcutList({ onClose }: { onClose: () => void }) {
+  const project = useScope();
   return (
     <Dialog wide title="Keyboard shortcuts" onClose={onClose}>
       <div className="shortcut-list">
@@ -23,6 +26,9 @@ export function ShortcutList({ onClose }: { onClose: () => void }) {
           </section>
         ))}
       </div>
+      <Link className="link" to="/settings" search={{ project, section: "shortcuts" }} onClick={onClose}>
+        Change them
+      </Link>
     </Dialog>
   );
 }

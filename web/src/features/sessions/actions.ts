@@ -29,13 +29,13 @@ import {
 } from "lucide-react";
 import type { Schemas, Session } from "@/api/types";
 import { useIsReviewer } from "@/parts/cross-review";
+import { archive, remove, restore } from "@/parts/put-away";
 import { taskPage, useScope } from "@/parts/scope";
 import { interruptCommand, restart, useExplainCommand } from "@/parts/session-commands";
 import { copy } from "@/ui/copy";
 import { toast, toastError } from "@/ui/toast";
 import { change, duplicate, restartWith, stop } from "./calls";
 import { type DialogRequest, openDialog } from "./dialog-request";
-import { archive, remove, restore } from "./put-away";
 
 /** What can be done with a session. The `main` ones are buttons where there is room. */
 export function useActions(session: Session) {

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Archive as ArchiveIcon, ArchiveRestore, Ellipsis } from "lucide-react";
 import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
+import { restore } from "@/parts/put-away";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { DecisionButton } from "@/ui/decision";
@@ -11,7 +12,6 @@ import { Ago } from "@/ui/time";
 import { toastError } from "@/ui/toast";
 import { useActions } from "./actions";
 import { Facts } from "./facts";
-import { restore } from "./put-away";
 
 export function Archive({ sessions }: { sessions: Session[] }) {
   if (sessions.length === 0) {

@@ -7,17 +7,17 @@ import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { ApprovalBrief } from "@/parts/approval";
 import { useScope } from "@/parts/scope";
+import { type Lane, sessionLook } from "@/parts/session-lanes";
 import { Button } from "@/ui/button";
 import { Menu } from "@/ui/menu";
 import { Ago } from "@/ui/time";
 import { useActions } from "./actions";
 import { Facts } from "./facts";
-import type { Lane } from "./lanes";
 import { MenuKeys } from "./menu-keys";
 import { Parent } from "./parent";
 import { Preview } from "./preview";
 import { Reply, useReply } from "./reply";
-import { lookOf, StateLine, Warning } from "./state-line";
+import { StateLine, Warning } from "./state-line";
 import { useUndisturbedReply } from "./writing";
 
 interface Props {
@@ -56,7 +56,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
       ref={ref}
       className="session-card panel stack"
       aria-label={title}
-      data-tone={lookOf(session).tone}
+      data-tone={sessionLook(session).tone}
       onFocus={() => setFocus(true)}
       onBlur={() => setFocus(false)}
       {...reply.fileTarget}

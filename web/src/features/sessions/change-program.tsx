@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { useAccounts, useProject } from "@/api/live";
+import { useAccounts, useProject, useProjects } from "@/api/live";
 import { accountIdOf } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { FolderBrowser } from "@/parts/folder-browser";
 import { joinWords, splitWords } from "@/parts/shell-words";
+import { SelectField } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
 import { change } from "./calls";
 import type { DialogProps } from "./dialog-request";
@@ -13,6 +14,7 @@ import { ArgumentsField, shell } from "./program-fields";
 export function ChangeProgram({ session, onClose }: DialogProps) {
   const [agent, setAgent] = useState(accountIdOf(session));
   const [dir, setDir] = useState(session.dir);
+  const projects = useProjects().filter(({ path }) => path);
   const [typedArgs, setArgs] = useState<string>();
   const isSameAgent = (useAccounts().find(({ id }) => id === agent)?.agent ?? agent) === session.agent;
   // One agent's arguments mean nothing to another.
@@ -32,6 +34,17 @@ export function ChangeProgram({ session, onClose }: DialogProps) {
       <AgentField project={useProject(session.project)} value={agent} onChange={setAgent} more={[shell]} />
       {!isSameAgent && <p className="muted">Another agent begins a new conversation.</p>}
       <ArgumentsField value={args} onChange={setArgs} />
+      {projects.length > 0 && (
+        <SelectField
+          label="Project"
+          value={projects.find(({ path }) => path && `${dir}/`.startsWith(`${path}/`))?.path ?? ""}
+          options={[
+            { value: "", label: "As its folder says" },
+            ...projects.map(({ path, name }) => ({ value: path ?? "", label: name })),
+          ]}
+          onChange={(path) => setDir(path || session.dir)}
+        />
+      )}
       <FolderBrowser label="Folder" value={dir} onChange={setDir} />
     </FormDialog>
   );

@@ -1,11 +1,10 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { GitBranch } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { api, ok } from "@/api/client";
-import { usePreview } from "@/api/live";
-import { sessionQuery } from "@/api/queries";
 import type { Schemas, Session } from "@/api/types";
 import { BranchField } from "@/parts/branch-field";
+import { useCurrentCheckout } from "@/parts/session-checkout";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Dialog, DialogButtons } from "@/ui/dialog";
@@ -16,38 +15,23 @@ import { Output } from "@/ui/output";
 import { reveal } from "@/ui/reveal";
 import { toast } from "@/ui/toast";
 
-const route = "/api/sessions/{id}/checkout";
-const quietMilliseconds = 1000;
-
-/** Null outside a repository. */
-export function useCheckout({ id, project }: Session) {
-  return useQuery({
-    queryKey: sessionQuery(id, "checkout"),
-    meta: { changesIn: project ?? id },
-    queryFn: () => ok(api.GET(route, { params: { path: { id } } })),
-  });
+interface CheckoutProps {
+  session: Session;
+  isSeen?: boolean;
+  /** The palette is about this session. */
+  isCurrent?: boolean;
 }
 
 /** Its branch and uncommitted changes. Nothing outside a repository. */
-export function Checkout({ session }: { session: Session }) {
-  const { id } = session;
-  const { data: checkout, refetch } = useCheckout(session);
-  // Nothing pushes what a command did to the files, so they are read once the terminal has gone quiet.
-  const lines = usePreview(id);
-  const isInRepository = !!checkout;
-  useEffect(() => {
-    if (!lines || !isInRepository) return;
-    const timer = setTimeout(refetch, quietMilliseconds);
-    return () => clearTimeout(timer);
-  }, [lines, isInRepository, refetch]);
-
+export function Checkout({ session, isSeen = true, isCurrent = true }: CheckoutProps) {
+  const { data: checkout, refetch } = useCurrentCheckout(session, isSeen);
   const [isOpen, setOpen] = useState(false);
   const title = session.task || session.worktree ? "Show uncommitted changes" : "Switch branch…";
   function open() {
     void refetch();
     setOpen(true);
   }
-  useCommands([checkout && { title, icon: GitBranch, run: open }]);
+  useCommands([isCurrent && checkout && { title, icon: GitBranch, run: open }]);
   if (!checkout) return null;
   const { branch, uncommitted } = checkout;
   return (
@@ -83,7 +67,13 @@ function CheckoutDialog({
 }: Props) {
   const [wanted, setWanted] = useState("");
   const change = useMutation({
-    mutationFn: () => ok(api.POST(route, { params: { path: { id } }, body: { branch: wanted.trim() } })),
+    mutationFn: () =>
+      ok(
+        api.POST("/api/sessions/{id}/checkout", {
+          params: { path: { id } },
+          body: { branch: wanted.trim() },
+        }),
+      ),
     async onSuccess(now) {
       await onSwitched();
       toast(`Its checkout is on ${now.branch}.`);

@@ -2,12 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { useScope } from "@/parts/scope";
+import { useCheckout } from "@/parts/session-checkout";
 import { Checkbox, TextField, verbatim } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
 import { useDraft } from "@/ui/stored";
 import { TextAreaField } from "@/ui/text-area";
 import { fork } from "./calls";
-import { useCheckout } from "./checkout";
 import type { DialogProps } from "./dialog-request";
 
 export function Fork({ session, onClose }: DialogProps) {

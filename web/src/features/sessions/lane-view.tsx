@@ -3,11 +3,11 @@ import { DragDropProvider, type DragEndEvent, type DragOverEvent, type DragStart
 import { isSortable } from "@dnd-kit/react/sortable";
 import { type ReactNode, useState } from "react";
 import type { Session } from "@/api/types";
+import type { Lane } from "@/parts/session-lanes";
 import { Button } from "@/ui/button";
 import { toastError } from "@/ui/toast";
 import { move } from "./calls";
 import { Card } from "./card";
-import type { Lane } from "./lanes";
 
 const page = 20;
 

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { useGroups, useProjects } from "@/api/live";
-import type { SessionPreset } from "@/api/types";
+import type { Session, SessionPreset } from "@/api/types";
 import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { BranchField } from "@/parts/branch-field";
@@ -29,10 +29,12 @@ interface Props {
   preset?: SessionPreset;
   /** The one that the form starts with. */
   group?: string;
+  /** In place of opening its page. */
+  onStarted?: (session: Session) => void;
   onClose: () => Promise<void>;
 }
 
-export function NewSession({ preset, group: firstGroup = "", onClose }: Props) {
+export function NewSession({ preset, group: firstGroup = "", onStarted, onClose }: Props) {
   const navigate = useNavigate();
   const scope = useScope();
   const [project] = useTargetProject();
@@ -77,12 +79,14 @@ export function NewSession({ preset, group: firstGroup = "", onClose }: Props) {
       });
       return { ...session, wasPrompted: hasFiles ? await sendWithFiles(session, prompt, files) : !!opening };
     },
-    async onSuccess({ id, project, wasPrompted }) {
+    async onSuccess({ wasPrompted, ...session }) {
+      const { id, project } = session;
       setPrompt("");
       // Without a prompt, the next thing to do is to type. Outside this tab's project, it has no card here.
       const isHere = !scope || project === scope;
       await onClose();
       if (!isHere) toast("Its folder is outside that project, so the session is under All.");
+      if (onStarted) return onStarted(session);
       if (wasPrompted && isHere && !preset) return;
       await navigate({
         to: "/sessions/$id",

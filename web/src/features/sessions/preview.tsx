@@ -2,8 +2,8 @@ import { usePreview } from "@/api/live";
 import { spanStyle } from "./span-style";
 
 /** The last lines of a terminal, in its colours. */
-export function Preview({ session, lines }: { session: string; lines: number }) {
-  const shown = usePreview(session)?.slice(-lines) ?? [];
+export function Preview({ session, lines, held }: { session: string; lines: number; held?: boolean }) {
+  const shown = usePreview(session, held)?.slice(-lines) ?? [];
   if (shown.length === 0) return null;
   return (
     <pre className="session-preview" role="log" aria-label="Last lines" aria-live="off">

@@ -6,7 +6,9 @@ import { useSessions } from "@/api/live";
 import type { Session } from "@/api/types";
 import { useGroupNames } from "@/parts/group-field";
 import { groupKey, isWithin } from "@/parts/group-names";
+import { clearFinished } from "@/parts/put-away";
 import { useScope } from "@/parts/scope";
+import { laneOf, lanes } from "@/parts/session-lanes";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
@@ -16,9 +18,7 @@ import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { Archive } from "./archive";
 import { LaneView } from "./lane-view";
-import { laneOf, lanes } from "./lanes";
 import { NewSession } from "./new-session";
-import { clearFinished } from "./put-away";
 import { useHeldCard } from "./writing";
 
 /** The part of the screen that is in the URL. */

@@ -2,7 +2,7 @@
 
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { create } from "zustand";
-import type { Lane } from "./lanes";
+import type { Lane } from "@/parts/session-lanes";
 
 /** A card with a half-written reply or an open menu, or whose keys are being pressed, stays in its lane until it is left. */
 export const useHeldCard = create<{ id?: string; lane?: Lane }>(() => ({}));

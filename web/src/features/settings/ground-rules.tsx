@@ -1,23 +1,19 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ScrollText } from "lucide-react";
-import { useRef } from "react";
 import { api, ok } from "@/api/client";
-import { queryClient } from "@/api/queries";
-import type { AgentStatus } from "@/api/types";
+import { queryClient, useAgents } from "@/api/queries";
 import { Button } from "@/ui/button";
-import { useCommands } from "@/ui/commands";
 import { ErrorText, ProblemText } from "@/ui/error-text";
 import { shortcuts } from "@/ui/shortcuts";
 import { useStored } from "@/ui/stored";
 import { TextArea } from "@/ui/text-area";
 import { toast } from "@/ui/toast";
 
-export function GroundRules({ agents }: { agents: AgentStatus[] }) {
+export function GroundRules() {
+  const agents = useAgents().data?.filter(({ installed }) => installed) ?? [];
   // An agent that is installed adds a file.
   const queryKey = ["ground rules", agents.map(({ name }) => name)];
   const { data, error } = useQuery({ queryKey, queryFn: () => ok(api.GET("/api/ground-rules")) });
   const [draft, setDraft] = useStored<string | undefined>("draft:ground-rules", undefined);
-  const area = useRef<HTMLTextAreaElement>(null);
   const text = draft ?? data?.text ?? "";
   const save = useMutation({
     async mutationFn(text: string) {
@@ -32,22 +28,17 @@ export function GroundRules({ agents }: { agents: AgentStatus[] }) {
     },
   });
   const submit = () => data && !save.isPending && save.mutate(text);
-  useCommands([{ title: "Edit the ground rules", icon: ScrollText, run: () => area.current?.focus() }]);
 
   return (
     <section className="stack" aria-label="Ground rules">
-      <header>
-        <h2>Ground rules</h2>
-        <p className="muted">
-          Written once, into a marked block of each agent's instructions. The rest of the file stays as it is.
-        </p>
-      </header>
+      <p className="muted">
+        Written once, into a marked block of each agent's instructions. The rest of the file stays as it is.
+      </p>
       <TextArea
-        ref={area}
         aria-label="Ground rules"
         placeholder="For example: run the tests before you say that something is done."
         long
-        rows={4}
+        rows={8}
         disabled={!data}
         value={text}
         onChange={setDraft}

@@ -1,140 +1,145 @@
 import "./settings.css";
-import { Link } from "@tanstack/react-router";
-import {
-  Bell,
-  ChartColumn,
-  ChevronRight,
-  CircleDot,
-  FolderTree,
-  GitBranch,
-  LayoutTemplate,
-  Plug,
-  ShieldCheck,
-  SlidersHorizontal,
-  Sparkles,
-  Trash2,
-  UsersRound,
-} from "lucide-react";
-import { useProject, useProjects } from "@/api/live";
-import { useHasForge } from "@/parts/forge";
-import { askToNotify, useNotificationPermission } from "@/parts/notifications";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import type { Setting } from "@/api/types";
 import { useScope } from "@/parts/scope";
-import { Button } from "@/ui/button";
-import { SelectField } from "@/ui/field";
-import { themes, useTheme } from "@/ui/theme";
-import { DeleteProject } from "./delete-project";
-import { MovedRepository } from "./moved-repository";
+import { useSettings } from "@/parts/settings-calls";
+import { ErrorText } from "@/ui/error-text";
+import { SearchField } from "@/ui/search-field";
+import { allShortcuts, shortcuts } from "@/ui/shortcuts";
+import { AddTable } from "./add-table";
+import { FileEditor } from "./file-editor";
+import { GroundRules } from "./ground-rules";
 import { Moving } from "./moving";
-import { ProjectSettings } from "./project-settings";
-import { RepositoryScripts } from "./repository-scripts";
-import { Statuses } from "./statuses";
+import { Notifications } from "./notifications";
+import { PageLinks } from "./page-links";
+import { Projects } from "./projects";
+import { SearchResults } from "./search-results";
+import { pages, type Section, sections } from "./sections";
+import { SettingList } from "./setting-list";
+import { ShortcutEditor, UnknownShortcuts } from "./shortcut-editor";
 
-const pages = [
-  { to: "/settings/queue", icon: SlidersHorizontal, name: "Queue", about: "Limits, Route and keeping awake" },
-  { to: "/accounts", icon: UsersRound, name: "Accounts", about: "The sign-ins that tasks run on" },
-  {
-    to: "/settings/groups",
-    icon: FolderTree,
-    name: "Groups",
-    about: "What sessions and tasks have in common",
-  },
-  { to: "/settings/servers", icon: Plug, name: "MCP servers", about: "Declared once, for every agent" },
-  { to: "/settings/skills", icon: Sparkles, name: "Skills", about: "The pool, and who has which" },
-  { to: "/usage", icon: ChartColumn, name: "Usage and budgets", about: "What was spent, and what may be" },
-  {
-    to: "/settings/rules",
-    icon: ShieldCheck,
-    name: "Approval rules",
-    about: "What agents may do without asking",
-  },
-  {
-    to: "/settings/templates",
-    icon: LayoutTemplate,
-    name: "Templates",
-    about: "Tasks and lines that you write often",
-  },
-  { to: "/branches", icon: GitBranch, name: "Branches", about: "Worktrees, history and Clean up" },
-  { to: "/issues", icon: CircleDot, name: "Issues", about: "What is open on GitHub" },
-  { to: "/bin", icon: Trash2, name: "Bin", about: "What was deleted" },
-] as const;
+/** These have a better editor than a field. The search still finds the rules. */
+const editedElsewhere = /^(rules\.|shortcuts$)/;
 
-export default function Settings() {
-  const project = useProject(useScope());
-  const hasForge = useHasForge(project?.slug);
-  const [theme, setTheme] = useTheme();
+export function Settings({ sample }: { sample: ReactNode }) {
+  const project = useScope();
+  const { section: asked, q: search } = useSearch({ from: "/settings" });
+  const navigate = useNavigate({ from: "/settings" });
+  const { data: settings = [], error } = useSettings();
+  const section =
+    sections.find(({ id }) => id === asked) ??
+    sections.find(({ id }) => id === (project ? "projects" : "general"));
+  const isSearching = !!search?.trim();
+  if (!section) return null;
+
   return (
-    <div className="page">
-      <h1>Settings</h1>
-      {project?.path && <MovedRepository key={`moved ${project.slug}`} project={project} />}
-      {project?.path && <RepositoryScripts project={project} />}
-      {project ? <ProjectSettings key={project.slug} project={project} /> : <ProjectList />}
-      {project && <Statuses key={`statuses ${project.slug}`} project={project} />}
-      {project && !project.path && <MovedRepository key={`absent ${project.slug}`} project={project} />}
-      <section className="stack">
-        <h2>Everywhere</h2>
-        <div className="pairs">
-          <SelectField label="Theme" value={theme} options={themes} onChange={setTheme} />
-        </div>
-        <Notifications />
-      </section>
-      <ul className="rows plain-list">
-        {pages
-          .filter(({ to }) => to !== "/issues" || hasForge)
-          .map(({ to, icon: Icon, name, about }) => (
-            <li key={to} className="link-row row">
-              <Icon className="muted" />
-              <Link className="fixed" to={to} search={{ project: project?.slug }}>
-                {name}
-              </Link>
-              <span className="grow truncate muted">{about}</span>
-              <ChevronRight className="muted" />
-            </li>
+    <div className="settings">
+      <nav className="settings-sections" aria-label="Sections">
+        <h1>Settings</h1>
+        <SearchField
+          key={section.id}
+          shortcut={shortcuts.Settings.search}
+          value={search ?? ""}
+          onChange={(q) => navigate({ search: (now: object) => ({ ...now, q }), replace: true })}
+        />
+        <div className="settings-tabs">
+          {sections.map(({ id, name }) => (
+            <Link
+              key={id}
+              className="tab"
+              to="/settings"
+              search={{ project, section: id }}
+              activeOptions={{ exact: true }}
+              aria-current={(id === section.id && !isSearching) || undefined}
+            >
+              {name}
+            </Link>
           ))}
-      </ul>
-      <Moving />
-      {project && <DeleteProject project={project} />}
-    </div>
-  );
-}
-
-function ProjectList() {
-  const projects = useProjects();
-  return (
-    <section className="stack">
-      <h2>Projects</h2>
-      {projects.map(({ slug, name, path }) => (
-        <Link key={slug} className="panel row" to="/settings" search={{ project: slug }}>
-          <span className="truncate">{name}</span>
-          <span className="grow truncate mono muted">{path}</span>
-          <ChevronRight className="muted" />
-        </Link>
-      ))}
-      <div>
-        <Link className="button" to="/projects/new">
-          Add a project
-        </Link>
+        </div>
+      </nav>
+      <div key={isSearching ? "search" : section.id} className="page">
+        <ErrorText error={error} />
+        {isSearching ? (
+          <SearchResults
+            search={search?.trim() ?? ""}
+            settings={settings.filter(({ key }) => key !== "shortcuts")}
+          />
+        ) : (
+          <>
+            <h2 className="settings-title">{section.name}</h2>
+            <SectionView
+              section={section.id}
+              settings={settings.filter((it) => it.section === section.id && !editedElsewhere.test(it.key))}
+              sample={sample}
+            />
+          </>
+        )}
       </div>
-    </section>
+    </div>
   );
 }
 
-const notifying = {
-  granted: "This browser tells you when something needs you and you are in another window.",
-  default: "This browser can tell you when something needs you.",
-  denied: "Notifications are blocked. Allow them in the browser's settings for this site.",
-  unsupported: "This browser offers no notifications here. The tab's title still counts what needs you.",
-};
-
-function Notifications() {
-  const permission = useNotificationPermission();
-  return (
-    <div className="row">
-      <p className="grow muted">{notifying[permission]}</p>
-      {permission === "default" && (
-        <Button icon={Bell} onPress={askToNotify}>
-          Notify me
-        </Button>
-      )}
-    </div>
-  );
+function SectionView({
+  section,
+  settings,
+  sample,
+}: {
+  section: Section;
+  settings: Setting[];
+  sample: ReactNode;
+}) {
+  const links = <PageLinks pages={pages.filter((page) => page.section === section)} />;
+  const list = <SettingList settings={settings} />;
+  switch (section) {
+    case "general":
+      return (
+        <>
+          <div className="narrow-only">{links}</div>
+          {list}
+          <Notifications />
+        </>
+      );
+    case "appearance":
+      return (
+        <>
+          <figure className="appearance-preview" aria-label="Preview">
+            <div className="panel stack">
+              <h3>Round refunds to whole cents</h3>
+              <p className="muted">A change shows at once, here and in every window.</p>
+              <p className="row">
+                <span className="button primary">Merge</span>
+                <span className="link">SHOP-12</span>
+              </p>
+            </div>
+            {sample}
+          </figure>
+          {list}
+        </>
+      );
+    case "ground_rules":
+      return <GroundRules />;
+    case "shortcuts":
+      return (
+        <>
+          <UnknownShortcuts />
+          <ShortcutEditor shortcuts={allShortcuts} />
+          {list}
+        </>
+      );
+    case "projects":
+      return <Projects settings={settings} />;
+    case "advanced":
+      return <FileEditor />;
+    default:
+      return (
+        <>
+          {links}
+          {list}
+          {section === "agents" && <AddTable table="agents" />}
+          {section === "integrations" && <AddTable table="prices.models" />}
+          {section === "integrations" && <Moving />}
+        </>
+      );
+  }
 }

@@ -3,6 +3,8 @@
 import type { Terminal } from "@xterm/xterm";
 import { isComposing } from "@/ui/composition";
 import { copy } from "@/ui/copy";
+import { isPressed } from "@/ui/keys";
+import { shortcuts } from "@/ui/shortcuts";
 import { followShiftEnter } from "./sequences";
 
 export interface KeyActions {
@@ -19,10 +21,11 @@ export function handleKeys(terminal: Terminal, actions: KeyActions) {
     // xterm.js would send the composed text and then a carriage return.
     if (isComposing(event)) return key === "Enter" ? () => {} : undefined;
     if (key === "Enter" && shiftKey && isPlain) return () => terminal.input(shiftEnter());
-    if (key === "F6" && !shiftKey && isPlain) return actions.leave;
-    const letter = !altKey && (metaKey || (ctrlKey && shiftKey)) && key.toLowerCase();
-    if (letter === "f") return actions.find;
-    if (letter === "c" && !metaKey) return () => copySelection(terminal);
+    // A key that types stays the program's, whatever the settings say.
+    if (isPlain && !/^F\d/.test(key)) return undefined;
+    if (isPressed(shortcuts.Terminal.leave, event)) return actions.leave;
+    if (isPressed(shortcuts.Terminal.find, event) || (metaKey && key === "f")) return actions.find;
+    if (ctrlKey && shiftKey && !altKey && key.toLowerCase() === "c") return () => copySelection(terminal);
   }
 
   terminal.attachCustomKeyEventHandler((event) => {

@@ -2,7 +2,7 @@ import "@xterm/xterm/css/xterm.css";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { WebglAddon } from "@xterm/addon-webgl";
-import { Terminal } from "@xterm/xterm";
+import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import { copy } from "@/ui/copy";
 import { count } from "@/ui/format";
 import { reveal } from "@/ui/reveal";
@@ -10,14 +10,10 @@ import { toast } from "@/ui/toast";
 import { followSize, keepScrolledLines, muteQueries } from "./sequences";
 import { scrollByTouch } from "./touch";
 
-// This makes a cell 8 pixels wide. WebGL rounds the width down, which would crowd the letters at 13.
-const fontSize = 13.4;
-
-export function openTerminal(parent: HTMLElement): Terminal {
+export function openTerminal(parent: HTMLElement, options: ITerminalOptions): Terminal {
   const terminal = new Terminal({
     allowProposedApi: true,
     fontFamily: getComputedStyle(parent).getPropertyValue("--mono"),
-    fontSize,
     scrollback: 10_000,
     // Programs pick their colours for a dark background.
     minimumContrastRatio: 4.5,
@@ -28,6 +24,7 @@ export function openTerminal(parent: HTMLElement): Terminal {
       hover: (_, address) => parent.setAttribute("title", address),
       leave: () => parent.removeAttribute("title"),
     },
+    ...options,
   });
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
@@ -38,12 +35,14 @@ export function openTerminal(parent: HTMLElement): Terminal {
   letProgramCopy(terminal);
   terminal.open(parent);
   scrollByTouch(terminal);
-  if (hasGraphicsCard()) {
-    const webgl = new WebglAddon();
-    webgl.onContextLoss(() => webgl.dispose());
-    terminal.loadAddon(webgl);
-  }
   return terminal;
+}
+
+export function drawWithWebGl(terminal: Terminal) {
+  if (!hasGraphicsCard()) return;
+  const webgl = new WebglAddon();
+  webgl.onContextLoss(() => webgl.dispose());
+  terminal.loadAddon(webgl);
 }
 
 /** WebGL in software is slower than the DOM, and Chromium does not count it as a caveat. */

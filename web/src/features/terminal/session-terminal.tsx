@@ -5,11 +5,14 @@ import { Empty } from "@/ui/empty";
 import { capitalised } from "@/ui/error-text";
 import { onDemand } from "@/ui/on-demand";
 
-const TerminalView = onDemand(async () => {
-  // Cells are measured once, so the font has to be there first.
-  const font = document.fonts.load('1em "Geist Mono Variable"').catch(() => []);
-  return (await Promise.all([import("./terminal-view"), font]))[0];
-});
+// Cells are measured once, so the font has to be there first.
+async function withFont<T>(script: Promise<T>): Promise<T> {
+  await document.fonts.load('1em "Geist Mono Variable"').catch(() => []);
+  return script;
+}
+
+export const TerminalView = onDemand(() => withFont(import("./terminal-view")));
+export const TerminalSample = onDemand(() => withFont(import("./sample")));
 
 /** A session's terminal, which fills the column that it is in. xterm.js loads on first use. */
 export function SessionTerminal({ id, takesFocus }: { id: string | null | undefined; takesFocus?: boolean }) {

@@ -1,10 +1,8 @@
-import type { Terminal } from "@xterm/xterm";
 import { Ellipsis, Maximize2, Search } from "lucide-react";
-import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
-import { terminalSelections } from "@/parts/terminal-selection";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Keys } from "@/ui/keys";
@@ -12,10 +10,9 @@ import { Menu } from "@/ui/menu";
 import { shortcuts } from "@/ui/shortcuts";
 import { FindBar } from "./find-bar";
 import { KeyBar } from "./key-bar";
-import { handleKeys } from "./keyboard";
-import { openTerminal } from "./open-terminal";
 import { useTools } from "./tools";
-import { type Connection, view } from "./viewer";
+import { useTerminal } from "./use-terminal";
+import type { Connection } from "./viewer";
 
 const notices: Record<Connection, string> = {
   connecting: "Connecting…",
@@ -24,56 +21,51 @@ const notices: Record<Connection, string> = {
   ended: "It has ended. This is its last screen.",
 };
 
-export default function TerminalView({ session, takesFocus }: { session: Session; takesFocus?: boolean }) {
+export interface TerminalProps {
+  takesFocus?: boolean;
+  /** On the canvas it has a bar only for a notice, and commands only while it is the current one. */
+  card?: { isCurrent: boolean; onLeave: () => void };
+}
+
+export default function TerminalView({ session, takesFocus, card }: TerminalProps & { session: Session }) {
   const frame = useRef<HTMLElement>(null);
   const screen = useRef<HTMLDivElement>(null);
-  const [opened, setOpened] = useState<{ terminal: Terminal; takeControl(): void }>();
-  const [connection, setConnection] = useState<Connection>("connecting");
-  const [fits, setFits] = useState(true);
   const [isFinding, setFinding] = useState(false);
-  const terminal = opened?.terminal;
-  const isRunning = session.state !== "exited";
-  const isLive = isRunning && connection === "open";
-  const startFinding = useCallback(() => {
+  function startFinding() {
     setFinding(true);
     frame.current?.querySelector<HTMLInputElement>("search input")?.select();
-  }, []);
-  const hasEnded = useEffectEvent(() => !isRunning);
+  }
+  const actions = { find: startFinding, leave: card?.onLeave ?? (() => frame.current?.focus()) };
+  const { terminal, takeControl, connection, fits, look } = useTerminal(session, screen, actions, !!card);
+  const isRunning = session.state !== "exited";
+  const isLive = isRunning && connection === "open";
+  // On a phone, focus that nobody asked for would cover half of the screen with a keyboard.
+  const mayFocus = useEffectEvent(() => !!card || (isRunning && matchMedia("(pointer: fine)").matches));
 
   useEffect(() => {
-    if (!screen.current) return;
-    const terminal = openTerminal(screen.current);
-    handleKeys(terminal, { find: startFinding, leave: () => frame.current?.focus() });
-    const events = { onConnection: setConnection, onFit: setFits, hasEnded };
-    const { takeControl, close } = view(terminal, screen.current, session.id, events);
-    terminal.onSelectionChange(() => terminalSelections.set(session.id, terminal.getSelection()));
-    setOpened({ terminal, takeControl });
-    return () => {
-      close();
-      terminalSelections.delete(session.id);
-      // What is still queued would be drawn by a renderer that is gone.
-      terminal.write("", () => terminal.dispose());
-    };
-  }, [session.id, startFinding]);
-
-  useEffect(() => {
-    // On a phone, focus would cover half of the screen with a keyboard.
-    if (takesFocus && !hasEnded() && matchMedia("(pointer: fine)").matches) terminal?.focus();
+    if (takesFocus && mayFocus()) terminal?.focus();
   }, [terminal, takesFocus]);
 
   const files = useSessionFiles(session.id, (path) => {
     terminal?.paste(`${path} `);
     terminal?.focus();
   });
-  const { scheme, tools } = useTools(terminal, session.id, isLive);
+  const tools = useTools(terminal, session.id, isLive);
   const canFit = isLive && !fits;
   const { focus, find, leave } = shortcuts.Terminal;
-  useCommands([
+  const commands = [
     { ...focus, run: () => terminal?.focus() },
     { ...find, icon: Search, run: startFinding },
-    canFit && { title: "Fit to this window", icon: Maximize2, run: () => opened?.takeControl() },
+    canFit && { title: "Fit to this window", icon: Maximize2, run: () => takeControl?.() },
     ...tools,
-  ]);
+  ];
+  useCommands(!card || card.isCurrent ? commands : []);
+  const notice = files.isPending
+    ? "Uploading…"
+    : session.returns
+      ? "It is about to be started again."
+      : notices[connection];
+  const showsBar = !card || canFit || files.isPending || connection === "lost";
 
   return (
     <section
@@ -81,37 +73,36 @@ export default function TerminalView({ session, takesFocus }: { session: Session
       className="terminal-frame"
       aria-label="Terminal"
       tabIndex={-1}
-      style={{ colorScheme: scheme }}
+      data-connection={connection}
+      style={look.style}
       {...useFileTarget(isLive ? files.mutate : undefined)}
     >
-      <div className="terminal-bar row small muted">
-        <span className={connection === "lost" ? "grow truncate bad" : "grow truncate"} role="status">
-          {files.isPending
-            ? "Uploading…"
-            : session.returns
-              ? "It is about to be started again."
-              : notices[connection]}
-          {canFit && <span className="wide-only">Sized for another window.</span>}
-        </span>
-        <span className="terminal-leave wide-only">
-          <Keys keys={leave.keys} /> leaves the terminal
-        </span>
-        {canFit && (
-          <Button icon={Maximize2} onPress={opened?.takeControl}>
-            Fit to this window
-          </Button>
-        )}
-        {isLive && <AttachButton attach={files} />}
-        <Button variant="quiet" icon={Search} tip={find.title} keys={find.keys} onPress={startFinding} />
-        <Menu entries={tools}>
-          <Button variant="quiet" icon={Ellipsis} tip="More for the terminal" />
-        </Menu>
-      </div>
+      {showsBar && (
+        <div className="terminal-bar row small muted">
+          <span className={connection === "lost" ? "grow truncate bad" : "grow truncate"} role="status">
+            {notice}
+            {canFit && <span className="wide-only">Sized for another window.</span>}
+          </span>
+          <span className="terminal-leave wide-only">
+            <Keys keys={leave.keys} /> leaves the terminal
+          </span>
+          {canFit && (
+            <Button icon={Maximize2} onPress={takeControl}>
+              Fit to this window
+            </Button>
+          )}
+          {isLive && <AttachButton attach={files} />}
+          <Button variant="quiet" icon={Search} tip={find.title} keys={find.keys} onPress={startFinding} />
+          <Menu entries={tools}>
+            <Button variant="quiet" icon={Ellipsis} tip="More for the terminal" />
+          </Menu>
+        </div>
+      )}
       {terminal && isFinding && (
-        <FindBar terminal={terminal} scheme={scheme} onClose={() => setFinding(false)} />
+        <FindBar terminal={terminal} scheme={look.scheme} onClose={() => setFinding(false)} />
       )}
       <div ref={screen} className="terminal-screen" />
-      {terminal && isRunning && <KeyBar terminal={terminal} />}
+      {terminal && isRunning && (!card || takesFocus) && <KeyBar terminal={terminal} />}
     </section>
   );
 }

@@ -2,24 +2,22 @@ import type { Terminal } from "@xterm/xterm";
 import { Accessibility, ClipboardPaste, Copy, Download, Moon } from "lucide-react";
 import { useEffect } from "react";
 import { api, ok } from "@/api/client";
+import { changeSettings } from "@/parts/settings-calls";
+import { useAppearance, useColorScheme } from "@/ui/appearance";
 import { copy } from "@/ui/copy";
 import type { MenuEntry } from "@/ui/menu";
 import { useStored } from "@/ui/stored";
-import { useColorScheme } from "@/ui/theme";
 import { toastError } from "@/ui/toast";
-import { terminalTheme } from "./theme";
 
 /** The terminal's menu, and the preferences that it sets. */
-export function useTools(terminal: Terminal | undefined, session: string, isLive: boolean) {
+export function useTools(terminal: Terminal | undefined, session: string, isLive: boolean): MenuEntry[] {
   const [screenReaderMode, setScreenReaderMode] = useStored("terminal-screen-reader", false);
-  // Programs are told that the background is dark, and some look best that way.
-  const [isAlwaysDark, setAlwaysDark] = useStored("terminal-dark", false);
+  const isAlwaysDark = useAppearance().terminal_theme.endsWith("dark");
   const pageScheme = useColorScheme();
-  const scheme = isAlwaysDark ? "dark" : pageScheme;
 
   useEffect(() => {
-    if (terminal) terminal.options = { theme: terminalTheme(scheme), screenReaderMode };
-  }, [terminal, scheme, screenReaderMode]);
+    if (terminal) terminal.options = { screenReaderMode };
+  }, [terminal, screenReaderMode]);
 
   const paste = async () => terminal?.paste(await navigator.clipboard.readText());
   const tools: (MenuEntry | false)[] = [
@@ -29,7 +27,8 @@ export function useTools(terminal: Terminal | undefined, session: string, isLive
     pageScheme === "light" && {
       title: isAlwaysDark ? "Let terminals follow the theme" : "Keep terminals dark",
       icon: Moon,
-      run: () => setAlwaysDark(!isAlwaysDark),
+      run: () =>
+        changeSettings({ "appearance.terminal_theme": isAlwaysDark ? null : "dark" }).catch(toastError),
     },
     {
       title: `Turn screen reader mode ${screenReaderMode ? "off" : "on"}`,
@@ -37,7 +36,7 @@ export function useTools(terminal: Terminal | undefined, session: string, isLive
       run: () => setScreenReaderMode(!screenReaderMode),
     },
   ];
-  return { scheme, tools: tools.filter((tool) => !!tool) } as const;
+  return tools.filter((tool) => !!tool);
 }
 
 function copyText(terminal: Terminal) {

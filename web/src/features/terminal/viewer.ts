@@ -14,6 +14,8 @@ export interface ViewerEvents {
   onFit(fits: boolean): void;
   /** Asked after the daemon has closed the stream. */
   hasEnded(): boolean;
+  /** Calls `write` when output that has come is to be shown. */
+  pace(write: () => void): void;
 }
 
 /** A browser's socket has no back pressure. This far behind a flood, output is skipped for a new snapshot. */
@@ -42,7 +44,7 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
 
   function send(message: string | Uint8Array<ArrayBuffer>) {
     if (socket?.readyState === WebSocket.OPEN) socket.send(message);
-    else if (socket?.readyState === WebSocket.CONNECTING) waiting.push(message);
+    else if (!socket || socket.readyState === WebSocket.CONNECTING) waiting.push(message);
   }
 
   function reportFit() {
@@ -69,6 +71,10 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
     let unwritten = 0;
     let received = 0;
     let isBehind = false;
+    const unshown: (() => void)[] = [];
+    function show() {
+      for (const write of unshown.splice(0)) if (!isClosed) write();
+    }
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       offerSize();
@@ -77,6 +83,7 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
     socket.onclose = ({ code }) => {
       // After an outage, the program may be asking something else.
       waiting = [];
+      show();
       if (code === 1000 && events.hasEnded() && !isBehind) {
         events.onConnection("ended");
         terminal.write("", () => {
@@ -99,13 +106,16 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
       isBehind ||= unwritten > mostUnwritten;
       if (isBehind) return;
       unwritten += data.byteLength;
-      terminal.write(new Uint8Array(data), () => {
+      function onWritten() {
         if (isFirst) reportFit();
         unwritten -= data.byteLength;
         if (!isBehind || unwritten > 0 || isClosed) return;
         disconnect();
         connect();
-      });
+      }
+      unshown.push(() => terminal.write(new Uint8Array(data), onWritten));
+      if (isFirst) show();
+      else events.pace(show);
     };
   }
 
@@ -136,6 +146,7 @@ export function view(terminal: Terminal, parent: HTMLElement, session: string, e
   document.addEventListener("visibilitychange", offerSize);
 
   return {
+    offerSize,
     takeControl: () => send(JSON.stringify("control")),
     close() {
       isClosed = true;

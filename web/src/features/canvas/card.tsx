@@ -1,0 +1,158 @@
+import { Link } from "@tanstack/react-router";
+import { type NodeProps, NodeResizer } from "@xyflow/react";
+import { Maximize2, X } from "lucide-react";
+import { type MouseEvent, memo, type ReactNode, useEffect, useRef } from "react";
+import { useApproval, useSession } from "@/api/live";
+import type { Session } from "@/api/types";
+import { agentAndAccount } from "@/parts/accounts";
+import { taskPage, useScope } from "@/parts/scope";
+import { sessionLook } from "@/parts/session-lanes";
+import { approvalLook } from "@/parts/task-state";
+import { Button } from "@/ui/button";
+import { focusThing, stopTyping, useAttention } from "./attention";
+import { close } from "./closing";
+import { useSight } from "./sight";
+import { useSlots } from "./slots";
+import { leastSizes, nameOf } from "./things";
+
+export function CardNode({ id }: NodeProps) {
+  return (
+    <>
+      <Card thing={id} />
+      <NodeResizer
+        minWidth={leastSizes.card.width}
+        minHeight={leastSizes.card.height}
+        maxWidth={4000}
+        maxHeight={4000}
+      />
+    </>
+  );
+}
+
+const Card = memo(function Card({ thing }: { thing: string }) {
+  const session = useSession(nameOf(thing));
+  const approval = useApproval(session?.id);
+  const isCurrent = useAttention(({ current }) => current === thing);
+  const isSeen = useSight(({ seen }) => seen.has(thing));
+  const { SessionMenu, Checkout } = useSlots();
+  const scope = useScope();
+  if (!session) return null;
+  const { id, title, task, project, reason, unseen } = session;
+  const { icon: Icon, tone } = approval ? approvalLook(approval) : sessionLook(session);
+  const words = reason.replaceAll("`", "");
+
+  return (
+    <article className="canvas-card" aria-label={title} data-tone={tone}>
+      <header className="canvas-grip">
+        <div className="row">
+          <Icon className={tone} />
+          {task && project && (
+            <Link className="link nodrag fixed" {...taskPage({ project, id: task }, scope)}>
+              {task}
+            </Link>
+          )}
+          <h3 id={`title-${encodeURIComponent(thing)}`} className="grow truncate" title={title}>
+            {task ? title.replace(`${task} `, "") : title}
+          </h3>
+          {unseen && <span className="chip fixed">Unseen</span>}
+          <span className="small muted truncate">{agentAndAccount(session)}</span>
+          <span className="canvas-buttons row nodrag">
+            <Link
+              className="button quiet icon-only"
+              to="/sessions/$id"
+              params={{ id }}
+              search={{ project: scope }}
+              aria-label="Open its page"
+              title="Open its page"
+            >
+              <Maximize2 />
+            </Link>
+            <SessionMenu session={session} isCurrent={isCurrent} />
+            <Button variant="quiet" icon={X} tip="Close the card" onPress={() => close([thing])} />
+          </span>
+        </div>
+        <div className="row small">
+          <p className={`grow truncate ${tone}`} title={words}>
+            {words}
+          </p>
+          <span className="canvas-checkout nodrag">
+            <Checkout session={session} isSeen={isSeen} isCurrent={isCurrent} />
+          </span>
+        </div>
+      </header>
+      <Body thing={thing} session={session} isCurrent={isCurrent}>
+        <div className="canvas-summary" aria-hidden>
+          <p>{title}</p>
+          <p className={tone}>
+            <Icon /> {words}
+          </p>
+        </div>
+      </Body>
+    </article>
+  );
+});
+
+interface BodyProps {
+  thing: string;
+  session: Session;
+  isCurrent: boolean;
+  /** What is shown from afar. */
+  children: ReactNode;
+}
+
+/** Its terminal while it is near or typed in, and otherwise its last lines. */
+function Body({ thing, session, isCurrent, children }: BodyProps) {
+  const { Terminal, Preview } = useSlots();
+  const body = useRef<HTMLDivElement>(null);
+  const isTyping = useAttention(({ typing }) => typing === thing);
+  const isLive = useSight(({ live }) => live.has(thing)) || isTyping;
+  const isShown = useSight(({ seen, isMoving }) => seen.has(thing) && !isMoving && !isLive);
+
+  useEffect(() => {
+    const element = body.current;
+    // Only the terminal that is typed in scrolls. Any other would stop a pan that passes over it.
+    function passOn(event: WheelEvent) {
+      if (element?.contains(document.activeElement) && !event.ctrlKey && !event.metaKey) return;
+      event.stopPropagation();
+      event.preventDefault();
+      element?.parentElement?.dispatchEvent(new WheelEvent("wheel", event));
+    }
+    element?.addEventListener("wheel", passOn, { capture: true, passive: false });
+    return () => element?.removeEventListener("wheel", passOn, { capture: true });
+  }, []);
+
+  const selects = (event: MouseEvent) => !isTyping && (event.shiftKey || event.ctrlKey || event.metaKey);
+  const type = () => useAttention.setState({ typing: thing });
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: Enter on the card does the same
+    <div
+      ref={body}
+      className={`canvas-body nodrag nowheel ${isTyping ? "nokey" : ""}`}
+      onMouseDownCapture={(event) => {
+        if (!selects(event)) return;
+        event.stopPropagation();
+        event.preventDefault();
+        focusThing(thing);
+      }}
+      onClick={(event) => selects(event) || type()}
+      onFocus={type}
+      onBlur={({ currentTarget, relatedTarget }) => {
+        // Leaving the window is not leaving the card.
+        if (!currentTarget.contains(relatedTarget ?? document.activeElement)) stopTyping(thing);
+      }}
+    >
+      <div className="canvas-lines">
+        <Preview session={session.id} lines={14} held={!isShown} />
+        {children}
+      </div>
+      {isLive && (
+        <Terminal
+          key={session.holder}
+          session={session}
+          takesFocus={isTyping}
+          card={{ isCurrent, onLeave: () => focusThing(thing) }}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+// What leads to the canvas, or adds to it, from any screen.
+
+import { useLocation, useNavigate } from "@tanstack/react-router";
+import { Bot, FolderPlus, Network, PanelLeft, SquareTerminal, StickyNote } from "lucide-react";
+import { api, ok } from "@/api/client";
+import { expectSession, useLive } from "@/api/live";
+import { inherited } from "@/parts/group-names";
+import { useScope, useTargetProject } from "@/parts/scope";
+import { shortcuts } from "@/ui/shortcuts";
+import { toastError } from "@/ui/toast";
+import { useAttention } from "./attention";
+import { addSticky, changeSideBars } from "./calls";
+
+const keys = shortcuts.Anywhere;
+
+/** Opens the canvas at one of its things. */
+export function useShow() {
+  const navigate = useNavigate();
+  const project = useScope();
+  return (show: string) =>
+    navigate({ to: "/canvas", search: { project, show }, replace: location.search.includes("show=") });
+}
+
+/** `group` is where a card goes. Without one, it joins what is selected. */
+export function useAdding(group?: string) {
+  const navigate = useNavigate();
+  const scope = useScope();
+  const [target] = useTargetProject();
+  const show = useShow();
+  function typeIn(key: string) {
+    useAttention.setState({ typing: key });
+    return show(key);
+  }
+
+  async function addCard(agent: string) {
+    const name = group ?? useAttention.getState().group;
+    const { groups, accounts } = useLive.getState();
+    const account = accounts.find(({ id }) => name && id === inherited(groups, name, "account"));
+    // On a project's tab, a folder outside it would put the card out of sight.
+    const groupDir = name && inherited(groups, name, "dir");
+    const fitsTab = groupDir && (!scope || !target?.path || `${groupDir}/`.startsWith(`${target.path}/`));
+    const dir = fitsTab ? null : (target?.path ?? (await ok(api.GET("/api/folders"))).path);
+    const body = { agent: account?.agent === agent ? account.id : agent, group: name, dir };
+    const { id, project } = expectSession(await ok(api.POST("/api/sessions", { body })));
+    if (!scope || project === scope) return typeIn(`card:${id}`);
+    useAttention.setState({ typing: `card:${id}` });
+    await navigate({ to: "/canvas", search: { show: `card:${id}` } });
+  }
+  const card = (agent: string) => () => void addCard(agent).catch(toastError);
+  const note = () => void addSticky(scope).then(({ id }) => typeIn(`sticky:${id}`), toastError);
+  return {
+    cards: [
+      { ...keys.newClaude, icon: Bot, run: card("claude") },
+      { ...keys.newCodex, icon: Bot, run: card("codex") },
+      { ...keys.newGemini, icon: Bot, run: card("gemini") },
+      { ...keys.newShell, icon: SquareTerminal, run: card("shell") },
+    ],
+    others: [
+      { ...keys.newNote, icon: StickyNote, run: note },
+      {
+        ...keys.newGroup,
+        icon: FolderPlus,
+        run: () => navigate({ to: "/canvas", search: { project: scope, dialog: "group" } }),
+      },
+    ],
+  };
+}
+
+export function useCanvasCommands() {
+  const navigate = useNavigate();
+  const project = useScope();
+  const isOnCanvas = useLocation({ select: ({ pathname }) => pathname === "/canvas" });
+  const { cards, others } = useAdding();
+
+  async function toggleAgentList() {
+    const panel = useLive.getState().sideBars?.panels.find(({ name }) => name === "agents");
+    const hidden = isOnCanvas && !panel?.hidden && !panel?.collapsed;
+    useAttention.setState({ wantsAgentList: !hidden });
+    if (!isOnCanvas) await navigate({ to: "/canvas", search: { project } });
+    await changeSideBars({ do: "hide", panel: "agents", hidden });
+    await changeSideBars({ do: "collapse", panel: "agents", collapsed: false });
+  }
+  return [
+    {
+      ...keys.diagram,
+      icon: Network,
+      run: () => navigate({ to: "/canvas", search: { project, view: "diagram" } }),
+    },
+    { ...keys.agentList, icon: PanelLeft, run: () => void toggleAgentList().catch(toastError) },
+    ...cards,
+    ...others,
+  ];
+}

@@ -1,0 +1,100 @@
+// Which cards are on screen, and which of those are near enough to be terminals.
+// It is settled only at rest, so that nothing is built while the canvas moves.
+
+import { useReactFlowStoreApi, type Viewport } from "@xyflow/react";
+import { type RefObject, useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
+import { holdDrawing } from "@/parts/drawing-turns";
+import { type Box, middleOf, overlap } from "./geometry";
+import { kindOf } from "./things";
+
+/** Below this, a terminal's text cannot be read. */
+export const leastLiveZoom = 0.45;
+const mostLive = 16;
+const restMilliseconds = 160;
+/** Between one terminal and the next being opened. */
+const openingMilliseconds = 30;
+
+interface Sight {
+  seen: ReadonlySet<string>;
+  live: ReadonlySet<string>;
+  isMoving: boolean;
+  zoom: number;
+}
+
+const blind: Sight = { seen: new Set(), live: new Set(), isMoving: false, zoom: 1 };
+
+export const useSight = create<Sight>(() => blind);
+
+export function useFollowSight(
+  surface: RefObject<HTMLElement | null>,
+  boxes: Map<string, Box>,
+  onRest: (viewport: Viewport) => void,
+) {
+  const { viewportStore } = useReactFlowStoreApi();
+
+  /** Says whether there are more terminals to open. */
+  const look = useEffectEvent(() => {
+    const { transform, width, height } = viewportStore.getState();
+    const [left, top, zoom] = transform;
+    const window = { x: -left / zoom, y: -top / zoom, width: width / zoom, height: height / zoom };
+    const distance = (box: Box) =>
+      Math.hypot(middleOf(box).x - middleOf(window).x, middleOf(box).y - middleOf(window).y);
+    const seen = [...boxes]
+      .filter(([key, box]) => kindOf(key) === "card" && overlap(box, window))
+      .sort(([, a], [, b]) => distance(a) - distance(b))
+      .map(([key]) => key);
+    const wanted = zoom < leastLiveZoom ? [] : seen.slice(0, mostLive);
+    const { live } = useSight.getState();
+    const [next, ...later] = wanted.filter((key) => !live.has(key));
+    useSight.setState({
+      seen: new Set(seen),
+      live: new Set(wanted.filter((key) => live.has(key) || key === next)),
+      zoom,
+    });
+    surface.current?.style.setProperty("--zoom", `${zoom}`);
+    surface.current?.toggleAttribute("data-far", zoom < leastLiveZoom);
+    return later.length > 0;
+  });
+  const rest = useEffectEvent(() => {
+    const [x, y, zoom] = viewportStore.getState().transform;
+    onRest({ x, y, zoom });
+  });
+
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function setMoving(isMoving: boolean) {
+      if (isMoving === useSight.getState().isMoving) return;
+      useSight.setState({ isMoving });
+      holdDrawing(isMoving);
+      surface.current?.toggleAttribute("data-moving", isMoving);
+      if (!isMoving) rest();
+    }
+    function settle() {
+      setMoving(false);
+      if (look()) timer = setTimeout(settle, openingMilliseconds);
+    }
+    timer = setTimeout(settle, useSight.getState().isMoving ? restMilliseconds : 0);
+    const unsubscribe = viewportStore.subscribe((now, before) => {
+      const hasMoved = now.transform.some((part, index) => part !== before.transform[index]);
+      if (!hasMoved && now.width === before.width && now.height === before.height) return;
+      if (hasMoved) setMoving(true);
+      clearTimeout(timer);
+      timer = setTimeout(settle, restMilliseconds);
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, [viewportStore, surface, boxes]);
+
+  useEffect(() => {
+    const leave = () => useSight.getState().isMoving && rest();
+    addEventListener("pagehide", leave);
+    return () => {
+      removeEventListener("pagehide", leave);
+      useSight.setState(blind);
+      holdDrawing(false);
+    };
+  }, []);
+}

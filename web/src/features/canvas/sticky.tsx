@@ -1,0 +1,137 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type NodeProps, NodeResizer } from "@xyflow/react";
+import { Pencil, StickyNote, X } from "lucide-react";
+import { memo, useEffect, useEffectEvent, useRef } from "react";
+import type { Schemas } from "@/api/types";
+import { Markdown, MarkdownProject } from "@/parts/markdown";
+import { useScope } from "@/parts/scope";
+import { Button } from "@/ui/button";
+import { isComposing } from "@/ui/composition";
+import { ErrorText } from "@/ui/error-text";
+import { useStored } from "@/ui/stored";
+import { focusThing, stopTyping, useAttention } from "./attention";
+import { canvasOf, writeSticky } from "./calls";
+import { close } from "./closing";
+import { leastSizes, nameOf } from "./things";
+
+export function StickyNode({ id }: NodeProps) {
+  const { data: sticky } = useQuery({
+    ...canvasOf(useScope()),
+    enabled: false,
+    select: ({ stickies }) => stickies.find((it) => it.id === nameOf(id)),
+  });
+  return (
+    <>
+      {sticky && <Sticky thing={id} sticky={sticky} />}
+      <NodeResizer
+        minWidth={leastSizes.sticky.width}
+        minHeight={leastSizes.sticky.height}
+        maxWidth={4000}
+        maxHeight={4000}
+      />
+    </>
+  );
+}
+
+type Draft = { text: string; previous: string };
+
+const Sticky = memo(function Sticky({ thing, sticky }: { thing: string; sticky: Schemas["Sticky"] }) {
+  const [draft, setDraft] = useStored<Draft | undefined>(`draft:${thing}`, undefined);
+  const isTyping = useAttention(({ typing }) => typing === thing);
+  const isCurrent = useAttention(({ current }) => current === thing);
+  const area = useRef<HTMLTextAreaElement>(null);
+  const save = useMutation({
+    async mutationFn(saved: Draft) {
+      await writeSticky({ ...sticky, text: saved.text }, saved.previous);
+      setDraft((now) => (now?.text === saved.text ? undefined : now && { ...now, previous: saved.text }));
+    },
+  });
+  const wasChanged = !!draft && !save.isPending && ![draft.previous, draft.text].includes(sticky.text);
+  const submit = () => draft && !wasChanged && !save.isPending && save.mutate(draft);
+  // Also when another window removes it meanwhile, which this then undoes.
+  const onGone = useEffectEvent(submit);
+  useEffect(() => () => void onGone(), []);
+  useEffect(() => {
+    if (!isTyping || document.activeElement === area.current) return;
+    area.current?.focus({ preventScroll: true });
+    area.current?.setSelectionRange(area.current.value.length, area.current.value.length);
+  }, [isTyping]);
+  const edit = () => useAttention.setState({ typing: thing });
+
+  return (
+    <article className="canvas-sticky" aria-label="Note">
+      <header className="canvas-grip row muted">
+        <StickyNote />
+        <span id={`title-${encodeURIComponent(thing)}`} className="grow small">
+          Note
+        </span>
+        <span className="canvas-buttons row nodrag">
+          <Button variant="quiet" icon={Pencil} tip="Edit the note" onPress={edit} />
+          <Button variant="quiet" icon={X} tip="Close the note" onPress={() => close([thing])} />
+        </span>
+      </header>
+      {isTyping || draft ? (
+        <textarea
+          ref={area}
+          className="nodrag nowheel nokey"
+          aria-label="The note, in Markdown"
+          placeholder="Write in Markdown"
+          value={draft?.text ?? sticky.text}
+          onChange={({ target }) =>
+            setDraft({ text: target.value, previous: draft?.previous ?? sticky.text })
+          }
+          onFocus={edit}
+          onBlur={() => {
+            submit();
+            if (document.activeElement !== area.current) stopTyping(thing);
+          }}
+          onKeyDown={(event) => {
+            const ends =
+              event.key === "Escape" || (event.key === "Enter" && (event.ctrlKey || event.metaKey));
+            if (!ends || isComposing(event.nativeEvent)) return;
+            event.preventDefault();
+            focusThing(thing);
+          }}
+        />
+      ) : (
+        // biome-ignore lint/a11y/noStaticElementInteractions: its button edits too
+        <div
+          className={`canvas-grip canvas-writing ${isCurrent ? "nowheel" : ""}`}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+          tabIndex={0}
+          onDoubleClick={edit}
+        >
+          <MarkdownProject value={sticky.project ?? undefined}>
+            {sticky.text ? <Markdown text={sticky.text} /> : <p className="muted">Double-click to write.</p>}
+          </MarkdownProject>
+        </div>
+      )}
+      {wasChanged ? (
+        <footer className="row wrap small nodrag">
+          <p className="bad" role="alert">
+            Another window has changed this note.
+          </p>
+          <Button
+            onPress={() =>
+              save.mutate(
+                { text: `${sticky.text}\n\n---\n\n${draft.text}`, previous: sticky.text },
+                { onSuccess: () => setDraft(undefined) },
+              )
+            }
+          >
+            Keep both
+          </Button>
+          <Button onPress={() => setDraft(undefined)}>Drop mine</Button>
+        </footer>
+      ) : (
+        save.error &&
+        draft && (
+          <footer className="small nodrag">
+            <ErrorText error={save.error} />
+            <Button onPress={submit}>Save again</Button>
+          </footer>
+        )
+      )}
+    </article>
+  );
+});

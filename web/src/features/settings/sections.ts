@@ -1,0 +1,104 @@
+import {
+  Bot,
+  ChartColumn,
+  CircleDot,
+  FolderTree,
+  Frame,
+  GitBranch,
+  LayoutTemplate,
+  Plug,
+  ShieldCheck,
+  Sparkles,
+  Trash2,
+  UsersRound,
+} from "lucide-react";
+
+/** With the words that find what each has besides its settings. */
+export const sections = [
+  { id: "general", name: "General", words: "notifications" },
+  { id: "appearance", name: "Appearance", words: "preview" },
+  { id: "agents", name: "Agents", words: "add an agent" },
+  { id: "ground_rules", name: "Ground rules", words: "instructions for every agent" },
+  { id: "shortcuts", name: "Shortcuts", words: "keys keyboard" },
+  { id: "security", name: "Security", words: "" },
+  { id: "projects", name: "Projects", words: "statuses columns delete" },
+  { id: "tasks", name: "Tasks", words: "" },
+  { id: "integrations", name: "Integrations", words: "import from agent deck" },
+  { id: "advanced", name: "Advanced", words: "edit the file config.toml" },
+] as const;
+
+export type Section = (typeof sections)[number]["id"];
+
+/** The pages that a section leads to. Those of General are the screens that a phone's bar has no room for. */
+export const pages = [
+  { section: "agents", to: "/agents", icon: Bot, name: "Install and sign in", about: "And local models" },
+  {
+    section: "agents",
+    to: "/accounts",
+    icon: UsersRound,
+    name: "Accounts",
+    about: "The sign-ins that tasks run on",
+  },
+  {
+    section: "security",
+    to: "/settings/rules",
+    icon: ShieldCheck,
+    name: "Approval rules",
+    about: "What agents may do without asking",
+  },
+  {
+    section: "tasks",
+    to: "/settings/groups",
+    icon: FolderTree,
+    name: "Groups",
+    about: "What sessions and tasks have in common",
+  },
+  {
+    section: "tasks",
+    to: "/settings/templates",
+    icon: LayoutTemplate,
+    name: "Templates",
+    about: "Tasks and lines that you write often",
+  },
+  {
+    section: "tasks",
+    to: "/usage",
+    icon: ChartColumn,
+    name: "Usage and budgets",
+    about: "What was spent, and what may be",
+  },
+  {
+    section: "integrations",
+    to: "/settings/servers",
+    icon: Plug,
+    name: "MCP servers",
+    about: "Declared once, for every agent",
+  },
+  {
+    section: "integrations",
+    to: "/settings/skills",
+    icon: Sparkles,
+    name: "Skills",
+    about: "The pool, and who has which",
+  },
+  { section: "general", to: "/canvas", icon: Frame, name: "Canvas", about: "Every terminal, laid out" },
+  { section: "general", to: "/usage", icon: ChartColumn, name: "Usage", about: "Tokens and costs" },
+  {
+    section: "general",
+    to: "/branches",
+    icon: GitBranch,
+    name: "Branches",
+    about: "Worktrees, history and Clean up",
+  },
+  { section: "general", to: "/issues", icon: CircleDot, name: "Issues", about: "What is open on GitHub" },
+  { section: "general", to: "/bin", icon: Trash2, name: "Bin", about: "What was deleted" },
+] as const;
+
+/** Whether the texts together have every word that is searched for. */
+export function matches(search: string, ...texts: (string | undefined)[]): boolean {
+  const all = texts.join(" ").toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => all.includes(word));
+}
