@@ -16,7 +16,9 @@ export function placeOf(thing: Locator) {
 }
 
 export function viewOf(page: Page) {
-  return page.locator(".react-flow__viewport").evaluate((it: HTMLElement) => it.style.transform);
+  return page
+    .locator(".react-flow__viewport")
+    .evaluate((it: HTMLElement) => it.style.transform + getComputedStyle(it).getPropertyValue("--zoom"));
 }
 
 export async function isInside(inner: Locator, outer: Locator) {

@@ -72,5 +72,5 @@ export function blankCards() {
     return right > surface.left && left < surface.right && bottom > surface.top && top < surface.bottom;
   });
   // biome-ignore lint/performance/useDomNodeTextContent: only what is shown counts
-  return shown.filter((body) => !/Compiling|keys:/.test(body.innerText)).length;
+  return shown.filter((body) => !body.innerText.trim()).length;
 }

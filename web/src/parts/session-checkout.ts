@@ -10,19 +10,18 @@ import type { Session } from "@/api/types";
 const quietMilliseconds = 1000;
 
 /** Null outside a repository. */
-export function useCheckout({ id, project }: Session, enabled = true) {
+export function useCheckout({ id, project }: Session) {
   return useQuery({
     queryKey: sessionQuery(id, "checkout"),
     meta: { changesIn: project ?? id },
     queryFn: () => ok(api.GET("/api/sessions/{id}/checkout", { params: { path: { id } } })),
-    enabled,
   });
 }
 
 /** Nothing pushes what a command did to the files, so they are read once the terminal has gone quiet. */
-export function useCurrentCheckout(session: Session, isSeen: boolean) {
-  const { data, refetch } = useCheckout(session, isSeen);
-  const follows = isSeen && !!data;
+export function useCurrentCheckout(session: Session) {
+  const { data, refetch } = useCheckout(session);
+  const follows = !!data;
   useEffect(() => {
     if (!follows) return;
     let timer = setTimeout(refetch, quietMilliseconds);

@@ -7,11 +7,11 @@ import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { taskPage, useScope } from "@/parts/scope";
 import { sessionLook } from "@/parts/session-lanes";
-import { approvalLook } from "@/parts/task-state";
+import { approvalLook, type Look } from "@/parts/task-state";
 import { Button } from "@/ui/button";
 import { focusThing, stopTyping, useAttention } from "./attention";
 import { close } from "./closing";
-import { useSight } from "./sight";
+import { leastLiveZoom, useSight } from "./sight";
 import { useSlots } from "./slots";
 import { leastSizes, nameOf } from "./things";
 
@@ -33,70 +33,97 @@ const Card = memo(function Card({ thing }: { thing: string }) {
   const session = useSession(nameOf(thing));
   const approval = useApproval(session?.id);
   const isCurrent = useAttention(({ current }) => current === thing);
+  const isTyping = useAttention(({ typing }) => typing === thing);
   const isSeen = useSight(({ seen }) => seen.has(thing));
-  const { SessionMenu, Checkout } = useSlots();
-  const scope = useScope();
+  const isFar = useSight(({ zoom }) => zoom < leastLiveZoom);
   if (!session) return null;
-  const { id, title, task, project, reason, unseen } = session;
-  const { icon: Icon, tone } = approval ? approvalLook(approval) : sessionLook(session);
-  const words = reason.replaceAll("`", "");
+  const look = approval ? approvalLook(approval) : sessionLook(session);
+  const title = session.task ? session.title.replace(`${session.task} `, "") : session.title;
 
   return (
-    <article className="canvas-card" aria-label={title} data-tone={tone}>
+    <article className="canvas-card" aria-label={session.title} data-tone={look.tone}>
+      <span id={`title-${encodeURIComponent(thing)}`} hidden>
+        {session.title}
+      </span>
       <header className="canvas-grip">
-        <div className="row">
-          <Icon className={tone} />
-          {task && project && (
-            <Link className="link nodrag fixed" {...taskPage({ project, id: task }, scope)}>
-              {task}
-            </Link>
-          )}
-          <h3 id={`title-${encodeURIComponent(thing)}`} className="grow truncate" title={title}>
-            {task ? title.replace(`${task} `, "") : title}
-          </h3>
-          {unseen && <span className="chip fixed">Unseen</span>}
-          <span className="small muted truncate">{agentAndAccount(session)}</span>
-          <span className="canvas-buttons row nodrag">
-            <Link
-              className="button quiet icon-only"
-              to="/sessions/$id"
-              params={{ id }}
-              search={{ project: scope }}
-              aria-label="Open its page"
-              title="Open its page"
-            >
-              <Maximize2 />
-            </Link>
-            <SessionMenu session={session} isCurrent={isCurrent} />
-            <Button variant="quiet" icon={X} tip="Close the card" onPress={() => close([thing])} />
-          </span>
-        </div>
-        <div className="row small">
-          <p className={`grow truncate ${tone}`} title={words}>
-            {words}
-          </p>
-          <span className="canvas-checkout nodrag">
-            <Checkout session={session} isSeen={isSeen} isCurrent={isCurrent} />
-          </span>
-        </div>
+        {(isSeen || isCurrent || isTyping) && (
+          <Head session={session} title={title} look={look} isCurrent={isCurrent} />
+        )}
       </header>
       <Body thing={thing} session={session} isCurrent={isCurrent}>
-        <div className="canvas-summary" aria-hidden>
-          <p>{title}</p>
-          <p className={tone}>
-            <Icon /> {words}
-          </p>
-        </div>
+        {(isFar || !isSeen) && (
+          <div className="canvas-summary">
+            <p>{session.title}</p>
+            <p className={look.tone}>{session.reason.replaceAll("`", "")}</p>
+          </div>
+        )}
       </Body>
     </article>
   );
 });
 
+function Head({
+  session,
+  title,
+  look,
+  isCurrent,
+}: {
+  session: Session;
+  title: string;
+  look: Look;
+  isCurrent: boolean;
+}) {
+  const { SessionMenu, Checkout } = useSlots();
+  const scope = useScope();
+  const { id, task, project, unseen } = session;
+  const { icon: Icon, tone } = look;
+  const reason = session.reason.replaceAll("`", "");
+  return (
+    <>
+      <div className="row">
+        <Icon className={tone} />
+        {task && project && (
+          <Link className="link nodrag fixed" {...taskPage({ project, id: task }, scope)}>
+            {task}
+          </Link>
+        )}
+        <h3 className="grow truncate" title={title}>
+          {title}
+        </h3>
+        {unseen && <span className="chip fixed">Unseen</span>}
+        <span className="small muted truncate">{agentAndAccount(session)}</span>
+        <span className="canvas-buttons row nodrag">
+          <Link
+            className="button quiet icon-only"
+            to="/sessions/$id"
+            params={{ id }}
+            search={{ project: scope }}
+            aria-label="Open its page"
+            title="Open its page"
+          >
+            <Maximize2 />
+          </Link>
+          <SessionMenu session={session} isCurrent={isCurrent} />
+          <Button variant="quiet" icon={X} tip="Close the card" onPress={() => close([`card:${id}`])} />
+        </span>
+      </div>
+      <div className="row small">
+        <p className={`grow truncate ${tone}`} title={reason}>
+          {reason}
+        </p>
+        <span className="canvas-checkout nodrag">
+          <Checkout session={session} isCurrent={isCurrent} />
+        </span>
+      </div>
+    </>
+  );
+}
+
 interface BodyProps {
   thing: string;
   session: Session;
   isCurrent: boolean;
-  /** What is shown from afar. */
+  /** Its summary. */
   children: ReactNode;
 }
 
@@ -106,7 +133,8 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   const body = useRef<HTMLDivElement>(null);
   const isTyping = useAttention(({ typing }) => typing === thing);
   const isLive = useSight(({ live }) => live.has(thing)) || isTyping;
-  const isShown = useSight(({ seen, isMoving }) => seen.has(thing) && !isMoving && !isLive);
+  const isSeen = useSight(({ seen }) => seen.has(thing));
+  const isHeld = useSight(({ isMoving }) => isSeen && (isMoving || isLive));
 
   useEffect(() => {
     const element = body.current;
@@ -142,7 +170,7 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
       }}
     >
       <div className="canvas-lines">
-        <Preview session={session.id} lines={14} held={!isShown} />
+        {isSeen && <Preview session={session.id} lines={14} held={isHeld} />}
         {children}
       </div>
       {isLive && (

@@ -55,7 +55,7 @@ export function AgentNode({ data: { name } }: Props) {
 function Agent({ session }: { session: Session }) {
   const { id, title, task, since, reason, state, exit } = session;
   const { icon: Icon, tone } = sessionLook(session);
-  const branch = useCurrentCheckout(session, true).data?.branch;
+  const branch = useCurrentCheckout(session).data?.branch;
   const lastLine = usePreviews((previews) =>
     previews[id]
       ?.map((spans) =>

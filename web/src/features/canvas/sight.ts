@@ -10,12 +10,15 @@ import { kindOf } from "./things";
 
 /** Below this, a terminal's text cannot be read. */
 export const leastLiveZoom = 0.45;
+/** Below this, not even its shape tells anything. */
+const leastDetailZoom = 0.28;
 const mostLive = 16;
 const restMilliseconds = 160;
 /** Between one terminal and the next being opened. */
 const openingMilliseconds = 30;
 
 interface Sight {
+  /** Those that show more than a summary. */
   seen: ReadonlySet<string>;
   live: ReadonlySet<string>;
   isMoving: boolean;
@@ -33,6 +36,15 @@ export function useFollowSight(
 ) {
   const { viewportStore } = useReactFlowStoreApi();
 
+  /** In place of React Flow's own transform, whose scale the layer has inside it. Whole pixels keep text sharp. */
+  const shift = useEffectEvent(() => {
+    const [x, y, zoom] = viewportStore.getState().transform;
+    const [left, top] = [x, y].map((part) => Math.round(part * devicePixelRatio) / devicePixelRatio);
+    const layer = surface.current?.querySelector<HTMLElement>(".react-flow__viewport");
+    if (layer)
+      layer.style.transform = `translate(${left}px, ${top}px) scale(${zoom / useSight.getState().zoom})`;
+  });
+
   /** Says whether there are more terminals to open. */
   const look = useEffectEvent(() => {
     const { transform, width, height } = viewportStore.getState();
@@ -40,7 +52,7 @@ export function useFollowSight(
     const window = { x: -left / zoom, y: -top / zoom, width: width / zoom, height: height / zoom };
     const distance = (box: Box) =>
       Math.hypot(middleOf(box).x - middleOf(window).x, middleOf(box).y - middleOf(window).y);
-    const seen = [...boxes]
+    const seen = (zoom < leastDetailZoom ? [] : [...boxes])
       .filter(([key, box]) => kindOf(key) === "card" && overlap(box, window))
       .sort(([, a], [, b]) => distance(a) - distance(b))
       .map(([key]) => key);
@@ -53,7 +65,7 @@ export function useFollowSight(
       zoom,
     });
     surface.current?.style.setProperty("--zoom", `${zoom}`);
-    surface.current?.toggleAttribute("data-far", zoom < leastLiveZoom);
+    shift();
     return later.length > 0;
   });
   const rest = useEffectEvent(() => {
@@ -79,6 +91,7 @@ export function useFollowSight(
       const hasMoved = now.transform.some((part, index) => part !== before.transform[index]);
       if (!hasMoved && now.width === before.width && now.height === before.height) return;
       if (hasMoved) setMoving(true);
+      shift();
       clearTimeout(timer);
       timer = setTimeout(settle, restMilliseconds);
     });

@@ -10,7 +10,7 @@ export interface Slots {
     card: { isCurrent: boolean; onLeave: () => void };
   }>;
   Preview: ComponentType<{ session: string; lines: number; held: boolean }>;
-  Checkout: ComponentType<{ session: Session; isSeen: boolean; isCurrent: boolean }>;
+  Checkout: ComponentType<{ session: Session; isCurrent: boolean }>;
   SessionMenu: ComponentType<{ session: Session; isCurrent: boolean }>;
   NewSession: ComponentType<{
     group?: string;

@@ -1,5 +1,5 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { Background, Panel, ReactFlow, useReactFlow } from "@xyflow/react";
+import { Panel, ReactFlow, useReactFlow } from "@xyflow/react";
 import { Frame } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Schemas } from "@/api/types";
@@ -95,7 +95,7 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
           <span className="wide-only">Arrange</span>
         </Button>
       </Toolbar>
-      <div ref={element} className="canvas-surface">
+      <div ref={element} className="canvas-surface canvas-layer">
         <ReactFlow
           aria-label="Canvas"
           {...moving}
@@ -111,7 +111,6 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
           onKeyDown={typeOnEnter}
           onPaneClick={() => (document.activeElement as HTMLElement | null)?.blur()}
         >
-          <Background gap={24} />
           <ViewControls />
           {closeSelected && closable.length > 1 && (
             <Panel className="canvas-selection panel row" position="top-center">

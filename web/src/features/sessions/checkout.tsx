@@ -17,14 +17,13 @@ import { toast } from "@/ui/toast";
 
 interface CheckoutProps {
   session: Session;
-  isSeen?: boolean;
   /** The palette is about this session. */
   isCurrent?: boolean;
 }
 
 /** Its branch and uncommitted changes. Nothing outside a repository. */
-export function Checkout({ session, isSeen = true, isCurrent = true }: CheckoutProps) {
-  const { data: checkout, refetch } = useCurrentCheckout(session, isSeen);
+export function Checkout({ session, isCurrent = true }: CheckoutProps) {
+  const { data: checkout, refetch } = useCurrentCheckout(session);
   const [isOpen, setOpen] = useState(false);
   const title = session.task || session.worktree ? "Show uncommitted changes" : "Switch branch…";
   function open() {
