@@ -41,10 +41,11 @@ test("a card is a terminal that is typed and selected in at any zoom, and stays 
   await signIn("/canvas?project=shop");
   await expect(page.getByText("Nothing is on the canvas")).toBeVisible();
   await checkScreen(page, "canvas-empty");
-  await page.keyboard.type("ws");
+  // What is typed before the card is there reaches it whole.
+  await page.keyboard.type("wsecho Quick$((6 * 7))\n");
   const card = thing(page, "shell in shop");
   await expect(card.getByRole("textbox")).toBeFocused();
-  await expect(screenOf(card)).toContainText("$");
+  await expect(screenOf(card)).toContainText("Quick42");
   await page.keyboard.type("touch new; printf '\\ec'; stty size; seq 9; printf '%50s\\n' 0123456789\n");
   await expect(screenOf(card)).toContainText(/24 80.*0123456789/);
   await expect(card).toContainText("main · 1 uncommitted");
@@ -159,6 +160,11 @@ test("frames carry their cards and take in those that are dropped or sent there,
   await expect(messages(page)).toContainText("stays in the group of its task");
   await expect.poll(() => isInside(lead, frame)).toBe(true);
 
+  await page.keyboard.press("Shift+X");
+  await titleOf(frame).click({ modifiers: ["Control"] });
+  await saving(page, "places", () => page.keyboard.press("ArrowDown"));
+  expect(await world.json("session", "show", loose)).toMatchObject({ group: "billing" });
+
   const before = await placeOf(card);
   await saving(page, "places", () => page.keyboard.press("Shift+A"));
   expect(await placeOf(card)).not.toEqual(before);
@@ -194,9 +200,11 @@ test("two windows move cards and write a note without undoing each other", async
     await expect.poll(async () => (await placeOf(thing(window, "Two"))).y).toBeGreaterThan(50);
   }
 
+  await page.bringToFront();
   await page.locator(".react-flow__pane").dblclick({ position: { x: 300, y: 600 } });
+  await page.keyboard.type("**Ship**");
   await expect(field(page, "The note, in Markdown")).toBeFocused();
-  await page.keyboard.insertText(`**Ship** on Friday\n\n${markup}`);
+  await page.keyboard.insertText(` on Friday\n\n${markup}`);
   await page.keyboard.press("Escape");
   await expect(thing(other, "Note").getByRole("strong")).toHaveText("Ship");
   await expect(thing(other, "Note")).toContainText(markup);

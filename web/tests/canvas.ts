@@ -33,6 +33,8 @@ export async function boxOf(target: Locator) {
 
 /** By so many pixels of the screen. */
 export async function drag(handle: Locator, x: number, y: number) {
+  // A tab in the background may get no frames, and a mouse move waits for one.
+  await handle.page().bringToFront();
   await handle.hover();
   const { mouse } = handle.page();
   const box = await boxOf(handle);

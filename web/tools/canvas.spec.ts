@@ -74,12 +74,7 @@ test("the canvas meets its goals", async ({ world, browser, page, signIn }) => {
   heading(browser.version());
   for (const [index, zoom] of ZOOMS.entries()) {
     const plain = await page.evaluate(droppedPanning, { frames: FRAMES, plainZoom: zoom });
-    row(
-      `Frames dropped of ${FRAMES}, panning at ${zoom * 100}%`,
-      dropped[index] ?? 0,
-      plain,
-      plain + FRAMES / 50,
-    );
+    row(`Frames dropped of ${FRAMES}, panning at ${zoom * 100}%`, dropped[index] ?? 0, plain, FRAMES / 50);
     row(`Key echo at ${zoom * 100}%, p99 (ms)`, echoed[index] ?? 0, percentile(alone, 0.99), 50);
   }
   const [first = 0, last = 0] = [memory[0], memory.at(-1)];

@@ -15,7 +15,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 
-const BENCHMARKS: [&str; 9] = ["canvas", "forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
+const BENCHMARKS: [&str; 9] =
+    ["canvas", "forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
 
 #[derive(Parser)]
 enum Task {

@@ -1,6 +1,6 @@
 //! Changing the text of `config.toml` as little as will do. No comment is ever lost.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use serde_json::Value as Json;
 use toml_edit::{Array, InlineTable, Item, Table, TableLike, Value};
@@ -52,9 +52,15 @@ pub fn toml_value(json: &Json) -> Option<Value> {
 }
 
 /// The new text, with the comments that went with a key or an item put back where the two first differ.
-pub fn with_lost_comments(old: &str, new: &str) -> String {
-    let kept: HashSet<&str> = comments(new).collect();
-    let lost: String = comments(old).filter(|it| !kept.contains(it)).flat_map(|it| [it, "\n"]).collect();
+pub fn with_lost_comments<'a>(old: &'a str, new: &'a str) -> String {
+    let mut kept: HashMap<&str, isize> = HashMap::new();
+    comments(new).for_each(|it| *kept.entry(it).or_default() += 1);
+    let is_lost = |comment: &&'a str| {
+        let left = kept.entry(comment).or_default();
+        *left -= 1;
+        *left < 0
+    };
+    let lost: String = comments(old).filter(is_lost).flat_map(|it| [it, "\n"]).collect();
     let same = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
     let differs_at: usize = new.split_inclusive('\n').take(same).map(str::len).sum();
     // Not every line starts outside a string.

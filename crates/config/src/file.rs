@@ -141,12 +141,28 @@ impl ConfigFile {
         })
     }
 
+    /// Removes keys that [`Self::copy`] has copied, whose comments the copies have.
+    pub fn drop_copied<'a>(&self, table: &[&str], names: impl Iterator<Item = &'a str>) -> Result<()> {
+        let remove = |section: &mut dyn TableLike| names.for_each(|name| drop(section.remove(name)));
+        self.rewrite(table, remove, |_, new| new.into())
+    }
+
     fn edit(&self, table: &[&str], change: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
+        self.rewrite(table, change, |old, new| with_lost_comments(old, new))
+    }
+
+    /// `finish` is given the text before and after.
+    fn rewrite(
+        &self,
+        table: &[&str],
+        change: impl FnOnce(&mut dyn TableLike),
+        finish: fn(&str, &str) -> String,
+    ) -> Result<()> {
         let _one_writer = self.state.lock();
         let text = self.read()?;
         let (_, mut document) = self.document(&text)?;
         change(self.table(&mut document, table.iter().copied())?);
-        let edited = with_lost_comments(&text, &document.to_string());
+        let edited = finish(&text, &document.to_string());
         self.parse(&edited)?;
         self.write(&edited)
     }
@@ -248,7 +264,7 @@ mod tests {
 
     #[test]
     fn no_comment_goes_with_the_key_the_item_or_the_table_that_it_stood_by() {
-        let text = "editor = '''\na\n# no comment'''\n[queue]\n# why\nparallel = 2 # two cores\nroute = false\n\n\
+        let text = "editor = '''\na\n# no comment'''\n[queue]\n# why\nparallel = 2 # two cores\nroute = false # why\n\n\
                     [rules]\nallow = [\n  'ls', # harmless\n]\n\n# mine\n[agents.mine.env]\nA = '1' # first\nB = '2'\n";
         let comments = ["# why\n", "# two cores\n", "# harmless\n", "# mine\n", "# first\n"];
         for (key, value) in [
@@ -262,7 +278,10 @@ mod tests {
             let file = ConfigFile::open(path).unwrap();
             file.change(&SettingsChange([(key.into(), value.clone())].into()), &|_, _| Ok(())).unwrap();
             let edited = file.read().unwrap();
-            assert!(comments.iter().all(|it| edited.matches(it).count() == 1), "{edited}");
+            assert!(
+                comments.iter().all(|it| edited.matches(it).count() == text.matches(it).count()),
+                "{edited}"
+            );
             assert_eq!(key.split('.').fold(&*file.load().values, |tree, part| &tree[part]), &value);
         }
     }

@@ -6,6 +6,8 @@ use agentboard_model::{Error, rules::RuleList};
 
 use crate::Settings;
 
+const AMID_TYPING: [&str; 3] = ["board_backlog", "terminal_find", "terminal_leave"];
+
 #[derive(Debug, Clone, Default)]
 pub struct Loaded {
     pub settings: Arc<Settings>,
@@ -84,6 +86,14 @@ impl Loaded {
             Error::failed(format!("{} switches on the MCP server `{name}`, but has no [mcp.{name}].", path))
                 .hint("Declare it with `agentboard mcp add`, or take it off the list.")
         });
+        let typed =
+            AMID_TYPING.iter().filter(|name| settings.shortcuts.get(**name).is_some_and(|it| it.is_typed()));
+        let typed = typed.map(|name| {
+            Error::failed(format!(
+                "{path}: the shortcut `{name}` works while you type, and keeps its usual keys."
+            ))
+            .hint("Give it one key with Ctrl, ⌘ or Alt, or a function key.")
+        });
         unknown
             .iter()
             .map(|key| warn(key).hint("Correct or remove it."))
@@ -92,6 +102,7 @@ impl Loaded {
             .chain(prices)
             .chain(servers)
             .chain(undeclared)
+            .chain(typed)
             .collect()
     }
 }

@@ -2,14 +2,14 @@
 
 use std::{collections::HashSet, path::Path, sync::Arc};
 
-use agentboard_agents::{Agent, Surroundings};
+use agentboard_agents::{Agent, Surroundings, is_built_in};
 use agentboard_config::{
-    Loaded, Settings,
+    AccountSettings, Loaded, Settings,
     catalogue::{CATALOGUE, Entry},
 };
 use agentboard_model::{
     Change, Error, ErrorKind, NewSettingsFile, Result, SHELL, Setting, SettingSection, SettingsChange,
-    SettingsFile, text::within_limit,
+    SettingsFile, group, text::within_limit,
 };
 use serde_json::{Map, Value, json};
 
@@ -69,6 +69,7 @@ impl Configuration {
                 ..new
             });
         }
+        require_known_owners(&before.settings, &after.settings)?;
         let (old, new) = (self.dangling(before, surroundings), self.dangling(after, surroundings));
         let old: HashSet<_> = old.into_iter().map(|(what, _)| what).collect();
         new.into_iter().find(|(what, _)| !old.contains(what)).map_or(Ok(()), |(_, error)| Err(error))
@@ -85,7 +86,8 @@ impl Configuration {
                 .filter_map(Value::as_str);
             for (index, name) in names.enumerate() {
                 let found = match entry.format.as_deref() {
-                    Some("agent") => Agent::find(name, &loaded.settings).map(drop),
+                    Some("reviewer") if name == "auto" => Ok(()),
+                    Some("agent" | "reviewer") => Agent::find(name, &loaded.settings).map(drop),
                     Some("folder") => existing_folder(&self.machine.home.resolve(Path::new(name))).map(drop),
                     Some("uri") => require_address(name),
                     _ if key == SHELL_KEY && index == 0 => {
@@ -103,6 +105,40 @@ impl Configuration {
         }
         dangling
     }
+}
+
+/// A slip in a name would otherwise make a table that nothing reads, and be taken for done.
+fn require_known_owners(before: &Settings, after: &Settings) -> Result<()> {
+    let runs = |it: &Settings, name: &str| {
+        name == SHELL || is_built_in(name) || it.agents.get(name).is_some_and(|own| own.command.is_some())
+    };
+    let was_fine = |name: &&String| runs(before, name) || !before.agents.contains_key(*name);
+    if let Some(name) = after.agents.keys().filter(was_fine).find(|name| !runs(after, name)) {
+        return Err(Error::usage(format!("`{name}` is no built-in agent, and would have no command."))
+            .hint("Check its spelling, or set its `command` first."));
+    }
+    let mut projects = after.projects.iter().filter(|(name, _)| !before.projects.contains_key(*name));
+    if let Some((name, _)) = projects.find(|(_, it)| it.path.is_none()) {
+        return Err(Error::usage(format!("There is no project `{name}` on this machine."))
+            .hint("`agentboard project list` shows them."));
+    }
+    let has_own_sign_in = |it: &AccountSettings| it.dir.is_some() || !it.env.is_empty();
+    let loses_it = |(name, it): &(&String, &AccountSettings)| {
+        it.agent.as_ref().is_some_and(|agent| agent != *name)
+            && !has_own_sign_in(it)
+            && before.accounts.get(*name).is_none_or(has_own_sign_in)
+    };
+    if let Some((name, _)) = after.accounts.iter().find(loses_it) {
+        return Err(Error::usage(format!(
+            "With no folder and no variables, `{name}` would use its agent's own sign-in."
+        ))
+        .hint("Give it one of them, or remove the account."));
+    }
+    after
+        .groups
+        .keys()
+        .filter(|name| !before.groups.contains_key(*name))
+        .try_for_each(|name| group::name(name).map(drop))
 }
 
 fn settings(loaded: &Loaded) -> Vec<(&'static Entry, Setting)> {

@@ -115,8 +115,8 @@ impl Groups {
         self.machine.config.copy(&["groups"], &names)?;
         self.move_members(caller, &old, Some(&new)).await?;
         self.layouts.rename_group(&old, &new).await?;
-        let old_names = names.iter().filter(|(old, new)| old != new).map(|(old, _)| (old.as_str(), None));
-        self.machine.config.set(&["groups"], old_names).map(|()| new)
+        let old_names = names.iter().filter(|(old, new)| old != new).map(|(old, _)| old.as_str());
+        self.machine.config.drop_copied(&["groups"], old_names).map(|()| new)
     }
 
     async fn move_members(&self, caller: &Token, from: &str, to: Option<&str>) -> Result<()> {

@@ -228,7 +228,8 @@ impl Engine {
         };
         let doctor = Doctor::new(machine.clone(), projects.clone());
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
-        let sign_ins = SignIns::new(machine.clone(), tokens.clone());
+        let clients = attendance::Count::default();
+        let sign_ins = SignIns::new(machine.clone(), tokens.clone(), clients.clone());
         let screens = Screens {
             machine: machine.clone(),
             events: events.clone(),
@@ -273,7 +274,7 @@ impl Engine {
                 machine: machine.clone(),
                 events: events.clone(),
                 runs: runs.clone(),
-                clients: Default::default(),
+                clients,
             },
             groups,
             conversations: Conversations::new(

@@ -10,35 +10,44 @@ use agentboard_model::{
 use agentboard_os::{digest, random_hex};
 use parking_lot::Mutex;
 
-use crate::{Machine, Tokens};
+use crate::{
+    Machine, Tokens,
+    attendance::{Count, Counted},
+};
 
 const LINK_LIFE: Duration = Duration::from_secs(600);
+
+/// By the hash of each: who asked for it, and when it expires. Its browser counts as a client meanwhile.
+type Codes = HashMap<String, (Token, Time, Counted)>;
 
 pub struct SignIns {
     machine: Arc<Machine>,
     tokens: Tokens,
-    /// By the hash of each code: who asked for it, and when it expires.
-    codes: Mutex<HashMap<String, (Token, Time)>>,
+    clients: Count,
+    codes: Arc<Mutex<Codes>>,
 }
 
 impl SignIns {
-    pub(crate) fn new(machine: Arc<Machine>, tokens: Tokens) -> Self {
-        Self { machine, tokens, codes: Mutex::default() }
+    pub(crate) fn new(machine: Arc<Machine>, tokens: Tokens, clients: Count) -> Self {
+        Self { machine, tokens, clients, codes: Arc::default() }
     }
 
     /// The browser that opens it can do what the caller can.
     pub fn link(&self, caller: &Token, NewSignInLink { at }: NewSignInLink) -> Result<SignInLink> {
         let address = at.map(|at| self.allow(&at)).transpose()?.unwrap_or(self.machine.url.clone());
         let (code, now) = (random_hex(16), Time::now());
-        let mut codes = self.codes.lock();
-        codes.retain(|_, (_, expires)| *expires > now);
-        codes.insert(digest(&code), (caller.clone(), now + LINK_LIFE));
+        let (codes, hash) = (self.codes.clone(), digest(&code));
+        codes.lock().insert(hash.clone(), (caller.clone(), now + LINK_LIFE, self.clients.enter()));
+        tokio::spawn(async move {
+            tokio::time::sleep(LINK_LIFE).await;
+            codes.lock().remove(&hash);
+        });
         Ok(SignInLink { url: format!("{address}/#code={code}"), expires: now + LINK_LIFE })
     }
 
     pub async fn trade(&self, SignIn { code, token }: SignIn) -> Result<IssuedToken> {
-        let found = self.codes.lock().remove(&digest(&code)).filter(|(_, expires)| *expires > Time::now());
-        let (maker, _) = found.ok_or_else(|| {
+        let found = self.codes.lock().remove(&digest(&code)).filter(|(_, expires, _)| *expires > Time::now());
+        let (maker, ..) = found.ok_or_else(|| {
             Error::new(ErrorKind::Unauthorized, "This sign-in link has been used, or has expired.")
                 .hint("Run `agentboard` or `agentboard url` for a new one.")
         })?;

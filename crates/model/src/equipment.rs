@@ -13,13 +13,14 @@ use crate::{Error, Result, SessionId};
 pub struct McpDefinition {
     /// # Command
     /// In any value of a server, `${NAME}` is the session's variable.
-    #[schemars(extend("format" = "arguments"))]
+    #[schemars(extend("format" = "arguments", "x-secret" = true))]
     pub command: Vec<String>,
     /// # Variables
     #[schemars(extend("x-secret" = true))]
     pub env: BTreeMap<String, String>,
     /// # URL
     /// In place of a command, for a server that speaks streamable HTTP.
+    #[schemars(extend("x-secret" = true))]
     pub url: Option<String>,
     /// # Headers
     #[schemars(extend("x-secret" = true))]

@@ -124,6 +124,15 @@ static BROWSERS_OWN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid")
 });
 
+impl ShortcutKeys {
+    /// Whether it would get in the way of someone who is writing.
+    pub fn is_typed(&self) -> bool {
+        let is_function = |key: &str| key.strip_prefix('F').is_some_and(|number| !number.is_empty());
+        let is_chord = self.0.starts_with("Mod+") || self.0.starts_with("Alt+");
+        self.0.contains(' ') || !(is_chord || is_function(self.0.trim_start_matches("Shift+")))
+    }
+}
+
 impl TryFrom<String> for ShortcutKeys {
     type Error = String;
 
@@ -132,7 +141,9 @@ impl TryFrom<String> for ShortcutKeys {
         if let Some(taken) = each.iter().find(|key| BROWSERS_OWN.is_match(key)) {
             Err(format!("browsers keep `{taken}` for themselves"))
         } else if each.len() > 2 || !each.iter().all(|key| KEY.is_match(key)) {
-            Err(format!("`{keys}` is no shortcut such as `N`, `Shift+N`, `Mod+Alt+N` or `O N`"))
+            Err(format!(
+                "`{keys}` is no shortcut such as `N`, `Shift+N`, `Mod+Alt+N` or `O N`, where Mod is Ctrl or ⌘"
+            ))
         } else {
             Ok(Self(each.join(" ")))
         }

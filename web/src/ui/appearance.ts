@@ -43,7 +43,7 @@ export function followAppearance() {
     const { theme, accent, typeface, size } = applied;
     Object.assign(document.documentElement.dataset, { theme, accent, typeface });
     // The build turns the style sheets' pixels into rem.
-    document.documentElement.style.fontSize = `${size}%`;
+    document.documentElement.style.setProperty("--size", `${size}%`);
   }
   apply();
   subscribeToStored(apply);

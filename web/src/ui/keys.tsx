@@ -40,7 +40,9 @@ export function keyName({
     .join("+");
 }
 
-/** For the shortcuts that work in a field or a terminal. */
+/** For the shortcuts that work in a field or a terminal. Keys that type something cannot be theirs. */
 export function isPressed({ keys }: Shortcut, event: KeyboardEvent): boolean {
-  return keyName(event) === keysOf(keys);
+  const own = keysOf(keys);
+  const isTyped = !/^((Mod|Alt)\+\S+|(Shift\+)?F\d+)$/.test(own);
+  return keyName(event) === (isTyped ? keysOf(keys, {}) : own);
 }

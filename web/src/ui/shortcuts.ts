@@ -10,7 +10,7 @@ const usual = {
     palette: { keys: "Mod+K", title: "Search or run" },
     newTask: { keys: "N", title: "New task" },
     newBatch: { keys: "G", title: "New batch" },
-    newBatchToo: { keys: "Shift+G", title: "New batch, as G does" },
+    newBatchToo: { keys: "Shift+G", title: "New batch, by a second key" },
     help: { keys: "?", title: "Keyboard shortcuts" },
     close: { keys: "Esc", title: "Close, or leave a field", fixed: true },
     undo: { keys: "Z", title: "Undo, while it is offered" },

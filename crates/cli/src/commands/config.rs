@@ -42,10 +42,7 @@ impl Command {
                     Some(word) => format!("{} {}", it.key, it.title).to_lowercase().contains(&word),
                     None => it.owner.is_none() || !it.value.is_null(),
                 });
-                settings
-                    .iter_mut()
-                    .filter(|it| it.secret && !it.value.is_null())
-                    .for_each(|it| it.value = "(hidden)".into());
+                settings = settings.into_iter().map(masked).collect();
                 context.show(&settings, |settings| table(settings));
             }
             Self::Get { key } => {
@@ -66,7 +63,7 @@ impl Command {
 
 fn change(context: &Context, key: String, value: Value, done: &str) -> Result<()> {
     let settings = connect()?.change_settings(&SettingsChange([(key.clone(), value)].into()))?;
-    let setting = settings.into_iter().find(|it| it.key == key);
+    let setting = settings.into_iter().find(|it| it.key == key).map(masked);
     context.show(&setting, |setting| {
         output::say(format!("{done} {key}."));
         if setting.as_ref().is_some_and(|it| it.needs_restart) {
@@ -74,6 +71,14 @@ fn change(context: &Context, key: String, value: Value, done: &str) -> Result<()
         }
     });
     Ok(())
+}
+
+fn masked(setting: Setting) -> Setting {
+    if setting.secret && !setting.value.is_null() {
+        Setting { value: "(hidden)".into(), ..setting }
+    } else {
+        setting
+    }
 }
 
 fn value_of(settings: &[Setting], key: &str) -> Result<Value> {

@@ -24,7 +24,7 @@ fn call(world: &World, session: &str, word: &str) {
 
 fn with_talker() -> World {
     let world = shop(&[]);
-    world.script("bin/talker", r#"exec $(sed -E 's/.*"own":.."?args":.("[^"]*"),("[^"]*")..("command"):("[^"]*").*/\4 \1 \2/; s/"//g' "$1")"#);
+    world.script("bin/talker", r#"exec $(sed -E 's/.*"own":."command":("[^"]*"),"args":.("[^"]*"),("[^"]*").*/\1 \2 \3/; s/"//g' "$1")"#);
     world.configure("[agents.talker]\ncommand = ['talker']\nmcp = ['{mcp_config}']\nresume = []");
     world
 }
@@ -40,7 +40,9 @@ fn two_sessions_share_a_pooled_server_get_their_own_answers_to_one_id_and_outlas
     let gate = world.reached("hold");
     call(&world, &second, "quick");
     let answer = |word: &str, server: &str| {
-        format!(r#"{{"id":1,"jsonrpc":"2.0","result":{{"content":[{{"text":"{word} by {server} "#)
+        format!(
+            r#"{{"jsonrpc":"2.0","id":1,"result":{{"content":[{{"type":"text","text":"{word} by {server} "#
+        )
     };
     world.await_output(&second, &answer("quick", &server));
     gate.open();

@@ -81,7 +81,7 @@ fn a_run_lands_once_whichever_of_its_git_commands_outlives_the_daemon() {
     let world = shop(&["--check", "echo $AGENTBOARD_TASK >> ~/checked"]);
     world.configure("[git]\nforecast = false");
     // This git counts down, and at zero kills the daemon that started it and carries on.
-    let countdown = "left=$(($(cat ~/left) - 1)); echo $left > ~/left; test $left = 0 && kill -9 $PPID";
+    let countdown = "left=$(($(cat ~/left) - 1)); echo $left > ~/left$$; mv ~/left$$ ~/left; test $left = 0 && kill -9 $PPID";
     world.sh("mv ~/bin/git ~/git; echo 0 > ~/left");
     // To die at a mere question is to die at the command before it, unless it opens a step.
     let questions = [

@@ -51,7 +51,12 @@ fn an_invalid_setting_is_explained_and_not_saved_and_an_old_slip_stands_in_no_on
         ("groups.work.dir", "~/missing", "no folder"),
         ("groups.work.mcp", "tracker", "no [mcp.tracker]"),
         ("agents.shell.command", "no-such-shell", "no-such-shell"),
-        ("agents.mine.screen.idle", "(", "no regular expression"),
+        ("agents.script.screen.idle", "(", "no regular expression"),
+        ("agents.claud.permissions", "ask", "no built-in agent"),
+        ("projects.shpo.check", "true", "no project"),
+        ("vault", "~/missing", "no folder"),
+        ("accounts.work.agent", "claude", "own sign-in"),
+        ("shortcuts.board_backlog", "B", "while you type"),
         ("rules.allow", "echo 'open", "allows nothing"),
         ("shortcuts.anywhere_inbox", "Mod+W", "browsers keep"),
     ] {

@@ -35,7 +35,7 @@ pub struct Settings {
     pub editor: Option<String>,
     /// # Vault
     /// The folder of projects, tasks and notes, relative to the home folder. It is `vault` unless you say otherwise.
-    #[schemars(extend("x-restart" = true))]
+    #[schemars(extend("format" = "folder", "x-restart" = true))]
     pub vault: Option<PathBuf>,
     /// # Port
     /// It is 4280 unless you say otherwise, and 0 takes any free one.

@@ -108,6 +108,7 @@ pub struct ProjectSettings {
     pub agents_finish: bool,
     /// # Reviewer
     /// The agent or account that reads finished work, or `auto`.
+    #[schemars(extend("format" = "reviewer"))]
     pub reviewer: Option<String>,
     /// # How work lands
     pub merge: MergeStyle,

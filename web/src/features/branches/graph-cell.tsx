@@ -1,7 +1,6 @@
+import { useScale } from "@/ui/appearance";
 import type { Line, Row } from "./graph";
 
-const height = 36;
-const middle = height / 2;
 const margin = 8;
 const hues = 6;
 
@@ -20,6 +19,8 @@ export function measure(rows: Row[], mostWidth: number) {
 
 /** One row of the graph. Its lines go on down for as far as the row is open. */
 export function GraphCell({ row, gap, width }: { row: Row; gap: number; width: number }) {
+  const height = 36 * useScale();
+  const middle = height / 2;
   const x = ({ lane }: Line) => margin + lane * gap;
   const dot = x(row);
   const straight = (line: Line, top: number) => (

@@ -5,6 +5,7 @@ import "./diagram.css";
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { ReactFlowProvider } from "@xyflow/react";
+import { holdKeys } from "@/parts/type-ahead";
 import { ErrorText } from "@/ui/error-text";
 import { useIsNarrow } from "@/ui/narrow";
 import { useAttention } from "./attention";
@@ -39,6 +40,7 @@ export function CanvasScreen({ slots }: { slots: Slots }) {
           group={useAttention.getState().group}
           onClose={closeDialog}
           onStarted={({ id, project: own }) => {
+            holdKeys();
             useAttention.setState({ typing: `card:${id}` });
             void navigate({
               to: "/canvas",

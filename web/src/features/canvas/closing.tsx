@@ -8,6 +8,7 @@ import { restore, stopAndRemove, undoing } from "@/parts/put-away";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { count } from "@/ui/format";
+import { readStored, writeStored } from "@/ui/stored";
 import { toast, toastError } from "@/ui/toast";
 import { removeSticky, writeSticky } from "./calls";
 import { kindOf, nameOf } from "./things";
@@ -38,11 +39,25 @@ export function close(keys: string[]) {
   else void closeNow(keys);
 }
 
+/** Undo brings back what was on show. */
+async function removeWithDraft(id: string) {
+  const key = `draft:sticky:${id}`;
+  const draft = readStored<{ text: string }>(key);
+  writeStored(key, undefined);
+  try {
+    const removed = await removeSticky(id);
+    return { ...removed, text: draft?.text ?? removed.text };
+  } catch (error) {
+    writeStored(key, draft);
+    throw error;
+  }
+}
+
 async function closeNow(keys: string[]) {
   const stickies = keys.filter((key) => kindOf(key) === "sticky").map(nameOf);
   const [cards, notes] = await Promise.all([
     Promise.allSettled(sessionsOf(keys).map(stopAndRemove)),
-    Promise.allSettled(stickies.map(removeSticky)),
+    Promise.allSettled(stickies.map(removeWithDraft)),
   ]);
   const done = <T,>(all: PromiseSettledResult<T>[]) =>
     all.flatMap((it) => (it.status === "fulfilled" ? [it.value] : []));

@@ -55,7 +55,7 @@ export function AgentNode({ data: { name } }: Props) {
 function Agent({ session }: { session: Session }) {
   const { id, title, task, since, reason, state, exit } = session;
   const { icon: Icon, tone } = sessionLook(session);
-  const branch = useCurrentCheckout(session).data?.branch;
+  const { data: checkout } = useCurrentCheckout(session);
   const lastLine = usePreviews((previews) =>
     previews[id]
       ?.map((spans) =>
@@ -95,7 +95,7 @@ function Agent({ session }: { session: Session }) {
       </p>
       <p className="row muted">
         <GitBranch />
-        <span className="truncate">{branch ?? "No branch"}</span>
+        <span className="truncate">{checkout !== undefined && (checkout?.branch ?? "No branch")}</span>
       </p>
       <p className="truncate mono muted">{lastLine}</p>
     </Link>

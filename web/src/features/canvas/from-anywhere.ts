@@ -6,6 +6,7 @@ import { api, ok } from "@/api/client";
 import { expectSession, useLive } from "@/api/live";
 import { inherited } from "@/parts/group-names";
 import { useScope, useTargetProject } from "@/parts/scope";
+import { holdKeys, takeHeldKeys } from "@/parts/type-ahead";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { useAttention } from "./attention";
@@ -34,20 +35,26 @@ export function useAdding(group?: string) {
 
   async function addCard(agent: string) {
     const name = group ?? useAttention.getState().group;
-    const { groups, accounts } = useLive.getState();
-    const account = accounts.find(({ id }) => name && id === inherited(groups, name, "account"));
+    const { groups } = useLive.getState();
     // On a project's tab, a folder outside it would put the card out of sight.
     const groupDir = name && inherited(groups, name, "dir");
     const fitsTab = groupDir && (!scope || !target?.path || `${groupDir}/`.startsWith(`${target.path}/`));
     const dir = fitsTab ? null : (target?.path ?? (await ok(api.GET("/api/folders"))).path);
-    const body = { agent: account?.agent === agent ? account.id : agent, group: name, dir };
+    const body = { agent, group: name, dir };
     const { id, project } = expectSession(await ok(api.POST("/api/sessions", { body })));
     if (!scope || project === scope) return typeIn(`card:${id}`);
     useAttention.setState({ typing: `card:${id}` });
     await navigate({ to: "/canvas", search: { show: `card:${id}` } });
   }
-  const card = (agent: string) => () => void addCard(agent).catch(toastError);
-  const note = () => void addSticky(scope).then(({ id }) => typeIn(`sticky:${id}`), toastError);
+  const typingAhead = (add: () => Promise<void>) => () => {
+    holdKeys();
+    add().catch((error) => {
+      takeHeldKeys();
+      toastError(error);
+    });
+  };
+  const card = (agent: string) => typingAhead(() => addCard(agent));
+  const note = typingAhead(async () => typeIn(`sticky:${(await addSticky(scope)).id}`));
   return {
     cards: [
       { ...keys.newClaude, icon: Bot, run: card("claude") },

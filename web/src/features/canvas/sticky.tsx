@@ -2,13 +2,15 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type NodeProps, NodeResizer } from "@xyflow/react";
 import { Pencil, StickyNote, X } from "lucide-react";
 import { memo, useEffect, useEffectEvent, useRef } from "react";
+import { flushSync } from "react-dom";
 import type { Schemas } from "@/api/types";
 import { Markdown, MarkdownProject } from "@/parts/markdown";
 import { useScope } from "@/parts/scope";
+import { takeHeldKeys } from "@/parts/type-ahead";
 import { Button } from "@/ui/button";
 import { isComposing } from "@/ui/composition";
 import { ErrorText } from "@/ui/error-text";
-import { useStored } from "@/ui/stored";
+import { readStored, useStored } from "@/ui/stored";
 import { focusThing, stopTyping, useAttention } from "./attention";
 import { canvasOf, writeSticky } from "./calls";
 import { close } from "./closing";
@@ -48,13 +50,20 @@ const Sticky = memo(function Sticky({ thing, sticky }: { thing: string; sticky: 
   });
   const wasChanged = !!draft && !save.isPending && ![draft.previous, draft.text].includes(sticky.text);
   const submit = () => draft && !wasChanged && !save.isPending && save.mutate(draft);
-  // Also when another window removes it meanwhile, which this then undoes.
-  const onGone = useEffectEvent(submit);
-  useEffect(() => () => void onGone(), []);
+  // A draft that a reload has left is saved now. So is one whose note another window removes, which undoes that.
+  const saveDraft = useEffectEvent(() => void (readStored(`draft:${thing}`) && submit()));
   useEffect(() => {
-    if (!isTyping || document.activeElement === area.current) return;
+    saveDraft();
+    return () => saveDraft();
+  }, []);
+  const begin = useEffectEvent(() => {
+    const typed = takeHeldKeys();
+    if (typed) flushSync(() => setDraft({ text: sticky.text + typed, previous: sticky.text }));
     area.current?.focus({ preventScroll: true });
     area.current?.setSelectionRange(area.current.value.length, area.current.value.length);
+  });
+  useEffect(() => {
+    if (isTyping && document.activeElement !== area.current) queueMicrotask(() => begin());
   }, [isTyping]);
   const edit = () => useAttention.setState({ typing: thing });
 

@@ -41,11 +41,18 @@ export function useSurfaceCommands(
     const arranged = layOut(afresh, spacing).boxes;
     const before = merged(placesOf(things, boxes), frameSizes(things));
     const viewport = flow.getViewport();
+    // What has been moved since, in any window, stays.
+    const isUnmoved = ([key]: [string, unknown]) => {
+      const [now, then] = [flow.getNode(key), arranged.get(key)];
+      const frame = things.find((it) => it.key === key)?.within;
+      return now && now.parentId === frame && now.position.x === then?.x && now.position.y === then.y;
+    };
+    const unmoved = () => Object.fromEntries(Object.entries(before).filter(isUnmoved));
     void edit({ places: merged(placesOf(afresh, arranged), frameSizes(afresh)) });
     fit(boundsOf([...onCanvas(afresh, arranged).values()]));
     toast("Arranged.", {
       title: "Undo",
-      run: () => Promise.all([edit({ places: before }), flow.setViewport(viewport, glide())]),
+      run: () => Promise.all([edit({ places: unmoved() }), flow.setViewport(viewport, glide())]),
     });
   }
   function resize(factor: number) {

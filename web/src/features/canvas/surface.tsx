@@ -4,6 +4,7 @@ import { Frame } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { useScope } from "@/parts/scope";
+import { areKeysHeld, holdKeys } from "@/parts/type-ahead";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
 import { toastError } from "@/ui/toast";
@@ -45,7 +46,8 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
   const [isReady, setReady] = useState(false);
   // Nobody needs to hear that where they look could not be saved.
   useFollowSight(element, layout.whole, (viewport) => changeCanvas(project, { viewport }).catch(() => {}));
-  useEffect(() => () => useAttention.setState({ typing: undefined }), []);
+  // A new card may be on another tab's canvas.
+  useEffect(() => () => void (areKeysHeld() || useAttention.setState({ typing: undefined })), []);
 
   const reveal = useEffectEvent((key: string, box: Box) => {
     const { left, top, right, bottom } = element.current?.getBoundingClientRect() ?? new DOMRect();
@@ -70,6 +72,7 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
     const point = { ...flow.screenToFlowPosition({ x: clientX, y: clientY }), width: 1, height: 1 };
     const [frame, { x = 0, y = 0 } = {}] =
       [...layout.whole].findLast(([key, box]) => kindOf(key) === "frame" && overlap(box, point)) ?? [];
+    holdKeys();
     const key = `sticky:${(await addSticky(project)).id}`;
     useAttention.setState({ typing: key });
     await layout.edit({ places: { [key]: { at: spotOf({ x: point.x - x, y: point.y - y }, frame) } } });

@@ -2,6 +2,7 @@
 
 import { useEffect, useMemo, useState } from "react";
 import { api, ok } from "@/api/client";
+import { hasKind } from "@/api/error";
 import { useLive } from "@/api/live";
 import type { Schemas } from "@/api/types";
 import { toastError } from "@/ui/toast";
@@ -74,7 +75,11 @@ export function useLayout(project: string | undefined, canvas: Schemas["Canvas"]
         await ok(api.PATCH("/api/sessions/{id}", { params: { path: { id } }, body: { group } }));
       await changeCanvas(project, { places });
     } catch (error) {
-      toastError(error);
+      toastError(
+        hasKind(error, "away")
+          ? new Error("That change was not saved, because agentboard is not answering.")
+          : error,
+      );
     }
     // The query tells its readers in a later task than this one.
     setTimeout(() => setPending((all) => all.filter((other) => other !== shown)));

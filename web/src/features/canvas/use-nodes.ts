@@ -89,7 +89,11 @@ function dropped(inHand: InHand, { things, boxes, whole }: CanvasLayout) {
   const cornerOf = (frame: string | undefined) => whole.get(frame ?? "") ?? { x: 0, y: 0 };
   const frames = things.filter(({ key }) => kindOf(key) === "frame" && !inHand[key]);
 
-  for (const thing of things.filter(({ key }) => inHand[key])) {
+  // The arrow keys also report what a frame carries.
+  const carried = new Set<string | undefined>();
+  for (const { key, within } of things) if (inHand[within ?? ""] || carried.has(within)) carried.add(key);
+
+  for (const thing of things.filter(({ key }) => inHand[key] && !carried.has(key))) {
     const { key, within } = thing;
     const { x, y, width, height } = { ...(boxes.get(key) as Box), ...inHand[key] };
     const box = { x: x + cornerOf(within).x, y: y + cornerOf(within).y, width, height };
@@ -101,7 +105,9 @@ function dropped(inHand: InHand, { things, boxes, whole }: CanvasLayout) {
 
     const at = { x: box.x - cornerOf(frame).x, y: box.y - cornerOf(frame).y };
     const inside = frame ? { x: Math.max(at.x, spacing.margin), y: Math.max(at.y, spacing.head) } : at;
-    places[key] = { at: spotOf(inside, frame), ...(isResized && { size: { width, height } }) };
+    // What would stick out of its frame is cut off, so that the opposite corner stays.
+    const size = { width: width - (inside.x - at.x), height: height - (inside.y - at.y) };
+    places[key] = { at: spotOf(inside, frame), ...(isResized && { size }) };
     if (frame !== within && kindOf(key) === "card") groups[nameOf(key)] = frame ? nameOf(frame) : null;
   }
   return { places, groups };

@@ -25,7 +25,9 @@ export function Fork({ session, onClose }: DialogProps) {
     async onSuccess({ id }) {
       setPrompt("");
       onClose();
-      await navigate({ to: "/sessions/$id", params: { id }, search: { project } });
+      if (location.pathname === "/canvas")
+        await navigate({ to: "/canvas", search: { project, show: `card:${id}` } });
+      else await navigate({ to: "/sessions/$id", params: { id }, search: { project } });
     },
   });
   return (

@@ -17,7 +17,16 @@ export function SearchResults({ search, settings }: { search: string; settings: 
   const found = sections.flatMap(({ id, name, words }) => {
     const result = {
       settings: settings.filter(
-        (it) => it.section === id && matches(search, it.title, it.description, it.key, it.heading),
+        (it) =>
+          it.section === id &&
+          matches(
+            search,
+            it.title,
+            it.description,
+            it.key,
+            it.heading,
+            "options" in it.kind ? it.kind.options.join() : "",
+          ),
       ),
       pages: pages.filter((it) => it.section === id && matches(search, it.name, it.about)),
       shortcuts:

@@ -7,7 +7,7 @@ import { Button } from "@/ui/button";
 import { capitalised, ErrorText, Sentence } from "@/ui/error-text";
 import { Input, Select, verbatim } from "@/ui/field";
 import { TextArea } from "@/ui/text-area";
-import { toastError } from "@/ui/toast";
+import { toast, toastError } from "@/ui/toast";
 import { fitsField, textOf, valueIn } from "./setting-text";
 
 export function SettingRows({ settings }: { settings: Setting[] }) {
@@ -38,6 +38,11 @@ function SettingRow({ setting }: { setting: Setting }) {
     if (draft !== undefined && draft !== textOf(kind, value)) return put(() => valueIn(kind, draft));
     setDraft(undefined);
     save.reset();
+  }
+  function reset() {
+    const undo = { title: "Undo", run: () => changeSettings({ [key]: value }).catch(toastError) };
+    setDraft(undefined);
+    save.mutate(() => null, { onSuccess: () => toast(`Reset ${title}.`, undo) });
   }
   const control = { id, "aria-describedby": `${id}-about`, "aria-invalid": save.isError || undefined };
 
@@ -71,7 +76,7 @@ function SettingRow({ setting }: { setting: Setting }) {
           variant="quiet"
           icon={Undo2}
           tip={`Reset ${title}`}
-          onPress={() => put(() => null)}
+          onPress={reset}
         />
       </div>
       <span className="visually-hidden" role="status">

@@ -28,7 +28,8 @@ export function valueIn({ type }: Setting["kind"], typed: string): unknown {
     : text;
 }
 
-/** A list's items and a table's values are each one line of their field, which not every value is. */
+/** A list's items and a table's values are each one trimmed line of their field, which not every value is. */
 export function fitsField({ kind, value }: Setting): boolean {
-  return kind.type !== "other" && !/(?<!\\)(\\\\)*\\n/.test(JSON.stringify(value));
+  const hasOuterSpace = kind.type === "list" && (value as string[] | null)?.some((it) => it !== it.trim());
+  return kind.type !== "other" && !hasOuterSpace && !/(?<!\\)(\\\\)*\\n/.test(JSON.stringify(value));
 }

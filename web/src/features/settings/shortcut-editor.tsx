@@ -11,9 +11,6 @@ import { clashesOf } from "./clashes";
 
 type Listed = (typeof allShortcuts)[number];
 
-/** They work while text is being typed, so they need keys that type nothing. */
-const amidTyping = ["board_backlog", "terminal_leave", "terminal_find"];
-
 export function ShortcutEditor({ shortcuts }: { shortcuts: Listed[] }) {
   return [...Map.groupBy(shortcuts, ({ group }) => group)].map(([group, members]) => (
     <section key={group} className="stack setting-table" aria-label={`Shortcuts: ${group}`}>
@@ -49,10 +46,6 @@ function ShortcutRow({ shortcut }: { shortcut: Listed }) {
   const [pressed, setPressed] = useState<string[]>();
   const save = useMutation({
     async mutationFn(keys: string) {
-      if (amidTyping.includes(name) && keys && !/^((Mod|Alt)\+\S+|(Shift\+)?F\d+)$/.test(keys))
-        throw new Error(
-          "It works while you type, so it needs one key with Ctrl, ⌘ or Alt, or a function key.",
-        );
       await changeSettings({ [`shortcuts.${name}`]: keys === usualKeys ? null : keys });
     },
   });

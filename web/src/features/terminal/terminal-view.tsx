@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
 import { useFileTarget, useSessionFiles } from "@/parts/session-files";
+import { takeHeldKeys } from "@/parts/type-ahead";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Keys } from "@/ui/keys";
@@ -43,7 +44,10 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
   const mayFocus = useEffectEvent(() => !!card || (isRunning && matchMedia("(pointer: fine)").matches));
 
   useEffect(() => {
-    if (takesFocus && mayFocus()) terminal?.focus();
+    if (!terminal || !takesFocus || !mayFocus()) return;
+    terminal.focus();
+    const typed = takeHeldKeys();
+    if (typed) terminal.input(typed.replaceAll("\n", "\r"));
   }, [terminal, takesFocus]);
 
   const files = useSessionFiles(session.id, (path) => {
