@@ -53,6 +53,8 @@ test("Claude Code goes from first use to a merge, through approvals and a line c
     .click();
   await expect(page.getByRole("region", { name: "Approval" })).toContainText("Read all of it first");
   await checkScreen(page, "inbox-approval");
+  // A request takes no answer in its first moment on show.
+  await expect(button(page, "Deny")).toBeEnabled();
   await field(page, "Reason to deny").fill("Leave the build alone");
   await page.keyboard.press("Enter");
 
