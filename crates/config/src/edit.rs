@@ -52,15 +52,17 @@ pub fn toml_value(json: &Json) -> Option<Value> {
 }
 
 /// The new text, with the comments that went with a key or an item put back where the two first differ.
-pub fn with_lost_comments<'a>(old: &'a str, new: &'a str) -> String {
+pub fn with_lost_comments(old: &str, new: &str) -> String {
     let mut kept: HashMap<&str, isize> = HashMap::new();
     comments(new).for_each(|it| *kept.entry(it).or_default() += 1);
-    let is_lost = |comment: &&'a str| {
+    let mut lost = String::new();
+    for comment in comments(old) {
         let left = kept.entry(comment).or_default();
         *left -= 1;
-        *left < 0
-    };
-    let lost: String = comments(old).filter(is_lost).flat_map(|it| [it, "\n"]).collect();
+        if *left < 0 {
+            lost.extend([comment, "\n"]);
+        }
+    }
     let same = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
     let differs_at: usize = new.split_inclusive('\n').take(same).map(str::len).sum();
     // Not every line starts outside a string.

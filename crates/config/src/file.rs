@@ -148,7 +148,7 @@ impl ConfigFile {
     }
 
     fn edit(&self, table: &[&str], change: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
-        self.rewrite(table, change, |old, new| with_lost_comments(old, new))
+        self.rewrite(table, change, with_lost_comments)
     }
 
     /// `finish` is given the text before and after.
