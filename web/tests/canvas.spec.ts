@@ -155,6 +155,11 @@ test("frames carry their cards and take in those that are dropped or sent there,
     boxOf(it).then(({ x, y, width, height }) => [x + width / 2, y + height / 2] as const);
   const [[fromX, fromY], [toX, toY]] = [await middle(card), await middle(frame)];
   await saving(page, "places", () => drag(titleOf(card), toX - fromX, toY - fromY + 20));
+  await expect(messages(page)).toContainText("Moved into billing.");
+  await saving(page, "places", () => button(messages(page), "Undo").click());
+  expect(await world.json("session", "show", loose)).toMatchObject({ group: null });
+  await expect.poll(() => middle(card)).toEqual([fromX, fromY]);
+  await saving(page, "places", () => drag(titleOf(card), toX - fromX, toY - fromY + 20));
   expect(await world.json("session", "show", loose)).toMatchObject({ group: "billing" });
   await drag(titleOf(lead), 0, -300);
   await expect(messages(page)).toContainText("stays in the group of its task");
@@ -333,6 +338,7 @@ test("the side bars' panels work, are collapsed, moved, hidden and resized, and 
 });
 
 test("the diagram shows projects, groups, agents, queues and who handed work to whom, and leads to a card @phone", async ({
+  isMobile,
   page,
   world,
   signIn,
@@ -379,4 +385,8 @@ test("the diagram shows projects, groups, agents, queues and who handed work to 
   await expect(thing(page, "Expert")).toBeInViewport({ ratio: 1 });
   await expect(screenOf(thing(page, "Expert"))).toContainText("Is it down?");
   await checkScreen(page, "canvas-from-diagram");
+  if (!isMobile) return;
+  await saving(page, "viewport", () => button(page, "Fit all").tap());
+  await thing(page, "Logs").tap();
+  await expect.poll(async () => (await boxOf(thing(page, "Logs"))).width).toBeGreaterThan(300);
 });

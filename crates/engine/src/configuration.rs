@@ -90,6 +90,7 @@ impl Configuration {
                     Some("agent" | "reviewer") => Agent::find(name, &loaded.settings).map(drop),
                     Some("folder") => existing_folder(&self.machine.home.resolve(Path::new(name))).map(drop),
                     Some("uri") => require_address(name),
+                    Some("command") => require_program(name, surroundings),
                     _ if key == SHELL_KEY && index == 0 => {
                         Agent::named(SHELL, &loaded.settings).locate(surroundings, Path::new("/")).map(drop)
                     }
@@ -176,4 +177,10 @@ fn require_address(text: &str) -> Result<()> {
     is_address
         .then_some(())
         .ok_or_else(|| Error::usage("That is no address.").hint("Start it with http:// or https://."))
+}
+
+fn require_program(line: &str, surroundings: &Surroundings) -> Result<()> {
+    let name = shell_words::split(line).unwrap_or_default().into_iter().next().unwrap_or_default();
+    let found = which::which_in(&name, surroundings.environment.get("PATH"), "/");
+    found.map(drop).map_err(|_| Error::usage(format!("`{name}` is not on PATH.")).hint("Give its whole path."))
 }

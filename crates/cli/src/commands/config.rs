@@ -52,7 +52,10 @@ impl Command {
                 let value = typed(catalogue::kind_of(&key)?, &key, value)?;
                 change(context, key, value, "Saved")?;
             }
-            Self::Unset { key } => change(context, key, Value::Null, "Removed")?,
+            Self::Unset { key } => {
+                let is_unset = connect()?.settings()?.iter().any(|it| it.key == key && it.value.is_null());
+                change(context, key, Value::Null, if is_unset { "The file has no" } else { "Removed" })?;
+            }
             Self::Path => context.show(&Home::locate()?.config(), |path| output::say(path.display())),
             Self::Schema => output::raw(&format!("{:#}\n", catalogue::schema())),
             Self::Reference => output::raw(&agentboard_config::reference()),

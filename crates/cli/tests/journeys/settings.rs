@@ -16,6 +16,7 @@ fn a_setting_is_saved_where_it_stands_applies_at_once_and_is_taken_out_again() {
     world.ok(&["config", "unset", "queue.parallel"]);
     assert_has(world.read(FILE), &["# Two cores.\n# for now\n"]);
     assert_eq!(world.ok(&["config", "get", "queue.parallel"]), "3\n");
+    assert_has(world.ok(&["config", "unset", "queue.parallel"]), &["has no queue.parallel"]);
 
     assert_eq!(world.json(&["config", "get", "agents.claude.light"]), json!(["--model", "haiku"]));
     world.ok(&["config", "set", "agents.claude.light", "--model", "small one"]);
@@ -51,6 +52,7 @@ fn an_invalid_setting_is_explained_and_not_saved_and_an_old_slip_stands_in_no_on
         ("groups.work.dir", "~/missing", "no folder"),
         ("groups.work.mcp", "tracker", "no [mcp.tracker]"),
         ("agents.shell.command", "no-such-shell", "no-such-shell"),
+        ("editor", "no-such-editor -n", "`no-such-editor` is not on PATH"),
         ("agents.script.screen.idle", "(", "no regular expression"),
         ("agents.claud.permissions", "ask", "no built-in agent"),
         ("projects.shpo.check", "true", "no project"),

@@ -32,6 +32,7 @@ pub struct Settings {
     pub background: On,
     /// # Editor
     /// The command that opens a folder, such as `code -n`.
+    #[schemars(extend("format" = "command"))]
     pub editor: Option<String>,
     /// # Vault
     /// The folder of projects, tasks and notes, relative to the home folder. It is `vault` unless you say otherwise.

@@ -67,6 +67,16 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
     if (show && wanted) reveal(show, wanted);
   }, [show, wanted]);
 
+  // A thumb has no zoom keys at hand, so a card that is tapped from afar comes near.
+  const typing = useAttention(({ typing }) => typing);
+  const approach = useEffectEvent((key: string) => {
+    const box = layout.whole.get(key);
+    if (box && flow.getZoom() < leastLiveZoom && matchMedia("(pointer: coarse)").matches) fit(box);
+  });
+  useEffect(() => {
+    if (typing) approach(typing);
+  }, [typing]);
+
   async function writeAt({ target, clientX, clientY }: MouseEvent) {
     if (!(target as Element).matches(".react-flow__pane")) return;
     const point = { ...flow.screenToFlowPosition({ x: clientX, y: clientY }), width: 1, height: 1 };

@@ -64,7 +64,7 @@ export function useLayout(project: string | undefined, canvas: Schemas["Canvas"]
     return () => clearTimeout(timer);
   }, [unsaved, basedOn, pending, project]);
 
-  /** Shows at once, and is taken back if it is refused. */
+  /** Shows at once, and is taken back if it is refused. Says whether it was saved. */
   async function edit({ places, groups = {} }: Edit) {
     // What has no saved place would otherwise slide into the room that this leaves.
     const shown = { places: merged(unsaved || {}, places), groups };
@@ -74,15 +74,18 @@ export function useLayout(project: string | undefined, canvas: Schemas["Canvas"]
       for (const [id, group] of Object.entries(groups))
         await ok(api.PATCH("/api/sessions/{id}", { params: { path: { id } }, body: { group } }));
       await changeCanvas(project, { places });
+      return true;
     } catch (error) {
       toastError(
         hasKind(error, "away")
           ? new Error("That change was not saved, because agentboard is not answering.")
           : error,
       );
+      return false;
+    } finally {
+      // The query tells its readers in a later task than this one.
+      setTimeout(() => setPending((all) => all.filter((other) => other !== shown)));
     }
-    // The query tells its readers in a later task than this one.
-    setTimeout(() => setPending((all) => all.filter((other) => other !== shown)));
   }
   return { ...layout, edit };
 }

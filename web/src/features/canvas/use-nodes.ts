@@ -6,7 +6,7 @@ import { useLive } from "@/api/live";
 import { toast } from "@/ui/toast";
 import { useAttention } from "./attention";
 import { type Box, middleOf, overlap, type Thing } from "./geometry";
-import { kindOf, nameOf, type Places, spacing, spotOf } from "./things";
+import { kindOf, nameOf, type Places, placesOf, spacing, spotOf } from "./things";
 import type { CanvasLayout } from "./use-layout";
 
 type InHand = Record<string, Partial<Box>>;
@@ -74,12 +74,30 @@ export function useNodes(layout: CanvasLayout) {
       }
     }
     if (isDropped) {
-      void layout.edit(dropped(held.current, layout));
+      drop(held.current, layout);
       held.current = {};
     }
     setInHand((before) => (Object.keys({ ...before, ...held.current }).length > 0 ? held.current : before));
   };
   return { nodes, onNodesChange, selected, select };
+}
+
+/** A group brings its settings with it, so joining or leaving one is said, and can be undone. */
+function drop(inHand: InHand, layout: CanvasLayout) {
+  const change = dropped(inHand, layout);
+  const regrouped = layout.things.filter(({ key }) => kindOf(key) === "card" && nameOf(key) in change.groups);
+  const before = {
+    places: placesOf(regrouped, layout.boxes),
+    groups: Object.fromEntries(regrouped.map(({ key, within }) => [nameOf(key), within ? nameOf(within) : null])),
+  };
+  const joined = Object.values(change.groups).find(Boolean);
+  void layout.edit(change).then((isSaved) => {
+    if (!isSaved || regrouped.length === 0) return;
+    toast(joined ? `Moved into ${joined}.` : "Moved out of its group.", {
+      title: "Undo",
+      run: () => layout.edit(before),
+    });
+  });
 }
 
 /** A card or a sticky joins the innermost frame that its middle is over. A frame stays in its own. */

@@ -109,7 +109,9 @@ export function useActions(session: Session) {
         restartWith(session, { fresh: true }).then(() => toast("Restarted in a new conversation.")),
       ),
     !!session.worktree &&
-      calling("Run the set-up again", Wrench, () => restartWith(session, { setUp: true })),
+      calling("Run the set-up again", Wrench, () =>
+        restartWith(session, { setUp: true }).then(() => toast("The set-up command is running again.")),
+      ),
     isOurs &&
       (critical
         ? calling("Unmark as critical", ShieldOff, setting({ critical: false }, "It stays down if it fails."))

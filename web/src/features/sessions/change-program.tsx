@@ -7,6 +7,7 @@ import { FolderBrowser } from "@/parts/folder-browser";
 import { joinWords, splitWords } from "@/parts/shell-words";
 import { SelectField } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
+import { toast } from "@/ui/toast";
 import { change } from "./calls";
 import type { DialogProps } from "./dialog-request";
 import { ArgumentsField, shell } from "./program-fields";
@@ -26,7 +27,12 @@ export function ChangeProgram({ session, onClose }: DialogProps) {
         dir: dir === session.dir ? undefined : dir || "~",
         args: splitWords(args),
       }),
-    onSuccess: onClose,
+    onSuccess: ({ title, project }) => {
+      // It leaves this tab.
+      if (project !== session.project)
+        toast(`${title} is now in ${projects.find(({ slug }) => slug === project)?.name ?? "no project"}.`);
+      onClose();
+    },
   });
   const action = session.state === "exited" ? "Change" : "Change and restart";
   return (

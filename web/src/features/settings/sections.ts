@@ -15,8 +15,8 @@ import {
 
 /** With the words that find what each has besides its settings. */
 export const sections = [
-  { id: "general", name: "General", words: "notifications" },
-  { id: "appearance", name: "Appearance", words: "preview" },
+  { id: "general", name: "General", words: "desktop notifications" },
+  { id: "appearance", name: "Appearance", words: "preview colour color dark light" },
   { id: "agents", name: "Agents", words: "add an agent" },
   { id: "ground_rules", name: "Ground rules", words: "instructions for every agent" },
   { id: "shortcuts", name: "Shortcuts", words: "keys keyboard" },
