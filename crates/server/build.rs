@@ -9,6 +9,7 @@ use std::{
 const SOURCES: [&str; 5] = ["src", "public", "index.html", "package-lock.json", "vite.config.ts"];
 
 fn main() -> ExitCode {
+    println!("cargo::rustc-env=PROFILE={}", env::var("PROFILE").unwrap_or_default());
     println!("cargo::rerun-if-env-changed=AGENTBOARD_WEB_DIST");
     let built = match env::var_os("AGENTBOARD_WEB_DIST") {
         Some(given) => Ok(PathBuf::from(given)),

@@ -41,8 +41,9 @@ pub async fn serve(uri: Uri) -> Response {
 
 fn read(path: &str) -> Option<Cow<'static, [u8]>> {
     // For working on the web app without building the binary again.
-    #[cfg(debug_assertions)]
-    if let Some(folder) = std::env::var_os("AGENTBOARD_WEB_DIR").filter(|_| !path.contains("..")) {
+    if env!("PROFILE") == "debug"
+        && let Some(folder) = std::env::var_os("AGENTBOARD_WEB_DIR").filter(|_| !path.contains(".."))
+    {
         return std::fs::read(std::path::Path::new(&folder).join(path)).ok().map(Cow::from);
     }
     Files::get(path).map(|file| file.data)

@@ -418,7 +418,8 @@ fn a_task_lands_without_its_file_and_frees_its_dependant_but_an_ambiguous_id_doe
     let world = shop(&[]);
     world.ok(&["add", "touch a\n> test -f a"]);
     world.ok(&["task", "wait", "SHOP-1"]);
-    world.sh("cd ~/.agentboard/vault/projects; cp -r shop copy");
+    // Not the lock of a file that is being written.
+    world.sh("cd ~/.agentboard/vault/projects/shop; mkdir ../copy; cp --parents *.md tasks/*.md ../copy");
     assert_has(world.fails(2, &["task", "merge", "SHOP-1"]), &["--project"]);
     assert!(!world.path("shop/a").exists());
 

@@ -257,8 +257,11 @@ fn half_a_gigabyte_of_output_is_capped_paged_and_holds_nothing_up() {
         world.sh(&format!("cut -d' ' -f4 /proc/{program}/stat")),
         world.json(&["daemon", "status"])["pid"].to_string(),
     ] {
-        let peak_kb: u64 = world.sh(&format!("grep VmHWM /proc/{pid}/status | tr -dc 0-9")).parse().unwrap();
-        assert!(peak_kb < 150_000, "process {pid} took {peak_kb} kB");
+        let kb =
+            |name| world.sh(&format!("grep {name} /proc/{pid}/status | tr -dc 0-9")).parse::<i64>().unwrap();
+        // Without the pages of the binary, which grows.
+        let peak_kb = kb("VmHWM") - kb("RssFile");
+        assert!(peak_kb < 100_000, "process {pid} took {peak_kb} kB");
     }
 }
 
