@@ -76,6 +76,16 @@ test("an issue becomes a task and a pull request, whose feedback goes to the age
     "href",
     /team\/shop\/issues\/1$/,
   );
+
+  await goTo(page, "Issues");
+  await select(page, "Filter by label").selectOption("");
+  const theme = page.getByRole("listitem", { name: "#2" });
+  await button(theme, "Fix").click();
+  await theme.getByRole("link").click();
+  await page.getByRole("link", { name: "fix-issue-shop" }).click();
+  await expect.poll(() => world.json("flow", "runs", "fix-issue-shop")).toMatchObject([{ state: "passed" }]);
+  await goTo(page, "Board");
+  await expect(card(page, "SHOP-3")).toContainText(/Add a dark theme.*#\d/);
 });
 
 test("a project is set to land by pull request, and a chain and a race's pick then open theirs", async ({

@@ -25,34 +25,34 @@ pub fn run(filters: &[String]) -> Result<()> {
                 ("tmux", has("tmux")),
                 ("iproute2", sealed::ip().is_some()),
                 ("postgresql", has("initdb") || Path::new("/usr/lib/postgresql").exists()),
+                ("dbus-daemon", has("dbus-daemon")),
+                ("gnome-keyring", has("gnome-keyring-daemon")),
                 ("chromium", web::has_chromium()),
             ])?;
             install_pinned(&root().join("crates/testkit/clis"), &clis_dir())?;
-            install_node()
+            install_node().and_then(|()| install_ntfy())
         });
-        let built = crate::run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]));
+        let built = crate::run(&mut linting(&["build", "--locked", "--workspace", "--all-targets"]));
         installing.join().expect("installing does not panic").and(built)
     })?;
     if filters.is_empty() {
         crate::run(&mut cargo(&["fmt", "--all", "--check"]))?;
-        crate::run(&mut cargo(&[
-            "clippy",
-            "--locked",
-            "--workspace",
-            "--all-targets",
-            "--",
-            "--deny",
-            "warnings",
-        ]))?;
         web::lint()?;
         crate::generated::check()?;
     }
-    crate::run(&mut cargo(&["test", "--locked", "--workspace", "--no-run"]))?;
+    crate::run(&mut linting(&["test", "--locked", "--workspace", "--no-run"]))?;
     let threads = thread::available_parallelism()?.get() * THREADS_PER_CORE;
-    let mut tests = cargo(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
+    let mut tests = linting(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
     // A failure ends the run, so that its report is the last thing in the log.
     sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
     web::test(filters)
+}
+
+/// With clippy as the compiler of our own crates. `cargo clippy` would go through every dependency a second time.
+fn linting(args: &[&str]) -> Command {
+    let mut command = cargo(args);
+    command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
+    command
 }
 
 /// Where the test kit looks for them.
@@ -73,9 +73,20 @@ fn install_node() -> Result<()> {
         fs::create_dir_all(folder.join("bin"))?;
         return Ok(symlink(which::which("node")?, folder.join("bin/node"))?);
     }
-    let micromamba = which::which("micromamba")
-        .context("the tests need Node.js 22.19 or later, or else micromamba to install that with")?;
+    install_from_conda_forge("nodejs=24", &folder).context("the tests need Node.js 22.19 or later")
+}
+
+fn install_ntfy() -> Result<()> {
+    let folder = clis_dir().join("ntfy");
+    if which::which("ntfy").is_ok() || folder.join("bin/ntfy").exists() {
+        return Ok(());
+    }
+    install_from_conda_forge("ntfy=2", &folder).context("the tests need the ntfy server on PATH")
+}
+
+fn install_from_conda_forge(package: &str, folder: &Path) -> Result<()> {
+    let micromamba = which::which("micromamba").context("micromamba, which would install it, is missing")?;
     crate::run(
-        Command::new(micromamba).args(["create", "-qy", "-c", "conda-forge", "nodejs=24", "-p"]).arg(folder),
+        Command::new(micromamba).args(["create", "-qy", "-c", "conda-forge", package, "-p"]).arg(folder),
     )
 }

@@ -1,5 +1,6 @@
 //! Typed calls to the API, and finding or starting the daemon.
 
+mod automations;
 mod calls;
 mod connect;
 mod equipment;
@@ -15,6 +16,7 @@ mod watch;
 use std::{fs::File, path::PathBuf, time::Duration};
 
 use agentboard_config::Home;
+use agentboard_model::flow::{FLOWS_HEADER, FLOWS_VARIABLE};
 use agentboard_model::{AGENT_HEADER, Error, Result, TOTAL_HEADER, Token, WARNING_HEADER};
 pub use calls::TaskAction;
 pub use connect::variable;
@@ -83,6 +85,9 @@ impl Client {
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let request = self.http.request(method, self.address(path)).bearer_auth(&self.token);
+        let request = variable(FLOWS_VARIABLE)
+            .into_iter()
+            .fold(request, |request, flows| request.header(FLOWS_HEADER, flows));
         self.agent.iter().fold(request, |request, agent| request.header(AGENT_HEADER, agent))
     }
 

@@ -1,7 +1,8 @@
-//! Changing the text of `config.toml` as little as will do. No comment is ever lost.
+//! Changing the text of a TOML file as little as will do. No comment is ever lost.
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
 use serde_json::Value as Json;
 use toml_edit::{Array, InlineTable, Item, Table, TableLike, Value};
 use toml_parser::{Source, lexer::TokenKind};
@@ -34,6 +35,25 @@ pub fn put(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
         }
         (Some(new), _) => drop(table.insert(key, new.into())),
         (None, _) => drop(table.remove(key)),
+    }
+}
+
+/// Makes the table with this name say what an object does, touching only what differs.
+pub fn rewrite(parent: &mut dyn TableLike, name: &str, wanted: &Json) {
+    let Some(table) = parent.entry(name).or_insert(toml_edit::table()).as_table_like_mut() else { return };
+    let gone =
+        Vec::from_iter(table.iter().map(|(key, _)| key.to_owned()).filter(|key| wanted.get(key).is_none()));
+    gone.iter().for_each(|key| put(table, key, None));
+    for (key, value) in wanted.as_object().into_iter().flatten() {
+        let present = table.get(key).and_then(Item::as_value).and_then(|it| {
+            Json::deserialize(
+                toml::de::ValueDeserializer::parse(&it.clone().decorated("", "").to_string()).ok()?,
+            )
+            .ok()
+        });
+        if present.as_ref() != Some(value) {
+            put(table, key, toml_value(value));
+        }
     }
 }
 

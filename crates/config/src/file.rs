@@ -11,13 +11,15 @@ use std::{
 use agentboard_model::{Context, Error, Result, SettingsChange};
 use agentboard_os::files;
 use parking_lot::Mutex;
+use serde::Serialize;
+use serde_json::json;
 pub use toml_edit::Value;
 use toml_edit::{Array, DocumentMut, TableLike};
 
 use crate::{
     Loaded, Settings,
     catalogue::{kind_of, parse_key},
-    edit::{put, table_at, toml_value, with_lost_comments},
+    edit::{put, rewrite, table_at, toml_value, with_lost_comments},
     loaded::Mistake,
 };
 
@@ -74,6 +76,16 @@ impl ConfigFile {
         values: impl IntoIterator<Item = (&'a str, Option<Value>)>,
     ) -> Result<()> {
         self.edit(table, |section| values.into_iter().for_each(|(key, value)| put(section, key, value)))
+    }
+
+    /// Makes one entry of a table say just this. What it already says stays as it is written.
+    pub fn set_entry<T: Serialize + Default>(&self, table: &str, name: &str, entry: &T) -> Result<()> {
+        let (mut wanted, usual) = (json!(entry), json!(T::default()));
+        wanted
+            .as_object_mut()
+            .into_iter()
+            .for_each(|keys| keys.retain(|key, value| *value != usual[key] || key == "kind"));
+        self.edit(&[table], |section| rewrite(section, name, &wanted))
     }
 
     /// Sets any keys, unless they do not take those values or `approve` refuses what that comes to.
@@ -202,8 +214,6 @@ impl ConfigFile {
 #[cfg(test)]
 mod tests {
     use std::fs;
-
-    use serde_json::json;
 
     use super::*;
 

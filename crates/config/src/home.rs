@@ -53,7 +53,7 @@ impl Home {
 
     /// We tidy and delete under these names, so they must not be someone's own.
     fn require_unoccupied(&self) -> Result<()> {
-        let welcome = [self.config(), self.ground_rules(), self.0.join("vault")];
+        let welcome = [self.config(), self.ground_rules(), self.0.join("vault"), self.flows()];
         let taken =
             self.caches().into_iter().chain(self.data()).find(|it| it.exists() && !welcome.contains(it));
         // Another command may have made it a home just now.
@@ -104,6 +104,16 @@ impl Home {
     /// Where a model is asked one question.
     pub fn questions(&self) -> PathBuf {
         self.root().join("questions")
+    }
+
+    /// They run commands, so they are not in the vault.
+    pub fn flows(&self) -> PathBuf {
+        self.0.join("flows")
+    }
+
+    /// Each conductor's own folder.
+    pub fn conductors(&self) -> PathBuf {
+        self.0.join("conductors")
     }
 
     /// The pool of skills.
@@ -208,7 +218,14 @@ impl Home {
         let files =
             [self.config(), self.ground_rules(), self.prices(), self.owner_token(), self.skill_links()];
         let logs = [self.daemon_log(), agentboard_os::log::older(&self.daemon_log())];
-        let folders = [self.0.join("vault"), self.sessions(), self.runs(), self.skills()];
+        let folders = [
+            self.0.join("vault"),
+            self.sessions(),
+            self.runs(),
+            self.skills(),
+            self.flows(),
+            self.conductors(),
+        ];
         journal.into_iter().chain(files).chain(logs).chain(folders).chain([self.mark()]).collect()
     }
 

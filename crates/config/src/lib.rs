@@ -4,6 +4,7 @@ mod agent;
 pub mod catalogue;
 mod edit;
 mod file;
+pub mod flows;
 mod home;
 mod loaded;
 mod origin;

@@ -80,6 +80,10 @@ impl Loaded {
             .mcp
             .iter()
             .filter_map(|(name, it)| Some(ignored("mcp", name, it.require_usable().err()?)));
+        let channels = settings
+            .channels
+            .iter()
+            .filter_map(|(name, it)| Some(ignored("channels", name, it.require_usable().err()?)));
         let switched_on = settings.groups.values().flat_map(|it| &it.mcp);
         let undeclared = switched_on.chain(settings.projects.values().flat_map(|it| &it.mcp));
         let undeclared = undeclared.filter(|name| !settings.mcp.contains_key(*name)).map(|name| {
@@ -101,6 +105,7 @@ impl Loaded {
             .chain(budgets)
             .chain(prices)
             .chain(servers)
+            .chain(channels)
             .chain(undeclared)
             .chain(typed)
             .collect()

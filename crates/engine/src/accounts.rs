@@ -233,6 +233,18 @@ impl Accounts {
         self.states.lock().values().any(|state| state.setback.is_some())
     }
 
+    /// One of the project's that can answer a single question now, its usual one first.
+    pub(crate) async fn askable(&self, project: &str) -> Option<Agent> {
+        let mut pool = self.pool(project).await;
+        let usual = self.default_of(project).map(|id| Agent::of_account(&id, &self.machine.settings()));
+        pool.sort_by_key(|agent| usual.as_ref().is_none_or(|usual| usual.account != agent.account));
+        pool.into_iter().find(|agent| self.can_ask(agent))
+    }
+
+    pub(crate) fn can_ask(&self, agent: &Agent) -> bool {
+        agent.can_be_asked_once() && self.takes_runs(agent)
+    }
+
     pub(crate) fn takes_runs(&self, agent: &Agent) -> bool {
         let account = self.view(agent, &[]);
         account.returns(Time::now()).is_none() && account.parallel != Some(0)

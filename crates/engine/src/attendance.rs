@@ -3,10 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use agentboard_journal::RunRecord;
-use agentboard_model::{Change, Result};
+use agentboard_model::{Change, Result, Time};
 use tokio::sync::watch;
 
-use crate::{Events, Machine, Runs};
+use crate::{Events, Flows, Machine, Runs};
 
 /// A page that is loaded again, or a script between two commands, is back by then.
 const GRACE: Duration = Duration::from_secs(5);
@@ -39,6 +39,7 @@ pub struct Attendance {
     pub(crate) machine: Arc<Machine>,
     pub(crate) events: Events,
     pub(crate) runs: Runs,
+    pub(crate) flows: Flows,
     /// Requests that are being answered, and screens that are open.
     pub clients: Count,
 }
@@ -65,6 +66,9 @@ impl Attendance {
     async fn has_work(&self) -> Result<bool> {
         let runs = self.runs.unsettled().await?;
         Ok(!self.events.journal.live_sessions().await?.is_empty()
-            || !runs.iter().all(RunRecord::only_awaits_person))
+            || !runs.iter().all(RunRecord::only_awaits_person)
+            || self.machine.settings().channels.values().any(|channel| !channel.users.is_empty())
+            || self.events.journal.dispatches().await?.iter().any(|it| Time::now().since(it.due) < GRACE)
+            || self.flows.have_work().await?)
     }
 }

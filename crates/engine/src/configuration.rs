@@ -182,5 +182,7 @@ fn require_address(text: &str) -> Result<()> {
 fn require_program(line: &str, surroundings: &Surroundings) -> Result<()> {
     let name = shell_words::split(line).unwrap_or_default().into_iter().next().unwrap_or_default();
     let found = which::which_in(&name, surroundings.environment.get("PATH"), "/");
-    found.map(drop).map_err(|_| Error::usage(format!("`{name}` is not on PATH.")).hint("Give its whole path."))
+    found
+        .map(drop)
+        .map_err(|_| Error::usage(format!("`{name}` is not on PATH.")).hint("Give its whole path."))
 }

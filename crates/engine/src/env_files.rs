@@ -1,7 +1,8 @@
-//! A group's environment files. They are read at every start.
+//! The environment files of groups and conductors. They are read at every start.
 
 use std::{env, fs, path::Path, sync::LazyLock};
 
+use agentboard_journal::SessionRecord;
 use agentboard_model::{Context, Error, Result, text::MAX_TEXT_BYTES};
 use regex::{Captures, Regex};
 
@@ -13,17 +14,32 @@ impl Machine {
         let mut variables = Vec::new();
         for (name, group) in self.settings().lineage(group) {
             for file in &group.env_files {
-                variables.extend(read(&self.home.resolve(file), name)?);
+                variables.extend(read(&self.home.resolve(file), &format!("the group {name}"))?);
             }
+        }
+        Ok(variables)
+    }
+
+    /// Its group's, and over those its own if it is a conductor.
+    pub(crate) fn session_variables(&self, record: &SessionRecord) -> Result<Vec<(String, String)>> {
+        let (mut variables, settings) = (self.group_variables(record.group.as_deref())?, self.settings());
+        if let Some((name, own)) =
+            record.conductor.as_ref().and_then(|name| settings.conductors.get_key_value(name))
+        {
+            for file in &own.env_files {
+                variables.extend(read(&self.home.resolve(file), &format!("the conductor {name}"))?);
+            }
+            variables.extend(own.env.clone());
         }
         Ok(variables)
     }
 }
 
-pub(crate) fn read(path: &Path, group: &str) -> Result<Vec<(String, String)>> {
+/// `owner` is such as `the group work`.
+pub(crate) fn read(path: &Path, owner: &str) -> Result<Vec<(String, String)>> {
     let refuse = |cause: &str, step: &str| {
-        Error::refused(format!("The environment file {} of the group {group} {cause}.", path.display()))
-            .hint(format!("{step}, or take it off with `agentboard group set`."))
+        Error::refused(format!("The environment file {} of {owner} {cause}.", path.display()))
+            .hint(format!("{step}, or take it out of the settings of {owner}."))
     };
     match fs::metadata(path) {
         Ok(file) if file.is_file() && file.len() <= MAX_TEXT_BYTES as u64 => {}

@@ -38,7 +38,7 @@ impl Groups {
         let text = |path: PathBuf| Value::from(path.display().to_string());
         let file = |path: &PathBuf| {
             let path = self.machine.home.resolve(path);
-            env_files::read(&path, &name).map(|_| text(path))
+            env_files::read(&path, &format!("the group {name}")).map(|_| text(path))
         };
         let mut values = Vec::new();
         if let Some(dir) = change.dir {

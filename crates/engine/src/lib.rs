@@ -13,18 +13,25 @@ mod allowance;
 mod attendance;
 mod bin;
 mod budgets;
+mod channels;
+mod chat;
 mod cleanup;
+mod conductors;
 mod configuration;
 mod conversations;
 mod doctor;
 mod env_files;
 mod equipment;
 mod events;
+mod flows;
 mod folders;
 mod groups;
+mod herald;
 mod layouts;
+mod listening;
 mod live;
 mod machine;
+mod needs;
 mod notes;
 mod peers;
 mod projects;
@@ -32,6 +39,7 @@ mod queue;
 mod repositories;
 mod rules;
 mod runs;
+mod secrets;
 mod sessions;
 mod sign_in;
 mod tasks;
@@ -57,12 +65,15 @@ pub use agents::Agents;
 pub use attendance::Attendance;
 pub use bin::Bin;
 pub use budgets::Budgets;
+pub use channels::Channels;
 pub use cleanup::Cleanup;
+pub use conductors::Conductors;
 pub use configuration::Configuration;
 pub use conversations::Conversations;
 pub use doctor::Doctor;
 pub use equipment::{McpServers, Skills};
 pub use events::Events;
+pub use flows::{Flows, Hook};
 pub use folders::Folders;
 pub use groups::Groups;
 pub use layouts::Layouts;
@@ -75,6 +86,7 @@ pub use queue::Queue;
 pub use repositories::Repositories;
 pub use rules::Rules;
 pub use runs::Runs;
+pub use secrets::Secrets;
 pub use sessions::{Attached, Sessions};
 pub use sign_in::SignIns;
 pub use tasks::Tasks;
@@ -123,6 +135,10 @@ pub struct Engine {
     pub conversations: Conversations,
     pub agent_deck: AgentDeck,
     pub uninstaller: Uninstaller,
+    pub flows: Flows,
+    pub secrets: Secrets,
+    pub channels: Channels,
+    pub conductors: Conductors,
 }
 
 impl Engine {
@@ -131,7 +147,7 @@ impl Engine {
         let machine = Arc::new(machine);
         let vault = Vault::open(vault)?;
         let events = Events::new(Journal::open(&machine.home.journal()).await?);
-        let tokens = Tokens::open(&machine.home, events.clone())?;
+        let tokens = Tokens::open(machine.clone(), events.clone())?;
         let projects = Projects::new(machine.clone(), vault.clone(), events.clone());
         let rules = Rules::new(machine.clone(), events.clone(), projects.clone());
         let ledger = Ledger::open(machine.clone(), events.clone()).await?;
@@ -230,7 +246,43 @@ impl Engine {
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
         let clients = attendance::Count::default();
         let sign_ins = SignIns::new(machine.clone(), tokens.clone(), clients.clone());
+        let files = flows::FlowFiles { machine: machine.clone(), projects: projects.clone() };
+        let secrets = Secrets::new(machine.clone(), events.clone(), files.clone());
+        let needs = needs::Needs {
+            events: events.clone(),
+            tasks: tasks.clone(),
+            sessions: sessions.clone(),
+            queue: queue.clone(),
+        };
+        let channels = Channels::new(machine.clone(), events.clone(), secrets.clone(), needs.clone());
+        let conductors = Conductors::new(
+            machine.clone(),
+            events.clone(),
+            sessions.clone(),
+            needs.clone(),
+            channels.clone(),
+        );
+        let flows = Flows {
+            files,
+            machine: machine.clone(),
+            events: events.clone(),
+            projects: projects.clone(),
+            runs: runs.clone(),
+            sessions: sessions.clone(),
+            tasks: tasks.clone(),
+            todos: todos.clone(),
+            accounts: accounts.clone(),
+            budgets: budgets.clone(),
+            secrets: secrets.clone(),
+            channels: channels.clone(),
+            conductors: conductors.clone(),
+            turns: Default::default(),
+            loops: Default::default(),
+            deliveries: Default::default(),
+        };
         let screens = Screens {
+            flows: flows.clone(),
+            channels: channels.clone(),
             machine: machine.clone(),
             events: events.clone(),
             projects: projects.clone(),
@@ -263,6 +315,37 @@ impl Engine {
         let _ =
             tokio::time::timeout(CATCH_UP_PATIENCE, tokio::spawn(catch_up(sessions.clone(), runs.clone())))
                 .await;
+        let chat = chat::Chat {
+            machine: machine.clone(),
+            events: events.clone(),
+            needs: needs.clone(),
+            sessions: sessions.clone(),
+            todos: todos.clone(),
+            screens: screens.clone(),
+            conductors: conductors.clone(),
+        };
+        flows.resume();
+        tokio::spawn(channels.clone().run());
+        tokio::spawn(
+            listening::Listening {
+                machine: machine.clone(),
+                events: events.clone(),
+                channels: channels.clone(),
+                flows: flows.clone(),
+                chat,
+            }
+            .run(),
+        );
+        tokio::spawn(
+            herald::Herald {
+                machine: machine.clone(),
+                events: events.clone(),
+                needs,
+                channels: channels.clone(),
+                conductors: conductors.clone(),
+            }
+            .run(),
+        );
         Ok(Self {
             layouts,
             configuration: Configuration {
@@ -274,6 +357,7 @@ impl Engine {
                 machine: machine.clone(),
                 events: events.clone(),
                 runs: runs.clone(),
+                flows: flows.clone(),
                 clients,
             },
             groups,
@@ -293,6 +377,7 @@ impl Engine {
                 sessions: sessions.clone(),
                 queue: queue.clone(),
                 cleanup: cleanup.clone(),
+                flows: flows.clone(),
             },
             mcp_servers,
             skills: sessions.skills.clone(),
@@ -322,6 +407,10 @@ impl Engine {
             folders,
             sign_ins,
             screens,
+            flows,
+            secrets,
+            channels,
+            conductors,
         })
     }
 }

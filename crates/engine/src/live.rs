@@ -16,7 +16,7 @@ use tokio::sync::broadcast::{
 };
 
 use crate::{
-    Events, Layouts, Machine, Projects, Queue, Sessions, TaskAddress, Tasks,
+    Channels, Events, Flows, Layouts, Machine, Projects, Queue, Sessions, TaskAddress, Tasks,
     attendance::{Count, Counted},
     groups,
 };
@@ -33,6 +33,8 @@ pub struct Screens {
     pub(crate) sessions: Sessions,
     pub(crate) queue: Queue,
     pub(crate) layouts: Layouts,
+    pub(crate) flows: Flows,
+    pub(crate) channels: Channels,
     /// Of the feeds.
     pub(crate) open: Count,
 }
@@ -65,13 +67,15 @@ struct Stale {
     activity: bool,
     queue: bool,
     usage: bool,
+    flows: bool,
+    channels: bool,
 }
 
 impl Screens {
     pub async fn tally(&self) -> Result<Tally> {
         // A prompt asks all the time, and must not wait for tmux.
         let (sessions, tasks) = (self.sessions.known(false).await?, self.tasks.list(None).await?.0);
-        Ok(Tally::of(tasks.iter(), sessions.iter(), &self.queue.accounts().await?))
+        Ok(Tally::of(tasks.iter(), sessions.iter(), &self.queue.accounts().await?, &self.flows.list().await?))
     }
 
     pub fn feed(&self) -> Feed {
@@ -152,6 +156,8 @@ impl Feed {
             queue: Some(queue.status().await?),
             accounts: Some(queue.accounts().await?),
             budgets: Some(queue.budgets().await?),
+            flows: Some(self.screens.flows.list().await?),
+            channels: Some(self.screens.channels.list().await?),
             warnings: Some(self.warnings()),
             tasks,
             ..Live::default()
@@ -168,6 +174,7 @@ impl Feed {
         [
             machine.warnings(),
             queue.budget_warnings(),
+            self.screens.channels.warnings(),
             self.damaged.clone(),
             projects.damaged_notes_and_templates(),
         ]
@@ -185,7 +192,7 @@ impl Feed {
             usage: stale.usage,
             ..Live::default()
         };
-        if stale.templates || !stale.notes.is_empty() {
+        if stale.templates || stale.channels || !stale.notes.is_empty() {
             (live.warnings, live.notes) = (Some(self.warnings()), stale.notes.into_iter().collect());
         }
         for name in stale.tasks {
@@ -215,6 +222,12 @@ impl Feed {
         }
         if stale.side_bars {
             live.side_bars = Some(self.screens.layouts.side_bars().await);
+        }
+        if stale.flows {
+            live.flows = Some(self.screens.flows.list().await?);
+        }
+        if stale.channels {
+            live.channels = Some(self.screens.channels.list().await?);
         }
         if stale.approvals {
             live.approvals = Some(sessions.approvals().await?);
@@ -251,6 +264,8 @@ impl Stale {
                 (self.queue, self.usage) = (true, true);
             }
             Ok(Change::Accounts) => self.queue = true,
+            Ok(Change::Flows | Change::FlowRun { .. }) => self.flows = true,
+            Ok(Change::Channels) => self.channels = true,
             Ok(Change::Token) => {}
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
         }

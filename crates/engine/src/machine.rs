@@ -10,15 +10,25 @@ use std::{
 use agentboard_agents::{Agent, Surroundings, local};
 use agentboard_config::{ConfigFile, Home, Settings};
 use agentboard_git::Git;
-use agentboard_model::{CLAIM_LEASE, Context, Error, ModelServer, Result, Time, naps::Naps};
+use agentboard_model::{
+    CLAIM_LEASE, Context, Error, ModelServer, Result, Time, conductor::CONDUCTOR_VARIABLE,
+    flow::FLOWS_VARIABLE, naps::Naps,
+};
 use agentboard_os::{environment::Environment, files, lock, process, socket};
 use agentboard_terminal::{Holder, Spec};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 /// What tells a child which session or task it is in. The daemon's own are stale.
-const OWN_VARIABLES: [&str; 5] =
-    ["AGENTBOARD_URL", "AGENTBOARD_TOKEN", "AGENTBOARD_SESSION", "AGENTBOARD_TASK", "AGENTBOARD_HOOK_SOCKET"];
+const OWN_VARIABLES: [&str; 7] = [
+    "AGENTBOARD_URL",
+    "AGENTBOARD_TOKEN",
+    "AGENTBOARD_SESSION",
+    "AGENTBOARD_TASK",
+    "AGENTBOARD_HOOK_SOCKET",
+    FLOWS_VARIABLE,
+    CONDUCTOR_VARIABLE,
+];
 
 pub struct Machine {
     pub home: Home,
@@ -101,7 +111,19 @@ impl Machine {
     }
 
     pub(crate) async fn surroundings_of(&self, agent: &Agent) -> Surroundings {
-        agent.surroundings(self.surroundings().await)
+        let login_shell_failure = self.surroundings().await.login_shell_failure.clone();
+        agent.surroundings(&Surroundings {
+            environment: self.environment_without_secrets().await,
+            login_shell_failure,
+        })
+    }
+
+    /// For agents, and for whatever may run their code.
+    pub(crate) async fn environment_without_secrets(&self) -> Environment {
+        let settings = self.settings();
+        let is_secret =
+            |name: &str| settings.secrets.values().any(|secret| secret.env.as_deref() == Some(name));
+        self.surroundings().await.environment.clone().without(is_secret)
     }
 
     /// For a project's commands.
@@ -111,7 +133,7 @@ impl Machine {
         worktree: &Path,
         base: &str,
     ) -> Environment {
-        let mut environment = self.surroundings().await.environment.clone();
+        let mut environment = self.environment_without_secrets().await;
         environment.set("AGENTBOARD_BASE", base);
         ["AGENTBOARD_REPOSITORY", "AGENT_DECK_REPO_ROOT"]
             .iter()

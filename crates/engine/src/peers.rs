@@ -117,7 +117,10 @@ impl Peers {
         };
         let child = self
             .sessions
-            .start_from(session, Some(Origin { parent: caller.session.clone(), depth, ceiling }))
+            .start_from(
+                session,
+                Some(Origin { parent: caller.session.clone(), depth, ceiling, flows: caller.flows.clone() }),
+            )
             .await?;
         Ok(self.view(caller, &self.sessions.current(&child.id).await?.record))
     }

@@ -1,23 +1,26 @@
 //! Who may call the API. The owner's token is a private file; of the others only a hash is kept.
 
-use agentboard_config::Home;
+use std::sync::Arc;
+
+use agentboard_journal::SessionRecord;
 use agentboard_model::{
     Change, Context, Error, ErrorKind, IssuedToken, NewToken, OWNER, Result, Scope, SessionId, State, Time,
     Token,
 };
 use agentboard_os::{digest, files, random_hex};
 
-use crate::Events;
+use crate::{Events, Machine};
 
 #[derive(Clone)]
 pub struct Tokens {
+    machine: Arc<Machine>,
     events: Events,
     owner_hash: String,
 }
 
 impl Tokens {
-    pub(crate) fn open(home: &Home, events: Events) -> Result<Self> {
-        let path = home.owner_token();
+    pub(crate) fn open(machine: Arc<Machine>, events: Events) -> Result<Self> {
+        let path = machine.home.owner_token();
         let action = format!("keep the owner's token in {}", path.display());
         let secret =
             match files::read_if_present(&path).context(&action)?.filter(|text| !text.trim().is_empty()) {
@@ -27,7 +30,7 @@ impl Tokens {
                     files::write_private(&path, &secret).context(action).map(|()| secret)?
                 }
             };
-        Ok(Self { events, owner_hash: digest(secret.trim()) })
+        Ok(Self { machine, events, owner_hash: digest(secret.trim()) })
     }
 
     pub async fn authenticate(&self, secret: &str) -> Result<Token> {
@@ -36,7 +39,12 @@ impl Tokens {
         if hash == self.owner_hash {
             return Ok(Token { name: OWNER.into(), scopes: Scope::ALL.into(), ..Token::default() });
         }
-        self.events.journal.token(&hash).await?.ok_or_else(|| {
+        let mut token = self.events.journal.token(&hash).await?;
+        // A power that is taken away is gone at once.
+        if let Some(Token { conductor: Some(name), scopes, .. }) = &mut token {
+            *scopes = self.machine.settings().conductors.get(name).map(|it| it.scopes()).unwrap_or_default();
+        }
+        token.ok_or_else(|| {
             Error::new(ErrorKind::Unauthorized, "This token is not valid.").hint(
                 "Make one with `agentboard token create NAME`, and send it as `Authorization: Bearer TOKEN`.",
             )
@@ -89,18 +97,17 @@ impl Tokens {
     }
 
     /// It replaces the session's earlier one.
-    pub(crate) async fn issue_for_agent(&self, session: &SessionId) -> Result<String> {
-        let (name, scopes) = (agent_token_name(session), Scope::AGENT.into());
-        Ok(self
-            .issue(Token {
-                name,
-                scopes,
-                session: Some(session.clone()),
-                outsider: None,
-                created: Time::now(),
-            })
-            .await?
-            .token)
+    pub(crate) async fn issue_for_agent(&self, session: &SessionRecord) -> Result<String> {
+        let token = Token {
+            name: agent_token_name(&session.id),
+            scopes: Scope::AGENT.into(),
+            session: Some(session.id.clone()),
+            conductor: session.conductor.clone(),
+            flows: session.flows.clone(),
+            created: Time::now(),
+            ..Token::default()
+        };
+        Ok(self.issue(token).await?.token)
     }
 
     async fn issue(&self, details: Token) -> Result<IssuedToken> {

@@ -4,20 +4,21 @@
 use std::sync::Arc;
 
 use agentboard_agents::Agent;
-use agentboard_model::{Error, QueueChange, Result, Sweep, Uninstall, Uninstalled};
+use agentboard_model::{Error, QueueChange, Result, Sweep, Token, Uninstall, Uninstalled};
 
-use crate::{Cleanup, Machine, Queue, Sessions};
+use crate::{Cleanup, Flows, Machine, Queue, Sessions};
 
 pub struct Uninstaller {
     pub(crate) machine: Arc<Machine>,
     pub(crate) sessions: Sessions,
     pub(crate) queue: Queue,
     pub(crate) cleanup: Cleanup,
+    pub(crate) flows: Flows,
 }
 
 impl Uninstaller {
     /// It changes nothing if that would remove unmerged work. After any other failure it can be repeated.
-    pub async fn uninstall(&self, Uninstall { keep_data }: Uninstall) -> Result<Uninstalled> {
+    pub async fn uninstall(&self, caller: &Token, Uninstall { keep_data }: Uninstall) -> Result<Uninstalled> {
         let mut report = Uninstalled::default();
         if !keep_data {
             self.refuse_unmerged().await?;
@@ -26,6 +27,9 @@ impl Uninstaller {
         if queue.running + queue.queued > 0 {
             self.queue.change(QueueChange { paused: Some(true), ..QueueChange::default() }).await?;
             report.kept.extend(keep_data.then(|| "Tasks that were under way are paused.".into()));
+        }
+        for run in self.flows.events.journal.open_flow_runs().await? {
+            self.flows.stop(&run.id).await?;
         }
         for session in self.sessions.live().await? {
             self.sessions.stop(&session.id).await?;
@@ -38,6 +42,12 @@ impl Uninstaller {
                 report.removed.push(format!("The session {}: {reason}", session.id));
             }
             self.cleanup.sweep(None, Some(Sweep::default())).await?;
+            for secret in self.flows.secrets.list() {
+                match self.flows.secrets.remove(caller, &secret.name).await {
+                    Ok(_) => report.removed.push(format!("The secret {}", secret.name)),
+                    Err(error) => report.kept.push(error.message),
+                }
+            }
         }
         for dir in self.sessions.skills.take_all_back().await? {
             report.removed.push(format!("Links to skills in {}", dir.display()));

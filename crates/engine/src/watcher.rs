@@ -1,4 +1,4 @@
-//! Turning edits of `config.toml` and of the vault into events. It also tells the vault's index what to
+//! Turning edits of `config.toml`, the flows and the vault into events. It also tells the vault's index what to
 //! read again.
 
 use std::{path::Path, time::Duration};
@@ -19,7 +19,8 @@ const MAX_NAMED: usize = 100;
 
 pub fn watch(home: &Home, vault: &Vault, events: Events) {
     let (sender, mut changes) = mpsc::unbounded_channel();
-    let (config, watched) = (home.config(), vault.clone());
+    let (config, flows, watched) = (home.config(), home.flows(), vault.clone());
+    let flows_folder = flows.clone();
     let linked = std::fs::canonicalize(&config).unwrap_or(config.clone());
     // The vault's own folder may be replaced, which only the one above it sees.
     let folders =
@@ -32,6 +33,8 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) {
         for path in event.paths.iter().filter(|_| !matches!(event.kind, EventKind::Access(_))) {
             if *path == config || *path == linked {
                 let _ = sender.send(Change::Settings);
+            } else if path.starts_with(&flows_folder) {
+                let _ = sender.send(Change::Flows);
             } else if let Some(change) = change_in_vault(watched.root(), path) {
                 match &change {
                     Change::Task { project, task } => watched.note_change(project, Some(task)),
@@ -50,20 +53,24 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) {
         watcher.watch(folder, RecursiveMode::NonRecursive).unwrap_or_else(|error| unwatched(&error));
     }
     let vault = vault.clone();
-    let mut watch_vault = move || {
-        vault
-            .set_watched(watcher.watch(vault.root(), RecursiveMode::Recursive).inspect_err(unwatched).is_ok())
+    let mut watch_again = move |changes: &[Change]| {
+        if changes.contains(&Change::Flows) && flows.is_dir() {
+            watcher.watch(&flows, RecursiveMode::NonRecursive).unwrap_or_else(|error| unwatched(&error));
+        }
+        if changes.contains(&Change::Vault) {
+            vault.set_watched(
+                watcher.watch(vault.root(), RecursiveMode::Recursive).inspect_err(unwatched).is_ok(),
+            );
+        }
     };
-    watch_vault();
+    watch_again(&[Change::Flows, Change::Vault]);
     tokio::spawn(async move {
         let mut burst = Vec::new();
         while changes.recv_many(&mut burst, usize::MAX).await > 0 {
             tokio::time::sleep(SETTLE).await;
             burst.extend(std::iter::from_fn(|| changes.try_recv().ok()));
             // A folder may have been replaced, or a link made to one.
-            if burst.contains(&Change::Vault) {
-                block_in_place(&mut watch_vault);
-            }
+            block_in_place(|| watch_again(&burst));
             let mut distinct = Vec::new();
             for change in burst.drain(..) {
                 let is_one_too_many = distinct.len() >= MAX_NAMED

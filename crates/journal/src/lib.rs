@@ -1,8 +1,9 @@
-//! What happened: runs, sessions, messages, approvals, usage, tokens, layout and events.
+//! What happened: runs, sessions, messages, approvals, usage, tokens, layout, automations and events.
 //!
 //! One body of SQL serves SQLite and PostgreSQL, so it uses only BIGINT and TEXT. A row has columns for
 //! what is searched, and its whole record as JSON. A field added to a record needs a default.
 
+mod automations;
 mod batch;
 mod layout;
 mod migrate;
@@ -14,6 +15,7 @@ mod usage;
 use std::path::Path;
 
 use agentboard_model::{Error, Result};
+pub use automations::is_recent;
 pub use batch::Batch;
 pub use layout::Piece;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};

@@ -11,6 +11,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_activity.sql"),
     include_str!("../migrations/0003_usage.sql"),
     include_str!("../migrations/0004_layout.sql"),
+    include_str!("../migrations/0005_automations.sql"),
 ];
 
 pub async fn apply(pool: &AnyPool) -> Result<()> {

@@ -59,6 +59,10 @@ pub struct SessionRecord {
     pub group: Option<String>,
     /// The session whose agent opened it.
     pub parent: Option<SessionId>,
+    /// Its name, if it is a conductor.
+    pub conductor: Option<String>,
+    /// The flows that have led to it.
+    pub flows: Vec<String>,
     /// 0 if a person or a run opened it, and else one more than its parent's.
     pub depth: u32,
     /// Its parent has given it work, and has yet to hear how that ended.
@@ -235,9 +239,10 @@ impl SessionRecord {
         self.removal.is_some() && self.task.is_none()
     }
 
-    /// A run's turns are its task's news, and a child's its parent's.
+    /// A run's turns are its task's news, and a child's its parent's. A conductor says what it has to.
     pub fn is_unseen(&self) -> bool {
-        let is_own_news = self.task.is_none() && self.parent.is_none() && self.agent != SHELL;
+        let is_own_news =
+            self.task.is_none() && self.parent.is_none() && self.conductor.is_none() && self.agent != SHELL;
         self.marked_unseen || (is_own_news && self.state == State::Idle && self.heard.turns > self.turns_seen)
     }
 
@@ -301,6 +306,7 @@ impl SessionRecord {
             }),
             pane: self.pane.clone(),
             parent: self.parent.clone(),
+            conductor: self.conductor.clone(),
             handovers: self.handovers.clone(),
             accepts_messages: self.accepts_messages(),
             order: self.order(),

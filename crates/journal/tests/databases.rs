@@ -140,4 +140,37 @@ async fn keeps_everything(open: impl AsyncFn() -> Journal) {
     assert_eq!(journal.pieces().await.unwrap(), [bars]);
     assert_eq!(journal.book().await.unwrap().of_session(&"s".into()).unwrap().output_tokens, 7);
     assert_eq!(journal.run(&first.id).await.unwrap(), None);
+    keeps_automations(&journal).await;
+}
+
+async fn keeps_automations(journal: &Journal) {
+    use flow::{FlowRun, FlowRunRow, FlowState::*};
+    let run = |id: &str, state| FlowRun {
+        row: FlowRunRow { id: id.into(), flow: "f".into(), state, ..Default::default() },
+        ..Default::default()
+    };
+    let (runs, mut batch) = ([run("c", Passed), run("b", Running), run("a", Waiting)], Batch::default());
+    let dispatches = ["sent", "kept"].map(|id| Dispatch { id: id.into(), ..Dispatch::default() });
+    runs.iter().chain(&runs[..1]).fold(&mut batch, Batch::flow_run);
+    dispatches.iter().fold(&mut batch, Batch::dispatch).forget_dispatch(&dispatches[0]);
+    batch.mark("m", &1).mark("m", &2).mark("gone", &3).forget_mark("gone").delivery("d").delivery("d");
+    journal.commit(batch).await.unwrap();
+    let ids = |rows: Vec<FlowRunRow>| String::from_iter(rows.iter().map(|it| it.id.as_str()));
+    assert_eq!(
+        [ids(journal.flow_runs("f").await.unwrap()), ids(journal.open_flow_runs().await.unwrap())],
+        ["abc", "ba"]
+    );
+    assert_eq!(journal.latest_flow_run("f").await.unwrap().as_ref(), Some(&runs[1].row));
+    assert_eq!(journal.flow_run(&"a".into()).await.unwrap().as_ref(), Some(&runs[2]));
+    assert_eq!([journal.mark::<u8>("m").await.unwrap(), journal.mark("gone").await.unwrap()], [2, 0]);
+    assert_eq!(
+        [journal.has_delivery("d").await.unwrap(), journal.has_delivery("e").await.unwrap()],
+        [true, false]
+    );
+    assert_eq!(journal.dispatches().await.unwrap(), dispatches[1..]);
+
+    let mut batch = Batch::default();
+    batch.forget_flow_run(&"a".into()).flow_run(&run("b", Failed));
+    journal.commit(batch).await.unwrap();
+    assert_eq!(journal.latest_flow_run("f").await.unwrap().unwrap().state, Failed);
 }

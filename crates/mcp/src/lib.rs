@@ -4,6 +4,7 @@
 //! [`relay`], through which agents reach the user's own servers.
 
 mod agents;
+mod conducting;
 mod notes;
 mod projects;
 mod reference;

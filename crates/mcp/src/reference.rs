@@ -6,9 +6,12 @@ use crate::{INSTRUCTIONS, tool::Entry};
 
 pub fn reference() -> String {
     let tools: String = crate::tools().iter().map(section).collect();
+    let conductors: String =
+        crate::conducting::own_tools().iter().map(|tool| section(tool).replacen("## ", "### ", 1)).collect();
     format!(
         "# MCP tools\n\n<!-- Written by `cargo xtask schema`. -->\n\nThis is what agents are told. [Agents on the board](mcp.md) \
-         says how to set the server up, and what its limits are.\n\n> {INSTRUCTIONS}\n{tools}"
+         says how to set the server up, and what its limits are.\n\n> {INSTRUCTIONS}\n{tools}\n## A conductor's\n\nA [conductor](conductor.md) has these, \
+         and of the others those that only read, and `add_task`.\n{conductors}"
     )
 }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use agentboard_client::{Client, variable};
-use agentboard_model::{Context, Error, Result, VERSION};
+use agentboard_model::{Context, Error, Result, VERSION, conductor::CONDUCTOR_VARIABLE};
 use parking_lot::Mutex;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -47,7 +47,11 @@ struct Server {
 
 /// Returns when the agent has gone. With `only_in_session` it has no tools unless that is one of our sessions'.
 pub fn serve(only_in_session: bool) -> Result<()> {
-    serve_tools(if only_in_session && !is_in_session() { Vec::new() } else { crate::tools() })
+    serve_tools(match variable(CONDUCTOR_VARIABLE) {
+        _ if only_in_session && !is_in_session() => Vec::new(),
+        Some(_) => crate::conducting::tools(),
+        None => crate::tools(),
+    })
 }
 
 pub(crate) fn serve_tools(tools: Vec<Entry>) -> Result<()> {

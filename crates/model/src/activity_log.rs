@@ -21,7 +21,17 @@ pub struct LogEntry {
 }
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display, strum::EnumString,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -43,6 +53,20 @@ pub enum Deed {
     Restored,
     /// Removed from the bin for good.
     Purged,
+    SavedSecret,
+    RemovedSecret,
+    /// A flow's.
+    RanCommand,
+    /// A conductor, or a user in a chat, has answered an agent.
+    Answered,
+    AddedTask,
+    /// A conductor has left something to a person.
+    PassedOn,
+    KeptNotes,
+    /// A conductor tried what it may not do.
+    WasRefused,
+    /// A channel did not take a message.
+    Undelivered,
 }
 
 impl LogEntry {

@@ -20,6 +20,15 @@ impl Calendar {
         Self(TimeZone::system())
     }
 
+    #[cfg(test)]
+    pub(crate) fn posix(rule: &str) -> Self {
+        Self(TimeZone::posix(rule).unwrap())
+    }
+
+    pub(crate) fn zoned(&self, time: Time) -> jiff::ZonedDateTime {
+        time.timestamp().to_zoned_datetime(self.0.clone())
+    }
+
     /// Such as `Europe/Oslo`.
     pub fn zone(&self) -> Option<String> {
         self.0.iana_name().map(str::to_owned)
@@ -67,7 +76,7 @@ mod tests {
 
     #[test]
     fn periods_follow_the_local_clock_across_its_changes() {
-        let berlin = Calendar(TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap());
+        let berlin = Calendar::posix("CET-1CEST,M3.5.0,M10.5.0/3");
         let around = |period| {
             let (start, end) = berlin.around(period, "2026-03-28T23:30:00Z".parse().unwrap());
             format!("{:.13} {:.13}", start.to_string(), end.to_string())

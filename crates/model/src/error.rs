@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Unauthorized,
     Forbidden,
     TimedOut,
+    TooLarge,
+    TooOften,
 }
 
 impl Error {

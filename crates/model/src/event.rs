@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    ApprovalId, ApprovalState, MessageId, MessageState, Phase, SessionId, State, TaskId, TaskName, Time,
+    ApprovalId, ApprovalState, FlowRunId, MessageId, MessageState, Phase, SessionId, State, TaskId, TaskName,
+    Time, flow::FlowState,
 };
 
 /// One change. Numbers only rise, so a client that reconnects can ask for what it missed.
@@ -65,6 +66,15 @@ pub enum Change {
     /// Something on a canvas was moved or written.
     Canvas,
     SideBars,
+    /// A flow's file changed, or what it needs of a person.
+    Flows,
+    FlowRun {
+        flow: String,
+        run: FlowRunId,
+        state: FlowState,
+    },
+    /// A channel has more or less to send, or its trouble has begun or ended.
+    Channels,
     /// `config.toml` changed.
     Settings,
     /// Files in the vault changed that are no task's, or too many to name.

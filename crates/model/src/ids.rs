@@ -44,6 +44,7 @@ id!(
     to_ascii_uppercase
 );
 id!(RunId, to_ascii_lowercase);
+id!(FlowRunId, to_ascii_lowercase);
 id!(SessionId, to_ascii_lowercase);
 id!(ApprovalId, to_ascii_lowercase);
 id!(MessageId, to_ascii_lowercase);

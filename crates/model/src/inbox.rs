@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Account, Attention, Phase, Session, State, Task, Time};
+use crate::{Account, Attention, Phase, Session, State, Task, Time, flow::Flow};
 
 /// A task's session is listed as the task.
 #[derive(Debug, Clone, Copy)]
@@ -11,6 +11,7 @@ pub enum Subject<'a> {
     Task(&'a Task),
     Session(&'a Session),
     Account(&'a Account),
+    Flow(&'a Flow),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +26,7 @@ pub fn items<'a>(
     tasks: impl IntoIterator<Item = &'a Task>,
     sessions: impl IntoIterator<Item = &'a Session>,
     accounts: &'a [Account],
+    flows: &'a [Flow],
 ) -> Vec<Item<'a>> {
     let accounts = accounts.iter().filter_map(|account| {
         let since = account.parked.as_ref().filter(|parked| parked.needs_person)?.since;
@@ -37,7 +39,11 @@ pub fn items<'a>(
     let sessions = sessions.into_iter().filter(|session| session.task.is_none()).filter_map(|session| {
         Some(Item { attention: session.attention?, since: session.since, subject: Subject::Session(session) })
     });
-    let mut items: Vec<Item> = accounts.chain(tasks).chain(sessions).collect();
+    let flows = flows.iter().filter_map(|flow| {
+        let trouble = flow.trouble.as_ref()?;
+        Some(Item { attention: trouble.attention, since: trouble.since, subject: Subject::Flow(flow) })
+    });
+    let mut items: Vec<Item> = accounts.chain(tasks).chain(sessions).chain(flows).collect();
     items.sort_by_key(|item| (item.attention, item.since));
     items
 }
@@ -61,8 +67,9 @@ impl Tally {
         tasks: impl Iterator<Item = &'a Task> + Clone,
         sessions: impl Iterator<Item = &'a Session> + Clone,
         accounts: &'a [Account],
+        flows: &'a [Flow],
     ) -> Self {
-        let needs_you = items(tasks.clone(), sessions.clone(), accounts).len();
+        let needs_you = items(tasks.clone(), sessions.clone(), accounts, flows).len();
         let mut tally = Self { needs_you, ..Self::default() };
         for run in tasks.filter_map(|task| task.run.as_ref()).filter(|run| run.phase.is_underway()) {
             *(if run.phase == Phase::Queued { &mut tally.queued } else { &mut tally.working }) += 1;

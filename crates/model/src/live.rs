@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Account, Approval, Error, Group, Preferences, Project, QueueStatus, Session, SessionId, Task, TaskId,
-    budget::BudgetStatus, side_bars::SideBars,
+    Account, Approval, Channel, Error, Group, Preferences, Project, QueueStatus, Session, SessionId, Task,
+    TaskId, budget::BudgetStatus, flow::Flow, side_bars::SideBars,
 };
 
 /// What a screen needs to stay current. A list that is null has not changed.
@@ -44,6 +44,9 @@ pub struct Live {
     pub templates: bool,
     /// What is in the bin has changed.
     pub bin: bool,
+    /// Sent again whenever one of their runs has changed.
+    pub flows: Option<Vec<Flow>>,
+    pub channels: Option<Vec<Channel>>,
     /// The activity log has grown.
     pub activity: bool,
     /// What is wrong beside any request, such as a damaged file.

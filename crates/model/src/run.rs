@@ -70,6 +70,8 @@ pub struct Run {
     pub stacked_on: Option<TaskId>,
     /// The session whose agent queued it.
     pub queued_by: Option<SessionId>,
+    /// The flow whose step it is.
+    pub flow: Option<String>,
     /// Who or what had it land, completing "Confirmed by …".
     pub confirmed_by: Option<String>,
     /// The commit that the target was moved to.

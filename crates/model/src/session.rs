@@ -42,6 +42,8 @@ pub struct Session {
     pub pane: Option<Pane>,
     /// The session whose agent opened it.
     pub parent: Option<SessionId>,
+    /// Its name, if it is a conductor.
+    pub conductor: Option<String>,
     /// The other sessions that have given it work, the latest last.
     pub handovers: Vec<Handover>,
     /// Other agents may message it and read it.

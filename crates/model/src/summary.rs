@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Attention, Task, Time, text::one_line};
+use crate::{Attention, Notice, Task, Time, text::one_line};
 
 const MAX_PER_SECTION: usize = 30;
 
@@ -15,6 +15,32 @@ pub struct Summary {
 
 /// One project's part. `done` were finished in the time that it covers, and `open` are not finished.
 pub fn of_project(name: &str, done: &[&Task], open: &[&Task]) -> String {
+    let text: String = sections(done, open).iter().map(|(heading, tasks)| section(heading, tasks)).collect();
+    if text.is_empty() { text } else { format!("\n## {}\n{text}", escaped(name)) }
+}
+
+/// The same of all projects, short and in plain text.
+pub fn notice(done: &[&Task], open: &[&Task]) -> Notice {
+    const LISTED: usize = 8;
+    let sections = sections(done, open);
+    let counts =
+        Vec::from_iter(sections.iter().map(|(heading, tasks)| format!("{heading}: {}", tasks.len())));
+    let list = |(heading, tasks): &(&str, Vec<&Task>)| {
+        let lines = tasks
+            .iter()
+            .take(LISTED)
+            .map(|it| format!("\n• {} {}", it.fields.id, one_line(&it.fields.title, 70)));
+        lines.fold(heading.to_string(), |text, line| text + &line)
+            + if tasks.len() > LISTED { "\n• …" } else { "" }
+    };
+    let counts =
+        if counts.is_empty() { "Nothing was done, and nothing is pending".into() } else { counts.join(", ") };
+    let subject = Vec::from_iter(sections.iter().map(list)).join("\n\n");
+    Notice { subject, ..Notice::new(format!("Today's summary. {counts}"), "/summary") }
+}
+
+/// Those that have any task.
+fn sections<'a>(done: &[&'a Task], open: &[&'a Task]) -> Vec<(&'static str, Vec<&'a Task>)> {
     let heading = |task: &Task| match (task.attention, task.state()) {
         (Some(Attention::Review), _) | (None, "review") => "To review",
         (Some(_), _) => "Needs you",
@@ -25,18 +51,14 @@ pub fn of_project(name: &str, done: &[&Task], open: &[&Task]) -> String {
     open.sort_by(|a, b| {
         b.fields.priority.cmp(&a.fields.priority).then(a.fields.order.total_cmp(&b.fields.order))
     });
-    let mut text = section("Done", done);
-    for wanted in ["Needs you", "To review", "In progress", "Pending"] {
-        text +=
-            &section(wanted, &open.iter().copied().filter(|it| heading(it) == wanted).collect::<Vec<_>>());
-    }
-    if text.is_empty() { text } else { format!("\n## {}\n{text}", escaped(name)) }
+    let of = |wanted| (wanted, open.iter().copied().filter(|it| heading(it) == wanted).collect());
+    let all = [("Done", done.to_vec())]
+        .into_iter()
+        .chain(["Needs you", "To review", "In progress", "Pending"].map(of));
+    all.filter(|(_, tasks)| !tasks.is_empty()).collect()
 }
 
 fn section(heading: &str, tasks: &[&Task]) -> String {
-    if tasks.is_empty() {
-        return String::new();
-    }
     let mut text = format!("\n### {heading} ({})\n\n", tasks.len());
     for task in tasks.iter().take(MAX_PER_SECTION) {
         let detail = match (task.attention, &task.run) {

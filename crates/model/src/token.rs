@@ -64,7 +64,11 @@ pub enum Scope {
     #[serde(rename = "approvals:dangerous")]
     #[strum(serialize = "approvals:dangerous")]
     ApprovalsDangerous,
-    /// Projects, settings, rules, tokens, clean-up and the daemon itself.
+    /// Run and stop flows as they are.
+    #[serde(rename = "flows:run")]
+    #[strum(serialize = "flows:run")]
+    FlowsRun,
+    /// Projects, settings, rules, flows, secrets, channels, conductors, tokens, clean-up and the daemon itself.
     #[serde(rename = "admin")]
     #[strum(serialize = "admin")]
     Admin,
@@ -88,10 +92,23 @@ pub struct Token {
     /// The agent outside our sessions for which this request is made.
     #[serde(skip)]
     pub outsider: Option<String>,
+    /// The conductor whose session holds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conductor: Option<String>,
+    /// The flows that have led to what is done with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flows: Vec<String>,
+    /// Who acts, where the daemon does so for a flow or a user in a chat.
+    #[serde(skip)]
+    pub actor: Option<String>,
     pub created: Time,
 }
 
 impl Token {
+    pub fn acting_for(actor: String, scopes: &[Scope]) -> Self {
+        Self { actor: Some(actor), scopes: scopes.into(), ..Self::default() }
+    }
+
     /// The same token in the hands of the agent with this name.
     #[must_use]
     pub fn lent_to(mut self, agent: &str) -> Self {
@@ -121,6 +138,11 @@ impl Token {
 
     /// Who the activity log and a claim record.
     pub fn holder(&self) -> String {
+        if let Some(actor) =
+            self.actor.clone().or(self.conductor.as_ref().map(|it| format!("the conductor {it}")))
+        {
+            return actor;
+        }
         match (&self.session, &self.outsider) {
             (Some(session), _) => session_holder(session),
             (_, Some(agent)) => format!("the agent {agent}"),

@@ -1,7 +1,7 @@
 //! The checks that requests pass, on loopback too: Host for all, and Origin and the token for the API.
 
 use agentboard_config::Origin;
-use agentboard_model::{AGENT_HEADER, Error, ErrorKind, Result, Scope, text::one_line};
+use agentboard_model::{AGENT_HEADER, Error, ErrorKind, Result, Scope, flow::FLOWS_HEADER, text::one_line};
 use axum::{
     extract::Request,
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, uri::Authority},
@@ -16,6 +16,8 @@ use crate::{
 
 /// A page on any other name that resolves to this machine is someone else's.
 const HOSTS: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+
+const MAX_FLOWS: usize = 1000;
 
 /// A browser can set no header on a WebSocket, so it offers this subprotocol, and `bearer.TOKEN` beside it.
 pub const PROTOCOL: &str = "agentboard";
@@ -42,10 +44,17 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
     if let Some(agent) = all(request.headers(), HeaderName::from_static(AGENT_HEADER)).next() {
         caller = caller.lent_to(agent);
     }
+    let flows =
+        all(request.headers(), HeaderName::from_static(FLOWS_HEADER)).flat_map(|list| list.split(','));
+    caller.flows.extend(flows.filter(|flow| !flow.is_empty()).take(MAX_FLOWS).map(|flow| one_line(flow, 60)));
     // Each route that changes something names its own scope.
     if request.method().is_safe() {
         caller.require(Scope::Read)?;
     }
+    let conductor = caller
+        .conductor
+        .is_some()
+        .then(|| (caller.clone(), format!("{} {}", request.method(), request.uri().path())));
     request.extensions_mut().insert(caller);
     // On a task of its own, an operation runs to its end even if the client hangs up.
     let client = app.engine.attendance.clients.enter();
@@ -57,6 +66,11 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
         Error::failed("agentboard hit a bug.")
             .hint("`agentboard daemon logs` has the details; please report them.")
     })?;
+    let refusal =
+        response.extensions().get::<Error>().filter(|error| error.kind == ErrorKind::Forbidden).cloned();
+    if let Some(((caller, request), error)) = conductor.zip(refusal) {
+        app.engine.conductors.note_refusal(&caller, &request, &error).await;
+    }
     for (name, value) in &warnings(&app.engine.machine.warnings()) {
         response.headers_mut().append(name, value.clone());
     }

@@ -69,8 +69,10 @@ impl IntoResponse for Refusal {
             ErrorKind::Unauthorized => StatusCode::UNAUTHORIZED,
             ErrorKind::Forbidden => StatusCode::FORBIDDEN,
             ErrorKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
+            ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            ErrorKind::TooOften => StatusCode::TOO_MANY_REQUESTS,
         };
-        (status, axum::Json(self.0)).into_response()
+        (status, axum::Extension(self.0.clone()), axum::Json(self.0)).into_response()
     }
 }
 

@@ -29,6 +29,9 @@ pub struct Spec {
     /// The program sets the size of its terminal, and viewers have no say.
     #[serde(default)]
     pub own_size: bool,
+    /// Variables whose values are taken out of its output, before any of that is kept.
+    #[serde(default)]
+    pub hidden: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

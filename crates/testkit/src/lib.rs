@@ -4,10 +4,13 @@
 //! [`PATIENCE`].
 
 mod agents;
+mod chats;
+mod desktop;
 mod gate;
 mod github;
 mod mcp;
 pub mod model;
+mod ntfy;
 pub mod postgres;
 mod recording;
 mod terminal;
@@ -19,9 +22,12 @@ use std::{
 };
 
 pub use agents::RealAgent;
+pub use chats::{CHAT, CHAT_TOKEN, Chats};
+pub use desktop::Desktop;
 pub use gate::Gate;
 pub use github::GitHub;
 pub use mcp::Mcp;
+pub use ntfy::Ntfy;
 use sqlx::{AssertSqlSafe, ConnectOptions, sqlite::SqliteConnectOptions};
 pub use terminal::Terminal;
 pub use world::{Outcome, World};

@@ -7,7 +7,9 @@ use std::{
 };
 
 use agentboard_config::{ConfigFile, Home};
-use agentboard_model::{Account, ApprovalId, Error, Group, Session, Task, TaskName, review::LineComment};
+use agentboard_model::{
+    Account, ApprovalId, Error, Group, Session, Task, TaskName, flow::Flow, review::LineComment,
+};
 use ratatui::{layout::Rect, style::Style};
 
 use crate::{
@@ -72,6 +74,7 @@ pub enum Target {
     Group(Group),
     Task(Arc<Task>),
     Account(Account),
+    Flow(Arc<Flow>),
 }
 
 impl App {

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use agentboard_model::{
     Account, Approval, Error, Group, Live, Project, QueueStatus, Session, SessionId, Task, TaskName,
     budget::BudgetStatus,
+    flow::Flow,
     group,
     inbox::{self, Tally},
 };
@@ -26,6 +27,7 @@ pub struct Store {
     pub approvals: Vec<Approval>,
     pub queue: Option<QueueStatus>,
     pub accounts: Vec<Account>,
+    pub flows: Vec<Flow>,
     pub budgets: Vec<BudgetStatus>,
     pub warnings: Vec<Error>,
 }
@@ -54,6 +56,7 @@ impl Store {
         renew(&mut self.approvals, live.approvals);
         renew(&mut self.queue, live.queue.map(Some));
         renew(&mut self.accounts, live.accounts);
+        renew(&mut self.flows, live.flows);
         renew(&mut self.budgets, live.budgets);
         renew(&mut self.warnings, live.warnings);
         self.tasks.extend(live.tasks.into_iter().map(|task| (task.name(), task.into())));
@@ -102,7 +105,12 @@ impl Store {
         let mut tasks: Vec<&Task> =
             self.tasks.values().map(Arc::as_ref).filter(|it| it.attention.is_some()).collect();
         tasks.sort_by_key(|task| task.name());
-        inbox::items(tasks, self.sessions_in_order().into_iter().map(Arc::as_ref), &self.accounts)
+        inbox::items(
+            tasks,
+            self.sessions_in_order().into_iter().map(Arc::as_ref),
+            &self.accounts,
+            &self.flows,
+        )
     }
 
     pub fn tally(&self) -> Tally {
@@ -110,6 +118,7 @@ impl Store {
             self.tasks.values().map(Arc::as_ref),
             self.sessions.values().map(Arc::as_ref),
             &self.accounts,
+            &self.flows,
         )
     }
 }

@@ -2,6 +2,8 @@ import type {
   Account,
   Approval,
   BudgetStatus,
+  Channel,
+  Flow,
   Group,
   Live,
   Problem,
@@ -24,6 +26,8 @@ export interface BoardState {
   queue?: Schemas["QueueStatus"];
   accounts: Account[];
   budgets: BudgetStatus[];
+  flows: Flow[];
+  channels: Channel[];
   warnings: Problem[];
   sideBars?: Schemas["SideBars"];
   computerName?: string | null;
@@ -39,6 +43,8 @@ export const nothing: BoardState = {
   approvals: [],
   accounts: [],
   budgets: [],
+  flows: [],
+  channels: [],
   warnings: [],
 };
 
@@ -57,6 +63,8 @@ export function applied(state: BoardState, live: Live): BoardState {
     queue: live.queue ?? before.queue,
     accounts: kept(state.accounts, live.accounts),
     budgets: kept(state.budgets, live.budgets),
+    flows: kept(state.flows, live.flows),
+    channels: kept(state.channels, live.channels),
     warnings: live.warnings ?? before.warnings,
     sideBars: live.sideBars ?? before.sideBars,
     computerName: live.preferences ? live.preferences.computerName : before.computerName,

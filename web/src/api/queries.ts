@@ -38,6 +38,8 @@ export const notesQuery = "notes";
 export const templatesQuery = "templates";
 export const canvasQuery = "canvas";
 export const settingsQuery = "settings";
+export const flowsQuery = "flows";
+export const conductorsQuery = "conductors";
 export const binQuery = "bin";
 export const usageQuery = "usage";
 
@@ -55,6 +57,8 @@ export async function refetchPushed(live: Live) {
     ...(live.notes.length > 0 || live.bin ? [notesQuery] : []),
     ...(live.templates ? [templatesQuery] : []),
     ...(live.canvas ? [canvasQuery] : []),
+    ...(live.flows ? [flowsQuery] : []),
+    ...(live.sessions.some(({ conductor }) => conductor) ? [conductorsQuery] : []),
     ...(live.bin ? [binQuery] : []),
     ...(live.usage || live.tasks.some(hasOutcome) ? [usageQuery] : []),
   ]);

@@ -329,6 +329,56 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_channels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/channels/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["save_channel"];
+        post?: never;
+        /** The secrets that were saved with it go too, unless something else uses them. */
+        delete: operations["remove_channel"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/channels/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sends one message now, and fails with the cause. */
+        post: operations["test_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/claims": {
         parameters: {
             query?: never;
@@ -393,6 +443,75 @@ export interface paths {
         /** An agent's word that its work on a task has ended. A run's work still passes its check and its review. */
         post: operations["complete"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conducting": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What waits in its groups. Only for a conductor's token. */
+        get: operations["own_needs"];
+        put?: never;
+        /** Only for a conductor's token. */
+        post: operations["act"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conducting/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Only for a conductor's token. */
+        put: operations["keep_notes"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conductors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_conductors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conductors/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_conductor"];
+        /** Starts it in a new conversation. What is left out stays as it is, and an empty text takes a setting away. */
+        put: operations["set_up_conductor"];
+        post?: never;
+        /** Its policy and its notes stay. */
+        delete: operations["tear_down_conductor"];
         options?: never;
         head?: never;
         patch?: never;
@@ -465,6 +584,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/daily-summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets the time of the flow `daily-summary`, and makes that if need be. */
+        put: operations["set_daily_summary"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/doctor": {
         parameters: {
             query?: never;
@@ -492,6 +628,172 @@ export interface paths {
         get: operations["events"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flow-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A draft's text, its problems and its explanation. Nothing is saved. */
+        post: operations["check_flow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flow-designs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Has a model write or change a draft. Nothing is saved. */
+        post: operations["design_flow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flow-runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_flow_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flow-runs/{id}/steps/{step}/output": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["step_output"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flow-runs/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ends its commands and stops its tasks, whose work is kept. */
+        post: operations["stop_flow_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flow-templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_flow_templates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_flows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flows/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_flow"];
+        /** A flow with problems is saved too, and does not run. */
+        put: operations["save_flow"];
+        post?: never;
+        /** Stops its runs, and returns its file as it was. */
+        delete: operations["remove_flow"];
+        options?: never;
+        head?: never;
+        patch: operations["change_flow"];
+        trace?: never;
+    };
+    "/api/flows/{name}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_flow_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flows/{name}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The latest first. */
+        get: operations["list_flow_runs"];
+        put?: never;
+        post: operations["run_flow"];
         delete?: never;
         options?: never;
         head?: never;
@@ -561,6 +863,23 @@ export interface paths {
         post?: never;
         /** Its sessions and tasks go to the group around it. */
         delete: operations["remove_group"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hooks/{flow}/{trigger}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sets off a webhook trigger. It takes no token, but the trigger's secret as one, or GitHub's signature. */
+        post: operations["take_hook"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -917,6 +1236,23 @@ export interface paths {
         put?: never;
         /** Takes the user's checkout from a task that it is trying back to where it was. */
         post: operations["go_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/issue-fixes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Runs the project's flow that resolves an issue, which is made from the template if there is none. */
+        post: operations["fix_issue"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1747,6 +2083,39 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** No route returns a value. */
+        get: operations["list_secrets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["save_secret"];
+        post?: never;
+        delete: operations["remove_secret"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2935,6 +3304,18 @@ export interface components {
             type: "side_bars";
         } | {
             /** @enum {string} */
+            type: "flows";
+        } | {
+            flow: string;
+            run: components["schemas"]["FlowRunId"];
+            state: components["schemas"]["FlowState"];
+            /** @enum {string} */
+            type: "flow_run";
+        } | {
+            /** @enum {string} */
+            type: "channels";
+        } | {
+            /** @enum {string} */
             type: "settings";
         } | {
             /** @enum {string} */
@@ -2952,6 +3333,81 @@ export interface components {
             reviewed: boolean;
             to: string;
         };
+        Channel: {
+            listening: boolean;
+            name: string;
+            settings: components["schemas"]["ChannelSettings"];
+            /** @description The id of the last user who wrote to it and is not among its users. */
+            stranger?: string | null;
+            /** @description Why it cannot send or listen. */
+            trouble?: string | null;
+            /** @description How many messages have yet to be sent. */
+            waiting: number;
+        };
+        /** @enum {string} */
+        ChannelKind: "desktop" | "ntfy" | "telegram" | "slack" | "discord" | "teams" | "google_chat";
+        ChannelSettings: {
+            /**
+             * @description # Address
+             *     The name of the secret that holds its webhook's or its topic's address.
+             * @default null
+             */
+            address?: string | null;
+            /**
+             * @description # Server
+             *     The address of the bot's API, if that is not the service's own.
+             * @default null
+             */
+            api?: string | null;
+            /**
+             * @description # App token
+             *     The name of the secret with which it listens to Slack.
+             * @default null
+             */
+            app_token?: string | null;
+            /**
+             * @description # Chat
+             *     The id of the chat or channel that its bot writes to.
+             * @default null
+             */
+            chat?: string | null;
+            /**
+             * @description # Events
+             *     Of approval, question, failed, review, done, flow, conductor and summary. Without it, all but done.
+             * @default null
+             */
+            events?: components["schemas"]["Occasion"][] | null;
+            /**
+             * @description # Service
+             * @default desktop
+             */
+            kind?: components["schemas"]["ChannelKind"];
+            /**
+             * @description # Text that may leave this machine
+             *     `none` sends only what happened and a link, `titles` adds what it is about, and `full` the requests, questions and output.
+             * @default titles
+             */
+            text?: components["schemas"]["TextLevel"];
+            /**
+             * @description # Token
+             *     The name of the secret that holds its bot's token, or ntfy's access token.
+             * @default null
+             */
+            token?: string | null;
+            /**
+             * @description # Users
+             *     The ids of those whose commands it takes.
+             * @default []
+             */
+            users?: string[];
+            /**
+             * Format: int32
+             * @description # Seconds before it tells of what needs you
+             *     What you deal with meanwhile is not sent.
+             * @default null
+             */
+            wait_seconds?: number | null;
+        };
         /** @description One run of the project's check. It is evidence for one commit only. */
         Check: {
             command: string;
@@ -2964,6 +3420,12 @@ export interface components {
         };
         /** @enum {string} */
         CheckResult: "running" | "passed" | "failed" | "timed_out";
+        CheckedFlow: {
+            definition?: components["schemas"]["FlowDefinition"] | null;
+            explanation: components["schemas"]["FlowExplanation"];
+            problems: components["schemas"]["FlowProblem"][];
+            text: string;
+        };
         /** @description Where a checkout stands. */
         CheckoutState: {
             /** @description Null if it is on none. */
@@ -2999,6 +3461,83 @@ export interface components {
             blocked?: boolean;
             summary: string;
             task?: components["schemas"]["TaskId"] | null;
+        };
+        Conductor: {
+            /** @description It has `POLICY.md` and `NOTES.md`. */
+            dir: string;
+            name: string;
+            /** @description What waits in its groups. */
+            needs: components["schemas"]["Need"][];
+            notes: string;
+            session?: components["schemas"]["Session"] | null;
+            /** @description Without the values of its variables. */
+            settings: components["schemas"]["ConductorSettings"];
+        };
+        /** @description What a conductor does about a need. */
+        ConductorAct: {
+            /**
+             * @description The need's task or session. Only passing on goes without.
+             * @default null
+             */
+            about?: string | null;
+            /** @default pass_on */
+            do?: components["schemas"]["ConductorDeed"];
+            /**
+             * @description The id of the request that it has read, to allow or deny it.
+             * @default null
+             */
+            request?: string | null;
+            /**
+             * @description The answer, with a line for each question; or the reason; or what the person is told.
+             * @default
+             */
+            text?: string;
+        };
+        /** @enum {string} */
+        ConductorDeed: "answer" | "allow" | "deny" | "pass_on";
+        ConductorSettings: {
+            /**
+             * @description # Agent or account
+             * @default null
+             */
+            agent?: string | null;
+            /**
+             * @description # Channel
+             *     Where it passes things on to. Without it, every channel that takes that event.
+             * @default null
+             */
+            channel?: string | null;
+            /**
+             * @description # Variables
+             * @default {}
+             */
+            env?: {
+                [key: string]: string;
+            };
+            /**
+             * @description # Environment files
+             * @default []
+             */
+            env_files?: string[];
+            /**
+             * @description # Groups
+             *     It looks after their sessions and tasks, and those of the groups inside them. `*` is everything.
+             * @default []
+             */
+            groups?: string[];
+            /**
+             * @description # What it may do
+             *     Of answer, allow and add_tasks. Without it, answer and add_tasks.
+             * @default null
+             */
+            may?: components["schemas"]["Power"][] | null;
+            /**
+             * Format: int32
+             * @description # Seconds that it has for a request
+             *     After that, your channels are told all the same.
+             * @default null
+             */
+            patience_seconds?: number | null;
         };
         /** @description What a task's work will conflict with, as things stand. */
         Conflict: {
@@ -3054,6 +3593,13 @@ export interface components {
             vault: string;
             version: string;
         };
+        DailySummary: {
+            /**
+             * @description Such as `18:00`. Null is never.
+             * @default null
+             */
+            at?: string | null;
+        };
         Day: {
             date: string;
             sessions: number;
@@ -3062,7 +3608,7 @@ export interface components {
             tokens: number;
         };
         /** @enum {string} */
-        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "opened_pull_request" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged";
+        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "opened_pull_request" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged" | "saved_secret" | "removed_secret" | "ran_command" | "answered" | "added_task" | "passed_on" | "kept_notes" | "was_refused" | "undelivered";
         DevServer: {
             session: components["schemas"]["SessionId"];
             url: string;
@@ -3095,7 +3641,7 @@ export interface components {
          * @description Decides the exit code and the HTTP status.
          * @enum {string}
          */
-        ErrorKind: "failed" | "refused" | "usage" | "not_found" | "unauthorized" | "forbidden" | "timed_out";
+        ErrorKind: "failed" | "refused" | "usage" | "not_found" | "unauthorized" | "forbidden" | "timed_out" | "too_large" | "too_often";
         /** @description One change. Numbers only rise, so a client that reconnects can ask for what it missed. */
         Event: components["schemas"]["Change"] & {
             at: components["schemas"]["Time"];
@@ -3194,6 +3740,222 @@ export interface components {
              * @default null
              */
             title?: string | null;
+        };
+        Flow: {
+            definition?: components["schemas"]["FlowDefinition"] | null;
+            /** @description It has reached its limit of runs, and no trigger starts it until it is switched on again. */
+            held: boolean;
+            latest?: components["schemas"]["FlowRunRow"] | null;
+            name: string;
+            next?: components["schemas"]["Time"] | null;
+            /** @description It does not run while it has any. */
+            problems: components["schemas"]["FlowProblem"][];
+            /** @description What starts it, such as `daily at 03:00`. */
+            starts: string[];
+            trouble?: components["schemas"]["FlowTrouble"] | null;
+        };
+        FlowChange: {
+            /**
+             * @description Takes it out of the inbox.
+             * @default false
+             */
+            dismiss?: boolean;
+            /**
+             * @description Switching it on also ends a hold.
+             * @default null
+             */
+            enabled?: boolean | null;
+        };
+        FlowDefinition: {
+            /** @default null */
+            description?: string | null;
+            /**
+             * @description False keeps its triggers from starting it.
+             * @default null
+             */
+            enabled?: boolean | null;
+            /**
+             * Format: int32
+             * @description How often events may start it in 24 hours.
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Format: int32
+             * @description How many of its runs go on at once.
+             * @default null
+             */
+            parallel?: number | null;
+            /** @default null */
+            project?: string | null;
+            /** @default {} */
+            steps?: {
+                [key: string]: components["schemas"]["FlowStep"];
+            };
+            /** @default {} */
+            triggers?: {
+                [key: string]: components["schemas"]["FlowTrigger"];
+            };
+        };
+        /** @description A flow that need not have been saved. */
+        FlowDraft: {
+            /** @default null */
+            definition?: components["schemas"]["FlowDefinition"] | null;
+            /** @default  */
+            text?: string;
+        };
+        /** @description Each entry is a sentence or two. */
+        FlowExplanation: {
+            advice: string[];
+            happens: string[];
+            risks: string[];
+        };
+        FlowFile: {
+            definition?: components["schemas"]["FlowDefinition"] | null;
+            name: string;
+            path: string;
+            problems: components["schemas"]["FlowProblem"][];
+            text: string;
+        };
+        /** @description What a run was set off with. Its sender, subject and text may be anyone's. */
+        FlowInput: {
+            /** @description The flows that have led to it. None of them is set off by anything that comes of it. */
+            chain: string[];
+            /** Format: int64 */
+            issue?: number | null;
+            project?: string | null;
+            sender: string;
+            subject: string;
+            task?: components["schemas"]["TaskName"] | null;
+            text: string;
+            /** @description Null for a run by hand. */
+            trigger?: string | null;
+        };
+        FlowProblem: {
+            /** @description The step or trigger that has it. */
+            at?: string | null;
+            field?: string | null;
+            text: string;
+        };
+        FlowRun: components["schemas"]["FlowRunRow"] & {
+            /** @description As it was when the run was set off. */
+            definition: components["schemas"]["FlowDefinition"];
+            input: components["schemas"]["FlowInput"];
+            steps: {
+                [key: string]: components["schemas"]["StepRun"];
+            };
+            /** @description It has been told to stop. */
+            stopping: boolean;
+            /** @description What came of waking a conductor. */
+            woke?: string | null;
+        };
+        FlowRunId: string;
+        /** @description A run, as lists have it. */
+        FlowRunRow: {
+            /** @description What set it off. */
+            cause: string;
+            created: components["schemas"]["Time"];
+            ended?: components["schemas"]["Time"] | null;
+            flow: string;
+            id: components["schemas"]["FlowRunId"];
+            /** @description What it is doing, or how it has ended. */
+            reason: string;
+            state: components["schemas"]["FlowState"];
+        };
+        /** @enum {string} */
+        FlowState: "waiting" | "running" | "passed" | "failed" | "stopped" | "missed";
+        FlowStep: {
+            /** @description Each is a trigger, or `STEP`, `STEP.error`, `STEP.yes` or `STEP.no`. */
+            after?: string[];
+            agent?: string | null;
+            channels?: string[];
+            draft?: boolean | null;
+            group?: string | null;
+            /** @description An earlier Agent step, whose work it has; or `checkout`. */
+            in?: string | null;
+            kind: components["schemas"]["StepKind"];
+            message?: string | null;
+            /**
+             * Format: int32
+             * @description Its time limit.
+             */
+            minutes?: number | null;
+            model?: components["schemas"]["Model"] | null;
+            /** @description The Agent step whose work is published. */
+            of?: string | null;
+            /** @description Where the editor shows it. */
+            position?: number[] | null;
+            project?: string | null;
+            prompt?: string | null;
+            question?: string | null;
+            /** @description Its task is that of the run's issue, which its pull request closes. */
+            resolves?: boolean | null;
+            run?: string | null;
+            secrets?: string[];
+            /** @description It sends the day's summary. */
+            summary?: boolean | null;
+            text?: string | null;
+        };
+        FlowTemplate: {
+            definition: components["schemas"]["FlowDefinition"];
+            name: string;
+            text: string;
+            title: string;
+        };
+        FlowTrigger: {
+            /** @description Such as `03:00`. */
+            at?: string | null;
+            channel?: string | null;
+            /** @description The one that it wakes, unless a route names another. */
+            conductor?: string | null;
+            cron?: string | null;
+            /** @description GitHub's, such as `push` or `issues.opened`. */
+            events?: string[];
+            kind: components["schemas"]["TriggerKind"];
+            label?: string | null;
+            /** @description What the subject or the text must hold. */
+            match?: string | null;
+            /**
+             * Format: int32
+             * @description Between two runs, or two looks at the issues.
+             */
+            minutes?: number | null;
+            missed?: components["schemas"]["MissedRuns"] | null;
+            on?: components["schemas"]["TaskEnding"] | null;
+            /** @description Those who are not the repository's people may set it off too. */
+            outsiders?: boolean | null;
+            position?: number[] | null;
+            /** @description The conductor for a sender, or for `*@domain`. */
+            routes?: {
+                [key: string]: string;
+            };
+            secret?: string | null;
+        };
+        FlowTrouble: {
+            /** @description `review` for a message that no channel takes, and otherwise `failed`. */
+            attention: components["schemas"]["Attention"];
+            run?: components["schemas"]["FlowRunId"] | null;
+            since: components["schemas"]["Time"];
+            /** @description A later run that passes does not clear it. */
+            stays: boolean;
+            text: string;
+        };
+        FlowWish: {
+            /**
+             * @description What it is to do, or to do differently.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description The flow to change.
+             * @default {
+             *       "text": "",
+             *       "definition": null
+             *     }
+             */
+            draft?: components["schemas"]["FlowDraft"];
+            /** @default null */
+            project?: string | null;
         };
         Folder: {
             isRepository: boolean;
@@ -3315,6 +4077,11 @@ export interface components {
             /** @description The text around a word that was found. */
             snippet: string;
             title: string;
+        };
+        /** @description What a webhook is answered. */
+        HookReceipt: {
+            reason: string;
+            run?: components["schemas"]["FlowRunId"] | null;
         };
         /** @description Where a project's pull requests and issues are. */
         Hosted: {
@@ -3457,6 +4224,9 @@ export interface components {
              * @description The number that the screen sent. It now has every change from before that.
              */
             caughtUp?: number | null;
+            channels?: components["schemas"]["Channel"][] | null;
+            /** @description Sent again whenever one of their runs has changed. */
+            flows?: components["schemas"]["Flow"][] | null;
             goneSessions: components["schemas"]["SessionId"][];
             goneTasks: components["schemas"]["TaskName"][];
             /** @description Those that have settings or sessions, each before those inside it. A task may name another. */
@@ -3609,6 +4379,8 @@ export interface components {
         /** @enum {string} */
         MessageState: "queued" | "sent" | "delivered" | "unconfirmed";
         /** @enum {string} */
+        MissedRuns: "run" | "skip";
+        /** @enum {string} */
         Model: "light" | "normal" | "heavy";
         /** @enum {string} */
         ModelServer: "ollama" | "lmstudio";
@@ -3623,6 +4395,30 @@ export interface components {
         Move: {
             before?: components["schemas"]["TaskId"] | null;
             status: string;
+        };
+        Need: {
+            approval?: components["schemas"]["Approval"] | null;
+            attention: components["schemas"]["Attention"];
+            group?: string | null;
+            key: components["schemas"]["NeedKey"];
+            questions: components["schemas"]["Question"][];
+            session?: components["schemas"]["SessionId"] | null;
+            since: components["schemas"]["Time"];
+            /** @description What is asked, or what has gone wrong. */
+            text: string;
+            title: string;
+        };
+        /** @description It differs for each time that its owner needs someone. */
+        NeedKey: {
+            mark: string;
+            owner: components["schemas"]["NeedOwner"];
+        };
+        NeedOwner: {
+            task: components["schemas"]["TaskName"];
+        } | {
+            session: components["schemas"]["SessionId"];
+        } | {
+            account: string;
         };
         NewAccount: {
             /** @default  */
@@ -3678,6 +4474,35 @@ export interface components {
             from?: string | null;
             name: string;
         };
+        /** @description Each secret that is given is saved under a name made from the channel's. */
+        NewChannel: {
+            /** @default null */
+            address?: components["schemas"]["NewSecret"] | null;
+            /** @default null */
+            appToken?: components["schemas"]["NewSecret"] | null;
+            /**
+             * @description It may take the place of the one that has its name.
+             * @default false
+             */
+            replace?: boolean;
+            /**
+             * @default {
+             *       "kind": "desktop",
+             *       "address": null,
+             *       "token": null,
+             *       "app_token": null,
+             *       "chat": null,
+             *       "users": [],
+             *       "events": null,
+             *       "text": "titles",
+             *       "wait_seconds": null,
+             *       "api": null
+             *     }
+             */
+            settings?: components["schemas"]["ChannelSettings"];
+            /** @default null */
+            token?: components["schemas"]["NewSecret"] | null;
+        };
         /** @description A session that an agent opens. */
         NewChild: {
             /** @default  */
@@ -3722,6 +4547,38 @@ export interface components {
             blocked: boolean;
             /** @description The question, or the answer. It is kept as a comment. */
             comment?: string | null;
+        };
+        NewFlow: {
+            /**
+             * @default {
+             *       "text": "",
+             *       "definition": null
+             *     }
+             */
+            draft?: components["schemas"]["FlowDraft"];
+            /**
+             * @description The text that it replaces. Without it, the name must be free.
+             * @default null
+             */
+            previous?: string | null;
+        };
+        NewFlowRun: {
+            /**
+             * Format: int64
+             * @description The number of the issue that it is about.
+             * @default null
+             */
+            issue?: number | null;
+            /**
+             * @description The `version` of that issue that was read. An outsider's needs it.
+             * @default null
+             */
+            read?: string | null;
+            /**
+             * @description Its steps get it as data.
+             * @default
+             */
+            text?: string;
         };
         NewMessage: {
             text: string;
@@ -3787,6 +4644,24 @@ export interface components {
         NewRace: {
             /** @description 2 to 20 agents or accounts. */
             agents: string[];
+        };
+        /** @description Exactly one of these. It has no `Debug`, so that no log can have it. */
+        NewSecret: {
+            /**
+             * @description A shell line that prints it.
+             * @default null
+             */
+            command?: string | null;
+            /**
+             * @description A variable of the daemon's environment.
+             * @default null
+             */
+            env?: string | null;
+            /**
+             * @description It goes into the system's keychain.
+             * @default null
+             */
+            value?: string | null;
         };
         NewSession: {
             /**
@@ -4035,6 +4910,11 @@ export interface components {
         NoticedTask: components["schemas"]["Task"] & {
             notice?: string | null;
         };
+        /**
+         * @description A kind of event that a channel may be told of.
+         * @enum {string}
+         */
+        Occasion: "approval" | "question" | "failed" | "review" | "done" | "flow" | "conductor" | "summary";
         Outcomes: {
             /** Format: int64 */
             medianSeconds?: number | null;
@@ -4146,6 +5026,8 @@ export interface components {
              */
             plan?: string | null;
         };
+        /** @enum {string} */
+        Power: "answer" | "allow" | "add_tasks";
         Preferences: {
             /** @description Its keys are spelled as in the file. */
             appearance: components["schemas"]["Appearance"];
@@ -4548,6 +5430,8 @@ export interface components {
             crossReview?: components["schemas"]["CrossReview"] | null;
             /** @description It has failed, or its agent's last turn ended in an error. */
             failed: boolean;
+            /** @description The flow whose step it is. */
+            flow?: string | null;
             /** @description Files that the set-up command or the check made, which are not committed. At most 100. */
             generated: string[];
             id: components["schemas"]["RunId"];
@@ -4620,7 +5504,7 @@ export interface components {
          * @description One kind of thing that a token may do.
          * @enum {string}
          */
-        Scope: "read" | "tasks:create" | "tasks:message" | "vault:write" | "agents:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "admin";
+        Scope: "read" | "tasks:create" | "tasks:message" | "vault:write" | "agents:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "flows:run" | "admin";
         Score: {
             agent: string;
             /**
@@ -4653,6 +5537,14 @@ export interface components {
             /** @description Differs whenever any of them does. */
             version: string;
         };
+        /** @description Never with its value. */
+        Secret: {
+            name: string;
+            /** @description Such as `the keychain` or `the variable NPM_TOKEN`. */
+            source: string;
+            /** @description Such as `the flow nightly`. */
+            usedBy: string[];
+        };
         /** @description One running agent or shell, with its terminal. */
         Session: {
             /** @description Other agents may message it and read it. */
@@ -4668,6 +5560,8 @@ export interface components {
             attention?: components["schemas"]["Attention"] | null;
             /** @description Its agent can copy its conversation. */
             canFork: boolean;
+            /** @description Its name, if it is a conductor. */
+            conductor?: string | null;
             /** @description The agent's own id for the conversation. */
             conversation?: string | null;
             created: components["schemas"]["Time"];
@@ -4930,6 +5824,20 @@ export interface components {
             id: string;
             name?: string;
         };
+        /** @enum {string} */
+        StepKind: "agent" | "command" | "decision" | "notify" | "pull_request" | "concept";
+        StepRun: {
+            ended?: components["schemas"]["Time"] | null;
+            /** @description What it is doing, or what came of it. Later steps are told this. */
+            line: string;
+            started?: components["schemas"]["Time"] | null;
+            state: components["schemas"]["StepState"];
+            task?: components["schemas"]["TaskName"] | null;
+            /** @description Its pull request. */
+            url?: string | null;
+        };
+        /** @enum {string} */
+        StepState: "waiting" | "running" | "passed" | "failed" | "yes" | "no" | "skipped" | "unknown" | "stopped";
         /** @description A note on the canvas, in Markdown. */
         Sticky: {
             created: components["schemas"]["Time"];
@@ -5040,6 +5948,8 @@ export interface components {
             /** @default null */
             title?: string | null;
         };
+        /** @enum {string} */
+        TaskEnding: "ready" | "done" | "failed" | "any";
         /** @description The frontmatter of a task's file. */
         TaskFields: components["schemas"]["TaskOptions"] & {
             archived: boolean;
@@ -5146,6 +6056,8 @@ export interface components {
             witness: components["schemas"]["Witness"];
         };
         /** @enum {string} */
+        TextLevel: "none" | "titles" | "full";
+        /** @enum {string} */
         Theme: "automatic" | "light" | "dark";
         /** Format: date-time */
         Time: string;
@@ -5189,7 +6101,11 @@ export interface components {
             session?: components["schemas"]["SessionId"] | null;
         };
         Token: {
+            /** @description The conductor whose session holds it. */
+            conductor?: string | null;
             created: components["schemas"]["Time"];
+            /** @description The flows that have led to what is done with it. */
+            flows?: string[];
             name: string;
             scopes: components["schemas"]["Scope"][];
             session?: components["schemas"]["SessionId"] | null;
@@ -5199,6 +6115,8 @@ export interface components {
          * @enum {string}
          */
         ToolKind: "command" | "read" | "edit" | "question" | "plan" | "trust" | "other";
+        /** @enum {string} */
+        TriggerKind: "manual" | "every" | "daily" | "cron" | "task" | "issue" | "webhook" | "github" | "ntfy" | "slack";
         /** @enum {string} */
         Trouble: "limit" | "outage" | "signed_out";
         /** @enum {string} */
@@ -6175,6 +7093,128 @@ export interface operations {
             };
         };
     };
+    list_channels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    save_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChannel"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    test_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     release_all: {
         parameters: {
             query?: never;
@@ -6331,6 +7371,220 @@ export interface operations {
             };
         };
     };
+    own_needs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Need"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    act: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConductorAct"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Output"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    keep_notes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Output"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_conductors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conductor"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_conductor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conductor"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    set_up_conductor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConductorSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conductor"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tear_down_conductor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conductor"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     search_conversations: {
         parameters: {
             query: {
@@ -6456,6 +7710,38 @@ export interface operations {
             };
         };
     };
+    set_daily_summary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DailySummary"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flow"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     doctor: {
         parameters: {
             query?: never;
@@ -6502,6 +7788,439 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["Event"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    check_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlowDraft"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedFlow"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    design_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlowWish"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedFlow"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_flow_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRun"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    step_output: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                step: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Output"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    stop_flow_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRun"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_flow_templates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowTemplate"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_flows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flow"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flow"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    save_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFlow"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    change_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlowChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flow"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_flow_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowFile"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_flow_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRunRow"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    run_flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFlowRun"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRun"];
                 };
             };
             /** @description What failed, and what to try */
@@ -6685,6 +8404,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Group"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    take_hook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                flow: string;
+                trigger: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "*/*": string;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
                 };
             };
             /** @description What failed, and what to try */
@@ -7527,6 +9281,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CheckoutState"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    fix_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFlowRun"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRun"];
                 };
             };
             /** @description What failed, and what to try */
@@ -9599,6 +11387,98 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Hit"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_secrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    save_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSecret"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
                 };
             };
             /** @description What failed, and what to try */

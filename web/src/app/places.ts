@@ -12,6 +12,7 @@ import {
   SquareKanban,
   SquareTerminal,
   Trash2,
+  Workflow,
 } from "lucide-react";
 import { useHasForge } from "@/parts/forge";
 import { shortcuts } from "@/ui/shortcuts";
@@ -21,6 +22,7 @@ const places = [
   { to: "/board", name: "Board", icon: SquareKanban, shortcut: shortcuts.Anywhere.board },
   { to: "/sessions", name: "Sessions", icon: SquareTerminal, shortcut: shortcuts.Anywhere.sessions },
   { to: "/canvas", name: "Canvas", icon: Frame, shortcut: shortcuts.Anywhere.canvas },
+  { to: "/flows", name: "Flows", icon: Workflow, shortcut: shortcuts.Anywhere.flows },
   { to: "/memory", name: "Memory", icon: BookOpen, shortcut: shortcuts.Anywhere.memory },
   { to: "/branches", name: "Branches", icon: GitBranch, shortcut: shortcuts.Anywhere.branches },
   { to: "/issues", name: "Issues", icon: CircleDot, shortcut: shortcuts.Anywhere.issues },

@@ -16,6 +16,7 @@ import { shortcuts } from "@/ui/shortcuts";
 const TaskView = onDemand(() => import("./task-view"));
 const SessionItem = onDemand(() => import("./session-item"));
 const AccountItem = onDemand(() => import("./account-item"));
+const FlowItem = onDemand(() => import("@/features/flows/flow-item"));
 
 export const SessionPage = onDemand(() => import("./session-page"));
 export const SessionBoard = onDemand(() => import("@/features/sessions/session-board"));
@@ -36,6 +37,11 @@ export const Settings = onDemand(() => import("./settings-page"));
 export const CanvasPage = onDemand(() => import("./canvas-page"));
 export const Summary = onDemand(() => import("@/features/summary/summary"));
 export const Templates = onDemand(() => import("@/features/templates/templates"));
+export const Flows = onDemand(() => import("@/features/flows/flows"));
+export const FlowPage = onDemand(() => import("@/features/flows/flow-page"));
+export const Secrets = onDemand(() => import("@/features/secrets/secrets"));
+export const Channels = onDemand(() => import("@/features/channels/channels"));
+export const Conductors = onDemand(() => import("@/features/conductors/conductors"));
 export const Bin = onDemand(() => import("@/features/bin/bin"));
 export const Rules = onDemand(() => import("@/features/rules/rules"));
 
@@ -67,7 +73,7 @@ export function InboxScreen() {
       <Inbox
         chosen={chosen}
         onApproveAll={() => setDialog("approve-all")}
-        renderItem={({ key, task, session, account }) =>
+        renderItem={({ key, task, session, account, flow }) =>
           task ? (
             <TaskView
               name={task}
@@ -76,6 +82,8 @@ export function InboxScreen() {
             />
           ) : account ? (
             <AccountItem account={account} />
+          ) : flow ? (
+            <FlowItem flow={flow} />
           ) : (
             <SessionItem session={session} />
           )

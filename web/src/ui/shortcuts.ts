@@ -18,6 +18,7 @@ const usual = {
     board: { keys: "O B", title: "Go to Board" },
     sessions: { keys: "O S", title: "Go to Sessions" },
     canvas: { keys: "O V", title: "Go to Canvas" },
+    flows: { keys: "O F", title: "Go to Flows" },
     diagram: { keys: "O D", title: "Go to the diagram" },
     agentList: { keys: "Shift+L", title: "Show or hide the agent list" },
     newClaude: { keys: "W C", title: "New Claude Code card" },
@@ -54,6 +55,7 @@ const usual = {
     mergeSelected: { keys: "M", title: "Merge the selected tasks" },
   },
   Inbox: {
+    dismiss: { keys: "Shift+Z", title: "Dismiss a flow's news" },
     next: { keys: "J", title: "Next item" },
     previous: { keys: "K", title: "Previous item" },
     open: { keys: "Enter", title: "Open the item" },
@@ -124,6 +126,13 @@ const usual = {
     create: { keys: "C", title: "New branch" },
     clean: { keys: "Shift+C", title: "Clean up…" },
     search: { keys: "/", title: "Filter the branches" },
+  },
+  Flows: {
+    create: { keys: "C", title: "New flow" },
+    design: { keys: "D", title: "Design with AI" },
+    save: { keys: "S", title: "Save the flow" },
+    run: { keys: "R", title: "Run the flow" },
+    remove: { keys: "Delete", title: "Remove what is selected" },
   },
   Issues: {
     search: { keys: "/", title: "Filter the issues" },

@@ -81,7 +81,7 @@ impl Command {
     }
 }
 
-fn variable(text: &str) -> Result<(String, String), &'static str> {
+pub fn variable(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("give NAME=VALUE")
 }
 

@@ -1,14 +1,13 @@
 use agentboard_model::{Deed, LogEntry, Result};
 use clap::Args;
 
-use super::{Context, connect};
+use super::{Context, connect, named};
 use crate::output::{self, BAD, BOLD, DIM, PLAIN};
 
 #[derive(Args)]
 pub struct Activity {
-    /// Only one of: allowed, denied, withdrawn, merged, accepted, overrode_check, approved_plan, added_rule,
-    /// removed_rule, deleted, restored, purged
-    #[arg(long)]
+    /// Only entries of this kind
+    #[arg(long, value_parser = named::<Deed>())]
     deed: Option<Deed>,
     /// How many of the latest entries
     #[arg(long, value_name = "N", default_value_t = 50)]

@@ -1,3 +1,4 @@
+use agentboard_model::flow::NewFlowRun;
 use agentboard_model::{
     ChosenIssue, Issue, IssueFilter, IssuesToQueue, Result, Time,
     text::{counted, listed, one_line},
@@ -35,6 +36,16 @@ pub enum Command {
         #[command(flatten)]
         filter: Filter,
     },
+    /// Have an agent fix one, and open a pull request once the check has passed
+    Fix {
+        #[arg(value_parser = number)]
+        number: u64,
+        /// An outsider's issue needs the version that `issue show` has printed
+        #[arg(long, value_name = "VERSION")]
+        read: Option<String>,
+        #[command(flatten)]
+        waiting: super::flow::Waiting,
+    },
 }
 
 #[derive(Args)]
@@ -71,6 +82,13 @@ impl Command {
                 context.show(&client.issues(&project, &filter.into())?, |issues| table(issues))
             }
             Self::Show { number } => context.show(&client.issue(&project, number)?, details),
+            Self::Fix { number, read, waiting } => {
+                let run = client.fix_issue(
+                    &project,
+                    &NewFlowRun { issue: Some(number), read, ..NewFlowRun::default() },
+                )?;
+                waiting.follow(context, client, run)?;
+            }
             Self::Queue { mut numbers, all, read, agent, backlog, filter } => {
                 if all {
                     let open = client

@@ -9,12 +9,15 @@ mod bin;
 mod branch;
 mod budget;
 mod canvas;
+mod channel;
 mod clean;
+mod conductor;
 mod config;
 mod conversation;
 mod daemon;
 mod demo;
 mod doctor;
+mod flow;
 mod ground_rules;
 mod group;
 mod import;
@@ -25,6 +28,7 @@ mod project;
 mod queue;
 mod rule;
 mod search;
+mod secret;
 mod session;
 mod skill;
 mod split;
@@ -42,6 +46,7 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{self, Path, PathBuf},
+    str::FromStr,
     time::{Duration, Instant},
 };
 
@@ -51,8 +56,12 @@ use agentboard_model::{
     attachment::{MAX_ATTACHMENT_BYTES, within_size},
     text::{MAX_TEXT_BYTES, within_limit},
 };
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{
+    Args, CommandFactory, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use serde::Serialize;
+use strum::VariantNames;
 
 use crate::output;
 
@@ -112,8 +121,20 @@ enum Command {
     /// Allow requests without being asked, or mark more as dangerous
     #[command(subcommand)]
     Rule(rule::Command),
-    /// List who or what approved, denied, merged or changed a rule
+    /// List who or what approved, denied, merged, ran a command, or changed a rule or a secret
     Activity(activity::Activity),
+    /// Run automations, and make them from a template or a description
+    #[command(subcommand)]
+    Flow(flow::Command),
+    /// Keep secrets for flows and channels
+    #[command(subcommand)]
+    Secret(secret::Command),
+    /// Hear on your desktop, your phone or in a chat of what needs you
+    #[command(subcommand)]
+    Channel(channel::Command),
+    /// Have an agent answer the routine questions of other agents
+    #[command(subcommand)]
+    Conductor(conductor::Command),
     /// List, install, sign in to and connect agents, and list local models
     #[command(subcommand)]
     Agent(agent::Command),
@@ -241,6 +262,10 @@ impl Cli {
                 agentboard_terminal::tmux::mirror::run(&socket, &pane, pid).context("follow the pane")
             }
             Some(Command::Approval(command)) => command.run(context),
+            Some(Command::Flow(command)) => command.run(context),
+            Some(Command::Secret(command)) => command.run(context),
+            Some(Command::Channel(command)) => command.run(context),
+            Some(Command::Conductor(command)) => command.run(context),
             Some(Command::Rule(command)) => command.run(context),
             Some(Command::Activity(activity)) => activity.run(context),
             Some(Command::Agent(command)) => command.run(context),
@@ -321,6 +346,12 @@ fn not_an_option(text: &str) -> Result<String, &'static str> {
         Some(_) => Err("there is no such option; if you mean that text, give it on standard input, with -"),
         None => Ok(text.into()),
     }
+}
+
+/// One of an enum's names, which the help and the completions then list.
+fn named<T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static>()
+-> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 /// A number of seconds on the command line.

@@ -25,20 +25,22 @@ fn routes(world: &World, session: &str) -> Vec<(Method, String)> {
         .unwrap()
         .json()
         .unwrap();
-    let routes =
-        schema["paths"].as_object().unwrap().iter().filter(|(path, _)| *path != "/api/sign-in").flat_map(
-            |(path, methods)| {
-                let path = path
-                    .replace("{project}", "shop")
-                    .replace("tasks/{id}", "tasks/SHOP-1")
-                    .replace("{id}", session);
-                methods
-                    .as_object()
-                    .unwrap()
-                    .keys()
-                    .map(move |method| (method.to_uppercase().parse().unwrap(), path.clone()))
-            },
-        );
+    let routes = schema["paths"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(path, _)| *path != "/api/sign-in" && !path.starts_with("/api/hooks/"))
+        .flat_map(|(path, methods)| {
+            let path = path
+                .replace("{project}", "shop")
+                .replace("tasks/{id}", "tasks/SHOP-1")
+                .replace("{id}", session);
+            methods
+                .as_object()
+                .unwrap()
+                .keys()
+                .map(move |method| (method.to_uppercase().parse().unwrap(), path.clone()))
+        });
     routes.collect()
 }
 
@@ -106,6 +108,7 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
         let body = match path.rsplit('/').next().unwrap() {
             "comments" | "messages" | "follow-up" => json!({"text": "x"}),
             "clones" => json!({"url": "x", "parent": "/"}),
+            "notes" if path.contains("conducting") => json!({"text": "x"}),
             "description" => json!({"description": "x"}),
             "completions" => json!({"summary": "x"}),
             "status" => json!({"status": "done"}),

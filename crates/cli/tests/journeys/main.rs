@@ -4,6 +4,7 @@ mod accounts;
 mod acp;
 mod agents;
 mod api;
+mod automations;
 mod bad_input;
 mod batches;
 mod board;

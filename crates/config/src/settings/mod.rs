@@ -10,7 +10,8 @@ mod work;
 use std::{collections::BTreeMap, path::PathBuf};
 
 use agentboard_model::{
-    Appearance, McpDefinition, Preferences, ShortcutKeys, budget::Budget, group, rules::RuleList,
+    Appearance, ChannelSettings, McpDefinition, Preferences, ShortcutKeys, budget::Budget,
+    conductor::ConductorSettings, group, rules::RuleList,
 };
 pub use general::*;
 pub use named::*;
@@ -28,7 +29,7 @@ pub struct Settings {
     /// Shown in the side bar and in the window's title, to tell one machine's board from another's.
     pub computer_name: Option<String>,
     /// # Keep running in the background
-    /// Without it the daemon stops once no window is open, no session is running and no work is under way.
+    /// Without it the daemon stops once no window is open, no session is running, no work is under way, and no flow or channel listens.
     pub background: On,
     /// # Editor
     /// The command that opens a folder, such as `code -n`.
@@ -46,6 +47,10 @@ pub struct Settings {
     /// Others at which a browser may reach the daemon, such as `https://board.example`.
     #[schemars(with = "Vec<String>", extend("x-section" = "security"))]
     pub allowed_origins: Vec<Origin>,
+    /// # Address in links
+    /// What the messages of channels link to, if this machine's own address is of no use where you read them.
+    #[schemars(with = "Option<String>", extend("x-section" = "integrations"))]
+    pub public_url: Option<Origin>,
     /// # Sessions
     pub sessions: SessionSettings,
     /// # Web app
@@ -94,6 +99,15 @@ pub struct Settings {
     /// # MCP servers
     #[schemars(extend("x-section" = "integrations"))]
     pub mcp: BTreeMap<String, McpDefinition>,
+    /// # Channels
+    #[schemars(extend("x-section" = "integrations"))]
+    pub channels: BTreeMap<String, ChannelSettings>,
+    /// # Secrets
+    #[schemars(extend("x-section" = "security"))]
+    pub secrets: BTreeMap<String, SecretSettings>,
+    /// # Conductors
+    #[schemars(extend("x-section" = "agents"))]
+    pub conductors: BTreeMap<String, ConductorSettings>,
     /// # Prices
     #[schemars(extend("x-section" = "integrations"))]
     pub prices: PriceSettings,

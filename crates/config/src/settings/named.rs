@@ -1,4 +1,4 @@
-//! The tables that there is one of for each account, group and project.
+//! The tables that there is one of for each account, group, project and secret.
 
 use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf};
 
@@ -124,4 +124,16 @@ pub struct ProjectSettings {
     /// # Approval rules
     /// What its agents may do without asking.
     pub allow: Vec<String>,
+}
+
+/// With neither of these, its value is in the system's keychain.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SecretSettings {
+    /// # Variable
+    /// The one of the daemon's environment that holds it. No agent gets that variable.
+    pub env: Option<String>,
+    /// # Command
+    /// A shell line that prints it.
+    pub command: Option<String>,
 }

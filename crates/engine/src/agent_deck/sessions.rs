@@ -49,7 +49,9 @@ impl Importer<'_> {
             _ if data.get("sandbox").is_some_and(|it| it["enabled"] == true) => {
                 return Ok(Err("it would run without its sandbox".into()));
             }
-            _ if session.is_conductor != 0 => return Ok(Err("it is a conductor".into())),
+            _ if session.is_conductor != 0 => {
+                return Ok(Err("it is a conductor, which `agentboard conductor setup` makes here".into()));
+            }
             _ if !is_known => return Ok(Err(format!("there is no agent {name}"))),
             Err(_) => return Ok(Err(format!("its folder {} is gone", session.project_path.display()))),
             Ok(dir) => dir,

@@ -134,7 +134,7 @@ impl Runs {
         Ok((turn, run))
     }
 
-    async fn require_run(&self, address: &TaskAddress) -> Result<RunRecord> {
+    pub(crate) async fn require_run(&self, address: &TaskAddress) -> Result<RunRecord> {
         match self.projects.locate(address) {
             Ok(task) => self.latest(&task).await?.ok_or_else(|| never_ran(address)),
             Err(error) if error.kind == ErrorKind::Usage => Err(error),

@@ -32,6 +32,7 @@ pub struct Plan {
     in_checkout: bool,
     ceiling: Option<Permissions>,
     queued_by: Option<SessionId>,
+    flows: Vec<String>,
     warning: Option<String>,
 }
 
@@ -186,6 +187,7 @@ impl Runs {
             in_checkout,
             ceiling,
             queued_by: caller.session.clone(),
+            flows: caller.flows.clone(),
             warning,
         })
     }
@@ -357,6 +359,9 @@ impl Runs {
 
         let mut batch = Batch::default();
         if let Some(mut previous) = previous {
+            let later = std::mem::replace(&mut run.flows, previous.flows.clone());
+            add_flows(&mut run, later);
+            run.step.clone_from(&previous.step);
             run.feedback = previous.feedback.iter().filter(|feedback| feedback.by_person).cloned().collect();
             if let (None, Some(lapsed)) = (&run.plan, &previous.plan) {
                 run.feedback.retain(|feedback| feedback.text != prompt::approved_plan(lapsed));
@@ -408,8 +413,15 @@ fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
     (run.account, run.choice, run.routing, run.folder) = (plan.account, plan.choice, None, plan.folder);
     (run.planning, run.ceiling) = (options.plan, plan.ceiling);
+    add_flows(run, plan.flows);
     run.queued_by = run.queued_by.take().or(plan.queued_by);
     (run.base, run.target) = (plan.base.name, plan.base.target);
     (run.checkout, run.options) = (plan.in_checkout.then(Checkout::default), options);
     Ok(())
+}
+
+/// The flow that has made its task stays the last.
+fn add_flows(run: &mut RunRecord, mut flows: Vec<String>) {
+    flows.retain(|flow| !run.flows.contains(flow));
+    run.flows.splice(..0, flows);
 }

@@ -115,6 +115,7 @@ impl Runs {
             dir: run.dir_in(run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path)),
             port: run.port,
             project: Some(run.task.project.clone()),
+            flows: run.flows.clone(),
             forks: heard.conversation.clone(),
             heard,
             task: Some(run.task.id.clone()),

@@ -104,11 +104,14 @@ impl Sessions {
         let turn = self.turns.take(&text).await;
         let shared =
             self.approvals().await?.into_iter().find(|it| it.kind == ToolKind::Trust && it.text == text);
-        let is_trusted = self.is_trusted_elsewhere(record).await?;
+        // A conductor's folder is one that we have made.
+        let is_trusted = record.conductor.is_some() || self.is_trusted_elsewhere(record).await?;
         let approval = shared.filter(|_| !is_trusted).unwrap_or_else(|| {
             let mut approval = pending(record, "trust", ToolKind::Trust, text);
             if is_trusted {
-                batch.log(&logged(record, &approval, Deed::Allowed, "its trust on another account"));
+                let by =
+                    if record.conductor.is_some() { "its set-up" } else { "its trust on another account" };
+                batch.log(&logged(record, &approval, Deed::Allowed, by));
                 approval = settled(approval, ApprovalState::Allowed);
                 evidence.sight.dialog = None;
             }

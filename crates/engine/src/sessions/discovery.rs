@@ -106,7 +106,7 @@ impl Sessions {
     pub(super) async fn spawn_mirror(&self, pane: &Pane, holder: &Holder) -> Result<()> {
         let (binary, socket) = (self.machine.binary.display().to_string(), pane.socket.display().to_string());
         let command = vec![binary, "mirror".into(), socket, pane.id.clone(), pane.pid.to_string()];
-        let spec = Spec { command, dir: "/".into(), terminal: true, own_size: true };
+        let spec = Spec { command, dir: "/".into(), terminal: true, own_size: true, ..Spec::default() };
         self.machine.start_holder(holder, spec, &self.machine.surroundings().await.environment).await
     }
 

@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 use agentboard_agents::{Agent, Conversation, Launch, Program, setup::Server};
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Ability, Context, Driver, Message, MessageId, Result, SHELL, State, Time, port_variables,
+    Ability, Context, Driver, Message, MessageId, Result, SHELL, State, Time, conductor::CONDUCTOR_VARIABLE,
+    port_variables,
 };
 use agentboard_os::files;
 use agentboard_terminal::Spec;
@@ -18,10 +19,7 @@ impl Sessions {
         let settings = self.machine.settings();
         let mut agent = Agent::on(&record.agent, &record.account, &settings).driven_by(record.driver);
         // A file that cannot be read stops a start, and not the following of what has been started.
-        agent = agent.with_variables(
-            self.machine.group_variables(record.group.as_deref()).unwrap_or_default(),
-            &settings,
-        );
+        agent = agent.with_variables(self.machine.session_variables(record).unwrap_or_default(), &settings);
         if !record.args.is_empty() {
             agent.settings.args.get_or_insert_default().extend(record.args.clone());
         }
@@ -37,7 +35,7 @@ impl Sessions {
 
     /// Fails if its group's files or its servers' variables are missing.
     pub(super) async fn require_equipment(&self, record: &SessionRecord) -> Result<()> {
-        self.machine.group_variables(record.group.as_deref())?;
+        self.machine.session_variables(record)?;
         let agent = self.agent_of(record).await?;
         let environment = self.machine.surroundings_of(&agent).await.environment;
         self.servers(&self.due_servers(record, &agent), &environment).await.map(drop)
@@ -138,7 +136,7 @@ impl Sessions {
         if let Some((own, command)) = record.worktree.as_ref().zip(record.set_up()) {
             return self.spawn_set_up(own, command, &holder).await;
         }
-        self.machine.group_variables(record.group.as_deref())?;
+        self.machine.session_variables(record)?;
         if record.errand.is_none() {
             self.skills.place(&record.dir).await.iter().for_each(|note| tracing::warn!("{note}"));
         }
@@ -194,10 +192,11 @@ impl Sessions {
         let mut variables =
             BTreeMap::from([("AGENTBOARD_HOME", home), ("AGENTBOARD_SESSION", record.id.to_string())]);
         variables.extend(record.task.as_ref().map(|task| ("AGENTBOARD_TASK", task.to_string())));
+        variables.extend(record.conductor.clone().map(|name| (CONDUCTOR_VARIABLE, name)));
         // In a shell it is the owner who types, and their commands find the owner's token.
         if record.agent != SHELL {
             variables.insert("AGENTBOARD_URL", self.machine.url.clone());
-            variables.insert("AGENTBOARD_TOKEN", self.tokens.issue_for_agent(&record.id).await?);
+            variables.insert("AGENTBOARD_TOKEN", self.tokens.issue_for_agent(record).await?);
         }
         Ok(variables)
     }

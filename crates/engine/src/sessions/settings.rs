@@ -50,7 +50,7 @@ impl Sessions {
         for (name, group) in settings.lineage(record.group.as_deref()) {
             let source = format!("the group {name}");
             for path in group.env_files.iter().map(|file| self.machine.home.resolve(file)) {
-                let names = env_files::read(&path, name).map_or_else(
+                let names = env_files::read(&path, &source).map_or_else(
                     |error| error.message,
                     |all| listed(&Vec::from_iter(all.iter().map(|it| &it.0))),
                 );

@@ -79,7 +79,8 @@ impl Sessions {
             project,
             ..SessionRecord::default()
         };
-        if let Some(Origin { parent, depth, .. }) = origin {
+        if let Some(Origin { parent, depth, flows, .. }) = origin {
+            record.flows = flows;
             (record.owes_parent, record.parent, record.depth) =
                 (parent.is_some() && prompt.is_some(), parent, depth);
         }

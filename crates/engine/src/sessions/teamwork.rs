@@ -22,6 +22,8 @@ pub struct Origin {
     pub parent: Option<SessionId>,
     pub depth: u32,
     pub ceiling: Permissions,
+    /// The flows that have led to it.
+    pub flows: Vec<String>,
 }
 
 /// The most that an agent may do unasked when `caller` starts it. `parent` is the caller's session.

@@ -86,7 +86,10 @@ impl Todos {
 }
 
 /// Its author can edit it at any time, so what counts is that this very text has been shown.
-fn require_read(Issue { number, author, outsider, version, .. }: &Issue, read: Option<String>) -> Result<()> {
+pub fn require_read(
+    Issue { number, author, outsider, version, .. }: &Issue,
+    read: Option<String>,
+) -> Result<()> {
     let cause = match read {
         Some(read) if *outsider && read != *version => "has been edited since you read it".into(),
         None if *outsider => format!("is by {author}, who is not one of the repository's people"),
@@ -96,7 +99,7 @@ fn require_read(Issue { number, author, outsider, version, .. }: &Issue, read: O
         .hint(format!("Read it first: `agentboard issue show {number}`.")))
 }
 
-async fn task_of(forge: &Forge, issue: &Issue) -> Result<NewTask> {
+pub async fn task_of(forge: &Forge, issue: &Issue) -> Result<NewTask> {
     let mut comments = if issue.comments > 0 { forge.comments(issue.number).await? } else { Vec::new() };
     comments.retain(|comment| !comment.outsider);
     let title = Some(one_line(&issue.title, MAX_TITLE_CHARS)).filter(|title| !title.is_empty());

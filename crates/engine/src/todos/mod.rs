@@ -6,6 +6,7 @@ mod issues;
 mod race;
 mod revert;
 mod route;
+mod steps;
 mod write;
 
 use std::{borrow::Cow, path::Path, sync::Arc};
@@ -17,6 +18,8 @@ use agentboard_model::{
     text::{one_line, within_limit},
     todo::{self, Known, Todo},
 };
+pub(crate) use issues::require_read;
+pub(crate) use steps::StepTask;
 use write::{Draft, Role};
 
 use crate::{
@@ -69,6 +72,7 @@ impl Todos {
                 issue: None,
                 reverts: None,
                 adopts: None,
+                step: None,
                 role: if new.single { Role::Page } else { Role::Line },
                 task: NewTask {
                     title,

@@ -40,11 +40,7 @@ impl Todos {
         }
         let slug = self.projects.choose(project.as_deref(), dir.as_deref())?.slug;
         self.budgets.require_room(Some(&slug)).await?;
-        let mut pool = self.accounts.pool(&slug).await;
-        let usual =
-            self.accounts.default_of(&slug).map(|id| Agent::of_account(&id, &self.machine.settings()));
-        pool.sort_by_key(|agent| usual.as_ref().is_none_or(|usual| usual.account != agent.account));
-        let notice = match pool.iter().find(|agent| self.can_ask(agent)) {
+        let notice = match &self.accounts.askable(&slug).await {
             Some(agent) => match self
                 .machine
                 .ask(agent, &routing::split_question(&text), SPLIT_PATIENCE)
@@ -88,7 +84,9 @@ impl Todos {
                     .filter(|it| !it.is_empty())
             };
             let mut agents = ids.into_iter().find_map(usable).unwrap_or_default();
-            let Some(asked) = agents.iter().find(|agent| self.can_ask(agent)).cloned() else { continue };
+            let Some(asked) = agents.iter().find(|agent| self.accounts.can_ask(agent)).cloned() else {
+                continue;
+            };
             agents.dedup_by(|a, b| a.name == b.name);
             lines.truncate(MAX_ROUTED_LINES);
             lines
@@ -188,9 +186,5 @@ impl Todos {
         let mut batch = Batch::default();
         batch.forget_run(run);
         self.write_planned(caller, planned, batch).await.map(drop)
-    }
-
-    fn can_ask(&self, agent: &Agent) -> bool {
-        agent.can_be_asked_once() && self.accounts.takes_runs(agent)
     }
 }

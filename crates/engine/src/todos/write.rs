@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Error, NewTask, ProjectFile, Result, Stage, Start, Task, TaskFields, TaskId, Time, Token, fields,
+    Deed, Error, FlowRunId, LogEntry, NewTask, ProjectFile, Result, Stage, Start, Task, TaskFields, TaskId,
+    Time, Token, fields,
 };
 use tokio::task::block_in_place;
 
@@ -23,6 +24,8 @@ pub struct Draft {
     pub reverts: Option<(String, String)>,
     /// The session whose worktree it lands.
     pub adopts: Option<SessionRecord>,
+    /// The run of a flow, and its step, whose work it is.
+    pub step: Option<(FlowRunId, String)>,
     pub role: Role,
 }
 
@@ -52,6 +55,7 @@ impl Draft {
             issue: None,
             reverts: None,
             adopts: None,
+            step: None,
             role: Role::Whole,
         }
     }
@@ -139,7 +143,8 @@ impl Todos {
     ) -> Result<()> {
         let (now, mut runs, mut roles) = (Time::now(), Vec::new(), Vec::new());
         let mut floors = HashMap::new();
-        for (Draft { project, task, after_previous, follows, issue, reverts, adopts, role }, plan) in planned
+        for (Draft { project, task, after_previous, follows, issue, reverts, adopts, step, role }, plan) in
+            planned
         {
             let previous = written.last().filter(|_| after_previous).map(|task| task.file.fields.id.clone());
             let queued = plan.as_ref().and_then(|_| project.status_for(Stage::Todo));
@@ -185,9 +190,17 @@ impl Todos {
             let file = block_in_place(|| self.projects.vault.create_task(&project, floor, draft))?;
             floors.insert(project.slug.clone(), file.fields.id.number());
             let located = &*written.push_mut(Located { project, file });
+            if caller.conductor.is_some() || caller.actor.is_some() {
+                let (project, fields) = (Some(located.project.slug.clone()), &located.file.fields);
+                batch.log(&LogEntry {
+                    project,
+                    task: Some(fields.id.clone()),
+                    ..LogEntry::new(caller.holder(), Deed::AddedTask, &fields.title)
+                });
+            }
             if let Some(plan) = plan {
                 let mut run = self.runs.new_run(located, plan, 1).await?;
-                run.at_once = task.start == Start::Now;
+                (run.at_once, run.step) = (task.start == Start::Now, step);
                 if reverts.is_some() {
                     (run.reverting, run.decider) = (reverts, caller.holder());
                 }

@@ -257,6 +257,7 @@ impl RunRecord {
             merge_check: self.merge_check.clone(),
             pull_request: self.pull.as_ref().map(|pull| pull.request.clone()),
             queued_by: self.queued_by.clone(),
+            flow: self.step.as_ref().and(self.flows.last().cloned()),
             stacked_on: self.stack.as_ref().map(|stack| stack.task.id.clone()),
             confirmed_by: Some(self.decider.clone())
                 .filter(|by| self.phase == Phase::Landed && !by.is_empty()),

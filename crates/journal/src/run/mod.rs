@@ -5,8 +5,9 @@ mod meaning;
 use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
-    ApprovalId, Check, Comment, CrossReview, DevServer, LogEntry, MessageId, Model, NewPullRequest,
-    Permissions, Phase, Priority, PullRequest, RunId, SessionId, Stage, TaskId, TaskOptions, Time, Trouble,
+    ApprovalId, Check, Comment, CrossReview, DevServer, FlowRunId, LogEntry, MessageId, Model,
+    NewPullRequest, Permissions, Phase, Priority, PullRequest, RunId, SessionId, Stage, TaskId, TaskOptions,
+    Time, Trouble,
 };
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +54,10 @@ pub struct RunRecord {
     /// The most that it may do unasked, when an agent has queued it.
     pub ceiling: Option<Permissions>,
     pub queued_by: Option<SessionId>,
+    /// The flows that have led to it.
+    pub flows: Vec<String>,
+    /// The run of a flow and its step, if it is that step's work.
+    pub step: Option<(FlowRunId, String)>,
     pub time_limit: u32,
     pub warning: Option<String>,
     /// The session whose conversation it carries on.

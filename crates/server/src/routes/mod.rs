@@ -6,14 +6,18 @@ mod agents;
 mod approvals;
 mod bin;
 mod branches;
+mod channels;
+mod conductors;
 mod conversations;
 mod copies;
 mod daemon;
 mod equipment;
 mod files;
+mod flows;
 mod folders;
 mod forge;
 mod groups;
+mod hooks;
 mod layout;
 mod live;
 mod moving;
@@ -24,6 +28,7 @@ mod queue;
 mod review;
 mod rules;
 mod runs;
+mod secrets;
 mod sessions;
 mod settings;
 mod sign_in;
@@ -67,24 +72,28 @@ type Routes = OpenApiRouter<Arc<App>>;
 struct Shared;
 
 pub fn router(app: Arc<App>) -> Router {
-    let schema = Json(schema());
     let no_route = async || {
         Refusal(Error::not_found("There is no such route.").hint("The schema is at /api/openapi.json."))
     };
     Router::from(guarded())
-        .route("/api/openapi.json", get(async || schema))
+        .route("/api/openapi.json", get(async || Json(schema())))
         .route("/api/{*rest}", any(no_route))
         .method_not_allowed_fallback(no_route)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), guard::token))
-        .merge(sign_in::open_routes())
+        .merge(open())
         .fallback_service(get(web::serve).layer(CompressionLayer::new()))
         .layer(middleware::from_fn_with_state(app.clone(), guard::address))
         .with_state(app)
 }
 
 pub fn schema() -> OpenApi {
-    completed(guarded().merge(sign_in::open_routes()).into_openapi())
+    completed(guarded().merge(open()).into_openapi())
+}
+
+/// The routes whose callers prove themselves in another way.
+fn open() -> Routes {
+    sign_in::open_routes().merge(hooks::routes())
 }
 
 /// The routes that need a token.
@@ -121,6 +130,10 @@ fn guarded() -> Routes {
         terminal::routes,
         approvals::routes,
         rules::routes,
+        flows::routes,
+        secrets::routes,
+        channels::routes,
+        conductors::routes,
         activity::routes,
         tokens::routes,
         sign_in::routes,

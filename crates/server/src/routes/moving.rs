@@ -21,5 +21,5 @@ async fn import_agent_deck(app: State, caller: Caller, Body(body): Body<Import>)
     responses((status = OK, body = Uninstalled)))]
 async fn uninstall(app: State, caller: Caller, Body(body): Body<Uninstall>) -> Reply<Uninstalled> {
     caller.require(Scope::Admin)?;
-    Ok(Json(app.engine.uninstaller.uninstall(body).await?))
+    Ok(Json(app.engine.uninstaller.uninstall(&caller, body).await?))
 }

@@ -9,7 +9,7 @@ pub fn routes() -> Routes {
     Routes::new().routes(routes!(create_sign_in_link))
 }
 
-/// The one route that needs no token, since it is how a browser gets one.
+/// It needs no token, since it is how a browser gets one.
 pub fn open_routes() -> Routes {
     Routes::new().routes(routes!(sign_in))
 }

@@ -5,6 +5,7 @@
 
 mod connections;
 mod keys;
+mod mask;
 mod program;
 mod pump;
 mod state;

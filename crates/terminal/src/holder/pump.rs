@@ -9,7 +9,7 @@ use std::{
 
 use agentboard_os::{log::CappedLog, tty};
 
-use super::state::Shared;
+use super::{mask::Mask, state::Shared};
 
 /// This much output within `WINDOW` is a flood. A flood is taken in batches, each gathered for at most
 /// `WINDOW`, of which the emulator can skip most. Anything less is passed on the moment it comes.
@@ -22,6 +22,7 @@ const PAUSE: Duration = Duration::from_micros(50);
 
 pub fn run(shared: &Shared, mut output: File, mut log: CappedLog) {
     let mut buffer = vec![0; BATCH_BYTES];
+    let mut mask = Mask::new(shared.launch.spec.hidden.iter().flat_map(std::env::var));
     let (mut window_start, mut recent_bytes) = (Instant::now(), 0);
     while let Some(mut filled) = read(&mut output, &mut buffer) {
         if window_start.elapsed() > WINDOW {
@@ -32,15 +33,21 @@ pub fn run(shared: &Shared, mut output: File, mut log: CappedLog) {
             (window_start, recent_bytes) = (Instant::now(), 0);
         }
         recent_bytes += filled;
-
-        let chunk = &buffer[..filled];
-        // A terminal would have put a carriage return before each line feed; a pipe has not.
-        let piped = shared
-            .tty
-            .is_none()
-            .then(|| chunk.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
-        shared.take_output(piped.as_deref().unwrap_or(chunk), &mut log);
+        pass_on(shared, &mask.pass(&buffer[..filled]), &mut log);
     }
+    pass_on(shared, &mask.pass(&[]), &mut log);
+}
+
+fn pass_on(shared: &Shared, chunk: &[u8], log: &mut CappedLog) {
+    if chunk.is_empty() {
+        return;
+    }
+    // A terminal would have put a carriage return before each line feed; a pipe has not.
+    let piped = shared
+        .tty
+        .is_none()
+        .then(|| chunk.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
+    shared.take_output(piped.as_deref().unwrap_or(chunk), log);
 }
 
 fn gather(output: &mut File, room: &mut [u8]) -> usize {

@@ -26,6 +26,7 @@ pub fn plan(app: &App, command: Command, number: usize) -> Option<Deed> {
         Target::Group(group) => groups::plan(command, group),
         Target::Task(task) => reviewing::plan(app, command).or_else(|| tasks::plan(app, command, task)),
         Target::Account(account) => answering::plan_for_account(command, account),
+        Target::Flow(flow) => answering::plan_for_flow(command, flow.name.clone()),
     };
     moving::plan(app, command, number)
         .or_else(|| answering::plan(app, command))

@@ -125,6 +125,7 @@ fn next_need(app: &App) -> Option<Item> {
         Some(Target::Task(task)) if app.screen() != Screen::Board => Some(Item::Task(task.name())),
         Some(Target::Session(session)) => Some(Item::Session(session.id.clone())),
         Some(Target::Account(account)) => Some(Item::Account(account.id)),
+        Some(Target::Flow(flow)) => Some(Item::Flow(flow.name.clone())),
         _ => None,
     };
     let next = needs.iter().position(|it| Some(it) == here.as_ref()).map_or(0, |at| (at + 1) % needs.len());

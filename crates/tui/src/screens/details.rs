@@ -25,6 +25,16 @@ pub fn draw(app: &App, canvas: &mut Canvas, area: Rect, target: &Target) -> Opti
         Target::Session(session) => of_session(session, app.store.mark_of(session), area.width),
         Target::Task(task) => of_task(task),
         Target::Group(group) => of_group(group, &app.key_for(Command::Edit)),
+        Target::Flow(flow) => {
+            let (name, trouble) =
+                (&flow.name, flow.trouble.iter().map(|it| text::line(&it.text, theme::PLAIN)));
+            let hint = text::line(format!("`agentboard flow log {name}` shows its steps."), theme::dim());
+            [text::line(format!("The flow {name}"), theme::BOLD)]
+                .into_iter()
+                .chain(trouble)
+                .chain([hint])
+                .collect()
+        }
         Target::Account(account) => {
             let said = account
                 .parked

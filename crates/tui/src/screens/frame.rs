@@ -178,6 +178,7 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
         Some(Target::Session(_)) => "attach",
         Some(Target::Group(_)) => "fold",
         Some(Target::Account(_)) => "sign in",
+        Some(Target::Flow(_)) => "dismiss",
         _ => "open",
     };
     let wanted: &[(Command, &str)] = match app.screen() {

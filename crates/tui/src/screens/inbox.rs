@@ -17,6 +17,7 @@ pub enum Item {
     Task(TaskName),
     Session(SessionId),
     Account(String),
+    Flow(String),
 }
 
 #[derive(Default)]
@@ -29,6 +30,7 @@ pub fn items(store: &Store) -> Vec<Item> {
         Subject::Task(task) => Item::Task(task.name()),
         Subject::Session(session) => Item::Session(session.id.clone()),
         Subject::Account(account) => Item::Account(account.id.clone()),
+        Subject::Flow(flow) => Item::Flow(flow.name.clone()),
     };
     store.inbox().into_iter().map(|it| item(it.subject)).collect()
 }
@@ -39,6 +41,9 @@ impl Item {
             Self::Task(name) => store.tasks.get(name).cloned().map(Target::Task),
             Self::Session(id) => store.sessions.get(id).cloned().map(Target::Session),
             Self::Account(id) => store.accounts.iter().find(|it| it.id == *id).cloned().map(Target::Account),
+            Self::Flow(name) => {
+                store.flows.iter().find(|it| it.name == *name).map(|it| Target::Flow(it.clone().into()))
+            }
         }
     }
 }
@@ -68,10 +73,12 @@ fn lines(target: &Target, width: u16) -> Option<Vec<Line<'static>>> {
         Target::Account(account) => {
             (Attention::Question, account.label.clone(), &account.parked.as_ref()?.reason)
         }
+        Target::Flow(flow) => flow.trouble.as_ref().map(|it| (it.attention, flow.name.clone(), &it.text))?,
         Target::Group(_) => return None,
     };
     let kind = match attention {
         _ if matches!(target, Target::Account(_)) => "account",
+        _ if matches!(target, Target::Flow(_)) => "flow",
         Attention::Approval => "approval",
         Attention::Question => "question",
         Attention::Plan => "plan",

@@ -41,7 +41,12 @@ const Card = memo(function Card({ thing }: { thing: string }) {
   const title = session.task ? session.title.replace(`${session.task} `, "") : session.title;
 
   return (
-    <article className="canvas-card" aria-label={session.title} data-tone={look.tone} data-far={isFar || undefined}>
+    <article
+      className="canvas-card"
+      aria-label={session.title}
+      data-tone={look.tone}
+      data-far={isFar || undefined}
+    >
       <span id={`title-${encodeURIComponent(thing)}`} hidden>
         {session.title}
       </span>

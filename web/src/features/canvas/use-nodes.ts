@@ -88,7 +88,9 @@ function drop(inHand: InHand, layout: CanvasLayout) {
   const regrouped = layout.things.filter(({ key }) => kindOf(key) === "card" && nameOf(key) in change.groups);
   const before = {
     places: placesOf(regrouped, layout.boxes),
-    groups: Object.fromEntries(regrouped.map(({ key, within }) => [nameOf(key), within ? nameOf(within) : null])),
+    groups: Object.fromEntries(
+      regrouped.map(({ key, within }) => [nameOf(key), within ? nameOf(within) : null]),
+    ),
   };
   const joined = Object.values(change.groups).find(Boolean);
   void layout.edit(change).then((isSaved) => {

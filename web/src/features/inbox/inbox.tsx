@@ -57,6 +57,8 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
   function open() {
     if (item?.task) void navigate(taskPage(item.task, scope));
     else if (item?.account) void navigate({ to: "/accounts", search: { project: scope } });
+    else if (item?.flow)
+      void navigate({ to: "/flows/$name", params: { name: item.flow.name }, search: { project: scope } });
     else if (item)
       void navigate({ to: "/sessions/$id", params: { id: item.session.id }, search: { project: scope } });
   }

@@ -6,6 +6,7 @@ import { ErrorText } from "@/ui/error-text";
 import { OutsideLink } from "@/ui/outside-link";
 import { reveal } from "@/ui/reveal";
 import { WholeText } from "@/ui/whole-text";
+import { FixIssue } from "./fix-issue";
 import { IssueFacts } from "./issue-facts";
 import { useQueueIssues } from "./queries";
 import { QueueButtons } from "./queue-buttons";
@@ -38,6 +39,7 @@ export function IssueDialog({ project, issue, task, onRefused, onClose }: Props)
       <ErrorText error={queue.error} />
       <DialogButtons>
         <OutsideLink href={url}>Open on GitHub</OutsideLink>
+        {!task && <FixIssue project={project.slug} issue={issue} isRead={hasSettled} onStarted={onClose} />}
         {!task && (
           <QueueButtons
             project={project}

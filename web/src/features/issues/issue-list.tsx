@@ -8,6 +8,7 @@ import { Checkbox } from "@/ui/field";
 import { count } from "@/ui/format";
 import { reveal } from "@/ui/reveal";
 import { shortcuts } from "@/ui/shortcuts";
+import { FixIssue } from "./fix-issue";
 import { IssueFacts } from "./issue-facts";
 import { useQueueIssues } from "./queries";
 import { QueueButtons } from "./queue-buttons";
@@ -91,6 +92,7 @@ export function IssueList({ project, issues, tasks, onOpen }: Props) {
                 <IssueFacts issue={issue} />
                 {task && <TaskLine task={task} />}
               </div>
+              {!task && !outsider && <FixIssue project={project.slug} issue={issue} />}
             </li>
           );
         })}

@@ -5,12 +5,16 @@ import {
   FolderTree,
   Frame,
   GitBranch,
+  KeyRound,
   LayoutTemplate,
+  Megaphone,
   Plug,
   ShieldCheck,
   Sparkles,
   Trash2,
   UsersRound,
+  WandSparkles,
+  Workflow,
 } from "lucide-react";
 
 /** With the words that find what each has besides its settings. */
@@ -81,6 +85,28 @@ export const pages = [
     name: "Skills",
     about: "The pool, and who has which",
   },
+  {
+    section: "integrations",
+    to: "/settings/channels",
+    icon: Megaphone,
+    name: "Channels",
+    about: "Desktop notifications, ntfy, chats, and the daily summary",
+  },
+  {
+    section: "security",
+    to: "/settings/secrets",
+    icon: KeyRound,
+    name: "Secrets",
+    about: "For the commands of flows, webhooks and channels",
+  },
+  {
+    section: "agents",
+    to: "/settings/conductors",
+    icon: WandSparkles,
+    name: "Conductors",
+    about: "Agents that answer the routine for you",
+  },
+  { section: "general", to: "/flows", icon: Workflow, name: "Flows", about: "Work that starts by itself" },
   { section: "general", to: "/canvas", icon: Frame, name: "Canvas", about: "Every terminal, laid out" },
   { section: "general", to: "/usage", icon: ChartColumn, name: "Usage", about: "Tokens and costs" },
   {

@@ -104,6 +104,11 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
       </>
     ),
     From: task.issue && <IssueLink project={project} number={task.issue} />,
+    Flow: run?.flow && (
+      <Link to="/flows/$name" params={{ name: run.flow }} search={{ project }}>
+        {run.flow}
+      </Link>
+    ),
     Follows: task.follows && <Related project={project} id={task.follows} />,
     Agent: !task.batch && (run ? agentAndAccount(run) : (task.agent ?? "Default")),
     Model: !task.batch && capitalised(run?.model ?? task.model ?? "normal"),

@@ -68,6 +68,7 @@ pub fn details(task: &Task) {
         ("Parent", fields.parent.as_ref().map(ToString::to_string)),
         ("Follows", fields.follows.as_ref().map(ToString::to_string)),
         ("Issue", fields.issue.map(|number| format!("#{number}"))),
+        ("Flow", of_run(|run| run.flow.clone())),
         ("Group", fields.options.group.clone()),
         ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
         (

@@ -17,6 +17,7 @@ macro_rules! with_clis {
 }
 
 mod accounts;
+mod automations;
 mod board;
 mod equipment;
 mod forks;

@@ -1,0 +1,189 @@
+//! Channels: adding and trying them, and how each stands. `sending` empties their outboxes.
+
+mod sending;
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use agentboard_channels::Service;
+use agentboard_journal::Batch;
+use agentboard_model::{
+    Change, Channel, ChannelSettings, Dispatch, Error, NewChannel, Notice, Occasion, Result, Time, Token,
+    flow::require_name,
+};
+use agentboard_os::random_hex;
+use parking_lot::Mutex;
+pub(crate) use sending::{QUIET_FAILURES, pause_after};
+
+use crate::{Events, Machine, Secrets, needs::Needs, secrets::no_such_secret, turns::Turns};
+
+/// For so long a channel's secrets are not read again, unless it has trouble.
+const SECRET_AGE: Duration = Duration::from_hours(24);
+
+#[derive(Clone)]
+pub struct Channels {
+    machine: Arc<Machine>,
+    events: Events,
+    secrets: Secrets,
+    needs: Needs,
+    turns: Turns,
+    standings: Arc<Mutex<HashMap<String, Standing>>>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Standing {
+    cannot_send: Option<String>,
+    pub cannot_listen: Option<String>,
+    pub listening: bool,
+    pub stranger: Option<String>,
+    /// By its service's rate rules.
+    not_before: Time,
+}
+
+impl Channels {
+    pub(crate) fn new(machine: Arc<Machine>, events: Events, secrets: Secrets, needs: Needs) -> Self {
+        Self { machine, events, secrets, needs, turns: Turns::default(), standings: Arc::default() }
+    }
+
+    pub async fn list(&self) -> Result<Vec<Channel>> {
+        let dispatches = self.events.journal.dispatches().await?;
+        let view = |(name, settings): (String, ChannelSettings)| {
+            let Standing { cannot_send, cannot_listen, listening, stranger, .. } = self.standing(&name);
+            let trouble =
+                settings.require_usable().err().map(|it| it.message).or(cannot_send).or(cannot_listen);
+            let waiting = dispatches.iter().filter(|it| it.channel == name).count();
+            Channel { name, settings, trouble, waiting, listening, stranger }
+        };
+        Ok(self.machine.settings().channels.clone().into_iter().map(view).collect())
+    }
+
+    /// For every screen. What is wrong with a channel's settings is among the file's warnings.
+    pub(crate) fn warnings(&self) -> Vec<Error> {
+        let settings = self.machine.settings();
+        let warning = |name: &String| {
+            let Standing { cannot_send, cannot_listen, .. } = self.standing(name);
+            Some(
+                Error::failed(cannot_send.or(cannot_listen)?)
+                    .hint(format!("`agentboard channel test {name}` tries it again.")),
+            )
+        };
+        settings.channels.keys().filter_map(warning).collect()
+    }
+
+    pub async fn save(&self, caller: &Token, name: &str, new: NewChannel) -> Result<Channel> {
+        require_name("a channel", name)?;
+        let (NewChannel { mut settings, address, token, app_token, replace }, known) =
+            (new, self.machine.settings());
+        if !replace && known.channels.contains_key(name) {
+            return Err(Error::refused(format!("There is already a channel `{name}`."))
+                .hint("Choose another name, or change that one."));
+        } else if let Some(missing) = settings.secrets().find(|it| !known.secrets.contains_key(*it)) {
+            // It may be the address itself.
+            let is_name = agentboard_model::require_secret_name(missing).is_ok();
+            return Err(no_such_secret(if is_name { missing } else { "of that name" }));
+        }
+        let mut secrets = Vec::new();
+        for (part, new, slot) in [
+            ("ADDRESS", address, &mut settings.address),
+            ("TOKEN", token, &mut settings.token),
+            ("APP_TOKEN", app_token, &mut settings.app_token),
+        ] {
+            secrets.extend(new.map(|new| (slot.insert(own_secret(name, part)).clone(), new)));
+        }
+        settings.require_usable()?;
+        for (secret, new) in secrets {
+            self.secrets.save(caller, &secret, new).await?;
+        }
+        self.machine.config.set_entry("channels", name, &settings)?;
+        self.note(name, |it| it.cannot_send = None).await;
+        self.events.announce(Change::Settings).await;
+        self.find(name).await
+    }
+
+    /// The secrets that were saved with it go too, unless something else uses them.
+    pub async fn remove(&self, caller: &Token, name: &str) -> Result<Channel> {
+        let channel = self.find(name).await?;
+        self.machine.config.set(&["channels"], [(name, None)])?;
+        self.standings.lock().remove(name);
+        self.events.announce(Change::Settings).await;
+        let is_own = |secret: &String| {
+            secret.starts_with(&own_secret(name, "")) && channel.settings.secrets().any(|it| it == secret)
+        };
+        for secret in self.secrets.list().iter().filter(|it| is_own(&it.name) && it.used_by.is_empty()) {
+            self.secrets.remove(caller, &secret.name).await?;
+        }
+        Ok(channel)
+    }
+
+    pub(crate) async fn find(&self, name: &str) -> Result<Channel> {
+        self.list().await?.into_iter().find(|it| it.name == name).ok_or_else(|| no_such_channel(name))
+    }
+
+    pub(crate) fn taking(&self, occasion: Occasion) -> Vec<String> {
+        let settings = self.machine.settings();
+        let takers =
+            settings.channels.iter().filter(|(_, it)| it.takes(occasion) && it.require_usable().is_ok());
+        takers.map(|(name, _)| name.clone()).collect()
+    }
+
+    /// It is sent once it has been committed.
+    pub(crate) fn dispatch(channel: String, notice: Notice) -> Dispatch {
+        Dispatch { id: random_hex(10), channel, notice, due: Time::now(), ..Dispatch::default() }
+    }
+
+    /// However often it is called with this key.
+    pub(crate) async fn send_once(&self, key: &str, channels: Vec<String>, notice: &Notice) -> Result<()> {
+        if channels.is_empty() || self.events.journal.has_delivery(key).await? {
+            return Ok(());
+        }
+        let dispatches = channels.into_iter().map(|name| Self::dispatch(name, notice.clone()));
+        self.events
+            .commit(|batch| dispatches.fold(batch.delivery(key), |batch, it| Batch::dispatch(batch, &it)))
+            .await
+    }
+
+    pub(crate) async fn service(&self, settings: &ChannelSettings, afresh: bool) -> Result<Service> {
+        settings.require_usable()?;
+        let ChannelSettings { kind, chat, api, .. } = settings.clone();
+        let mut service = Service { kind, chat, api, ..Service::default() };
+        let parts = [
+            (&settings.address, &mut service.address),
+            (&settings.token, &mut service.token),
+            (&settings.app_token, &mut service.app_token),
+        ];
+        for (name, value) in parts {
+            if let Some(name) = name {
+                *value =
+                    Some(self.secrets.value(name, if afresh { Duration::ZERO } else { SECRET_AGE }).await?);
+            }
+        }
+        Ok(service)
+    }
+
+    fn standing(&self, name: &str) -> Standing {
+        self.standings.lock().get(name).cloned().unwrap_or_default()
+    }
+
+    /// Returns whether that has changed anything.
+    pub(crate) async fn note(&self, name: &str, change: impl FnOnce(&mut Standing)) -> bool {
+        let has_changed = {
+            let mut standings = self.standings.lock();
+            let standing = standings.entry(name.into()).or_default();
+            let before = standing.clone();
+            change(standing);
+            before != *standing
+        };
+        if has_changed {
+            self.events.announce(Change::Channels).await;
+        }
+        has_changed
+    }
+}
+
+fn own_secret(channel: &str, part: &str) -> String {
+    format!("CHANNEL_{}_{part}", channel.to_uppercase().replace('-', "_"))
+}
+
+pub(crate) fn no_such_channel(name: &str) -> Error {
+    Error::not_found(format!("There is no channel `{name:.60}`."))
+        .hint("`agentboard channel list` shows them.")
+}

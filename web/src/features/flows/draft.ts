@@ -1,0 +1,68 @@
+// A flow as it is being edited. What is not saved yet outlives the page.
+
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { api, ofName, ok } from "@/api/client";
+import { hasKind } from "@/api/error";
+import { flowsQuery, queryClient } from "@/api/queries";
+import type { Schemas } from "@/api/types";
+import { useStored, writeStored } from "@/ui/stored";
+import { saveFlow } from "./calls";
+import type { Definition } from "./kinds";
+
+export type Draft = Schemas["FlowDraft"];
+
+const keyOf = (name: string) => `draft:flow:${name}`;
+
+/** Nothing runs until it is saved. */
+export function beginFlow(name: string, draft: Draft) {
+  writeStored(keyOf(name), { draft });
+}
+
+export function useFlowDraft(name: string) {
+  const [unsaved, setUnsaved] = useStored<Schemas["NewFlow"] | undefined>(keyOf(name), undefined);
+  const fileKey = [flowsQuery, "file", name];
+  const file = useQuery({
+    queryKey: fileKey,
+    queryFn: () =>
+      ok(api.GET("/api/flows/{name}/file", { params: ofName(name) })).catch((error) =>
+        hasKind(error, "not_found") ? null : Promise.reject(error),
+      ),
+  });
+  const draft = unsaved?.draft ?? (file.data ? { text: file.data.text } : undefined);
+  const check = useQuery({
+    queryKey: [flowsQuery, "check", name, draft],
+    queryFn: ({ signal }) => ok(api.POST("/api/flow-checks", { body: draft ?? {}, signal })),
+    enabled: !!draft,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const save = useMutation({
+    async mutationFn(overwrites: boolean | undefined) {
+      if (!unsaved) return;
+      const saved = await saveFlow(name, overwrites ? { ...unsaved, previous: file.data?.text } : unsaved);
+      queryClient.setQueryData(fileKey, saved);
+      // What was typed meanwhile stays a draft.
+      setUnsaved((now) => (now === unsaved ? undefined : { ...now, previous: saved.text }));
+    },
+  });
+  const replace = (draft: Draft) =>
+    setUnsaved({ previous: unsaved ? unsaved.previous : file.data?.text, draft });
+  const known = unsaved ? check.data : file.data;
+  return {
+    file,
+    draft,
+    unsaved,
+    checked: check.data,
+    error: file.error ?? check.error,
+    definition: draft?.definition ?? known?.definition ?? undefined,
+    problems: known?.problems ?? [],
+    /** Its file has changed since the draft was begun. */
+    isBehind: !!unsaved && !!file.data && unsaved.previous !== file.data.text && !save.isPending,
+    save,
+    replace,
+    edit: (definition: Definition) => replace({ text: draft?.text, definition }),
+    setUnsaved,
+  };
+}
+
+export type FlowDraft = ReturnType<typeof useFlowDraft>;

@@ -1,0 +1,158 @@
+import type { Locator, Page } from "@playwright/test";
+import { boxOf } from "./canvas";
+import { checkScreen, expect, test } from "./fixture";
+import { button, field, fromMenu, goTo, messages, row, select } from "./screens";
+
+const node = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
+
+async function connect(from: Locator, outlet: string, to: Locator) {
+  await from.locator(`[data-handleid="${outlet}"]`).hover();
+  const { x, y, width } = await boxOf(to);
+  await from.page().mouse.down();
+  await from.page().mouse.move(x + width / 2, y, { steps: 4 });
+  await from.page().mouse.up();
+}
+
+test("a flow is drawn with its problems marked, runs live on its diagram, and is read afterwards", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  await signIn("/flows");
+  await expect(page.getByRole("button", { name: /^Nightly tests/ })).toBeVisible();
+  await checkScreen(page, "flows-empty");
+  await button(page, "New flow").click();
+  await field(page, "Name").fill("My nightly");
+  await page.keyboard.press("Enter");
+
+  await fromMenu(button(page, "Step"), "Command");
+  await expect(node(page, "command")).toContainText("It needs run.");
+  await field(page, "Command").fill("echo Testing; gate test; echo '<b>2 failed</b>'; false");
+  await field(page, "Name").fill("test");
+  await page.keyboard.press("Enter");
+  await fromMenu(button(page, "Step"), "Agent");
+  await field(page, "Prompt").fill("touch mended");
+  await fromMenu(button(page, "Trigger"), "Daily");
+  const [first, agent] = [node(page, "test"), node(page, "agent")];
+  await connect(node(page, "daily"), "then", first);
+  await connect(first, "error", agent);
+  await connect(agent, "then", first);
+  await expect(first).toContainText("in the cycle of agent, test");
+  await expect(button(page, "Save and run")).toBeDisabled();
+  await page.reload();
+  await first.click();
+  await checkScreen(page, "flow-problems");
+  await page.getByRole("checkbox", { name: "agent", exact: true }).click();
+  expect(await world.json("flow", "list")).toEqual([]);
+  await button(page, "Explain").click();
+  await expect(page.getByRole("region", { name: "What will happen" })).toContainText(
+    /daily at 09:00.*If test fails, agent queues a task/,
+  );
+
+  await button(page, "Save and run").click();
+  await expect(first).toContainText("Running");
+  await first.click();
+  await expect(page.getByRole("region", { name: "Output of test" })).toContainText("Testing");
+  await world.killDaemon();
+  await world.cli("daemon", "start");
+  await world.openGate("test");
+  await expect(agent).toContainText("Passed");
+  await expect(page.getByRole("img", { name: "test.error leads to agent, taken" })).toBeAttached();
+  await expect(row(page, "agent").getByRole("link", { name: /SHOP-1/ })).toBeVisible();
+  await checkScreen(page, "flow-run");
+  expect(await world.read(".agentboard/flows/my-nightly.toml")).toContain(
+    '[steps.agent]\nkind = "agent"\nafter = ["test.error"]\nprompt = "touch mended"',
+  );
+
+  await button(page, "Edit").click();
+  await agent.click();
+  await page.keyboard.press("Delete");
+  await world.write(".agentboard/flows/my-nightly.toml", "# Theirs");
+  await button(page, "Save mine over it").click();
+  await button(page, "Run").click();
+  await world.openGate("test");
+  await expect(first).toContainText("Failed");
+  await button(page, "Runs").click();
+  await page.getByRole("list", { name: "Runs" }).getByRole("link").last().click();
+  await expect(agent).toContainText("Passed");
+  await goTo(page, "Inbox");
+  await expect(page.getByRole("region", { name: "Output of test" })).toContainText("<b>2 failed</b>");
+  await checkScreen(page, "inbox-flow");
+  await button(page.getByRole("main"), "Dismiss").click();
+  await expect(page.getByRole("heading", { name: "The flow my-nightly" })).toBeHidden();
+});
+
+test("a template is changed by a model, and that is saved only after it has been accepted @phone-only", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.install("claude", "case $1 in --print) cat > ~/asked; cat ~/answer ;; esac");
+  await world.cli("project", "add", ".", "--check", "true");
+  await world.write(
+    "answer",
+    "```toml\nproject = 'shop'\nsteps.lint = { kind = 'command', run = 'npm run lint' }\n```",
+  );
+  await signIn("/flows");
+  await page.getByRole("button", { name: /^Nightly tests/ }).click();
+  await button(page, "Open the editor").click();
+  await node(page, "fix").tap();
+  await expect(field(page, "Prompt")).toHaveValue(/Fix the failing tests/);
+  await checkScreen(page, "flow-template");
+  await button(page, "Design with AI").click();
+  await field(page, "What should it do?").fill("Only lint");
+  await button(page, "Design").click();
+  await expect(page.getByRole("dialog")).toContainText("lint runs npm run lint in your checkout");
+  expect(await world.read("asked")).toMatch(/Only lint.*Fix the failing tests/s);
+  await button(page, "Accept").click();
+  await expect(node(page, "lint")).toBeVisible();
+  expect(await world.json("flow", "list")).toEqual([]);
+  await button(page, "Save").click();
+  await expect(button(page, "Save")).toBeHidden();
+  expect(await world.read(".agentboard/flows/nightly-tests.toml")).toContain("npm run lint");
+});
+
+test("a secret, a channel, the daily summary and a conductor are set up in Settings", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true\npermissions = 'ask'");
+  await signIn("/settings/secrets");
+  await button(page, "Add a secret").click();
+  await field(page, "Name").fill("team hook");
+  await field(page, "Value").fill("made-up-value");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("no keychain");
+  await select(page, "Source").selectOption("command");
+  await field(page, "Command").fill("echo no address");
+  await button(page, "Save").click();
+  await expect(row(page, "TEAM_HOOK")).toContainText("From a command");
+
+  await goTo(page, "Settings");
+  await page.getByRole("link", { name: "Integrations" }).click();
+  await page.getByRole("link", { name: /^Channels/ }).click();
+  await page.getByRole("checkbox", { name: "Send it each day at" }).click();
+  await button(page.getByRole("region", { name: "Daily summary" }), "Send test").click();
+  await expect(messages(page)).toContainText("A summary is on its way.");
+  expect(await world.json("flow", "show", "daily-summary")).toMatchObject({ starts: ["daily at 18:00"] });
+  await button(page, "Add a channel").click();
+  await select(page, "Service").selectOption("slack");
+  await select(page, "Address from the secret").selectOption("TEAM_HOOK");
+  await page.getByRole("checkbox", { name: "Work to review" }).uncheck();
+  await checkScreen(page, "channel-form");
+  await button(page, "Save").click();
+  await button(row(page, "slack"), "Send test").click();
+  await expect(row(page, "slack")).toContainText(/failed, flow.*does not start with https/);
+  await checkScreen(page, "channels");
+
+  await page.goto(new URL("/settings/conductors", page.url()).href);
+  await button(page, "Add a conductor").click();
+  await field(page, "Name").fill("Ops");
+  await select(page, "Groups").fill("billing");
+  await select(page, "Agent").selectOption("fake");
+  await button(page, "Start it").click();
+  await expect(row(page, "ops")).toContainText("For billing · may answer questions");
+  await checkScreen(page, "conductors");
+});
