@@ -49,7 +49,7 @@ pub(crate) fn read(path: &Path, owner: &str) -> Result<Vec<(String, String)>> {
     let text = String::from_utf8(fs::read(path).context(format!("read {}", path.display()))?);
     let text = text.ok().filter(|text| !text.contains('\0'));
     let text = text.ok_or_else(|| refuse("is not UTF-8", "Save it as that"))?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let text = with_plain_references(&text).map_err(|line| {
         refuse(
             &format!("has a command, or a variable that is not set, in line {line}"),
@@ -115,6 +115,7 @@ mod tests {
             "# it's $5\nMY_KEY=k\nA=$MY_KEY/x # or $B\nB=\"it's ${MY_KEY}\\$\"\nC='pa$sword'\nD=~/work";
         let work = format!("{}/work", env::var("HOME").unwrap());
         assert_eq!(values(text).unwrap(), ["k", "k/x", "it's k$", "pa$sword", &work]);
+        assert_eq!(values("# note\rA=1\r\nB=2\r").unwrap(), ["1", "2"]);
         for line in ["A=pa$sword", "A=\"$(pass show x)\"", "A=${NOT_SET_HERE}", "A=`id`", "A=${B:-c}"] {
             let message = values(&format!("B=1\n{line}")).unwrap_err().message;
             assert!(message.contains("in line 2") && !message.contains("sword"), "{message}");

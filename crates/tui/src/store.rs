@@ -39,6 +39,11 @@ pub fn is_news(live: &Live) -> bool {
         || live.tasks.len() + live.gone_tasks.len() + live.sessions.len() + live.gone_sessions.len() > 0
         || live.approvals.is_some()
         || live.queue.is_some()
+        || live.projects.is_some()
+        || live.groups.is_some()
+        || live.accounts.is_some()
+        || live.budgets.is_some()
+        || live.flows.is_some()
         || live.warnings.is_some()
 }
 

@@ -37,7 +37,8 @@ export function Alerts() {
     for (const item of items.filter((item) => !known.current.has(occasion(item)))) {
       const open = () => navigate({ to: "/inbox", search: { item: item.key } });
       const isInSight =
-        location.pathname === "/inbox" || location.pathname.endsWith(`/${item.task?.id ?? item.key}`);
+        location.pathname === "/inbox" ||
+        location.pathname.endsWith(`/${item.task?.id ?? item.flow?.name ?? item.key}`);
       const mishap = mishaps[item.attention];
       if (mishap && !isInSight)
         toast(`${item.task?.id ?? item.title} ${mishap}.`, { title: "Open", run: open });

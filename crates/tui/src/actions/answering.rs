@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use agentboard_client::TaskAction;
 use agentboard_model::{
-    Account, Action, Answer, Approval, PlanApproval, Replies, Session, State, Task, Trouble, flow::FlowChange,
+    Account, Action, Answer, Approval, PlanApproval, Replies, Session, State, Task, Trouble,
 };
 
 use super::{on, reviewing, tasks, visiting};
@@ -48,23 +48,6 @@ pub fn plan(app: &App, command: Command) -> Option<Deed> {
         }),
         Review if app.review.is_none() => on(task?, reviewing::open),
         Attach => on(session?, visiting::attach),
-        _ => None,
-    }
-}
-
-pub fn plan_for_flow(command: Command, name: String) -> Option<Deed> {
-    match command {
-        Open => on(name, |app, name| {
-            let dismissal = FlowChange { dismiss: true, ..FlowChange::default() };
-            app.start(Job::saying(move |client| {
-                client.change_flow(&name, &dismissal).map(|_| format!("Dismissed {name}."))
-            }));
-        }),
-        Restart => on(name, |app, name| {
-            app.start(Job::saying(move |client| {
-                client.run_flow(&name, &Default::default()).map(|_| format!("Running {name}."))
-            }));
-        }),
         _ => None,
     }
 }

@@ -4,6 +4,7 @@ mod answering;
 pub mod composing;
 mod equipment;
 mod finding;
+mod flows;
 mod groups;
 mod making;
 pub mod moving;
@@ -26,7 +27,7 @@ pub fn plan(app: &App, command: Command, number: usize) -> Option<Deed> {
         Target::Group(group) => groups::plan(command, group),
         Target::Task(task) => reviewing::plan(app, command).or_else(|| tasks::plan(app, command, task)),
         Target::Account(account) => answering::plan_for_account(command, account),
-        Target::Flow(flow) => answering::plan_for_flow(command, flow.name.clone()),
+        Target::Flow(flow) => flows::plan(command, flow.name.clone()),
     };
     moving::plan(app, command, number)
         .or_else(|| answering::plan(app, command))
@@ -48,6 +49,7 @@ fn general(app: &App, command: Command) -> Option<Deed> {
         Command::Mcp => equipment::servers,
         Command::Skills => equipment::skills,
         Command::Usage => pages::usage,
+        Command::Flows => flows::list,
         Command::Help => pages::help,
         Command::Menu => pages::menu,
         Command::Settings => |app| app.visit = Some(visiting::Visit::Settings),

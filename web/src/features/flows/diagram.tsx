@@ -159,8 +159,9 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange }: P
 
 function edgesOf(flow: Definition, run: Run | undefined): Edge[] {
   const parts = new Map(nodesOf(flow).map((node) => [node.id, node]));
+  // A step that follows nothing starts with every trigger.
   return Object.entries(flow.steps ?? {}).flatMap(([to, { after = [] }]) =>
-    [...new Set(after)].flatMap((entry) => {
+    (after.length > 0 ? [...new Set(after)] : Object.keys(flow.triggers ?? {})).flatMap((entry) => {
       const { from, outlet } = edgeOf(entry);
       const source = parts.get(from);
       if (!source?.kind.outlets.includes(outlet)) return [];
@@ -174,7 +175,7 @@ function edgesOf(flow: Definition, run: Run | undefined): Edge[] {
         source: from,
         sourceHandle: outlet || "then",
         target: to,
-        className: isTaken ? "taken" : undefined,
+        className: `${isTaken ? "taken" : ""} ${after.length > 0 ? "" : "implied"}`,
         ariaLabel: `${entry} leads to ${to}${isTaken ? ", taken" : ""}`,
         markerEnd: { type: MarkerType.ArrowClosed, color: isTaken ? "var(--accent)" : "var(--muted)" },
       };

@@ -55,6 +55,7 @@ export function RunDetails({ run, selected, onSelect }: DetailsProps) {
   const steps = Object.entries(run.steps).sort(
     ([a], [b]) => before(definition, a).size - before(definition, b).size,
   );
+  const news = state === "waiting" || state === "missed" ? reason : woke;
   const told = [input.sender, input.subject, input.text].filter(Boolean).join("\n");
   return (
     <>
@@ -74,10 +75,13 @@ export function RunDetails({ run, selected, onSelect }: DetailsProps) {
         )}
       </div>
       <p className="small muted">
-        <Ago at={created} /> ·{" "}
-        <Sentence
-          text={state === "waiting" || state === "missed" ? reason : (woke ?? "It is shown as it was then.")}
-        />
+        <Ago at={created} />
+        {news && (
+          <>
+            {" "}
+            · <Sentence text={news} />
+          </>
+        )}
       </p>
       {told && (
         <details className="fold">

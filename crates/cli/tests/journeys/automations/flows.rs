@@ -224,3 +224,23 @@ fn the_other_templates_run_as_they_are() {
     assert_eq!(on_github(&world, "GET", "pulls/2", json!({}))["draft"], true);
     assert_has(world.read("told"), &["Refunds are off", "my own checkout"]);
 }
+
+#[test]
+fn the_terminal_app_runs_and_switches_a_flow_and_dismisses_its_failure() {
+    use crate::tui::Tui;
+    let world = shop(&[]);
+    world.flow(
+        "nightly",
+        "triggers.night = { kind = 'daily', at = '3:00' }\nsteps.test = { kind = 'command', run = 'exit 7' }",
+    );
+    let mut tui = crate::tui::open(&world);
+    tui.then("w", "daily at 3:00");
+    tui.then("\r", "Switch it off");
+    tui.then("s", "nightly is off.");
+    assert_eq!(world.json(&["flow", "show", "nightly"])["definition"]["enabled"], false);
+    tui.then("w\r", "Switch it on");
+    tui.then("r", "Running nightly.");
+    tui.then("I", "exited with code 7");
+    tui.then("\r", "nightly is dismissed.");
+    assert!(world.json(&["flow", "show", "nightly"])["trouble"].is_null());
+}
