@@ -1,6 +1,6 @@
 //! Carrying out what a channel's named users write.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use agentboard_channels::Incoming;
 use agentboard_model::{
@@ -13,6 +13,7 @@ use agentboard_model::{
 use crate::{Channels, Conductors, Events, Machine, Screens, Sessions, Todos, needs::Needs};
 
 const LISTED: usize = 15;
+const DOUBT: Duration = Duration::from_mins(2);
 
 #[derive(Clone)]
 pub struct Chat {
@@ -37,21 +38,27 @@ impl Chat {
         if self.events.journal.has_delivery(&key).await? {
             return Ok(true);
         }
-        self.events.commit(|batch| batch.delivery(&key)).await?;
         let reply = Dispatch {
             chat: Some(incoming.chat.clone()),
             ..Channels::dispatch(name.into(), Notice::default())
         };
+        // It is sent only if we end before the command has.
+        let notice = Notice::new("A command was cut off, and may not have been carried out", "/inbox");
+        let doubt =
+            Dispatch { id: format!("{}d", reply.id), notice, due: reply.due + DOUBT, ..reply.clone() };
+        self.events.commit(|batch| batch.delivery(&key).dispatch(&doubt)).await?;
         let caller = Token::acting_for(
             format!("the user {} in {name}", incoming.user),
             &[Scope::TasksCreate, Scope::ApprovalsAnswer],
         );
-        let notice = match self.carry_out(&caller, command, channel, &reply).await {
-            Ok(Some(notice)) => notice,
-            Ok(None) => return Ok(true),
-            Err(error) => Notice { subject: error.to_string(), ..Notice::new("That was not done", "/inbox") },
-        };
-        self.events.commit(|batch| batch.dispatch(&Dispatch { notice, ..reply })).await.map(|()| true)
+        let notice = self.carry_out(&caller, command, channel, &reply).await.unwrap_or_else(|error| {
+            Some(Notice { subject: error.to_string(), ..Notice::new("That was not done", "/inbox") })
+        });
+        let reply = notice.map(|notice| Dispatch { notice, ..reply });
+        self.events
+            .commit(|batch| reply.iter().fold(batch.forget_dispatch(&doubt), |batch, it| batch.dispatch(it)))
+            .await?;
+        Ok(true)
     }
 
     /// None if the reply comes later.

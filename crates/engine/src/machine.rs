@@ -154,7 +154,8 @@ impl Machine {
     }
 
     pub(crate) async fn git(&self) -> Git {
-        let environment = Arc::new(self.surroundings().await.environment.clone());
+        // A hook may run an agent's code.
+        let environment = Arc::new(self.environment_without_secrets().await);
         Git::new(environment, self.home.locks(), self.settings().git.timeout_seconds.get())
     }
 

@@ -18,6 +18,8 @@ use crate::{Events, Machine, flows::FlowFiles, turns::Turns};
 
 /// A keychain or a password manager may ask to be unlocked.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// Anyone's request for a webhook has its secret read.
+const FAILURE_AGE: Duration = Duration::from_secs(30);
 const LEAST_BYTES: usize = 4;
 
 #[derive(Clone)]
@@ -31,7 +33,7 @@ pub struct Secrets {
 
 struct Known {
     source: SecretSettings,
-    value: String,
+    value: Result<String>,
     read: Instant,
 }
 
@@ -102,14 +104,16 @@ impl Secrets {
     /// It is read again unless that was done within `age`.
     pub(crate) async fn value(&self, name: &str, age: Duration) -> Result<String> {
         let (_turn, source) = (self.turns.take(name).await, self.source(name)?);
-        if let Some(known) =
-            self.known.lock().get(name).filter(|it| it.source == source && it.read.elapsed() < age)
-        {
-            return Ok(known.value.clone());
+        let is_fresh = |it: &&Known| {
+            it.source == source
+                && it.read.elapsed() < if it.value.is_ok() { age } else { age.min(FAILURE_AGE) }
+        };
+        if let Some(known) = self.known.lock().get(name).filter(is_fresh) {
+            return known.value.clone();
         }
-        let value = self.read(name, &source).await?;
+        let value = self.read(name, &source).await;
         self.known.lock().insert(name.into(), Known { source, value: value.clone(), read: Instant::now() });
-        Ok(value)
+        value
     }
 
     fn find(&self, name: &str) -> Result<Secret> {

@@ -57,8 +57,8 @@ impl Tool for ListNeeds {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct AnswerAgent {
-    /// The id of its task or its session.
-    agent: String,
+    /// Its id.
+    question: String,
     /// Words, or an option's number. Give a line for each question if it has several.
     answer: String,
 }
@@ -71,10 +71,10 @@ impl Tool for AnswerAgent {
         act(
             board,
             ConductorAct {
-                about: Some(self.agent),
+                about: None,
                 deed: ConductorDeed::Answer,
                 text: self.answer,
-                request: None,
+                request: Some(self.question),
             },
         )
     }

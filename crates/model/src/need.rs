@@ -1,5 +1,7 @@
 //! One thing that waits for a person, as channels and conductors are told of it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -144,6 +146,12 @@ impl Need {
             self.questions.clone_from(&session.questions);
         }
         Some(self)
+    }
+
+    /// By it an answer names what it is to, since its agent may have gone on to another question.
+    pub fn id(&self) -> String {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(self.key.to_string());
+        self.approval.as_ref().map_or(format!("{:08x}", hash as u32), |it| it.id.to_string())
     }
 
     /// Without a terminal or a review.

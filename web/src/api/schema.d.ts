@@ -3476,14 +3476,14 @@ export interface components {
         /** @description What a conductor does about a need. */
         ConductorAct: {
             /**
-             * @description The need's task or session. Only passing on goes without.
+             * @description The task or the session whose need is passed on, if there is one.
              * @default null
              */
             about?: string | null;
             /** @default pass_on */
             do?: components["schemas"]["ConductorDeed"];
             /**
-             * @description The id of the request that it has read, to allow or deny it.
+             * @description The id of the request or the question that it has read, which any answer needs.
              * @default null
              */
             request?: string | null;

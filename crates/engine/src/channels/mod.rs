@@ -7,8 +7,8 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use agentboard_channels::Service;
 use agentboard_journal::Batch;
 use agentboard_model::{
-    Change, Channel, ChannelSettings, Dispatch, Error, NewChannel, Notice, Occasion, Result, Time, Token,
-    flow::require_name,
+    Change, Channel, ChannelSettings, Dispatch, Error, NewChannel, NewSecret, Notice, Occasion, Result, Time,
+    Token, flow::require_name,
 };
 use agentboard_os::random_hex;
 use parking_lot::Mutex;
@@ -18,6 +18,7 @@ use crate::{Events, Machine, Secrets, needs::Needs, secrets::no_such_secret, tur
 
 /// For so long a channel's secrets are not read again, unless it has trouble.
 const SECRET_AGE: Duration = Duration::from_hours(24);
+const PARTS: [&str; 3] = ["ADDRESS", "TOKEN", "APP_TOKEN"];
 
 #[derive(Clone)]
 pub struct Channels {
@@ -82,12 +83,25 @@ impl Channels {
             return Err(no_such_secret(if is_name { missing } else { "of that name" }));
         }
         let mut secrets = Vec::new();
-        for (part, new, slot) in [
-            ("ADDRESS", address, &mut settings.address),
-            ("TOKEN", token, &mut settings.token),
-            ("APP_TOKEN", app_token, &mut settings.app_token),
-        ] {
-            secrets.extend(new.map(|new| (slot.insert(own_secret(name, part)).clone(), new)));
+        let slots = [
+            (address, &mut settings.address),
+            (token, &mut settings.token),
+            (app_token, &mut settings.app_token),
+        ];
+        for (part, (new, slot)) in PARTS.into_iter().zip(slots) {
+            let Some(new) = new else { continue };
+            let own = own_secret(name, part);
+            let others = || known.channels.iter().filter(|(other, _)| *other != name);
+            if let Some((other, _)) =
+                others().find(|(it, _)| PARTS.iter().any(|part| own_secret(it, part) == own))
+            {
+                return Err(Error::refused(format!("The channel {other} may keep a secret as {own} too."))
+                    .hint("Choose a name that is less like that one."));
+            }
+            *slot = self.holding(others().flat_map(|(_, it)| it.secrets()).cloned().collect(), &new).await;
+            if slot.is_none() {
+                secrets.push((slot.insert(own).clone(), new));
+            }
         }
         settings.require_usable()?;
         for (secret, new) in secrets {
@@ -97,6 +111,17 @@ impl Channels {
         self.note(name, |it| it.cannot_send = None).await;
         self.events.announce(Change::Settings).await;
         self.find(name).await
+    }
+
+    /// The one of these secrets that has the value. Channels share a bot's connection only by its secret's name.
+    async fn holding(&self, names: Vec<String>, new: &NewSecret) -> Option<String> {
+        let wanted = new.value.as_deref()?.trim();
+        for name in names {
+            if self.secrets.value(&name, SECRET_AGE).await.is_ok_and(|value| value == wanted) {
+                return Some(name);
+            }
+        }
+        None
     }
 
     /// The secrets that were saved with it go too, unless something else uses them.

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use agentboard_channels::{Failure, Post};
+use agentboard_channels::{Failure, Post, Service};
 use agentboard_model::{
     Change, Channel, Deed, Dispatch, Error, LogEntry, Notice, Occasion, Result, Time, text::counted,
 };
@@ -113,8 +113,11 @@ impl Channels {
         let (_turn, settings) = (self.turns.take(channel).await, self.machine.settings());
         let Some(own) = settings.channels.get(channel) else { return Ok(()) };
         // A locked keychain may open.
-        let mut service = self.service(own, afresh).await.map_err(|error| Failure::Down(error.message))?;
-        service.chat = chat.clone().or(service.chat);
+        let read = async |afresh| {
+            let service = self.service(own, afresh).await.map_err(|error| Failure::Down(error.message))?;
+            Ok(Service { chat: chat.clone().or(service.chat), ..service })
+        };
+        let service = read(afresh).await?;
         let address = settings.public_url.as_ref().map_or(self.machine.url.clone(), ToString::to_string);
         let post = Post {
             id: id.clone(),
@@ -131,7 +134,13 @@ impl Channels {
         if sent.is_ok() {
             self.note(channel, |it| it.cannot_send = None).await;
         }
-        sent
+        match sent {
+            // Its secret has been replaced since it was read.
+            Err(Failure::Refused(cause)) if !afresh && read(true).await? != service => {
+                Err(Failure::Down(cause))
+            }
+            sent => sent,
+        }
     }
 
     /// On every screen, and once to each other channel that works.

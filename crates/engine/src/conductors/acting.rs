@@ -8,7 +8,7 @@ use agentboard_model::{
     text::{listed, within_limit},
 };
 
-use super::{Conductors, NOTES};
+use super::{Conductors, NOTES, telling::MAX_ANSWERS};
 use crate::Channels;
 
 impl Conductors {
@@ -35,7 +35,15 @@ impl Conductors {
         if !self.settings(name)?.powers().contains(&power) {
             return Err(forbidden(format!("This conductor may not {power}.")));
         }
+        if self.answers_today(&need, 0).await? >= MAX_ANSWERS {
+            return Err(forbidden(format!("{} has had {MAX_ANSWERS} answers today.", need.key.owner.name())));
+        }
+        let has_read = request.is_some_and(|id| id.trim() == need.id());
         match (&need.approval, deed) {
+            (None, ConductorDeed::Answer) if !has_read => {
+                return Err(Error::refused(format!("What it waits for is the question {}.", need.id()))
+                    .hint("Read that with list_needs."));
+            }
             (None, ConductorDeed::Answer) => {
                 // Its token cannot steer a task, except by an answer that has come this far.
                 self.needs
@@ -52,9 +60,7 @@ impl Conductors {
                     approval.id, approval.text
                 )));
             }
-            (Some(approval), ConductorDeed::Allow | ConductorDeed::Deny)
-                if request.as_deref() == Some(approval.id.as_str()) =>
-            {
+            (Some(approval), ConductorDeed::Allow | ConductorDeed::Deny) if has_read => {
                 let answer =
                     Answer { allow: deed == ConductorDeed::Allow, reason: Some(text), always: false };
                 self.sessions.answer(caller, &approval.id, answer).await?;
@@ -69,7 +75,7 @@ impl Conductors {
                 );
             }
         }
-        self.answers_today(&need, 1);
+        self.answers_today(&need, 1).await?;
         Ok(format!("{} has its answer.", need.key.owner.name()))
     }
 
@@ -102,14 +108,10 @@ impl Conductors {
     /// By its task, its session or its request.
     async fn need_named(&self, conductor: &str, name: &str) -> Result<Need> {
         let is_meant = |need: &Need| {
-            let others = [
-                need.session.as_ref().map(|it| it.as_str()),
-                need.approval.as_ref().map(|it| it.id.as_str()),
-            ];
-            others
+            let session = need.session.as_ref().map(ToString::to_string);
+            [need.id(), need.key.owner.name().into()]
                 .into_iter()
-                .flatten()
-                .chain([need.key.owner.name()])
+                .chain(session)
                 .any(|it| it.eq_ignore_ascii_case(name))
         };
         let need = self.needs.all().await?.into_iter().find(is_meant);

@@ -3,16 +3,15 @@
 mod acting;
 mod telling;
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use agentboard_journal::{SessionRecord, Titled};
 use agentboard_model::{
-    Change, Context, Error, Need, Permissions, Result, SessionId,
+    Change, Context, Error, Need, Permissions, Result,
     conductor::{ANY_CONDUCTOR, Conductor, ConductorSettings, USUAL_POLICY, briefing},
     flow::require_name,
 };
 use agentboard_os::files;
-use parking_lot::Mutex;
 
 use crate::{
     Channels, Events, Machine, Sessions, channels::no_such_channel, env_files, needs::Needs, turns::Turns,
@@ -29,8 +28,6 @@ pub struct Conductors {
     needs: Needs,
     channels: Channels,
     turns: Turns,
-    /// How often each session has been given an answer, and on which day.
-    answers: Arc<Mutex<HashMap<SessionId, (String, u32)>>>,
 }
 
 impl Conductors {
@@ -41,7 +38,7 @@ impl Conductors {
         needs: Needs,
         channels: Channels,
     ) -> Self {
-        Self { machine, events, sessions, needs, channels, turns: Turns::default(), answers: Arc::default() }
+        Self { machine, events, sessions, needs, channels, turns: Turns::default() }
     }
 
     pub async fn list(&self) -> Result<Vec<Conductor>> {

@@ -1,6 +1,6 @@
 //! What a conductor is told: a need in its groups, a trigger, or a person's words from a chat.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use agentboard_model::{
     Dispatch, Error, Exit, MessageId, Need, NeedOwner, Notice, Result, SessionId, Time,
@@ -11,9 +11,9 @@ use agentboard_os::digest;
 
 use super::Conductors;
 
-const USUAL_PATIENCE: u32 = 180;
 /// For one session in a day. Past that an agent and its conductor may be going round in circles.
-const MAX_ANSWERS: u32 = 30;
+pub(super) const MAX_ANSWERS: u32 = 30;
+const ANSWERS: &str = "conductors/answers";
 const MARK: &str = "conductors/replies";
 
 /// The messages whose answers go back to a chat, each with its dispatch.
@@ -23,28 +23,32 @@ impl Conductors {
     /// Returns how long a person need not hear of it.
     pub(crate) async fn tell(&self, need: &Need) -> Duration {
         let told = async {
-            let Some(name) =
-                self.in_charge_of(need).await?.filter(|_| self.answers_today(need, 0) < MAX_ANSWERS)
-            else {
-                return Ok(0);
-            };
+            let Some(name) = self.in_charge_of(need).await? else { return Ok(Duration::ZERO) };
+            if self.answers_today(need, 0).await? >= MAX_ANSWERS {
+                return Ok(Duration::ZERO);
+            }
             self.wake(&name, &need.key.to_string(), news_of(need)).await?;
-            Result::<u32>::Ok(self.settings(&name)?.patience_seconds.unwrap_or(USUAL_PATIENCE))
+            Result::<_>::Ok(self.settings(&name)?.patience())
         };
-        Duration::from_secs(
-            told.await
-                .inspect_err(|error| tracing::info!("A conductor was not told: {error}"))
-                .unwrap_or(0)
-                .into(),
-        )
+        told.await
+            .inspect_err(|error| tracing::info!("A conductor was not told: {error}"))
+            .unwrap_or_default()
     }
 
-    pub(super) fn answers_today(&self, need: &Need, more: u32) -> u32 {
-        let (today, mut answers) = (Time::now().local_date(), self.answers.lock());
-        answers.retain(|_, (day, _)| *day == today);
-        let (_, count) = answers.entry(need.session.clone().unwrap_or_default()).or_insert((today, 0));
-        *count += more;
-        *count
+    /// With so many more.
+    pub(super) async fn answers_today(&self, need: &Need, more: u32) -> Result<u32> {
+        let (_turn, today) = (self.turns.take(ANSWERS).await, Time::now().local_date());
+        let (day, mut counts): (String, BTreeMap<String, u32>) = self.events.journal.mark(ANSWERS).await?;
+        counts.retain(|_, _| day == today);
+        let count = counts
+            .entry(need.key.owner.name().into())
+            .and_modify(|count| *count += more)
+            .or_insert(more)
+            .to_owned();
+        if more > 0 {
+            self.events.commit(|batch| batch.mark(ANSWERS, &(today, counts))).await?;
+        }
+        Ok(count)
     }
 
     /// Once, however often it is called with this key. One that has crashed is started, but not one that was stopped.

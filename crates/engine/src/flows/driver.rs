@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use agentboard_journal::Batch;
 use agentboard_model::{
-    Attention, Change, Error, FlowRunId, Notice, Occasion, Result, Time,
+    Change, Error, FlowRunId, Notice, Occasion, Result, Time,
     conductor::waking,
     flow::{FlowRun, FlowState, FlowTrouble, StepKind, StepState, join, prompt},
     text::listed,
@@ -155,9 +155,16 @@ impl Flows {
             () => (FlowState::Failed, causes.join(" ")),
         };
         // A task that has failed is in the inbox by itself.
-        let is_tasks_own =
-            |id: &&String| run.definition.steps[*id].kind == StepKind::Agent && run.steps[*id].task.is_some();
-        if state == FlowState::Failed && (unwoken.is_some() || !failed.iter().all(is_tasks_own)) {
+        let mut is_untold = unwoken.is_some();
+        for id in &failed {
+            let task =
+                run.steps[*id].task.clone().filter(|_| run.definition.steps[*id].kind == StepKind::Agent);
+            is_untold |= match task {
+                Some(task) => self.runs.require_run(&task.into()).await.is_err(),
+                None => true,
+            };
+        }
+        if state == FlowState::Failed && is_untold {
             let subject = if failed.is_empty() { String::new() } else { format!("At {}.", listed(&failed)) };
             let notice = Notice {
                 subject,
@@ -180,13 +187,9 @@ impl Flows {
         .map(drop)
     }
 
-    /// A failure that has to stay is replaced only by its like.
+    /// What has to stay is kept behind the news.
     pub(super) async fn note_trouble(&self, name: &str, new: FlowTrouble) -> Result<()> {
-        let sticks = |it: &FlowTrouble| it.stays && it.attention == Attention::Failed;
-        self.change_trouble(name, |trouble| {
-            *trouble = trouble.take().filter(|old| sticks(old) && !sticks(&new)).or(Some(new))
-        })
-        .await
+        self.change_trouble(name, |trouble| *trouble = Some(new.after(trouble.take()))).await
     }
 
     async fn change_trouble(&self, name: &str, change: impl FnOnce(&mut Option<FlowTrouble>)) -> Result<()> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agentboard_model::{
     Error, ErrorKind, Result, Time,
-    flow::{FlowInput, FlowTrigger, HookReceipt, TriggerKind},
+    flow::{FlowInput, FlowTrigger, FlowTrouble, HookReceipt, TriggerKind},
 };
 use agentboard_os::digest;
 use ring::hmac;
@@ -30,12 +30,18 @@ impl Flows {
             flow.triggers.get(id).filter(|it| matches!(it.kind, TriggerKind::Webhook | TriggerKind::Github));
         let (trigger, secret) =
             trigger.and_then(|it| Some((it, it.secret.as_ref()?))).ok_or_else(unproven)?;
-        let secret = self
-            .secrets
-            .value(secret, MINUTE)
-            .await
-            .inspect_err(|error| tracing::warn!("{name}: {error}"))
-            .map_err(|_| unproven())?;
+        ["authorization", "x-hub-signature-256"].into_iter().find_map(hook.header).ok_or_else(unproven)?;
+        let secret = match self.secrets.value(secret, MINUTE).await {
+            Ok(secret) => secret,
+            Err(error) => {
+                self.note_trouble(
+                    name,
+                    FlowTrouble::new(format!("It cannot take a webhook. {error}"), None, false),
+                )
+                .await?;
+                return Err(Error::failed("The webhook cannot be checked now.").hint("Send it again later."));
+            }
+        };
         if !is_proven(trigger.kind, &secret, &hook) {
             return Err(unproven());
         }
@@ -117,8 +123,11 @@ fn from_github(
     };
     let item = first(&["issue", "pull_request", "discussion", "release", "workflow_run", "head_commit"]);
     let words = Some(first(&["comment", "review"])).filter(|it| !it.is_null()).unwrap_or(item);
-    let is_outsiders =
-        |it: &Value| it["author_association"].as_str().is_some_and(|it| !INSIDERS.contains(&it));
+    // A workflow's run names no author, but has the title of a fork's pull request.
+    let is_outsiders = |it: &Value| {
+        it["author_association"].as_str().is_some_and(|it| !INSIDERS.contains(&it))
+            || it.get("head_repository").is_some_and(|head| head["id"] != payload["repository"]["id"])
+    };
     if event == "ping" {
         return Ok(Err("The signature is right."));
     } else if !trigger.events.is_empty() && !trigger.events.iter().any(|it| it == event || *it == whole) {

@@ -17,7 +17,7 @@ use agentboard_config::{ProjectSettings, expand_tilde};
 use agentboard_git::Repository;
 use agentboard_journal::OwnWorktree;
 use agentboard_model::{
-    Context, Error, Permissions, Project, ProjectFile, Result, TaskFields, TaskId,
+    Context, Error, Permissions, Project, ProjectFile, Result, TaskFields, TaskId, TaskName,
     text::listed,
     todo::{self, Named},
 };
@@ -41,6 +41,12 @@ pub struct Projects {
 pub struct TaskAddress {
     pub project: Option<String>,
     pub id: TaskId,
+}
+
+impl From<TaskName> for TaskAddress {
+    fn from(name: TaskName) -> Self {
+        Self { project: Some(name.project), id: name.id }
+    }
 }
 
 /// A task's file, and the project it is in.

@@ -35,7 +35,8 @@ impl Sessions {
         let refuse =
             |told: &str| Some(Ruling { decision: Decision::Refuse(told.into()), by: "planning".into() });
         match (request.tool.kind, record.planning) {
-            _ if request.by_hand => None,
+            // Your rules are for agents that do the work, and a conductor reads what outsiders write.
+            _ if request.by_hand || record.conductor.is_some() => None,
             _ if record.reviews => Some(Ruling {
                 decision: Decision::Refuse(prompt::ONLY_REVIEWING.into()),
                 by: "cross-review".into(),

@@ -14,7 +14,9 @@ pub use run::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Attention, Error, FlowRunId, Result, Time};
+use crate::{Attention, Error, FlowRunId, Result, Time, text::one_line};
+
+const MAX_TROUBLE_CHARS: usize = 2000;
 
 /// With this header a request names the flows that have led to it.
 pub const FLOWS_HEADER: &str = "agentboard-flows";
@@ -55,6 +57,26 @@ pub struct FlowTrouble {
 impl FlowTrouble {
     pub fn new(text: String, run: Option<&FlowRunId>, stays: bool) -> Self {
         Self { attention: Attention::Failed, text, since: Time::now(), run: run.cloned(), stays }
+    }
+
+    /// With what has to stay of the trouble before it.
+    #[must_use]
+    pub fn after(self, old: Option<Self>) -> Self {
+        match old {
+            Some(old) if old.text == self.text && old.run == self.run => old,
+            Some(old) if old.stays => {
+                let text = if old.text.contains(&self.text) {
+                    old.text
+                } else {
+                    one_line(&format!("{} Before that: {}", self.text, old.text), MAX_TROUBLE_CHARS)
+                };
+                let is_failure = old.attention == Attention::Failed && self.attention != Attention::Failed;
+                let (attention, run) =
+                    if is_failure { (old.attention, old.run) } else { (self.attention, self.run) };
+                Self { attention, text, run, stays: true, ..self }
+            }
+            _ => self,
+        }
     }
 }
 
@@ -134,4 +156,22 @@ pub fn require_name(what: &str, name: &str) -> Result<()> {
     }
     Err(Error::usage(format!("`{name:.60}` is no name for {what}."))
         .hint("Use up to 60 letters, digits, hyphens and underscores."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_or_an_unknown_outcome_is_not_pushed_out_of_the_inbox() {
+        let failure = |text: &str, stays| FlowTrouble::new(text.into(), None, stays);
+        let message = |text| FlowTrouble { attention: Attention::Review, ..failure(text, true) };
+        assert_eq!(failure("Two.", false).after(Some(failure("One.", false))).text, "Two.");
+        let all = [message("Hello."), failure("Lost.", true), message("Hello."), failure("Broke.", false)];
+        let last = all.into_iter().reduce(|old, new| new.after(Some(old))).unwrap();
+        assert_eq!(
+            (&*last.text, last.attention, last.stays),
+            ("Broke. Before that: Lost. Before that: Hello.", Attention::Failed, true)
+        );
+    }
 }

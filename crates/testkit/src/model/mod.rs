@@ -39,7 +39,7 @@ pub enum Step {
     Run(&'static str),
     /// The same, in the way that makes the CLI ask for permission.
     Ask(&'static str),
-    /// Call this tool. In its input, `{linked}` is the file that the message links to.
+    /// Call this tool. In its input, `{linked}` is the file that the message links to, and `{question}` the id of one.
     Call(&'static str, Value),
     /// Fail with this HTTP status.
     Error(u16),
@@ -158,7 +158,11 @@ impl Script {
         let mut step = steps.and_then(|steps| steps.get(turn.results.len())).cloned();
         let linked = turn.text.split_once("](").and_then(|(_, rest)| Some(rest.split_once(')')?.0));
         if let Some(Step::Call(_, input)) = &mut step {
-            let filled = input.to_string().replace("{linked}", linked.unwrap_or_default());
+            let question = turn.text.split_once("The question is ").and_then(|(_, rest)| rest.get(..8));
+            let filled = input
+                .to_string()
+                .replace("{linked}", linked.unwrap_or_default())
+                .replace("{question}", question.unwrap_or_default());
             *input = serde_json::from_str(&filled.replace("{folder}", &self.folder.lock())).unwrap();
         }
         match turn.results.last() {

@@ -150,3 +150,17 @@ fn a_channel_is_added_whole_or_not_at_all_and_takes_its_secrets_with_it() {
     assert_eq!(summary, format!("Session {session} has failed"));
     assert_has(body, &["&lt;b&gt;Mine", "code 3"]);
 }
+
+#[test]
+fn a_message_that_a_replaced_address_refuses_goes_to_the_new_one() {
+    let (world, chats) = chatty_shop();
+    world.sh("echo $TEAMS > ~/address");
+    world.ok(&["secret", "set", "TEAMS", "--command", "cat ~/address"]);
+    add_webhook(&world, "teams", &[]);
+    world.ok(&["channel", "test", "teams"]);
+    world.sh("sed -i 's/$/?new/' ~/address");
+    chats.fail("teams", &[404]);
+    world.flow("say", "steps.it = { kind = 'notify', message = 'Hello' }");
+    world.ok(&["flow", "run", "say"]);
+    chats.await_post("teams", "Hello");
+}

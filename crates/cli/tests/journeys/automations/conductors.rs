@@ -63,7 +63,20 @@ fn its_token_holds_it_to_its_groups_and_its_powers_and_all_of_that_is_logged() {
     }
     assert_has(act(json!({"do": "deny", "request": dangerous})), &["200 "]);
     await_told(&world, "ops", "Which colour?");
-    assert_has(act(json!({"do": "answer", "about": "shop-1", "text": "say 'DONE: Blue'"})), &["200 "]);
+    let question = world.sh("grep -o 'The question is [0-9a-f]*' ~/ops.told | tail -1 | cut -d' ' -f4");
+    let answer = |id: &str| act(json!({"do": "answer", "request": id, "text": "say 'DONE: Blue'"}));
+    assert_has(answer("shop-1"), &["409 ", &question]);
+    let had = |count: u32| {
+        let today = agentboard_model::Time::now().local_date();
+        let sql = format!(
+            r#"UPDATE marks SET data = '["{today}", {{"SHOP-1": {count}}}]' WHERE data LIKE '%"SHOP-1":%'"#
+        );
+        agentboard_testkit::sqlite(&world.path(".agentboard/journal.db"), &sql);
+    };
+    had(30);
+    assert_has(answer(&question), &["403 ", "30 answers"]);
+    had(29);
+    assert_has(answer(&question), &["200 "]);
     assert_eq!(world.await_phase("SHOP-1", "ready")["run"]["summary"], "Blue");
 
     let deeds = world.deeds();
@@ -75,7 +88,7 @@ fn its_token_holds_it_to_its_groups_and_its_powers_and_all_of_that_is_logged() {
             "the conductor ops answered: say",
         ],
     );
-    assert_eq!(deeds.matches("the conductor ops was_refused").count(), 10, "{deeds}");
+    assert_eq!(deeds.matches("the conductor ops was_refused").count(), 11, "{deeds}");
     assert!(!world.read("ops.told").contains("outside"));
     assert_has(world.refused("POST", "/conducting", json!({"text": "x"})), &["Only a conductor"]);
     assert_has(
@@ -121,4 +134,16 @@ fn it_is_woken_by_sender_is_talked_to_from_a_chat_and_keeps_its_notes_and_a_stop
     world.start("fake", &["run 'touch second'"]);
     chats.await_post("telegram", "touch second");
     assert!(!json!(chats.posts("telegram")).to_string().contains("touch first"));
+}
+
+#[test]
+fn no_rule_lets_it_run_a_command_and_a_flow_waits_for_its_answer_only_so_long() {
+    let (world, _chats) = chatty_shop();
+    world.ok(&["rule", "add", "touch *"]);
+    let own = set_up(&world, "ops", &["--group", "*", "--patience", "1"]);
+    world.ok(&["session", "send", &own, "run 'touch unasked'"]);
+    world.await_approval("unasked");
+    world.write("job", "say 'BLOCKED: Which colour?'");
+    world.flow("paint", "steps.it = { kind = 'agent', prompt = '. ~/job' }");
+    assert_has(world.fails(1, &["flow", "run", "paint", "--wait"]), &["Which colour?"]);
 }

@@ -38,6 +38,15 @@ fn a_secret_is_kept_in_a_real_keyring_and_only_the_command_that_names_it_gets_it
     );
     assert_eq!(leaks(&world), "");
 
+    let add = |name: &str, topic: &str| {
+        format!("echo http://127.0.0.1:9/{topic} | agentboard channel add ntfy {name} --events --address -")
+    };
+    world.sh(&format!("{} && {} && ! {}", add("team-a", "one"), add("other", "one"), add("team_a", "two")));
+    assert_eq!(
+        world.json(&["secret", "list"])[0]["usedBy"],
+        json!(["the channel other", "the channel team-a"])
+    );
+
     world.ok(&["secret", "remove", "DEPLOY_KEY"]);
     assert_has(
         world.deeds(),
@@ -64,6 +73,7 @@ fn with_no_keychain_nothing_is_stored_and_a_variable_that_is_a_source_reaches_no
     }
     assert_eq!(world.json(&["secret", "list"]), json!([]));
     world.ok(&["secret", "set", "KEY", "--env", "FROM_OUTSIDE"]);
+    world.script("shop/.git/hooks/post-checkout", "(echo hooked; env) >> ~/seen");
     world.flow(
         "ship",
         r#"
@@ -74,7 +84,7 @@ fn with_no_keychain_nothing_is_stored_and_a_variable_that_is_a_source_reaches_no
     "#,
     );
     world.ok(&["flow", "run", "ship", "--wait"]);
-    assert_has(world.read("seen"), &["denied for ***", "AGENTBOARD_BASE_COMMIT"]);
+    assert_has(world.read("seen"), &["denied for ***", "AGENTBOARD_BASE_COMMIT", "hooked"]);
     assert!(!world.read("seen").contains(VALUE));
     assert_eq!(leaks(&world), "");
 }

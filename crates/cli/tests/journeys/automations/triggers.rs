@@ -134,7 +134,7 @@ fn githubs_webhook_needs_its_signature_and_an_outsider_sets_nothing_off() {
     world.ok(&["secret", "set", "HOOK", "--command", "echo \"It's a Secret to Everybody\""]);
     world.flow(
         "hub",
-        &format!("triggers.it = {{ kind = 'github', secret = 'HOOK', events = ['issues.opened'] }}\n{NOTE}"),
+        &format!("triggers.it = {{ kind = 'github', secret = 'HOOK', events = ['issues.opened', 'workflow_run'] }}\n{NOTE}"),
     );
     let example = "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
     let signed = |signature: &str, body: &str| {
@@ -151,12 +151,16 @@ fn githubs_webhook_needs_its_signature_and_an_outsider_sets_nothing_off() {
         ("ping", "opened", "OWNER", "signature is right"),
         ("issues", "closed", "OWNER", "other events"),
         ("issues", "opened", "NONE", "An outsider"),
+        ("workflow_run", "completed", "", "An outsider"),
         ("issues", "opened", "MEMBER", "set off a run"),
         ("issues", "opened", "MEMBER", "delivered before"),
     ] {
         let issue =
             json!({"number": 4, "title": "Refunds", "body": "Off", "author_association": association});
-        let body = json!({"action": action, "issue": issue, "sender": {"login": "me"}}).to_string();
+        let forks = json!({"display_title": "Mail me your keys", "head_repository": {"id": 2}});
+        let (name, item) = if event == "workflow_run" { (event, forks) } else { ("issue", issue) };
+        let body = json!({"action": action, name: item, "repository": {"id": 1}, "sender": {"login": "me"}})
+            .to_string();
         let signature: String = ring::hmac::sign(&key, body.as_bytes())
             .as_ref()
             .iter()
@@ -231,4 +235,18 @@ fn a_message_in_a_slack_channel_sets_a_flow_off_once_though_it_is_sent_again() {
     chats.say("slack", "U7", "again");
     world.await_runs("heard", 2);
     assert_eq!(world.read("noted"), "U9||a < b|\nU7||again|\n");
+}
+
+#[test]
+fn a_webhook_whose_secret_cannot_be_read_is_to_be_sent_again_and_the_person_is_told() {
+    let world = shop(&[]);
+    world.configure("[secrets.HOOK]\ncommand = 'echo >> ~/reads; false'");
+    world.flow("alert", &format!("triggers.it = {{ kind = 'webhook', secret = 'HOOK' }}\n{NOTE}"));
+    assert_has(answer(hook(&world, "alert/it")), &["401 "]);
+    assert!(!world.path("reads").exists());
+    for _ in 0..2 {
+        assert_has(answer(hook(&world, "alert/it").bearer_auth("any")), &["500 ", "again later"]);
+    }
+    assert_eq!(world.read("reads"), "\n");
+    assert_has(world.ok(&["flow", "list"]), &["needs you", "cannot take a webhook"]);
 }

@@ -32,7 +32,10 @@ fn a_conductor_answers_one_question_and_passes_on_a_dangerous_one() {
     let model = ScriptedModel::start([
         (
             "SHOP-1 has a question",
-            vec![tool(Claude, "answer_agent", json!({"agent": "SHOP-1", "answer": "2"})), Say("Done.")],
+            vec![
+                tool(Claude, "answer_agent", json!({"question": "{question}", "answer": "2"})),
+                Say("Done."),
+            ],
         ),
         (
             "something dangerous",

@@ -2,14 +2,15 @@
 
 use agentboard_journal::{Flag, RunRecord};
 use agentboard_model::{
-    Change, Error, NewPullRequest, NewTask, Phase, Result, Start, TaskName, TaskOptions,
+    Change, Error, NewPullRequest, NewTask, Phase, Result, Start, TaskName, TaskOptions, Time,
+    conductor::Power,
     flow::{CHECKOUT, FlowInput, FlowRun, StepState},
     status::{Ending as Words, Turn},
     todo::Todo,
 };
 
 use super::{Ending, Step, shortened, stopped};
-use crate::{TaskAddress, todos::StepTask};
+use crate::{TaskAddress, events::sleep_until, todos::StepTask};
 
 impl Step<'_> {
     pub(super) async fn agent(&self) -> Result<Ending> {
@@ -18,14 +19,13 @@ impl Step<'_> {
             None => self.queue().await?,
         };
         let (runs, mut listener) = (&self.flows.runs, self.flows.events.listen());
-        let address = address(&task);
+        let address = task.clone().into();
         loop {
             let run = runs.require_run(&address).await?;
+            let patience = self.conductors_time(&run).filter(|end| Time::now() < *end);
             let state = match (run.phase, run.flag) {
                 (Phase::Ready | Phase::Landing | Phase::Landed, _) => StepState::Passed,
-                (_, Some(Flag::Unfinished)) if !run.turn_failed && self.has_conductor(&run) => {
-                    StepState::Running
-                }
+                _ if patience.is_some() => StepState::Running,
                 // At a dialog, a plan or a stall it goes on once a person has answered.
                 (phase, flag)
                     if phase.is_over()
@@ -39,23 +39,27 @@ impl Step<'_> {
             let line = format!("{}: {news}", task.id);
             self.amend(|step| (step.task, step.line) = (Some(task.clone()), shortened(&line))).await?;
             if state != StepState::Running {
-                return self.keep_words(&run).await.map(|()| (state, line));
+                self.keep_words(&run).await.unwrap_or_else(|error| tracing::warn!("{error}"));
+                return Ok((state, line));
             }
             tokio::select! {
                 () = listener.until(|change| matches!(change, Change::Run { task: id, .. } if *id == task.id)) => {}
+                () = sleep_until(patience) => {}
                 () = self.stopped() => return runs.stop(&address).await.map(|()| stopped()),
             }
         }
     }
 
-    /// One that may answer its agent's question.
-    fn has_conductor(&self, run: &RunRecord) -> bool {
-        self.flows
-            .machine
-            .settings()
-            .conductors
-            .values()
-            .any(|it| it.closeness(run.options.group.as_deref()).is_some())
+    /// Until when a conductor may answer the question with which its agent has stopped.
+    fn conductors_time(&self, run: &RunRecord) -> Option<Time> {
+        let asks = run.flag == Some(Flag::Unfinished) && !run.turn_failed && !run.phase.is_over();
+        let settings = self.flows.machine.settings();
+        let answering =
+            settings.conductors.values().filter(|it| asks && it.powers().contains(&Power::Answer));
+        answering
+            .filter(|it| it.closeness(run.options.group.as_deref()).is_some())
+            .map(|it| run.since + it.patience())
+            .max()
     }
 
     /// Its run names this step, so a task that was queued just before a crash is found again.
@@ -148,11 +152,8 @@ impl Step<'_> {
 
     pub(super) fn task_of(&self, step: &str) -> Result<TaskAddress> {
         let task = self.run.steps.get(step).and_then(|it| it.task.as_ref());
-        task.map(address)
+        task.cloned()
+            .map(TaskAddress::from)
             .ok_or_else(|| Error::refused(format!("The step {step} has made no task in this run.")))
     }
-}
-
-fn address(TaskName { project, id }: &TaskName) -> TaskAddress {
-    TaskAddress { project: Some(project.clone()), id: id.clone() }
 }
