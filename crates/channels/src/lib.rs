@@ -126,6 +126,16 @@ impl Service {
         format!("{}/{path}", self.api.as_deref().unwrap_or(usual).trim_end_matches('/'))
     }
 
+    /// Why its address cannot work, as far as that shows without trying it.
+    pub fn fault_of_address(&self) -> Option<String> {
+        let checked = if self.kind == ChannelKind::Ntfy {
+            ntfy::topic(self).map(drop)
+        } else {
+            self.address().map(drop)
+        };
+        if let Err(Failure::Refused(cause)) = checked { Some(cause) } else { None }
+    }
+
     fn address(&self) -> Outcome<url::Url> {
         let url = url::Url::parse(self.address.as_deref().unwrap_or_default().trim()).ok();
         url.filter(|url| matches!(url.scheme(), "http" | "https"))

@@ -51,7 +51,7 @@ impl Subscription {
 }
 
 /// Its address, without a slash at the end, and its name.
-fn topic(service: &Service) -> Outcome<(url::Url, String)> {
+pub fn topic(service: &Service) -> Outcome<(url::Url, String)> {
     let mut url = service.address()?;
     url.path_segments_mut().iter_mut().for_each(|path| _ = path.pop_if_empty());
     let topic = url.path_segments().and_then(Iterator::last).filter(|it| !it.is_empty()).map(String::from);

@@ -1,7 +1,7 @@
 //! The text of a flow's file: reading it, and changing it as little as will do.
 
-use agentboard_model::flow::{FlowDefinition, FlowProblem};
-use serde_json::{Value, json};
+use agentboard_model::flow::{FlowDefinition, FlowProblem, StepKind, TriggerKind};
+use serde_json::{Value, from_value, json};
 use toml_edit::{DocumentMut, TableLike};
 
 use crate::{
@@ -9,14 +9,37 @@ use crate::{
     loaded::Mistake,
 };
 
+const TOP_KEYS: [&str; 5] = ["description", "project", "enabled", "parallel", "limit"];
+
 pub fn parse(text: &str) -> Result<FlowDefinition, FlowProblem> {
     toml::from_str(text).map_err(|error| {
         let Mistake { line, cause } = Mistake::at(text, error.span(), error.message());
-        // An unquoted time is the usual way to get one.
-        let cause = cause.replace("invalid type: map, expected a string", "this needs a text in quotes");
+        let cause = reworded(text, cause);
         let text = line.map_or(format!("{cause}."), |line| format!("Line {line}: {cause}."));
         FlowProblem { at: None, field: None, text }
     })
+}
+
+/// The parser's words for the usual mistakes do not say what to write.
+fn reworded(text: &str, cause: String) -> String {
+    let Some((key, _)) = cause.strip_prefix("unknown field `").and_then(|rest| rest.split_once('`')) else {
+        return cause
+            .replace("invalid type: map, expected a string", "this needs a text in quotes")
+            .replace("invalid type: sequence, expected a map", "each needs a name, as in [steps.NAME]")
+            .replace("unknown variant", "there is no");
+    };
+    let file: Value = toml::from_str(text).unwrap_or_default();
+    let kind_in = |table: &str| {
+        Some(file[table].as_object()?.values().find(|it| it.get(key).is_some())?["kind"].clone())
+    };
+    let of_step = kind_in("steps").and_then(|it| from_value(it).ok()).map(StepKind::keys);
+    match of_step.or_else(|| from_value(kind_in("triggers")?).ok().map(TriggerKind::keys)) {
+        Some(_) if TOP_KEYS.contains(&key) => format!("`{key}` belongs at the top of the file"),
+        Some((needed, optional)) => {
+            format!("unknown field `{key}`. Its kind takes {}", [needed, optional].concat().join(", "))
+        }
+        None => cause,
+    }
 }
 
 /// The text, changed to say this. New steps come last, in the order in which they run.
@@ -24,10 +47,7 @@ pub fn written(text: &str, flow: &FlowDefinition) -> Result<String, FlowProblem>
     let (present, wanted) = (json!(parse(text)?), json!(flow));
     let mut document = text.parse::<DocumentMut>().unwrap_or_default();
     let root = document.as_table_mut();
-    for key in ["description", "project", "enabled", "parallel", "limit"]
-        .into_iter()
-        .filter(|key| wanted[key] != present[key])
-    {
+    for key in TOP_KEYS.into_iter().filter(|key| wanted[key] != present[key]) {
         put(root, key, toml_value(&wanted[key]));
     }
     let steps = flow.in_order().into_iter().map(|(id, _)| id).collect();
@@ -50,7 +70,7 @@ fn rewrite_each(table: &mut dyn TableLike, order: &[&String], present: &Value, w
 
 #[cfg(test)]
 mod tests {
-    use agentboard_model::flow::{FlowStep, StepKind, problems, templates};
+    use agentboard_model::flow::{FlowStep, problems, templates};
 
     use super::*;
 
@@ -96,14 +116,19 @@ mod tests {
             ),
             (step("after = ['gone.error']"), "a: It comes after `gone`, which is no step"),
             (step("[steps.b]\nkind = 'concept'\nafter = ['a.yes']"), "Write `a` or `a.error`"),
-            (step("minuts = 5"), "Line 4: unknown field `minuts`"),
+            (
+                step("minuts = 5"),
+                "Line 4: unknown field `minuts`. Its kind takes run, project, in, minutes, secrets.",
+            ),
+            (step("enabled = false"), "Line 4: `enabled` belongs at the top"),
+            ("[[steps]]\nkind = 'concept'".into(), "as in [steps.NAME]"),
             (step("prompt = 'x'"), "`prompt` is no field of the step `command`"),
             (step("in = 'a'"), "`a` is no Agent step that leads"),
             (step("[triggers.t]\nkind = 'daily'\nat = 03:00:00"), "Line 6: this needs a text in quotes"),
             (step("[triggers.t]\nkind = 'daily'\nat = '25:00'"), "no time of day"),
             (step("[triggers.t]\nkind = 'cron'\ncron = '0 0 30 2 *'"), "never comes"),
             (step("[triggers.t]\nkind = 'webhook'"), "t: It needs `secret`."),
-            ("[steps.a]\nkind = 'comand'".into(), "unknown variant `comand`"),
+            ("[steps.a]\nkind = 'comand'".into(), "there is no `comand`, expected one of `agent`"),
             (String::new(), "It has no step"),
         ] {
             assert!(told(&text).contains(cause), "{}", told(&text));

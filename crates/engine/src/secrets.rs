@@ -117,7 +117,8 @@ impl Secrets {
     }
 
     fn find(&self, name: &str) -> Result<Secret> {
-        self.list().into_iter().find(|it| it.name == name).ok_or_else(|| no_such_secret(name))
+        let missing = || no_such_secret(name).hint("`agentboard secret list` shows them.");
+        self.list().into_iter().find(|it| it.name == name).ok_or_else(missing)
     }
 
     fn source(&self, name: &str) -> Result<SecretSettings> {

@@ -90,8 +90,9 @@ impl Command {
                 let new = NewChannel { replace: true, ..options.applied(find(&client, &name)?.settings)? };
                 context.show(&client.save_channel(&name, &new)?, saved);
             }
-            Self::Test { name } => context
-                .show(&client.test_channel(&name)?, |_| output::say(format!("{name} has taken a message."))),
+            Self::Test { name } => {
+                context.show(&client.test_channel(&name)?, |_| output::say(format!("Sent a test to {name}.")))
+            }
             Self::Summary { at, test } => summary(context, &client, at, test)?,
             Self::Remove { name } => {
                 context.show(&client.remove_channel(&name)?, |_| output::say(format!("Removed {name}.")))
@@ -125,7 +126,7 @@ impl Options {
                 Ok(None)
             }
         };
-        let address = secret(self.address, "Its address", &mut settings.address)?;
+        let address = secret(self.address, "Its whole address, from https://", &mut settings.address)?;
         let token = secret(self.token, "Its token", &mut settings.token)?;
         let app_token = secret(self.app_token, "Its app token", &mut settings.app_token)?;
         let settings = ChannelSettings {

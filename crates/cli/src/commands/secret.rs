@@ -1,7 +1,12 @@
-use std::io::{self, IsTerminal};
+use std::{
+    io::{self, IsTerminal, Read},
+    time::Duration,
+};
 
-use agentboard_model::{Context as _, NewSecret, Result, Secret, require_secret_name, text::listed};
+use agentboard_model::{Context as _, Error, NewSecret, Result, Secret, require_secret_name, text::listed};
+use agentboard_os::tty;
 use clap::Subcommand;
+use crossterm::terminal;
 
 use super::{Context, connect, read_text};
 use crate::output::{self, BOLD, PLAIN};
@@ -37,7 +42,7 @@ impl Command {
                     .transpose()?;
                 let secret = connect()?.save_secret(&name, &NewSecret { value, env, command })?;
                 context
-                    .show(&secret, |it| output::say(format!("Saved {name}. It comes from {}.", it.source)));
+                    .show(&secret, |it| output::say(format!("Saved {name}. Its source is {}.", it.source)));
             }
             Self::Remove { name } => context.show(&connect()?.remove_secret(&name)?, |secret| {
                 output::say(format!("Removed {name}."));
@@ -50,12 +55,28 @@ impl Command {
 
 /// One line, which a terminal does not show.
 pub fn ask(what: &str) -> Result<String> {
-    let line = if io::stdin().is_terminal() {
-        rpassword::prompt_password(format!("{what}: "))
-    } else {
-        io::stdin().lines().next().unwrap_or(Ok(String::new()))
-    };
-    line.context(format!("read {what}"))
+    let action = format!("read {what}");
+    if !io::stdin().is_terminal() {
+        return io::stdin().lines().next().unwrap_or(Ok(String::new())).context(action);
+    }
+    let line = rpassword::prompt_password(format!("{what} (not shown): ")).context(&action)?;
+    if !rest_of_paste().context(action)?.trim_ascii().is_empty() {
+        return Err(Error::usage("That has more than one line, so nothing was saved.")
+            .hint("Give it from a file: `agentboard secret set NAME < FILE`."));
+    }
+    Ok(line)
+}
+
+/// Left unread, the shell would show it and run it.
+fn rest_of_paste() -> io::Result<Vec<u8>> {
+    terminal::enable_raw_mode()?;
+    let (mut rest, mut part) = (Vec::new(), [0; 8192]);
+    while tty::is_readable(io::stdin(), Duration::from_millis(100))
+        && let Ok(count @ 1..) = io::stdin().read(&mut part)
+    {
+        rest.extend(&part[..count]);
+    }
+    terminal::disable_raw_mode().map(|()| rest)
 }
 
 fn table(secrets: &[Secret]) {

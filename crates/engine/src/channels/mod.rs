@@ -82,6 +82,15 @@ impl Channels {
             let is_name = agentboard_model::require_secret_name(missing).is_ok();
             return Err(no_such_secret(if is_name { missing } else { "of that name" }));
         }
+        let typed = Service {
+            kind: settings.kind,
+            address: address.as_ref().and_then(|it| it.value.clone()),
+            ..Service::default()
+        };
+        if let Some(cause) = typed.address.as_ref().and_then(|_| typed.fault_of_address()) {
+            return Err(Error::usage(format!("The channel {name} would not work: {cause}."))
+                .hint("Give the whole address, such as https://ntfy.sh/TOPIC."));
+        }
         let mut secrets = Vec::new();
         let slots = [
             (address, &mut settings.address),

@@ -12,6 +12,7 @@ use agentboard_model::{
         problems::{self, Named},
         require_name,
     },
+    require_secret_name,
     text::{MAX_TEXT_BYTES, within_limit},
 };
 use agentboard_os::files;
@@ -121,11 +122,13 @@ impl FlowFiles {
             Named::Check => match projects.choose(Some(name).filter(|it| !it.is_empty()), None) {
                 Ok(project) if projects.settings(&project.slug).check.is_none() => {
                     Err(Error::refused(format!("{} has no check command.", project.name))
-                        .hint("Give it one in its settings, or write the command here."))
+                        .hint(format!("Give it one with `agentboard project set {} --check COMMAND`, or put a command in this step.", project.slug)))
                 }
                 _ => Ok(()),
             },
             Named::Agent => Agent::find(name, &settings).map(drop),
+            // It may be the value itself.
+            Named::Secret if require_secret_name(name).is_err() => Err(Error::usage("This takes the name of a secret, such as HOOK_SECRET, and not its value.")),
             Named::Secret => settings.secrets.get(name).map(drop).ok_or_else(|| no_such_secret(name)),
             Named::Conductor => {
                 settings.conductors.get(name).map(drop).ok_or_else(|| no_such_conductor(name))

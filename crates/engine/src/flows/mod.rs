@@ -142,7 +142,12 @@ impl Flows {
         mark.trouble.take_if(|_| dismiss);
         self.events.commit(|batch| batch.mark(&mark_key(name), &mark).announce(Change::Flows)).await?;
         if let Some(enabled) = enabled {
-            let flow = file.definition.clone().map_or_else(|| files::runnable(&file).cloned(), Ok)?;
+            let flow = file.definition.clone().ok_or_else(|| {
+                Error::refused(format!(
+                    "The file of {name} has a mistake, so it cannot be switched, and does not run."
+                ))
+                .hint(format!("`agentboard flow show {name}` names it."))
+            })?;
             let definition = Some(FlowDefinition { enabled: (!enabled).then_some(false), ..flow });
             self.write(name, &self.files.check(FlowDraft { text: file.text, definition })?.text).await?;
         }

@@ -54,7 +54,7 @@ function Row({ channel, onOpen }: { channel: Channel; onOpen: (dialog: Dialog) =
   const { name, settings, trouble, waiting, listening, stranger } = channel;
   const test = useMutation({
     mutationFn: () => api.POST("/api/channels/{name}/test", { params: ofName(name) }),
-    onSuccess: () => toast(`${name} has taken a message.`),
+    onSuccess: () => toast(`Sent a test to ${name}.`),
   });
   const facts = [
     services[settings.kind ?? "desktop"].label,

@@ -30,10 +30,10 @@ pub fn details(flow: &Flow, file: &FlowFile, url: &str) {
     output::fields(&[
         ("Flow", Some(flow.name.clone())),
         ("File", Some(file.path.clone())),
-        ("Starts", Some(starts(flow))),
+        ("Starts", flow.definition.as_ref().map(|_| starts(flow))),
         ("Next", flow.next.map(clock)),
         ("Webhook", hooks),
-        ("State", Some(format!("{state}. {news}"))),
+        ("State", Some(if flow.problems.is_empty() { format!("{state}. {news}") } else { state })),
     ]);
     output::section("Problems", &bullets(&flow.problems));
     output::section("Its file", &file.text);

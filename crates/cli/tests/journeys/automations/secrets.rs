@@ -88,3 +88,24 @@ fn with_no_keychain_nothing_is_stored_and_a_variable_that_is_a_source_reaches_no
     assert!(!world.read("seen").contains(VALUE));
     assert_eq!(leaks(&world), "");
 }
+
+#[test]
+fn a_paste_of_several_lines_is_refused_whole_and_a_secret_that_is_missing_fails_its_command() {
+    let world = shop(&[]);
+    let mut terminal = world.terminal(&[
+        "sh",
+        "-c",
+        "agentboard secret set PEM; echo Next; read -r line; echo \"Got $line.\"",
+    ]);
+    terminal.await_text("PEM (not shown):");
+    terminal.press("first-line\rsecond-line\rthird");
+    terminal.await_text("Next");
+    terminal.press("typed\r");
+    terminal.await_text("Got typed.");
+    terminal.await_text("more than one line");
+
+    world.flow("ship", "steps.it = { kind = 'command', run = 'echo \"$PEM\"' }");
+    assert_has(world.fails(1, &["flow", "run", "ship", "--wait"]), &["PEM: "]);
+    let bare = json!({"settings": {"kind": "ntfy"}, "address": {"value": "my-topic"}});
+    assert_has(world.refused("PUT", "/channels/phone", bare), &["does not start with https://"]);
+}

@@ -82,7 +82,7 @@ impl Step<'_> {
         };
         flows.events.commit(|batch| batch.log(&entry)).await?;
         let (command, hidden) =
-            (vec!["/bin/sh".into(), "-ec".into(), line.into()], secrets.into_iter().cloned().collect());
+            (vec!["/bin/sh".into(), "-euc".into(), line.into()], secrets.into_iter().cloned().collect());
         flows
             .machine
             .start_holder(holder, Spec { command, dir, hidden, ..Spec::default() }, &environment)

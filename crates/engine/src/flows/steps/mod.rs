@@ -116,7 +116,7 @@ impl Step<'_> {
                 .await?;
             return Ok((StepState::Passed, "No channel takes it, so it is in the inbox.".into()));
         }
-        let line = format!("It goes to {}.", listed(&channels));
+        let line = format!("It was queued for {}.", listed(&channels));
         flows
             .channels
             .send_once(&format!("notify/{}/{}", self.run.row.id, self.id), channels, &notice)
