@@ -7,9 +7,9 @@ const node = (page: Page, name: string) => page.getByRole("group", { name, exact
 
 async function connect(from: Locator, outlet: string, to: Locator) {
   await from.locator(`[data-handleid="${outlet}"]`).hover();
-  const { x, y, width } = await boxOf(to);
+  const { x, y, width, height } = await boxOf(to);
   await from.page().mouse.down();
-  await from.page().mouse.move(x + width / 2, y, { steps: 4 });
+  await from.page().mouse.move(x + width * 0.8, y + height / 2, { steps: 4 });
   await from.page().mouse.up();
 }
 
@@ -40,7 +40,9 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   await connect(agent, "then", first);
   await expect(first).toContainText("in the cycle of agent, test");
   await expect(button(page, "Save and run")).toBeDisabled();
+  await page.getByRole("link", { name: "All flows" }).click();
   await page.reload();
+  await page.getByRole("link", { name: "my-nightly" }).click();
   await first.click();
   await checkScreen(page, "flow-problems");
   await page.getByRole("checkbox", { name: "agent", exact: true }).click();
@@ -68,6 +70,10 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   await button(page, "Edit").click();
   await agent.click();
   await page.keyboard.press("Delete");
+  await page.getByRole("checkbox", { name: "On", exact: true }).click();
+  await expect(page.getByRole("checkbox", { name: "On", exact: true })).not.toBeChecked();
+  expect(await world.read(".agentboard/flows/my-nightly.toml")).toMatch(/enabled = false.*touch mended/s);
+  await expect(page.getByText("Its file has changed")).toBeHidden();
   await world.write(".agentboard/flows/my-nightly.toml", "# Theirs");
   await button(page, "Save mine over it").click();
   await button(page, "Run").click();

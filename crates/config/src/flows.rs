@@ -60,8 +60,14 @@ pub fn written(text: &str, flow: &FlowDefinition) -> Result<String, FlowProblem>
 }
 
 fn rewrite_each(table: &mut dyn TableLike, order: &[&String], present: &Value, wanted: &Value) {
-    for gone in present.as_object().into_iter().flat_map(|it| it.keys()).filter(|id| !order.contains(id)) {
-        table.remove(gone);
+    let mut added = Vec::from_iter(order.iter().filter(|id| present[id].is_null()));
+    for (gone, was) in present.as_object().into_iter().flatten().filter(|(id, _)| !order.contains(id)) {
+        // One that has only been renamed keeps its place and its comments.
+        let renamed =
+            added.iter().position(|id| wanted[id]["kind"] == was["kind"]).map(|at| added.remove(at));
+        if let Some((item, id)) = table.remove(gone).zip(renamed) {
+            table.insert(id, item);
+        }
     }
     for id in order.iter().filter(|id| present[id] != wanted[id]) {
         rewrite(table, id, &wanted[id]);
@@ -82,6 +88,14 @@ mod tests {
             assert_eq!(written(text, &flow).unwrap(), *text);
             assert_eq!(parse(&written("", &flow).unwrap()).unwrap(), flow);
         }
+    }
+
+    #[test]
+    fn a_renamed_step_keeps_its_place_and_its_comments() {
+        let text =
+            "# On b\n[steps.b]\nrun = 'x' # why\nkind = 'command'\n\n# On a\n[steps.a]\nkind = 'concept'\n";
+        let renamed = text.replace("steps.b", "steps.c");
+        assert_eq!(written(text, &parse(&renamed).unwrap()).unwrap(), renamed);
     }
 
     #[test]

@@ -15,6 +15,8 @@ use crate::{
     attendance::{Count, Counted},
 };
 
+/// How the name of a browser's token begins.
+pub(crate) const BROWSER: &str = "browser-";
 const LINK_LIFE: Duration = Duration::from_secs(600);
 
 /// By the hash of each: who asked for it, and when it expires. Its browser counts as a client meanwhile.
@@ -57,7 +59,7 @@ impl SignIns {
         {
             return Ok(IssuedToken { token, details });
         }
-        let name = format!("browser-{}", random_hex(4));
+        let name = format!("{BROWSER}{}", random_hex(4));
         self.tokens.create(&maker, NewToken { name, scopes: maker.scopes.clone() }).await
     }
 

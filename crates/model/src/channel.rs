@@ -170,7 +170,7 @@ impl ChannelSettings {
             _ => return self.require_user_ids(),
         };
         Err(Error::usage(format!("A {} channel needs {lacks}.", self.kind))
-            .hint("docs/channels.md says where to find each."))
+            .hint("The service's settings for bots or webhooks have them."))
     }
 
     /// Anyone can take a name that its owner has given up.

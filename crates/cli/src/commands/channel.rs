@@ -34,8 +34,7 @@ pub enum Command {
     Test { name: String },
     /// Set the time of the daily summary, or send one now
     Summary {
-        /// Such as 18:00, or off
-        #[arg(required_unless_present = "test")]
+        /// Such as 18:00, or off. Without it, the time is shown
         at: Option<String>,
         /// Send one now
         #[arg(long)]
@@ -151,24 +150,23 @@ fn find(client: &Client, name: &str) -> Result<Channel> {
 }
 
 fn summary(context: &Context, client: &Client, at: Option<String>, test: bool) -> Result<()> {
-    if client.channels()?.iter().all(|it| !it.settings.takes(Occasion::Summary)) {
+    let flow = match client.flow(DAILY_SUMMARY) {
+        Ok(flow) if at.is_none() => Some(flow),
+        _ if at.is_none() && !test => None,
+        _ => Some(client.set_daily_summary(&DailySummary { at: at.filter(|at| at != "off") })?),
+    };
+    let times = flow.as_ref().filter(|it| it.next.is_some()).map(|it| listed(&it.starts));
+    if (test || times.is_some()) && client.channels()?.iter().all(|it| !it.settings.takes(Occasion::Summary))
+    {
         output::warn("No channel takes the summary, so it goes to the inbox.".into());
-    }
-    if at.is_some() || client.flow(DAILY_SUMMARY).is_err() {
-        let flow = client.set_daily_summary(&DailySummary { at: at.filter(|at| at != "off") })?;
-        if !test {
-            context.show(&flow, |it| {
-                output::say(
-                    it.next.map_or("No summary is sent.".into(), |_| {
-                        format!("It is sent {}.", listed(&it.starts))
-                    }),
-                )
-            });
-        }
     }
     if test {
         context.show(&client.run_flow(DAILY_SUMMARY, &NewFlowRun::default())?, |_| {
             output::say("A summary is on its way.")
+        });
+    } else {
+        context.show(&flow, |_| {
+            output::say(times.map_or("No summary is sent.".into(), |times| format!("It is sent {times}.")))
         });
     }
     Ok(())

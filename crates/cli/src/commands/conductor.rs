@@ -24,7 +24,7 @@ pub enum Command {
         /// What it may do besides passing on, with commas between [default: answer,add_tasks]
         #[arg(long, value_delimiter = ',', num_args = 0..=1, value_parser = named::<Power>())]
         may: Option<Vec<Power>>,
-        /// Where it passes things on to [default: every channel that takes that event]
+        /// Where it passes things on to; '' is the default again [default: every channel that takes that event]
         #[arg(long)]
         channel: Option<String>,
         /// How long it has before your channels are told all the same [default: 180]
@@ -96,6 +96,7 @@ impl Command {
 
 fn state(Conductor { name, session, .. }: &Conductor) -> String {
     match session {
+        Some(it) if it.state == State::Starting => it.state.to_string(),
         Some(it) if it.state != State::Exited => format!("{}. {}", it.state, it.reason),
         Some(it) if it.failed || it.returns.is_some() => it.reason.clone(),
         _ => format!("stopped. `agentboard conductor setup {name}` starts it."),
@@ -128,7 +129,9 @@ fn details(conductor: &Conductor) {
         ("State", Some(state(conductor))),
         ("Session", session.as_ref().map(|it| format!("{}, on {} ({})", it.id, it.agent, it.account))),
         ("Groups", given(listed(&settings.groups))),
-        ("May", given(listed(settings.powers()))),
+        ("May", given(listed(settings.powers())).or(Some("only pass things on".into()))),
+        ("Patience", Some(format!("{} seconds", settings.patience().as_secs()))),
+        ("Variables", given(listed(&Vec::from_iter(settings.env.keys())))),
         ("Channel", settings.channel.clone()),
         ("Policy", Some(format!("{dir}/POLICY.md"))),
     ]);

@@ -133,6 +133,7 @@ impl Conductors {
         let channels = self
             .settings(name)?
             .channel
+            .filter(|it| self.machine.settings().channels.contains_key(it))
             .map_or_else(|| self.channels.taking(Occasion::Conductor), |it| vec![it]);
         let notice = match need.as_ref().map(Need::notice) {
             Some(notice) => {

@@ -64,7 +64,9 @@ impl Conductors {
     pub async fn set_up(&self, name: &str, given: ConductorSettings) -> Result<Conductor> {
         require_name("a conductor", name)?;
         let (turn, dir) = (self.turns.take(name).await, self.dir(name));
-        let settings = self.usable(name, merged(self.settings(name).unwrap_or_default(), given))?;
+        let mut known = self.settings(name).unwrap_or_default();
+        known.channel.take_if(|it| !self.machine.settings().channels.contains_key(it));
+        let settings = self.usable(name, merged(known, given))?;
         let agent = self.machine.agent(settings.agent.as_deref(), self.machine.home.root()).await?;
         if !agent.can_be_made_to_ask() {
             return Err(Error::refused(format!(

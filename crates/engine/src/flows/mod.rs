@@ -117,10 +117,12 @@ impl Flows {
         templates::ALL.iter().filter_map(template).collect()
     }
 
-    /// A flow with problems is saved too, and does not run.
+    /// A flow with problems is saved too, and does not run. A text that cannot be read is not.
     pub async fn save(&self, name: &str, NewFlow { draft, previous }: NewFlow) -> Result<FlowFile> {
         require_name("a flow", name)?;
         let (text, _turn) = (self.files.check(draft)?.text, self.turns.take(name).await);
+        parse(&text)
+            .map_err(|problem| Error::usage(problem.text).hint("Correct that, and save it again."))?;
         match (self.files.get(name).ok(), previous) {
             (Some(_), None) => {
                 Err(Error::refused(format!("There is already a flow `{name}`.")).hint("Choose another name."))
@@ -158,14 +160,17 @@ impl Flows {
     pub async fn remove(&self, name: &str) -> Result<FlowFile> {
         let (turn, path) = (self.turns.take(name).await, self.files.path(name));
         let file = self.files.get(name)?;
-        std::fs::rename(&path, path.with_added_extension("removed"))
-            .context(format!("remove {}", path.display()))?;
+        let mut kept = path.with_added_extension("removed");
+        if kept.exists() {
+            kept = path.with_added_extension(format!("{}.removed", Time::now().millis()));
+        }
+        std::fs::rename(&path, &kept).context(format!("remove {}", path.display()))?;
         self.events.commit(|batch| batch.forget_mark(&mark_key(name)).announce(Change::Flows)).await?;
         drop(turn);
         for run in self.events.journal.open_flow_runs().await?.iter().filter(|run| run.flow == name) {
             self.stop(&run.id).await?;
         }
-        Ok(file)
+        Ok(FlowFile { path: kept.display().to_string(), ..file })
     }
 
     /// The daily summary is a flow like any other. This sets its time, and makes it if need be.

@@ -16,7 +16,7 @@ use agentboard_model::{
 use agentboard_os::{files, random_hex};
 
 use super::{Flows, Mark, files::runnable, mark_key, template};
-use crate::{Channels, todos::require_read};
+use crate::{Channels, sign_in::BROWSER, todos::require_read};
 
 const MAX_WAITING: usize = 200;
 const RUNS_KEPT: usize = 50;
@@ -60,11 +60,9 @@ impl Flows {
             }
             None => FlowInput { text, ..FlowInput::default() },
         };
-        let cause = format!(
-            "Run by {}{}",
-            caller.holder(),
-            issue.map_or(String::new(), |number| format!(", for #{number}"))
-        );
+        let by = if caller.name.starts_with(BROWSER) { "hand".into() } else { caller.holder() };
+        let cause =
+            format!("Run by {by}{}", issue.map_or(String::new(), |number| format!(", for #{number}")));
         let cause = caller.flows.last().map_or(cause, |flow| format!("Run by the flow {flow}"));
         let _turn = self.turns.take(name).await;
         if self.waiting(name).await? >= MAX_WAITING {

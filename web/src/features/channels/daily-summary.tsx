@@ -43,6 +43,7 @@ export function DailySummary() {
             value={at}
             onChange={setTyped}
             onBlur={() => isOn && typed && change.mutate(typed)}
+            onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
           />
         </span>
         <Button icon={Send} isPending={test.isPending} onPress={() => test.mutate()}>

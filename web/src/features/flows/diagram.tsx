@@ -94,6 +94,10 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange }: P
     if (isDropped) onChange?.(pinned(flow, new Map([...positions, ...moved])));
     if (moved.size > 0) setInHand(isDropped ? new Map() : moved);
   };
+  function connect(from: string, handle: string | null | undefined, to: string) {
+    const entry = entryOf(from, (handle === "then" ? "" : handle) as Outlet);
+    if (from !== to && flow.steps?.[to]) onChange?.(withEdge(pinned(flow), entry, to, true));
+  }
   function pick(node: string | undefined, edge: string | undefined) {
     onSelect(node);
     selectEdge(edge);
@@ -125,16 +129,13 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange }: P
         onNodesChange={onNodesChange}
         onEdgeClick={(_, { id }) => pick(undefined, id)}
         onPaneClick={() => pick(undefined, undefined)}
-        onConnect={({ source, sourceHandle, target }) =>
-          onChange?.(
-            withEdge(
-              pinned(flow),
-              entryOf(source, (sourceHandle === "then" ? "" : sourceHandle) as Outlet),
-              target,
-              true,
-            ),
-          )
-        }
+        onConnect={({ source, sourceHandle, target }) => connect(source, sourceHandle, target)}
+        onConnectEnd={(event, { isValid, fromHandle }) => {
+          const { clientX, clientY } = "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
+          const to = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(".react-flow__node")
+            ?.dataset.id;
+          if (!isValid && to && fromHandle?.type === "source") connect(fromHandle.nodeId, fromHandle.id, to);
+        }}
         nodesDraggable={!!onChange}
         nodesConnectable={!!onChange}
         edgesFocusable={false}
@@ -150,7 +151,7 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange }: P
         <Empty
           icon={Workflow}
           title="It has no step yet"
-          text="Add steps, and drag from the foot of one to the top of the next."
+          text="Add steps, and drag from the foot of one to the next."
         />
       )}
     </div>
@@ -159,9 +160,13 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange }: P
 
 function edgesOf(flow: Definition, run: Run | undefined): Edge[] {
   const parts = new Map(nodesOf(flow).map((node) => [node.id, node]));
-  // A step that follows nothing starts with every trigger.
+  // A step that follows nothing starts with every trigger. From further down, that would seem to come from a step.
+  const positions = positionsOf(flow);
+  const heightOf = (id: string) => positions.get(id)?.[1] ?? 0;
+  const top = Math.min(...Object.keys(flow.steps ?? {}).map(heightOf)) + nodeSize.height;
+  const implied = (to: string) => (heightOf(to) < top ? Object.keys(flow.triggers ?? {}) : []);
   return Object.entries(flow.steps ?? {}).flatMap(([to, { after = [] }]) =>
-    (after.length > 0 ? [...new Set(after)] : Object.keys(flow.triggers ?? {})).flatMap((entry) => {
+    (after.length > 0 ? [...new Set(after)] : implied(to)).flatMap((entry) => {
       const { from, outlet } = edgeOf(entry);
       const source = parts.get(from);
       if (!source?.kind.outlets.includes(outlet)) return [];

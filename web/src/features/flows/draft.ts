@@ -1,12 +1,13 @@
 // A flow as it is being edited. What is not saved yet outlives the page.
 
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useSyncExternalStore } from "react";
 import { api, ofName, ok } from "@/api/client";
 import { hasKind } from "@/api/error";
 import { flowsQuery, queryClient } from "@/api/queries";
 import type { Schemas } from "@/api/types";
-import { useStored, writeStored } from "@/ui/stored";
-import { saveFlow } from "./calls";
+import { storedKeys, subscribeToStored, useStored, writeStored } from "@/ui/stored";
+import { changeFlow, saveFlow } from "./calls";
 import type { Definition } from "./kinds";
 
 export type Draft = Schemas["FlowDraft"];
@@ -16,6 +17,14 @@ const keyOf = (name: string) => `draft:flow:${name}`;
 /** Nothing runs until it is saved. */
 export function beginFlow(name: string, draft: Draft) {
   writeStored(keyOf(name), { draft });
+}
+
+export function useUnsavedFlows(): string[] {
+  const names = () =>
+    storedKeys().flatMap((key) => (key.startsWith(keyOf("")) ? key.slice(keyOf("").length) : []));
+  return useSyncExternalStore(subscribeToStored, () => names().sort().join("/"))
+    .split("/")
+    .filter(Boolean);
 }
 
 export function useFlowDraft(name: string) {
@@ -48,13 +57,31 @@ export function useFlowDraft(name: string) {
   const replace = (draft: Draft) =>
     setUnsaved({ previous: unsaved ? unsaved.previous : file.data?.text, draft });
   const known = unsaved ? check.data : file.data;
+  const definition = draft?.definition ?? known?.definition ?? undefined;
+  /** It takes effect at once, and a draft then says the same. */
+  async function switchOn(enabled: boolean) {
+    const before = file.data?.text;
+    if (file.data) await changeFlow(name, { enabled });
+    const after = (await file.refetch()).data?.text;
+    setUnsaved(
+      (now) =>
+        now && {
+          previous: now.previous === before ? after : now.previous,
+          draft: {
+            ...now.draft,
+            definition: { ...(now.draft?.definition ?? definition), enabled: enabled ? undefined : false },
+          },
+        },
+    );
+  }
   return {
     file,
     draft,
     unsaved,
     checked: check.data,
     error: file.error ?? check.error,
-    definition: draft?.definition ?? known?.definition ?? undefined,
+    definition,
+    switchOn,
     problems: known?.problems ?? [],
     /** Its file has changed since the draft was begun. */
     isBehind: !!unsaved && !!file.data && unsaved.previous !== file.data.text && !save.isPending,

@@ -68,7 +68,7 @@ interface ControlProps {
 
 function Control({ spec, options, value, onChange }: ControlProps) {
   const { label, type, many, usual, hint } = spec;
-  // A list is shown as it is typed, with its last comma.
+  // A list or a number is shown as it is typed, until the field is left.
   const [typed, setTyped] = useState<string>();
   const text = {
     label,
@@ -116,13 +116,7 @@ function Control({ spec, options, value, onChange }: ControlProps) {
         </Checkbox>
       );
     case "number":
-      return (
-        <TextField
-          {...text}
-          inputMode="numeric"
-          onChange={(digits) => onChange(Number(digits.replace(/\D/g, "").slice(0, 6)) || undefined)}
-        />
-      );
+      return <TextField {...parsing(text.value, wholeNumberIn)} inputMode="numeric" />;
     case "list":
       return <TextField {...parsing(((value ?? []) as string[]).join(", "), commaSeparated)} />;
     case "routes":
@@ -149,6 +143,10 @@ function Control({ spec, options, value, onChange }: ControlProps) {
         />
       );
   }
+}
+
+function wholeNumberIn(text: string) {
+  return Math.min(Math.max(Math.ceil(Number.parseFloat(text)), 0), 999_999) || undefined;
 }
 
 function routesIn(text: string) {

@@ -78,10 +78,6 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
     ? [...steps, ...triggers].map((it) => ({ ...it, title: `Add to the flow: ${it.title}` }))
     : [];
   useCommands([start, design, !!unsaved && saving, ...more, ...additions]);
-  const switchOn = (enabled: boolean) =>
-    unsaved
-      ? edit({ ...definition, enabled: enabled ? undefined : false })
-      : changeFlow(name, { enabled }).catch(toastError);
 
   return (
     <>
@@ -97,7 +93,10 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
         </Link>
         <h1 className="truncate">{name}</h1>
         {Object.keys(definition?.triggers ?? {}).length > 0 && (
-          <Checkbox checked={definition?.enabled !== false && !flow?.held} onChange={switchOn}>
+          <Checkbox
+            checked={definition?.enabled !== false && !flow?.held}
+            onChange={(isOn) => editing.switchOn(isOn).catch(toastError)}
+          >
             On
           </Checkbox>
         )}

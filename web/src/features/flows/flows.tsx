@@ -16,7 +16,7 @@ import { FormDialog } from "@/ui/form-dialog";
 import { clock, slugOf } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { Ago } from "@/ui/time";
-import { beginFlow } from "./draft";
+import { beginFlow, useUnsavedFlows } from "./draft";
 import type { Definition } from "./kinds";
 import { StateMark } from "./looks";
 
@@ -37,6 +37,7 @@ export default function Flows() {
     queryKey: ["flow templates"],
     queryFn: () => ok(api.GET("/api/flow-templates")),
   });
+  const unsaved = useUnsavedFlows();
   const [beginning, begin] = useState<Beginning>();
   const add = { ...shortcuts.Flows.create, icon: Plus, run: () => begin({ title: "New flow", name: "" }) };
   const design = {
@@ -56,6 +57,16 @@ export default function Flows() {
           </Button>
         ))}
       </header>
+      {unsaved.length > 0 && (
+        <p className="row wrap needs-you">
+          Not saved yet:
+          {unsaved.map((name) => (
+            <Link key={name} to="/flows/$name" params={{ name }} search={{ project: scope }}>
+              {name}
+            </Link>
+          ))}
+        </p>
+      )}
       {flows.length === 0 ? (
         <Empty
           icon={Workflow}
@@ -111,7 +122,7 @@ function Row({ flow }: { flow: Flow }) {
       </div>
       <p className="small muted">
         <Sentence text={when} />
-        {next && ` · next at ${clock(next, timeZone)}`}
+        {next && ` · next ${clock(next, timeZone)}`}
         {latest && " · last "}
         {latest && <Ago at={latest.created} />}
       </p>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { positionsOf, renamed, withNode } from "./graph";
+import { positionsOf, renamed, withEdge, withNode } from "./graph";
 import type { Definition } from "./kinds";
 
 const flow: Definition = {
@@ -22,10 +22,17 @@ test("each step lies below what leads to it, and on no other, in a cycle too", (
   }
 });
 
-test("what names a step follows its new name, and lets go of one that is removed", () => {
+test("what names a step follows its new name, and removing one moves nothing to the start or the checkout", () => {
   expect(renamed(renamed(flow, "test", "check"), "fix", "mend").steps).toMatchObject({
     again: { after: ["mend", "check"], in: "mend" },
     mend: { after: ["check.error"] },
   });
-  expect(renamed(flow, "fix", undefined).steps?.again).toEqual({ kind: "command", after: ["test"] });
+  expect(renamed(flow, "fix", undefined).steps?.again).toEqual({
+    kind: "command",
+    after: ["test"],
+    in: "fix",
+  });
+  const without = renamed(flow, "test", undefined);
+  expect(without.steps?.ship?.after).toEqual(["test"]);
+  expect(withEdge(without, "fix", "ship", true).steps?.ship?.after).toEqual(["fix"]);
 });

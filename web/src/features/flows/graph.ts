@@ -111,7 +111,8 @@ export function tidied(flow: Definition): Definition {
 }
 
 export function withEdge(flow: Definition, entry: string, to: string, isThere: boolean): Definition {
-  const others = (flow.steps?.[to]?.after ?? []).filter((it) => it !== entry);
+  const exists = (it: string) => nodesOf(flow).some(({ id }) => id === edgeOf(it).from);
+  const others = (flow.steps?.[to]?.after ?? []).filter((it) => it !== entry && (!isThere || exists(it)));
   return withValues(flow, to, { after: isThere ? [...others, entry] : others });
 }
 
@@ -135,16 +136,21 @@ export function withNode(flow: Definition, table: FlowNode["table"], kind: strin
   };
 }
 
-/** With no new name it is removed. Whatever named it follows. */
+/**
+ * With no new name it is removed. Whatever named it follows, unless it would then run at once or in the checkout:
+ * that is left as a problem, for a person to decide.
+ */
 export function renamed(flow: Definition, id: string, name: string | undefined): Definition {
-  const follow = <T extends string | null | undefined>(other: T) => (other === id ? name : other);
+  const follow = <T extends string | null | undefined>(other: T) => (other === id ? (name ?? id) : other);
   return mapped(flow, ({ id: own, table, values }) => {
-    const key = follow(own);
-    if (!key || table === "triggers") return key ? [key, values] : undefined;
+    if (own === id && !name) return undefined;
+    if (table === "triggers") return [follow(own), values];
     const step = values as Step;
-    const after = (step.after ?? [])
-      .map(edgeOf)
-      .flatMap(({ from, outlet }) => (follow(from) ? entryOf(follow(from) ?? "", outlet) : []));
-    return [key, { ...step, after, in: follow(step.in), of: follow(step.of) }];
+    const edges = (step.after ?? []).map(edgeOf);
+    const left = edges.filter(({ from }) => name || from !== id);
+    const after = (left.length > 0 || !flow.steps?.[id] ? left : edges).map(({ from, outlet }) =>
+      entryOf(follow(from), outlet),
+    );
+    return [follow(own), { ...step, after, in: follow(step.in), of: follow(step.of) }];
   });
 }

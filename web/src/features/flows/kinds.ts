@@ -71,7 +71,7 @@ export const stepKinds: Record<Step["kind"], Kind> = {
       },
       { key: "in", label: "Works in", type: "place", usual: "A new worktree" },
       agent,
-      { key: "model", label: "Model", type: ["light", "normal", "heavy"], usual: "Normal" },
+      { key: "model", label: "Model", type: ["light", "heavy"], usual: "Normal" },
       minutes("60"),
       { key: "group", label: "Group", type: "text", usual: "None" },
       project,
@@ -135,7 +135,7 @@ export const stepKinds: Record<Step["kind"], Kind> = {
 const missed: FieldSpec = {
   key: "missed",
   label: "Times that are missed",
-  type: ["run", "skip"],
+  type: ["skip"],
   usual: "One run makes up for them",
 };
 const match: FieldSpec = { key: "match", label: "Only if it holds", type: "text", usual: "Anything" };
@@ -184,7 +184,7 @@ export const triggerKinds: Record<Trigger["kind"], Kind> = {
     { cron: "0 9 * * MON-FRI" },
   ),
   task: trigger("A task finishes", CircleCheck, [
-    { key: "on", label: "When it is", type: ["ready", "done", "failed", "any"], usual: "Ready" },
+    { key: "on", label: "When it is", type: ["done", "failed", "any"], usual: "Ready" },
     match,
     conductor,
   ]),

@@ -88,13 +88,17 @@ function NodePanel({ name, flow, problems, node, onSelect, onChange }: Props & {
 function Name({ id, taken, onRename }: { id: string; taken: string[]; onRename: (id: string) => void }) {
   const [typed, setTyped] = useState(id);
   const isFree = typed === id || !taken.includes(typed);
-  const submit = () => (typed && isFree && typed !== id ? onRename(typed) : setTyped(id));
+  const submit = () => typed && isFree && typed !== id && onRename(typed);
   return (
     <TextField
       label="Name"
       {...verbatim}
       value={typed}
-      hint={isFree ? undefined : "Another has that name."}
+      hint={
+        typed && isFree
+          ? undefined
+          : `It is still ${id}. ${typed ? "Another has that name." : "Give it a name."}`
+      }
       onChange={(text) => setTyped(text.replace(/[^\w-]/g, "-"))}
       onBlur={submit}
       onKeyDown={({ key }) => key === "Enter" && submit()}

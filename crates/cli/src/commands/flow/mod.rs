@@ -135,13 +135,13 @@ impl Command {
             }
             Self::On { name } => change(&name, Some(true), false, "is on")?,
             Self::Off { name } => change(&name, Some(false), false, "is off, and runs only by hand")?,
-            Self::Dismiss { name } => change(&name, None, true, "is dismissed")?,
+            Self::Dismiss { name } => change(&name, None, true, "is not in the inbox now")?,
             Self::Templates => context.show(&client.flow_templates()?, |it| print::templates(it)),
             Self::Add(add) => add.run(context, &client)?,
             Self::Design(design) => design.run(context, &client)?,
             Self::Remove { name } => context.show(&client.remove_flow(&name)?, |file| {
                 output::say(format!("Removed {name}."));
-                output::hint(format!("Its file is kept as {}.removed.", file.path));
+                output::hint(format!("Its file is kept as {}.", file.path));
             }),
         }
         Ok(())

@@ -141,7 +141,10 @@ fn a_flow_with_a_problem_runs_nothing_and_one_that_was_on_says_so_in_the_inbox()
     );
     world.fails(3, &["flow", "show", "../config"]);
     world.ok(&["flow", "remove", "bent"]);
-    assert!(world.path(".agentboard/flows/bent.toml.removed").exists());
+    world.flow("bent", "steps.it = { kind = 'concept' }");
+    world.ok(&["flow", "remove", "bent"]);
+    assert_eq!(world.sh("ls ~/.agentboard/flows/bent.*removed | wc -l"), "2");
+    assert_has(world.refused("PUT", "/flows/bent", json!({"draft": {"text": "[steps.x"}})), &["Line 1"]);
 }
 
 #[test]
