@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
-import { expect, test } from "./fixture";
-import { card, field } from "./screens";
+import { checkScreen, expect, test } from "./fixture";
+import { button, card, field } from "./screens";
 
 test("through a proxy, the refusal names the setting, and pairing lets the whole app through @phone", async ({
   page,
@@ -30,4 +30,27 @@ test("through a proxy, the refusal names the setting, and pairing lets the whole
   await expect(page.getByRole("button", { name: "Merge" })).toBeVisible();
   await page.getByRole("tab", { name: "Terminal" }).click();
   await expect(page.locator(".xterm").getByText("through the proxy").first()).toBeVisible();
+});
+
+test("a screen on a wall follows the board, changes nothing, and complains of nothing", async ({
+  page,
+  world,
+}) => {
+  await world.addShop();
+  await world.cli("add", "gate wall; touch a");
+  const refused: string[] = [];
+  page.on("response", (it) => it.status() >= 400 && refused.push(`${it.request().method()} ${it.url()}`));
+  const link = new URL(await world.cli("url", "--read-only", "--expires", "1d"));
+  await page.goto(`${link.origin}/board${link.hash}`);
+  await expect(card(page, "SHOP-1")).toBeVisible();
+  await world.openGate("wall");
+  await expect(card(page, "SHOP-1")).toContainText("+0");
+  await checkScreen(page, "wall");
+  expect(refused).toEqual([]);
+  await card(page, "SHOP-1").getByRole("link").first().click();
+  await button(page, "Merge").click();
+  await expect(page.getByText("This token lacks the scope")).toBeVisible();
+  expect(await world.json("token", "list")).toMatchObject([
+    { scopes: ["read"], expires: expect.any(String) },
+  ]);
 });

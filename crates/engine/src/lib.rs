@@ -31,6 +31,7 @@ mod layouts;
 mod listening;
 mod live;
 mod machine;
+mod metrics;
 mod needs;
 mod notes;
 mod peers;

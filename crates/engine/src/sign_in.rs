@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use agentboard_config::{Origin, Value};
 use agentboard_model::{
-    Error, ErrorKind, IssuedToken, NewSignInLink, NewToken, Result, SignIn, SignInLink, Time, Token,
+    Error, ErrorKind, IssuedToken, NewSignInLink, NewToken, Result, Scope, SignIn, SignInLink, Time, Token,
 };
 use agentboard_os::{digest, random_hex};
 use parking_lot::Mutex;
@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use crate::{
     Machine, Tokens,
     attendance::{Count, Counted},
+    tokens::expiry,
 };
 
 /// How the name of a browser's token begins.
@@ -34,12 +35,21 @@ impl SignIns {
         Self { machine, tokens, clients, codes: Arc::default() }
     }
 
-    /// The browser that opens it can do what the caller can.
-    pub fn link(&self, caller: &Token, NewSignInLink { at }: NewSignInLink) -> Result<SignInLink> {
+    /// The browser that opens it can do no more than the caller can.
+    pub fn link(
+        &self,
+        caller: &Token,
+        NewSignInLink { at, read_only, expires }: NewSignInLink,
+    ) -> Result<SignInLink> {
+        let mut maker = Token { expires: expiry(caller, expires)?, ..caller.clone() };
+        if read_only {
+            caller.require(Scope::Read)?;
+            maker.scopes = vec![Scope::Read];
+        }
         let address = at.map(|at| self.allow(&at)).transpose()?.unwrap_or(self.machine.url.clone());
         let (code, now) = (random_hex(16), Time::now());
         let (codes, hash) = (self.codes.clone(), digest(&code));
-        codes.lock().insert(hash.clone(), (caller.clone(), now + LINK_LIFE, self.clients.enter()));
+        codes.lock().insert(hash.clone(), (maker, now + LINK_LIFE, self.clients.enter()));
         tokio::spawn(async move {
             tokio::time::sleep(LINK_LIFE).await;
             codes.lock().remove(&hash);
@@ -55,12 +65,12 @@ impl SignIns {
         })?;
         if let Some(token) = token
             && let Ok(details) = self.tokens.authenticate(&token).await
-            && details.scopes == maker.scopes
+            && (&details.scopes, details.expires) == (&maker.scopes, maker.expires)
         {
             return Ok(IssuedToken { token, details });
         }
         let name = format!("{BROWSER}{}", random_hex(4));
-        self.tokens.create(&maker, NewToken { name, scopes: maker.scopes.clone() }).await
+        self.tokens.create(&maker, NewToken { name, scopes: maker.scopes.clone(), expires: None }).await
     }
 
     fn allow(&self, address: &str) -> Result<String> {

@@ -9,7 +9,7 @@ use agentboard_model::{
 };
 use agentboard_os::{digest, files, random_hex};
 
-use crate::{Events, Machine};
+use crate::{Events, Machine, events::sleep_until};
 
 #[derive(Clone)]
 pub struct Tokens {
@@ -44,19 +44,26 @@ impl Tokens {
         if let Some(Token { conductor: Some(name), scopes, .. }) = &mut token {
             *scopes = self.machine.settings().conductors.get(name).map(|it| it.scopes()).unwrap_or_default();
         }
-        token.ok_or_else(|| {
-            Error::new(ErrorKind::Unauthorized, "This token is not valid.").hint(
-                "Make one with `agentboard token create NAME`, and send it as `Authorization: Bearer TOKEN`.",
-            )
-        })
+        let cause = match token {
+            Some(Token { expires: Some(end), .. }) if end <= Time::now() => "This token has expired.",
+            Some(token) => return Ok(token),
+            None => "This token is not valid.",
+        };
+        Err(Error::new(ErrorKind::Unauthorized, cause).hint(
+            "Make one with `agentboard token create NAME`, and send it as `Authorization: Bearer TOKEN`.",
+        ))
     }
 
     pub async fn list(&self) -> Result<Vec<Token>> {
         Ok(self.events.journal.tokens().await?.into_iter().filter(|token| token.session.is_none()).collect())
     }
 
-    /// A token never makes one that can do more than it can.
-    pub async fn create(&self, caller: &Token, NewToken { name, scopes }: NewToken) -> Result<IssuedToken> {
+    /// A token never makes one that can do more than it can, or for longer.
+    pub async fn create(
+        &self,
+        caller: &Token,
+        NewToken { name, scopes, expires }: NewToken,
+    ) -> Result<IssuedToken> {
         if name.is_empty()
             || name.len() > 100
             || !name.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c))
@@ -70,7 +77,8 @@ impl Tokens {
         }
         let scopes = if scopes.is_empty() { Scope::ALL.into() } else { scopes };
         scopes.iter().try_for_each(|scope| caller.require(*scope))?;
-        self.issue(Token { name, scopes, created: Time::now(), ..Token::default() }).await
+        let expires = expiry(caller, expires)?;
+        self.issue(Token { name, scopes, expires, created: Time::now(), ..Token::default() }).await
     }
 
     pub async fn revoke(&self, name: &str) -> Result<Token> {
@@ -88,11 +96,10 @@ impl Tokens {
             tokens.iter().any(|it| (&it.name, it.created) == (&token.name, token.created))
         };
         while token.name == OWNER || self.events.journal.tokens().await.is_ok_and(is_listed) {
-            listener
-                .until(|change| {
-                    matches!(change, Change::Token | Change::Session { state: State::Exited, .. })
-                })
-                .await;
+            tokio::select! {
+                () = listener.until(|change| matches!(change, Change::Token | Change::Session { state: State::Exited, .. })) => {}
+                () = sleep_until(token.expires) => return,
+            }
         }
     }
 
@@ -115,6 +122,14 @@ impl Tokens {
         self.events.commit(|batch| batch.token(&digest(&token), &details)).await?;
         Ok(IssuedToken { token, details })
     }
+}
+
+/// Of a token that this one makes.
+pub(crate) fn expiry(maker: &Token, wanted: Option<Time>) -> Result<Option<Time>> {
+    if wanted.is_some_and(|end| end <= Time::now()) {
+        return Err(Error::usage("It would have expired already.").hint("Give a time that is still to come."));
+    }
+    Ok(wanted.into_iter().chain(maker.expires).min())
 }
 
 /// No person's token can have this name.

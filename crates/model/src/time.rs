@@ -33,6 +33,13 @@ impl Time {
         TimeZone::system().to_datetime(self.timestamp()).strftime(format).to_string()
     }
 
+    /// So long after this, by a span such as `12h`, `30d` or `6 months`.
+    pub fn after_span(self, span: &str) -> Option<Self> {
+        let start = crate::calendar::Calendar::local().zoned(self);
+        let end = start.checked_add(span.trim().parse::<jiff::Span>().ok()?).ok()?;
+        Some(Self::from_millis(end.timestamp().as_millisecond()))
+    }
+
     pub fn is_same_utc_day(self, other: Self) -> bool {
         self.0.div_euclid(86_400_000) == other.0.div_euclid(86_400_000)
     }

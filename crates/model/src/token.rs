@@ -102,6 +102,9 @@ pub struct Token {
     #[serde(skip)]
     pub actor: Option<String>,
     pub created: Time,
+    /// From then on it is refused.
+    #[serde(default)]
+    pub expires: Option<Time>,
 }
 
 impl Token {
@@ -176,6 +179,9 @@ pub struct NewToken {
     /// None means all.
     #[serde(default)]
     pub scopes: Vec<Scope>,
+    /// It never outlasts the token that makes it.
+    #[serde(default)]
+    pub expires: Option<Time>,
 }
 
 /// A token with its secret, which is shown this once.
@@ -187,10 +193,14 @@ pub struct IssuedToken {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewSignInLink {
     /// The address at which the browser reaches the daemon, such as a proxy's. It is allowed from then on.
     pub at: Option<String>,
+    /// That browser can only look, as for a screen on a wall.
+    pub read_only: bool,
+    /// When that browser is signed out.
+    pub expires: Option<Time>,
 }
 
 /// Opens the web app, signed in. It works once.

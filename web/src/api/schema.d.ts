@@ -1004,6 +1004,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Counts for Prometheus. */
+        get: operations["metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/peers": {
         parameters: {
             query?: never;
@@ -2900,6 +2917,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the daemon and its journal answer. It takes no token, so it gives no cause; the log has that. */
+        get: operations["health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -4728,6 +4762,13 @@ export interface components {
              * @default null
              */
             at?: string | null;
+            /** @default null */
+            expires?: components["schemas"]["Time"] | null;
+            /**
+             * @description That browser can only look, as for a screen on a wall.
+             * @default false
+             */
+            readOnly?: boolean;
         };
         NewSkill: {
             /**
@@ -4886,6 +4927,7 @@ export interface components {
             worktree?: boolean | null;
         };
         NewToken: {
+            expires?: components["schemas"]["Time"] | null;
             name: string;
             /** @description None means all. */
             scopes?: components["schemas"]["Scope"][];
@@ -6104,6 +6146,7 @@ export interface components {
             /** @description The conductor whose session holds it. */
             conductor?: string | null;
             created: components["schemas"]["Time"];
+            expires?: components["schemas"]["Time"] | null;
             /** @description The flows that have led to what is done with it. */
             flows?: string[];
             name: string;
@@ -8688,6 +8731,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Merged"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
                 };
             };
             /** @description What failed, and what to try */
@@ -13266,6 +13337,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    health: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
                 };
             };
             /** @description What failed, and what to try */

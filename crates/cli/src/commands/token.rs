@@ -1,4 +1,4 @@
-use agentboard_model::{NewToken, Result, Scope, Token, text::listed};
+use agentboard_model::{NewToken, Result, Scope, Time, Token, text::listed};
 use clap::{
     Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
@@ -15,6 +15,9 @@ pub enum Command {
         /// What it may do (repeatable) [default: everything]
         #[arg(long = "scope", value_name = "SCOPE", value_parser = PossibleValuesParser::new(Scope::NAMES).try_map(|name| name.parse::<Scope>()))]
         scopes: Vec<Scope>,
+        /// After how long it stops working, such as 12h or 30d [default: never]
+        #[arg(long, value_name = "SPAN", value_parser = from_now)]
+        expires: Option<Time>,
     },
     /// List tokens
     List,
@@ -26,19 +29,33 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let client = connect()?;
         match self {
-            Self::Create { name, scopes } => {
-                context.show(&client.create_token(&NewToken { name, scopes })?, |it| output::say(&it.token))
-            }
+            Self::Create { name, scopes, expires } => context
+                .show(&client.create_token(&NewToken { name, scopes, expires })?, |it| {
+                    output::say(&it.token)
+                }),
             Self::Revoke { name } => {
                 context.show(&client.revoke_token(&name)?, |_| output::say(format!("Revoked `{name}`.")))
             }
             Self::List => context.show(&client.tokens()?, |tokens| {
                 let row = |it: &Token| {
-                    [(BOLD, it.name.clone()), (PLAIN, it.created.to_string()), (PLAIN, listed(&it.scopes))]
+                    let expires = match it.expires {
+                        Some(end) if end <= Time::now() => "expired".into(),
+                        end => end.map_or("never".into(), |end| end.to_string()),
+                    };
+                    [
+                        (BOLD, it.name.clone()),
+                        (PLAIN, it.created.to_string()),
+                        (PLAIN, expires),
+                        (PLAIN, listed(&it.scopes)),
+                    ]
                 };
-                output::table(["NAME", "CREATED", "SCOPES"], tokens.iter().map(row));
+                output::table(["NAME", "CREATED", "EXPIRES", "SCOPES"], tokens.iter().map(row));
             }),
         }
         Ok(())
     }
+}
+
+pub fn from_now(span: &str) -> Result<Time, &'static str> {
+    Time::now().after_span(span).ok_or("give a number with its unit, such as 12h, 30d or 6months")
 }

@@ -1,6 +1,6 @@
 use std::io::{self, IsTerminal};
 
-use agentboard_model::{NewSignInLink, Result};
+use agentboard_model::{NewSignInLink, Result, Time};
 use clap::Args;
 
 use super::{Context, connect};
@@ -11,11 +11,18 @@ pub struct Url {
     /// The address at which the browser reaches agentboard, such as a proxy's. It is allowed from then on
     #[arg(long, value_name = "ADDRESS")]
     at: Option<String>,
+    /// That browser can only look, as for a screen on a wall
+    #[arg(long)]
+    read_only: bool,
+    /// After how long that browser is signed out, such as 12h or 30d [default: never]
+    #[arg(long, value_name = "SPAN", value_parser = super::token::from_now)]
+    expires: Option<Time>,
 }
 
 impl Url {
     pub fn run(self, context: &Context) -> Result<()> {
-        context.show(&connect()?.sign_in_link(&NewSignInLink { at: self.at })?, |link| {
+        let Self { at, read_only, expires } = self;
+        context.show(&connect()?.sign_in_link(&NewSignInLink { at, read_only, expires })?, |link| {
             output::say(&link.url);
             output::hint("It works once, within ten minutes. That browser then stays signed in.");
         });

@@ -29,7 +29,9 @@ fn routes(world: &World, session: &str) -> Vec<(Method, String)> {
         .as_object()
         .unwrap()
         .iter()
-        .filter(|(path, _)| *path != "/api/sign-in" && !path.starts_with("/api/hooks/"))
+        .filter(|(path, _)| {
+            !["/api/sign-in", "/healthz"].contains(&path.as_str()) && !path.starts_with("/api/hooks/")
+        })
         .flat_map(|(path, methods)| {
             let path = path
                 .replace("{project}", "shop")
@@ -266,4 +268,48 @@ fn what_the_daemon_keeps_is_private_even_in_a_home_with_a_long_odd_path() {
         world.sh("ls -l \"$AGENTBOARD_HOME\" | grep -v -e '^....------' -e ^total -e daemon.lock || true"),
         ""
     );
+}
+
+#[test]
+fn a_token_expires_with_its_streams_and_with_those_that_it_has_made() {
+    let world = world();
+    let ends = |name: &str| {
+        world.json(&["token", "list"]).as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["expires"].clone()
+    };
+    let parent = world.ok(&["token", "create", "parent", "--expires", "30d"]);
+    world.sh(&format!("export AGENTBOARD_TOKEN={}; agentboard token create child; agentboard token create long --expires 1y", parent.trim()));
+    assert!(ends("parent").is_string());
+    assert_eq!([ends("child"), ends("long")], [ends("parent"), ends("parent")]);
+    assert_has(world.fails(2, &["token", "create", "bare", "--expires", "30"]), &["with its unit"]);
+    assert_has(
+        world.refused("POST", "/tokens", json!({"name": "old", "expires": "2020-01-01T00:00:00Z"})),
+        &["expired already"],
+    );
+
+    let brief = world.ok(&["token", "create", "brief", "--expires", "5s"]);
+    let get = |path| request(&world, Method::GET, path).bearer_auth(brief.trim()).send().unwrap();
+    get("/api/events").text().expect("its stream ends with it");
+    assert_has(get("/api/daemon").text().unwrap(), &["has expired"]);
+    assert_has(world.ok(&["token", "list"]), &["expired"]);
+}
+
+#[test]
+fn a_monitor_gets_the_health_without_a_token_and_the_counts_with_one() {
+    let world = shop(&[]);
+    world.ready("touch a");
+    let health = || request(&world, Method::GET, "/healthz").send().unwrap();
+    assert_eq!(health().text().unwrap(), "ok\n");
+    let metrics = request(&world, Method::GET, "/api/metrics")
+        .bearer_auth(world.api().1)
+        .send()
+        .unwrap()
+        .text()
+        .unwrap();
+    assert_has(
+        metrics,
+        &["# TYPE agentboard_inbox_items gauge\nagentboard_inbox_items 1\n", "\nagentboard_working 0\n"],
+    );
+
+    agentboard_testkit::sqlite(&world.path(".agentboard/journal.db"), "ALTER TABLE events RENAME TO gone");
+    assert_eq!(health().status(), 503);
 }

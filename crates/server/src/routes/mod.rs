@@ -20,6 +20,7 @@ mod groups;
 mod hooks;
 mod layout;
 mod live;
+mod monitoring;
 mod moving;
 mod notes;
 mod peers;
@@ -93,7 +94,7 @@ pub fn schema() -> OpenApi {
 
 /// The routes whose callers prove themselves in another way.
 fn open() -> Routes {
-    sign_in::open_routes().merge(hooks::routes())
+    sign_in::open_routes().merge(hooks::routes()).merge(monitoring::open_routes())
 }
 
 /// The routes that need a token.
@@ -101,6 +102,7 @@ fn guarded() -> Routes {
     let subjects = [
         daemon::routes,
         live::routes,
+        monitoring::routes,
         agents::routes,
         accounts::routes,
         queue::routes,
