@@ -59,7 +59,9 @@ fn pasted_lines_become_tasks_that_are_moved_answered_and_deleted_and_a_draft_out
     tui.then(UNDO, "In review 1");
 
     world.ok(&["task", "flag", "SHOP-2", "Which b?"]);
-    tui.then("I", "2 need you");
+    // The cursor stays on what the inbox had first.
+    tui.await_text("2 need you");
+    tui.press("I");
     tui.await_cursor("SHOP-2");
     tui.then(&format!("oThe small one{ENTER}"), "1 needs you");
     assert_has(world.ok(&["task", "show", "SHOP-2"]), &["The small one"]);
