@@ -8,7 +8,7 @@ use agentboard_model::{
 };
 use tokio::sync::broadcast::Receiver;
 
-use crate::{Channels, Conductors, Events, Machine, TaskAddress, events::RETRY, needs::Needs};
+use crate::{Channels, Conductors, Events, Machine, events::RETRY, needs::Needs};
 
 /// Since when there has been anyone to tell. What was in the inbox before that is not sent.
 const MARK: &str = "herald";
@@ -114,8 +114,7 @@ impl Herald {
     }
 
     async fn tell_landed(&self, name: TaskName) -> Result<()> {
-        let address = TaskAddress { project: Some(name.project.clone()), id: name.id.clone() };
-        let Ok(task) = self.needs.tasks.as_it_is(&address).await else { return Ok(()) };
+        let Some(task) = self.needs.task(&name).await else { return Ok(()) };
         let Some(run) = task.run.filter(|run| Time::now().since(run.since) < Duration::from_hours(1)) else {
             return Ok(());
         };

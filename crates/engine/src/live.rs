@@ -196,7 +196,7 @@ impl Feed {
             (live.warnings, live.notes) = (Some(self.warnings()), stale.notes.into_iter().collect());
         }
         for name in stale.tasks {
-            let address = TaskAddress { project: Some(name.project.clone()), id: name.id.clone() };
+            let address = TaskAddress::from(name.clone());
             // It may have been put right.
             if self.damaged.iter().any(|damaged| damaged.message.contains(&format!("{}.md", name.id))) {
                 return Ok(None);

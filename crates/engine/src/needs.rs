@@ -96,7 +96,7 @@ impl Needs {
                 self.sessions.reply(caller, &session.id, replies(session, text)?).await?;
             }
             (_, Some(task)) => {
-                let address = TaskAddress { project: Some(task.project.clone()), id: task.fields.id.clone() };
+                let address = task.name().into();
                 self.tasks
                     .comment(caller, &address, NewComment { text: signed, send: task.run.is_some() })
                     .await?;
@@ -112,8 +112,8 @@ impl Needs {
         self.events.commit(|batch| batch.log(&entry)).await
     }
 
-    async fn task(&self, TaskName { project, id }: &TaskName) -> Option<Task> {
-        self.tasks.as_it_is(&TaskAddress { project: Some(project.clone()), id: id.clone() }).await.ok()
+    pub async fn task(&self, name: &TaskName) -> Option<Task> {
+        self.tasks.as_it_is(&name.clone().into()).await.ok()
     }
 
     async fn session(&self, id: Option<&SessionId>) -> Result<Option<Session>> {

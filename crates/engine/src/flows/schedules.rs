@@ -72,13 +72,7 @@ impl Flows {
         let (mut batch, cause) =
             (Batch::default(), format!("Due {}", explain::starts(&flow.triggers[trigger])));
         batch.mark(&mark_key(name), mark);
-        let is_waiting = self
-            .events
-            .journal
-            .open_flow_runs()
-            .await?
-            .iter()
-            .any(|it| it.flow == name && it.state == FlowState::Waiting && it.cause.starts_with(&cause));
+        let is_waiting = self.waiting(name).await?.iter().any(|it| it.cause.starts_with(&cause));
         if due.missed > 0 {
             let count =
                 if due.missed + 1 >= MOST_COUNTED { "Many runs".into() } else { counted(due.missed, "run") };

@@ -65,7 +65,7 @@ impl Flows {
             format!("Run by {by}{}", issue.map_or(String::new(), |number| format!(", for #{number}")));
         let cause = caller.flows.last().map_or(cause, |flow| format!("Run by the flow {flow}"));
         let _turn = self.turns.take(name).await;
-        if self.waiting(name).await? >= MAX_WAITING {
+        if self.waiting(name).await?.len() >= MAX_WAITING {
             return Err(Error::new(
                 ErrorKind::TooOften,
                 format!("{MAX_WAITING} runs of {name} are waiting."),
@@ -140,7 +140,7 @@ impl Flows {
         mark.starts.retain(|start| now.since(*start) < DAY);
         if !mark.held && mark.starts.len() >= limit as usize {
             self.hold(name, &mut mark, format!("It has been set off {limit} times in 24 hours")).await?;
-        } else if !mark.held && self.waiting(name).await? >= MAX_WAITING {
+        } else if !mark.held && self.waiting(name).await?.len() >= MAX_WAITING {
             self.hold(name, &mut mark, format!("{MAX_WAITING} of its runs are waiting")).await?;
         }
         if mark.held {
@@ -171,15 +171,10 @@ impl Flows {
         self.events.commit_batch(batch).await
     }
 
-    async fn waiting(&self, name: &str) -> Result<usize> {
-        Ok(self
-            .events
-            .journal
-            .open_flow_runs()
-            .await?
-            .iter()
-            .filter(|it| it.flow == name && it.state == FlowState::Waiting)
-            .count())
+    pub(super) async fn waiting(&self, name: &str) -> Result<Vec<FlowRunRow>> {
+        let mut runs = self.events.journal.open_flow_runs().await?;
+        runs.retain(|it| it.flow == name && it.state == FlowState::Waiting);
+        Ok(runs)
     }
 
     /// `batch` is committed with it. Call it in the flow's turn.
