@@ -42,8 +42,9 @@ pub fn run(filters: &[String]) -> Result<()> {
     }
     crate::run(&mut linting(&["test", "--locked", "--workspace", "--no-run"]))?;
     let threads = thread::available_parallelism()?.get() * THREADS_PER_CORE;
-    let mut tests = linting(&["test", "--frozen", "--workspace", "--no-fail-fast", "--"]);
+    let mut tests = linting(&["test", "--frozen", "--workspace", "--tests", "--"]);
     // A failure ends the run, so that its report is the last thing in the log.
+    tests.env("RUST_BACKTRACE", "0");
     sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
     web::test(filters)
 }

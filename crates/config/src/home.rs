@@ -273,8 +273,7 @@ impl Home {
         if original.starts_with(self.bin()) {
             return Ok(original);
         }
-        let build = files::fingerprint(&original).context("read the agentboard binary")?;
-        let folder = self.bin().join(format!("{VERSION}-{build}"));
+        let folder = self.build_of(&original)?;
         let copy = folder.join("agentboard");
         if !copy.exists() {
             let partial = folder.join(format!("partial-{}", std::process::id()));
@@ -285,6 +284,12 @@ impl Home {
             copied.context(format!("copy agentboard into {}", folder.display()))?;
         }
         Ok(copy)
+    }
+
+    /// The folder for the copy of this binary.
+    pub fn build_of(&self, binary: &Path) -> Result<PathBuf> {
+        let build = files::fingerprint(binary).context("read the agentboard binary")?;
+        Ok(self.bin().join(format!("{VERSION}-{build}")))
     }
 
     fn path_from_env(name: &str) -> Option<PathBuf> {

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::{Attention, Driver, MessageId, Question, SessionId, TaskId, Time, Usage};
 
 /// One running agent or shell, with its terminal.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Session {
     pub id: SessionId,
@@ -96,7 +96,7 @@ pub enum HandedOver {
     Forked,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SessionWorktree {
     #[schema(value_type = String)]
     pub path: PathBuf,

@@ -178,15 +178,10 @@ impl Sessions {
         if record != before {
             batch.session(record);
         }
+        // What clients are shown, and what other loops wait for.
         let outline = |it: &SessionRecord| {
-            let told = (
-                it.title.clone(),
-                it.heard.doubt.clone(),
-                it.heard.usage.clone(),
-                it.setback.clone(),
-                it.is_unseen(),
-            );
-            (it.state, it.reason.clone(), it.at_rest, it.heard.turns, it.unwatched_since, it.asks.len(), told)
+            let shown = it.view(Default::default(), Vec::new(), it.heard.usage.clone());
+            (shown, it.heard.turns, it.unwatched_since, it.asks.len(), it.setback.clone())
         };
         if timeline_grew || outline(record) != outline(before) {
             batch.announce(Change::Session {
