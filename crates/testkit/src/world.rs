@@ -86,7 +86,8 @@ impl World {
         world.write(".agentboard/config.toml", CONFIG);
         // On the same disk, this spares the daemon its copy of a large binary.
         let build = Home::at(world.path(".agentboard")).build_of(&world.binary).unwrap();
-        let _ = fs::create_dir_all(&build).and_then(|()| fs::hard_link(&world.binary, build.join("agentboard")));
+        let _ =
+            fs::create_dir_all(&build).and_then(|()| fs::hard_link(&world.binary, build.join("agentboard")));
         world.write("shop/README", "A shop.\n");
         world.sh("git init -q && git add . && git commit -qm Start");
         world

@@ -1,5 +1,5 @@
 import "./frame.css";
-import { Outlet, useNavigate, useSearch } from "@tanstack/react-router";
+import { Outlet, useLocation, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { useProject } from "@/api/live";
 import { BatchForm } from "@/features/batch-form/batch-form";
@@ -33,6 +33,7 @@ export function Frame() {
   const { template } = useTemplateFormRequest();
   const { request } = useSessionDialog();
   const isBatchFormOpen = useIsBatchFormOpen();
+  const isCanvas = useLocation({ select: ({ pathname }) => pathname === "/canvas" });
   const navigate = useNavigate();
   const closeWhy = () =>
     navigate({ to: ".", search: (now: object) => ({ ...now, why: undefined }), replace: true });
@@ -40,7 +41,7 @@ export function Frame() {
   useAppCommands(setOverlay);
 
   return (
-    <div className="frame">
+    <div className="frame" data-canvas={isCanvas || undefined}>
       <SideBar onHelp={() => setOverlay("shortcuts")} />
       <TopBar onPalette={() => setOverlay("palette")} />
       <main>
