@@ -27,10 +27,11 @@ pub fn run(filters: &[String]) -> Result<()> {
                 ("postgresql", has("initdb") || Path::new("/usr/lib/postgresql").exists()),
                 ("dbus-daemon", has("dbus-daemon")),
                 ("gnome-keyring", has("gnome-keyring-daemon")),
+                ("bubblewrap", has("bwrap")),
                 ("chromium", web::has_chromium()),
             ])?;
             install_pinned(&root().join("crates/testkit/clis"), &clis_dir())?;
-            install_node().and_then(|()| install_ntfy())
+            install_node().and_then(|()| install_ntfy()).and_then(|()| install_servers())
         });
         let built = crate::run(&mut linting(&["build", "--locked", "--workspace", "--all-targets"]));
         installing.join().expect("installing does not panic").and(built)
@@ -85,9 +86,24 @@ fn install_ntfy() -> Result<()> {
     install_from_conda_forge("ntfy=2", &folder).context("the tests need the ntfy server on PATH")
 }
 
-fn install_from_conda_forge(package: &str, folder: &Path) -> Result<()> {
+/// Not the system's packages, which would start them for everyone.
+fn install_servers() -> Result<()> {
+    let folder = clis_dir().join("servers");
+    if ["sshd", "nginx", "openssl"].iter().all(|it| which::which(it).is_ok())
+        || folder.join("bin/sshd").exists()
+    {
+        return Ok(());
+    }
+    install_from_conda_forge("openssh nginx", &folder)
+        .context("the tests need sshd, nginx and openssl on PATH")
+}
+
+fn install_from_conda_forge(packages: &str, folder: &Path) -> Result<()> {
     let micromamba = which::which("micromamba").context("micromamba, which would install it, is missing")?;
     crate::run(
-        Command::new(micromamba).args(["create", "-qy", "-c", "conda-forge", package, "-p"]).arg(folder),
+        Command::new(micromamba)
+            .args(["create", "-qy", "-c", "conda-forge", "-p"])
+            .arg(folder)
+            .args(packages.split(' ')),
     )
 }

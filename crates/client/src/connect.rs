@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use agentboard_config::Home;
+use agentboard_config::{DATABASE_VARIABLE, Home};
 use agentboard_model::{Context, DaemonStatus, Error, Result};
 use agentboard_os::files;
 use agentboard_os::{command, environment::Environment};
@@ -94,6 +94,15 @@ impl Client {
                 "AGENTBOARD_VAULT is {wanted}, but the running daemon has {open}."
             ))
             .hint("Run `agentboard daemon restart` to switch, or give this vault its own AGENTBOARD_HOME."));
+        }
+        if let Some(wanted) =
+            Home::database_from_env()?.map(|it| it.shown()).filter(|it| *it != status.journal)
+        {
+            return Err(Error::refused(format!(
+                "{DATABASE_VARIABLE} is {wanted}, but the running daemon has {}.",
+                status.journal
+            ))
+            .hint("Unset it; or `agentboard journal move postgres` moves the journal there."));
         }
         Self::new(&status.url, &owner_token(home)?, warn)
     }

@@ -1,6 +1,7 @@
 //! Typed calls to the API, and finding or starting the daemon.
 
 mod automations;
+mod beyond;
 mod calls;
 mod connect;
 mod equipment;

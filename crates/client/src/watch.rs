@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use agentboard_model::{Change, ErrorKind, Event, Result};
+use agentboard_model::{Change, Event, Result};
 use reqwest::Method;
 
 use crate::Client;
@@ -28,7 +28,7 @@ impl Client {
             match self.watch_one_daemon(deadline, &matters, &mut check) {
                 Ok(Some(answer)) => return Ok(Some(answer)),
                 Ok(None) => failures = 0,
-                Err(error) if error.kind == ErrorKind::Failed && failures < ATTEMPTS => failures += 1,
+                Err(error) if error.is_passing() && failures < ATTEMPTS => failures += 1,
                 Err(error) => return Err(error),
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {

@@ -10,7 +10,7 @@ use std::{
 use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION};
 use agentboard_os::{files, lock};
 
-use crate::Settings;
+use crate::{DATABASE_VARIABLE, Database, Settings};
 
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
@@ -140,6 +140,16 @@ impl Home {
         self.0.join("journal.db")
     }
 
+    /// It is there while the journal is in PostgreSQL.
+    pub fn database_note(&self) -> PathBuf {
+        self.0.join("journal-is-in-postgres")
+    }
+
+    /// The certificates that phones are shown.
+    pub fn certificates(&self) -> PathBuf {
+        self.0.join("certificates")
+    }
+
     pub fn owner_token(&self) -> PathBuf {
         self.0.join("token")
     }
@@ -215,8 +225,14 @@ impl Home {
     /// The rest of what we put here, but for the accounts and the worktrees.
     pub fn data(&self) -> Vec<PathBuf> {
         let journal = ["db", "db-wal", "db-shm"].map(|ending| self.journal().with_extension(ending));
-        let files =
-            [self.config(), self.ground_rules(), self.prices(), self.owner_token(), self.skill_links()];
+        let files = [
+            self.config(),
+            self.ground_rules(),
+            self.prices(),
+            self.owner_token(),
+            self.skill_links(),
+            self.database_note(),
+        ];
         let logs = [self.daemon_log(), agentboard_os::log::older(&self.daemon_log())];
         let folders = [
             self.0.join("vault"),
@@ -225,6 +241,7 @@ impl Home {
             self.skills(),
             self.flows(),
             self.conductors(),
+            self.certificates(),
         ];
         journal.into_iter().chain(files).chain(logs).chain(folders).chain([self.mark()]).collect()
     }
@@ -236,6 +253,20 @@ impl Home {
     pub fn vault(&self, settings: &Settings) -> PathBuf {
         let configured = || settings.vault.as_deref().map(|path| self.resolve(path));
         Self::vault_from_env().or_else(configured).unwrap_or_else(|| self.0.join("vault"))
+    }
+
+    pub fn database_from_env() -> Result<Option<Database>> {
+        let given = env::var(DATABASE_VARIABLE).ok().filter(|url| !url.is_empty());
+        given.map(|url| url.parse()).transpose().map_err(|cause| {
+            Error::usage(format!("{DATABASE_VARIABLE} cannot be used: {cause}.")).hint(
+                "Percent-encode any / # ? or @ in the password. Without the variable, the journal is a file.",
+            )
+        })
+    }
+
+    /// None for the home's own file.
+    pub fn database(settings: &Settings) -> Result<Option<Database>> {
+        Ok(Self::database_from_env()?.or(settings.database.clone()))
     }
 
     /// None unless one has been chosen.

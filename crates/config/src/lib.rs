@@ -2,6 +2,7 @@
 
 mod agent;
 pub mod catalogue;
+mod database;
 mod edit;
 mod file;
 pub mod flows;
@@ -12,9 +13,10 @@ mod reference;
 mod settings;
 
 pub use agent::*;
+pub use database::{DATABASE_VARIABLE, Database};
 pub use file::{ConfigFile, Value};
 pub use home::{Home, expand_tilde};
 pub use loaded::Loaded;
-pub use origin::Origin;
+pub use origin::{HostName, Origin};
 pub use reference::reference;
 pub use settings::*;

@@ -35,3 +35,24 @@ impl fmt::Display for Origin {
         f.write_str(&self.0.origin().ascii_serialization())
     }
 }
+
+/// A name or an address of a machine, without a port, as in a URL.
+#[derive(Debug, Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+pub struct HostName(pub url::Host);
+
+impl FromStr for HostName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bare = text.trim().parse().map(url::Host::Ipv6).or_else(|_| url::Host::parse(text.trim()));
+        let bare = bare.ok().filter(|_| !text.contains('*'));
+        bare.map(Self)
+            .ok_or_else(|| format!("`{text}` is not a name such as board.example, with no port or path"))
+    }
+}
+
+impl fmt::Display for HostName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -105,6 +105,9 @@ impl Agents {
         };
         AgentStatus {
             label: agent.label().into(),
+            display_name: agent.label().into(),
+            available: problem.is_none(),
+            reason: problem.as_ref().map(|problem| problem.message.clone()),
             driver: agent.driver,
             abilities: Ability::ALL.iter().copied().filter(|ability| agent.can(*ability)).collect(),
             install: agent.install_command().map(str::to_owned),

@@ -6,7 +6,7 @@ use agentboard_journal::RunRecord;
 use agentboard_model::{Change, Result, Time};
 use tokio::sync::watch;
 
-use crate::{Events, Flows, Machine, Runs};
+use crate::{Events, Flows, Machine, Phone, Runs};
 
 /// A page that is loaded again, or a script between two commands, is back by then.
 const GRACE: Duration = Duration::from_secs(5);
@@ -40,6 +40,7 @@ pub struct Attendance {
     pub(crate) events: Events,
     pub(crate) runs: Runs,
     pub(crate) flows: Flows,
+    pub(crate) phone: Phone,
     /// Requests that are being answered, and screens that are open.
     pub clients: Count,
 }
@@ -69,6 +70,7 @@ impl Attendance {
             || !runs.iter().all(RunRecord::only_awaits_person)
             || self.machine.settings().channels.values().any(|channel| !channel.users.is_empty())
             || self.events.journal.dispatches().await?.iter().any(|it| Time::now().since(it.due) < GRACE)
+            || self.phone.doors().borrow().is_some()
             || self.flows.have_work().await?)
     }
 }

@@ -26,14 +26,23 @@ impl Folders {
         Self { machine, events, projects }
     }
 
-    /// Without a path, the user's home.
+    /// Without a path, the first allowed folder, or else the user's home. It shows those, and the way to them.
     pub async fn list(&self, path: Option<&Path>) -> Result<FolderListing> {
-        let path = existing_folder(path.unwrap_or(Path::new("~")))?;
+        let roots = self.projects.roots();
+        let path = existing_folder(path.or(roots.first().map(PathBuf::as_path)).unwrap_or(Path::new("~")))?;
+        let require_shown = |real: &Path| match roots.iter().any(|root| root.starts_with(real)) {
+            true => Ok(()),
+            false => self.projects.require_allowed(real),
+        };
+        require_shown(&path)?;
         let entries = fs::read_dir(&path).context(format!("look into {}", path.display()))?;
         let is_shown = |name: &str| !name.starts_with('.');
         let shown = entries.flatten().filter(|entry| entry.file_name().to_str().is_some_and(is_shown));
         let mut paths: Vec<PathBuf> =
             block_in_place(|| shown.map(|entry| entry.path()).filter(|it| it.is_dir()).collect());
+        paths.retain(|path| {
+            roots.is_empty() || path.canonicalize().is_ok_and(|real| require_shown(&real).is_ok())
+        });
         paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
         Ok(FolderListing {
             parent: path.parent().map(Path::to_owned),
@@ -55,7 +64,8 @@ impl Folders {
         used.sort_by_key(|(time, _)| std::cmp::Reverse(*time));
         let mut recent = Vec::new();
         for (_, path) in used {
-            if path.is_dir() && !path.starts_with(self.machine.home.root()) && !recent.contains(&path) {
+            let is_usable = path.is_dir() && self.projects.require_allowed(&path).is_ok();
+            if is_usable && !path.starts_with(self.machine.home.root()) && !recent.contains(&path) {
                 recent.push(path);
             }
         }

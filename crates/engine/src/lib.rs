@@ -34,7 +34,9 @@ mod machine;
 mod metrics;
 mod needs;
 mod notes;
+mod orchestrations;
 mod peers;
+mod phone;
 mod projects;
 mod queue;
 mod repositories;
@@ -43,6 +45,7 @@ mod runs;
 mod secrets;
 mod sessions;
 mod sign_in;
+pub mod storage;
 mod tasks;
 mod templates;
 mod todos;
@@ -59,7 +62,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 pub use accounts::Accounts;
 pub use activity::ActivityLog;
 pub use agent_deck::AgentDeck;
-use agentboard_journal::Journal;
+use agentboard_config::Database;
 use agentboard_model::Result;
 use agentboard_vault::Vault;
 pub use agents::Agents;
@@ -81,7 +84,9 @@ pub use layouts::Layouts;
 pub use live::{Feed, Screens};
 pub use machine::Machine;
 pub use notes::Notes;
+pub use orchestrations::Orchestrations;
 pub use peers::Peers;
+pub use phone::{Door, Phone};
 pub use projects::{Projects, TaskAddress};
 pub use queue::Queue;
 pub use repositories::Repositories;
@@ -140,14 +145,17 @@ pub struct Engine {
     pub secrets: Secrets,
     pub channels: Channels,
     pub conductors: Conductors,
+    pub backups: storage::Backups,
+    pub phone: Phone,
+    pub orchestrations: Orchestrations,
 }
 
 impl Engine {
     /// Opens what is stored, and takes up whatever was under way.
-    pub async fn start(machine: Machine, vault: &Path) -> Result<Self> {
+    pub async fn start(machine: Machine, vault: &Path, database: Option<&Database>) -> Result<Self> {
         let machine = Arc::new(machine);
         let vault = Vault::open(vault)?;
-        let events = Events::new(Journal::open(&machine.home.journal()).await?);
+        let events = Events::new(storage::open(&machine.home, database).await?);
         let tokens = Tokens::open(machine.clone(), events.clone())?;
         let projects = Projects::new(machine.clone(), vault.clone(), events.clone());
         let rules = Rules::new(machine.clone(), events.clone(), projects.clone());
@@ -190,6 +198,8 @@ impl Engine {
             allowance::Allowance::new(machine.clone()),
         );
         let todos = Todos {
+            events: events.clone(),
+            keys: Default::default(),
             machine: machine.clone(),
             projects: projects.clone(),
             runs: runs.clone(),
@@ -281,7 +291,9 @@ impl Engine {
             loops: Default::default(),
             deliveries: Default::default(),
         };
+        let phone = Phone::start(machine.clone(), events.clone(), tokens.clone(), channels.clone()).await?;
         let screens = Screens {
+            phone: phone.clone(),
             flows: flows.clone(),
             channels: channels.clone(),
             machine: machine.clone(),
@@ -306,6 +318,7 @@ impl Engine {
         tokio::spawn(tasks.clone().tend_batches());
         tokio::spawn(runs.clone().forecast());
         tokio::spawn(rules.clone().watch());
+        tokio::spawn(storage::forget_the_old(machine.clone(), events.clone()));
         tokio::spawn(
             watchdog::Watchdog { events: events.clone(), sessions: sessions.clone(), runs: runs.clone() }
                 .run(),
@@ -348,6 +361,20 @@ impl Engine {
             .run(),
         );
         Ok(Self {
+            backups: storage::Backups {
+                machine: machine.clone(),
+                events: events.clone(),
+                vault: vault.root().into(),
+            },
+            orchestrations: Orchestrations {
+                machine: machine.clone(),
+                events: events.clone(),
+                projects: projects.clone(),
+                runs: runs.clone(),
+                tasks: tasks.clone(),
+                todos: todos.clone(),
+            },
+            phone: phone.clone(),
             layouts,
             configuration: Configuration {
                 machine: machine.clone(),
@@ -359,6 +386,7 @@ impl Engine {
                 events: events.clone(),
                 runs: runs.clone(),
                 flows: flows.clone(),
+                phone,
                 clients,
             },
             groups,

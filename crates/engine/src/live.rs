@@ -7,8 +7,8 @@ use std::{
 };
 
 use agentboard_model::{
-    Change, Error, ErrorKind, Live, ProjectFile, Result, SessionId, Task, TaskName, calendar::Calendar,
-    inbox::Tally,
+    Change, Error, ErrorKind, Live, ProjectFile, Result, Scope, SessionId, Task, TaskName, Token,
+    calendar::Calendar, inbox::Tally,
 };
 use tokio::sync::broadcast::{
     Receiver,
@@ -16,7 +16,7 @@ use tokio::sync::broadcast::{
 };
 
 use crate::{
-    Channels, Events, Flows, Layouts, Machine, Projects, Queue, Sessions, TaskAddress, Tasks,
+    Channels, Events, Flows, Layouts, Machine, Phone, Projects, Queue, Sessions, TaskAddress, Tasks,
     attendance::{Count, Counted},
     groups,
 };
@@ -35,6 +35,7 @@ pub struct Screens {
     pub(crate) layouts: Layouts,
     pub(crate) flows: Flows,
     pub(crate) channels: Channels,
+    pub(crate) phone: Phone,
     /// Of the feeds.
     pub(crate) open: Count,
 }
@@ -42,6 +43,7 @@ pub struct Screens {
 /// One screen's way through the changes.
 pub struct Feed {
     screens: Screens,
+    viewer: Token,
     _open: Counted,
     changes: Receiver<Change>,
     previews: Receiver<SessionId>,
@@ -69,6 +71,7 @@ struct Stale {
     usage: bool,
     flows: bool,
     channels: bool,
+    phone: bool,
 }
 
 impl Screens {
@@ -78,11 +81,12 @@ impl Screens {
         Ok(Tally::of(tasks.iter(), sessions.iter(), &self.queue.accounts().await?, &self.flows.list().await?))
     }
 
-    pub fn feed(&self) -> Feed {
+    pub fn feed(&self, viewer: Token) -> Feed {
         let (changes, previews) = (self.events.subscribe(), self.sessions.previews.subscribe());
         let stale = Stale { everything: true, ..Stale::default() };
         Feed {
             screens: self.clone(),
+            viewer,
             _open: self.open.enter(),
             changes,
             previews,
@@ -114,11 +118,16 @@ impl Feed {
             self.stale.note_preview(session);
         }
         let stale = std::mem::take(&mut self.stale);
+        let has_phone_changed = stale.phone;
         let partial = if stale.everything { None } else { self.changed(stale).await? };
         let mut live = match partial {
             Some(live) => live,
             None => self.whole().await?,
         };
+        live.tasks.iter_mut().for_each(|task| task.actions.retain(|action| self.viewer.may(*action)));
+        if (has_phone_changed || live.whole) && self.viewer.has(Scope::Admin) {
+            live.phone = Some(self.screens.phone.access().await?);
+        }
         if self.is_regrouped(&live) || live.whole {
             live.groups =
                 Some(groups::in_use(&self.screens.machine.settings(), &self.screens.sessions).await?);
@@ -148,6 +157,7 @@ impl Feed {
         };
         let mut live = Live {
             whole: true,
+            scopes: Some(self.viewer.scopes.clone()),
             time_zone: Calendar::local().zone(),
             preferences: Some(self.screens.machine.settings().preferences()),
             side_bars: Some(self.screens.layouts.side_bars().await),
@@ -266,7 +276,7 @@ impl Stale {
             Ok(Change::Accounts) => self.queue = true,
             Ok(Change::Flows | Change::FlowRun { .. }) => self.flows = true,
             Ok(Change::Channels) => self.channels = true,
-            Ok(Change::Token) => {}
+            Ok(Change::Token | Change::Phone) => self.phone = true,
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
         }
     }

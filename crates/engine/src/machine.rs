@@ -8,7 +8,7 @@ use std::{
 };
 
 use agentboard_agents::{Agent, Surroundings, local};
-use agentboard_config::{ConfigFile, Home, Settings};
+use agentboard_config::{ConfigFile, DATABASE_VARIABLE, Home, Settings};
 use agentboard_git::Git;
 use agentboard_model::{
     CLAIM_LEASE, Context, Error, ModelServer, Result, Time, conductor::CONDUCTOR_VARIABLE,
@@ -19,8 +19,9 @@ use agentboard_terminal::{Holder, Spec};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
-/// What tells a child which session or task it is in. The daemon's own are stale.
-const OWN_VARIABLES: [&str; 7] = [
+/// What no child inherits: the way into the journal, and what would tell it that it is in the starter's session.
+const OWN_VARIABLES: [&str; 8] = [
+    DATABASE_VARIABLE,
     "AGENTBOARD_URL",
     "AGENTBOARD_TOKEN",
     "AGENTBOARD_SESSION",
@@ -46,8 +47,6 @@ impl Machine {
         for folder in [home.locks(), home.worktrees()] {
             files::create_private_dir(&folder).context(format!("create {}", folder.display()))?;
         }
-        // The home may be a folder that others can enter. SQLite's side files copy this one's permissions.
-        files::append_private(&home.journal()).context(format!("create {}", home.journal().display()))?;
         let (binary, current) = (home.install_binary()?, home.current_build());
         files::link(&current, binary.parent().unwrap_or(&binary))
             .context(format!("link {}", current.display()))?;

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use agentboard_journal::SessionRecord;
+use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, Error, ErrorKind, IssuedToken, NewToken, OWNER, Result, Scope, SessionId, State, Time,
-    Token,
+    Change, Context, Deed, Error, ErrorKind, IssuedToken, LogEntry, NewToken, OWNER, Result, Scope,
+    SessionId, State, Time, Token,
 };
 use agentboard_os::{digest, files, random_hex};
+use futures_util::FutureExt;
+use tokio::sync::watch;
 
 use crate::{Events, Machine, events::sleep_until};
 
@@ -16,6 +18,8 @@ pub struct Tokens {
     machine: Arc<Machine>,
     events: Events,
     owner_hash: String,
+    /// Whether phone access is on.
+    pub(crate) takes_handsets: watch::Sender<bool>,
 }
 
 impl Tokens {
@@ -30,7 +34,12 @@ impl Tokens {
                     files::write_private(&path, &secret).context(action).map(|()| secret)?
                 }
             };
-        Ok(Self { machine, events, owner_hash: digest(secret.trim()) })
+        Ok(Self {
+            machine,
+            events,
+            owner_hash: digest(secret.trim()),
+            takes_handsets: watch::Sender::default(),
+        })
     }
 
     pub async fn authenticate(&self, secret: &str) -> Result<Token> {
@@ -81,24 +90,31 @@ impl Tokens {
         self.issue(Token { name, scopes, expires, created: Time::now(), ..Token::default() }).await
     }
 
-    pub async fn revoke(&self, name: &str) -> Result<Token> {
+    pub async fn revoke(&self, caller: &Token, name: &str) -> Result<Token> {
         let token = self.list().await?.into_iter().find(|token| token.name == name).ok_or_else(|| {
             Error::not_found(format!("There is no token `{name}`."))
                 .hint("`agentboard token list` shows them.")
         })?;
-        self.events.commit(|batch| batch.forget_token(name).announce(Change::Token)).await.map(|()| token)
+        let entry = LogEntry::new(caller.holder(), Deed::Revoked, name);
+        self.events
+            .commit(|batch| batch.forget_token(name).log(&entry).announce(Change::Token))
+            .await
+            .map(|()| token)
     }
 
-    /// Returns once this token has stopped working, so that a stream it opened can end with it.
+    /// Returns once this token has stopped working or a device's grant has changed, so that a stream it opened can end with it.
     pub async fn revoked(self, token: Token) {
         let mut listener = self.events.listen();
         let is_listed = |tokens: Vec<Token>| {
-            tokens.iter().any(|it| (&it.name, it.created) == (&token.name, token.created))
+            let is_same = |it: &Token| it.handset.is_none() || it.scopes == token.scopes;
+            tokens.iter().any(|it| (&it.name, it.created) == (&token.name, token.created) && is_same(it))
         };
+        let mut takes_handsets = self.takes_handsets.subscribe();
         while token.name == OWNER || self.events.journal.tokens().await.is_ok_and(is_listed) {
             tokio::select! {
                 () = listener.until(|change| matches!(change, Change::Token | Change::Session { state: State::Exited, .. })) => {}
                 () = sleep_until(token.expires) => return,
+                () = takes_handsets.wait_for(|takes| !takes).map(drop), if token.handset.is_some() => return,
             }
         }
     }
@@ -118,8 +134,13 @@ impl Tokens {
     }
 
     async fn issue(&self, details: Token) -> Result<IssuedToken> {
+        self.issue_with(details, Batch::default()).await
+    }
+
+    pub(crate) async fn issue_with(&self, details: Token, mut batch: Batch) -> Result<IssuedToken> {
         let token = new_secret();
-        self.events.commit(|batch| batch.token(&digest(&token), &details)).await?;
+        batch.token(&digest(&token), &details);
+        self.events.commit_batch(batch).await?;
         Ok(IssuedToken { token, details })
     }
 }

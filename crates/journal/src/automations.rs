@@ -9,7 +9,7 @@ use agentboard_model::{
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::query;
 
-use crate::{Batch, Journal, failure};
+use crate::{Batch, Journal};
 
 const DELIVERIES_KEPT: Duration = Duration::from_hours(90 * 24);
 
@@ -96,11 +96,10 @@ impl Journal {
     }
 
     pub async fn has_delivery(&self, key: &str) -> Result<bool> {
-        let found = query("SELECT created FROM deliveries WHERE key = $1")
-            .bind(stored(key))
-            .fetch_optional(&self.pool)
-            .await;
-        Ok(found.map_err(failure)?.is_some())
+        Ok(!self
+            .texts(query("SELECT key FROM deliveries WHERE key = $1").bind(stored(key)))
+            .await?
+            .is_empty())
     }
 
     /// What is due first comes first.

@@ -2,16 +2,17 @@
 
 use agentboard_model::{Approval, ApprovalState, Change, Event, LogEntry, Message, Result, Time, Token};
 use serde::Serialize;
-use sqlx::{Any, any::AnyArguments, query, query::Query};
+use sqlx::{AnyConnection, Connection, query};
+use tokio::time::timeout;
 
-use crate::{Journal, RunRecord, SessionRecord, failure};
+use crate::{Journal, RunRecord, SessionRecord, database::Statement};
 
 /// How many events a client can catch up on.
 const EVENTS_KEPT: i64 = 100_000;
 
 #[derive(Default)]
 pub struct Batch {
-    pub(crate) statements: Vec<Query<'static, Any, AnyArguments>>,
+    pub(crate) statements: Vec<Statement>,
     changes: Vec<Change>,
 }
 
@@ -94,16 +95,17 @@ impl Batch {
         self.push(query(sql).bind(token.name.clone()).bind(hash.to_owned()), token)
     }
 
+    /// It keeps its secret.
+    pub fn changed_token(&mut self, token: &Token) -> &mut Self {
+        self.push(query("UPDATE tokens SET data = $2 WHERE name = $1").bind(token.name.clone()), token)
+    }
+
     pub fn forget_token(&mut self, name: &str) -> &mut Self {
         self.statements.push(query("DELETE FROM tokens WHERE name = $1").bind(name.to_owned()));
         self
     }
 
-    pub(crate) fn push(
-        &mut self,
-        row: Query<'static, Any, AnyArguments>,
-        record: &impl Serialize,
-    ) -> &mut Self {
+    pub(crate) fn push(&mut self, row: Statement, record: &impl Serialize) -> &mut Self {
         self.statements.push(row.bind(json(record)));
         self
     }
@@ -112,23 +114,29 @@ impl Batch {
 impl Journal {
     /// Returns the batch's events, numbered.
     pub async fn commit(&self, batch: Batch) -> Result<Vec<Event>> {
-        let mut transaction = self.pool.begin().await.map_err(failure)?;
-        for statement in batch.statements {
-            statement.execute(&mut *transaction).await.map_err(failure)?;
-        }
-        let last = sqlx::query_scalar(crate::queries::LAST_EVENT).fetch_one(&mut *transaction);
-        let (last, at): (i64, _) = (last.await.map_err(failure)?, Time::now());
-        let events: Vec<Event> =
-            (last + 1..).zip(batch.changes).map(|(seq, change)| Event { seq, at, change }).collect();
-        for event in &events {
-            let insert =
-                query("INSERT INTO events (seq, data) VALUES ($1, $2)").bind(event.seq).bind(json(event));
-            insert.execute(&mut *transaction).await.map_err(failure)?;
-        }
-        let prune = query("DELETE FROM events WHERE seq <= $1").bind(last - EVENTS_KEPT);
-        prune.execute(&mut *transaction).await.map_err(failure)?;
-        transaction.commit().await.map_err(failure).map(|()| events)
+        let mut turn = self.database.turn().await?;
+        let limit = turn.limit();
+        let events = timeout(limit, write(turn.connection()?, batch)).await;
+        turn.settle(events.ok())
     }
+}
+
+async fn write(connection: &mut AnyConnection, batch: Batch) -> sqlx::Result<Vec<Event>> {
+    let mut transaction = connection.begin().await?;
+    for statement in batch.statements {
+        statement.execute(&mut *transaction).await?;
+    }
+    let last = sqlx::query_scalar(crate::queries::LAST_EVENT).fetch_one(&mut *transaction);
+    let (last, at): (i64, _) = (last.await?, Time::now());
+    let events: Vec<Event> =
+        (last + 1..).zip(batch.changes).map(|(seq, change)| Event { seq, at, change }).collect();
+    for event in &events {
+        let insert =
+            query("INSERT INTO events (seq, data) VALUES ($1, $2)").bind(event.seq).bind(json(event));
+        insert.execute(&mut *transaction).await?;
+    }
+    query("DELETE FROM events WHERE seq <= $1").bind(last - EVENTS_KEPT).execute(&mut *transaction).await?;
+    transaction.commit().await.map(|()| events)
 }
 
 fn json(record: &impl Serialize) -> String {

@@ -8,7 +8,7 @@ use agentboard_model::{
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 
-use crate::{Batch, Journal, failure};
+use crate::{Batch, Journal};
 
 /// A `tab` is a project's slug, or empty for All.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,10 +47,7 @@ impl Batch {
 impl Journal {
     /// Without those that cannot be read.
     pub async fn pieces(&self) -> Result<Vec<Piece>> {
-        let rows: Vec<String> = sqlx::query_scalar("SELECT data FROM layout ORDER BY key")
-            .fetch_all(&self.pool)
-            .await
-            .map_err(failure)?;
+        let rows = self.texts(query("SELECT data FROM layout ORDER BY key")).await?;
         Ok(rows.iter().filter_map(|data| serde_json::from_str(data).ok()).collect())
     }
 }

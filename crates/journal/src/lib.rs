@@ -5,50 +5,47 @@
 
 mod automations;
 mod batch;
+mod copying;
+mod database;
 mod layout;
 mod migrate;
 mod queries;
+mod retention;
 mod run;
 mod session;
 mod usage;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-use agentboard_model::{Error, Result};
+use agentboard_model::{Context, Error, Result};
 pub use automations::is_recent;
 pub use batch::Batch;
+use database::Database;
 pub use layout::Piece;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 pub use run::*;
 pub use session::*;
-use sqlx::{AnyPool, any::AnyPoolOptions};
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Journal {
-    pool: AnyPool,
+    database: Arc<Database>,
 }
 
 impl Journal {
     /// Opens an SQLite file, creating it if need be.
     pub async fn open(path: &Path) -> Result<Self> {
         let file = path.to_string_lossy();
-        let url = format!("sqlite:{}?mode=rwc", utf8_percent_encode(&file, NON_ALPHANUMERIC));
-        let opened = async {
-            let journal = Self::connect(&url).await?;
-            sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&journal.pool).await.map_err(failure)?;
-            Ok(journal)
-        };
-        opened.await.map_err(|error: Error| Error { message: format!("{file}: {}", error.message), ..error })
+        // Its folder may be one that others can enter. SQLite's side files copy its permissions.
+        agentboard_os::files::append_private(path).context(format!("create {file}"))?;
+        let opened = Self::connect(&format!("sqlite:{}", utf8_percent_encode(&file, NON_ALPHANUMERIC))).await;
+        opened.map_err(|error| Error { message: format!("{file}: {}", error.message), ..error })
     }
 
     /// Connects, and brings the tables up to date.
     pub async fn connect(url: &str) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        // One connection puts writers in line, which keeps event numbers in the order of their commits.
-        let options = AnyPoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None);
-        let pool = options.test_before_acquire(false).connect(url).await.map_err(failure)?;
-        migrate::apply(&pool).await?;
-        Ok(Self { pool })
+        let database = Arc::new(Database::new(url));
+        migrate::apply(database.turn().await?.connection()?).await?;
+        Ok(Self { database })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Migrations. The journal's format version is the number of them that it has had.
 
 use agentboard_model::{Error, Result};
-use sqlx::AnyPool;
+use sqlx::{AnyConnection, Connection};
 
 use crate::failure;
 
@@ -14,8 +14,16 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0005_automations.sql"),
 ];
 
-pub async fn apply(pool: &AnyPool) -> Result<()> {
-    let mut transaction = pool.begin().await.map_err(failure)?;
+/// All that the migrations make.
+pub fn tables() -> impl Iterator<Item = &'static str> {
+    MIGRATIONS
+        .iter()
+        .flat_map(|sql| sql.lines())
+        .filter_map(|line| line.strip_prefix("CREATE TABLE ")?.strip_suffix(" ("))
+}
+
+pub async fn apply(connection: &mut AnyConnection) -> Result<()> {
+    let mut transaction = connection.begin().await.map_err(failure)?;
     let bookkeeping = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)";
     sqlx::query(bookkeeping).execute(&mut *transaction).await.map_err(failure)?;
     let count = sqlx::query_scalar("SELECT COUNT(*) FROM migrations");

@@ -5,21 +5,20 @@ use agentboard_model::{
     TaskId, Token,
 };
 use serde::de::DeserializeOwned;
+use sqlx::{Row, any::AnyRow, query};
 
-use crate::{Journal, RunRecord, SessionRecord, failure};
+use crate::{Journal, RunRecord, SessionRecord, database::Statement, failure};
 
 pub(crate) const LAST_EVENT: &str = "SELECT COALESCE(MAX(seq), 0) FROM events";
 
 impl Journal {
     pub async fn last_event(&self) -> Result<i64> {
-        sqlx::query_scalar(LAST_EVENT).fetch_one(&self.pool).await.map_err(failure)
+        self.database.rows(query(LAST_EVENT)).await?[0].try_get(0).map_err(failure)
     }
 
     /// At most 500.
     pub async fn events_after(&self, seq: i64) -> Result<Vec<Event>> {
-        let query =
-            sqlx::query_scalar("SELECT data FROM events WHERE seq > $1 ORDER BY seq LIMIT 500").bind(seq);
-        decode(query.fetch_all(&self.pool).await)
+        self.records(query("SELECT data FROM events WHERE seq > $1 ORDER BY seq LIMIT 500").bind(seq)).await
     }
 
     pub async fn run(&self, id: &RunId) -> Result<Option<RunRecord>> {
@@ -51,15 +50,19 @@ impl Journal {
 
     /// Every task id that has had a run in a project.
     pub async fn tasks_with_runs(&self, vault: &str, project: &str) -> Result<Vec<TaskId>> {
-        let query = sqlx::query_scalar("SELECT DISTINCT task FROM runs WHERE vault = $1 AND project = $2");
-        let ids: Vec<String> =
-            query.bind(vault).bind(project).fetch_all(&self.pool).await.map_err(failure)?;
+        let sql = "SELECT DISTINCT task FROM runs WHERE vault = $1 AND project = $2";
+        let ids = self.texts(query(sql).bind(vault.to_owned()).bind(project.to_owned())).await?;
         Ok(ids.into_iter().map(TaskId::from).collect())
     }
 
     /// The runs for which the daemon has something left to do.
     pub async fn unsettled_runs(&self, vault: &str) -> Result<Vec<RunRecord>> {
         self.select("SELECT data FROM runs WHERE unsettled = 1 AND vault = $1 ORDER BY id", &[vault]).await
+    }
+
+    /// The same, whatever their vault.
+    pub async fn all_unsettled_runs(&self) -> Result<Vec<RunRecord>> {
+        self.select("SELECT data FROM runs WHERE unsettled = 1", &[]).await
     }
 
     pub async fn session(&self, id: &SessionId) -> Result<Option<SessionRecord>> {
@@ -106,14 +109,14 @@ impl Journal {
         before: i64,
         most: u32,
     ) -> Result<LogPage> {
-        let sql = "SELECT seq, data FROM activity WHERE seq < $1 AND $2 IN ('', deed) AND $3 IN ('', project) \
+        let sql = "SELECT data, seq FROM activity WHERE seq < $1 AND $2 IN ('', deed) AND $3 IN ('', project) \
                    ORDER BY seq DESC LIMIT $4";
-        let query =
-            sqlx::query_as(sql).bind(before).bind(deed.map(|deed| deed.to_string()).unwrap_or_default());
-        let query = query.bind(project.unwrap_or_default()).bind(i64::from(most) + 1);
-        let mut rows: Vec<(i64, String)> = query.fetch_all(&self.pool).await.map_err(failure)?;
-        let next = rows.split_off(rows.len().min(most as usize)).first().map(|(seq, _)| seq + 1);
-        Ok(LogPage { entries: decode(Ok(rows.into_iter().map(|(_, data)| data).collect()))?, next })
+        let query = query(sql).bind(before).bind(deed.map(|deed| deed.to_string()).unwrap_or_default());
+        let query = query.bind(project.unwrap_or_default().to_owned()).bind(i64::from(most) + 1);
+        let mut rows = self.database.rows(query).await?;
+        let next = rows.split_off(rows.len().min(most as usize)).first().map(|row| row.try_get::<i64, _>(1));
+        let next = next.transpose().map_err(failure)?.map(|seq| seq + 1);
+        Ok(LogPage { entries: rows.iter().map(record).collect::<Result<_>>()?, next })
     }
 
     /// Oldest first.
@@ -136,11 +139,23 @@ impl Journal {
         sql: &'static str,
         arguments: &[&str],
     ) -> Result<Vec<T>> {
-        let query = arguments.iter().fold(sqlx::query_scalar(sql), |query, argument| query.bind(*argument));
-        decode(query.fetch_all(&self.pool).await)
+        // No key has a NUL, and PostgreSQL would not even look.
+        if arguments.iter().any(|argument| argument.contains('\0')) {
+            return Ok(Vec::new());
+        }
+        self.records(arguments.iter().fold(query(sql), |query, argument| query.bind(argument.to_string())))
+            .await
+    }
+
+    pub(crate) async fn records<T: DeserializeOwned>(&self, statement: Statement) -> Result<Vec<T>> {
+        self.database.rows(statement).await?.iter().map(record).collect()
+    }
+
+    pub(crate) async fn texts(&self, statement: Statement) -> Result<Vec<String>> {
+        self.database.rows(statement).await?.iter().map(|row| row.try_get(0).map_err(failure)).collect()
     }
 }
 
-pub(crate) fn decode<T: DeserializeOwned>(rows: sqlx::Result<Vec<String>>) -> Result<Vec<T>> {
-    rows.map_err(failure)?.iter().map(|data| serde_json::from_str(data).map_err(failure)).collect()
+fn record<T: DeserializeOwned>(row: &AnyRow) -> Result<T> {
+    serde_json::from_str(&row.try_get::<String, _>(0).map_err(failure)?).map_err(failure)
 }

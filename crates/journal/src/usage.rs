@@ -6,7 +6,7 @@ use agentboard_model::{
 };
 use sqlx::query;
 
-use crate::{Batch, Journal, queries::decode};
+use crate::{Batch, Journal};
 
 impl Batch {
     /// Also announces it.
@@ -50,7 +50,7 @@ impl Journal {
         }
         loop {
             let sql = "SELECT data FROM usage_sheets WHERE place > $1 ORDER BY place LIMIT 200";
-            let sheets: Vec<Sheet> = decode(sqlx::query_scalar(sql).bind(after).fetch_all(&self.pool).await)?;
+            let sheets: Vec<Sheet> = self.records(query(sql).bind(after)).await?;
             let Some(last) = sheets.last() else { break };
             after = place(last);
             sheets.into_iter().for_each(|sheet| book.restore(sheet));

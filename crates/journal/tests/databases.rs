@@ -14,6 +14,20 @@ async fn sqlite_keeps_everything() {
 async fn postgresql_takes_the_same_sql() {
     let postgres = Postgres::start();
     keeps_everything(async || Journal::connect(&postgres.url).await.unwrap()).await;
+
+    let (journal, dir) = (Journal::connect(&postgres.url).await.unwrap(), tempfile::tempdir().unwrap());
+    assert!(
+        Journal::connect(&postgres.url).await.err().unwrap().message.contains("Another agentboard daemon")
+    );
+    assert_eq!(journal.session(&"a\0".into()).await.unwrap(), None);
+    let file = Journal::open(&dir.path().join("journal.db")).await.unwrap();
+    let rows = journal.copy_to(&file).await.unwrap();
+    assert_eq!(file.copy_to(&journal).await.unwrap(), rows);
+    for copy in [file, journal] {
+        assert_eq!(copy.runs_in("v", "shop").await.unwrap()[0].title, "語\0'");
+        assert_eq!(copy.book().await.unwrap().of_session(&"s".into()).unwrap().output_tokens, 7);
+        forgets_the_old(&copy).await;
+    }
 }
 
 #[tokio::test]
@@ -23,7 +37,7 @@ async fn a_journal_from_a_newer_version_is_refused() {
     Journal::open(&path).await.unwrap();
     let pool = sqlx::AnyPool::connect(&format!("sqlite:{}", path.display())).await.unwrap();
     sqlx::query("INSERT INTO migrations VALUES (99)").execute(&pool).await.unwrap();
-    assert!(Journal::open(&path).await.unwrap_err().message.contains("newer agentboard"));
+    assert!(Journal::open(&path).await.err().unwrap().message.contains("newer agentboard"));
 }
 
 async fn keeps_everything(open: impl AsyncFn() -> Journal) {
@@ -173,4 +187,16 @@ async fn keeps_automations(journal: &Journal) {
     batch.forget_flow_run(&"a".into()).flow_run(&run("b", Failed));
     journal.commit(batch).await.unwrap();
     assert_eq!(journal.latest_flow_run("f").await.unwrap().unwrap().state, Failed);
+}
+
+async fn forgets_the_old(journal: &Journal) {
+    let entry = |deed, at| LogEntry { at: Time::from_millis(at), ..LogEntry::new("the owner", deed, "x") };
+    let (later, mut batch) = (Time::now().millis() + 10_000, Batch::default());
+    batch.log(&entry(Deed::Denied, later)).log(&entry(Deed::Allowed, later + 1));
+    let last = journal.commit(batch).await.unwrap().pop().unwrap().seq;
+    journal.forget_activity(Time::from_millis(later)).await.unwrap();
+    let kept = journal.activity(None, None, i64::MAX, 9).await.unwrap().entries;
+    assert_eq!(Vec::from_iter(kept.iter().map(|it| it.deed)), [Deed::Allowed, Deed::Denied, Deed::AddedRule]);
+    journal.forget_events(Time::from_millis(later)).await.unwrap();
+    assert_eq!(Vec::from_iter(journal.events_after(0).await.unwrap().iter().map(|it| it.seq)), [last]);
 }

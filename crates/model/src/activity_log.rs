@@ -67,6 +67,12 @@ pub enum Deed {
     WasRefused,
     /// A channel did not take a message.
     Undelivered,
+    /// A device.
+    Paired,
+    /// A token or a device.
+    Revoked,
+    /// An address, after too many wrong tries.
+    Blocked,
 }
 
 impl LogEntry {

@@ -45,6 +45,10 @@ pub struct AgentStatus {
     pub connected: Option<bool>,
     /// Our skills are installed. Null where it takes none.
     pub skills: Option<bool>,
+    /// The orchestration API's names for `label`, for having no `problem`, and for that problem.
+    pub display_name: String,
+    pub available: bool,
+    pub reason: Option<String>,
 }
 
 /// What is left out stays as it is.

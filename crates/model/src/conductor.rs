@@ -88,7 +88,11 @@ impl ConductorSettings {
     pub fn scopes(&self) -> Vec<Scope> {
         [Scope::Read]
             .into_iter()
-            .chain(self.powers().contains(&Power::AddTasks).then_some(Scope::TasksCreate))
+            .chain(
+                [Scope::TasksCreate, Scope::GroupsCreate]
+                    .into_iter()
+                    .filter(|_| self.powers().contains(&Power::AddTasks)),
+            )
             .collect()
     }
 

@@ -18,6 +18,8 @@ pub struct DaemonStatus {
     pub version: String,
     #[schema(value_type = String)]
     pub vault: PathBuf,
+    /// Its file, or its database without the password.
+    pub journal: String,
 }
 
 /// One line of `agentboard doctor`.

@@ -31,6 +31,8 @@ pub enum ErrorKind {
     TimedOut,
     TooLarge,
     TooOften,
+    /// Something that it needs is away, such as the database or a host. It may well work later.
+    Unavailable,
 }
 
 impl Error {
@@ -69,6 +71,11 @@ impl Error {
         } else {
             self
         }
+    }
+
+    /// It is no fault of the request's.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.kind, ErrorKind::Failed | ErrorKind::Unavailable)
     }
 
     pub fn is_full_disk(&self) -> bool {

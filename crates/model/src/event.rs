@@ -61,8 +61,10 @@ pub enum Change {
     Accounts,
     /// The activity log has grown.
     Activity,
-    /// A token was revoked.
+    /// A token was revoked, or may do more or less.
     Token,
+    /// Phone access was turned on or off, or a device was paired.
+    Phone,
     /// Something on a canvas was moved or written.
     Canvas,
     SideBars,

@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Account, Approval, Channel, Error, Group, Preferences, Project, QueueStatus, Session, SessionId, Task,
-    TaskId, budget::BudgetStatus, flow::Flow, side_bars::SideBars,
+    Account, Approval, Channel, Error, Group, PhoneAccess, Preferences, Project, QueueStatus, Scope, Session,
+    SessionId, Task, TaskId, budget::BudgetStatus, flow::Flow, side_bars::SideBars,
 };
 
 /// What a screen needs to stay current. A list that is null has not changed.
@@ -18,6 +18,10 @@ pub struct Live {
     /// The daemon's, which the times in its sentences are in.
     pub time_zone: Option<String>,
     pub preferences: Option<Preferences>,
+    /// What this screen's token may do. A task's `actions` are only those that it may take.
+    pub scopes: Option<Vec<Scope>>,
+    /// Only for a token that may change it.
+    pub phone: Option<PhoneAccess>,
     pub side_bars: Option<SideBars>,
     pub projects: Option<Vec<Project>>,
     /// Those that have settings or sessions, each before those inside it. A task may name another.

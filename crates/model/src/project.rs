@@ -88,6 +88,10 @@ impl ProjectFile {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Project {
+    /// The same as its slug.
+    pub id: String,
+    /// Other names that it answers to.
+    pub aliases: Vec<String>,
     #[serde(flatten)]
     pub file: ProjectFile,
     /// Its repository on this machine.
@@ -195,6 +199,9 @@ pub struct ProjectChange {
     /// Replaces all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accounts: Option<Vec<String>>,
+    /// Replaces all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aliases: Option<Vec<String>>,
     /// Replaces all of them. One that a task has cannot be left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statuses: Option<Vec<StatusDefinition>>,

@@ -40,6 +40,11 @@ impl Time {
         Some(Self::from_millis(end.timestamp().as_millisecond()))
     }
 
+    /// For the name of a file, in UTC.
+    pub fn file_stamp(self) -> String {
+        self.timestamp().strftime("%Y%m%d-%H%M%S").to_string()
+    }
+
     pub fn is_same_utc_day(self, other: Self) -> bool {
         self.0.div_euclid(86_400_000) == other.0.div_euclid(86_400_000)
     }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Error, ErrorKind, Result, SessionId, Time};
+use crate::{Action, Error, ErrorKind, Handset, Result, SessionId, Time};
 
 /// The name of the owner's token. No other can have it.
 pub const OWNER: &str = "(owner)";
@@ -72,14 +72,54 @@ pub enum Scope {
     #[serde(rename = "admin")]
     #[strum(serialize = "admin")]
     Admin,
+    /// Add batches.
+    #[serde(rename = "groups:create")]
+    #[strum(serialize = "groups:create")]
+    GroupsCreate,
+    /// Add and retry tasks through the orchestration API. `tasks:create` includes it.
+    #[serde(rename = "orchestrations:create")]
+    #[strum(serialize = "orchestrations:create")]
+    OrchestrationsCreate,
+    /// Read those tasks. `read` includes it.
+    #[serde(rename = "orchestrations:read")]
+    #[strum(serialize = "orchestrations:read")]
+    OrchestrationsRead,
+    /// Message their agents. `tasks:message` includes it.
+    #[serde(rename = "orchestrations:message")]
+    #[strum(serialize = "orchestrations:message")]
+    OrchestrationsMessage,
+    /// List the projects. `read` includes it.
+    #[serde(rename = "projects:read")]
+    #[strum(serialize = "projects:read")]
+    ProjectsRead,
+    /// List the agents. `read` includes it.
+    #[serde(rename = "agents:read")]
+    #[strum(serialize = "agents:read")]
+    AgentsRead,
 }
 
 impl Scope {
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
     pub const NAMES: &[&str] = <Self as strum::VariantNames>::VARIANTS;
     /// What the token in an agent's environment allows.
-    pub const AGENT: &[Self] =
-        &[Self::Read, Self::TasksCreate, Self::TasksMessage, Self::VaultWrite, Self::AgentsMessage];
+    pub const AGENT: &[Self] = &[
+        Self::Read,
+        Self::TasksCreate,
+        Self::GroupsCreate,
+        Self::TasksMessage,
+        Self::VaultWrite,
+        Self::AgentsMessage,
+    ];
+
+    /// The one that includes it, or else itself.
+    fn wider(self) -> Self {
+        match self {
+            Self::OrchestrationsRead | Self::ProjectsRead | Self::AgentsRead => Self::Read,
+            Self::OrchestrationsCreate => Self::TasksCreate,
+            Self::OrchestrationsMessage => Self::TasksMessage,
+            other => other,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -98,6 +138,9 @@ pub struct Token {
     /// The flows that have led to what is done with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flows: Vec<String>,
+    /// Present if it is a paired device's. It then works only at the address for phones, where no other does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handset: Option<Handset>,
     /// Who acts, where the daemon does so for a flow or a user in a chat.
     #[serde(skip)]
     pub actor: Option<String>,
@@ -123,9 +166,39 @@ impl Token {
         self.session.is_some() || self.outsider.is_some()
     }
 
+    pub fn has(&self, scope: Scope) -> bool {
+        self.scopes.contains(&scope) || self.scopes.contains(&scope.wider())
+    }
+
+    /// Whether it is worth offering to its holder.
+    pub fn may(&self, action: Action) -> bool {
+        match action {
+            Action::Send => self.has(Scope::TasksMessage),
+            Action::ApprovePlan => self.require_answering(Scope::TasksControl).is_ok(),
+            Action::Merge | Action::Override | Action::Accept | Action::Revert => self.has(Scope::TasksMerge),
+            Action::Archive | Action::Restore => self.has(Scope::VaultWrite) && self.has(Scope::TasksControl),
+            Action::Release => self.has(Scope::VaultWrite),
+            _ => self.has(Scope::TasksControl),
+        }
+    }
+
+    /// For what takes that scope, but is also a way to answer an agent.
+    pub fn require_answering(&self, scope: Scope) -> Result<()> {
+        if self.has(Scope::ApprovalsAnswer) && !self.is_agent() { Ok(()) } else { self.require(scope) }
+    }
+
     pub fn require(&self, scope: Scope) -> Result<()> {
-        if self.scopes.contains(&scope) {
+        if self.has(scope) {
             return Ok(());
+        } else if self.handset.is_some() {
+            let hint = match scope {
+                Scope::SessionsControl => "Grant it terminals on your computer, under Phone in Settings.",
+                Scope::TasksControl | Scope::TasksMerge => {
+                    "Grant it merging on your computer, under Phone in Settings."
+                }
+                _ => "Do it at your computer.",
+            };
+            return Err(Error::new(ErrorKind::Forbidden, "This device may not do that.").hint(hint));
         }
         let hint = match self.is_agent() {
             true => "An agent may not do this; ask the person you work for.".into(),
@@ -150,6 +223,7 @@ impl Token {
             (Some(session), _) => session_holder(session),
             (_, Some(agent)) => format!("the agent {agent}"),
             _ if self.name == OWNER => "the owner".into(),
+            _ if self.handset.is_some() => format!("the device {}", self.name),
             _ => format!("the token {}", self.name),
         }
     }

@@ -5,6 +5,7 @@ pub mod environment;
 pub mod files;
 pub mod lock;
 pub mod log;
+pub mod login;
 pub mod process;
 pub mod socket;
 pub mod tty;

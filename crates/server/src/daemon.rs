@@ -3,24 +3,25 @@
 
 use std::{
     io,
-    net::Ipv4Addr,
+    net::{IpAddr, Ipv4Addr},
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use agentboard_config::{ConfigFile, Home};
-use agentboard_engine::{Engine, Machine};
+use agentboard_engine::{Engine, Machine, storage};
 use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION};
 use agentboard_os::{files, lock::Lock, log::CappedLog};
 use axum::serve::ListenerExt;
+use futures_util::future::try_join_all;
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
-    sync::Notify,
 };
 
-use crate::{http::App, routes};
+use crate::{http::App, phone, routes};
 
+const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 const USUAL_PORT: u16 = 4280;
 const LOG_PART_BYTES: u64 = 4 << 20;
 /// How long another daemon may hold the lock without saying where it listens.
@@ -66,32 +67,46 @@ pub fn run(home: &Home, started: impl FnOnce(Started)) -> Result<()> {
 
 async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     let config = ConfigFile::open(home.config())?;
-    let vault = home.vault(&config.settings());
+    let (vault, database) = (home.vault(&config.settings()), Home::database(&config.settings())?);
+    let listen = config.settings().listen.filter(|address| *address != LOOPBACK);
+    // What listens everywhere has loopback too.
+    let main = listen.filter(IpAddr::is_unspecified).unwrap_or(LOOPBACK);
     std::env::set_current_dir("/").context("leave the current folder")?;
     let listener = match Home::port(&config.settings())? {
-        Some(port) => bind(&home, port).await?,
-        None => match bind(&home, USUAL_PORT).await {
+        Some(port) => bind(&home, main, port).await?,
+        None => match bind(&home, main, USUAL_PORT).await {
             // Another home's daemon may have it.
-            Err(_) if !home.is_usual() => bind(&home, 0).await?,
+            Err(_) if !home.is_usual() => bind(&home, main, 0).await?,
             bound => bound?,
         },
     };
     let address = listener.local_addr().context("read the daemon's address")?;
-    let url = format!("http://{address}");
-    let engine = Engine::start(Machine::new(home.clone(), config, url.clone())?, &vault).await?;
+    let mut listeners = vec![listener];
+    if let Some(other) = listen.filter(|other| *other != main) {
+        listeners.push(bind(&home, other, address.port()).await?);
+    }
+    let url = format!("http://{LOOPBACK}:{}", address.port());
+    let engine =
+        Engine::start(Machine::new(home.clone(), config, url.clone())?, &vault, database.as_ref()).await?;
 
-    let vault = engine.projects.vault_root().to_owned();
-    let status = DaemonStatus { pid: std::process::id(), url, version: VERSION.into(), vault };
-    let app = Arc::new(App { engine, status: status.clone(), port: address.port(), stop: Notify::new() });
+    let (vault, journal) =
+        (engine.projects.vault_root().to_owned(), storage::journal_name(&home, database.as_ref()));
+    let status = DaemonStatus { pid: std::process::id(), url, version: VERSION.into(), vault, journal };
+    let (stop, tries) = Default::default();
+    let app = Arc::new(App { engine, status: status.clone(), port: address.port(), stop, tries });
     let mut terminate = signal(SignalKind::terminate()).context("listen for signals")?;
     let _address_holds = publish(&home, &status).await.context("record the daemon's address")?;
     tracing::info!("agentboard {VERSION} listens at {} (process {}).", status.url, status.pid);
     started(Started::Here(status));
 
+    let router = routes::router(app.clone());
     // Without this a key's echo waits for the acknowledgement of the packet before it.
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let listeners =
+        listeners.into_iter().map(|it| it.tap_io(|connection| drop(connection.set_nodelay(true))));
+    let serving = try_join_all(listeners.map(|listener| axum::serve(listener, router.clone()).into_future()));
     tokio::select! {
-        served = axum::serve(listener, routes::router(app.clone())) => served.context("serve the API")?,
+        served = serving => served.map(drop).context("serve the API")?,
+        () = phone::serve(app.clone(), router) => {}
         () = app.stop.notified() => tokio::time::sleep(Duration::from_millis(50)).await,
         () = app.engine.attendance.until_unwanted() => tracing::info!("Nothing is left to do, and `background` is off."),
         _ = terminate.recv() => {}
@@ -101,17 +116,21 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     Ok(())
 }
 
-async fn bind(home: &Home, port: u16) -> Result<TcpListener> {
+async fn bind(home: &Home, address: IpAddr, port: u16) -> Result<TcpListener> {
     // Running agents know the last address, so with a free choice we take it again.
     let last = home.recorded_daemon().and_then(|(status, _)| status.url.rsplit(':').next()?.parse().ok());
     if let (0, Some(last)) = (port, last)
-        && let Ok(listener) = TcpListener::bind((Ipv4Addr::LOCALHOST, last)).await
+        && let Ok(listener) = TcpListener::bind((address, last)).await
     {
         return Ok(listener);
     }
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|cause| {
+    TcpListener::bind((address, port)).await.map_err(|cause| {
         let message = match cause.kind() {
             io::ErrorKind::AddrInUse => format!("Port {port} is in use by another program."),
+            io::ErrorKind::AddrNotAvailable => {
+                return Error::failed(format!("{address} is not an address of this machine."))
+                    .hint("Correct `listen` in config.toml, or take it out.");
+            }
             _ => format!("Could not listen on port {port}: {cause}."),
         };
         Error::failed(message)

@@ -1,21 +1,21 @@
 //! The checks that requests pass, on loopback too: Host for all, and Origin and the token for the API.
 
-use agentboard_config::Origin;
+use std::time::Instant;
+
 use agentboard_model::{AGENT_HEADER, Error, ErrorKind, Result, Scope, flow::FLOWS_HEADER, text::one_line};
 use axum::{
-    extract::Request,
-    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, uri::Authority},
+    extract::{MatchedPath, Request},
+    http::{HeaderMap, HeaderName, HeaderValue, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
 
 use crate::{
-    http::{Refusal, State, warnings},
+    addresses::Addresses,
+    http::{App, Refusal, State, status_of, warnings},
+    phone::Entrance,
     web::SAFETY,
 };
-
-/// A page on any other name that resolves to this machine is someone else's.
-const HOSTS: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
 const MAX_FLOWS: usize = 1000;
 
@@ -23,15 +23,24 @@ const MAX_FLOWS: usize = 1000;
 pub const PROTOCOL: &str = "agentboard";
 
 pub async fn address(app: State, request: Request, next: Next) -> Response {
-    let allowed = &app.engine.machine.config.settings().allowed_origins;
-    // The app's files hold no data, and at an origin that is refused it is the app that explains why.
     let is_api = request.uri().path().starts_with("/api/");
-    let mut response = match check_address(request.headers(), is_api, app.port, allowed) {
+    let phone = request.extensions().get::<Entrance>().map(|entrance| entrance.from);
+    // A code is in the body, and each one counts as another.
+    let secret = match request.uri().path() {
+        "/api/sign-in" => Some(agentboard_os::random_hex(8)),
+        _ => bearer(request.headers()).ok().map(str::to_owned),
+    };
+    let mut response = match check_address(&app, &request, is_api) {
         Ok(()) => next.run(request).await,
         Err(refusal) if is_api => Refusal(refusal).into_response(),
         // It is a person who reads this.
-        Err(refusal) => (StatusCode::FORBIDDEN, refusal.to_string()).into_response(),
+        Err(refusal) => (status_of(&refusal), refusal.to_string()).into_response(),
     };
+    if let Some((address, secret)) = phone.zip(secret).filter(|_| response.status() == 401)
+        && app.tries.note_wrong(address, &secret, Instant::now())
+    {
+        app.engine.phone.note_blocked(&address.to_string()).await;
+    }
     for (name, value) in SAFETY {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
@@ -41,6 +50,11 @@ pub async fn address(app: State, request: Request, next: Next) -> Response {
 
 pub async fn token(app: State, mut request: Request, next: Next) -> Result<Response, Refusal> {
     let mut caller = app.engine.tokens.authenticate(bearer(request.headers())?).await?;
+    if caller.handset.is_some() != request.extensions().get::<Entrance>().is_some() {
+        return Err(Error::new(ErrorKind::Unauthorized, "This token is not valid here.")
+            .hint("The address for phones takes paired devices, and only that address does.")
+            .into());
+    }
     if let Some(agent) = all(request.headers(), HeaderName::from_static(AGENT_HEADER)).next() {
         caller = caller.lent_to(agent);
     }
@@ -49,7 +63,12 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
     caller.flows.extend(flows.filter(|flow| !flow.is_empty()).take(MAX_FLOWS).map(|flow| one_line(flow, 60)));
     // Each route that changes something names its own scope.
     if request.method().is_safe() {
-        caller.require(Scope::Read)?;
+        caller.require(match request.extensions().get().map(MatchedPath::as_str) {
+            Some("/api/projects" | "/api/projects/{project}") => Scope::ProjectsRead,
+            Some("/api/agents") => Scope::AgentsRead,
+            Some("/api/orchestrations/{id}") => Scope::OrchestrationsRead,
+            _ => Scope::Read,
+        })?;
     }
     let conductor = caller
         .conductor
@@ -77,30 +96,26 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
     Ok(response)
 }
 
-fn check_address(headers: &HeaderMap, with_origin: bool, port: u16, allowed: &[Origin]) -> Result<()> {
-    let is_our_host = |host: &str| {
-        let mut ours = HOSTS.into_iter().chain(allowed.iter().map(Origin::host));
-        let authority = host.parse::<Authority>().ok().filter(|_| !host.contains('@'));
-        authority.is_some_and(|authority| ours.any(|ours| ours.eq_ignore_ascii_case(authority.host())))
+fn check_address(app: &App, request: &Request, is_api: bool) -> Result<()> {
+    let headers = request.headers();
+    let addresses = match request.extensions().get::<Entrance>() {
+        Some(entrance) => {
+            app.tries.require_unblocked(entrance.from, Instant::now())?;
+            // A connection may outlast its door.
+            if app.engine.phone.doors().borrow().as_ref().is_none_or(|door| door.url != entrance.url) {
+                return Err(Error::new(ErrorKind::Unavailable, "Phone access is off.")
+                    .hint("Turn it on at your computer."));
+            } else if request.uri().path().starts_with("/api/hooks/") {
+                return Err(Error::not_found("The address for phones takes no webhooks."));
+            }
+            Addresses::of_phones(entrance)
+        }
+        None => Addresses::of_daemon(&app.engine.machine.config.settings(), app.port),
     };
-    // The port counts here: a dev server that an agent started is on the same host.
-    let is_our_origin = |origin: &str| {
-        let local = HOSTS.iter().map(|host| format!("http://{host}:{port}"));
-        local.chain(allowed.iter().map(Origin::to_string)).any(|ours| ours == origin)
-    };
-    let host = all(headers, header::HOST).find(|host| !is_our_host(host));
-    let origin = all(headers, header::ORIGIN).find(|origin| with_origin && !is_our_origin(origin));
-    let (what, value) = match (host, origin) {
-        _ if !headers.contains_key(header::HOST) => ("Host", ""),
-        (Some(host), _) => ("Host", host),
-        (None, Some(origin)) => ("Origin", origin),
-        (None, None) => return Ok(()),
-    };
-    Err(Error::new(ErrorKind::Forbidden, format!("The {what} `{}` is not allowed.", one_line(value, 200)))
-        .hint(format!(
-            "Use http://127.0.0.1:{port}. If that address is yours, `agentboard url --at ADDRESS` adds it to \
-         `allowed_origins` in config.toml, and prints a link to it."
-        )))
+    let missing = (!headers.contains_key(header::HOST)).then_some("");
+    all(headers, header::HOST).chain(missing).try_for_each(|host| addresses.require_host(host))?;
+    // The app's files hold no data, and at an origin that is refused it is the app that explains why.
+    all(headers, header::ORIGIN).filter(|_| is_api).try_for_each(|origin| addresses.require_origin(origin))
 }
 
 fn bearer(headers: &HeaderMap) -> Result<&str> {

@@ -15,6 +15,8 @@ use axum::{
 use percent_encoding::{CONTROLS, utf8_percent_encode};
 use tokio::sync::Notify;
 
+use crate::tries::Tries;
+
 const MAX_WARNINGS: usize = 20;
 
 pub struct App {
@@ -22,6 +24,7 @@ pub struct App {
     pub status: DaemonStatus,
     pub port: u16,
     pub stop: Notify,
+    pub tries: Tries,
 }
 
 pub type State = axum::extract::State<Arc<App>>;
@@ -61,18 +64,22 @@ malformed!(JsonRejection, PathRejection, QueryRejection);
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let status = match self.0.kind {
-            ErrorKind::Failed => StatusCode::INTERNAL_SERVER_ERROR,
-            ErrorKind::Refused => StatusCode::CONFLICT,
-            ErrorKind::Usage => StatusCode::BAD_REQUEST,
-            ErrorKind::NotFound => StatusCode::NOT_FOUND,
-            ErrorKind::Unauthorized => StatusCode::UNAUTHORIZED,
-            ErrorKind::Forbidden => StatusCode::FORBIDDEN,
-            ErrorKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
-            ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            ErrorKind::TooOften => StatusCode::TOO_MANY_REQUESTS,
-        };
-        (status, axum::Extension(self.0.clone()), axum::Json(self.0)).into_response()
+        (status_of(&self.0), axum::Extension(self.0.clone()), axum::Json(self.0)).into_response()
+    }
+}
+
+pub fn status_of(error: &Error) -> StatusCode {
+    match error.kind {
+        ErrorKind::Failed => StatusCode::INTERNAL_SERVER_ERROR,
+        ErrorKind::Refused => StatusCode::CONFLICT,
+        ErrorKind::Usage => StatusCode::BAD_REQUEST,
+        ErrorKind::NotFound => StatusCode::NOT_FOUND,
+        ErrorKind::Unauthorized => StatusCode::UNAUTHORIZED,
+        ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+        ErrorKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
+        ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        ErrorKind::TooOften => StatusCode::TOO_MANY_REQUESTS,
+        ErrorKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
     }
 }
 

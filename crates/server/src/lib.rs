@@ -1,9 +1,12 @@
 //! The daemon: the engine behind an HTTP API. Routes check credentials and translate; they hold no rules.
 
+mod addresses;
 mod daemon;
 mod guard;
 mod http;
+mod phone;
 mod routes;
+mod tries;
 mod web;
 
 pub use daemon::{Started, run};

@@ -15,7 +15,7 @@ use agentboard_os::{
     environment::Environment,
     files,
     lock::{self, Lock},
-    log::CappedLog,
+    log::{self, CappedLog},
     process,
     socket::AsyncStream,
 };
@@ -138,12 +138,23 @@ impl Holder {
         let kept = self.ask(&Request::Read).await?.or_else(|| Some(self.folder.farewell()?.remains.text));
         let Text { mut lines, cut, size } = kept.unwrap_or(Text { cut: true, ..Text::default() });
         let wanted = count.saturating_add(skip);
-        if cut && lines.len() < wanted {
+        if cut && lines.len() < wanted && self.folder.output().exists() {
             let log = self.folder.output();
             lines = spawn_blocking(move || Emulator::replay(&CappedLog::read(&log), size, wanted)).await?;
         }
         let end = lines.len().saturating_sub(skip);
         Ok(lines[end.saturating_sub(count)..end].join("\n"))
+    }
+
+    /// Deletes its logs if it ended at least so long ago. Its last screen stays.
+    pub fn forget_output(&self, age: Duration) {
+        let ended = self.folder.farewell_file().metadata().and_then(|file| file.modified());
+        if ended.is_ok_and(|ended| ended.elapsed().is_ok_and(|since| since >= age)) {
+            let logs = [self.folder.output(), self.folder.spool()];
+            logs.into_iter()
+                .flat_map(|log| [log::older(&log), log])
+                .for_each(|it| drop(std::fs::remove_file(it)));
+        }
     }
 
     /// A snapshot and then the live output, and the way to type. None once the program has ended.

@@ -53,3 +53,13 @@ pub fn patiently<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -
     std::thread::spawn(move || sender.send(work()));
     result.recv_timeout(PATIENCE).ok()
 }
+
+/// For the few things that nothing announces, such as another program's port.
+#[track_caller]
+pub fn spin(mut is_done: impl FnMut() -> bool) {
+    let began = std::time::Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < PATIENCE, "it never happened");
+        std::thread::yield_now();
+    }
+}

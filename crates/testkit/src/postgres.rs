@@ -14,7 +14,8 @@ const NOBODY: u32 = 65534;
 
 pub struct Postgres {
     pub url: String,
-    server: Child,
+    command: Command,
+    server: Option<Child>,
     _dir: TempDir,
 }
 
@@ -51,27 +52,33 @@ impl Postgres {
             .output()
             .unwrap();
         assert!(made.status.success(), "{made:?}");
-        let mut server = command("postgres")
-            .args(["-h", "", "-k"])
-            .arg(dir.path())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut command = command("postgres");
+        command.args(["-F", "-h", "", "-k"]).arg(dir.path()).stderr(Stdio::piped());
+        let url = format!("postgres://localhost/postgres?user=test&host={}", dir.path().display());
+        let mut postgres = Self { url, command, server: None, _dir: dir };
+        postgres.resume();
+        postgres
+    }
+
+    /// As in a crash.
+    pub fn stop(&mut self) {
+        if let Some(mut server) = self.server.take() {
+            // SIGQUIT has it end its own children too.
+            let _ = Command::new("/bin/sh").args(["-c", &format!("kill -QUIT {}", server.id())]).status();
+            let _ = server.wait();
+        }
+    }
+
+    pub fn resume(&mut self) {
+        let server = self.server.insert(self.command.spawn().unwrap());
         let mut log = BufReader::new(server.stderr.take().unwrap()).lines().map_while(Result::ok);
         assert!(log.any(|line| line.contains("ready to accept connections")), "PostgreSQL did not start");
         std::thread::spawn(move || log.count());
-        Self {
-            url: format!("postgres://localhost/postgres?user=test&host={}", dir.path().display()),
-            server,
-            _dir: dir,
-        }
     }
 }
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        // SIGQUIT has it end its own children too.
-        let _ = Command::new("/bin/sh").args(["-c", &format!("kill -QUIT {}", self.server.id())]).status();
-        let _ = self.server.wait();
+        self.stop();
     }
 }

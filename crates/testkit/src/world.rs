@@ -108,6 +108,14 @@ impl World {
         symlink(found, self.path("bin").join(tool)).unwrap();
     }
 
+    /// The same for one that `cargo xtask test` may have installed for the tests alone.
+    pub fn install_server(&self, program: &str) {
+        let own = ["sbin", "bin"].map(|folder| crate::clis_dir().join("servers").join(folder).join(program));
+        let found = own.into_iter().find(|own| own.exists()).or(which::which(program).ok());
+        let found = found.unwrap_or_else(|| panic!("{program} is missing; `cargo xtask test` installs it"));
+        symlink(found, self.path("bin").join(program)).unwrap();
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, text: &str) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

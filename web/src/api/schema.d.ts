@@ -89,6 +89,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/agents/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The same, as the orchestration API asks for it. */
+        post: operations["refresh_agents"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/agents/{name}": {
         parameters: {
             query?: never;
@@ -203,6 +220,23 @@ export interface paths {
         get: operations["get_attachment"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Writes the vault, the settings and the journal to one file on the daemon's machine. */
+        post: operations["back_up"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1021,6 +1055,73 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/orchestrations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a task once for its key. The same key and request answer 200 with `Idempotent-Replay: true`, and start nothing. */
+        post: operations["create_orchestration"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/orchestrations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_orchestration"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/orchestrations/{id}/message": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Gives its running agent a message. */
+        post: operations["message_orchestration"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/orchestrations/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Runs the same task again, with the work that it has. */
+        post: operations["retry_orchestration"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/peers": {
         parameters: {
             query?: never;
@@ -1066,6 +1167,56 @@ export interface paths {
         get: operations["read_peer"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/phone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_phone"];
+        /** Turns phone access on or off. Devices stay paired. */
+        put: operations["switch_phone"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/phone/devices/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["grant_device"];
+        post?: never;
+        delete: operations["unpair_device"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/phone/pairings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A link that pairs one device, within ten minutes. */
+        post: operations["offer_pairing"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2609,7 +2760,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Trades a sign-in link's code for a token. */
+        /** Trades a sign-in link's code for a token; or, at the address for phones, a pairing code. */
         post: operations["sign_in"];
         delete?: never;
         options?: never;
@@ -2992,10 +3143,15 @@ export interface components {
             /** @default null */
             skills?: boolean | null;
         };
+        /** @enum {string} */
+        AgentStanding: "idle" | "planning" | "executing" | "complete" | "failed";
         AgentStatus: {
             abilities: components["schemas"]["Ability"][];
+            available: boolean;
             /** @description Our MCP server is registered for when it is opened by hand. Null where we cannot tell, or have not asked. */
             connected?: boolean | null;
+            /** @description The orchestration API's names for `label`, for having no `problem`, and for that problem. */
+            displayName: string;
             driver: components["schemas"]["Driver"];
             /** @description The shell command that installs it. */
             install?: string | null;
@@ -3003,6 +3159,7 @@ export interface components {
             label: string;
             name: string;
             problem?: components["schemas"]["Error"] | null;
+            reason?: string | null;
             /** @description The command that signs in. */
             signIn?: string | null;
             /** @description Null where we cannot tell. */
@@ -3107,6 +3264,11 @@ export interface components {
             id: string;
             kind: components["schemas"]["Kind"];
             title: string;
+        };
+        Backup: {
+            /** Format: int64 */
+            bytes: number;
+            path: string;
         };
         /** @enum {string} */
         BarSide: "left" | "right";
@@ -3332,6 +3494,9 @@ export interface components {
             type: "token";
         } | {
             /** @enum {string} */
+            type: "phone";
+        } | {
+            /** @enum {string} */
             type: "canvas";
         } | {
             /** @enum {string} */
@@ -3477,6 +3642,8 @@ export interface components {
             /** @description The `version` that was read. An outsider's issue needs it. */
             read?: string | null;
         };
+        /** @enum {string} */
+        ColumnId: "backlog" | "in-progress" | "review" | "done";
         Comment: {
             author: string;
             text: string;
@@ -3585,6 +3752,11 @@ export interface components {
             /** @description The one that was read. If they have changed since, allowing is refused. */
             version: string;
         };
+        Contract: {
+            deepLink: string;
+            projectId: string;
+            taskId: components["schemas"]["TaskId"];
+        };
         ConversationHit: {
             account: string;
             agent: string;
@@ -3621,6 +3793,8 @@ export interface components {
             verdict: components["schemas"]["ReviewVerdict"];
         };
         DaemonStatus: {
+            /** @description Its file, or its database without the password. */
+            journal: string;
             /** Format: int32 */
             pid: number;
             url: string;
@@ -3642,10 +3816,16 @@ export interface components {
             tokens: number;
         };
         /** @enum {string} */
-        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "opened_pull_request" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged" | "saved_secret" | "removed_secret" | "ran_command" | "answered" | "added_task" | "passed_on" | "kept_notes" | "was_refused" | "undelivered";
+        Deed: "allowed" | "denied" | "withdrawn" | "merged" | "opened_pull_request" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged" | "saved_secret" | "removed_secret" | "ran_command" | "answered" | "added_task" | "passed_on" | "kept_notes" | "was_refused" | "undelivered" | "paired" | "revoked" | "blocked";
         DevServer: {
             session: components["schemas"]["SessionId"];
             url: string;
+        };
+        Device: components["schemas"]["Handset"] & {
+            grant: components["schemas"]["Grant"];
+            /** @description That of its token. */
+            name: string;
+            paired: components["schemas"]["Time"];
         };
         Diff: {
             /** @description A unified diff. Bytes that are not UTF-8 are replaced. */
@@ -3675,7 +3855,7 @@ export interface components {
          * @description Decides the exit code and the HTTP status.
          * @enum {string}
          */
-        ErrorKind: "failed" | "refused" | "usage" | "not_found" | "unauthorized" | "forbidden" | "timed_out" | "too_large" | "too_often";
+        ErrorKind: "failed" | "refused" | "usage" | "not_found" | "unauthorized" | "forbidden" | "timed_out" | "too_large" | "too_often" | "unavailable";
         /** @description One change. Numbers only rise, so a client that reconnects can ask for what it missed. */
         Event: components["schemas"]["Change"] & {
             at: components["schemas"]["Time"];
@@ -4047,6 +4227,19 @@ export interface components {
             /** @default  */
             to?: components["schemas"]["SessionId"];
         };
+        /** @description What a device may do beyond watching, answering, adding tasks and allowing what is not dangerous. */
+        Grant: {
+            /**
+             * @description Merge work; and stop, retry and discard it.
+             * @default false
+             */
+            merging?: boolean;
+            /**
+             * @description Start sessions and type into them, which amounts to a shell.
+             * @default false
+             */
+            terminals?: boolean;
+        };
         /** @description What every agent is told, and where. */
         GroundRules: {
             /**
@@ -4101,6 +4294,13 @@ export interface components {
         Handover: {
             from: components["schemas"]["SessionId"];
             how: components["schemas"]["HandedOver"];
+        };
+        /** @description What is known of the browser that holds a token. */
+        Handset: {
+            /** @description From which it was paired. */
+            address: string;
+            /** @description Such as `iPhone`. */
+            kind: string;
         };
         /** @enum {string} */
         Health: "good" | "warning" | "problem";
@@ -4267,10 +4467,13 @@ export interface components {
             groups?: components["schemas"]["Group"][] | null;
             /** @description The projects whose notes have changed. */
             notes: string[];
+            phone?: components["schemas"]["PhoneAccess"] | null;
             preferences?: components["schemas"]["Preferences"] | null;
             previews: components["schemas"]["Preview"][];
             projects?: components["schemas"]["Project"][] | null;
             queue?: components["schemas"]["QueueStatus"] | null;
+            /** @description What this screen's token may do. A task's `actions` are only those that it may take. */
+            scopes?: components["schemas"]["Scope"][] | null;
             /** @description New and changed ones. */
             sessions: components["schemas"]["Session"][];
             sideBars?: components["schemas"]["SideBars"] | null;
@@ -4454,6 +4657,12 @@ export interface components {
         } | {
             account: string;
         };
+        /** @enum {string} */
+        Network: "local" | "tailnet";
+        NetworkAddress: {
+            address: string;
+            network: components["schemas"]["Network"];
+        };
         NewAccount: {
             /** @default  */
             agent?: string;
@@ -4473,6 +4682,10 @@ export interface components {
              * @default null
              */
             parallel?: number | null;
+        };
+        NewBackup: {
+            /** @description An absolute path on the daemon's machine, where there is no file yet. */
+            path: string;
         };
         NewBatch: {
             /** @default null */
@@ -4640,6 +4853,75 @@ export interface components {
              * @default null
              */
             title?: string | null;
+        };
+        NewOrchestration: {
+            /**
+             * @description The same as `agentType`.
+             * @default null
+             */
+            agent?: string | null;
+            /** @default null */
+            agentType?: string | null;
+            /**
+             * @description False leaves it in the backlog.
+             * @default null
+             */
+            autoStart?: boolean | null;
+            /** @default null */
+            baseBranch?: string | null;
+            /** @default null */
+            branchName?: string | null;
+            /** @default null */
+            description?: string | null;
+            /**
+             * @description In place of the header `Idempotency-Key`.
+             * @default null
+             */
+            externalKey?: string | null;
+            /**
+             * @description It can only be `worktree`.
+             * @default null
+             */
+            isolation?: string | null;
+            /** @description The same as `provenance`. */
+            origin?: Record<string, never> | null;
+            /**
+             * @description `low`, `medium`, `high` or `critical`.
+             * @default null
+             */
+            priority?: string | null;
+            /**
+             * @description Its id, its name or an alias.
+             * @default null
+             */
+            project?: string | null;
+            provenance?: Record<string, never> | null;
+            /**
+             * Format: int32
+             * @default null
+             */
+            timeoutMinutes?: number | null;
+            /** @default null */
+            title?: string | null;
+            /**
+             * @description It cannot be false.
+             * @default null
+             */
+            useWorktree?: boolean | null;
+        };
+        NewPairing: {
+            /**
+             * @description Sign out every device that an earlier link has paired.
+             * @default false
+             */
+            endOthers?: boolean;
+            /**
+             * @default {
+             *       "terminals": false,
+             *       "merging": false
+             *     }
+             */
+            grant?: components["schemas"]["Grant"];
         };
         /** @description Adds a project, or changes the given settings of the one that has this path. */
         NewProject: components["schemas"]["ProjectChange"] & {
@@ -4957,6 +5239,58 @@ export interface components {
          * @enum {string}
          */
         Occasion: "approval" | "question" | "failed" | "review" | "done" | "flow" | "conductor" | "summary";
+        /** @description Its times are milliseconds since 1970. */
+        OrchestratedTask: {
+            agentStatus: components["schemas"]["AgentStanding"];
+            agentType?: string | null;
+            archived: boolean;
+            attention?: components["schemas"]["Attention"] | null;
+            baseBranch?: string | null;
+            branchName?: string | null;
+            columnId: components["schemas"]["ColumnId"];
+            /** Format: int64 */
+            completedAt?: number | null;
+            /** Format: int64 */
+            createdAt: number;
+            description: string;
+            id: components["schemas"]["TaskId"];
+            priority: string;
+            projectId: string;
+            provenance?: Record<string, never> | null;
+            /** @description What it is doing or waiting for. */
+            reason: string;
+            repoPath?: string | null;
+            /** Format: int64 */
+            startedAt?: number | null;
+            summary?: string | null;
+            /** Format: int32 */
+            timeoutMinutes?: number | null;
+            title: string;
+            useWorktree: boolean;
+            worktreePath?: string | null;
+        };
+        Orchestration: {
+            contract: components["schemas"]["Contract"];
+            task: components["schemas"]["OrchestratedTask"];
+        };
+        /** @description An error, with what the contract adds to some. */
+        OrchestrationError: components["schemas"]["Error"] & {
+            /** @description The projects that answer to an ambiguous name. */
+            matches?: components["schemas"]["ProjectMatch"][];
+            /** @description Why the agent is not ready. */
+            reason?: string | null;
+        };
+        OrchestrationMessage: {
+            /** @default  */
+            message?: string;
+        };
+        OrchestrationRetry: {
+            /**
+             * Format: int32
+             * @default null
+             */
+            timeoutMinutes?: number | null;
+        };
         Outcomes: {
             /** Format: int64 */
             medianSeconds?: number | null;
@@ -4989,6 +5323,16 @@ export interface components {
             sessions: number;
             /** @description Of those days, as are `sessions` and the cache's figures. */
             total: components["schemas"]["Usage"];
+        };
+        /** @description It pairs one device. The next one that is made ends it. */
+        Pairing: {
+            /** @description What the link holds, for typing. */
+            code: string;
+            expires: components["schemas"]["Time"];
+            fingerprint: string;
+            /** @description The link as a QR code, in SVG. */
+            picture: string;
+            url: string;
         };
         /** @description Where in tmux an agent runs. */
         Pane: {
@@ -5054,6 +5398,33 @@ export interface components {
         Permissions: "ask" | "edits" | "own";
         /** @enum {string} */
         Phase: "queued" | "preparing" | "working" | "checking" | "ready" | "landing" | "landed" | "blocked" | "failed" | "stopped" | "discarded";
+        PhoneAccess: {
+            /** @description Those of this machine at which it could be, the usual one first. */
+            addresses: components["schemas"]["NetworkAddress"][];
+            devices: components["schemas"]["Device"][];
+            /** @description The SHA-256 of its certificate. */
+            fingerprint?: string | null;
+            on: boolean;
+            trouble?: components["schemas"]["Error"] | null;
+            until?: components["schemas"]["Time"] | null;
+            /** @description Present while it is served. */
+            url?: string | null;
+        };
+        PhoneSwitch: {
+            /**
+             * @description An address or a name of this machine. Without it the last one, or else the usual one.
+             * @default null
+             */
+            at?: string | null;
+            /** @default false */
+            on?: boolean;
+            /**
+             * Format: int64
+             * @description After how many it turns itself off; 0 is never. Without it, as the settings say.
+             * @default null
+             */
+            seconds?: number | null;
+        };
         /** @description In a change, the part that is left out stays as it is. So one window may move what another resizes. */
         Place: {
             /** @default null */
@@ -5138,6 +5509,8 @@ export interface components {
             agent?: string | null;
             /** @description An agent may set the last status of a task that it has taken, with no review. */
             agentsFinish: boolean;
+            /** @description Other names that it answers to. */
+            aliases: string[];
             /** @description Work that has passed its check and its cross-review lands by itself. */
             autoMerge: boolean;
             /** @description Its repository has scripts that nobody has allowed or denied. */
@@ -5153,6 +5526,8 @@ export interface components {
             dev?: string | null;
             /** @description The part of its repository that it is, if not the whole. */
             folder?: string | null;
+            /** @description The same as its slug. */
+            id: string;
             /** @description Whether worktrees get the files that are in LFS. */
             lfs: boolean;
             merge: components["schemas"]["MergeStyle"];
@@ -5188,6 +5563,11 @@ export interface components {
             agent?: string | null;
             /** @default null */
             agentsFinish?: boolean | null;
+            /**
+             * @description Replaces all of them.
+             * @default null
+             */
+            aliases?: string[] | null;
             /** @default null */
             autoMerge?: boolean | null;
             /** @default null */
@@ -5234,6 +5614,10 @@ export interface components {
             slug: string;
             /** @description Never empty. New tasks get the first; the last means finished. */
             statuses: components["schemas"]["StatusDefinition"][];
+        };
+        ProjectMatch: {
+            id: string;
+            name: string;
         };
         Proposal: {
             description: string;
@@ -5546,7 +5930,7 @@ export interface components {
          * @description One kind of thing that a token may do.
          * @enum {string}
          */
-        Scope: "read" | "tasks:create" | "tasks:message" | "vault:write" | "agents:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "flows:run" | "admin";
+        Scope: "read" | "tasks:create" | "tasks:message" | "vault:write" | "agents:message" | "tasks:control" | "tasks:merge" | "sessions:control" | "approvals:answer" | "approvals:dangerous" | "flows:run" | "admin" | "groups:create" | "orchestrations:create" | "orchestrations:read" | "orchestrations:message" | "projects:read" | "agents:read";
         Score: {
             agent: string;
             /**
@@ -5893,6 +6277,9 @@ export interface components {
             status: string;
             title: string;
         };
+        Success: {
+            success: boolean;
+        };
         Summary: {
             markdown: string;
             since: components["schemas"]["Time"];
@@ -6149,6 +6536,7 @@ export interface components {
             expires?: components["schemas"]["Time"] | null;
             /** @description The flows that have led to what is done with it. */
             flows?: string[];
+            handset?: components["schemas"]["Handset"] | null;
             name: string;
             scopes: components["schemas"]["Scope"][];
             session?: components["schemas"]["SessionId"] | null;
@@ -6480,6 +6868,34 @@ export interface operations {
             };
         };
     };
+    refresh_agents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     change_agent: {
         parameters: {
             query?: never;
@@ -6751,6 +7167,38 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    back_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBackup"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backup"];
                 };
             };
             /** @description What failed, and what to try */
@@ -8772,6 +9220,163 @@ export interface operations {
             };
         };
     };
+    create_orchestration: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Required, unless the body has `externalKey` */
+                "Idempotency-Key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewOrchestration"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Orchestration"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Orchestration"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrchestrationError"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_orchestration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Orchestration"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    message_orchestration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OrchestrationMessage"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Success"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    retry_orchestration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["OrchestrationRetry"] | null;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Orchestration"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrchestrationError"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     list_peers: {
         parameters: {
             query?: never;
@@ -8886,6 +9491,162 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PeerOutput"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_phone: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneAccess"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    switch_phone: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PhoneSwitch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneAccess"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    grant_device: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Grant"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneAccess"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    unpair_device: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneAccess"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    offer_pairing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPairing"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pairing"];
                 };
             };
             /** @description What failed, and what to try */

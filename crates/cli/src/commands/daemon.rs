@@ -5,7 +5,7 @@ use agentboard_os::log::CappedLog;
 use agentboard_server::Started;
 use clap::Subcommand;
 
-use super::{Context, connect};
+use super::{Context, connect, login};
 use crate::output;
 
 #[derive(Subcommand)]
@@ -23,7 +23,14 @@ pub enum Command {
         /// Print one line of JSON for the client that started it
         #[arg(long, hide = true)]
         detached: bool,
+        /// It is no failure if there is one already
+        #[arg(long, hide = true)]
+        at_login: bool,
     },
+    /// Have it start when you log in
+    Install,
+    /// Take that back
+    Uninstall,
     /// Print the OpenAPI schema of its HTTP API
     Schema,
     /// Print the end of its log
@@ -40,7 +47,10 @@ impl Command {
             Self::Start => connect()?.daemon()?,
             Self::Restart => {
                 // A daemon that could not come back is not stopped.
-                Home::port(&ConfigFile::open(Home::locate()?.config())?.settings())?;
+                let home = Home::locate()?;
+                let settings = ConfigFile::open(home.config())?.settings();
+                Home::port(&settings)?;
+                agentboard_engine::storage::require_set(&home, Home::database(&settings)?.as_ref())?;
                 Client::stop_daemon(drop)?;
                 connect()?.daemon()?
             }
@@ -58,8 +68,17 @@ impl Command {
                 });
                 return Ok(());
             }
-            Self::Run { detached: true } => return run_detached(),
-            Self::Run { detached: false } => return run_in_foreground(context),
+            Self::Run { detached: true, .. } => return run_detached(),
+            Self::Run { at_login: true, .. } => return agentboard_server::run(&Home::locate()?, drop),
+            Self::Run { .. } => return run_in_foreground(context),
+            Self::Install => return login::install(context),
+            Self::Uninstall => {
+                let file = login::uninstall(&Home::locate()?.create()?)?;
+                context.show(&serde_json::json!({"file": file}), |_| {
+                    output::say("The daemon does not start when you log in.")
+                });
+                return Ok(());
+            }
             Self::Schema => {
                 output::raw(&format!("{:#}\n", serde_json::json!(agentboard_server::schema())));
                 return Ok(());

@@ -22,8 +22,10 @@ mod ground_rules;
 mod group;
 mod import;
 mod issue;
+mod login;
 mod mcp;
 mod note;
+mod phone;
 mod project;
 mod queue;
 mod rule;
@@ -33,6 +35,7 @@ mod session;
 mod skill;
 mod split;
 mod status;
+mod storage;
 mod task;
 mod template;
 mod token;
@@ -188,6 +191,15 @@ enum Command {
     /// Start, stop and inspect the background process
     #[command(subcommand)]
     Daemon(daemon::Command),
+    /// Use the board from your phone
+    Phone(phone::Phone),
+    /// Save the vault, the settings and the journal in one file
+    Backup(storage::Backup),
+    /// Put such a file in place
+    Restore(storage::Restore),
+    /// Keep the record of what happened in a file or in PostgreSQL
+    #[command(subcommand)]
+    Journal(storage::Journal),
     /// Bring over what another program has
     #[command(subcommand)]
     Import(import::Command),
@@ -249,6 +261,10 @@ impl Cli {
             Some(Command::Config(command)) => command.run(context),
             Some(Command::Group(command)) => command.run(context),
             Some(Command::Conversation(command)) => command.run(context),
+            Some(Command::Phone(phone)) => phone.run(context),
+            Some(Command::Backup(backup)) => backup.run(context),
+            Some(Command::Restore(restore)) => restore.run(context),
+            Some(Command::Journal(command)) => command.run(context),
             Some(Command::Import(command)) => command.run(context),
             Some(Command::Uninstall(uninstall)) => uninstall.run(context),
             Some(Command::Tui) => agentboard_tui::run(context.project()),

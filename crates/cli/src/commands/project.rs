@@ -98,6 +98,9 @@ pub struct Settings {
     /// The only accounts that its work may use, such as work,codex; "" allows all
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     accounts: Option<Vec<String>>,
+    /// Other names that it answers to, such as web,storefront; "" removes them
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    aliases: Option<Vec<String>>,
     /// For tasks that name none: low, medium, high or urgent
     #[arg(long)]
     priority: Option<Priority>,
@@ -152,6 +155,7 @@ impl From<Settings> for ProjectChange {
             auto_merge: it.auto_merge.map(Some),
             pull_requests: it.pull_requests.map(Some),
             accounts: it.accounts,
+            aliases: it.aliases,
             statuses: None,
         }
     }

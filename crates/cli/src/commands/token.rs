@@ -13,7 +13,7 @@ pub enum Command {
     Create {
         name: String,
         /// What it may do (repeatable) [default: everything]
-        #[arg(long = "scope", value_name = "SCOPE", value_parser = PossibleValuesParser::new(Scope::NAMES).try_map(|name| name.parse::<Scope>()))]
+        #[arg(long = "scope", value_name = "SCOPE", value_parser = PossibleValuesParser::new([Scope::NAMES, &["tasks:read"]].concat()).try_map(|name| name.parse::<Scope>()))]
         scopes: Vec<Scope>,
         /// After how long it stops working, such as 12h or 30d [default: never]
         #[arg(long, value_name = "SPAN", value_parser = from_now)]
@@ -46,7 +46,7 @@ impl Command {
                         (BOLD, it.name.clone()),
                         (PLAIN, it.created.to_string()),
                         (PLAIN, expires),
-                        (PLAIN, listed(&it.scopes)),
+                        (PLAIN, if it.scopes == Scope::ALL { "all".into() } else { listed(&it.scopes) }),
                     ]
                 };
                 output::table(["NAME", "CREATED", "EXPIRES", "SCOPES"], tokens.iter().map(row));

@@ -40,6 +40,11 @@ impl Uninstall {
         let vault = client.daemon()?.vault;
         let mut report = client.uninstall(&agentboard_model::Uninstall { keep_data })?;
         Client::stop_daemon(output::warn)?;
+        let starter = super::login::uninstall(&home.create()?)?;
+        report.removed.extend(starter.map(|file| format!("{}, which started the daemon", file.display())));
+        if !keep_data && home.database_note().exists() {
+            report.kept.push("The journal in PostgreSQL. Drop its database yourself.".into());
+        }
         let data = if keep_data { Vec::new() } else { home.data() };
         home.caches().iter().chain(&data).try_for_each(|path| delete(path))?;
         // Whatever is still there holds something that is not ours to delete.

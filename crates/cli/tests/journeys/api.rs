@@ -106,7 +106,11 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
     let token = world.ok(&["token", "create", "wall", "--scope", "read"]);
     assert_eq!(token.lines().count(), 1);
     assert_eq!(world.sh(&format!("grep -rlF {} ~/.agentboard --exclude-dir=bin || true", token.trim())), "");
-    for (method, path) in routes(&world, &shell).into_iter().filter(|(method, _)| method != Method::GET) {
+    let (url, http) = (world.api().0, reqwest::blocking::Client::builder().no_proxy().build().unwrap());
+    // No GET is allowed by a scope that only writes.
+    let writer = world.ok(&["token", "create", "cron", "--scope", "flows:run"]);
+    for (method, path) in routes(&world, &shell) {
+        let token = if method == Method::GET || path == "/api/agents/refresh" { &writer } else { &token };
         let body = match path.rsplit('/').next().unwrap() {
             "comments" | "messages" | "follow-up" => json!({"text": "x"}),
             "clones" => json!({"url": "x", "parent": "/"}),
@@ -126,6 +130,7 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "keys" => json!({"keys": []}),
             "review" => json!({"to": "x"}),
             "move" if path.contains("tasks") => json!({"status": "done"}),
+            "backups" => json!({"path": "/"}),
             "tokens" => json!({"name": "x"}),
             "approvals" => json!({"approvals": []}),
             "answers" => json!({"replies": []}),
@@ -136,7 +141,9 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             _ => json!({}),
         };
         assert_eq!(
-            status(request(&world, method.clone(), &path).bearer_auth(token.trim()).json(&body)),
+            status(
+                http.request(method.clone(), format!("{url}{path}")).bearer_auth(token.trim()).json(&body)
+            ),
             403,
             "{method} {path}"
         );

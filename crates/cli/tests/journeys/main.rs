@@ -7,6 +7,7 @@ mod api;
 mod automations;
 mod bad_input;
 mod batches;
+mod beyond;
 mod board;
 mod branches;
 mod budgets;

@@ -3,23 +3,25 @@
 //! A field's comment is what people read of it: on the Settings screen, in the reference and in the JSON Schema.
 //! `catalogue` says what its `x-` marks and its `format` mean.
 
+mod beyond;
 mod general;
 mod named;
 mod work;
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{collections::BTreeMap, net::IpAddr, path::PathBuf};
 
 use agentboard_model::{
     Appearance, ChannelSettings, McpDefinition, Preferences, ShortcutKeys, budget::Budget,
     conductor::ConductorSettings, group, rules::RuleList,
 };
+pub use beyond::*;
 pub use general::*;
 pub use named::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use work::*;
 
-use crate::{AgentSettings, Origin};
+use crate::{AgentSettings, Database, HostName, Origin};
 
 /// # agentboard's config.toml
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +41,16 @@ pub struct Settings {
     /// The folder of projects, tasks and notes, relative to the home folder. It is `vault` unless you say otherwise.
     #[schemars(extend("format" = "folder", "x-restart" = true))]
     pub vault: Option<PathBuf>,
+    /// # PostgreSQL database
+    /// Keeps the journal in place of a file. `agentboard journal move` sets it.
+    #[schemars(with = "Option<String>", extend("x-secret" = true, "x-restart" = true))]
+    pub database: Option<Database>,
+    /// # Retention
+    pub retention: RetentionSettings,
+    /// # Listen address
+    /// One beside loopback, or `0.0.0.0` for all. It speaks plain HTTP, so it is for a proxy or a network that you trust.
+    #[schemars(with = "Option<String>", extend("x-section" = "security", "x-restart" = true))]
+    pub listen: Option<IpAddr>,
     /// # Port
     /// It is 4280 unless you say otherwise, and 0 takes any free one.
     #[schemars(extend("x-section" = "security", "x-restart" = true))]
@@ -47,8 +59,19 @@ pub struct Settings {
     /// Others at which a browser may reach the daemon, such as `https://board.example`.
     #[schemars(with = "Vec<String>", extend("x-section" = "security"))]
     pub allowed_origins: Vec<Origin>,
-    /// # Address in links
-    /// What the messages of channels link to, if this machine's own address is of no use where you read them.
+    /// # Allowed hosts
+    /// Other names of this machine, at which the daemon answers on its own port.
+    #[schemars(with = "Vec<String>", extend("x-section" = "security"))]
+    pub allowed_hosts: Vec<HostName>,
+    /// # Allowed folders
+    /// Projects and sessions must be inside one of these. Empty allows all.
+    #[schemars(extend("x-section" = "security", "format" = "folder"))]
+    pub allowed_roots: Vec<PathBuf>,
+    /// # Phone
+    #[schemars(extend("x-section" = "security"))]
+    pub phone: PhoneSettings,
+    /// # Public address
+    /// Where others reach the web app, such as a proxy's address. It is allowed, and links in messages and in the API use it.
     #[schemars(with = "Option<String>", extend("x-section" = "integrations"))]
     pub public_url: Option<Origin>,
     /// # Sessions

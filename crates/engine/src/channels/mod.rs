@@ -159,6 +159,12 @@ impl Channels {
         takers.map(|(name, _)| name.clone()).collect()
     }
 
+    /// For what every channel is to hear.
+    pub(crate) fn usable(&self) -> Vec<String> {
+        let channels = &self.machine.settings().channels;
+        channels.iter().filter(|(_, it)| it.require_usable().is_ok()).map(|(name, _)| name.clone()).collect()
+    }
+
     /// It is sent once it has been committed.
     pub(crate) fn dispatch(channel: String, notice: Notice) -> Dispatch {
         Dispatch { id: random_hex(10), channel, notice, due: Time::now(), ..Dispatch::default() }

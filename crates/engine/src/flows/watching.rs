@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use agentboard_channels::Incoming;
 use agentboard_journal::{Flag, RunRecord, is_recent};
 use agentboard_model::{
-    Change, ErrorKind, IssueFilter, Phase, Result, Time,
+    Change, IssueFilter, Phase, Result, Time,
     flow::{FlowInput, FlowTrigger, FlowTrouble, ISSUE_MINUTES, TaskEnding, TriggerKind},
 };
 
@@ -62,7 +62,7 @@ impl Flows {
             .fire(&watch.flow, &watch.id, Occurrence { id: Some(id), cause, input, payload: None })
             .await
         {
-            Err(error) if error.kind == ErrorKind::Failed => Err(error),
+            Err(error) if error.is_passing() => Err(error),
             _ => Ok(()),
         }
     }

@@ -109,7 +109,7 @@ impl Projects {
 
     /// Clones a repository and adds it.
     pub async fn clone_and_add(&self, NewClone { url, parent }: NewClone) -> Result<Project> {
-        let parent = existing_folder(&parent)?;
+        let parent = self.allowed_folder(&parent)?;
         let path = self.machine.git().await.clone_into(url.trim(), &parent).await?;
         let added = self.add(NewProject { path: Some(path.clone()), ..NewProject::default() }).await;
         added.map_err(|error| Error {
@@ -179,6 +179,7 @@ impl Projects {
             auto_merge,
             pull_requests,
             accounts,
+            aliases,
             statuses: _,
         } = change;
         let given =
@@ -219,6 +220,8 @@ impl Projects {
             .map(ids)
             .transpose()?
             .map(|ids| ("accounts", (!ids.is_empty()).then(|| Value::from_iter(ids))));
+        let aliases = aliases.map(fields::labels).transpose()?;
+        let aliases = aliases.map(|names| ("aliases", (!names.is_empty()).then(|| Value::from_iter(names))));
         let flags = [
             ("worktree", worktree),
             ("agents_finish", agents_finish),
@@ -229,6 +232,7 @@ impl Projects {
         ];
         Ok(texts
             .chain(accounts)
+            .chain(aliases)
             .chain(flags.into_iter().filter_map(|(key, flag)| Some((key, flag?.map(Value::from)))))
             .collect())
     }
@@ -238,6 +242,7 @@ impl Projects {
         if path.is_relative() {
             return Err(Error::usage(format!("The path {} is not absolute.", path.display())));
         }
+        path.canonicalize().iter().try_for_each(|real| self.require_allowed(real))?;
         let git = self.machine.git().await;
         git.version().await?;
         let mut repository = git.open(path).await?;
@@ -255,6 +260,9 @@ impl Projects {
         {
             repository = git.open(repository.main_checkout()).await?;
         }
+        [repository.root(), repository.main_checkout()]
+            .into_iter()
+            .try_for_each(|it| self.require_allowed(it))?;
         let base = match base {
             Some(name) => repository.base(name).await?,
             None => repository.default_base().await?,

@@ -3,6 +3,7 @@
 mod add;
 mod hosting;
 mod relations;
+mod roots;
 mod scripts;
 
 use std::{
@@ -53,6 +54,12 @@ impl From<TaskName> for TaskAddress {
 pub(crate) struct Located {
     pub project: ProjectFile,
     pub file: TaskFile,
+}
+
+impl Located {
+    pub fn name(&self) -> TaskName {
+        TaskName { project: self.project.slug.clone(), id: self.file.fields.id.clone() }
+    }
 }
 
 impl Projects {
@@ -248,6 +255,7 @@ impl Projects {
                 "Say where it is: in its settings, or with `agentboard project add PATH --name {slug}`."
             ))
         })?;
+        self.require_allowed(&path)?;
         Ok(self.machine.git().await.open(&path).await?)
     }
 
@@ -275,6 +283,8 @@ impl Projects {
         }
         let (settings, path) = (self.settings(&file.slug), self.path(&file.slug));
         Project {
+            id: file.slug.clone(),
+            aliases: settings.aliases,
             awaits_consent: self.awaits_consent(&file.slug),
             trying: path.as_deref().and_then(agentboard_git::tried_in),
             path,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agentboard_git::Failure;
 use agentboard_journal::{RunRecord, TaskRef};
-use agentboard_model::{Change, Phase, Result, RunId, TaskId, Time};
+use agentboard_model::{Change, ErrorKind, Phase, Result, RunId, TaskId, Time};
 use agentboard_terminal::Holder;
 
 use super::{Runs, record::Transitions};
@@ -108,6 +108,7 @@ impl Runs {
         let agent = self.follow(&mut run).await?;
         let next = match self.step(&mut run, agent).await {
             Ok(next) => next,
+            Err(failure) if failure.error.kind == ErrorKind::Unavailable => return Err(failure.error),
             Err(failure) => {
                 match run.phase {
                     Phase::Preparing | Phase::Working => run.fail(failure.error, failure.output),

@@ -115,6 +115,21 @@ impl Runs {
         }
     }
 
+    /// Its first run, or one more unless it has one that moves on by itself.
+    pub(crate) async fn run_once_more(
+        &self,
+        caller: &Token,
+        address: &TaskAddress,
+        retry: Retry,
+    ) -> Result<()> {
+        self.refuse_archived(address)?;
+        let (_turn, task, previous) = self.take(address).await?;
+        match previous {
+            Some(run) if !run.offers(Action::Retry) || run.is_at_work() => Err(not_now(&run, "retried")),
+            previous => self.start_again(caller, task, previous, retry, false).await,
+        }
+    }
+
     pub(crate) async fn plan(&self, caller: &Token, project: &str, options: &TaskOptions) -> Result<Plan> {
         let (settings, repository) =
             (self.projects.settings(project), self.projects.repository(project).await?);

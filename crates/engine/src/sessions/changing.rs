@@ -5,7 +5,6 @@ use agentboard_journal::SessionRecord;
 use agentboard_model::{Error, Result, SHELL, Session, SessionChange, SessionId, text::within_limit};
 
 use super::{Sessions, settings::GIVEN, starting::require_usable, titles};
-use crate::folders::existing_folder;
 
 impl Sessions {
     pub async fn change(&self, id: &SessionId, change: SessionChange) -> Result<Session> {
@@ -88,8 +87,12 @@ impl Sessions {
     }
 
     async fn with_program(&self, mut record: SessionRecord, change: &SessionChange) -> Result<SessionRecord> {
-        if let Some(dir) =
-            change.dir.as_deref().map(existing_folder).transpose()?.filter(|dir| *dir != record.dir)
+        if let Some(dir) = change
+            .dir
+            .as_deref()
+            .map(|dir| self.projects.allowed_folder(dir))
+            .transpose()?
+            .filter(|dir| *dir != record.dir)
         {
             record.project = self.projects.holding(&dir).map(|project| project.slug);
             (record.dir, record.dir_source) = (dir, GIVEN.into());

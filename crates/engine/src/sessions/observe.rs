@@ -5,7 +5,7 @@ use std::time::Duration;
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, EntryKind, Exit, MessageState, Result, SessionId, State, Time, TimelineEntry,
+    Change, Context, EntryKind, ErrorKind, Exit, MessageState, Result, SessionId, State, Time, TimelineEntry,
     prompt::{PLAN_RECEIVED, is_from_agent},
     status::{self, AgentEvent, Composer, Witness, Witnesses},
 };
@@ -151,11 +151,10 @@ impl Sessions {
             // A launch whose folder has been deleted must not run a second time.
             let failure = match record.pid {
                 Some(_) => Some(Exit::Lost),
-                None => self
-                    .spawn(record, agent, outbox.messages())
-                    .await
-                    .err()
-                    .map(|it| Exit::NotStarted(it.to_string())),
+                None => match self.spawn(record, agent, outbox.messages()).await {
+                    Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
+                    spawned => spawned.err().map(|it| Exit::NotStarted(it.to_string())),
+                },
             };
             if failure.is_some() {
                 return Ok(Look { exit: failure, ..Look::default() });

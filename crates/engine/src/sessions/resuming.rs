@@ -34,6 +34,7 @@ impl Sessions {
                 }
             });
         };
+        self.projects.require_allowed(&dir)?;
         let project = self.projects.holding(&dir).map(|project| project.slug);
         let group = resume.group.as_deref().map(|name| self.group_name(name)).transpose()?;
         let source = "the conversation that it resumes";

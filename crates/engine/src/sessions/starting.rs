@@ -11,7 +11,6 @@ use agentboard_model::{
 use agentboard_os::files;
 
 use super::{Origin, Sessions, new_id, settings::GIVEN, titles, worktrees::Wish};
-use crate::folders::existing_folder;
 
 const MAX_ARGUMENT_BYTES: usize = 100_000;
 
@@ -108,7 +107,7 @@ impl Sessions {
                 );
             }
         };
-        Ok((existing_folder(&dir)?, source))
+        Ok((self.projects.allowed_folder(&dir)?, source))
     }
 
     pub(crate) async fn start_errand(&self, title: String, errand: Errand) -> Result<Session> {

@@ -3,6 +3,7 @@
 mod batch;
 mod finish;
 mod issues;
+mod keyed;
 mod race;
 mod revert;
 mod route;
@@ -13,8 +14,8 @@ use std::{borrow::Cow, path::Path, sync::Arc};
 
 use agentboard_agents::Agent;
 use agentboard_model::{
-    Error, FollowUp, NewTask, NewTodos, Phase, Result, Start, Task, TaskOptions, TodoPreview, TodosPreview,
-    Token, fields, prompt,
+    Error, FollowUp, NewTask, NewTodos, Phase, Result, Scope, Start, Task, TaskOptions, TodoPreview,
+    TodosPreview, Token, fields, prompt,
     text::{one_line, within_limit},
     todo::{self, Known, Todo},
 };
@@ -23,8 +24,8 @@ pub(crate) use steps::StepTask;
 use write::{Draft, Role};
 
 use crate::{
-    Accounts, Budgets, Machine, Projects, Queue, Runs, Sessions, TaskAddress, Tasks, Templates,
-    allowance::Allowance,
+    Accounts, Budgets, Events, Machine, Projects, Queue, Runs, Sessions, TaskAddress, Tasks, Templates,
+    allowance::Allowance, turns::Turns,
 };
 
 const MAX_LINES: usize = 1000;
@@ -32,6 +33,8 @@ const MAX_LINES: usize = 1000;
 #[derive(Clone)]
 pub struct Todos {
     pub(crate) machine: Arc<Machine>,
+    pub(crate) events: Events,
+    pub(crate) keys: Turns,
     pub(crate) projects: Projects,
     pub(crate) runs: Runs,
     pub(crate) sessions: Sessions,
@@ -102,6 +105,7 @@ impl Todos {
         match new.batch.clone() {
             _ if !new.race.is_empty() => self.write_race(caller, &new, drafts).await,
             Some(title) => {
+                caller.require(Scope::GroupsCreate)?;
                 let whole = NewTask {
                     title,
                     priority: new.priority,

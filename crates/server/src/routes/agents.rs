@@ -12,6 +12,7 @@ pub fn routes() -> Routes {
         .routes(routes!(change_agent))
         .routes(routes!(get_ground_rules, set_ground_rules))
         .routes(routes!(list_agents))
+        .routes(routes!(refresh_agents))
         .routes(routes!(install_agent))
         .routes(routes!(sign_in_to_agent))
         .routes(routes!(list_local_models))
@@ -28,6 +29,13 @@ struct Depth {
 #[utoipa::path(get, path = "/api/agents", params(Depth), responses((status = OK, body = Vec<AgentStatus>)))]
 async fn list_agents(app: State, Query(Depth { quick }): Query<Depth>) -> Json<Vec<AgentStatus>> {
     Json(app.engine.agents.list(quick != Some(true)).await)
+}
+
+/// The same, as the orchestration API asks for it.
+#[utoipa::path(post, path = "/api/agents/refresh", responses((status = OK, body = Vec<AgentStatus>)))]
+async fn refresh_agents(app: State, caller: Caller) -> Reply<Vec<AgentStatus>> {
+    caller.require(Scope::AgentsRead)?;
+    Ok(Json(app.engine.agents.list(true).await))
 }
 
 /// Runs its install command in a new session.

@@ -1,4 +1,4 @@
-use agentboard_model::{Change, DaemonStatus, Event, Finding, Leftover, Scope, Sweep};
+use agentboard_model::{Backup, Change, DaemonStatus, Event, Finding, Leftover, NewBackup, Scope, Sweep};
 use axum::{
     Json,
     extract::rejection::JsonRejection,
@@ -11,13 +11,14 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::{Caller, Query, Refusal, Reply, State};
+use crate::http::{Body, Caller, Query, Refusal, Reply, State};
 
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(get_daemon))
         .routes(routes!(stop_daemon))
         .routes(routes!(doctor))
+        .routes(routes!(back_up))
         .routes(routes!(events))
         .routes(routes!(list_leftovers, clean))
 }
@@ -33,6 +34,13 @@ async fn stop_daemon(app: State, caller: Caller) -> Reply<DaemonStatus> {
     caller.require(Scope::Admin)?;
     app.stop.notify_one();
     Ok(Json(app.status.clone()))
+}
+
+/// Writes the vault, the settings and the journal to one file on the daemon's machine.
+#[utoipa::path(post, path = "/api/backups", request_body = NewBackup, responses((status = OK, body = Backup)))]
+async fn back_up(app: State, caller: Caller, Body(new): Body<NewBackup>) -> Reply<Backup> {
+    caller.require(Scope::Admin)?;
+    Ok(Json(app.engine.backups.make(new).await?))
 }
 
 #[utoipa::path(get, path = "/api/doctor", responses((status = OK, body = Vec<Finding>)))]

@@ -37,7 +37,7 @@ async fn live(
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Refusal> {
     caller.require_person()?;
-    let mut feed = app.engine.screens.feed();
+    let mut feed = app.engine.screens.feed(caller.0.clone());
     let Ok(upgrade) = upgrade else { return Ok(Json(feed.take().await?).into_response()) };
     let client = app.engine.attendance.clients.enter();
     let revoked = app.engine.tokens.clone().revoked(caller.0);

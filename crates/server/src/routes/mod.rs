@@ -23,7 +23,9 @@ mod live;
 mod monitoring;
 mod moving;
 mod notes;
+mod orchestrations;
 mod peers;
+mod phone;
 mod projects;
 mod queue;
 mod review;
@@ -137,6 +139,8 @@ fn guarded() -> Routes {
         channels::routes,
         conductors::routes,
         activity::routes,
+        orchestrations::routes,
+        phone::routes,
         tokens::routes,
         sign_in::routes,
     ];

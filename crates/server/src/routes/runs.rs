@@ -85,7 +85,7 @@ async fn approve_plan(
     Path(task): Path<Which>,
     body: Result<Option<Json<PlanApproval>>, JsonRejection>,
 ) -> Reply<Task> {
-    caller.require(Scope::TasksControl)?;
+    caller.require_answering(Scope::TasksControl)?;
     task.after(
         &app,
         app.engine.runs.approve_plan(&caller, &task.address(), body?.unwrap_or_default().0).await,

@@ -1,6 +1,6 @@
 use agentboard_engine::Sessions;
 use agentboard_model::{
-    AccountSwitch, Message, MessageId, NewMessage, NewSession, Replies, Restart, Scope, Session,
+    AccountSwitch, Message, MessageId, NewMessage, NewSession, Replies, Restart, SHELL, Scope, Session,
     SessionChange, SessionId, SessionMove, TimelineEntry, status::Explanation,
 };
 use axum::{Json, extract::rejection::JsonRejection};
@@ -175,7 +175,11 @@ async fn send_message(
     Path(Which { id }): Path<Which>,
     Body(new): Body<NewMessage>,
 ) -> Reply<Message> {
-    caller.require(Scope::SessionsControl)?;
+    caller.require_answering(Scope::SessionsControl)?;
+    // A shell would run it.
+    if !caller.has(Scope::SessionsControl) && app.engine.sessions.get(&id).await?.agent == SHELL {
+        caller.require(Scope::SessionsControl)?;
+    }
     Ok(Json(app.engine.sessions.send(&id, new.text).await?))
 }
 

@@ -1,9 +1,15 @@
-use agentboard_model::{IssuedToken, NewSignInLink, Scope, SignIn, SignInLink};
-use axum::Json;
+use agentboard_model::{Handset, IssuedToken, NewSignInLink, Scope, SignIn, SignInLink};
+use axum::{
+    Extension, Json,
+    http::{HeaderMap, header::USER_AGENT},
+};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::{Body, Caller, Reply, State};
+use crate::{
+    http::{Body, Caller, Reply, State},
+    phone::Entrance,
+};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(create_sign_in_link))
@@ -25,8 +31,15 @@ async fn create_sign_in_link(
     Ok(Json(app.engine.sign_ins.link(&caller, new)?))
 }
 
-/// Trades a sign-in link's code for a token.
+/// Trades a sign-in link's code for a token; or, at the address for phones, a pairing code.
 #[utoipa::path(post, path = "/api/sign-in", request_body = SignIn, security(()), responses((status = OK, body = IssuedToken)))]
-async fn sign_in(app: State, Body(sign_in): Body<SignIn>) -> Reply<IssuedToken> {
-    Ok(Json(app.engine.sign_ins.trade(sign_in).await?))
+async fn sign_in(
+    app: State,
+    phone: Option<Extension<Entrance>>,
+    headers: HeaderMap,
+    Body(sign_in): Body<SignIn>,
+) -> Reply<IssuedToken> {
+    let Some(phone) = phone else { return Ok(Json(app.engine.sign_ins.trade(sign_in).await?)) };
+    let browser = headers.get(USER_AGENT).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    Ok(Json(app.engine.phone.pair(sign_in, Handset::new(browser, phone.from.to_string())).await?))
 }

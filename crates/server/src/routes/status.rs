@@ -94,7 +94,11 @@ async fn set_flag(
     Path(task): Path<Which>,
     Body(new): Body<NewFlag>,
 ) -> Reply<NoticedTask> {
-    caller.require(Scope::VaultWrite)?;
+    if new.blocked {
+        caller.require(Scope::VaultWrite)
+    } else {
+        caller.require_answering(Scope::VaultWrite)
+    }?;
     Ok(Json(app.engine.tasks.flag(&caller, &task.address(), new).await?))
 }
 

@@ -79,7 +79,7 @@ async fn create_batch(
     Path(project): Path<String>,
     Body(new): Body<NewBatch>,
 ) -> Reply<Vec<Task>> {
-    caller.require(Scope::TasksCreate)?;
+    caller.require(Scope::GroupsCreate)?;
     Ok(Json(app.engine.todos.create_batch(&caller, named(&project).as_deref(), new).await?))
 }
 
@@ -136,8 +136,10 @@ async fn list_tasks(
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}", params(Which), responses((status = OK, body = Task)))]
-async fn get_task(app: State, Path(task): Path<Which>) -> Reply<Task> {
-    Ok(Json(app.engine.tasks.get(&task.address()).await?))
+async fn get_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
+    let mut task = app.engine.tasks.get(&task.address()).await?;
+    task.actions.retain(|action| caller.may(*action));
+    Ok(Json(task))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/comments", params(Which), request_body = NewComment,

@@ -24,5 +24,5 @@ async fn create_token(app: State, caller: Caller, Body(new): Body<NewToken>) -> 
 #[utoipa::path(delete, path = "/api/tokens/{name}", params(("name" = String, Path)), responses((status = OK, body = Token)))]
 async fn revoke_token(app: State, caller: Caller, Path(name): Path<String>) -> Reply<Token> {
     caller.require(Scope::Admin)?;
-    Ok(Json(app.engine.tokens.revoke(&name).await?))
+    Ok(Json(app.engine.tokens.revoke(&caller, &name).await?))
 }

@@ -4,7 +4,7 @@ use super::*;
 
 const WEBHOOKS: [&str; 4] = ["slack", "discord", "teams", "google_chat"];
 
-fn add_webhook(world: &World, service: &str, flags: &[&str]) {
+pub fn add_webhook(world: &World, service: &str, flags: &[&str]) {
     world
         .ok(&[&["channel", "add", service, "--address", &service.to_uppercase(), "--wait", "0"], flags]
             .concat());

@@ -1,6 +1,6 @@
 //! Flows, their triggers, secrets, channels and conductors.
 
-mod channels;
+pub mod channels;
 mod chat;
 mod conductors;
 mod flows;
@@ -91,7 +91,7 @@ impl Automations for World {
 }
 
 /// A shop whose tasks go to `fake`, with the stand-ins for the chat services.
-fn chatty_shop() -> (World, Chats) {
+pub fn chatty_shop() -> (World, Chats) {
     let mut world = world();
     let chats = Chats::start(&mut world);
     world.configure("[agents.fake]\ncommand = ['acp-agent']\nacp = true\npermissions = 'ask'");
