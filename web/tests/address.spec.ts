@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { checkScreen, expect, test } from "./fixture";
-import { button, card, field } from "./screens";
+import { button, card, field, goTo } from "./screens";
 
 test("through a proxy, the refusal names the setting, and pairing lets the whole app through @phone", async ({
   page,
@@ -46,10 +46,18 @@ test("a screen on a wall follows the board, changes nothing, and complains of no
   await world.openGate("wall");
   await expect(card(page, "SHOP-1")).toContainText("+0");
   await checkScreen(page, "wall");
-  expect(refused).toEqual([]);
+  await expect(field(page, "New tasks")).toBeHidden();
   await card(page, "SHOP-1").getByRole("link").first().click();
-  await button(page, "Merge").click();
-  await expect(page.getByText("This token lacks the scope")).toBeVisible();
+  await page.getByRole("tab", { name: "Output" }).click();
+  await expect(page.getByRole("region", { name: "Output" })).toBeVisible();
+  await expect(button(page, "Merge")).toBeHidden();
+  await goTo(page, "Sessions");
+  await expect(page.getByRole("heading", { name: "Sessions", level: 1 })).toBeVisible();
+  await expect(button(page, "New session")).toBeHidden();
+  await goTo(page, "Canvas");
+  await expect(page.getByRole("complementary", { name: "Left side bar" })).toBeVisible();
+  await expect(button(page, "Add")).toBeHidden();
+  expect(refused).toEqual([]);
   expect(await world.json("token", "list")).toMatchObject([
     { scopes: ["read"], expires: expect.any(String) },
   ]);

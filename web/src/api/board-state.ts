@@ -9,6 +9,7 @@ import type {
   Problem,
   Project,
   Schemas,
+  Scope,
   Session,
   Task,
   TaskName,
@@ -29,6 +30,10 @@ export interface BoardState {
   flows: Flow[];
   channels: Channel[];
   warnings: Problem[];
+  /** Of this screen's token. */
+  scopes: Scope[];
+  /** Only with `admin`. */
+  phone?: Schemas["PhoneAccess"];
   sideBars?: Schemas["SideBars"];
   computerName?: string | null;
   /** The daemon's. */
@@ -46,6 +51,7 @@ export const nothing: BoardState = {
   flows: [],
   channels: [],
   warnings: [],
+  scopes: [],
 };
 
 export function taskKey({ project, id }: TaskName): string {
@@ -55,7 +61,7 @@ export function taskKey({ project, id }: TaskName): string {
 export function applied(state: BoardState, live: Live): BoardState {
   const before = live.whole ? nothing : state;
   return {
-    projects: live.projects ?? before.projects,
+    projects: kept(state.projects, live.projects),
     groups: kept(state.groups, live.groups),
     tasks: updated(before.tasks, live.tasks, live.goneTasks.map(taskKey), taskKey),
     sessions: updated(before.sessions, live.sessions, live.goneSessions, ({ id }) => id),
@@ -66,6 +72,8 @@ export function applied(state: BoardState, live: Live): BoardState {
     flows: kept(state.flows, live.flows),
     channels: kept(state.channels, live.channels),
     warnings: live.warnings ?? before.warnings,
+    scopes: kept(state.scopes, live.scopes),
+    phone: live.phone ?? before.phone,
     sideBars: live.sideBars ?? before.sideBars,
     computerName: live.preferences ? live.preferences.computerName : before.computerName,
     timeZone: live.timeZone ?? before.timeZone,

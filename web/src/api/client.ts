@@ -1,10 +1,14 @@
 import createClient from "openapi-fetch";
+import { create } from "zustand";
 import { readStored } from "@/ui/stored";
 import { ApiError } from "./error";
 import type { paths } from "./schema";
 import type { Problem, TaskName } from "./types";
 
 export const api = createClient<paths>({ fetch: send });
+
+/** Counts the answered calls that may have changed something. */
+export const useCalls = create(() => 0);
 
 /** The data of a call to `api`. A refusal is thrown as an `ApiError`. */
 export async function ok<T>(call: Promise<{ data?: T }>): Promise<T> {
@@ -43,6 +47,9 @@ async function send(request: Request): Promise<Response> {
       hint: "What you wrote is kept. Try again once it is back.",
     });
   });
+  // The composer asks for a preview at every key.
+  if (request.method !== "GET" && !request.url.endsWith("/api/todos/preview"))
+    useCalls.setState((calls) => calls + 1, true);
   if (response.ok) return response;
   // A proxy's refusal is not JSON.
   const problem: Problem | undefined = await response.json().catch(() => undefined);

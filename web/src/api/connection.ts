@@ -4,97 +4,118 @@ import { create } from "zustand";
 import { shallow } from "zustand/shallow";
 import { setAppearance } from "@/ui/appearance";
 import { useOwnKeys } from "@/ui/shortcuts";
-import { subscribeToStored, writeStored } from "@/ui/stored";
+import { subscribeToStored } from "@/ui/stored";
 import { applied } from "./board-state";
-import { api, ok, openSocket, storedToken } from "./client";
-import { type ApiError, hasKind } from "./error";
+import { api, ok, storedToken, useCalls } from "./client";
+import { ApiError, hasKind } from "./error";
 import { useLive, usePreviews } from "./live";
+import { asChange, nextPoll } from "./polling";
 import { refetchPushed } from "./queries";
+import { codeIn, signIn } from "./sign-in";
+import { listen, longestSilence } from "./socket";
 import type { Live } from "./types";
 
 interface Connection {
   status: "connecting" | "live" | "away" | "signed_out";
   /** The state has arrived at least once. */
   loaded: boolean;
+  /** The daemon answers, but no WebSocket gets through. */
+  isPolling: boolean;
   /** Why the link or the token was not taken. */
   refusal?: ApiError;
   /** While it is away: what the daemon says, if it is there but cannot give the state. */
   failure?: ApiError;
 }
 
-export const useConnection = create<Connection>(() => ({ status: "connecting", loaded: false }));
+export const useConnection = create<Connection>(() => ({
+  status: "connecting",
+  loaded: false,
+  isPolling: false,
+}));
 
 const retryMilliseconds = 1000;
-/** The daemon says something every 15 seconds. A socket whose other end has gone may never close. */
-const longestSilence = 40_000;
+/** For a socket that may never open, and that the page is waiting for. */
+const openingMilliseconds = 5000;
+const mostPollsBetweenSockets = 20;
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
+const isSignedOut = () => useConnection.getState().status === "signed_out";
 
 export async function connect() {
   await signInFromLink();
-  listen();
+  void keepCurrent();
   // Opening a new link in this tab changes only the fragment, and another tab may sign in too.
   addEventListener("hashchange", signInFromLink);
   let token = storedToken();
   subscribeToStored(() => {
     if (token === storedToken()) return;
     token = storedToken();
-    if (useConnection.getState().status === "signed_out") listen();
+    if (isSignedOut()) void keepCurrent();
   });
 }
 
 async function signInFromLink() {
-  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  const code = codeIn(location.hash);
   if (!code) return;
   history.replaceState(history.state, "", location.pathname + location.search);
-  try {
-    const { token } = await ok(api.POST("/api/sign-in", { body: { code, token: storedToken() } }));
-    writeStored("token", token);
-  } catch (refusal) {
-    useConnection.setState({ refusal: refusal as ApiError });
+  await signIn(code).catch((refusal: ApiError) => useConnection.setState({ refusal }));
+}
+
+/** Runs until the page is signed out. */
+async function keepCurrent() {
+  useConnection.setState({ status: storedToken() ? "connecting" : "signed_out" });
+  let polls = 1;
+  while (!isSignedOut()) {
+    const { loaded, isPolling } = useConnection.getState();
+    const wasOpen = await listen(onPush, loaded && !isPolling ? longestSilence : openingMilliseconds);
+    if (wasOpen) useConnection.setState({ status: "away" });
+    const hasWaited = await fetchState();
+    if (isSignedOut()) return;
+    if (wasOpen || hasWaited) {
+      polls = 1;
+      await pause();
+      continue;
+    }
+    useConnection.setState({ isPolling: true });
+    for (let left = polls; left > 0 && !isSignedOut(); left--) await nextPoll().then(fetchState);
+    polls = Math.min(polls * 4, mostPollsBetweenSockets);
   }
 }
 
-function listen() {
-  if (!storedToken()) return useConnection.setState({ status: "signed_out" });
-  if (useConnection.getState().status === "signed_out") useConnection.setState({ status: "connecting" });
-  const socket = openSocket("/api/live");
-  const listening = new AbortController();
-  const { signal } = listening;
-  let heardAt = Date.now();
-  const checkSilence = () => Date.now() - heardAt > longestSilence && onLost();
-  const watch = setInterval(checkSilence, retryMilliseconds);
-  async function onLost() {
-    listening.abort();
-    clearInterval(watch);
-    socket.close();
-    if (await isAnswering()) setTimeout(listen, retryMilliseconds);
-  }
-  function onMessage({ data }: MessageEvent<string>) {
-    heardAt = Date.now();
-    receive(JSON.parse(data));
-  }
-  socket.addEventListener("message", onMessage, { signal });
-  socket.addEventListener("close", onLost, { signal });
-  // Timers stand still in a hidden tab and on a sleeping phone.
-  document.addEventListener("visibilitychange", checkSilence, { signal });
-  addEventListener("online", checkSilence, { signal });
-}
-
-/** Waits out the daemon's absence. A socket does not say why it closed, but a plain request does. */
-async function isAnswering(): Promise<boolean> {
-  useConnection.setState({ status: "away" });
-  for (;;) {
+/**
+ * Waits out the daemon's absence, and says whether there was one. A socket does not say why it closed, but
+ * a plain request does.
+ */
+async function fetchState(): Promise<boolean> {
+  for (let hasWaited = false; ; ) {
+    const [token, calls] = [storedToken(), useCalls.getState()];
     try {
-      await api.GET("/api/live", { signal: AbortSignal.timeout(longestSilence) });
-      return true;
+      const live = await ok(api.GET("/api/live", { signal: AbortSignal.timeout(longestSilence) }));
+      // It may be from before that call, and would take back what the page shows of it.
+      if (calls !== useCalls.getState()) continue;
+      const { status, isPolling } = useConnection.getState();
+      receive(status === "live" && isPolling ? asChange(useLive.getState(), live) : live);
+      return hasWaited;
     } catch (error) {
+      if (token !== storedToken()) continue;
       if (hasKind(error, "unauthorized", "forbidden")) {
-        useConnection.setState(({ refusal }) => ({ status: "signed_out", refusal: refusal ?? error }));
-        return false;
+        // What the daemon advises about a token is for scripts.
+        const why =
+          error.kind === "forbidden" ? error : new ApiError({ kind: error.kind, error: error.message });
+        useConnection.setState(({ refusal }) => ({ status: "signed_out", refusal: refusal ?? why }));
+        return hasWaited;
       }
-      useConnection.setState({ failure: hasKind(error, "failed") ? error : undefined });
-      await new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
+      const failure = hasKind(error, "failed", "unavailable", "too_often") ? error : undefined;
+      useConnection.setState({ status: "away", failure });
+      hasWaited = true;
+      await pause();
     }
   }
+}
+
+function onPush(live: Live) {
+  if (live.whole) useConnection.setState({ isPolling: false });
+  receive(live);
 }
 
 function receive(live: Live) {

@@ -41,6 +41,7 @@ export const settingsQuery = "settings";
 export const flowsQuery = "flows";
 export const conductorsQuery = "conductors";
 export const binQuery = "bin";
+export const tokensQuery = "tokens";
 export const usageQuery = "usage";
 
 /** The `meta` of a query that any task may change. */
@@ -60,6 +61,8 @@ export async function refetchPushed(live: Live) {
     ...(live.flows ? [flowsQuery] : []),
     ...(live.sessions.some(({ conductor }) => conductor) ? [conductorsQuery] : []),
     ...(live.bin ? [binQuery] : []),
+    // It comes whenever a token is revoked.
+    ...(live.phone ? [tokensQuery] : []),
     ...(live.usage || live.tasks.some(hasOutcome) ? [usageQuery] : []),
   ]);
   // A landing moves the target, and so changes what the project's other work conflicts with.

@@ -23,6 +23,7 @@ export type Project = Schemas["Project"];
 export type PullRequest = Schemas["PullRequest"];
 export type Question = Schemas["Question"];
 export type Run = Schemas["Run"];
+export type Scope = Schemas["Scope"];
 export type Session = Schemas["Session"];
 export type Setting = Schemas["Setting"];
 export type Skill = Schemas["Skill"];

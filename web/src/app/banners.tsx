@@ -1,6 +1,7 @@
 import { TriangleAlert, Unplug } from "lucide-react";
 import { useConnection } from "@/api/connection";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Problem } from "@/api/types";
 import { Sentence } from "@/ui/error-text";
 import { BudgetBanner } from "./budget-banner";
@@ -8,18 +9,11 @@ import { TryingBanners } from "./trying-banner";
 
 export function Banners() {
   const isAway = useConnection(({ status }) => status === "away");
-  const failure = useConnection(({ failure }) => failure?.message);
   const warnings = useLive((state) => state.warnings);
   const [first, ...others] = warnings;
   return (
     <div className="banners" role="status">
-      {isAway && (
-        <div className="banner">
-          <Unplug className="bad" />
-          <Sentence text="agentboard is not answering. Your agents keep working and your drafts are kept. This page catches up by itself; if agentboard has stopped, run `agentboard daemon start`." />
-          {failure && <Sentence text={failure} />}
-        </div>
-      )}
+      {isAway && <Away />}
       {first && (
         <div className="banner">
           <TriangleAlert className="bad" />
@@ -38,6 +32,23 @@ export function Banners() {
       )}
       <BudgetBanner />
       <TryingBanners />
+    </div>
+  );
+}
+
+function Away() {
+  const failure = useConnection(({ failure }) => failure);
+  const may = useMay();
+  const remedy = may("admin")
+    ? "if agentboard has stopped, run `agentboard daemon start`."
+    : "if this is a phone, its access may have been turned off.";
+  const text = failure
+    ? `${failure.message} ${failure.hint ?? ""} Your drafts are kept, and this page catches up by itself.`
+    : `agentboard is not answering. Your agents keep working and your drafts are kept. This page catches up by itself; ${remedy}`;
+  return (
+    <div className="banner">
+      <Unplug className="bad" />
+      <Sentence text={text} />
     </div>
   );
 }

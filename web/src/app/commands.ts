@@ -4,6 +4,7 @@ import {
   FolderPlus,
   FolderTree,
   Keyboard,
+  KeySquare,
   Layers,
   LayoutTemplate,
   Plug,
@@ -11,11 +12,13 @@ import {
   ScrollText,
   Search,
   ShieldCheck,
+  Smartphone,
   Sparkles,
   SunMoon,
   UsersRound,
 } from "lucide-react";
 import { useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useCanvasCommands } from "@/features/canvas/from-anywhere";
 import { openBatchForm } from "@/parts/batch-form-request";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
@@ -33,6 +36,8 @@ const settingsPages = [
   { to: "/settings/skills", name: "Skills", icon: Sparkles },
   { to: "/settings/rules", name: "Approval rules", icon: ShieldCheck },
   { to: "/settings/templates", name: "Templates", icon: LayoutTemplate },
+  { to: "/settings/phone", name: "Phone", icon: Smartphone },
+  { to: "/settings/tokens", name: "Tokens", icon: KeySquare },
 ] as const;
 
 /** What can be done from any screen. */
@@ -40,44 +45,61 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
   const navigate = useNavigate();
   const project = useScope();
   const places = usePlaces(project);
+  const may = useMay();
   const hasProjects = useProjects().length > 0;
   const permission = useNotificationPermission();
   const { palette, newTask, newBatch, newBatchToo, accounts, conversations, help } = shortcuts.Anywhere;
 
   useCommands([
     { ...palette, unlisted: true, run: () => show("palette") },
-    hasProjects && { ...newTask, icon: Plus, run: () => openTaskForm({ mode: "new" }) },
-    hasProjects && { ...newBatch, icon: Layers, run: openBatchForm },
-    hasProjects && { ...newBatchToo, unlisted: true, run: openBatchForm },
+    hasProjects &&
+      may("tasks:create") && { ...newTask, icon: Plus, run: () => openTaskForm({ mode: "new" }) },
+    hasProjects && may("groups:create") && { ...newBatch, icon: Layers, run: openBatchForm },
+    hasProjects && may("groups:create") && { ...newBatchToo, unlisted: true, run: openBatchForm },
     ...places.map(({ to, icon, shortcut }) => ({
       ...shortcut,
       icon,
       run: () => navigate({ to, search: { project } }),
     })),
-    {
+    may("sessions:control") && {
       title: shortcuts.Sessions.start.title,
       icon: Plus,
       run: () => navigate({ to: "/sessions", search: { project, dialog: "start" } }),
     },
     { ...accounts, icon: UsersRound, run: () => navigate({ to: "/accounts", search: { project } }) },
-    { ...conversations, icon: Search, run: () => navigate({ to: "/conversations", search: { project } }) },
-    ...settingsPages.map(({ to, name, icon }) => ({
-      title: `Go to ${name}`,
-      icon,
-      run: () => navigate({ to, search: { project } }),
-    })),
-    hasProjects && {
-      title: shortcuts.Memory.create.title,
-      icon: Plus,
-      run: () => navigate({ to: "/memory", search: { project, dialog: "new" } }),
+    may("sessions:control") && {
+      ...conversations,
+      icon: Search,
+      run: () => navigate({ to: "/conversations", search: { project } }),
     },
-    { title: "Add a project", icon: FolderPlus, run: () => navigate({ to: "/projects/new" }) },
-    ...["Automatic", "Light", "Dark"].map((name) => ({
-      title: `${name} theme`,
-      icon: SunMoon,
-      run: () => changeSettings({ "appearance.theme": name.toLowerCase() }).catch(toastError),
-    })),
-    {
+    ...settingsPages.map(
+      ({ to, name, icon }) =>
+        may("admin") && {
+          title: `Go to ${name}`,
+          icon,
+          run: () => navigate({ to, search: { project } }),
+        },
+    ),
+    may("vault:write") &&
+      hasProjects && {
+        title: shortcuts.Memory.create.title,
+        icon: Plus,
+        run: () => navigate({ to: "/memory", search: { project, dialog: "new" } }),
+      },
+    may("admin") && {
+      title: "Add a project",
+      icon: FolderPlus,
+      run: () => navigate({ to: "/projects/new" }),
+    },
+    ...["Automatic", "Light", "Dark"].map(
+      (name) =>
+        may("admin") && {
+          title: `${name} theme`,
+          icon: SunMoon,
+          run: () => changeSettings({ "appearance.theme": name.toLowerCase() }).catch(toastError),
+        },
+    ),
+    may("admin") && {
       title: "Edit the ground rules",
       icon: ScrollText,
       run: () => navigate({ to: "/settings", search: { project, section: "ground_rules" } }),

@@ -1,5 +1,5 @@
 import "./frame.css";
-import { Outlet, useLocation, useNavigate, useSearch } from "@tanstack/react-router";
+import { useLocation, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { useProject } from "@/api/live";
 import { BatchForm } from "@/features/batch-form/batch-form";
@@ -13,9 +13,11 @@ import { useTemplateFormRequest } from "@/parts/template-form-request";
 import { useShortcuts } from "@/ui/commands";
 import { onDemand } from "@/ui/on-demand";
 import { Alerts } from "./alerts";
+import { AllowedScreen } from "./allowed-screen";
 import { Banners } from "./banners";
 import { NotFound } from "./broken";
 import { useAppCommands } from "./commands";
+import { DeviceAlerts } from "./device-alerts";
 import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
@@ -46,7 +48,7 @@ export function Frame() {
       <TopBar onPalette={() => setOverlay("palette")} />
       <main>
         <Banners />
-        {scope && !project ? <NotFound what={`project called ${scope}`} /> : <Outlet />}
+        {scope && !project ? <NotFound what={`project called ${scope}`} /> : <AllowedScreen />}
       </main>
       {overlay === "palette" && <Palette onClose={close} />}
       {overlay === "shortcuts" && <ShortcutList onClose={close} />}
@@ -56,6 +58,7 @@ export function Frame() {
       {template && <TemplateForm template={template} />}
       {request && <SessionDialog request={request} />}
       <Alerts />
+      <DeviceAlerts />
     </div>
   );
 }

@@ -14,6 +14,7 @@ import {
   Trash2,
   Workflow,
 } from "lucide-react";
+import { useMay } from "@/api/may";
 import { useHasForge } from "@/parts/forge";
 import { shortcuts } from "@/ui/shortcuts";
 
@@ -36,6 +37,7 @@ const places = [
 
 /** The screens in the side bar. */
 export function usePlaces(scope: string | undefined) {
+  const may = useMay();
   const hasForge = useHasForge(scope);
-  return places.filter(({ to }) => to !== "/issues" || hasForge);
+  return places.filter(({ to }) => (to !== "/issues" || hasForge) && (to !== "/settings" || may("admin")));
 }

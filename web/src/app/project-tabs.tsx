@@ -2,6 +2,7 @@ import { Link, useMatches, useRouter } from "@tanstack/react-router";
 import { ChevronDown, Plus } from "lucide-react";
 import { useEffect } from "react";
 import { useActiveTasks, useProjects, useSessions } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useInboxItems } from "@/parts/inbox-items";
 import { useScope } from "@/parts/scope";
 import { isWorking } from "@/parts/task-state";
@@ -19,6 +20,7 @@ const all = "";
 export function ProjectTabs() {
   const { history, options } = useRouter();
   const projects = useProjects();
+  const may = useMay();
   const open = useScope() ?? all;
   const [views, setViews] = useStored("views", noViews);
   // The address changes a moment before the screen and its scope do, so the view is read from the screen.
@@ -66,9 +68,11 @@ export function ProjectTabs() {
           <Button variant="quiet" icon={ChevronDown} tip="More projects" />
         </Menu>
       )}
-      <Link className="tab" to="/projects/new" aria-label="Add a project" title="Add a project">
-        <Plus />
-      </Link>
+      {may("admin") && (
+        <Link className="tab" to="/projects/new" aria-label="Add a project" title="Add a project">
+          <Plus />
+        </Link>
+      )}
     </nav>
   );
 }

@@ -1,5 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
 import { ChevronDown, Pause, Power, SlidersHorizontal } from "lucide-react";
+import { useMay } from "@/api/may";
 import { changeQueue, usePauseCommand, useQueue, useRetryFailedCommand } from "@/parts/queue-calls";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -12,6 +13,7 @@ export function QueueSwitch() {
   const navigate = useNavigate();
   const project = useScope();
   const queue = useQueue();
+  const may = useMay();
   const isOn = !!queue?.enabled;
   const toggle = {
     title: isOn ? "Turn the queue off" : "Turn the queue on",
@@ -20,16 +22,17 @@ export function QueueSwitch() {
     run: () => changeQueue({ enabled: !isOn }),
   };
   const pause = usePauseCommand();
+  const retry = useRetryFailedCommand();
   const entries = [
-    toggle,
-    pause,
-    useRetryFailedCommand(),
-    {
+    may("admin") && toggle,
+    may("admin") && pause,
+    may("tasks:control") && retry,
+    may("admin") && {
       title: "Queue options",
       icon: SlidersHorizontal,
       run: () => navigate({ to: "/settings/queue", search: { project } }),
     },
-  ];
+  ].filter((entry) => !!entry);
   useCommands(entries);
   if (!queue) return null;
 
@@ -37,14 +40,25 @@ export function QueueSwitch() {
   const state = paused ? "All paused" : isOn ? "Queue on" : "Queue off";
   const load = isOn && !paused ? `${running} of ${parallel}` : `${queued} waiting`;
   const main = paused ? { ...pause, keys: undefined } : toggle;
+  const face = (
+    <>
+      {isOn && !paused ? <span className="dot good" /> : <Pause />}
+      <span>
+        <span className="wide-only">{state} · </span>
+        {load}
+      </span>
+    </>
+  );
+  if (!may("admin"))
+    return (
+      <p className="row fixed muted" title={state}>
+        {face}
+      </p>
+    );
   return (
     <div className="queue-switch row fixed">
       <Button tip={main.title} keys={main.keys} aria-label={`${state} · ${load}`} onPress={main.run}>
-        {isOn && !paused ? <span className="dot good" /> : <Pause />}
-        <span>
-          <span className="wide-only">{state} · </span>
-          {load}
-        </span>
+        {face}
       </Button>
       <Menu entries={entries}>
         <Button icon={ChevronDown} tip="More for the queue" />

@@ -23,6 +23,7 @@ import {
   Issues,
   Memory,
   NotePage,
+  Phone,
   QueueOptions,
   Rules,
   Secrets,
@@ -34,6 +35,7 @@ import {
   Summary,
   TaskScreen,
   Templates,
+  Tokens,
   UsagePage,
 } from "./screens";
 
@@ -108,6 +110,8 @@ const routeTree = root.addChildren([
     validateSearch: text("tab", "run", "dialog"),
   }),
   createRoute({ getParentRoute, path: "/settings/secrets", component: Secrets }),
+  createRoute({ getParentRoute, path: "/settings/phone", component: Phone }),
+  createRoute({ getParentRoute, path: "/settings/tokens", component: Tokens }),
   createRoute({ getParentRoute, path: "/settings/channels", component: Channels }),
   createRoute({ getParentRoute, path: "/settings/conductors", component: Conductors }),
   createRoute({ getParentRoute, path: "/settings/groups", component: Groups }),

@@ -3,6 +3,7 @@
 import { useCanGoBack, useNavigate, useParams, useRouter, useSearch } from "@tanstack/react-router";
 import { taskKey } from "@/api/board-state";
 import { useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import { Board } from "@/features/board/board";
 import type { Filter } from "@/features/board/filter";
 import { ApproveAll } from "@/features/inbox/approve-all";
@@ -40,6 +41,8 @@ export const Templates = onDemand(() => import("@/features/templates/templates")
 export const Flows = onDemand(() => import("@/features/flows/flows"));
 export const FlowPage = onDemand(() => import("@/features/flows/flow-page"));
 export const Secrets = onDemand(() => import("@/features/secrets/secrets"));
+export const Phone = onDemand(() => import("@/features/phone/phone"));
+export const Tokens = onDemand(() => import("@/features/tokens/tokens"));
 export const Channels = onDemand(() => import("@/features/channels/channels"));
 export const Conductors = onDemand(() => import("@/features/conductors/conductors"));
 export const Bin = onDemand(() => import("@/features/bin/bin"));
@@ -54,7 +57,8 @@ for (const type of ["pointerdown", "keydown"]) {
 export function BoardScreen() {
   const filter = useSearch({ from: "/board" });
   const navigate = useNavigate({ from: "/board" });
-  if (useProjects().length === 0) return <AddProject />;
+  const may = useMay();
+  if (useProjects().length === 0 && may("admin")) return <AddProject />;
   return (
     <Board
       filter={filter}

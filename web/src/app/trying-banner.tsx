@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FlaskConical, Undo2 } from "lucide-react";
 import { useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Project } from "@/api/types";
 import { goBack } from "@/parts/checkout";
 import { taskPage, useScope } from "@/parts/scope";
@@ -22,8 +23,11 @@ export function TryingBanners() {
 }
 
 function Trying({ project: { slug, name }, id }: { project: Project; id: string }) {
+  const may = useMay();
   const back = useMutation({ mutationFn: () => goBack(slug), onError: toastError });
-  useCommands([{ title: `Go back from trying ${id}`, icon: Undo2, run: () => back.mutate() }]);
+  useCommands([
+    may("tasks:merge") && { title: `Go back from trying ${id}`, icon: Undo2, run: () => back.mutate() },
+  ]);
   return (
     <div className="banner trying-banner">
       <FlaskConical />
@@ -34,13 +38,15 @@ function Trying({ project: { slug, name }, id }: { project: Project; id: string 
         </Link>
         , on no branch.
       </p>
-      <Button
-        tip="Put your checkout back where it was"
-        isPending={back.isPending}
-        onPress={() => back.mutate()}
-      >
-        Go back
-      </Button>
+      {may("tasks:merge") && (
+        <Button
+          tip="Put your checkout back where it was"
+          isPending={back.isPending}
+          onPress={() => back.mutate()}
+        >
+          Go back
+        </Button>
+      )}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { Check, CheckCheck, X } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import { api, ok } from "@/api/client";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useRulesAreOff } from "@/api/queries";
 import type { Approval, Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
@@ -61,6 +62,10 @@ interface Props {
 
 /** The whole request and its answers, with their shortcuts. Give it the approval's id as its `key`. */
 export function ApprovalPanel({ approval, agent, replyKey }: Props) {
+  const may = useMay();
+  const mayAnswer = may("approvals:answer");
+  const mayAllow = mayAnswer && (!approval.dangerous || may("approvals:dangerous"));
+  const mayAddRules = mayAllow && may("admin");
   const [reason, setReason] = useDenialDraft(replyKey);
   const answer = useAnswer(approval, () => setReason(""));
   const [isSeen, request] = useSeenToEnd();
@@ -74,9 +79,14 @@ export function ApprovalPanel({ approval, agent, replyKey }: Props) {
   // One stray key must not let something dangerous through.
   const allowKeys = approval.dangerous ? undefined : shortcuts.Inbox.allow.keys;
   useCommands([
-    !isAnswered && isSeen && { title: "Allow", keys: allowKeys, icon: Check, isInert, run: allow },
-    !isAnswered && isSeen && hasRules && { title: alwaysTitle, icon: CheckCheck, run: allowAlways },
-    !isAnswered && { ...shortcuts.Inbox.deny, icon: X, isInert, run: deny },
+    mayAllow &&
+      !isAnswered &&
+      isSeen && { title: "Allow", keys: allowKeys, icon: Check, isInert, run: allow },
+    mayAddRules &&
+      !isAnswered &&
+      isSeen &&
+      hasRules && { title: alwaysTitle, icon: CheckCheck, run: allowAlways },
+    mayAnswer && !isAnswered && { ...shortcuts.Inbox.deny, icon: X, isInert, run: deny },
   ]);
 
   return (
@@ -86,39 +96,47 @@ export function ApprovalPanel({ approval, agent, replyKey }: Props) {
         {agent} {asksTo(approval)}
       </p>
       <RequestText ref={request} approval={approval} tabIndex={0} />
-      {!isSeen && <p className="needs-you">There is more. Scroll to the end of the request to allow it.</p>}
+      {mayAllow && !isSeen && (
+        <p className="needs-you">There is more. Scroll to the end of the request to allow it.</p>
+      )}
       {approval.dangerous && (
         <p className="bad">
-          Dangerous: this could destroy something or reach outside the project. Read all of it first.
+          Dangerous: this could destroy something or reach outside the project.{" "}
+          {mayAllow ? "Read all of it first." : "It can be allowed only at your computer."}
         </p>
       )}
-      <div className="row wrap">
-        <DecisionButton
-          variant={approval.dangerous ? "danger" : "primary"}
-          keys={allowKeys}
-          isDisabled={!isSeen}
-          isPending={isInert}
-          onPress={allow}
-        >
-          Allow
-        </DecisionButton>
-        <DecisionButton keys={shortcuts.Inbox.deny.keys} isPending={isInert} onPress={deny}>
-          Deny
-        </DecisionButton>
-        <TextArea
-          className="denial"
-          aria-label="Reason to deny"
-          placeholder="Or deny, and say what to do instead"
-          value={reason}
-          onChange={setReason}
-          onSubmit={() => reason.trim() && !isInert && deny()}
-        />
-      </div>
-      {hasRules ? (
-        <AlwaysAllow approval={approval} isDisabled={!isSeen} isPending={isInert} onPress={allowAlways} />
-      ) : (
-        !approval.dangerous && <NoRule />
+      {mayAnswer && (
+        <div className="row wrap">
+          {mayAllow && (
+            <DecisionButton
+              variant={approval.dangerous ? "danger" : "primary"}
+              keys={allowKeys}
+              isDisabled={!isSeen}
+              isPending={isInert}
+              onPress={allow}
+            >
+              Allow
+            </DecisionButton>
+          )}
+          <DecisionButton keys={shortcuts.Inbox.deny.keys} isPending={isInert} onPress={deny}>
+            Deny
+          </DecisionButton>
+          <TextArea
+            className="denial"
+            aria-label="Reason to deny"
+            placeholder="Or deny, and say what to do instead"
+            value={reason}
+            onChange={setReason}
+            onSubmit={() => reason.trim() && !isInert && deny()}
+          />
+        </div>
       )}
+      {mayAddRules &&
+        (hasRules ? (
+          <AlwaysAllow approval={approval} isDisabled={!isSeen} isPending={isInert} onPress={allowAlways} />
+        ) : (
+          !approval.dangerous && <NoRule />
+        ))}
     </section>
   );
 }
@@ -160,8 +178,10 @@ export function ApprovalBrief({ approval }: { approval: Approval }) {
   // When another request comes or goes, the cards move, and this one may now be under the pointer.
   const all = useLive((state) => state.approvals.map(({ id }) => id).join());
   const isInert = !useHasSettled(all) || answer.isPending || answer.isSuccess;
+  const may = useMay();
   const [showsRules, setShowsRules] = useState(false);
   const text = reveal(approval.text);
+  const offersRules = may("admin") && !!approval.rules?.length;
   const isWhole = text.length <= longestOnCard && text.split("\n").length <= 4;
   return (
     <>
@@ -171,7 +191,9 @@ export function ApprovalBrief({ approval }: { approval: Approval }) {
       >
         {text.slice(0, longestOnCard)}
       </pre>
-      {isWhole && !approval.dangerous ? (
+      {!may("approvals:answer") ? (
+        approval.dangerous && <p className="small muted">Dangerous.</p>
+      ) : isWhole && !approval.dangerous ? (
         <div className="approval-buttons row wrap">
           <DecisionButton
             variant="primary"
@@ -183,12 +205,12 @@ export function ApprovalBrief({ approval }: { approval: Approval }) {
           <DecisionButton isPending={isInert} onPress={() => answer.mutate({ allow: false })}>
             Deny
           </DecisionButton>
-          {!!approval.rules?.length && (
+          {offersRules && (
             <Button variant="quiet" aria-expanded={showsRules} onPress={() => setShowsRules(!showsRules)}>
               Always…
             </Button>
           )}
-          {showsRules && !!approval.rules?.length && (
+          {showsRules && offersRules && (
             <AlwaysAllow
               approval={approval}
               isPending={isInert}

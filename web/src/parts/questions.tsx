@@ -2,6 +2,7 @@ import "./questions.css";
 import { useMutation } from "@tanstack/react-query";
 import { Check, Flag } from "lucide-react";
 import { api, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Question, Session } from "@/api/types";
 import { useCommands } from "@/ui/commands";
 import { DecisionButton, useHasSettled } from "@/ui/decision";
@@ -22,6 +23,7 @@ export function takesNumberKeys(session: Session | undefined): boolean {
 /** What a session asks, with its options. */
 export function Questions({ session, replyKey }: { session: Session; replyKey: string }) {
   const { id, agent, questions } = session;
+  const mayAnswer = useMay()("approvals:answer");
   const [drafts, setDrafts] = useAnswerDrafts(replyKey);
   const draftOf = ({ text }: Question) => (Object.hasOwn(drafts, text) && drafts[text]) || blank;
   const answer = useMutation({
@@ -49,16 +51,20 @@ export function Questions({ session, replyKey }: { session: Session; replyKey: s
     change(question, { picked: labels.filter((it) => picked.includes(it) !== (it === label)), words });
   }
   const keysOf = (index: number) => (only && index < 9 ? `${index + 1}` : undefined);
-  useCommands([
-    ...(only?.options ?? []).map(({ label }, index) => ({
-      title: `${isOneClick ? "Answer" : "Pick"} “${label}”`,
-      keys: keysOf(index),
-      icon: Flag,
-      isInert,
-      run: () => only && pick(only, label),
-    })),
-    isComplete && { title: "Send the answer", icon: Check, run: submit },
-  ]);
+  useCommands(
+    !mayAnswer
+      ? []
+      : [
+          ...(only?.options ?? []).map(({ label }, index) => ({
+            title: `${isOneClick ? "Answer" : "Pick"} “${label}”`,
+            keys: keysOf(index),
+            icon: Flag,
+            isInert,
+            run: () => only && pick(only, label),
+          })),
+          isComplete && { title: "Send the answer", icon: Check, run: submit },
+        ],
+  );
 
   return (
     <section className="questions panel stack" aria-label="Question">
@@ -69,7 +75,7 @@ export function Questions({ session, replyKey }: { session: Session; replyKey: s
       {questions.map((question) => {
         const { picked, words } = draftOf(question);
         return (
-          <fieldset key={question.text} className="stack">
+          <fieldset key={question.text} className="stack" disabled={!mayAnswer}>
             <legend className="sentence">
               {question.header && <span className="chip">{question.header}</span>} {reveal(question.text)}
               {question.multiple && <span className="muted"> Pick any number.</span>}
@@ -89,18 +95,20 @@ export function Questions({ session, replyKey }: { session: Session; replyKey: s
                 {picked.includes(label) && <Check />}
               </DecisionButton>
             ))}
-            <TextArea
-              aria-label="Your own answer"
-              placeholder={question.options.length > 0 ? "Or answer in your own words" : "Your answer"}
-              value={words}
-              onChange={(words) => change(question, { picked: question.multiple ? picked : [], words })}
-              onSubmit={submit}
-            />
+            {mayAnswer && (
+              <TextArea
+                aria-label="Your own answer"
+                placeholder={question.options.length > 0 ? "Or answer in your own words" : "Your answer"}
+                value={words}
+                onChange={(words) => change(question, { picked: question.multiple ? picked : [], words })}
+                onSubmit={submit}
+              />
+            )}
           </fieldset>
         );
       })}
       <ErrorText error={answer.error} />
-      {(!isOneClick || isComplete) && (
+      {mayAnswer && (!isOneClick || isComplete) && (
         <div>
           <DecisionButton variant="primary" isDisabled={!isComplete} isPending={isInert} onPress={submit}>
             {only ? "Send the answer" : "Send the answers"}

@@ -9,6 +9,8 @@ import { toast } from "./toast";
 interface Props {
   /** Completes "Remove …". */
   what: string;
+  /** In place of "Remove" and "Removed". */
+  verb?: [now: string, done: string];
   remove: () => Promise<unknown>;
   onClose: () => void;
   /** What goes, and what stays. */
@@ -16,16 +18,17 @@ interface Props {
 }
 
 /** Only for what cannot be undone. */
-export function ConfirmRemoval({ what, remove, onClose, children }: Props) {
+export function ConfirmRemoval({ what, verb = ["Remove", "Removed"], remove, onClose, children }: Props) {
+  const [now, done] = verb;
   const removal = useMutation({
     mutationFn: remove,
     onSuccess() {
-      toast(`Removed ${what}.`);
+      toast(`${done} ${what}.`);
       onClose();
     },
   });
   return (
-    <Dialog title={`Remove ${what}`} onClose={onClose}>
+    <Dialog title={`${now} ${what}`} onClose={onClose}>
       <p className="sentence">{children}</p>
       <ErrorText error={removal.error} />
       <DialogButtons>
@@ -33,7 +36,7 @@ export function ConfirmRemoval({ what, remove, onClose, children }: Props) {
           Cancel
         </Button>
         <DecisionButton variant="danger" isPending={removal.isPending} onPress={() => removal.mutate()}>
-          Remove
+          {now}
         </DecisionButton>
       </DialogButtons>
     </Dialog>

@@ -16,8 +16,9 @@ interface Props {
   children: ReactNode;
 }
 
-/** A menu that opens from its child, a `Button`. */
+/** A menu that opens from its child, a `Button`. Without entries there is neither. */
 export function Menu({ entries, onOpenChange, children }: Props) {
+  if (entries.length === 0) return null;
   return (
     <MenuTrigger onOpenChange={onOpenChange}>
       {children}

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import {
   ArchiveRestore,
+  Ban,
   Check,
   CircleCheck,
   ClipboardCheck,
@@ -16,6 +17,7 @@ import {
   NotebookPen,
   ShieldOff,
   ShieldX,
+  Smartphone,
   SquareTerminal,
   Trash2,
   Undo2,
@@ -53,6 +55,9 @@ export const deeds: Record<Deed, { icon: LucideIcon; label: string; tone?: strin
   passed_on: { icon: Forward, label: "Passed on" },
   kept_notes: { icon: NotebookPen, label: "Notes kept" },
   was_refused: { icon: ShieldX, label: "Forbidden attempt", tone: "bad" },
+  paired: { icon: Smartphone, label: "Device paired" },
+  revoked: { icon: KeyRound, label: "Access revoked" },
+  blocked: { icon: Ban, label: "Address blocked", tone: "bad" },
   undelivered: { icon: MailX, label: "Not delivered", tone: "bad" },
 };
 

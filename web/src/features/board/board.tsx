@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { Archive, SearchX, SquareKanban } from "lucide-react";
 import { useMemo } from "react";
 import { useProject, useProjects, useTasks } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
@@ -28,6 +29,7 @@ export function Board({ filter, onFilter }: Props) {
     [allProjects, scope],
   );
   const tasks = useTasks(scope);
+  const may = useMay();
   const lanes = useLanes(projects, tasks, filter);
   const shown = filter.status ? lanes.filter(({ status }) => status === filter.status) : lanes;
   useCardCommands(shown);
@@ -35,7 +37,7 @@ export function Board({ filter, onFilter }: Props) {
   return (
     <div className="board">
       <h1 className="visually-hidden">Board</h1>
-      <Composer key={scope} />
+      {may("tasks:create") && <Composer key={scope} />}
       <QueueNotice />
       {tasks.length > 0 && (
         <div className="board-tools">
@@ -54,6 +56,8 @@ export function Board({ filter, onFilter }: Props) {
 
 function NoCards({ filter, onFilter }: Props) {
   const project = useProject(useScope());
+  const may = useMay();
+  const hasProjects = useProjects().length > 0;
   if (isNarrowed(filter)) {
     return (
       <Empty icon={SearchX} title="No task matches" text="Try other words, or fewer filters.">
@@ -72,6 +76,10 @@ function NoCards({ filter, onFilter }: Props) {
       </Empty>
     );
   }
+  if (!hasProjects)
+    return <Empty icon={SquareKanban} title="No projects yet" text="Add one at your computer." />;
+  if (!may("tasks:create"))
+    return <Empty icon={SquareKanban} title="No tasks yet" text="They appear here as they are added." />;
   if (project && !project.path) {
     return (
       <Empty
@@ -93,7 +101,7 @@ function NoCards({ filter, onFilter }: Props) {
         </>
       }
     >
-      {project && !project.check && (
+      {project && !project.check && may("admin") && (
         <Link className="button" to="/settings" search={{ project: project.slug }}>
           Have your tests check the work
         </Link>

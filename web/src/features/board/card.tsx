@@ -5,6 +5,7 @@ import { ArchiveRestore } from "lucide-react";
 import { memo, type ReactNode, type Ref, useLayoutEffect, useRef } from "react";
 import { taskKey } from "@/api/board-state";
 import { useSubtasks } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Attention, Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { BatchProgress } from "@/parts/batch-progress";
@@ -30,7 +31,8 @@ interface Props {
 export const Card = memo(function Card({ task, scope, isFirst }: Props) {
   const key = taskKey(task);
   const link = useRef<HTMLAnchorElement>(null);
-  const { ref } = useDraggable({ id: key, data: task });
+  const may = useMay();
+  const { ref } = useDraggable({ id: key, data: task, disabled: !may("tasks:control") });
   const isHeld = useHand((hand) => !!hand.held && taskKey(hand.held) === key);
   const isCurrent = useHand((hand) => hand.current === key);
   const wantsFocus = useHand((hand) => hand.current === key && !!hand.wantsFocus);

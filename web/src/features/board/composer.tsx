@@ -4,6 +4,7 @@ import { Layers, Maximize2, PencilLine, Plus, Split, Trophy } from "lucide-react
 import { useRef, useState } from "react";
 import { api, ok } from "@/api/client";
 import { expectTask, useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Schemas, Task } from "@/api/types";
 import { AttachButton, useAttach } from "@/parts/attachments";
 import { openBatchForm } from "@/parts/batch-form-request";
@@ -54,11 +55,13 @@ export function Composer() {
   const completion = useCompletion(area, text, setText, project);
   const split = useSplit(text, project?.slug);
   const hasText = text.trim() !== "";
+  const may = useMay();
   const [isRacing, setRacing] = useState(false);
-  const race = hasText && !!project?.path && (() => setRacing(true));
+  const splits = hasText && may("tasks:control");
+  const race = splits && !!project?.path && (() => setRacing(true));
   useCommands([
     { ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() },
-    hasText && { title: "Split the composer's text into tasks", icon: Split, run: split.open },
+    splits && { title: "Split the composer's text into tasks", icon: Split, run: split.open },
     race && { title: "Race agents on the composer's text", icon: Trophy, run: race },
   ]);
 
@@ -144,8 +147,8 @@ export function Composer() {
               onChange={pickProject}
             />
           )}
-          {project?.path && <RouteSwitch project={project} />}
-          {hasText && (
+          {project?.path && may("admin") && <RouteSwitch project={project} />}
+          {splits && (
             <Button
               variant="quiet"
               icon={Split}
@@ -183,7 +186,7 @@ export function Composer() {
             keys={shortcuts.Anywhere.newTask.keys}
             onPress={expand}
           />
-          {!hasText && (
+          {!hasText && may("groups:create") && (
             <Button
               className="wide-only"
               variant="quiet"

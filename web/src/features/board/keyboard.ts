@@ -15,7 +15,7 @@ const steps: Record<string, { across: number; down: number }> = {
  * Arrows go from card to card; Space picks one up, and then they aim it. This works on the lanes rather
  * than through dnd-kit's keyboard sensor, which can only reach cards that are rendered.
  */
-export function onCardKey(event: KeyboardEvent, lanes: Lane[], isSorted: boolean) {
+export function onCardKey(event: KeyboardEvent, lanes: Lane[], isSorted: boolean, mayMove: boolean) {
   const { current, held, place } = useHand.getState();
   if (!(event.target as HTMLElement).matches(".card-link") || event.altKey || event.ctrlKey || event.metaKey)
     return;
@@ -36,7 +36,7 @@ export function onCardKey(event: KeyboardEvent, lanes: Lane[], isSorted: boolean
     void drop(lanes, isSorted);
   } else if (held && event.key === "Escape") {
     letGo("Put back.");
-  } else if (event.key === " ") {
+  } else if (event.key === " " && mayMove) {
     useHand.setState({
       held: lane.tasks[index],
       byKeyboard: true,

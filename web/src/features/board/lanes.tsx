@@ -1,6 +1,7 @@
 import { Accessibility, defaultPreset, PointerActivationConstraints, PointerSensor } from "@dnd-kit/dom";
 import { DragDropProvider, DragOverlay } from "@dnd-kit/react";
 import { useEffect, useRef } from "react";
+import { useMay } from "@/api/may";
 import type { Task } from "@/api/types";
 import { useIsNarrow } from "@/ui/narrow";
 import { CardFace } from "./card";
@@ -34,6 +35,7 @@ interface Props {
 export function Lanes({ lanes, scope, isSorted }: Props) {
   const pointer = useRef<{ x: number; y: number }>(undefined);
   const aim = () => pointer.current && aimAt(placeAt(pointer.current, lanes), lanes);
+  const may = useMay();
   const isNarrow = useIsNarrow();
   useEffect(() => () => letGo(), []);
 
@@ -57,7 +59,11 @@ export function Lanes({ lanes, scope, isSorted }: Props) {
     >
       {isNarrow && <ColumnTabs lanes={lanes} />}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the cards inside */}
-      <div className="columns" onKeyDown={(event) => onCardKey(event, lanes, isSorted)} onScrollCapture={aim}>
+      <div
+        className="columns"
+        onKeyDown={(event) => onCardKey(event, lanes, isSorted, may("tasks:control"))}
+        onScrollCapture={aim}
+      >
         {lanes.map((lane) => (
           <ColumnView key={lane.status} lane={lane} scope={scope} />
         ))}

@@ -1,4 +1,5 @@
 import { CircleAlert, CirclePause } from "lucide-react";
+import { useMay } from "@/api/may";
 import { usePauseCommand, useQueue, useRetryFailedCommand } from "@/parts/queue-calls";
 import { Button } from "@/ui/button";
 import { Sentence } from "@/ui/error-text";
@@ -6,6 +7,7 @@ import { Sentence } from "@/ui/error-text";
 /** Why the queue stands still, and the way on when several tasks have failed. */
 export function QueueNotice() {
   const { reason, paused: isPaused } = useQueue() ?? {};
+  const may = useMay();
   const resume = usePauseCommand();
   const retry = useRetryFailedCommand();
   return (
@@ -16,7 +18,7 @@ export function QueueNotice() {
           <span className="grow">
             <Sentence text={reason} />
           </span>
-          {isPaused && (
+          {isPaused && may("admin") && (
             <Button icon={resume.icon} onPress={resume.run}>
               {resume.title}
             </Button>

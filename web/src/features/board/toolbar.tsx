@@ -2,6 +2,7 @@ import "./toolbar.css";
 import { Link } from "@tanstack/react-router";
 import { Archive, ListFilter, Search } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useMay } from "@/api/may";
 import type { Task } from "@/api/types";
 import { openBatchForm } from "@/parts/batch-form-request";
 import type { Column } from "@/parts/columns";
@@ -28,6 +29,7 @@ interface Props {
 
 export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
   const project = useScope();
+  const may = useMay();
   const hasForge = useHasForge(project);
   const [isOpen, setOpen] = useState(false);
 
@@ -107,9 +109,11 @@ export function Toolbar({ tasks, columns, filter, onFilter }: Props) {
             Issues
           </Link>
         )}
-        <Button className="narrow-only" variant="quiet" onPress={openBatchForm}>
-          New batch
-        </Button>
+        {may("groups:create") && (
+          <Button className="narrow-only" variant="quiet" onPress={openBatchForm}>
+            New batch
+          </Button>
+        )}
         {isNarrowed(filter) && (
           <Button variant="quiet" onPress={() => onFilter(cleared)}>
             Clear

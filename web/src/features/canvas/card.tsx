@@ -3,11 +3,13 @@ import { type NodeProps, NodeResizer } from "@xyflow/react";
 import { Maximize2, X } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useEffect, useRef } from "react";
 import { useApproval, useSession } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { taskPage, useScope } from "@/parts/scope";
 import { sessionLook } from "@/parts/session-lanes";
 import { approvalLook, type Look } from "@/parts/task-state";
+import { useTerminalLack } from "@/parts/terminal-access";
 import { Button } from "@/ui/button";
 import { focusThing, stopTyping, useAttention } from "./attention";
 import { close } from "./closing";
@@ -16,10 +18,12 @@ import { useSlots } from "./slots";
 import { leastSizes, nameOf } from "./things";
 
 export function CardNode({ id }: NodeProps) {
+  const may = useMay();
   return (
     <>
       <Card thing={id} />
       <NodeResizer
+        isVisible={may("tasks:control")}
         minWidth={leastSizes.card.width}
         minHeight={leastSizes.card.height}
         maxWidth={4000}
@@ -80,6 +84,7 @@ function Head({
 }) {
   const { SessionMenu, Checkout } = useSlots();
   const scope = useScope();
+  const may = useMay();
   const { id, task, project, unseen } = session;
   const { icon: Icon, tone } = look;
   const reason = session.reason.replaceAll("`", "");
@@ -109,7 +114,9 @@ function Head({
             <Maximize2 />
           </Link>
           <SessionMenu session={session} isCurrent={isCurrent} />
-          <Button variant="quiet" icon={X} tip="Close the card" onPress={() => close([`card:${id}`])} />
+          {may("sessions:control") && (
+            <Button variant="quiet" icon={X} tip="Close the card" onPress={() => close([`card:${id}`])} />
+          )}
         </span>
       </div>
       <div className="row small">
@@ -137,7 +144,9 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   const { Terminal, Preview } = useSlots();
   const body = useRef<HTMLDivElement>(null);
   const isTyping = useAttention(({ typing }) => typing === thing);
-  const isLive = useSight(({ live }) => live.has(thing)) || isTyping;
+  const lack = useTerminalLack();
+  const isWanted = useSight(({ live }) => live.has(thing)) || isTyping;
+  const isLive = isWanted && !lack;
   const isSeen = useSight(({ seen }) => seen.has(thing));
   const isHeld = useSight(({ isMoving }) => isSeen && (isMoving || isLive));
 
@@ -155,7 +164,7 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   }, []);
 
   const selects = (event: MouseEvent) => !isTyping && (event.shiftKey || event.ctrlKey || event.metaKey);
-  const type = () => useAttention.setState({ typing: thing });
+  const type = () => lack || useAttention.setState({ typing: thing });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: Enter on the card does the same
     <div
@@ -177,6 +186,9 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
       <div className="canvas-lines">
         {isSeen && <Preview session={session.id} lines={14} held={isHeld} />}
         {children}
+        {isWanted && lack === "socket" && (
+          <p className="small muted">Read-only. The terminal cannot connect.</p>
+        )}
       </div>
       {isLive && (
         <Terminal

@@ -3,6 +3,7 @@ import { type NodeProps, NodeResizeControl } from "@xyflow/react";
 import { Ellipsis, Pencil, Plus, Settings2, Trash2, X } from "lucide-react";
 import { memo, useState } from "react";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import { removeGroup } from "@/parts/group-calls";
 import { isWithin } from "@/parts/group-names";
 import { useScope } from "@/parts/scope";
@@ -15,14 +16,17 @@ import { GroupName } from "./group-name";
 import { leastSizes, nameOf } from "./things";
 
 export function FrameNode({ id }: NodeProps) {
+  const may = useMay();
   return (
     <>
       <Frame thing={id} />
-      <NodeResizeControl
-        position="bottom-right"
-        minWidth={leastSizes.frame.width}
-        minHeight={leastSizes.frame.height}
-      />
+      {may("tasks:control") && (
+        <NodeResizeControl
+          position="bottom-right"
+          minWidth={leastSizes.frame.width}
+          minHeight={leastSizes.frame.height}
+        />
+      )}
     </>
   );
 }
@@ -38,18 +42,23 @@ const Frame = memo(function Frame({ thing }: { thing: string }) {
   const name = nameOf(thing);
   const navigate = useNavigate();
   const project = useScope();
+  const may = useMay();
   const [dialog, setDialog] = useState<"rename" | "remove">();
   const adding = useAdding(name).cards.map((entry) => ({ ...entry, keys: undefined }));
   const more = [
-    { title: "Rename…", icon: Pencil, run: () => setDialog("rename") },
-    {
+    may("admin") && { title: "Rename…", icon: Pencil, run: () => setDialog("rename") },
+    may("admin") && {
       title: "Group settings",
       icon: Settings2,
       run: () => navigate({ to: "/settings/groups", search: { project } }),
     },
-    { title: "Close its cards", icon: X, run: () => close(cardsOf(name, project)) },
-    { title: "Remove the group…", icon: Trash2, run: () => setDialog("remove") },
-  ];
+    may("sessions:control") && {
+      title: "Close its cards",
+      icon: X,
+      run: () => close(cardsOf(name, project)),
+    },
+    may("admin") && { title: "Remove the group…", icon: Trash2, run: () => setDialog("remove") },
+  ].filter((entry) => !!entry);
   return (
     <section className="canvas-frame">
       <header className="canvas-grip row">

@@ -4,6 +4,7 @@ import { useLocation, useNavigate } from "@tanstack/react-router";
 import { Bot, FolderPlus, Network, PanelLeft, SquareTerminal, StickyNote } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { expectSession, useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import { inherited } from "@/parts/group-names";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { holdKeys, takeHeldKeys } from "@/parts/type-ahead";
@@ -28,6 +29,7 @@ export function useAdding(group?: string) {
   const scope = useScope();
   const [target] = useTargetProject();
   const show = useShow();
+  const may = useMay();
   function typeIn(key: string) {
     useAttention.setState({ typing: key });
     return show(key);
@@ -56,20 +58,22 @@ export function useAdding(group?: string) {
   const card = (agent: string) => typingAhead(() => addCard(agent));
   const note = typingAhead(async () => typeIn(`sticky:${(await addSticky(scope)).id}`));
   return {
-    cards: [
-      { ...keys.newClaude, icon: Bot, run: card("claude") },
-      { ...keys.newCodex, icon: Bot, run: card("codex") },
-      { ...keys.newGemini, icon: Bot, run: card("gemini") },
-      { ...keys.newShell, icon: SquareTerminal, run: card("shell") },
-    ],
+    cards: !may("sessions:control")
+      ? []
+      : [
+          { ...keys.newClaude, icon: Bot, run: card("claude") },
+          { ...keys.newCodex, icon: Bot, run: card("codex") },
+          { ...keys.newGemini, icon: Bot, run: card("gemini") },
+          { ...keys.newShell, icon: SquareTerminal, run: card("shell") },
+        ],
     others: [
-      { ...keys.newNote, icon: StickyNote, run: note },
-      {
+      may("tasks:control") && { ...keys.newNote, icon: StickyNote, run: note },
+      may("admin") && {
         ...keys.newGroup,
         icon: FolderPlus,
         run: () => navigate({ to: "/canvas", search: { project: scope, dialog: "group" } }),
       },
-    ],
+    ].filter((entry) => !!entry),
   };
 }
 
@@ -78,6 +82,7 @@ export function useCanvasCommands() {
   const project = useScope();
   const isOnCanvas = useLocation({ select: ({ pathname }) => pathname === "/canvas" });
   const { cards, others } = useAdding();
+  const may = useMay();
 
   async function toggleAgentList() {
     const panel = useLive.getState().sideBars?.panels.find(({ name }) => name === "agents");
@@ -93,7 +98,11 @@ export function useCanvasCommands() {
       icon: Network,
       run: () => navigate({ to: "/canvas", search: { project, view: "diagram" } }),
     },
-    { ...keys.agentList, icon: PanelLeft, run: () => void toggleAgentList().catch(toastError) },
+    may("tasks:control") && {
+      ...keys.agentList,
+      icon: PanelLeft,
+      run: () => void toggleAgentList().catch(toastError),
+    },
     ...cards,
     ...others,
   ];

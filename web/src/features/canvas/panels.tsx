@@ -4,6 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
 import { taskKey } from "@/api/board-state";
 import { useActiveTasks, useList, useLive, useSession, useSessions } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Approval, Schemas, Session, Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { ApprovalBrief } from "@/parts/approval";
@@ -71,20 +72,23 @@ function AgentRow({ session, depth }: { session: Session; depth: number }) {
 function Tasks() {
   const { Composer } = useSlots();
   const scope = useScope();
+  const may = useMay();
   const hasProjects = useLive(({ projects }) => projects.length > 0);
   const tasks = useActiveTasks(
     (task) => (!scope || task.project === scope) && (task.attention || hasOpenRun(task)),
   );
   if (!hasProjects) {
     return (
-      <Link className="link" to="/projects/new">
-        Add a project to write tasks.
-      </Link>
+      may("admin") && (
+        <Link className="link" to="/projects/new">
+          Add a project to write tasks.
+        </Link>
+      )
     );
   }
   return (
     <>
-      <Composer key={scope} />
+      {may("tasks:create") && <Composer key={scope} />}
       <ul className="plain-list">
         {tasks.map((task) => (
           <TaskRow key={taskKey(task)} task={task} />

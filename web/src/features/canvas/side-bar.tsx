@@ -10,6 +10,7 @@ import {
 import { type DragEvent, useState } from "react";
 import { create } from "zustand";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { Menu } from "@/ui/menu";
@@ -57,16 +58,20 @@ function dropTarget(side: Side, before: Panel["name"] | undefined) {
 export function SideBar({ side }: { side: Side }) {
   const bars = useLive(({ sideBars }) => sideBars);
   const dragging = useDragging();
+  const may = useMay();
   const saved = bars?.[`${side}Width`] ?? leastWidth;
   // It stands until the daemon has pushed another.
   const [resized, setResized] = useState<{ from: number; to: number }>();
   if (resized && resized.from !== saved) setResized(undefined);
   const width = resized?.to ?? saved;
-  const panels = bars?.panels.filter((panel) => panel.side === side && !panel.hidden) ?? [];
+  const panels =
+    bars?.panels.filter(
+      (panel) => panel.side === side && !panel.hidden && (panel.name !== "queue" || may("admin")),
+    ) ?? [];
   const outward = side === "left" ? 1 : -1;
   const resize = (to: number) =>
     setResized({ from: saved, to: Math.round(Math.max(leastWidth, Math.min(to, mostWidth))) });
-  const save = () => width !== saved && rearrange({ do: "resize", side, width });
+  const save = () => may("tasks:control") && width !== saved && rearrange({ do: "resize", side, width });
   if (panels.length === 0 && !dragging.panel) return null;
 
   return (
@@ -119,7 +124,11 @@ function PanelView({
   index: number;
   isOver: boolean;
 }) {
-  const { name, side, collapsed } = panel;
+  const { name, side } = panel;
+  const mayArrange = useMay()("tasks:control");
+  // A screen that cannot save it folds the panel for itself.
+  const [folded, setFolded] = useState<boolean>();
+  const collapsed = (mayArrange ? undefined : folded) ?? panel.collapsed;
   const title = panelTitles[name];
   const waiting = useWaiting().length;
   const across = side === "left" ? "right" : "left";
@@ -149,8 +158,12 @@ function PanelView({
             type="button"
             className="row"
             aria-expanded={!collapsed}
-            onClick={() => rearrange({ do: "collapse", panel: name, collapsed: !collapsed })}
-            draggable
+            onClick={() =>
+              !mayArrange
+                ? setFolded(!collapsed)
+                : rearrange({ do: "collapse", panel: name, collapsed: !collapsed })
+            }
+            draggable={mayArrange}
             onDragStart={({ dataTransfer }) => {
               dataTransfer.setData("application/x-agentboard-panel", name);
               // Chromium ends a drag whose page changes at once.
@@ -163,7 +176,7 @@ function PanelView({
             {name === "approvals" && waiting > 0 && <span className="badge">{waiting}</span>}
           </button>
         </h2>
-        <Menu entries={entries.filter((entry) => !!entry)}>
+        <Menu entries={mayArrange ? entries.filter((entry) => !!entry) : []}>
           <Button variant="quiet" icon={Ellipsis} tip={`More for ${title}`} />
         </Menu>
       </header>

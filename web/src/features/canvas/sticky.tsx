@@ -3,6 +3,7 @@ import { type NodeProps, NodeResizer } from "@xyflow/react";
 import { Pencil, StickyNote, X } from "lucide-react";
 import { memo, useEffect, useEffectEvent, useRef } from "react";
 import { flushSync } from "react-dom";
+import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { Markdown, MarkdownProject } from "@/parts/markdown";
 import { useScope } from "@/parts/scope";
@@ -17,6 +18,7 @@ import { close } from "./closing";
 import { leastSizes, nameOf } from "./things";
 
 export function StickyNode({ id }: NodeProps) {
+  const may = useMay();
   const { data: sticky } = useQuery({
     ...canvasOf(useScope()),
     enabled: false,
@@ -26,6 +28,7 @@ export function StickyNode({ id }: NodeProps) {
     <>
       {sticky && <Sticky thing={id} sticky={sticky} />}
       <NodeResizer
+        isVisible={may("tasks:control")}
         minWidth={leastSizes.sticky.width}
         minHeight={leastSizes.sticky.height}
         maxWidth={4000}
@@ -39,7 +42,8 @@ type Draft = { text: string; previous: string };
 
 const Sticky = memo(function Sticky({ thing, sticky }: { thing: string; sticky: Schemas["Sticky"] }) {
   const [draft, setDraft] = useStored<Draft | undefined>(`draft:${thing}`, undefined);
-  const isTyping = useAttention(({ typing }) => typing === thing);
+  const mayEdit = useMay()("tasks:control");
+  const isTyping = useAttention(({ typing }) => typing === thing) && mayEdit;
   const isCurrent = useAttention(({ current }) => current === thing);
   const area = useRef<HTMLTextAreaElement>(null);
   const save = useMutation({
@@ -74,10 +78,12 @@ const Sticky = memo(function Sticky({ thing, sticky }: { thing: string; sticky: 
         <span id={`title-${encodeURIComponent(thing)}`} className="grow small">
           Note
         </span>
-        <span className="canvas-buttons row nodrag">
-          <Button variant="quiet" icon={Pencil} tip="Edit the note" onPress={edit} />
-          <Button variant="quiet" icon={X} tip="Close the note" onPress={() => close([thing])} />
-        </span>
+        {mayEdit && (
+          <span className="canvas-buttons row nodrag">
+            <Button variant="quiet" icon={Pencil} tip="Edit the note" onPress={edit} />
+            <Button variant="quiet" icon={X} tip="Close the note" onPress={() => close([thing])} />
+          </span>
+        )}
       </header>
       {isTyping || draft ? (
         <textarea

@@ -1,5 +1,6 @@
 import { useReactFlow } from "@xyflow/react";
 import { CircleCheck, CircleStop, LayoutGrid, ListChecks, X } from "lucide-react";
+import { useMay } from "@/api/may";
 import { useScope } from "@/parts/scope";
 import { useCommands } from "@/ui/commands";
 import { shortcuts } from "@/ui/shortcuts";
@@ -23,6 +24,7 @@ export function useSurfaceCommands(
 ) {
   const flow = useReactFlow();
   const fit = useFit();
+  const may = useMay();
   const scope = useScope();
   const ofKind = (kind: string, among = things) =>
     among.map(({ key }) => key).filter((key) => kindOf(key) === kind);
@@ -67,15 +69,19 @@ export function useSurfaceCommands(
   const closing = (what: string, wanted: () => string[]) => () =>
     wanted().length > 0 ? close(wanted()) : toast(`There are no ${what}.`);
 
-  const closable = [...ofKind("card", selected), ...ofKind("sticky", selected)];
+  const [mayArrange, mayClose] = [may("tasks:control"), may("sessions:control")];
+  const closable = [
+    ...(mayClose ? ofKind("card", selected) : []),
+    ...(mayArrange ? ofKind("sticky", selected) : []),
+  ];
   const arrange = { ...keys.arrange, icon: LayoutGrid, run: arrangeAll };
   const closeSelected = closable.length > 0 && { ...keys.close, icon: X, run: () => close(closable) };
   const [only] = selected.length === 1 ? closable : [];
   useCommands([
-    things.length > 0 && arrange,
+    mayArrange && things.length > 0 && arrange,
     closeSelected,
-    selected.length > 0 && { ...keys.grow, run: () => resize(resizeStep) },
-    selected.length > 0 && { ...keys.shrink, run: () => resize(1 / resizeStep) },
+    mayArrange && selected.length > 0 && { ...keys.grow, run: () => resize(resizeStep) },
+    mayArrange && selected.length > 0 && { ...keys.shrink, run: () => resize(1 / resizeStep) },
     selected.length > 0 && { ...shortcuts.Anywhere.close, unlisted: true, run: () => select(new Set()) },
     !!only && {
       ...shortcuts.Terminal.focus,
@@ -83,23 +89,26 @@ export function useSurfaceCommands(
       run: () => useAttention.setState({ typing: only }),
     },
     { ...keys.selectAll, icon: ListChecks, run: () => select(new Set(cards)) },
-    {
+    mayClose && {
       title: "Close finished cards",
       icon: CircleCheck,
       run: closing("finished cards", () => cards.filter((key) => endingOf(key) === "finished")),
     },
-    {
+    mayClose && {
       title: "Close stopped cards",
       icon: CircleStop,
       run: closing("stopped cards", () => cards.filter((key) => endingOf(key) === "stopped")),
     },
-    { title: "Close all cards", icon: X, run: closing("cards", () => cards) },
+    mayClose && { title: "Close all cards", icon: X, run: closing("cards", () => cards) },
     ...ofKind("frame")
       .map(nameOf)
-      .map((name) => ({
-        title: `Close the cards of ${name}`,
-        run: closing(`cards in ${name}`, () => cardsOf(name, scope)),
-      })),
+      .map(
+        (name) =>
+          mayClose && {
+            title: `Close the cards of ${name}`,
+            run: closing(`cards in ${name}`, () => cardsOf(name, scope)),
+          },
+      ),
   ]);
   return { arrange, closeSelected, closable };
 }

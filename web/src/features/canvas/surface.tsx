@@ -2,6 +2,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Panel, ReactFlow, useReactFlow } from "@xyflow/react";
 import { Frame } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useRef, useState } from "react";
+import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { areKeysHeld, holdKeys } from "@/parts/type-ahead";
@@ -35,6 +36,7 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
   const navigate = useNavigate({ from: "/canvas" });
   const flow = useReactFlow();
   const fit = useFit();
+  const mayArrange = useMay()("tasks:control");
   const element = useRef<HTMLDivElement>(null);
   const layout = useLayout(project, canvas);
   const { nodes, onNodesChange, selected, select } = useNodes(layout);
@@ -45,7 +47,11 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
   });
   const [isReady, setReady] = useState(false);
   // Nobody needs to hear that where they look could not be saved.
-  useFollowSight(element, layout.whole, (viewport) => changeCanvas(project, { viewport }).catch(() => {}));
+  useFollowSight(
+    element,
+    layout.whole,
+    (viewport) => mayArrange && changeCanvas(project, { viewport }).catch(() => {}),
+  );
   // A new card may be on another tab's canvas.
   useEffect(() => () => void (areKeysHeld() || useAttention.setState({ typing: undefined })), []);
 
@@ -78,7 +84,7 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
   }, [typing]);
 
   async function writeAt({ target, clientX, clientY }: MouseEvent) {
-    if (!(target as Element).matches(".react-flow__pane")) return;
+    if (!mayArrange || !(target as Element).matches(".react-flow__pane")) return;
     const point = { ...flow.screenToFlowPosition({ x: clientX, y: clientY }), width: 1, height: 1 };
     const [frame, { x = 0, y = 0 } = {}] =
       [...layout.whole].findLast(([key, box]) => kindOf(key) === "frame" && overlap(box, point)) ?? [];
@@ -97,22 +103,25 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
   return (
     <>
       <Toolbar>
-        <Button
-          icon={arrange.icon}
-          tip="Arrange, keeping groups"
-          keys={arrange.keys}
-          aria-label="Arrange"
-          isDisabled={nodes.length === 0}
-          onPress={arrange.run}
-        >
-          <span className="wide-only">Arrange</span>
-        </Button>
+        {mayArrange && (
+          <Button
+            icon={arrange.icon}
+            tip="Arrange, keeping groups"
+            keys={arrange.keys}
+            aria-label="Arrange"
+            isDisabled={nodes.length === 0}
+            onPress={arrange.run}
+          >
+            <span className="wide-only">Arrange</span>
+          </Button>
+        )}
       </Toolbar>
       <div ref={element} className="canvas-surface canvas-layer">
         <ReactFlow
           aria-label="Canvas"
           {...moving}
           nodes={nodes}
+          nodesDraggable={mayArrange}
           nodeTypes={nodeTypes}
           onNodesChange={onNodesChange}
           defaultViewport={opening.viewport}
@@ -141,11 +150,12 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
 }
 
 function Nothing() {
+  const may = useMay();
   return (
     <Empty
       icon={Frame}
       title="Nothing is on the canvas"
-      text="Each session is a terminal card here, those of running tasks too. Double-click for a note."
+      text={`Each session is a terminal card here, those of running tasks too.${may("tasks:control") ? " Double-click for a note." : ""}`}
     >
       <div className="row wrap">
         {useAdding().cards.map(({ title, icon, keys, run }) => (

@@ -2,6 +2,7 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Eye, EyeOff, PanelsTopLeft, Plus, RotateCcw, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { titleWithKeys } from "@/ui/keys";
@@ -13,6 +14,7 @@ import { panelTitles, rearrange } from "./side-bar";
 export function Toolbar({ children }: { children?: ReactNode }) {
   const { project, view } = useSearch({ from: "/canvas" });
   const navigate = useNavigate();
+  const may = useMay();
   const { cards, others } = useAdding();
   const another = {
     title: "Another agent or folder…",
@@ -27,7 +29,8 @@ export function Toolbar({ children }: { children?: ReactNode }) {
     })),
     { title: "Reset the side bars", icon: RotateCcw, run: () => rearrange({ do: "reset" }) },
   ];
-  useCommands(panels);
+  const arranging = may("tasks:control") ? panels : [];
+  useCommands(arranging);
   const tab = (name: string, own: string | undefined, title: string) => (
     <Link
       className="tab"
@@ -48,12 +51,12 @@ export function Toolbar({ children }: { children?: ReactNode }) {
         {tab("Diagram", "diagram", titleWithKeys(shortcuts.Anywhere.diagram))}
       </nav>
       {children}
-      <Menu entries={[...cards, another, ...others]}>
+      <Menu entries={[...cards, ...(may("sessions:control") ? [another] : []), ...others]}>
         <Button variant="primary" icon={Plus}>
           Add
         </Button>
       </Menu>
-      <Menu entries={panels}>
+      <Menu entries={arranging}>
         <Button className="wide-only" variant="quiet" icon={PanelsTopLeft} tip="Side bars" />
       </Menu>
     </header>

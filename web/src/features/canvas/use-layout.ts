@@ -4,6 +4,7 @@ import { useEffect, useMemo, useState } from "react";
 import { api, ok } from "@/api/client";
 import { hasKind } from "@/api/error";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { toastError } from "@/ui/toast";
 import { changeCanvas } from "./calls";
@@ -52,17 +53,18 @@ export function useLayout(project: string | undefined, canvas: Schemas["Canvas"]
     return { things, boxes, whole: onCanvas(things, boxes), unsaved };
   }, [live, canvas.stickies, canvas.places, pending, project]);
 
+  const maySave = useMay()("tasks:control");
   const { unsaved } = layout;
   const basedOn = canvas.revision;
   useEffect(() => {
-    if (!unsaved || pending.length > 0) return;
-    // If it fails, as for a token that may only look, they are worked out again next time.
+    if (!maySave || !unsaved || pending.length > 0) return;
+    // If it fails, they are worked out again next time.
     const timer = setTimeout(
       () => changeCanvas(project, { places: unsaved, basedOn }).catch(() => {}),
       settlingMilliseconds,
     );
     return () => clearTimeout(timer);
-  }, [unsaved, basedOn, pending, project]);
+  }, [maySave, unsaved, basedOn, pending, project]);
 
   /** Shows at once, and is taken back if it is refused. Says whether it was saved. */
   async function edit({ places, groups = {} }: Edit) {

@@ -2,6 +2,7 @@ import "./inbox.css";
 import { useNavigate, useRouter } from "@tanstack/react-router";
 import { ArrowLeft, Bell, CheckCheck, Inbox as InboxIcon } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { useMay } from "@/api/may";
 import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { taskPage, useScope } from "@/parts/scope";
@@ -30,6 +31,7 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
   const scope = useScope();
   const items = useInboxItems(scope);
   const requests = useApprovalsIn(scope).length;
+  const offersAll = useMay()("approvals:answer") && requests > 1;
   const { approveAll } = shortcuts.Inbox;
   const isNarrow = useIsNarrow();
   const choose = (item: string | undefined) =>
@@ -66,7 +68,7 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
     { ...shortcuts.Inbox.next, unlisted: true, repeats: true, run: step(1) },
     { ...shortcuts.Inbox.previous, unlisted: true, repeats: true, run: step(-1) },
     item && { ...shortcuts.Inbox.open, run: open },
-    requests > 1 && { ...approveAll, icon: CheckCheck, run: onApproveAll },
+    offersAll && { ...approveAll, icon: CheckCheck, run: onApproveAll },
   ]);
 
   if (isStale) return <StaleLink item={chosen} onLeave={() => choose(undefined)} />;
@@ -85,7 +87,7 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
     <div className="inbox">
       {!(isNarrow && item) && (
         <InboxList items={items} index={index} scope={scope}>
-          {requests > 1 && (
+          {offersAll && (
             <Button icon={CheckCheck} keys={approveAll.keys} onPress={onApproveAll}>
               {approveAll.title}
             </Button>

@@ -3,6 +3,7 @@ import { ArrowRight, BookOpen, Folder, ListPlus, type LucideIcon, Plus, SquareTe
 import { taskKey } from "@/api/board-state";
 import { api, ok } from "@/api/client";
 import { expectTask, fromTasks, useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { notePage, taskPage, useScope, useTargetProject } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
@@ -37,6 +38,7 @@ export function useEntries(
 ): (text: string) => Entry[] {
   const navigate = useNavigate();
   const scope = useScope();
+  const may = useMay();
   const [target] = useTargetProject();
 
   async function add(text: string, backlog: boolean) {
@@ -123,7 +125,7 @@ export function useEntries(
         })),
       ),
     ];
-    if (!text || !target) return found;
+    if (!text || !target || !may("tasks:create")) return found;
     const group = `New task in ${target.name}`;
     return [
       ...found,

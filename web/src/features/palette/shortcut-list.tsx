@@ -1,11 +1,13 @@
 import "./palette.css";
 import { Link } from "@tanstack/react-router";
+import { useMay } from "@/api/may";
 import { useScope } from "@/parts/scope";
 import { Dialog } from "@/ui/dialog";
 import { Keys } from "@/ui/keys";
 import { shortcuts } from "@/ui/shortcuts";
 
 export function ShortcutList({ onClose }: { onClose: () => void }) {
+  const may = useMay();
   const project = useScope();
   return (
     <Dialog wide title="Keyboard shortcuts" onClose={onClose}>
@@ -26,9 +28,11 @@ export function ShortcutList({ onClose }: { onClose: () => void }) {
           </section>
         ))}
       </div>
-      <Link className="link" to="/settings" search={{ project, section: "shortcuts" }} onClick={onClose}>
-        Change them
-      </Link>
+      {may("admin") && (
+        <Link className="link" to="/settings" search={{ project, section: "shortcuts" }} onClick={onClose}>
+          Change them
+        </Link>
+      )}
     </Dialog>
   );
 }

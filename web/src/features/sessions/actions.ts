@@ -27,6 +27,7 @@ import {
   Trash2,
   Wrench,
 } from "lucide-react";
+import { useMay } from "@/api/may";
 import type { Schemas, Session } from "@/api/types";
 import { useIsReviewer } from "@/parts/cross-review";
 import { archive, remove, restore } from "@/parts/put-away";
@@ -41,6 +42,8 @@ import { type DialogRequest, openDialog } from "./dialog-request";
 export function useActions(session: Session) {
   const navigate = useNavigate();
   const scope = useScope();
+  const may = useMay();
+  const explain = useExplainCommand(session.id);
   const isOwnPage = useParams({ strict: false, select: (params) => params.id === session.id });
   const isReviewer = useIsReviewer(session);
   const { id, task, project, state, critical, returns, acceptsMessages, archived, unseen, pane } = session;
@@ -75,19 +78,23 @@ export function useActions(session: Session) {
   }
   const removal = !task && calling(pane ? "Remove its card" : "Remove", Trash2, () => remove(session));
 
-  const main = [
+  const openTask =
     !!task &&
-      !!project &&
-      calling(`Open ${task}`, ListTodo, () => navigate(taskPage({ project, id: task }, scope))),
+    !!project &&
+    calling(`Open ${task}`, ListTodo, () => navigate(taskPage({ project, id: task }, scope)));
+  if (!may("sessions:control")) return { main: openTask ? [openTask] : [], more: explain ? [explain] : [] };
+
+  const main = [
+    openTask,
     interruptCommand(session),
-    !!session.worktree && opening("Finish…", GitMerge, "finish"),
+    may("tasks:merge") && !!session.worktree && opening("Finish…", GitMerge, "finish"),
     !!returns && { ...startAgain, title: "Restart now" },
     !isOver && calling(pane ? "Stop following" : "Stop", CircleStop, stopIt),
     archived ? calling("Restore", ArchiveRestore, () => restore(id)) : isOver && !task && startAgain,
     isOver && removal,
   ].filter((action) => !!action);
   const more = [
-    useExplainCommand(id),
+    explain,
     session.canFork && opening("Fork…", GitFork, "fork"),
     calling("Duplicate", CopyPlus, duplicateIt),
     opening("Send output to…", Forward, "forward"),

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { Archive as ArchiveIcon, ArchiveRestore, Ellipsis } from "lucide-react";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { restore } from "@/parts/put-away";
@@ -37,6 +38,7 @@ export function Archive({ sessions }: { sessions: Session[] }) {
 function Row({ session }: { session: Session }) {
   const { id, title, dir, since } = session;
   const project = useScope();
+  const may = useMay();
   const { main, more } = useActions(session);
   return (
     <li className="archived-session stack" aria-label={title}>
@@ -51,9 +53,11 @@ function Row({ session }: { session: Session }) {
             {agentAndAccount(session)} · <Ago at={since} /> · {dir}
           </p>
         </div>
-        <DecisionButton icon={ArchiveRestore} onPress={() => restore(id).catch(toastError)}>
-          Restore
-        </DecisionButton>
+        {may("sessions:control") && (
+          <DecisionButton icon={ArchiveRestore} onPress={() => restore(id).catch(toastError)}>
+            Restore
+          </DecisionButton>
+        )}
         <Menu entries={[...main, ...more]}>
           <Button variant="quiet" icon={Ellipsis} tip="More" />
         </Menu>

@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { Ellipsis, GripVertical, Keyboard } from "lucide-react";
 import { memo, useState } from "react";
 import { useApproval } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { ApprovalBrief } from "@/parts/approval";
@@ -28,6 +29,7 @@ interface Props {
 
 export const Card = memo(function Card({ session, lane, index }: Props) {
   const { id, title, task, dir, since, worktree, project } = session;
+  const mayControl = useMay()("sessions:control");
   // A lane is a state, which dragging cannot change.
   const { ref, handleRef } = useSortable({
     id,
@@ -47,13 +49,13 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   const isInUse = reply.text !== "" || (wantsKeys === true && !reply.hasEnded);
   const box = useUndisturbedReply(id, lane, isMenuOpen || (hasFocus && isInUse));
   // A key would answer the request in the terminal, unread.
-  const takesKeys = !reply.hasEnded && !approval;
+  const takesKeys = mayControl && !reply.hasEnded && !approval;
   const hasOptions = session.questions.length > 0;
   const showsKeys = takesKeys && (wantsKeys ?? (session.attention === "question" && !hasOptions));
 
   return (
     <article
-      ref={ref}
+      ref={mayControl ? ref : undefined}
       className="session-card panel stack"
       aria-label={title}
       data-tone={sessionLook(session).tone}
@@ -62,9 +64,11 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
       {...reply.fileTarget}
     >
       <header className="row small muted">
-        <button ref={handleRef} type="button" className="session-grip" aria-label={`Reorder ${title}`}>
-          <GripVertical />
-        </button>
+        {mayControl && (
+          <button ref={handleRef} type="button" className="session-grip" aria-label={`Reorder ${title}`}>
+            <GripVertical />
+          </button>
+        )}
         <span className="grow truncate" title={dir}>
           {agentAndAccount(session)} · {task ?? (worktree && project) ?? dir.split("/").at(-1)}
           {session.critical && " · critical"}

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { GitBranch } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Schemas, Session } from "@/api/types";
 import { BranchField } from "@/parts/branch-field";
 import { useCurrentCheckout } from "@/parts/session-checkout";
@@ -24,8 +25,12 @@ interface CheckoutProps {
 /** Its branch and uncommitted changes. Nothing outside a repository. */
 export function Checkout({ session, isCurrent = true }: CheckoutProps) {
   const { data: checkout, refetch } = useCurrentCheckout(session);
+  const may = useMay();
   const [isOpen, setOpen] = useState(false);
-  const title = session.task || session.worktree ? "Show uncommitted changes" : "Switch branch…";
+  const title =
+    session.task || session.worktree || !may("sessions:control")
+      ? "Show uncommitted changes"
+      : "Switch branch…";
   function open() {
     void refetch();
     setOpen(true);
@@ -64,6 +69,7 @@ function CheckoutDialog({
   onSwitched,
   onClose,
 }: Props) {
+  const may = useMay();
   const [wanted, setWanted] = useState("");
   const change = useMutation({
     mutationFn: () =>
@@ -96,23 +102,25 @@ function CheckoutDialog({
           This is the branch of its own worktree, which Finish lands on {worktree.target}.
         </p>
       ) : (
-        <Form onSubmit={() => change.isPending || change.mutate()}>
-          <BranchField
-            label="Switch to"
-            hint="Uncommitted changes come along. Every session in this checkout gets the branch."
-            required
-            autoFocus
-            project={project ?? undefined}
-            value={wanted}
-            onChange={setWanted}
-          />
-          <ErrorText error={change.error} />
-          <DialogButtons>
-            <Button type="submit" variant="primary" keys="Enter" isPending={change.isPending}>
-              Switch
-            </Button>
-          </DialogButtons>
-        </Form>
+        may("sessions:control") && (
+          <Form onSubmit={() => change.isPending || change.mutate()}>
+            <BranchField
+              label="Switch to"
+              hint="Uncommitted changes come along. Every session in this checkout gets the branch."
+              required
+              autoFocus
+              project={project ?? undefined}
+              value={wanted}
+              onChange={setWanted}
+            />
+            <ErrorText error={change.error} />
+            <DialogButtons>
+              <Button type="submit" variant="primary" keys="Enter" isPending={change.isPending}>
+                Switch
+              </Button>
+            </DialogButtons>
+          </Form>
+        )
       )}
     </Dialog>
   );

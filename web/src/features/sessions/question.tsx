@@ -1,4 +1,5 @@
 import "./sessions.css";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { MenuKeys } from "./menu-keys";
 import { Preview } from "./preview";
@@ -6,10 +7,11 @@ import { Reply, useReply } from "./reply";
 
 /** What a session shows in its terminal, and the keys to answer a menu with. */
 export function SessionScreen({ session }: { session: Session }) {
+  const may = useMay();
   return (
     <div className="session-question stack">
       <Preview session={session.id} lines={14} />
-      {session.state !== "exited" && <MenuKeys session={session} />}
+      {session.state !== "exited" && may("sessions:control") && <MenuKeys session={session} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Clock, CornerDownLeft, RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode, Ref } from "react";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { AttachButton } from "@/parts/attachments";
 import { useSessionReplyKey } from "@/parts/reply-drafts";
@@ -27,9 +28,14 @@ export function useReply(session: Session) {
     },
   });
   // A task whose session has ended is carried on from the task, by a retry or a follow-up.
-  const isOffered = !hasEnded || !session.task;
-  const fileTarget = useFileTarget(isOffered ? files.mutate : undefined);
-  return { session, text, setText, files, fileTarget, sending, hasEnded, isOffered };
+  const isOver = hasEnded && !!session.task;
+  const may = useMay();
+  const mayControl = may("sessions:control");
+  // A shell would run the reply.
+  const mayAnswer = may("approvals:answer") && !hasEnded && session.agent !== "shell";
+  const isOffered = !isOver && (mayControl || mayAnswer);
+  const fileTarget = useFileTarget(isOffered && mayControl ? files.mutate : undefined);
+  return { session, text, setText, files, fileTarget, sending, hasEnded, isOver, isOffered, mayControl };
 }
 
 interface Props {
@@ -40,9 +46,11 @@ interface Props {
 }
 
 export function Reply({ reply, ref, children }: Props) {
-  const { session, text, setText, files, fileTarget, sending, hasEnded, isOffered } = reply;
+  const { session, text, setText, files, fileTarget, sending, hasEnded, isOver, isOffered, mayControl } =
+    reply;
   if (!isOffered) {
     return (
+      isOver &&
       text && (
         <figure className="unsent-reply panel">
           <figcaption className="small muted">
@@ -71,7 +79,7 @@ export function Reply({ reply, ref, children }: Props) {
           onSubmit={() => !isEmpty && submit()}
         />
         {children}
-        <AttachButton attach={files} />
+        {mayControl && <AttachButton attach={files} />}
         <Button
           variant="quiet"
           icon={hasEnded ? RotateCw : CornerDownLeft}

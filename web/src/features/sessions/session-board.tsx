@@ -3,6 +3,7 @@ import "./session-board.css";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Archive as ArchiveIcon, FolderTree, Plus, Search, SquareTerminal, Trash2 } from "lucide-react";
 import { useSessions } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { useGroupNames } from "@/parts/group-field";
 import { groupKey, isWithin } from "@/parts/group-names";
@@ -36,6 +37,7 @@ export default function SessionBoard() {
     (it) => (!scope || it.project === scope) && (!group || isWithin(it.group, group)),
     showsArchive,
   );
+  const mayControl = useMay()("sessions:control");
   const held = useHeldCard();
   const shownIn = (session: Session) => (session.id === held.id ? held.lane : laneOf(session));
   const isNarrow = useIsNarrow();
@@ -56,7 +58,8 @@ export default function SessionBoard() {
     run: () => setView({ show: showsArchive ? undefined : "archived" }),
   };
   // Clearing knows no groups, so under a filter it would take sessions that are not on show.
-  const clear = !group &&
+  const clear = mayControl &&
+    !group &&
     !showsArchive &&
     sessions.some((it) => laneOf(it) === "Finished" && !it.worktree) && {
       ...keys.clear,
@@ -64,16 +67,23 @@ export default function SessionBoard() {
       run: () => clearFinished(scope).catch(toastError),
     };
   // The palette has the first two on every screen.
-  useCommands([{ ...start, unlisted: true }, { ...search, unlisted: true }, archive, clear]);
+  useCommands([
+    mayControl && { ...start, unlisted: true },
+    mayControl && { ...search, unlisted: true },
+    archive,
+    clear,
+  ]);
 
   return (
     <div className="session-board">
       <header className="row wrap">
         <h1 className="screen-title">{showsArchive ? "Archived" : "Sessions"}</h1>
         <GroupFilter value={group} onChange={(group) => setView({ group })} />
-        <Button icon={Search} tip={search.title} keys={search.keys} onPress={search.run}>
-          {!isNarrow && "Search"}
-        </Button>
+        {mayControl && (
+          <Button icon={Search} tip={search.title} keys={search.keys} onPress={search.run}>
+            {!isNarrow && "Search"}
+          </Button>
+        )}
         <Button
           icon={archive.icon}
           tip={archive.title}
@@ -83,9 +93,11 @@ export default function SessionBoard() {
         >
           {!isNarrow && "Archived"}
         </Button>
-        <Button variant="primary" icon={Plus} keys={start.keys} onPress={start.run}>
-          {start.title}
-        </Button>
+        {mayControl && (
+          <Button variant="primary" icon={Plus} keys={start.keys} onPress={start.run}>
+            {start.title}
+          </Button>
+        )}
       </header>
       {showsArchive ? (
         <Archive sessions={sessions} />

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { Timeline, timelineName } from "@/parts/timeline";
 import { describeUsage } from "@/parts/usage";
@@ -15,9 +16,10 @@ interface Props {
 
 /** A session's terminal and its timeline. The one that reads better comes first. */
 export function SessionTabs({ session, tab, onTab, terminal }: Props) {
+  const may = useMay();
   const name = timelineName(session);
   const pages = [
-    { id: "terminal", title: "Terminal" },
+    { id: "terminal", title: may("sessions:control") ? "Terminal" : "Output" },
     { id: "timeline", title: name },
   ];
   if (session.driver === "acp") pages.reverse();

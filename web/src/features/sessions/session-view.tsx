@@ -5,6 +5,7 @@ import { ArchiveRestore, ArrowLeft, Ellipsis, SearchX } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { hasKind } from "@/api/error";
 import { useApproval } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { useAnySession } from "@/parts/any-session";
@@ -107,6 +108,7 @@ function Gone({ id }: { id: string }) {
   useLeftOverAnswers(replyKey, false);
   const [draft] = useDraft(replyKey);
   const project = useScope();
+  const may = useMay();
   const restoring = useMutation({ mutationFn: () => restore(id) });
   return (
     <Empty
@@ -126,9 +128,11 @@ function Gone({ id }: { id: string }) {
           <ArrowLeft />
           Back to sessions
         </Link>
-        <Button icon={ArchiveRestore} isPending={restoring.isPending} onPress={() => restoring.mutate()}>
-          Restore it
-        </Button>
+        {may("sessions:control") && (
+          <Button icon={ArchiveRestore} isPending={restoring.isPending} onPress={() => restoring.mutate()}>
+            Restore it
+          </Button>
+        )}
       </div>
     </Empty>
   );

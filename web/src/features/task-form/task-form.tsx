@@ -3,6 +3,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { useRef, useState } from "react";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject, useProjects, useTask } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useHasFile, useTaskDetail } from "@/api/queries";
 import type { Schemas, Task } from "@/api/types";
 import { ChangedDescription } from "@/parts/changed-description";
@@ -65,6 +66,7 @@ const starts = [
 ] as const;
 
 function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest, { mode: "new" }>) {
+  const may = useMay();
   const navigate = useNavigate();
   const scope = useScope();
   const projects = useProjects();
@@ -143,7 +145,9 @@ function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest
           aria-label="When to start"
           className="task-form-start"
           value={start}
-          options={starts.filter(({ value }) => project.path || value === "backlog")}
+          options={starts
+            .filter(({ value }) => project.path || value === "backlog")
+            .filter(({ value }) => value !== "now" || may("tasks:control"))}
           onChange={setStart}
         />
         <Button variant="quiet" onPress={saveAsTemplate}>

@@ -26,6 +26,7 @@ import { useState } from "react";
 import { taskKey } from "@/api/board-state";
 import { api, ofTask } from "@/api/client";
 import { useAncestors, useSession } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useHasFile } from "@/api/queries";
 import type { Action, Task } from "@/api/types";
 import { withUndo } from "@/parts/bin-calls";
@@ -79,6 +80,8 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
   const hasChanges = !!run?.changedFiles;
   const landing = useLandingActions(task, { calling, approving, opening });
   const hasFile = useHasFile(task);
+  const may = useMay();
+  const mayEdit = hasFile && may("vault:write");
   const acceptTitle = task.handedIn
     ? "Accept"
     : run?.inCheckout && hasChanges
@@ -112,12 +115,13 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
         keys: isReady ? keys.merge.keys : undefined,
         isProminent: isReady,
       },
-    !!task.handedIn && {
-      ...opening("Send back…", SendBackDialog),
-      icon: Reply,
-      keys: keys.sendBack.keys,
-      isProminent: true,
-    },
+    !!task.handedIn &&
+      may("vault:write") && {
+        ...opening("Send back…", SendBackDialog),
+        icon: Reply,
+        keys: keys.sendBack.keys,
+        isProminent: true,
+      },
     can("release") && {
       ...calling("Release the claim", () => calls.post(task, "release")),
       icon: LockOpen,
@@ -161,12 +165,13 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       keys: keys.start.keys,
       isProminent: !hasEnded,
     },
-    !!session?.returns && {
-      ...calling("Restart now", () => restart(session.id)),
-      icon: RotateCw,
-      isProminent: true,
-      isCalm: true,
-    },
+    !!session?.returns &&
+      may("sessions:control") && {
+        ...calling("Restart now", () => restart(session.id)),
+        icon: RotateCw,
+        isProminent: true,
+        isCalm: true,
+      },
     can("stop") && {
       ...calling(run?.phase === "landing" ? "Take out of the merge queue" : "Stop", () =>
         calls.post(task, "stop"),
@@ -176,7 +181,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: !isReady && run?.phase !== "ready" && !hasEnded && !hasStalled,
       isCalm: true,
     },
-    interrupt && { ...interrupt, isProminent: true, isCalm: true },
+    interrupt && may("sessions:control") && { ...interrupt, isProminent: true, isCalm: true },
     can("discard") && {
       ...calling("Discard", () => calls.discard(task)),
       isVerdict: true,
@@ -189,24 +194,27 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
     can("retry") && { ...opening("Retry with options…", RetryDialog), icon: RotateCcw },
     can("check") && { ...calling("Check the work as it is", () => calls.check(task)), icon: ListChecks },
     can("override") && { ...opening("Override the check…", OverrideDialog), icon: ShieldOff },
-    task.blocked &&
+    may("vault:write") &&
+      task.blocked &&
       !hasOpenRun(task) && {
         ...calling("Clear the needs-input flag", () => calls.setFlag(task, false)),
         icon: Flag,
       },
-    !task.blocked &&
+    may("vault:write") &&
+      !task.blocked &&
       !task.finished &&
       !hasOpenRun(task) && {
         ...opening("Flag as needing input…", FlagDialog),
         icon: Flag,
         keys: keys.flag.keys,
       },
-    hasFile && { ...opening("Set the parent…", ParentDialog), icon: ListTree },
-    hasFile && !task.batch && { ...opening("Wait for a task…", PrerequisiteDialog), icon: Link2 },
+    mayEdit && { ...opening("Set the parent…", ParentDialog), icon: ListTree },
+    mayEdit && !task.batch && { ...opening("Wait for a task…", PrerequisiteDialog), icon: Link2 },
     session &&
+      may("sessions:control") &&
       hasOpenRun(task) && { ...opening("Switch account…", SwitchAccountDialog), icon: ArrowLeftRight },
     explain,
-    hasFile && {
+    mayEdit && {
       title: "Edit details…",
       run: () => openTaskForm({ mode: "edit", task }),
       icon: Settings2,
@@ -219,7 +227,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: task.finished,
       isCalm: true,
     },
-    hasFile && { ...calling(keys.delete.title, remove), icon: Trash2, keys: keys.delete.keys },
+    mayEdit && { ...calling(keys.delete.title, remove), icon: Trash2, keys: keys.delete.keys },
   ];
   const shown = offered
     .filter((action) => !!action)

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { RotateCcw } from "lucide-react";
 import { optimistically } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { mostBatchTasks } from "@/parts/batch";
@@ -20,11 +21,13 @@ const limits = Array.from({ length: mostBatchTasks }, (_, index) => ({
 }));
 
 export function BatchLimit({ task }: { task: Task }) {
+  const may = useMay();
   const set = (parallel: number) => optimistically(task, { parallel }, change(task, { parallel }));
   return (
     <Select
       aria-label="How many run at once"
       value={`${task.parallel}`}
+      disabled={!may("vault:write")}
       options={limits}
       onChange={(limit) => set(Number(limit)).catch(toastError)}
     />

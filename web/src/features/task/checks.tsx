@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { ListChecks } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
 import { useProject } from "@/api/live";
+import { useMay } from "@/api/may";
 import { taskQuery } from "@/api/queries";
 import type { Run, Task } from "@/api/types";
 import type { Finding } from "@/parts/task-state";
@@ -22,6 +23,7 @@ export function Checks({ task, run }: { task: Task; run: Run }) {
     refetchInterval: ["preparing", "checking", "landing"].includes(run.phase) ? 1000 : false,
   });
   const latest = isLatest && data?.text;
+  const may = useMay();
   const merging = mergeCheckFinding(run);
   // The daemon gives the whole output of the last command only.
   const isOfMerge = !!merging && run.check?.result !== "running" && run.phase !== "preparing";
@@ -47,9 +49,11 @@ export function Checks({ task, run }: { task: Task; run: Run }) {
         title="This project has no check"
         text="With one, work is tested before you see it, and failures go back to the agent."
       >
-        <Link className="button" to="/settings" search={{ project: task.project }}>
-          Set a check
-        </Link>
+        {may("admin") && (
+          <Link className="button" to="/settings" search={{ project: task.project }}>
+            Set a check
+          </Link>
+        )}
       </Empty>
     );
   }

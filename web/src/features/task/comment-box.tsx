@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { create } from "zustand";
 import { api, ofTask, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Task } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
 import { taskReplyKey } from "@/parts/reply-drafts";
@@ -32,9 +33,11 @@ export function CommentBox({ task }: { task: Task }) {
     useWantsFocus.setState(false, true);
   }, [wantsFocus]);
 
+  const may = useMay();
   const canSend = task.actions.includes("send");
   // With no agent to hear it, an answer is a comment that takes the flag down.
-  const answers = !canSend && task.attention === "question" && task.run?.phase !== "blocked";
+  const answers =
+    may("vault:write") && !canSend && task.attention === "question" && task.run?.phase !== "blocked";
   const comment = useMutation({
     async mutationFn(body: { text: string; send: boolean }) {
       if (answers) await setFlag(task, false, body.text);
@@ -44,6 +47,7 @@ export function CommentBox({ task }: { task: Task }) {
   });
   const submit = (send: boolean) => text.trim() && !comment.isPending && comment.mutate({ text, send });
 
+  if (!may("tasks:message")) return null;
   return (
     <>
       <MarkdownEditor

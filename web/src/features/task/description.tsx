@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import { queryClient, taskQuery } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { MarkdownEditor } from "@/parts/attachments";
@@ -29,6 +30,7 @@ export function useDescriptionDraft(task: TaskIdentity) {
 }
 
 export function Description({ task, text }: { task: Task; text: string }) {
+  const may = useMay();
   const { draft, setDraft, begin } = useDescriptionDraft(task);
   const save = useMutation({
     async mutationFn({ text: description, previous, summary }: Draft) {
@@ -57,7 +59,7 @@ export function Description({ task, text }: { task: Task; text: string }) {
     <section className="task-section" aria-label="Description">
       <header className="row">
         <h2 className="grow">Description</h2>
-        {!draft && (
+        {!draft && may("vault:write") && (
           <Button
             variant="quiet"
             icon={Pencil}

@@ -1,3 +1,4 @@
+import { useMay } from "@/api/may";
 import { useHasFile } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { Comment } from "./comment";
@@ -9,6 +10,7 @@ import { Subtasks } from "./subtasks";
 
 /** What is pushed shows at once; `detail` is fetched. */
 export function Overview({ task, detail }: { task: Task; detail: Task | undefined }) {
+  const may = useMay();
   const comments = detail?.comments ?? [];
   if (!useHasFile(task)) return <Details task={task} />;
   return (
@@ -17,14 +19,14 @@ export function Overview({ task, detail }: { task: Task; detail: Task | undefine
         {detail && <Description task={task} text={detail.description ?? ""} />}
         {!task.race && <Subtasks task={task} />}
         <section className="task-section" aria-label="Comments">
-          {(comments.length > 0 || !wantsReply(task)) && <h2>Comments</h2>}
+          {(comments.length > 0 || (!wantsReply(task) && may("tasks:message"))) && <h2>Comments</h2>}
           {comments.map((comment) => (
             <Comment key={`${comment.timestamp} ${comment.author}`} {...comment} />
           ))}
           {!wantsReply(task) && <CommentBox task={task} />}
         </section>
       </div>
-      <Details task={task} canChange />
+      <Details task={task} canChange={may("vault:write")} />
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { AppWindow, LoaderCircle, Square } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
 import { useProject } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Run, Task } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -16,7 +17,9 @@ const route = "/api/projects/{project}/tasks/{id}/preview";
 /** The project's dev command, run in the task's worktree. */
 export function Preview({ task, run: { preview, worktree, port, phase } }: { task: Task; run: Run }) {
   const project = useScope();
-  const canStart = !!useProject(task.project)?.dev && (!!worktree || phase === "ready") && !!port && !preview;
+  const mayControl = useMay()("tasks:control");
+  const hasCommand = !!useProject(task.project)?.dev;
+  const canStart = mayControl && hasCommand && (!!worktree || phase === "ready") && !!port && !preview;
   const start = useMutation({ mutationFn: () => ok(api.POST(route, { params: ofTask(task) })) });
   const stop = useMutation({
     mutationFn: () => ok(api.DELETE(route, { params: ofTask(task) })),
@@ -30,7 +33,7 @@ export function Preview({ task, run: { preview, worktree, port, phase } }: { tas
     run: () => start.isPending || start.mutate(),
   };
   const stopping = { title: "Stop the preview", icon: Square, run: () => stop.mutate() };
-  useCommands([canStart && starting, preview && stopping]);
+  useCommands([canStart && starting, mayControl && preview && stopping]);
   if (!canStart && !preview) return null;
 
   return (
@@ -54,14 +57,16 @@ export function Preview({ task, run: { preview, worktree, port, phase } }: { tas
           >
             Output
           </Link>
-          <Button
-            variant="quiet"
-            aria-label={stopping.title}
-            isPending={stop.isPending}
-            onPress={stopping.run}
-          >
-            Stop
-          </Button>
+          {mayControl && (
+            <Button
+              variant="quiet"
+              aria-label={stopping.title}
+              isPending={stop.isPending}
+              onPress={stopping.run}
+            >
+              Stop
+            </Button>
+          )}
         </div>
       ) : (
         <Button icon={AppWindow} isPending={start.isPending} onPress={starting.run}>

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { RefreshCw, Send, X } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { PullRequest, Task } from "@/api/types";
 import { FixButton, fix } from "@/parts/fix-button";
 import { isPushed, openPull } from "@/parts/forge";
@@ -20,11 +21,13 @@ export function PullPanel({ task, pull }: { task: Task; pull: PullRequest }) {
     onError: toastError,
   });
   // The same call pushes work that the pull request lacks, which is for the header's button to offer.
-  const refresh = isPushed(task) && {
-    title: "Refresh the pull request",
-    icon: RefreshCw,
-    run: () => look.isPending || look.mutate(),
-  };
+  const may = useMay();
+  const refresh = may("tasks:merge") &&
+    isPushed(task) && {
+      title: "Refresh the pull request",
+      icon: RefreshCw,
+      run: () => look.isPending || look.mutate(),
+    };
   const canFix = task.actions.includes("fix");
   useCommands([
     canFix && {

@@ -1,6 +1,7 @@
 import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProject } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useTaskDetail } from "@/api/queries";
 import type { Task } from "@/api/types";
 import { BatchProgress } from "@/parts/batch-progress";
@@ -28,6 +29,7 @@ export function wantsReply({ attention, actions }: Task): boolean {
 export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   const { run, attention, hint } = task;
   const project = useProject(task.project);
+  const may = useMay();
   // Only a run that has yet to get its worktree is held for the scripts.
   const awaitsConsent =
     project?.awaitsConsent && run?.phase === "blocked" && !run.worktree && !run.inCheckout;
@@ -70,7 +72,7 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
         {run?.output && <Output label="Last output" text={run.output} />}
         {attention === "plan" && run?.plan && <Plan task={task} plan={run.plan} />}
         {attention === "stalled" && run?.session && <Stalled task={task} session={run.session} />}
-        {awaitsConsent && <ReadScripts project={project} />}
+        {awaitsConsent && may("admin") && <ReadScripts project={project} />}
         {menu || (wantsReply(task) && <CommentBox task={task} />)}
       </section>
     );

@@ -5,6 +5,7 @@ import { useEffect, useRef } from "react";
 import { create } from "zustand";
 import { api, ofTask, ok } from "@/api/client";
 import { expectTask, useProject, useSubtasks } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Task } from "@/api/types";
 import { statusName } from "@/parts/columns";
 import { taskPage, useScope } from "@/parts/scope";
@@ -33,6 +34,8 @@ export function useSubtaskDraft(task: TaskIdentity) {
 export function Subtasks({ task }: { task: Task }) {
   const subtasks = useSubtasks(task);
   const Row = task.batch ? BatchTask : Subtask;
+  const may = useMay();
+  if (subtasks.length === 0 && !may("tasks:create")) return null;
   return (
     <section className="task-section" aria-label="Subtasks">
       <header className="subtasks-header row">
@@ -46,7 +49,7 @@ export function Subtasks({ task }: { task: Task }) {
           ))}
         </ul>
       )}
-      <NewSubtask task={task} />
+      {may("tasks:create") && <NewSubtask task={task} />}
     </section>
   );
 }

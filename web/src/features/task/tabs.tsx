@@ -2,6 +2,7 @@ import { ListPlus, MessageSquare, Pencil } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useSession } from "@/api/live";
+import { useMay } from "@/api/may";
 import { useHasFile } from "@/api/queries";
 import type { Run, Session, Task } from "@/api/types";
 import { useAnySession } from "@/parts/any-session";
@@ -34,6 +35,7 @@ interface Page {
 }
 
 export function TaskTabs({ task, detail, view, onView, slots: { changes, terminal } }: Props) {
+  const may = useMay();
   const runs = useRuns(task);
   const hasFile = useHasFile(task);
   const earlier = useEarlierRun(task, view);
@@ -52,7 +54,12 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
         count: run.changedFiles,
         content: () => changes(task, run),
       },
-    session && terminal && { id: "terminal", title: "Terminal", content: () => terminal(session) },
+    session &&
+      terminal && {
+        id: "terminal",
+        title: may("sessions:control") ? "Terminal" : "Output",
+        content: () => terminal(session),
+      },
     session && { id: "timeline", title: name, content: () => <Timeline session={session} name={name} /> },
     run && { id: "checks", title: "Checks", content: () => <Checks task={task} run={run} /> },
     { id: "updates", title: "Updates", content: () => detail && <Updates detail={detail} /> },
@@ -78,18 +85,20 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
       keys: takesNumberKeys(latest) ? undefined : `${index + 1}`,
       run: () => show(id),
     })),
-    hasFile && {
-      ...shortcuts.Task.reply,
-      icon: MessageSquare,
-      run() {
-        // An agent that waits at a menu or a question has a reply box in the comment box's place.
-        const asked = document.querySelector<HTMLElement>(":is(.task-attention, .questions) textarea");
-        if (asked) return asked.focus();
-        if (!wantsReply(task)) show("overview");
-        focusCommentBox();
+    may("tasks:message") &&
+      hasFile && {
+        ...shortcuts.Task.reply,
+        icon: MessageSquare,
+        run() {
+          // An agent that waits at a menu or a question has a reply box in the comment box's place.
+          const asked = document.querySelector<HTMLElement>(":is(.task-attention, .questions) textarea");
+          if (asked) return asked.focus();
+          if (!wantsReply(task)) show("overview");
+          focusCommentBox();
+        },
       },
-    },
-    hasFile &&
+    may("vault:write") &&
+      hasFile &&
       detail && {
         ...shortcuts.Task.edit,
         icon: Pencil,
@@ -98,7 +107,8 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
           description.begin(detail.description ?? "");
         },
       },
-    hasFile &&
+    may("tasks:create") &&
+      hasFile &&
       !task.race && {
         ...shortcuts.Task.subtask,
         icon: ListPlus,
@@ -107,7 +117,7 @@ export function TaskTabs({ task, detail, view, onView, slots: { changes, termina
           focusNewSubtask();
         },
       },
-    ...(hasFile ? fieldCommands : []),
+    ...(hasFile && may("vault:write") ? fieldCommands : []),
   ]);
 
   return (

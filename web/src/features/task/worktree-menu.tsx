@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Code, Copy, FlaskConical, FolderOpen, SquareTerminal } from "lucide-react";
 import { api, ofTask, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Run, Task } from "@/api/types";
 import { tryInCheckout } from "@/parts/checkout";
 import { useScope } from "@/parts/scope";
@@ -15,6 +16,7 @@ import { toast, toastError } from "@/ui/toast";
 export function WorktreeMenu({ task, run }: { task: Task; run: Run }) {
   const navigate = useNavigate();
   const project = useScope();
+  const may = useMay();
   const call = useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onError: toastError });
   const calling = (act: () => Promise<unknown>) => () => call.isPending || call.mutate(act);
   const params = ofTask(task);
@@ -35,11 +37,19 @@ export function WorktreeMenu({ task, run }: { task: Task; run: Run }) {
   const hasFiles = run.worktree || (run.branch && run.commit && run.phase !== "discarded");
   const entries = hasFiles
     ? [
-        { title: "Open a shell there", icon: SquareTerminal, run: calling(openShell) },
-        { title: "Open in my editor", icon: Code, run: calling(openEditor) },
-        { title: "Copy the path", icon: Copy, run: calling(copyPath) },
-        { title: "Try in my checkout", icon: FlaskConical, run: calling(() => tryInCheckout(task)) },
-      ]
+        may("sessions:control") && {
+          title: "Open a shell there",
+          icon: SquareTerminal,
+          run: calling(openShell),
+        },
+        may("sessions:control") && { title: "Open in my editor", icon: Code, run: calling(openEditor) },
+        may("tasks:control") && { title: "Copy the path", icon: Copy, run: calling(copyPath) },
+        may("tasks:merge") && {
+          title: "Try in my checkout",
+          icon: FlaskConical,
+          run: calling(() => tryInCheckout(task)),
+        },
+      ].filter((entry) => !!entry)
     : [];
   useCommands(entries);
   if (entries.length === 0) return null;

@@ -1,9 +1,11 @@
 import "./terminal.css";
 import { SquareTerminal } from "lucide-react";
 import { useAnySession } from "@/parts/any-session";
+import { useTerminalLack } from "@/parts/terminal-access";
 import { Empty } from "@/ui/empty";
 import { capitalised } from "@/ui/error-text";
 import { onDemand } from "@/ui/on-demand";
+import { ReadOnly } from "./read-only";
 
 // Cells are measured once, so the font has to be there first.
 async function withFont<T>(script: Promise<T>): Promise<T> {
@@ -17,10 +19,12 @@ export const TerminalSample = onDemand(() => withFont(import("./sample")));
 /** A session's terminal, which fills the column that it is in. xterm.js loads on first use. */
 export function SessionTerminal({ id, takesFocus }: { id: string | null | undefined; takesFocus?: boolean }) {
   const { session, error } = useAnySession(id);
+  const lack = useTerminalLack();
   if (!id || error) {
     const text = error ? capitalised(error.message) : "It appears here once an agent is started.";
     return <Empty icon={SquareTerminal} title="No terminal" text={text} />;
   }
+  if (session && lack) return <ReadOnly session={session} lack={lack} />;
   // Each launch has a holder of its own.
   return session && <TerminalView key={session.holder} session={session} takesFocus={takesFocus} />;
 }
