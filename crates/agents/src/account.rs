@@ -42,7 +42,7 @@ impl Agent {
 
     /// Whether one of these variables chooses its folder of settings.
     pub fn is_moved_by(&self, variables: &[(String, String)]) -> bool {
-        variables.iter().any(|(name, _)| self.manifest().account_variable.as_ref() == Some(name))
+        variables.iter().any(|(name, _)| self.chooses_folder(name))
     }
 
     pub fn of_account(id: &str, settings: &Settings) -> Self {

@@ -92,6 +92,7 @@ pub struct Manifest {
     /// The same in the folder in which it works.
     pub project_skills: Option<String>,
     pub server: Option<Registration>,
+    pub(crate) sandbox: crate::sandbox::Needs,
 
     /// A shell command.
     pub install: Option<String>,

@@ -7,6 +7,7 @@ mod output;
 use std::{env, process::ExitCode, time::Duration};
 
 use agentboard_agents::acp;
+use agentboard_sandbox::inside;
 use agentboard_terminal::{holder, hook};
 use clap::Parser;
 
@@ -16,6 +17,7 @@ fn main() -> ExitCode {
     match (arguments.next().and_then(|first| first.into_string().ok()).as_deref(), arguments.next()) {
         (Some("holder"), Some(folder)) => holder::run(folder.into()),
         (Some("acp"), Some(spec)) => acp::run(spec.as_ref()),
+        (Some(inside::COMMAND), _) => inside::run(&Vec::from_iter(env::args().skip(2))),
         (Some("hook"), flag) => {
             let seconds = flag.and_then(|flag| flag.to_str()?.strip_prefix("--wait=")?.parse().ok());
             hook::run(seconds.map(Duration::from_secs));

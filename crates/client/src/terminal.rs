@@ -29,6 +29,7 @@ pub enum Keys {
 impl Client {
     pub async fn attach(&self, session: &Session, size: Size) -> Result<(Screen, Keys)> {
         if variable("AGENTBOARD_TOKEN").is_none()
+            && session.host.is_none()
             && let Some((output, keyboard)) = Holder::at(session.holder.clone())
                 .attach(Viewing { size: Some(size), passive: false })
                 .await

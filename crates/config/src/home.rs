@@ -176,6 +176,16 @@ impl Home {
         self.0.join("runs")
     }
 
+    /// The home of each session that has a sandbox.
+    pub fn sandboxes(&self) -> PathBuf {
+        self.0.join("sandboxes")
+    }
+
+    /// The repositories of the projects of other boards, for which this machine is a host.
+    pub fn guests(&self) -> PathBuf {
+        self.0.join("guests")
+    }
+
     pub fn worktrees(&self) -> PathBuf {
         self.0.join("worktrees")
     }
@@ -242,6 +252,8 @@ impl Home {
             self.flows(),
             self.conductors(),
             self.certificates(),
+            self.sandboxes(),
+            self.guests(),
         ];
         journal.into_iter().chain(files).chain(logs).chain(folders).chain([self.mark()]).collect()
     }

@@ -9,6 +9,7 @@ use tokio::task::block_in_place;
 
 use crate::{Events, Projects, Runs, TaskAddress, Templates, notes::no_note, projects::Located, tasks};
 
+#[derive(Clone)]
 pub struct Bin {
     pub(crate) events: Events,
     pub(crate) projects: Projects,

@@ -62,6 +62,7 @@ impl Groups {
         }
         values
             .extend(change.parallel.map(|count| ("parallel", (count > 0).then(|| i64::from(count).into()))));
+        values.extend(change.sandbox.map(|on| ("sandbox", on.then(|| true.into()))));
         if let Some(new) = &change.name {
             name = self.rename(caller, &name, new).await?;
         }
@@ -159,6 +160,7 @@ impl Groups {
 /// Those of the settings and of the sessions, with the groups around them.
 pub(crate) async fn in_use(settings: &Settings, sessions: &Sessions) -> Result<Vec<Group>> {
     let others = sessions.listed().await?.into_iter().filter_map(|session| session.group);
+    let others = others.chain(sessions.hosts.sessions().into_iter().filter_map(|session| session.group));
     let named: BTreeSet<String> = settings.groups.keys().cloned().chain(others).collect();
     let mut names: Vec<String> =
         named.iter().flat_map(|it| group::lineage(it)).map(|it| settings.group_name(it)).collect();
@@ -171,7 +173,16 @@ pub(crate) async fn in_use(settings: &Settings, sessions: &Sessions) -> Result<V
         let own = settings.group(&name).map(|(_, own)| own.clone()).unwrap_or_default();
         let (dir, account, env_files, mcp, skills) =
             (own.dir, own.account, own.env_files, own.mcp, own.skills);
-        Group { name, dir, account, env_files, parallel: own.parallel.map(usize::from), mcp, skills }
+        Group {
+            name,
+            dir,
+            account,
+            env_files,
+            parallel: own.parallel.map(usize::from),
+            sandbox: own.sandbox,
+            mcp,
+            skills,
+        }
     };
     Ok(names.into_iter().map(view).collect())
 }

@@ -82,9 +82,10 @@ impl Herald {
                     owners.insert(self.needs.owner_of(&session).await?);
                 }
                 Ok(Change::Approval { approval, .. }) => {
-                    owners.insert(
-                        self.needs.owner_of(&self.needs.sessions.approval(&approval).await?.session).await?,
-                    );
+                    // One that is settled may have let another come to the front, which changes its session too.
+                    for it in self.needs.sessions.approvals().await?.iter().filter(|it| it.id == approval) {
+                        owners.insert(self.needs.owner_of(&it.session).await?);
+                    }
                 }
                 Ok(Change::Accounts) => owners.extend(
                     self.needs.queue.accounts().await?.into_iter().map(|it| NeedOwner::Account(it.id)),

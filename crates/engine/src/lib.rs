@@ -27,6 +27,7 @@ mod flows;
 mod folders;
 mod groups;
 mod herald;
+mod hosts;
 mod layouts;
 mod listening;
 mod live;
@@ -42,6 +43,7 @@ mod queue;
 mod repositories;
 mod rules;
 mod runs;
+mod sandboxes;
 mod secrets;
 mod sessions;
 mod sign_in;
@@ -63,6 +65,7 @@ pub use accounts::Accounts;
 pub use activity::ActivityLog;
 pub use agent_deck::AgentDeck;
 use agentboard_config::Database;
+pub use agentboard_hosts::{Message as HostMessage, Socket as HostSocket};
 use agentboard_model::Result;
 use agentboard_vault::Vault;
 pub use agents::Agents;
@@ -80,6 +83,7 @@ pub use events::Events;
 pub use flows::{Flows, Hook};
 pub use folders::Folders;
 pub use groups::Groups;
+pub use hosts::{Guests, Hosts};
 pub use layouts::Layouts;
 pub use live::{Feed, Screens};
 pub use machine::Machine;
@@ -147,6 +151,8 @@ pub struct Engine {
     pub conductors: Conductors,
     pub backups: storage::Backups,
     pub phone: Phone,
+    pub hosts: Hosts,
+    pub guests: Guests,
     pub orchestrations: Orchestrations,
 }
 
@@ -307,6 +313,7 @@ impl Engine {
         };
         watcher::watch(&machine.home, &vault, events.clone());
 
+        sessions.hosts.start().await;
         sessions.resume().await?;
         machine.tidy();
         tokio::spawn(ledger.clone().run());
@@ -375,6 +382,15 @@ impl Engine {
                 todos: todos.clone(),
             },
             phone: phone.clone(),
+            hosts: sessions.hosts.clone(),
+            guests: Guests {
+                machine: machine.clone(),
+                projects: projects.clone(),
+                runs: runs.clone(),
+                todos: todos.clone(),
+                bin: bin.clone(),
+                turns: Default::default(),
+            },
             layouts,
             configuration: Configuration {
                 machine: machine.clone(),

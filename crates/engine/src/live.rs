@@ -72,6 +72,7 @@ struct Stale {
     flows: bool,
     channels: bool,
     phone: bool,
+    hosts: bool,
 }
 
 impl Screens {
@@ -168,6 +169,7 @@ impl Feed {
             budgets: Some(queue.budgets().await?),
             flows: Some(self.screens.flows.list().await?),
             channels: Some(self.screens.channels.list().await?),
+            hosts: Some(sessions.hosts.list()),
             warnings: Some(self.warnings()),
             tasks,
             ..Live::default()
@@ -175,6 +177,10 @@ impl Feed {
         for record in sessions.listed().await? {
             live.sessions.push(sessions.view(&record).await?);
             live.previews.push(sessions.previews.of(&record));
+        }
+        for session in sessions.hosts.sessions() {
+            live.previews.push(sessions.previews.relayed(&session.id));
+            live.sessions.push(session);
         }
         Ok(live)
     }
@@ -185,6 +191,7 @@ impl Feed {
             machine.warnings(),
             queue.budget_warnings(),
             self.screens.channels.warnings(),
+            self.screens.sessions.hosts.warnings(),
             self.damaged.clone(),
             projects.damaged_notes_and_templates(),
         ]
@@ -202,7 +209,7 @@ impl Feed {
             usage: stale.usage,
             ..Live::default()
         };
-        if stale.templates || stale.channels || !stale.notes.is_empty() {
+        if stale.templates || stale.channels || stale.hosts || !stale.notes.is_empty() {
             (live.warnings, live.notes) = (Some(self.warnings()), stale.notes.into_iter().collect());
         }
         for name in stale.tasks {
@@ -221,6 +228,11 @@ impl Feed {
             }
         }
         for id in stale.sessions.union(&stale.previews) {
+            if let Some(session) = sessions.hosts.session(id) {
+                live.sessions.extend(stale.sessions.contains(id).then_some(session));
+                live.previews.push(sessions.previews.relayed(id));
+                continue;
+            }
             let Some(record) = events.journal.session(id).await?.filter(|record| !record.cleared) else {
                 live.gone_sessions.push(id.clone());
                 continue;
@@ -238,6 +250,9 @@ impl Feed {
         }
         if stale.channels {
             live.channels = Some(self.screens.channels.list().await?);
+        }
+        if stale.hosts {
+            live.hosts = Some(sessions.hosts.list());
         }
         if stale.approvals {
             live.approvals = Some(sessions.approvals().await?);
@@ -276,6 +291,7 @@ impl Stale {
             Ok(Change::Accounts) => self.queue = true,
             Ok(Change::Flows | Change::FlowRun { .. }) => self.flows = true,
             Ok(Change::Channels) => self.channels = true,
+            Ok(Change::Hosts) => (self.hosts, self.approvals) = (true, true),
             Ok(Change::Token | Change::Phone) => self.phone = true,
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
         }

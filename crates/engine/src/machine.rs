@@ -19,6 +19,8 @@ use agentboard_terminal::{Holder, Spec};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
+use crate::sandboxes::Cell;
+
 /// What no child inherits: the way into the journal, and what would tell it that it is in the starter's session.
 const OWN_VARIABLES: [&str; 8] = [
     DATABASE_VARIABLE,
@@ -178,10 +180,15 @@ impl Machine {
         holder: &Holder,
         spec: Spec,
         environment: &Environment,
+        sandbox: Option<Cell>,
     ) -> Result<()> {
         let action = format!("start {}", spec.command[0]);
+        let (spec, environment) = match sandbox {
+            Some(cell) => self.enclose(cell, Some(holder), spec, environment).await?,
+            None => (spec, environment.clone()),
+        };
         let sockets = socket::private_folder(&self.home.sockets()).context(&action)?;
-        holder.start(&self.binary, &sockets, spec, environment).await.context(action)
+        holder.start(&self.binary, &sockets, spec, &environment).await.context(action)
     }
 
     /// Removes copies of agentboard that nothing runs any more, and scratch files that a crash left.

@@ -37,7 +37,7 @@ impl Needs {
                 };
                 let session = self.session(task.run.as_ref().and_then(|run| run.session.as_ref())).await?;
                 let approval = match task.run.as_ref().and_then(|run| run.approval.as_ref()) {
-                    Some(id) => self.events.journal.approval(id).await?.filter(|it| it.settled.is_none()),
+                    Some(id) => self.sessions.approvals().await?.into_iter().find(|it| it.id == *id),
                     None => None,
                 };
                 Need::of_task(&task, session.as_ref(), approval)
@@ -59,9 +59,8 @@ impl Needs {
     /// A task's session stands for the task.
     pub async fn owner_of(&self, session: &SessionId) -> Result<NeedOwner> {
         let task = self
-            .events
-            .journal
-            .session(session)
+            .sessions
+            .last_seen(session)
             .await?
             .and_then(|it| Some(TaskName { project: it.project?, id: it.task? }));
         Ok(task.map_or(NeedOwner::Session(session.clone()), NeedOwner::Task))
@@ -118,10 +117,7 @@ impl Needs {
 
     async fn session(&self, id: Option<&SessionId>) -> Result<Option<Session>> {
         let Some(id) = id else { return Ok(None) };
-        match self.events.journal.session(id).await?.filter(|record| !record.is_removed()) {
-            Some(record) => self.sessions.view(&record).await.map(Some),
-            None => Ok(None),
-        }
+        self.sessions.last_seen(id).await
     }
 
     async fn approval_of(&self, session: &SessionId) -> Result<Option<Approval>> {

@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 use crate::{
     Machine, Projects, Sessions, TaskAddress,
     allowance::Allowance,
-    sessions::{Origin, ceiling, closed},
+    sessions::{Origin, ceiling, closed, outside},
 };
 
 const MAX_LINES: usize = 400;
@@ -56,6 +56,11 @@ impl Peers {
         } else if !to.accepts_messages() {
             return Err(closed(&to));
         }
+        let is_awaited =
+            own.as_ref().is_some_and(|own| to.asked.contains(&own.id) || own.parent.as_ref() == Some(&to.id));
+        if caller.sandboxed && !to.sandboxed && !is_awaited {
+            return Err(outside(&to));
+        }
         let text = signed(caller, own.as_ref(), text)?;
         self.allowance.spend(caller)?;
         self.sessions.send_from(caller.session.as_ref(), &to.id, &text).await
@@ -88,6 +93,11 @@ impl Peers {
         let mut ceiling = ceiling(caller, own.as_ref(), &agent)?;
         let named = named.filter(|slug| Some(slug) != own_project.as_ref());
         let dir = match &named {
+            Some(_) if caller.sandboxed => {
+                return Err(
+                    forbidden("Another project is outside your sandbox.".into()).hint("Add a task to it.")
+                );
+            }
             Some(slug) => {
                 // What it changes there passes no review.
                 ceiling = Permissions::Ask;
@@ -113,6 +123,7 @@ impl Peers {
             title,
             model,
             prompt,
+            sandbox: caller.sandboxed,
             ..NewSession::default()
         };
         let child = self

@@ -87,7 +87,10 @@ impl Tokens {
         let scopes = if scopes.is_empty() { Scope::ALL.into() } else { scopes };
         scopes.iter().try_for_each(|scope| caller.require(*scope))?;
         let expires = expiry(caller, expires)?;
-        self.issue(Token { name, scopes, expires, created: Time::now(), ..Token::default() }).await
+        let mut batch = Batch::default();
+        batch.announce(Change::Token);
+        self.issue_with(Token { name, scopes, expires, created: Time::now(), ..Token::default() }, batch)
+            .await
     }
 
     pub async fn revoke(&self, caller: &Token, name: &str) -> Result<Token> {
@@ -126,6 +129,7 @@ impl Tokens {
             scopes: Scope::AGENT.into(),
             session: Some(session.id.clone()),
             conductor: session.conductor.clone(),
+            sandboxed: session.sandboxed,
             flows: session.flows.clone(),
             created: Time::now(),
             ..Token::default()

@@ -32,11 +32,14 @@ impl Worktree {
         self.head().await
     }
 
-    /// A call that runs the repository's hooks.
+    /// A call that runs the repository's hooks, unless the work is a sandbox's.
     ///
     /// A relative `core.hooksPath` is taken from the user's checkout. In a worktree that folder may be
     /// missing because it is ignored, or may hold whatever the agent wrote.
     pub(crate) async fn with_hooks(&self, fork_point: &str, work: &str) -> Result<Call> {
+        if self.is_sandboxed() {
+            return Ok(self.write([""; 0]).with_hook_limit());
+        }
         let call = self.call_as_configured([""; 0]).writing(&self.admin).with_hook_limit();
         let setting = self
             .call_as_configured(["config", "--type=path", "core.hooksPath"])

@@ -94,9 +94,13 @@ impl Repository {
 }
 
 impl Worktree {
-    /// It is pushed from here, where the project is set up and its hooks can run.
+    /// It is pushed from here, where the project is set up and its hooks can run. A sandbox's work is pushed from
+    /// the user's checkout, since LFS needs its hook.
     pub async fn push(&self, fork_point: &str, commit: &str, remote: &str, branch: &str) -> Result<()> {
-        let hooked = self.with_hooks(fork_point, commit).await?;
+        let hooked = match self.is_sandboxed() {
+            true => self.repository.call([""; 0]).with_hook_limit(),
+            false => self.with_hooks(fork_point, commit).await?,
+        };
         let push = hooked.args([
             "push",
             "--quiet",
@@ -113,7 +117,7 @@ impl Worktree {
 }
 
 /// The cause is in what the other side or a hook says, and seldom in git's own last words.
-async fn over_network(call: Call, action: &str) -> Result<Output> {
+pub(crate) async fn over_network(call: Call, action: &str) -> Result<Output> {
     let output = call.output().await?;
     if output.success() {
         return Ok(output);

@@ -18,6 +18,8 @@ pub struct Repository {
     pub(crate) common: PathBuf,
     /// Our worktrees get pointers in place of the files that are in LFS.
     pub skips_lfs: bool,
+    /// Our worktrees hold what a sandbox has written, so no hook runs in them.
+    pub is_sandboxed: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -59,7 +61,13 @@ impl Git {
                 },
             )?;
         let (root, common) = paths.split_once('\n').unwrap_or_default();
-        Ok(Repository { git: self.clone(), root: root.into(), common: common.into(), skips_lfs: false })
+        Ok(Repository {
+            git: self.clone(),
+            root: root.into(),
+            common: common.into(),
+            skips_lfs: false,
+            is_sandboxed: false,
+        })
     }
 }
 

@@ -27,6 +27,8 @@ impl Worktree {
                     continue;
                 }
                 self.clone_submodule(&users, &folder).await?;
+            } else if !self.may_enter(&folder) {
+                continue;
             }
             let action = format!("fill in the submodule {}", folder.display());
             let checkout = || self.inside(&folder, ["checkout", "--quiet", "--detach", &commit]).run(&action);
@@ -94,6 +96,7 @@ impl Worktree {
     /// Whether a folder is a repository with nothing uncommitted.
     pub(crate) async fn is_committed(&self, folder: &Path) -> Result<bool> {
         Ok(self.path.join(folder).join(".git").exists()
+            && self.may_enter(folder)
             && self.inside(folder, ["status", "--porcelain"]).text("look into a submodule").await?.is_empty())
     }
 

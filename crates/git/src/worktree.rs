@@ -8,7 +8,7 @@ use std::{
 
 use agentboard_model::{Context, Error};
 
-use crate::{Repository, Result, runner::Call};
+use crate::{Repository, Result, confinement::NO_HOOKS, runner::Call};
 
 /// A folder that is known to be a worktree of its repository.
 #[derive(Debug, Clone)]
@@ -23,7 +23,7 @@ pub struct Worktree {
 impl Repository {
     /// Makes the branch at `start`, unless it exists, and a worktree for it.
     pub async fn add_worktree(&self, path: &Path, branch: &str, start: &str) -> Result<Worktree> {
-        let add = self.write(["worktree", "add", "--quiet"]);
+        let add = self.adding();
         let add = match self.branch_tip(branch).await? {
             Some(_) => add.arg(path).arg(branch),
             None => add.args(["--no-track", "-b", branch]).arg(path).arg(start),
@@ -34,8 +34,12 @@ impl Repository {
 
     /// A worktree of one commit, on no branch.
     pub async fn add_detached_worktree(&self, path: &Path, commit: &str) -> Result<()> {
-        let add = self.write(["worktree", "add", "--quiet", "--detach"]).arg(path).arg(commit);
+        let add = self.adding().arg("--detach").arg(path).arg(commit);
         self.check_out(add).await
+    }
+
+    fn adding(&self) -> Call {
+        self.write(NO_HOOKS.iter().filter(|_| self.is_sandboxed)).args(["worktree", "add", "--quiet"])
     }
 
     async fn check_out(&self, add: Call) -> Result<()> {
@@ -190,8 +194,7 @@ impl Worktree {
 
     /// It runs no hooks, since the folder may hold ones that the agent wrote.
     pub(crate) fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
-        self.call_as_configured(["-c", "core.hooksPath=/dev/null", "-c", "submodule.recurse=false"])
-            .args(args)
+        self.call_as_configured(NO_HOOKS).args(["-c", "submodule.recurse=false"]).args(args)
     }
 
     pub(crate) fn call_as_configured(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {

@@ -44,6 +44,7 @@ pub struct SessionRecord {
     /// What it runs in place of the user's shell.
     pub errand: Option<Errand>,
     pub permissions: Permissions,
+    pub sandboxed: bool,
     /// It may only read.
     pub planning: bool,
     /// It reads its task's work, and whatever else it asks for is refused.
@@ -284,6 +285,8 @@ impl SessionRecord {
             driver: self.driver,
             questions: if self.exit.is_none() { self.heard.open_questions().into() } else { Vec::new() },
             critical: self.critical,
+            sandboxed: self.sandboxed,
+            host: None,
             returns: self.returns,
             usage: spent.or(context.map(|_| Usage::default())).map(|spent| Usage { context, ..spent }),
             state: self.state,

@@ -200,6 +200,7 @@ fn status(peer: &Peer) -> &'static str {
     match peer.state {
         State::Starting | State::Working => "working",
         State::Waiting | State::Idle | State::Limited => "waiting",
+        State::Unreachable => "unreachable",
         State::Exited => "stopped",
     }
 }

@@ -61,10 +61,12 @@ pub enum Change {
     Accounts,
     /// The activity log has grown.
     Activity,
-    /// A token was revoked, or may do more or less.
+    /// A token was made or revoked, or may do more or less.
     Token,
     /// Phone access was turned on or off, or a device was paired.
     Phone,
+    /// A host was added, changed or removed, or its link has come or gone.
+    Hosts,
     /// Something on a canvas was moved or written.
     Canvas,
     SideBars,

@@ -25,6 +25,7 @@ pub struct Group {
     pub env_files: Vec<PathBuf>,
     /// How many of its tasks run at once.
     pub parallel: Option<usize>,
+    pub sandbox: bool,
     pub mcp: Vec<String>,
     pub skills: Vec<String>,
 }
@@ -44,6 +45,7 @@ pub struct GroupChange {
     pub env_files: Option<Vec<PathBuf>>,
     /// 0 is no limit.
     pub parallel: Option<u32>,
+    pub sandbox: Option<bool>,
     /// Among the groups beside it, from 0.
     pub place: Option<usize>,
 }

@@ -27,6 +27,7 @@ pub mod fields;
 pub mod flow;
 mod forge;
 pub mod group;
+pub mod host;
 mod ids;
 pub mod inbox;
 mod key;

@@ -3,7 +3,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Account, Approval, Channel, Error, Group, PhoneAccess, Preferences, Project, QueueStatus, Scope, Session,
-    SessionId, Task, TaskId, budget::BudgetStatus, flow::Flow, side_bars::SideBars,
+    SessionId, Task, TaskId, budget::BudgetStatus, flow::Flow, host::Host, side_bars::SideBars,
 };
 
 /// What a screen needs to stay current. A list that is null has not changed.
@@ -51,6 +51,7 @@ pub struct Live {
     /// Sent again whenever one of their runs has changed.
     pub flows: Option<Vec<Flow>>,
     pub channels: Option<Vec<Channel>>,
+    pub hosts: Option<Vec<Host>>,
     /// The activity log has grown.
     pub activity: bool,
     /// What is wrong beside any request, such as a damaged file.

@@ -135,6 +135,8 @@ pub struct Project {
     pub auto_merge: bool,
     /// Wherever work would be merged, a pull request is opened.
     pub pull_requests: bool,
+    /// Its agents, and the commands that run their code, are in a sandbox.
+    pub sandbox: bool,
     /// The only accounts that its work may use. Empty allows all.
     pub accounts: Vec<String>,
     pub task_count: usize,
@@ -196,6 +198,8 @@ pub struct ProjectChange {
     pub auto_merge: Option<Option<bool>>,
     #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
     pub pull_requests: Option<Option<bool>>,
+    #[serde(with = "double_option", skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<Option<bool>>,
     /// Replaces all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accounts: Option<Vec<String>>,

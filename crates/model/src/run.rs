@@ -44,6 +44,12 @@ pub struct Run {
     pub preview: Option<DevServer>,
     /// It works in the user's own checkout, where nothing is committed.
     pub in_checkout: bool,
+    /// Its agent and its check run in a sandbox.
+    pub sandboxed: bool,
+    /// The machine that its agent works on, if not this one.
+    pub host: Option<String>,
+    /// That machine cannot be reached, and has work that has not come back.
+    pub unreachable: bool,
     /// It only reads, until its plan is approved.
     pub planning: bool,
     /// Its agent's latest plan.

@@ -58,6 +58,9 @@ pub struct Session {
     pub questions: Vec<Question>,
     /// The watchdog restarts it when it fails.
     pub critical: bool,
+    pub sandboxed: bool,
+    /// The machine that it runs on, if not this one. Its id then ends with `@` and that name.
+    pub host: Option<String>,
     /// When it is due to be started again.
     pub returns: Option<Time>,
     /// Null where its agent reports none.
@@ -132,6 +135,8 @@ pub enum State {
     Idle,
     /// The agent's plan has reached its usage limit.
     Limited,
+    /// It is on a host that cannot be reached, so nothing is known of it.
+    Unreachable,
     Exited,
 }
 

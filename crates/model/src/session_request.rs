@@ -34,6 +34,10 @@ pub struct NewSession {
     /// Open an agent that is usually driven over ACP in its own terminal UI.
     pub own_terminal: bool,
     pub critical: bool,
+    /// Run it in a sandbox, even if its project and its group do not say so.
+    pub sandbox: bool,
+    /// The machine that it runs on, if not this one. `dir` is then one there, and its home unless it is given.
+    pub host: Option<String>,
     /// For the agents `chat`, `codex` and `aider`.
     pub local: Option<LocalModel>,
 }

@@ -62,6 +62,8 @@ pub struct TaskOptions {
     pub agent: Option<String>,
     pub model: Option<Model>,
     pub group: Option<String>,
+    /// The machine that its agent works on, if not this one.
+    pub host: Option<String>,
     pub base: Option<String>,
     /// The name of the branch to make for it.
     pub branch: Option<String>,

@@ -24,6 +24,8 @@ pub struct NewTodos {
     pub backlog: bool,
     /// Tasks that must land first.
     pub after: Vec<TaskId>,
+    /// The machine that their agents work on, if not this one.
+    pub host: Option<String>,
     pub base: Option<String>,
     pub branch: Option<String>,
     /// A branch that exists, on which the task carries on.

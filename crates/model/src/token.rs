@@ -135,6 +135,9 @@ pub struct Token {
     /// The conductor whose session holds it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conductor: Option<String>,
+    /// That session is in a sandbox, as is whatever it starts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sandboxed: bool,
     /// The flows that have led to what is done with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flows: Vec<String>,

@@ -52,11 +52,30 @@ pub fn wait_for_child(id: u32) -> io::Result<Ended> {
 /// Replaces this process with another program. It returns only if that fails.
 pub fn become_program(command: &[String]) -> io::Error {
     match command.split_first() {
-        Some((program, args)) => {
-            std::os::unix::process::CommandExt::exec(std::process::Command::new(program).args(args))
-        }
+        Some((program, args)) => become_command(std::process::Command::new(program).args(args)),
         None => io::ErrorKind::InvalidInput.into(),
     }
+}
+
+pub fn become_command(command: &mut std::process::Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+/// Keeps this process and its descendants to so many processors, and each of them to so much memory.
+pub fn limit(cpus: Option<u32>, bytes: Option<u64>) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    if let Some(count) = cpus {
+        use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+        let (present, mut wanted) = (sched_getaffinity(None)?, CpuSet::new());
+        let mut all = Vec::from_iter((0..CpuSet::MAX_CPU).filter(|cpu| present.is_set(*cpu)));
+        // Others that are limited should not all get the same ones.
+        let first = crate::short_digest(crate::random_hex(4)) as usize % all.len();
+        all.rotate_left(first);
+        all.into_iter().take(count as usize).for_each(|cpu| wanted.set(cpu));
+        sched_setaffinity(None, &wanted)?;
+    }
+    let limit = rustix::process::Rlimit { current: bytes, maximum: bytes };
+    Ok(bytes.map_or(Ok(()), |_| rustix::process::setrlimit(rustix::process::Resource::Data, limit))?)
 }
 
 /// Ends every descendant of this process, except programs under `spared` and their descendants. The child
@@ -98,6 +117,10 @@ pub fn working_in(dir: &Path) -> Option<(u32, String)> {
 
 pub fn user_id() -> u32 {
     rustix::process::getuid().as_raw()
+}
+
+pub fn group_id() -> u32 {
+    rustix::process::getgid().as_raw()
 }
 
 /// Whether it is what reads its terminal now.

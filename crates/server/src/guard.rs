@@ -2,7 +2,12 @@
 
 use std::time::Instant;
 
-use agentboard_model::{AGENT_HEADER, Error, ErrorKind, Result, Scope, flow::FLOWS_HEADER, text::one_line};
+use agentboard_model::{
+    AGENT_HEADER, Error, ErrorKind, OWNER, Result, Scope,
+    flow::FLOWS_HEADER,
+    host::{ACTOR_HEADER, SCOPES_HEADER},
+    text::one_line,
+};
 use axum::{
     extract::{MatchedPath, Request},
     http::{HeaderMap, HeaderName, HeaderValue, header},
@@ -57,6 +62,17 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
     }
     if let Some(agent) = all(request.headers(), HeaderName::from_static(AGENT_HEADER)).next() {
         caller = caller.lent_to(agent);
+    }
+    if let Some(listed) = all(request.headers(), HeaderName::from_static(SCOPES_HEADER)).next() {
+        let actor = all(request.headers(), HeaderName::from_static(ACTOR_HEADER)).next();
+        caller.actor = actor
+            .filter(|_| caller.name == OWNER)
+            .map(|actor| format!("{}, on another board", one_line(actor, 100)));
+        caller.scopes.retain(|scope| listed.split(',').any(|name| name == scope.to_string()));
+    }
+    // This guards against a slip of the thumb, so the browser's own word is enough.
+    if all(request.headers(), header::USER_AGENT).any(|browser| browser.contains("Mobi")) {
+        caller.scopes.retain(|scope| *scope != Scope::ApprovalsDangerous);
     }
     let flows =
         all(request.headers(), HeaderName::from_static(FLOWS_HEADER)).flat_map(|list| list.split(','));

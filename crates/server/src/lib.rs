@@ -2,6 +2,7 @@
 
 mod addresses;
 mod daemon;
+mod forward;
 mod guard;
 mod http;
 mod phone;

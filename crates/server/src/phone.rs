@@ -58,7 +58,10 @@ pub async fn serve(app: Arc<App>, router: Router) {
 async fn serve_at(door: &Door, router: Router) -> io::Result<()> {
     let (chain, key) =
         (vec![door.certificate.clone().into()], PrivatePkcs8KeyDer::from(door.key.clone()).into());
-    #[expect(deprecated, reason = "the other provider is a large C library, and all our other TLS uses this one")]
+    #[expect(
+        deprecated,
+        reason = "the other provider is a large C library, and all our other TLS uses this one"
+    )]
     let provider = crypto::ring::default_provider();
     let config = ServerConfig::builder_with_provider(provider.into())
         .with_safe_default_protocol_versions()

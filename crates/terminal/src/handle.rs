@@ -67,6 +67,12 @@ impl Holder {
         }
     }
 
+    /// Where among `sockets` it will listen for hooks.
+    pub fn hook_socket(&self, sockets: &Path) -> PathBuf {
+        sockets
+            .join(format!("{:.12}.hook", agentboard_os::digest(self.folder().as_os_str().as_encoded_bytes())))
+    }
+
     /// Starts the program, unless this folder's has been started before. `binary` is under `bin/<build>/`.
     pub async fn start(
         &self,
@@ -80,14 +86,16 @@ impl Holder {
         if self.folder.started().exists() {
             return Ok(());
         }
-        let name = agentboard_os::random_hex(6);
+        let hook_socket = self.hook_socket(sockets);
         let launch = Launch {
             version: protocol::VERSION,
             spec,
-            control_socket: sockets.join(format!("{name}.control")),
-            hook_socket: sockets.join(format!("{name}.hook")),
+            control_socket: hook_socket.with_extension("control"),
+            hook_socket,
             spared: binary.ancestors().nth(2).unwrap_or(binary).to_owned(),
         };
+        // A holder that was killed as it started has left them.
+        let _ = [&launch.control_socket, &launch.hook_socket].map(std::fs::remove_file);
         files::write_private(&self.folder.launch_file(), protocol::line(&launch))?;
 
         let mut holder = command::detached(binary, environment);
@@ -206,7 +214,8 @@ impl Holder {
         for socket in [launch.hook_socket, launch.control_socket] {
             let _ = std::fs::remove_file(socket);
         }
-        Ok(spawn_blocking(move || process::end_marked(&mark)).await?)
+        spawn_blocking(move || process::end_marked(&mark)).await?;
+        Ok(spawn_blocking(move || launch.spec.tidy_up()).await?)
     }
 
     /// None when no holder runs.

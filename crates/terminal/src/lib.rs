@@ -11,4 +11,4 @@ pub mod tmux;
 
 pub use emulator::{Emulator, RESET_MODES};
 pub use handle::{Holder, Keyboard, Pings, Presence};
-pub use protocol::{Guard, Look, Ping, Screen, Signal, SignalKind, Spec, ViewerInput};
+pub use protocol::{Guard, HOOK_SOCKET_VARIABLE, Look, Ping, Screen, Signal, SignalKind, Spec, ViewerInput};

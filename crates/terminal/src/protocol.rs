@@ -32,6 +32,18 @@ pub struct Spec {
     /// Variables whose values are taken out of its output, before any of that is kept.
     #[serde(default)]
     pub hidden: Vec<String>,
+    /// A command that ends what the program has started and is no descendant of it, such as a container.
+    #[serde(default)]
+    pub afterwards: Vec<String>,
+}
+
+impl Spec {
+    /// Whatever comes of it, there is no more that could be done.
+    pub fn tidy_up(&self) {
+        if let Some((program, args)) = self.afterwards.split_first() {
+            let _ = std::process::Command::new(program).args(args).output();
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

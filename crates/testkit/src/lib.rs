@@ -13,6 +13,7 @@ pub mod model;
 mod ntfy;
 pub mod postgres;
 mod recording;
+mod ssh;
 mod terminal;
 mod world;
 
@@ -29,6 +30,7 @@ pub use github::GitHub;
 pub use mcp::Mcp;
 pub use ntfy::Ntfy;
 use sqlx::{AssertSqlSafe, ConnectOptions, sqlite::SqliteConnectOptions};
+pub use ssh::Sshd;
 pub use terminal::Terminal;
 pub use world::{Outcome, World};
 
@@ -36,7 +38,7 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Where `cargo xtask test` installs the pinned agent CLIs.
 pub fn clis_dir() -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../target/clis")
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join("target/clis")
 }
 
 /// Makes another program's SQLite database.

@@ -116,6 +116,11 @@ impl World {
         symlink(found, self.path("bin").join(program)).unwrap();
     }
 
+    pub fn install_docker_stand_in(&self) {
+        self.script("bin/docker", &format!("exec bash {} \"$@\"", self.path("docker.sh").display()));
+        self.write("docker.sh", include_str!("docker.sh"));
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, text: &str) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

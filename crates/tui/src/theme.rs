@@ -83,7 +83,7 @@ impl Mark {
     pub fn of_session(session: &Session) -> Self {
         match session.state {
             State::Waiting => Self::Waiting,
-            State::Limited => Self::Failed,
+            State::Limited | State::Unreachable => Self::Failed,
             State::Starting | State::Working if session.attention.is_none() => Self::Working,
             _ if session.failed => Self::Failed,
             _ if session.unseen || session.attention.is_some() => Self::Waiting,
@@ -96,6 +96,7 @@ impl Mark {
         match (task.attention, task.run.as_ref().map(|run| run.phase)) {
             (Some(attention), _) => Self::of_attention(attention),
             _ if task.finished => Self::Done,
+            _ if task.run.as_ref().is_some_and(|run| run.unreachable) => Self::Failed,
             (_, Some(Phase::Queued)) => Self::Queued,
             (_, Some(phase)) if phase.is_underway() => Self::Working,
             (_, Some(Phase::Stopped | Phase::Discarded)) => Self::Stopped,

@@ -35,6 +35,7 @@ struct Written {
     agent: Option<String>,
     model: Option<String>,
     group: Option<String>,
+    host: Option<String>,
     base: Option<String>,
     branch: Option<String>,
     on_branch: Option<String>,
@@ -89,6 +90,7 @@ pub fn fields(project: &ProjectFile, id: &TaskId, text: &str) -> Result<TaskFiel
             agent: written.agent,
             model: word(written.model, "model", "light, normal or heavy")?,
             group: written.group,
+            host: written.host,
             base: written.base,
             branch: written.branch,
             on_branch: written.on_branch,
@@ -125,12 +127,13 @@ pub fn render(fields: &TaskFields, description: &str, author: &str) -> String {
 }
 
 /// The keys that other programs do not know, as YAML. Each is written only while it has a value.
-pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 16] {
+pub fn own_keys(fields: &TaskFields) -> [(&'static str, Option<String>); 17] {
     let options = &fields.options;
     [
         ("agent", options.agent.as_deref().map(scalar)),
         ("model", options.model.map(|model| model.to_string())),
         ("group", options.group.as_deref().map(scalar)),
+        ("host", options.host.as_deref().map(scalar)),
         ("base", options.base.as_deref().map(scalar)),
         ("branch", options.branch.as_deref().map(scalar)),
         ("onBranch", options.on_branch.as_deref().map(scalar)),

@@ -902,6 +902,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/guest-projects/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Between daemons: makes a repository for another board's project, and returns its path. */
+        put: operations["make_guest_project"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/hooks/{flow}/{trigger}": {
         parameters: {
             query?: never;
@@ -913,6 +930,56 @@ export interface paths {
         put?: never;
         /** Sets off a webhook trigger. It takes no token, but the trigger's secret as one, or GitHub's signature. */
         post: operations["take_hook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_hosts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hosts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Adds or changes a host, if it can be reached. */
+        put: operations["add_host"];
+        post?: never;
+        delete: operations["remove_host"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hosts/{name}/drain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Links to it now, and lists each task whose work has come back since the last drain. 503 if it is unreachable. */
+        post: operations["drain_host"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3068,6 +3135,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/visits/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Between daemons: where that task stands. */
+        get: operations["get_visit"];
+        /** Between daemons: starts another board's task here, or gives it more to do. */
+        put: operations["assign_visit"];
+        post?: never;
+        /** Between daemons: discards that task and moves it to the bin. */
+        delete: operations["dismiss_visit"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/visits/{key}/recall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Between daemons: ends its agent. */
+        post: operations["recall_visit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -3248,6 +3351,28 @@ export interface components {
         ApprovalId: string;
         /** @enum {string} */
         ApprovalState: "pending" | "allowed" | "denied" | "withdrawn";
+        /** @description All that a host needs for a task of another board. Giving it again changes nothing. */
+        Assignment: {
+            /** @description Without it, the host's usual one. */
+            agent?: string | null;
+            /** @description The most that its agent may do unasked, whatever the host allows. */
+            ceiling: components["schemas"]["Permissions"];
+            edits?: components["schemas"]["Edits"] | null;
+            /** @description All so far. The agent is given what it has not had. */
+            feedback: string[];
+            folder: string;
+            inheritsWork: boolean;
+            /** @description False once the host is known to have the task, which is then not made anew. */
+            isNew: boolean;
+            model: components["schemas"]["Model"];
+            /** @description The guest project. The visit's branch has been pushed to it. */
+            project: string;
+            request: string;
+            sandboxed: boolean;
+            /** Format: int32 */
+            timeLimit: number;
+            title: string;
+        };
         Attachment: {
             /** @description Its path from a task's file, percent-encoded. */
             link: string;
@@ -3497,6 +3622,9 @@ export interface components {
             type: "phone";
         } | {
             /** @enum {string} */
+            type: "hosts";
+        } | {
+            /** @enum {string} */
             type: "canvas";
         } | {
             /** @enum {string} */
@@ -3641,6 +3769,12 @@ export interface components {
             number: number;
             /** @description The `version` that was read. An outsider's issue needs it. */
             read?: string | null;
+        };
+        /** @description A task whose work has come back from a host. */
+        Collected: {
+            reason: string;
+            task: components["schemas"]["TaskName"];
+            title: string;
         };
         /** @enum {string} */
         ColumnId: "backlog" | "in-progress" | "review" | "done";
@@ -3842,6 +3976,11 @@ export interface components {
          * @enum {string}
          */
         Driver: "hooks" | "acp" | "screen";
+        /** @description From one commit's files to another's. */
+        Edits: {
+            from: string;
+            to: string;
+        };
         /** @enum {string} */
         EntryKind: "prompt" | "message" | "thinking" | "command" | "file_read" | "file_edit" | "tool" | "output" | "approval" | "question" | "subagent" | "limit" | "error";
         Error: {
@@ -4262,6 +4401,7 @@ export interface components {
             name: string;
             /** @description How many of its tasks run at once. */
             parallel?: number | null;
+            sandbox: boolean;
             skills: string[];
         };
         /** @description What is left out stays as it is. Null removes a setting. */
@@ -4288,6 +4428,13 @@ export interface components {
              * @default null
              */
             place?: number | null;
+            /** @default null */
+            sandbox?: boolean | null;
+        };
+        /** @description A repository that a host keeps for another board's project. */
+        GuestProject: {
+            /** @description The command that sets a worktree up. */
+            setup?: string | null;
         };
         /** @enum {string} */
         HandedOver: "asked" | "forwarded" | "forked";
@@ -4316,6 +4463,22 @@ export interface components {
         HookReceipt: {
             reason: string;
             run?: components["schemas"]["FlowRunId"] | null;
+        };
+        Host: {
+            /** @description Those that it could run when it was last linked. */
+            agents: string[];
+            linked: boolean;
+            name: string;
+            /** @description It also takes tasks that name no host, when there is no room for them here. */
+            overflow: boolean;
+            /** @description How many of this board's tasks it runs at a time. */
+            parallel: number;
+            /** Format: int32 */
+            port?: number | null;
+            /** @description When it was linked, or lost. */
+            since: components["schemas"]["Time"];
+            target: string;
+            trouble?: components["schemas"]["Error"] | null;
         };
         /** @description Where a project's pull requests and issues are. */
         Hosted: {
@@ -4465,6 +4628,7 @@ export interface components {
             goneTasks: components["schemas"]["TaskName"][];
             /** @description Those that have settings or sessions, each before those inside it. A task may name another. */
             groups?: components["schemas"]["Group"][] | null;
+            hosts?: components["schemas"]["Host"][] | null;
             /** @description The projects whose notes have changed. */
             notes: string[];
             phone?: components["schemas"]["PhoneAccess"] | null;
@@ -4827,6 +4991,17 @@ export interface components {
              */
             text?: string;
         };
+        /** @description For a host that is there already, what is left out stays as it is. */
+        NewHost: {
+            /** @description First copy this program to `~/.local/bin` there. */
+            install?: boolean;
+            overflow?: boolean | null;
+            parallel?: number | null;
+            /** Format: int32 */
+            port?: number | null;
+            /** @description `USER@HOST`, or a name from `~/.ssh/config`. */
+            target: string;
+        };
         NewMessage: {
             text: string;
         };
@@ -5014,6 +5189,11 @@ export interface components {
              * @default null
              */
             here?: string | null;
+            /**
+             * @description The machine that it runs on, if not this one. `dir` is then one there, and its home unless it is given.
+             * @default null
+             */
+            host?: string | null;
             /** @default null */
             local?: components["schemas"]["LocalModel"] | null;
             /** @default normal */
@@ -5025,6 +5205,11 @@ export interface components {
             ownTerminal?: boolean;
             /** @default null */
             prompt?: string | null;
+            /**
+             * @description Run it in a sandbox, even if its project and its group do not say so.
+             * @default false
+             */
+            sandbox?: boolean;
             /** @default null */
             title?: string | null;
             /**
@@ -5150,6 +5335,11 @@ export interface components {
              * @default null
              */
             dir?: string | null;
+            /**
+             * @description The machine that their agents work on, if not this one.
+             * @default null
+             */
+            host?: string | null;
             /** @default [] */
             labels?: string[];
             /**
@@ -5542,6 +5732,8 @@ export interface components {
             reviewer?: string | null;
             /** @description Whether its plain lines are routed. Null leaves that to the queue. */
             route?: boolean | null;
+            /** @description Its agents, and the commands that run their code, are in a sandbox. */
+            sandbox: boolean;
             setup?: string | null;
             taskCount: number;
             /** @description Runs in a worktree before it is removed. */
@@ -5590,6 +5782,8 @@ export interface components {
             reviewer?: string | null;
             /** @default null */
             route?: boolean | null;
+            /** @default null */
+            sandbox?: boolean | null;
             /** @default null */
             setup?: string | null;
             /**
@@ -5860,6 +6054,8 @@ export interface components {
             flow?: string | null;
             /** @description Files that the set-up command or the check made, which are not committed. At most 100. */
             generated: string[];
+            /** @description The machine that its agent works on, if not this one. */
+            host?: string | null;
             id: components["schemas"]["RunId"];
             /** @description It works in the user's own checkout, where nothing is committed. */
             inCheckout: boolean;
@@ -5894,6 +6090,8 @@ export interface components {
             reason: string;
             /** @description How many lines it removes. */
             removed: number;
+            /** @description Its agent and its check run in a sandbox. */
+            sandboxed: boolean;
             session?: components["schemas"]["SessionId"] | null;
             /** @description When it entered this phase. */
             since: components["schemas"]["Time"];
@@ -5912,6 +6110,8 @@ export interface components {
              * @description All the time that its agent has worked.
              */
             totalSeconds: number;
+            /** @description That machine cannot be reached, and has work that has not come back. */
+            unreachable: boolean;
             warning?: string | null;
             /**
              * Format: int64
@@ -6003,6 +6203,8 @@ export interface components {
             handovers: components["schemas"]["Handover"][];
             /** @description The folder of its holder, which has its raw output. */
             holder: string;
+            /** @description The machine that it runs on, if not this one. Its id then ends with `@` and that name. */
+            host?: string | null;
             id: components["schemas"]["SessionId"];
             /** @description A person's. */
             notes: string;
@@ -6027,6 +6229,7 @@ export interface components {
             /** @description One sentence: why it is in this state. */
             reason: string;
             returns?: components["schemas"]["Time"] | null;
+            sandboxed: boolean;
             since: components["schemas"]["Time"];
             state: components["schemas"]["State"];
             /** @description The kind of each subagent that is at work. */
@@ -6243,7 +6446,7 @@ export interface components {
         /** @enum {string} */
         Start: "backlog" | "queue" | "now";
         /** @enum {string} */
-        State: "starting" | "working" | "waiting" | "idle" | "limited" | "exited";
+        State: "starting" | "working" | "waiting" | "idle" | "limited" | "unreachable" | "exited";
         StatusDefinition: {
             color?: string;
             /** @description When statuses are set, an empty one is made from the name. */
@@ -6430,6 +6633,8 @@ export interface components {
             /** @description The name of the branch to make for it. */
             branch?: string | null;
             group?: string | null;
+            /** @description The machine that its agent works on, if not this one. */
+            host?: string | null;
             model?: components["schemas"]["Model"] | null;
             /** @description A branch that exists, on which it carries on. */
             onBranch?: string | null;
@@ -6538,6 +6743,8 @@ export interface components {
             flows?: string[];
             handset?: components["schemas"]["Handset"] | null;
             name: string;
+            /** @description That session is in a sandbox, as is whatever it starts. */
+            sandboxed?: boolean;
             scopes: components["schemas"]["Scope"][];
             session?: components["schemas"]["SessionId"] | null;
         };
@@ -6624,6 +6831,24 @@ export interface components {
             /** Format: double */
             zoom: number;
         };
+        /** @description Where such a task stands. */
+        VisitReport: {
+            agent: string;
+            approval?: components["schemas"]["ApprovalId"] | null;
+            output?: string | null;
+            reason: string;
+            session?: components["schemas"]["SessionId"] | null;
+            /** @description When its run there entered its phase, by the host's clock. */
+            since: components["schemas"]["Time"];
+            state: components["schemas"]["VisitState"];
+            summary?: string | null;
+            /** @description On the host's own board. */
+            task: components["schemas"]["TaskName"];
+            /** @description A commit of all its files, once its agent is no longer at work. */
+            work?: string | null;
+        };
+        /** @enum {string} */
+        VisitState: "working" | "asking" | "stalled" | "finished" | "unfinished" | "erred" | "failed" | "stopped";
         /** @description A stretch of time over which a plan limits usage. */
         Window: {
             /** Format: int32 */
@@ -8908,6 +9133,40 @@ export interface operations {
             };
         };
     };
+    make_guest_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GuestProject"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     take_hook: {
         parameters: {
             query?: never;
@@ -8930,6 +9189,131 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    list_hosts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Host"][];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    add_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewHost"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Host"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    remove_host: {
+        parameters: {
+            query?: {
+                /** @description Even if it has work that has not come back. */
+                force?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Host"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    drain_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collected"][];
                 };
             };
             /** @description What failed, and what to try */
@@ -14098,6 +14482,128 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_visit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VisitReport"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    assign_visit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Assignment"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VisitReport"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    dismiss_visit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    recall_visit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VisitReport"];
                 };
             };
             /** @description What failed, and what to try */

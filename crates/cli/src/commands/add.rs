@@ -53,6 +53,9 @@ pub struct Add {
     /// Start from this branch [default: the project's]
     #[arg(long, value_name = "BRANCH")]
     base: Option<String>,
+    /// Have its agent work on this host; the check and the review stay here
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
     /// Take the description from a file, or from standard input with -
     #[arg(long, value_name = "FILE")]
     description_file: Option<PathBuf>,
@@ -99,6 +102,7 @@ impl Add {
             backlog: self.backlog,
             after: self.after,
             base: self.base,
+            host: self.host,
             description: with_attachments(&client, description, &self.attach)?,
             branch: self.branch,
             on_branch: self.on_branch,

@@ -27,6 +27,9 @@ pub enum Command {
         /// How many of its tasks run at once; 0 is no limit
         #[arg(long, value_name = "N")]
         parallel: Option<u32>,
+        /// Whether its agents, and the commands that run their code, are in a sandbox
+        #[arg(long, value_name = "true|false")]
+        sandbox: Option<bool>,
         /// Its place among the groups beside it, from 1
         #[arg(long, value_name = "N")]
         place: Option<usize>,
@@ -53,7 +56,7 @@ impl Command {
             Self::Rename { name, new_name } => {
                 (name, GroupChange { name: Some(new_name), ..GroupChange::default() })
             }
-            Self::Set { name, dir, account, env_file, parallel, place } => {
+            Self::Set { name, dir, account, env_file, parallel, sandbox, place } => {
                 let files = env_file.map(|all| {
                     all.iter().filter_map(|it| path(it).transpose()).collect::<Result<Vec<PathBuf>>>()
                 });
@@ -63,6 +66,7 @@ impl Command {
                     account: account.map(Some),
                     env_files: files.transpose()?,
                     parallel,
+                    sandbox,
                     place: place.map(|place| place.saturating_sub(1)),
                 };
                 (name, change)
@@ -82,6 +86,7 @@ fn settings(group: &Group) -> Vec<(&'static str, Option<String>)> {
         ("Account", group.account.clone()),
         ("Environment", list(group.env_files.iter().map(|file| file.display().to_string()).collect())),
         ("Tasks at once", group.parallel.map(|most| most.to_string())),
+        ("Sandbox", group.sandbox.then(|| "yes".into())),
         ("MCP servers", list(group.mcp.clone())),
         ("Skills", list(group.skills.clone())),
     ]

@@ -28,6 +28,7 @@ mod note;
 mod phone;
 mod project;
 mod queue;
+mod remote;
 mod rule;
 mod search;
 mod secret;
@@ -193,6 +194,9 @@ enum Command {
     Daemon(daemon::Command),
     /// Use the board from your phone
     Phone(phone::Phone),
+    /// Run agents on other machines, through ssh
+    #[command(subcommand)]
+    Remote(remote::Command),
     /// Save the vault, the settings and the journal in one file
     Backup(storage::Backup),
     /// Put such a file in place
@@ -262,6 +266,7 @@ impl Cli {
             Some(Command::Group(command)) => command.run(context),
             Some(Command::Conversation(command)) => command.run(context),
             Some(Command::Phone(phone)) => phone.run(context),
+            Some(Command::Remote(command)) => command.run(context),
             Some(Command::Backup(backup)) => backup.run(context),
             Some(Command::Restore(restore)) => restore.run(context),
             Some(Command::Journal(command)) => command.run(context),

@@ -128,6 +128,9 @@ pub struct Settings {
     /// Open a pull request wherever work would be merged, as a protected branch needs [default: false]
     #[arg(long, value_name = "true|false")]
     pull_requests: Option<bool>,
+    /// Whether its agents, and the commands that run their code, are in a sandbox [default: false]
+    #[arg(long, value_name = "true|false")]
+    sandbox: Option<bool>,
 }
 
 impl From<Settings> for ProjectChange {
@@ -154,6 +157,7 @@ impl From<Settings> for ProjectChange {
             merge: it.merge.map(Some),
             auto_merge: it.auto_merge.map(Some),
             pull_requests: it.pull_requests.map(Some),
+            sandbox: it.sandbox.map(Some),
             accounts: it.accounts,
             aliases: it.aliases,
             statuses: None,

@@ -107,6 +107,9 @@ pub struct Settings {
     /// # What agents may ask of each other
     #[schemars(extend("x-section" = "security"))]
     pub teamwork: TeamworkSettings,
+    /// # Sandbox
+    #[schemars(extend("x-section" = "security"))]
+    pub sandbox: SandboxSettings,
     /// # Approval rules
     #[schemars(extend("x-section" = "security"))]
     pub rules: RuleSettings,
@@ -116,6 +119,9 @@ pub struct Settings {
     /// # Accounts
     #[schemars(extend("x-section" = "agents"))]
     pub accounts: BTreeMap<String, AccountSettings>,
+    /// # Hosts
+    #[schemars(extend("x-section" = "integrations"))]
+    pub hosts: BTreeMap<String, HostSettings>,
     /// # Local models
     #[schemars(extend("x-section" = "integrations"))]
     pub local: LocalSettings,

@@ -39,6 +39,9 @@ pub struct GroupSettings {
     pub env_files: Vec<PathBuf>,
     /// # Tasks at once
     pub parallel: Option<NonZeroUsize>,
+    /// # Run in a sandbox
+    /// Its agents, and the commands that run their code.
+    pub sandbox: bool,
     /// # MCP servers
     pub mcp: Vec<String>,
     /// # Skills
@@ -98,6 +101,9 @@ pub struct ProjectSettings {
     /// # Permissions
     /// In place of each agent's.
     pub permissions: Option<Permissions>,
+    /// # Run in a sandbox
+    /// Its agents, and the commands that run their code.
+    pub sandbox: bool,
     /// # Default priority
     pub priority: Option<Priority>,
     /// # Route plain lines

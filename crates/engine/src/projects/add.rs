@@ -178,6 +178,7 @@ impl Projects {
             merge,
             auto_merge,
             pull_requests,
+            sandbox,
             accounts,
             aliases,
             statuses: _,
@@ -229,6 +230,7 @@ impl Projects {
             ("lfs", lfs),
             ("auto_merge", auto_merge),
             ("pull_requests", pull_requests),
+            ("sandbox", sandbox),
         ];
         Ok(texts
             .chain(accounts)

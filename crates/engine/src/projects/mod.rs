@@ -307,6 +307,7 @@ impl Projects {
             merge: settings.merge,
             auto_merge: settings.auto_merge,
             pull_requests: settings.pull_requests,
+            sandbox: settings.sandbox,
             accounts: settings.accounts,
             task_count: tasks.len(),
             counts,

@@ -30,7 +30,11 @@ impl Projects {
     pub(crate) fn require_allowed(&self, real: &Path) -> Result<()> {
         let (roots, settings) = (self.roots(), self.machine.settings());
         let ours = settings.projects.keys().flat_map(|slug| self.worktree_homes(slug));
-        let mut all = roots.iter().cloned().chain(ours).chain([self.machine.home.worktrees()]);
+        let mut all = roots
+            .iter()
+            .cloned()
+            .chain(ours)
+            .chain([self.machine.home.worktrees(), self.machine.home.guests()]);
         if roots.is_empty() || all.any(|root| real.starts_with(root)) {
             return Ok(());
         }

@@ -9,13 +9,14 @@ use std::{
 };
 
 use agentboard_model::{
-    Change, Consent, Error, Result, Script, Scripts,
+    Change, Consent, Context, Error, Result, Script, Scripts,
     text::{counted, last_lines},
 };
 use agentboard_os::{command::Command, environment::Environment};
+use agentboard_terminal::Spec;
 
 use super::Projects;
-use crate::runs::with_output;
+use crate::{runs::with_output, sandboxes::Cell};
 
 /// Of each kind, the first that exists counts.
 const SETUP: [&str; 2] = [".agentboard/worktree-setup.sh", ".agent-deck/worktree-setup.sh"];
@@ -61,8 +62,14 @@ impl Projects {
         Ok((!steps.is_empty()).then(|| steps.join(" || exit; ")))
     }
 
-    /// Each step runs whatever comes of the other. Returns what went wrong.
-    pub(crate) async fn tear_down(&self, slug: &str, dir: &Path, environment: &Environment) -> Vec<String> {
+    /// Each step runs whatever comes of the other. `sandbox` is the home of the one that they run in. Returns what went wrong.
+    pub(crate) async fn tear_down(
+        &self,
+        slug: &str,
+        dir: &Path,
+        environment: &Environment,
+        sandbox: Option<PathBuf>,
+    ) -> Vec<String> {
         let limit = self.machine.settings().checks.timeout_seconds.get().min(TEARDOWN_LIMIT);
         let mut notes = Vec::new();
         if self.awaits_consent(slug) {
@@ -70,8 +77,27 @@ impl Projects {
         }
         let lines = self.settings(slug).teardown.into_iter().chain(self.allowed(slug, TEARDOWN));
         for line in lines.filter(|_| dir.exists()) {
-            let command = Command::new("/bin/sh", environment, limit).args(["-c", &line]).dir(dir);
-            let (how, output) = match command.output().await {
+            let spec = Spec {
+                command: vec!["/bin/sh".into(), "-c".into(), line.clone()],
+                dir: dir.into(),
+                ..Spec::default()
+            };
+            let run = async {
+                let (spec, environment) = match sandbox.clone() {
+                    Some(home) => {
+                        self.machine.enclose(self.cell(slug, home), None, spec, environment).await?
+                    }
+                    None => (spec, environment.clone()),
+                };
+                let output = Command::new(&spec.command[0], &environment, limit)
+                    .args(&spec.command[1..])
+                    .dir(dir)
+                    .output()
+                    .await;
+                tokio::task::block_in_place(|| spec.tidy_up());
+                output.context("start it")
+            };
+            let (how, output) = match run.await {
                 Ok(output) if output.success() => continue,
                 Ok(output) if output.status.is_some() => ("failed".into(), output.all_text()),
                 Ok(output) => (
@@ -86,6 +112,12 @@ impl Projects {
             ));
         }
         notes
+    }
+
+    /// A sandbox for the project's commands. Its scripts are in the user's checkout, which that does not otherwise see.
+    pub(crate) fn cell(&self, slug: &str, home: PathBuf) -> Cell {
+        let scripts = [SETUP, TEARDOWN].into_iter().filter_map(|kind| self.script(slug, kind));
+        Cell { readable: scripts.map(|(_, path)| path).collect(), ..Cell::at(home) }
     }
 
     fn allowed(&self, slug: &str, kind: [&'static str; 2]) -> Option<String> {

@@ -10,6 +10,7 @@ use agentboard_journal::{Choice, RunRecord};
 use agentboard_model::{
     Attention, Error, ErrorKind, Phase, Result, Stage, TaskId, Time, Trouble,
     budget::BudgetStatus,
+    host::Host,
     queue::{self, Limit, Prerequisite, Slots, Waiting},
     scoreboard,
 };
@@ -28,14 +29,19 @@ impl Queue {
                 usize::from(run.holds_slot());
         }
         let occupants = runs.iter().filter(|run| run.occupies_checkout());
+        let taken_on = |host: Option<&str>| {
+            runs.iter().filter(|run| run.holds_slot() && run.host.as_deref() == host).count()
+        };
+        let with_taken = |host: Host| {
+            let taken = taken_on(Some(&host.name));
+            (host, taken)
+        };
         Slots {
+            hosts: self.runs.hosts.list().into_iter().map(with_taken).collect(),
             now: Time::now(),
             enabled: settings.enabled,
             backed_up: self.backed_up(runs),
-            overall: Limit {
-                parallel: settings.parallel.get(),
-                taken: runs.iter().filter(|run| run.holds_slot()).count(),
-            },
+            overall: Limit { parallel: settings.parallel.get(), taken: taken_on(None) },
             shares,
             accounts: self.accounts.in_use(runs).await,
             checkouts: occupants.map(|run| (run.repository.clone(), run.task.id.clone())).collect(),
@@ -100,10 +106,24 @@ impl Queue {
                             .then(|| Error::refused("Choosing its agent and model."))),
                 shares: self.shares(run).into_iter().map(|(share, _)| share).collect(),
                 accounts: choices.entry(likeness).or_insert_with(|| self.accounts.choices(run, pool)).clone(),
+                host: run.host.clone(),
+                overflows_as: self.may_overflow(run).then(|| run.agent.clone()),
                 scores: scores.get(project).cloned().unwrap_or_default(),
             });
         }
         Ok((queued, waiting))
+    }
+
+    /// Nothing ties it to this machine: no conversation, account, attachment, flow or agent that waits for it.
+    fn may_overflow(&self, run: &RunRecord) -> bool {
+        let is_tied =
+            run.given.is_some() || run.follows.is_some() || run.queued_by.is_some() || run.step.is_some();
+        let is_special =
+            run.planning || run.checkout.is_some() || run.account != run.agent || run.options.group.is_some();
+        !is_tied
+            && !is_special
+            && !run.request.contains("attachments/")
+            && self.projects.settings(&run.task.project).accounts.is_empty()
     }
 
     /// Its batch and its groups, each with its limit, if they have one.

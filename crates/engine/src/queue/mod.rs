@@ -72,6 +72,7 @@ impl Queue {
                 | Change::Vault
                 | Change::Task { .. }
                 | Change::Accounts
+                | Change::Hosts
                 | Change::Usage { .. } => true,
                 _ => false,
             };
@@ -91,9 +92,7 @@ impl Queue {
     async fn judge(&self) -> Result<Outlook> {
         let _one_at_a_time = self.passing.lock().await;
         let (runs, now) = (self.runs.unsettled().await?, Time::now());
-        for run in
-            runs.iter().filter(|run| !run.is_waiting() || run.unwritten.is_some() || run.teardown.is_some())
-        {
+        for run in runs.iter().filter(|run| !run.is_waiting() || run.has_chores()) {
             self.runs.ensure_loop(run);
         }
         let budgets =

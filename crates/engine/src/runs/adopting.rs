@@ -9,6 +9,7 @@ impl Runs {
     /// Gives a new run the session's worktree, and the session itself for what its work may yet need.
     pub(crate) fn adopt(run: &mut RunRecord, mut session: SessionRecord, decider: String, batch: &mut Batch) {
         run.workspace = session.worktree.take().map(|own| own.workspace);
+        run.sandboxed |= session.sandboxed;
         run.enter(Phase::Checking, "Committing the session's work.");
         (run.lands_by, run.decider) = (Some(Lander::Person), decider);
         (run.checked_on_request, run.inherits_work) = (true, true);

@@ -143,6 +143,7 @@ impl Runs {
             driver: agent.driver,
             planning: true,
             reviews: true,
+            sandboxed: run.sandboxed,
             private: true,
             permissions: Permissions::Ask,
             dir: run.dir_in(trial.path()),

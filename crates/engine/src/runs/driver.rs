@@ -15,8 +15,8 @@ use crate::{
 
 /// A caller who wants the present waits this long for a step that is under way, then takes what there is.
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
-/// For a task's file that could not be written.
-const FILE_RETRY: Duration = Duration::from_secs(6);
+/// For a task's file that could not be written, or a host that could not be told.
+const CHORE_RETRY: Duration = Duration::from_secs(6);
 
 pub enum Next {
     /// Take another step at once.
@@ -57,7 +57,7 @@ impl Runs {
     }
 
     async fn drive(self, id: RunId, task: TaskRef) {
-        let mut listener = self.events.listen();
+        let (mut listener, mut stirrings) = (self.events.listen(), self.hosts.stirrings());
         loop {
             let turn = self.turn(&task).await;
             let (run, wake) = match self.step_or_fail(&id).await {
@@ -91,17 +91,18 @@ impl Runs {
                     None => std::future::pending().await,
                 }
             };
-            let file_retry = run.unwritten.as_ref().map(|_| Time::now() + FILE_RETRY);
+            let chore_retry = run.has_chores().then(|| Time::now() + CHORE_RETRY);
             tokio::select! {
                 () = listener.until(concerns_it) => {}
                 () = job_ended => {}
-                () = sleep_until(wake.at.into_iter().chain(file_retry).min()) => {}
+                _ = stirrings.changed(), if run.host.is_some() => {}
+                () = sleep_until(wake.at.into_iter().chain(chore_retry).min()) => {}
             }
         }
     }
 
     /// An error means that its agent could not be reached, or that not even a failure could be recorded.
-    async fn step_or_fail(&self, id: &RunId) -> Result<(RunRecord, Next)> {
+    pub(super) async fn step_or_fail(&self, id: &RunId) -> Result<(RunRecord, Next)> {
         let mut run = self.load(id).await?;
         // Not being able to look at its agent, or to end it, is no fault of the run: that is tried again.
         self.tear_down(&mut run).await?;
@@ -122,14 +123,19 @@ impl Runs {
     }
 
     async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {
+        run.sandboxed |= self.machine.wants_sandbox(Some(&run.task.project), run.options.group.as_deref());
         self.end_stale_job(run).await?;
         self.follow_preview(run).await?;
+        self.tend_visit(run).await;
         if run.phase == Phase::Ready && self.moves_on(run).await? {
             return Ok(Next::Step);
         }
         match run.phase {
             Phase::Preparing => self.prepare(run).await,
-            _ if run.is_at_work() => self.work(run, agent).await,
+            _ if run.is_at_work() => match run.host.clone() {
+                Some(host) => self.work_on_host(run, &host).await,
+                None => self.work(run, agent).await,
+            },
             Phase::Checking => self.check(run).await,
             Phase::Landing => self.land(run).await,
             _ if run.follows_pull() && run.teardown.is_none() => self.follow_pull(run, agent).await,
@@ -142,5 +148,5 @@ impl Runs {
 
 /// The queue looks after waiting runs, and starts a loop for each that needs one.
 fn has_no_loop(run: &RunRecord) -> bool {
-    !run.is_unsettled() || (run.phase == Phase::Queued && run.unwritten.is_none() && run.teardown.is_none())
+    !run.is_unsettled() || (run.phase == Phase::Queued && !run.has_chores())
 }

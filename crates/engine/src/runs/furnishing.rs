@@ -42,7 +42,9 @@ impl Runs {
     /// A failure is noted, and keeps no worktree from going.
     pub(super) async fn run_teardown(&self, run: &mut RunRecord, worktree: &Path) {
         let (environment, dir) = (self.environment_in(run, worktree).await, run.dir_in(worktree));
-        for note in self.projects.tear_down(&run.task.project, &dir, &environment).await {
+        for note in
+            self.projects.tear_down(&run.task.project, &dir, &environment, self.sandbox_home(run)).await
+        {
             run.note(note);
         }
     }

@@ -77,7 +77,8 @@ impl Runs {
             let environment = self.job_environment(run, worktree, &holder, kind).await?;
             let command = vec!["/bin/sh".into(), "-c".into(), job.command.clone()];
             let spec = Spec { command, dir: run.dir_in(worktree.path()), ..Spec::default() };
-            self.machine.start_holder(&holder, spec, &environment).await?;
+            let sandbox = self.sandbox_home(run).map(|home| self.projects.cell(&run.task.project, home));
+            self.machine.start_holder(&holder, spec, &environment, sandbox).await?;
         }
 
         let limit = self.machine.settings().checks.timeout_seconds.get();
@@ -187,6 +188,11 @@ impl Runs {
 
     fn holder_of(&self, run: &RunRecord, job: u32) -> Holder {
         Holder::at(self.folder_of(run).join(job.to_string()))
+    }
+
+    /// That of the sandbox of the commands that run its code, if they have one.
+    pub(crate) fn sandbox_home(&self, run: &RunRecord) -> Option<PathBuf> {
+        run.sandboxed.then(|| self.folder_of(run).join("home"))
     }
 
     /// For its jobs' output and its trials.

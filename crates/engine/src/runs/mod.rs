@@ -9,16 +9,19 @@ mod changes;
 mod check;
 mod checkout;
 mod cleaning;
+mod collecting;
 mod cross_review;
 mod driver;
 mod fetching;
 mod forecast;
 mod furnishing;
+mod hosting;
 mod jobs;
 mod landing;
 mod merge;
 mod mirror;
 mod naming;
+mod placing;
 mod preview;
 mod publishing;
 mod pulls;
@@ -53,7 +56,7 @@ pub(crate) use start::Plan;
 pub(crate) use workspace::byproducts_of;
 
 use crate::{
-    Accounts, Events, Machine, Projects, Sessions, TaskAddress,
+    Accounts, Events, Hosts, Machine, Projects, Sessions, TaskAddress,
     projects::Located,
     turns::{Turn, Turns},
 };
@@ -65,6 +68,7 @@ pub struct Runs {
     projects: Projects,
     sessions: Sessions,
     accounts: Accounts,
+    pub(crate) hosts: Hosts,
     turns: Turns,
     /// The runs whose loop is running.
     loops: Arc<Mutex<HashSet<RunId>>>,
@@ -83,7 +87,8 @@ impl Runs {
         accounts: Accounts,
     ) -> Self {
         let (turns, loops, fetches, looks, conflicts) = Default::default();
-        Self { machine, events, projects, sessions, accounts, turns, loops, fetches, looks, conflicts }
+        let hosts = sessions.hosts.clone();
+        Self { machine, events, projects, sessions, accounts, hosts, turns, loops, fetches, looks, conflicts }
     }
 
     pub(crate) async fn latest(&self, task: &Located) -> Result<Option<RunRecord>> {

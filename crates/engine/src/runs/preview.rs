@@ -78,6 +78,7 @@ impl Runs {
             }),
             dir: run.dir_in(&workspace.path),
             port: Some(port),
+            sandboxed: run.sandboxed,
             project: Some(slug),
             ..SessionRecord::default()
         };

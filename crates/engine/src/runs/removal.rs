@@ -85,6 +85,7 @@ impl Runs {
     }
 
     pub(super) async fn discard_run(&self, run: &mut RunRecord) -> Result<()> {
+        self.require_recalled(run).await?;
         if let Some(workspace) = &run.workspace {
             self.require_removable(run, workspace, &self.repository(run).await?).await?;
         }
@@ -177,7 +178,9 @@ impl Runs {
     }
 
     pub(super) async fn end_processes(&self, run: &mut RunRecord) -> Result<()> {
-        if let Some(session) = &run.session {
+        if run.host.is_some() {
+            self.recall_or_owe(run).await;
+        } else if let Some(session) = &run.session {
             match self.sessions.stop(session).await {
                 Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
                 _ => {}

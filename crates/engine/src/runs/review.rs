@@ -24,6 +24,7 @@ impl Runs {
                 .hint(format!("`agentboard task retry {}` runs it again.", address.id)));
         }
         self.tear_down(&mut run).await?;
+        self.require_recalled(&mut run).await?;
         match overridden {
             Some(why) => {
                 (run.overriding, run.decider) = (Some(reason_to_override(&run, &why)?), caller.holder())

@@ -31,6 +31,7 @@ pub struct Plan {
     base: Base,
     in_checkout: bool,
     ceiling: Option<Permissions>,
+    sandboxed: bool,
     queued_by: Option<SessionId>,
     flows: Vec<String>,
     warning: Option<String>,
@@ -90,6 +91,7 @@ impl Runs {
         if caller.is_agent() && (title.is_some() || edit.description.is_some()) {
             let own = self.plan_as_queued(caller, &run).await?.ceiling;
             run.ceiling = run.ceiling.into_iter().chain(own).min();
+            run.sandboxed |= caller.sandboxed;
         }
         run.parent = parent.unwrap_or(run.parent);
         run.prerequisites = blocked_by.unwrap_or(run.prerequisites);
@@ -141,12 +143,23 @@ impl Runs {
             (None, Some(usual)) => (Some(usual), Choice::Usual),
             (None, None) => (self.accounts.usual(project), Choice::Any),
         };
-        let agent = self.machine.agent(name.as_deref(), repository.root()).await?;
+        let agent = match &options.host {
+            Some(host) => self.agent_on_host(
+                caller,
+                project,
+                host,
+                options,
+                name.as_deref().filter(|_| choice != Choice::Any),
+            )?,
+            None => self.machine.agent(name.as_deref(), repository.root()).await?,
+        };
         self.accounts.for_project(Some(project), agent.clone())?;
         agent.require_limits(options.plan)?;
         let permissions = self.projects.permissions(Some(project), &agent);
-        let in_checkout =
-            !options.worktree.or(settings.worktree.filter(|_| options.on_branch.is_none())).unwrap_or(true);
+        let in_checkout = !options
+            .worktree
+            .or(settings.worktree.filter(|_| options.on_branch.is_none() && options.host.is_none()))
+            .unwrap_or(true);
         // In the user's checkout its changes would pass no review.
         let is_looser = (in_checkout && settings.worktree != Some(false))
             || options.on_branch.is_some()
@@ -191,7 +204,10 @@ impl Runs {
             }
         }
         let billing = agent.billing_warning(&self.machine.surroundings_of(&agent).await).await;
-        let warning = billing.map(|it| it.to_string()).or(agent.permissions_warning(permissions));
+        let warning = billing
+            .map(|it| it.to_string())
+            .or(agent.permissions_warning(permissions))
+            .filter(|_| options.host.is_none());
         Ok(Plan {
             agent: agent.name,
             account: agent.account,
@@ -201,6 +217,7 @@ impl Runs {
             base,
             in_checkout,
             ceiling,
+            sandboxed: caller.sandboxed,
             queued_by: caller.session.clone(),
             flows: caller.flows.clone(),
             warning,
@@ -210,8 +227,8 @@ impl Runs {
     pub(crate) async fn new_run(&self, task: &Located, plan: Plan, number: u32) -> Result<RunRecord> {
         let (fields, now) = (&task.file.fields, Time::now());
         let address = |id: &TaskId| TaskAddress { project: Some(task.project.slug.clone()), id: id.clone() };
-        let follows = match fields.follows.as_ref().map(address) {
-            Some(earlier) => self.require_run(&earlier).await.ok().and_then(|run| run.session),
+        let followed = match fields.follows.as_ref().map(address) {
+            Some(earlier) => self.require_run(&earlier).await.ok(),
             None => None,
         };
         let mut run = RunRecord {
@@ -226,7 +243,9 @@ impl Runs {
             priority: fields.priority,
             order: fields.order,
             parent: fields.parent.clone(),
-            follows,
+            // The conversation that it carries on is in a sandbox's home.
+            sandboxed: followed.as_ref().is_some_and(|run| run.sandboxed),
+            follows: followed.and_then(|run| run.session),
             since: now,
             reason: "Queued.".into(),
             ..RunRecord::default()
@@ -262,7 +281,7 @@ impl Runs {
         };
         run.awaits_sign_in = matches!(verdict, Verdict::SignIn { .. });
         match verdict {
-            Verdict::Start { .. } if self.is_deleted(&run) => {
+            Verdict::Start { .. } | Verdict::Place(_) if self.is_deleted(&run) => {
                 run.enter(Phase::Stopped, "Its task was deleted.")
             }
             Verdict::Start { agent, account } => {
@@ -274,6 +293,10 @@ impl Runs {
                     "Preparing its worktree."
                 };
                 run.enter(Phase::Preparing, step)
+            }
+            Verdict::Place(host) => {
+                run.enter(Phase::Preparing, format!("Preparing its worktree, for {host}."));
+                (run.host, run.routing, run.warning) = (Some(host), None, None);
             }
             Verdict::Wait(reason) => run.enter(Phase::Queued, reason),
             Verdict::Held(Error { message, hint, .. }) => {
@@ -374,9 +397,17 @@ impl Runs {
 
         let mut batch = Batch::default();
         if let Some(mut previous) = previous {
+            self.require_recalled(&mut previous).await?;
+            previous.visit.iter_mut().for_each(|visit| visit.is_replaced = true);
             let later = std::mem::replace(&mut run.flows, previous.flows.clone());
             add_flows(&mut run, later);
             run.step.clone_from(&previous.step);
+            // Its limits are those of the board that has placed it here, and that board's request is not in its file.
+            if self.machine.home.guests() == previous.repository.parent().unwrap_or(&previous.repository) {
+                (run.request, run.folder, run.relayed) =
+                    (previous.request.clone(), previous.folder.clone(), previous.relayed);
+                (run.ceiling, run.sandboxed) = (previous.ceiling, previous.sandboxed);
+            }
             run.feedback = previous.feedback.iter().filter(|feedback| feedback.by_person).cloned().collect();
             if let (None, Some(lapsed)) = (&run.plan, &previous.plan) {
                 run.feedback.retain(|feedback| feedback.text != prompt::approved_plan(lapsed));
@@ -406,6 +437,7 @@ impl Runs {
                 }
                 (run.repository, run.reviewed) = (previous.repository.clone(), previous.reviewed.clone());
                 run.unmarked = std::mem::take(&mut previous.unmarked);
+                run.sandboxed |= previous.sandboxed;
                 run.inherits_work = previous.inherits_work || previous.given.is_some();
             }
             batch.run(&previous);
@@ -427,7 +459,8 @@ fn adopt(run: &mut RunRecord, plan: Plan, options: TaskOptions) -> Result<()> {
     (run.model, run.time_limit) = (options.model.unwrap_or_default(), time_limit(options.time_limit)?);
     (run.agent, run.repository, run.warning) = (plan.agent, plan.repository, plan.warning);
     (run.account, run.choice, run.routing, run.folder) = (plan.account, plan.choice, None, plan.folder);
-    (run.planning, run.ceiling) = (options.plan, plan.ceiling);
+    (run.planning, run.ceiling, run.host) = (options.plan, plan.ceiling, options.host.clone());
+    run.sandboxed |= plan.sandboxed;
     add_flows(run, plan.flows);
     run.queued_by = run.queued_by.take().or(plan.queued_by);
     (run.base, run.target) = (plan.base.name, plan.base.target);

@@ -139,6 +139,9 @@ impl Runs {
                 run.feedback.push(Feedback { text: prompt::CARRY_ON.into(), by_person: false });
             }
         }
+        if run.host.is_some() && run.has_given_all() {
+            run.feedback.push(Feedback { text: prompt::CARRY_ON.into(), by_person: false });
+        }
         run.enter(Phase::Queued, reason);
         run.teardown = Some(Teardown::Processes);
         Ok(())

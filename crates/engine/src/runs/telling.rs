@@ -114,6 +114,7 @@ impl Runs {
                 .min(run.ceiling.unwrap_or_default()),
             dir: run.dir_in(run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path)),
             port: run.port,
+            sandboxed: run.sandboxed,
             project: Some(run.task.project.clone()),
             flows: run.flows.clone(),
             forks: heard.conversation.clone(),
@@ -155,18 +156,23 @@ impl Runs {
         let has_file =
             agent.instructions_file(&self.machine.surroundings_of(agent).await.environment).is_some();
         let rules = self.machine.ground_rules().ok().filter(|rules| !has_file && !rules.is_empty());
+        let parts = [
+            rules.map(|rules| prompt::ground_rules(&rules)),
+            agent.can(Ability::BoardTools).then(|| prompt::board_tools(slug)),
+            self.memory_briefing(run),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
+    pub(super) fn memory_briefing(&self, run: &RunRecord) -> Option<String> {
+        let slug = &run.task.project;
         let task =
             self.projects.locate(&TaskAddress { project: Some(slug.clone()), id: run.task.id.clone() });
         let comments =
             task.iter().flat_map(|task| &task.file.body.comments).map(|comment| comment.text.as_str());
         let linked = wikilinks([run.request.as_str()].into_iter().chain(comments));
         let notes = block_in_place(|| self.projects.vault.notes(slug)).ok();
-        let parts = [
-            rules.map(|rules| prompt::ground_rules(&rules)),
-            agent.can(Ability::BoardTools).then(|| prompt::board_tools(slug)),
-            notes.map(|notes| memory::briefing(&notes.items, &linked)),
-        ];
-        parts.into_iter().flatten().collect()
+        notes.map(|notes| memory::briefing(&notes.items, &linked))
     }
 
     /// That of the task which this one follows, if the same agent had it and can copy it.

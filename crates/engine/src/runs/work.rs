@@ -31,7 +31,7 @@ impl Runs {
         if !at_work && !in_review {
             return Ok(None);
         }
-        let observed = match run.session.as_ref().filter(|_| run.given.is_some()) {
+        let observed = match run.session.as_ref().filter(|_| run.given.is_some() && run.host.is_none()) {
             Some(id) => self.sessions.current(id).await.map(Some).or_else(|error| match error.kind {
                 ErrorKind::NotFound => Ok(None),
                 _ => Err(error),
@@ -78,7 +78,7 @@ impl Runs {
                     self.leave_checkout(run).await;
                 }
             }
-        } else if at_work && run.has_given_all() {
+        } else if at_work && run.has_given_all() && run.host.is_none() {
             run.fail(Error::failed("Its session has been removed."), None);
         }
         self.save(run).await.map(|()| observed)

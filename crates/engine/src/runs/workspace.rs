@@ -137,6 +137,7 @@ impl Runs {
             false => self.projects.repository(&run.task.project).await?,
         };
         repository.skips_lfs = self.projects.settings(&run.task.project).lfs == Some(false);
+        repository.is_sandboxed = run.sandboxed;
         Ok(repository)
     }
 

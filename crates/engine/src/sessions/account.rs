@@ -55,7 +55,8 @@ impl Sessions {
     pub(crate) async fn carried_over(&self, record: &SessionRecord, to: &Agent) -> Result<Heard> {
         let mut heard = record.heard.relaunched();
         match heard.transcript.clone().filter(|transcript| transcript.exists()) {
-            _ if record.account == to.account => {}
+            // A sandbox has one home for all accounts.
+            _ if record.account == to.account || record.sandboxed => {}
             Some(transcript) => {
                 let environment = self.machine.surroundings_of(to).await.environment;
                 let copy = || {

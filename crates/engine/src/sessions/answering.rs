@@ -1,9 +1,12 @@
 //! Answering an agent's requests and questions, here or in its terminal. The first answer wins.
 
+use agentboard_hosts::Method;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
     AllowAll, AllowedAll, Answer, Approval, ApprovalId, ApprovalState, Context, Deed, EntryKind, Error,
-    LogEntry, Replies, Result, Scope, Session, SessionId, Time, TimelineEntry, Token, ToolKind, prompt,
+    LogEntry, Replies, Result, Scope, Session, SessionId, Time, TimelineEntry, Token, ToolKind,
+    host::on_host,
+    prompt,
     rules::RuleChange,
     status::{Decision, Request},
     text::within_limit,
@@ -28,6 +31,12 @@ pub struct Verdict {
 
 impl Sessions {
     pub async fn answer(&self, caller: &Token, id: &ApprovalId, answer: Answer) -> Result<Approval> {
+        if on_host(id.as_str()).is_some() {
+            return self
+                .hosts
+                .pass_on(Some(caller), Method::POST, ["approvals", id.as_str(), ""], &answer)
+                .await;
+        }
         let reason = answer.reason.filter(|reason| !reason.trim().is_empty());
         within_limit("The reason", reason.as_deref().unwrap_or_default())?;
         let session = self.approval(id).await?.session;
@@ -109,6 +118,16 @@ impl Sessions {
         within_limit("The answer", prompt::replies(&replies))?;
         if replies.is_empty() || replies.iter().any(|reply| reply.answer.trim().is_empty()) {
             return Err(Error::usage("An answer is empty.").hint("Choose an option, or write an answer."));
+        } else if on_host(id.as_str()).is_some() {
+            return self
+                .hosts
+                .pass_on(
+                    Some(caller),
+                    Method::POST,
+                    ["sessions", id.as_str(), "/answers"],
+                    &Replies { replies },
+                )
+                .await;
         }
         let _turn = self.turns.take(id).await;
         let observed = self.observe(id).await?;

@@ -1,9 +1,12 @@
 //! Approvals: the requests of an agent that wait for a person, and what rules make of each.
 
 use agentboard_agents::Agent;
+use agentboard_hosts::Method;
 use agentboard_journal::{Ask, Batch, SessionRecord};
 use agentboard_model::{
-    Approval, ApprovalId, ApprovalState, Deed, Error, LogEntry, Result, Time, ToolKind, prompt,
+    Approval, ApprovalId, ApprovalState, Deed, Error, LogEntry, Result, Time, ToolKind,
+    host::on_host,
+    prompt,
     rules::{Judgement, whole_text},
     status::{Decision, Request},
 };
@@ -21,10 +24,15 @@ pub struct Ruling {
 
 impl Sessions {
     pub async fn approvals(&self) -> Result<Vec<Approval>> {
-        self.events.journal.pending_approvals().await
+        let mut all = [self.events.journal.pending_approvals().await?, self.hosts.approvals()].concat();
+        all.sort_by_key(|approval| approval.created);
+        Ok(all)
     }
 
     pub async fn approval(&self, id: &ApprovalId) -> Result<Approval> {
+        if on_host(id.as_str()).is_some() {
+            return self.hosts.pass_on(None, Method::GET, ["approvals", id.as_str(), ""], &()).await;
+        }
         self.events.journal.approval(id).await?.ok_or_else(|| {
             Error::not_found(format!("There is no approval {id}."))
                 .hint("`agentboard approval list` shows the pending ones.")
@@ -103,8 +111,13 @@ impl Sessions {
         let text =
             format!("Trust {} in {label}. Its settings can then run code without asking.", folder.display());
         let turn = self.turns.take(&text).await;
-        let shared =
-            self.approvals().await?.into_iter().find(|it| it.kind == ToolKind::Trust && it.text == text);
+        let shared = self
+            .events
+            .journal
+            .pending_approvals()
+            .await?
+            .into_iter()
+            .find(|it| it.kind == ToolKind::Trust && it.text == text);
         // A conductor's folder is one that we have made.
         let is_trusted = record.conductor.is_some() || self.is_trusted_elsewhere(record).await?;
         let approval = shared.filter(|_| !is_trusted).unwrap_or_else(|| {

@@ -87,6 +87,7 @@ impl Sessions {
             local: it.local,
             errand: it.errand,
             permissions: it.permissions,
+            sandboxed: it.sandboxed,
             private: it.private,
             dir: it.dir,
             dir_source: source,

@@ -107,7 +107,7 @@ impl Sessions {
         let (binary, socket) = (self.machine.binary.display().to_string(), pane.socket.display().to_string());
         let command = vec![binary, "mirror".into(), socket, pane.id.clone(), pane.pid.to_string()];
         let spec = Spec { command, dir: "/".into(), terminal: true, own_size: true, ..Spec::default() };
-        self.machine.start_holder(holder, spec, &self.machine.surroundings().await.environment).await
+        self.machine.start_holder(holder, spec, &self.machine.surroundings().await.environment, None).await
     }
 
     /// For a restart. Once its agent has ended in tmux, it carries on as one of ours.

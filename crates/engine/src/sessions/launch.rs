@@ -58,6 +58,7 @@ impl Sessions {
         mut afresh: Option<String>,
     ) -> Result<()> {
         let agent = self.agent_of(&earlier).await?;
+        earlier.sandboxed = self.is_due_sandbox(&earlier);
         self.plan_set_up(&mut earlier).await?;
         fork_again(&mut earlier);
         let (now, replaced) = (Time::now(), self.holder(&earlier));
@@ -134,7 +135,7 @@ impl Sessions {
         }
         let holder = self.holder(record);
         if let Some((own, command)) = record.worktree.as_ref().zip(record.set_up()) {
-            return self.spawn_set_up(own, command, &holder).await;
+            return self.spawn_set_up(own, command, &holder, self.bare_cell(record)).await;
         }
         self.machine.session_variables(record)?;
         if record.errand.is_none() {
@@ -154,8 +155,11 @@ impl Sessions {
         let server =
             Server { program: self.machine.binary.clone(), variables: self.variables(record).await? };
         let settings = self.machine.settings();
+        let mut servers = self.servers(&record.servers, &surroundings.environment).await?;
+        // A pool runs outside.
+        servers.values_mut().filter(|_| record.sandboxed).for_each(|server| server.pool = None);
         let launch = Launch {
-            servers: &self.servers(&record.servers, &surroundings.environment).await?,
+            servers: &servers,
             declared_servers: &Vec::from_iter(settings.mcp.keys()),
             files: &self.files(&record.id),
             surroundings: &surroundings,
@@ -183,7 +187,9 @@ impl Sessions {
             .into_iter()
             .flat_map(port_variables)
             .for_each(|(name, value)| environment.set(name, value));
-        self.machine.start_holder(&holder, spec, &environment).await
+        let cell = record.sandboxed.then(|| self.cell(record, agent, &surroundings.environment));
+        let environment = environment.without(|name| record.sandboxed && agent.chooses_folder(name));
+        self.machine.start_holder(&holder, spec, &environment, cell).await
     }
 
     /// What tells its program, and the programs that it starts, where they are.

@@ -24,6 +24,7 @@ mod previews;
 mod recordings;
 mod removal;
 mod resuming;
+mod sandbox;
 mod servers;
 mod settings;
 mod spending;
@@ -37,22 +38,24 @@ mod worktrees;
 
 use std::{collections::HashSet, path::PathBuf, sync::Arc, time::Duration};
 
+use agentboard_hosts::Method;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Change, Context, Error, Message, MessageId, Restart, Result, Session, SessionId, Time, text::within_limit,
+    Change, Context, Error, Message, MessageId, NewMessage, Restart, Result, Session, SessionId, State, Time,
+    host::on_host, text::within_limit,
 };
 use agentboard_os::random_hex;
 use agentboard_terminal::{Holder, Ping, Presence};
 pub(crate) use observe::Observed;
 use parking_lot::Mutex;
-use previews::Previews;
+pub(crate) use previews::Previews;
 pub(crate) use removal::UNDOABLE;
-pub(crate) use teamwork::{Origin, ceiling, closed};
+pub(crate) use teamwork::{Origin, ceiling, closed, outside};
 pub use viewing::Attached;
 pub(crate) use worktrees::own_worktree;
 
 use crate::{
-    Accounts, Budgets, Events, Machine, Projects, Rules, Skills, Tokens,
+    Accounts, Budgets, Events, Hosts, Machine, Projects, Rules, Skills, Tokens,
     events::{RETRY, sleep_until},
     turns::Turns,
 };
@@ -70,6 +73,7 @@ pub struct Sessions {
     accounts: Accounts,
     budgets: Budgets,
     pub(crate) skills: Skills,
+    pub(crate) hosts: Hosts,
     turns: Turns,
     /// Those that ended while there was no daemon, until they have been looked at.
     absentees: Arc<Mutex<HashSet<SessionId>>>,
@@ -86,7 +90,8 @@ impl Sessions {
         accounts: Accounts,
         budgets: Budgets,
     ) -> Self {
-        let (turns, absentees, previews) = Default::default();
+        let (turns, absentees, previews): (_, _, Previews) = Default::default();
+        let hosts = Hosts::new(machine.clone(), events.clone(), previews.clone());
         let skills = Skills::new(machine.clone(), events.clone(), projects.clone());
         Self {
             machine,
@@ -97,6 +102,7 @@ impl Sessions {
             accounts,
             budgets,
             skills,
+            hosts,
             turns,
             absentees,
             previews,
@@ -129,10 +135,28 @@ impl Sessions {
         for record in self.listed().await?.into_iter().filter(|record| record.archived == archived) {
             sessions.push(self.view(&record).await?);
         }
+        sessions.extend(self.hosts.sessions().into_iter().filter(|session| session.archived == archived));
         Ok(sessions)
     }
 
+    /// As it was last seen, here or on a host. None if it has been removed.
+    pub(crate) async fn last_seen(&self, id: &SessionId) -> Result<Option<Session>> {
+        match self.events.journal.session(id).await?.filter(|record| !record.is_removed()) {
+            Some(record) => self.view(&record).await.map(Some),
+            None => Ok(self.hosts.session(id)),
+        }
+    }
+
     pub async fn get(&self, id: &SessionId) -> Result<Session> {
+        if on_host(id.as_str()).is_some() {
+            let present = self.hosts.pass_on(None, Method::GET, ["sessions", id.as_str(), ""], &()).await;
+            return present.or_else(|error| {
+                self.hosts
+                    .session(id)
+                    .filter(|it| it.state == State::Unreachable || it.exit.is_some())
+                    .ok_or(error)
+            });
+        }
         // While its holder or the disk fails us, what we last knew is still worth showing.
         let record = match self.current(id).await {
             Ok(observed) => observed.record,
@@ -184,6 +208,11 @@ impl Sessions {
         within_limit("The message", &text)?;
         if text.trim().is_empty() {
             return Err(Error::usage("The message is empty.").hint("Give its text."));
+        } else if on_host(id.as_str()).is_some() {
+            return self
+                .hosts
+                .pass_on(None, Method::POST, ["sessions", id.as_str(), "/messages"], &NewMessage { text })
+                .await;
         }
         let _turn = self.turns.take(id).await;
         let record = self.observe(id).await?.record;
@@ -224,8 +253,15 @@ impl Sessions {
         if record.exit.is_none() {
             return self.enqueue(record, &id, text).await.map(|()| false);
         }
-        let SessionRecord { dir, port, permissions, planning, .. } = fresh;
-        let record = SessionRecord { dir, port, permissions, planning, ..record };
+        let SessionRecord { dir, port, permissions, planning, sandboxed, .. } = fresh;
+        let record = SessionRecord {
+            dir,
+            port,
+            permissions,
+            planning,
+            sandboxed: sandboxed || record.sandboxed,
+            ..record
+        };
         self.launch(record, Some((id, text)), Some(opening)).await.map(|()| true)
     }
 

@@ -83,7 +83,8 @@ impl Sessions {
             }
             news.note_turn(&record.heard, agent.reports());
         }
-        let environment = &self.machine.surroundings_of(&agent).await.environment;
+        self.disbelieve_transcript(&mut record, &before);
+        let environment = &self.whereabouts(&record, &agent).await;
         let mut evidence =
             witnesses::gather(&mut record, &agent, &look, environment, outbox.waiting_since(), now);
         if !agent.reports() {
@@ -121,6 +122,9 @@ impl Sessions {
         self.mind_account(&before, &mut record, &agent, &evidence).await?;
         if !look.signals.is_empty() || !record.heard.is_mid_turn() {
             self.budgets.ledger.follow(&record, &agent).await?;
+            if record.sandboxed {
+                self.budgets.ledger.read_at(&agent, environment).await?;
+            }
             self.budgets.ledger.note_windows(&agent, agent.windows(self.holder(&record).folder())).await?;
         }
         self.report_to_parent(&mut record, &mut evidence, &mut batch, now).await?;

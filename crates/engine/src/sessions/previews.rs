@@ -54,6 +54,22 @@ impl Previews {
         shown.unwrap_or_default().max(record.heard.latest).max(record.since)
     }
 
+    /// That of a session on a host.
+    pub fn relayed(&self, session: &SessionId) -> Preview {
+        Preview {
+            session: session.clone(),
+            lines: self.lines.lock().get(session).map(|it| it.lines.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub fn relay(&self, Preview { session, lines }: Preview) {
+        match lines.is_empty() {
+            true => self.lines.lock().remove(&session),
+            false => self.lines.lock().insert(session.clone(), Shown { lines, ..Shown::default() }),
+        };
+        let _ = self.changed.send(session);
+    }
+
     pub fn subscribe(&self) -> broadcast::Receiver<SessionId> {
         self.changed.subscribe()
     }

@@ -1,6 +1,6 @@
 //! Removing a session, undoably. Its agent's transcript is never touched, nor a folder that we did not make.
 
-use std::{fs, time::Duration};
+use std::{fs, path::PathBuf, time::Duration};
 
 use agentboard_journal::{OwnWorktree, Removal, SessionRecord, WorkspaceState};
 use agentboard_model::{Change, Error, Result, Session, SessionId, State, Time, text::listed};
@@ -40,7 +40,10 @@ impl Sessions {
         (record.cleared, record.removal) = (true, Some(Removal { at: Time::now(), was_live }));
         self.events.commit(|batch| batch.changed_session(&record)).await?;
         if let Some(own) = record.worktree.as_ref().filter(|own| own.repository.exists()) {
-            notes.extend(self.remove_worktree(own).await.unwrap_or_else(|error| vec![error.to_string()]));
+            let sandbox = record.sandboxed.then(|| self.sandbox_home(&record));
+            notes.extend(
+                self.remove_worktree(own, sandbox).await.unwrap_or_else(|error| vec![error.to_string()]),
+            );
         }
         // Its group's skills may have been there only for it.
         self.skills.place(&record.dir).await;
@@ -68,11 +71,13 @@ impl Sessions {
         Ok(vec![format!("Its worktree is saved as refs/agentboard/{name}{except}.")])
     }
 
-    async fn remove_worktree(&self, own: &OwnWorktree) -> Result<Vec<String>> {
+    async fn remove_worktree(&self, own: &OwnWorktree, sandbox: Option<PathBuf>) -> Result<Vec<String>> {
         let (repository, path) = (self.machine.git().await.open(&own.repository).await?, &own.workspace.path);
         let environment = self.machine.worktree_environment(&own.repository, path, &own.base).await;
         let notes = match &own.project {
-            Some(slug) => self.projects.tear_down(slug, &self.projects.dir_in(own), &environment).await,
+            Some(slug) => {
+                self.projects.tear_down(slug, &self.projects.dir_in(own), &environment, sandbox).await
+            }
             None => Vec::new(),
         };
         repository.remove_worktree(path).await?;
@@ -88,7 +93,8 @@ impl Sessions {
         if let Some(own) = &mut record.worktree
             && let Some(saved) = own.saved.take().filter(|_| !own.workspace.path.exists())
         {
-            let repository = self.machine.git().await.open(&own.repository).await?;
+            let mut repository = self.machine.git().await.open(&own.repository).await?;
+            repository.is_sandboxed = record.sandboxed;
             let worktree = repository.restore(&saved, &own.workspace.path, &own.workspace.branch).await?;
             record.warning = furnish(&worktree, "".as_ref(), Some(&saved)).await;
             own.workspace.state = WorkspaceState::Made;

@@ -37,6 +37,14 @@ impl Sessions {
             };
             add("Permissions", record.permissions.to_string(), &source);
         }
+        if record.sandboxed {
+            let of_project = record.project.as_ref().filter(|slug| self.projects.settings(slug).sandbox);
+            let of_group = settings.inherited(record.group.as_deref(), |group| group.sandbox.then_some(()));
+            let source = of_group
+                .map(|(name, ())| format!("the group {name}"))
+                .or(of_project.map(|it| format!("the project {it}")));
+            add("Sandbox", format!("{:?}", settings.sandbox.kind), source.as_deref().unwrap_or(GIVEN));
+        }
         let configured = settings.agents.get(&record.agent).cloned().unwrap_or_default();
         for (args, source) in [(&configured.args.unwrap_or_default(), &*own), (&record.args, GIVEN)] {
             if !args.is_empty() {

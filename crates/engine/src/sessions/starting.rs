@@ -16,7 +16,10 @@ const MAX_ARGUMENT_BYTES: usize = 100_000;
 
 impl Sessions {
     pub async fn start(&self, new: NewSession) -> Result<Session> {
-        self.start_from(new, None).await
+        match new.host.clone() {
+            Some(host) => self.hosts.start_session(&host, new).await,
+            None => self.start_from(new, None).await,
+        }
     }
 
     /// `origin` is given when an agent starts it.
@@ -74,6 +77,7 @@ impl Sessions {
             account: agent.account,
             local: new.local,
             critical: new.critical,
+            sandboxed: new.sandbox,
             dir,
             project,
             ..SessionRecord::default()

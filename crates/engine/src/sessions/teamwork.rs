@@ -57,6 +57,11 @@ pub fn closed(record: &SessionRecord) -> Error {
     Error::new(ErrorKind::Forbidden, format!("The session {} {why}.", record.id)).hint("Choose another.")
 }
 
+pub fn outside(record: &SessionRecord) -> Error {
+    Error::new(ErrorKind::Forbidden, format!("The session {} is outside your sandbox.", record.id))
+        .hint("Ask the person you work for.")
+}
+
 impl Sessions {
     pub(crate) async fn of_caller(&self, caller: &Token) -> Result<Option<SessionRecord>> {
         match &caller.session {
@@ -118,7 +123,8 @@ impl Sessions {
 
     /// A session that an agent may not read is listed without what it has said or been told.
     pub fn as_seen_by(caller: &Token, session: Session) -> Session {
-        if !caller.is_agent() || session.accepts_messages || caller.session.as_ref() == Some(&session.id) {
+        let is_open = session.accepts_messages && (session.sandboxed || !caller.sandboxed);
+        if !caller.is_agent() || is_open || caller.session.as_ref() == Some(&session.id) {
             return session;
         }
         Session {

@@ -7,7 +7,10 @@ use agentboard_model::{Context, Error, KeyPresses, Output, Result, SessionId, To
 use agentboard_terminal::Keyboard;
 use tokio::io::AsyncRead;
 
-use super::{Sessions, ended, teamwork::closed};
+use super::{
+    Sessions, ended,
+    teamwork::{closed, outside},
+};
 
 const MAX_READ_LINES: usize = 100_000;
 const MAX_KEYS: usize = 50;
@@ -22,7 +25,12 @@ pub enum Attached {
 impl Sessions {
     /// A shell shows what its owner types, secrets included, so no agent may read one.
     pub(crate) fn may_read(caller: &Token, record: &SessionRecord) -> Result<()> {
-        if !caller.is_agent() || record.accepts_messages() || caller.session.as_ref() == Some(&record.id) {
+        if caller.sandboxed && !record.sandboxed {
+            return Err(outside(record));
+        } else if !caller.is_agent()
+            || record.accepts_messages()
+            || caller.session.as_ref() == Some(&record.id)
+        {
             return Ok(());
         }
         Err(closed(record))

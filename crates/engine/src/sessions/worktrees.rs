@@ -12,6 +12,7 @@ use agentboard_terminal::{Holder, Spec};
 use super::{Observed, Sessions, outbox::Outbox, witnesses::Evidence};
 use crate::{
     runs::{byproducts_of, furnish},
+    sandboxes::Cell,
     turns::Turn,
 };
 
@@ -28,7 +29,8 @@ impl Sessions {
     pub(super) async fn add_worktree(&self, record: &mut SessionRecord, wish: Wish) -> Result<()> {
         let source = self.machine.git().await.open(&record.dir).await?;
         let folder = record.dir.strip_prefix(source.root()).unwrap_or(Path::new("")).to_owned();
-        let (project, repository) = self.owner_of(record, &source).await?;
+        let (project, mut repository) = self.owner_of(record, &source).await?;
+        repository.is_sandboxed = self.is_due_sandbox(record);
         project.iter().try_for_each(|slug| self.projects.require_answer(slug))?;
         let base = match (&wish.base, &project) {
             (Some(name), _) => repository.base(name).await?,
@@ -159,12 +161,18 @@ impl Sessions {
         Ok(())
     }
 
-    pub(super) async fn spawn_set_up(&self, own: &OwnWorktree, command: &str, holder: &Holder) -> Result<()> {
+    pub(super) async fn spawn_set_up(
+        &self,
+        own: &OwnWorktree,
+        command: &str,
+        holder: &Holder,
+        sandbox: Option<Cell>,
+    ) -> Result<()> {
         let environment =
             self.machine.worktree_environment(&own.repository, &own.workspace.path, &own.base).await;
         let command = ["/bin/sh", "-c", command].map(str::to_owned).into();
         let spec = Spec { command, dir: self.projects.dir_in(own), terminal: true, ..Spec::default() };
-        self.machine.start_holder(holder, spec, &environment).await
+        self.machine.start_holder(holder, spec, &environment, sandbox).await
     }
 
     /// None once the command has passed, and its agent has been launched.

@@ -125,6 +125,8 @@ impl Tasks {
         if let Some(name) = &mut options.agent {
             *name = Agent::find(name, &self.machine.settings())?.account;
         }
+        options.host.take_if(|host| host.is_empty());
+        options.host.iter().try_for_each(|host| self.runs.hosts.find(host).map(drop))?;
         Ok(options)
     }
 

@@ -90,6 +90,7 @@ impl Todos {
                         agent: agent.or_else(|| template.as_ref()?.agent.clone()),
                         model,
                         group,
+                        host: new.host.clone(),
                         base,
                         branch,
                         on_branch: new.on_branch.clone(),

@@ -123,6 +123,7 @@ impl Todos {
                 project.slug.clone(),
                 task.options.agent.clone(),
                 task.options.group.clone(),
+                task.options.host.clone(),
                 task.options.worktree,
             );
             if task.start != Start::Backlog && !plans.contains_key(&key) {

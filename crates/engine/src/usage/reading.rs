@@ -44,7 +44,18 @@ impl Ledger {
     /// Reads all that the logs have gained.
     pub(crate) async fn catch_up(&self) -> Result<()> {
         self.apply_prices();
-        self.read(None).await.and(self.save().await)
+        self.read(self.sources(), None).await.and(self.save().await)
+    }
+
+    /// The same for a sandbox's own logs, which nothing watches.
+    pub(crate) async fn read_at(&self, agent: &Agent, environment: &Environment) -> Result<()> {
+        let is_no_link = |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|real| real == *folder);
+        let source = |folder| Some(Source { folder, format: agent.log_format()?, agent: agent.clone() });
+        self.read(
+            agent.log_folders(environment).into_iter().filter(is_no_link).filter_map(source).collect(),
+            None,
+        )
+        .await
     }
 
     pub(crate) async fn first_reading(&self) {
@@ -80,7 +91,7 @@ impl Ledger {
                 Some(path) = touched.recv() => {
                     tokio::time::sleep(SETTLE).await;
                     let paths = std::iter::once(path).chain(std::iter::from_fn(|| touched.try_recv().ok()));
-                    warn(self.read(paths.collect()).await);
+                    warn(self.read(self.sources(), paths.collect()).await);
                 }
                 () = listener.until(|change| matches!(change, Change::Settings | Change::Session { .. })) => {}
             }
@@ -88,8 +99,8 @@ impl Ledger {
     }
 
     /// Without `paths`, every log is looked at.
-    async fn read(&self, paths: Option<BTreeSet<PathBuf>>) -> Result<()> {
-        let (_one_at_a_time, sources) = (self.reading.lock().await, self.sources());
+    async fn read(&self, sources: Vec<Source>, paths: Option<BTreeSet<PathBuf>>) -> Result<()> {
+        let _one_at_a_time = self.reading.lock().await;
         let mut grown = block_in_place(|| self.grown(&sources, paths));
         grown.sort_by(|a, b| (a.age, &a.path).cmp(&(b.age, &b.path)));
         let mut saved = Ok(());

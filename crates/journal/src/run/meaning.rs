@@ -13,13 +13,23 @@ use super::{Checkout, Flag, Pull, RunRecord, Standing, Teardown, WorkspaceState}
 
 impl RunRecord {
     pub fn is_unsettled(&self) -> bool {
-        !self.phase.is_over() || self.unwritten.is_some() || self.teardown.is_some() || self.follows_pull()
+        !self.phase.is_over() || self.has_chores() || self.follows_pull()
+    }
+
+    /// Its loop has something to do, whatever its phase.
+    pub fn has_chores(&self) -> bool {
+        self.unwritten.is_some() || self.teardown.is_some() || self.owes_host()
+    }
+
+    /// Its host has yet to be told to end its agent, or to put its task away.
+    pub fn owes_host(&self) -> bool {
+        let is_done = matches!(self.phase, Phase::Landed | Phase::Discarded);
+        self.visit.as_ref().is_some_and(|visit| visit.is_recalled || visit.is_replaced || is_done)
     }
 
     /// It would lose nothing if there were no daemon until a person comes.
     pub fn only_awaits_person(&self) -> bool {
-        let has_chores = self.unwritten.is_some() || self.teardown.is_some() || self.follows_pull();
-        matches!(self.phase, Phase::Ready | Phase::Blocked) && !has_chores
+        matches!(self.phase, Phase::Ready | Phase::Blocked) && !self.has_chores() && !self.follows_pull()
     }
 
     /// It has an open pull request, and nothing of its own to do.
@@ -188,7 +198,7 @@ impl RunRecord {
         if self.awaits_cross_review() {
             self.reviewer.as_deref()
         } else {
-            self.holds_slot().then_some(&self.account)
+            (self.holds_slot() && self.host.is_none()).then_some(&self.account)
         }
     }
 
@@ -246,6 +256,9 @@ impl RunRecord {
                 .map(|it| it.path.clone()),
             port: self.port,
             preview: self.preview.clone(),
+            sandboxed: self.sandboxed,
+            host: self.host.clone(),
+            unreachable: self.visit.as_ref().is_some_and(|visit| visit.is_open && visit.is_unreachable),
             planning: self.planning,
             plan: self.plan.clone(),
             summary: self.summary.clone(),

@@ -6,8 +6,8 @@ use std::{path::PathBuf, time::Duration};
 
 use agentboard_model::{
     ApprovalId, Check, Comment, CrossReview, DevServer, FlowRunId, LogEntry, MessageId, Model,
-    NewPullRequest, Permissions, Phase, Priority, PullRequest, RunId, SessionId, Stage, TaskId, TaskOptions,
-    Time, Trouble,
+    NewPullRequest, Permissions, Phase, Priority, PullRequest, RunId, SessionId, Stage, TaskId, TaskName,
+    TaskOptions, Time, Trouble, host::Edits,
 };
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,13 @@ pub struct RunRecord {
     pub options: TaskOptions,
     /// The most that it may do unasked, when an agent has queued it.
     pub ceiling: Option<Permissions>,
+    /// Its agent and all that runs its code are in a sandbox.
+    pub sandboxed: bool,
+    /// The machine that its agent works on, if not this one.
+    pub host: Option<String>,
+    pub visit: Option<Visit>,
+    /// For a run that another board has placed here: how much of that board's feedback it has had.
+    pub relayed: usize,
     pub queued_by: Option<SessionId>,
     /// The flows that have led to it.
     pub flows: Vec<String>,
@@ -191,6 +198,40 @@ pub struct RunRecord {
     pub saved: Option<Saved>,
     /// Its processes and its workspace still have to be dealt with.
     pub teardown: Option<Teardown>,
+}
+
+/// A run's task on its host.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Visit {
+    /// What the host knows it by.
+    pub key: String,
+    /// Where the host keeps the project.
+    pub repository: PathBuf,
+    pub task: Option<TaskName>,
+    /// A commit with the files that both machines last had.
+    pub common: String,
+    /// What has been pushed there since, and may not have been applied.
+    pub edits: Option<Edits>,
+    /// Its agent may be at work, so there may be changes that we do not have.
+    pub is_open: bool,
+    /// The last try to reach it has failed.
+    pub is_unreachable: bool,
+    /// Its agent is to be ended.
+    pub is_recalled: bool,
+    /// A retry has taken its place.
+    pub is_replaced: bool,
+    /// Work has come back that no drain has listed.
+    pub is_untold: bool,
+    /// When its run there entered the phase that we last saw, by the host's clock.
+    pub seen: Time,
+}
+
+impl Visit {
+    /// Under `refs/agentboard/`, on both machines: the files that were last sent.
+    pub fn sent(&self) -> String {
+        format!("visits/{}/sent", self.key)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::HashMap, path::PathBuf};
 
 pub use status::*;
 
-use crate::{Account, Error, Priority, TaskId, Time, text::listed};
+use crate::{Account, Error, Priority, TaskId, Time, host::Host, text::listed};
 
 pub const ALL_IS_PAUSED: &str = "All work is paused.";
 
@@ -33,6 +33,10 @@ pub struct Waiting {
     pub shares: Vec<String>,
     /// Lists of the accounts that could run it. A list counts only while all in those before it are parked.
     pub accounts: Vec<Vec<String>>,
+    /// The host that it must run on.
+    pub host: Option<String>,
+    /// The agent that it needs there, if it may go to a host when there is no room here.
+    pub overflows_as: Option<String>,
     /// How well each agent has done in its project, from 0 to 1, where enough is known.
     pub scores: HashMap<String, f64>,
 }
@@ -63,6 +67,8 @@ pub struct Slots {
     pub accounts: Vec<Account>,
     /// The checkouts that a run is working in.
     pub checkouts: HashMap<PathBuf, TaskId>,
+    /// Each with how many runs it has.
+    pub hosts: Vec<(Host, usize)>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -77,6 +83,8 @@ pub enum Verdict {
         agent: String,
         account: String,
     },
+    /// It starts on this host.
+    Place(String),
     Wait(String),
     /// It waits for a setting, which the hint names, or for something that passes.
     Held(Error),
@@ -93,7 +101,7 @@ impl Verdict {
     /// Why it does not start.
     pub fn reason(&self) -> Option<&str> {
         match self {
-            Self::Start { .. } => None,
+            Self::Start { .. } | Self::Place(_) => None,
             Self::Wait(reason) | Self::SignIn { reason, .. } | Self::Flag(reason) => Some(reason),
             Self::Held(hold) => Some(&hold.message),
         }

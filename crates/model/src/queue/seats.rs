@@ -1,23 +1,67 @@
 //! Finding room for a run: in the queue, its group and its batch, and on an account.
 
 use super::{Limit, Slots, Verdict, Waiting};
-use crate::{Account, Time, Trouble, text::listed};
+use crate::{Account, Error, Time, Trouble, text::listed};
 
 impl Slots {
     /// Takes the room, if there is any.
     pub(super) fn seat(&mut self, run: &Waiting) -> Verdict {
+        if let Some(host) = &run.host {
+            return self.place(run, host);
+        }
         let chosen = match self.choose(run) {
             Ok(chosen) => chosen,
-            Err(verdict) => return verdict,
+            Err(verdict) => return self.overflow(run).unwrap_or(verdict),
         };
         self.overall.taken += 1;
-        for (_, limit) in self.shares.iter_mut().filter(|(share, _)| run.shares.contains(share)) {
-            limit.taken += 1;
-        }
+        self.take_shares(run);
         self.checkouts.extend(run.checkout.clone().map(|checkout| (checkout, run.task.clone())));
         let account = &mut self.accounts[chosen];
         account.running += 1;
         Verdict::Start { agent: account.agent.clone(), account: account.id.clone() }
+    }
+
+    fn place(&mut self, run: &Waiting, name: &str) -> Verdict {
+        let full_share = self.full_share(run);
+        let Some((host, taken)) = self.hosts.iter_mut().find(|(host, _)| host.name == name) else {
+            return Verdict::Flag(format!(
+                "It is to run on {name}, which is no host. Add that, or retry it without one."
+            ));
+        };
+        if !host.linked {
+            return Verdict::Held(
+                host.trouble.clone().unwrap_or(Error::refused(format!("Linking to {name}."))),
+            );
+        } else if let Some(verdict) =
+            full_share.or((*taken >= host.parallel && !run.at_once).then(|| no_slot(name, host.parallel)))
+        {
+            return verdict;
+        }
+        *taken += 1;
+        self.take_shares(run);
+        Verdict::Place(name.into())
+    }
+
+    /// To the host with the most room.
+    fn overflow(&mut self, run: &Waiting) -> Option<Verdict> {
+        let agent = run.overflows_as.as_ref()?;
+        let willing =
+            self.hosts.iter().filter(|(host, _)| host.overflow && host.linked && host.agents.contains(agent));
+        let name =
+            willing.rev().max_by_key(|(host, taken)| host.parallel.saturating_sub(*taken))?.0.name.clone();
+        Some(self.place(run, &name)).filter(|verdict| verdict.reason().is_none())
+    }
+
+    fn full_share(&self, run: &Waiting) -> Option<Verdict> {
+        let mut shares = run.shares.iter().filter_map(|share| Some((share, self.shares.get(share)?)));
+        let (what, limit) = shares.find(|(_, limit)| limit.taken >= limit.parallel && !run.at_once)?;
+        Some(no_slot(what, limit.parallel))
+    }
+
+    fn take_shares(&mut self, run: &Waiting) {
+        for (_, limit) in self.shares.iter_mut().filter(|(share, _)| run.shares.contains(share)) {
+            limit.taken += 1;
+        }
     }
 
     fn choose(&self, run: &Waiting) -> Result<usize, Verdict> {
@@ -43,12 +87,11 @@ impl Slots {
         };
 
         let is_full = |limit: &Limit| limit.taken >= limit.parallel && !run.at_once;
-        let shares = run.shares.iter().filter_map(|share| Some((share.as_str(), self.shares.get(share)?)));
-        if let Some((what, limit)) = shares.chain([("the queue", &self.overall)]).find(|it| is_full(it.1)) {
-            return Err(Verdict::Wait(format!(
-                "Waiting for a free slot; {what} runs {} at a time.",
-                limit.parallel
-            )));
+        if let Some(verdict) = self
+            .full_share(run)
+            .or(is_full(&self.overall).then(|| no_slot("the queue", self.overall.parallel)))
+        {
+            return Err(verdict);
         }
         let has_seat = |(_, it): &&(usize, &Account)| {
             !it.parallel.is_some_and(|parallel| is_full(&Limit { parallel, taken: it.running }))
@@ -96,4 +139,8 @@ pub fn first_back(parked: &[&Account], now: Time) -> Option<String> {
             first.until.local_clock(now)
         ),
     })
+}
+
+fn no_slot(what: &str, parallel: usize) -> Verdict {
+    Verdict::Wait(format!("Waiting for a free slot; {what} runs {parallel} at a time."))
 }

@@ -1,8 +1,5 @@
 use agentboard_model::{AllowAll, AllowedAll, Answer, Approval, ApprovalId, Scope};
-use axum::{
-    Json,
-    http::{HeaderMap, header::USER_AGENT},
-};
+use axum::Json;
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -30,16 +27,11 @@ async fn get_approval(app: State, caller: Caller, Path(id): Path<ApprovalId>) ->
     responses((status = OK, body = Approval)))]
 async fn answer(
     app: State,
-    mut caller: Caller,
-    headers: HeaderMap,
+    caller: Caller,
     Path(id): Path<ApprovalId>,
     Body(answer): Body<Answer>,
 ) -> Reply<Approval> {
     caller.require(Scope::ApprovalsAnswer)?;
-    // This guards against a slip of the thumb, so the browser's own word is enough.
-    if headers.get(USER_AGENT).and_then(|it| it.to_str().ok()).is_some_and(|it| it.contains("Mobi")) {
-        caller.scopes.retain(|scope| *scope != Scope::ApprovalsDangerous);
-    }
     Ok(Json(app.engine.sessions.answer(&caller, &id, answer).await?))
 }
 

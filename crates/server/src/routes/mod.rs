@@ -18,6 +18,7 @@ mod folders;
 mod forge;
 mod groups;
 mod hooks;
+mod hosts;
 mod layout;
 mod live;
 mod monitoring;
@@ -60,7 +61,7 @@ use utoipa::openapi::{
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::{
-    guard,
+    forward, guard,
     http::{App, Refusal},
     web,
 };
@@ -82,6 +83,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/openapi.json", get(async || Json(schema())))
         .route("/api/{*rest}", any(no_route))
         .method_not_allowed_fallback(no_route)
+        .layer(middleware::from_fn_with_state(app.clone(), forward::to_host))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), guard::token))
         .merge(open())
@@ -141,6 +143,7 @@ fn guarded() -> Routes {
         activity::routes,
         orchestrations::routes,
         phone::routes,
+        hosts::routes,
         tokens::routes,
         sign_in::routes,
     ];

@@ -1,12 +1,12 @@
 //! A session's terminal.
 
 use agentboard_engine::Attached;
-use agentboard_model::{Error, KeyPresses, Output, Scope, Session, Size, Viewing};
+use agentboard_model::{Error, KeyPresses, Output, Scope, Session, Size, Viewing, host::on_host};
 use agentboard_terminal::{Keyboard, ViewerInput};
 use axum::{
     Json,
     extract::{
-        WebSocketUpgrade,
+        RawQuery, WebSocketUpgrade,
         ws::{self, WebSocket, rejection::WebSocketUpgradeRejection},
     },
     response::Response,
@@ -19,6 +19,7 @@ use utoipa_axum::routes;
 
 use super::{Routes, sessions::Which};
 use crate::{
+    forward,
     guard::PROTOCOL,
     http::{Body, Caller, Path, Query, Refusal, Reply, State},
 };
@@ -91,16 +92,23 @@ async fn attach(
     caller: Caller,
     Path(Which { id }): Path<Which>,
     Query(viewer): Query<Viewer>,
+    RawQuery(query): RawQuery,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Refusal> {
     caller.require(Scope::SessionsControl)?;
     let upgrade =
         upgrade.map_err(|rejection| Error::usage(rejection.body_text()).hint("Connect with a WebSocket."))?;
+    let upgrade = upgrade.protocols([PROTOCOL]).max_message_size(MAX_KEYS_BYTES).read_buffer_size(4096);
+    let revoked = app.engine.tokens.clone().revoked(caller.0.clone());
+    if on_host(id.as_str()).is_some() {
+        let host = app.engine.hosts.terminal(&caller, id.as_str(), &query.unwrap_or_default()).await?;
+        return Ok(upgrade.on_upgrade(
+            async |viewer| tokio::select! { () = forward::terminal(viewer, host) => {}, () = revoked => {} },
+        ));
+    }
     let size = viewer.cols.zip(viewer.rows).map(|(cols, rows)| Size { cols, rows });
     let attached =
         app.engine.sessions.attach(&id, Viewing { size, passive: viewer.passive == Some(true) }).await?;
-    let upgrade = upgrade.protocols([PROTOCOL]).max_message_size(MAX_KEYS_BYTES).read_buffer_size(4096);
-    let revoked = app.engine.tokens.clone().revoked(caller.0);
     Ok(upgrade.on_upgrade(async |mut socket| match attached {
         Attached::Live(output, keyboard) => {
             tokio::select! { () = relay(socket, output, keyboard) => {}, () = revoked => {} }

@@ -95,6 +95,7 @@ fn spawn(shared: &Arc<Shared>, work: impl FnOnce(&Arc<Shared>) + Send + 'static)
 fn finish(folder: &Folder, shared: &Shared, output_ended: &mpsc::Receiver<()>) {
     let ended = process::wait_for_child(shared.pid);
     process::end_descendants(shared.pid, &shared.launch.spared);
+    shared.launch.spec.tidy_up();
     // A spared process may keep the terminal open.
     let _ = output_ended.recv_timeout(Duration::from_secs(2));
     shared.let_typing_end();

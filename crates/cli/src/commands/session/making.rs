@@ -73,6 +73,12 @@ pub struct Start {
     /// Have the watchdog restart it if it fails
     #[arg(long)]
     critical: bool,
+    /// Let it see only its folder and its own sign-in
+    #[arg(long)]
+    sandbox: bool,
+    /// Run it on this host; --dir is then a folder there [default: the home there]
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
     /// Its first message, or - to read that from standard input
     #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     prompt: Option<String>,
@@ -119,10 +125,12 @@ impl Start {
             local,
             own_terminal,
             critical,
+            sandbox,
+            host,
             prompt,
         } = self;
         Ok(NewSession {
-            dir: dir.as_deref().map(absolute).transpose()?,
+            dir: if host.is_some() { dir } else { dir.as_deref().map(absolute).transpose()? },
             here: current_dir(),
             args: args.unwrap_or_default().0,
             prompt: prompt.map(text_or_stdin).transpose()?,
@@ -135,6 +143,8 @@ impl Start {
             base,
             own_terminal,
             critical,
+            sandbox,
+            host,
             local,
         })
     }

@@ -25,7 +25,7 @@ fn state(session: &Session) -> (Style, String) {
         State::Waiting => (NEEDS_YOU, "needs you".into()),
         state if session.failed => (BAD, state.to_string()),
         state @ (State::Starting | State::Working) => (WORKING, state.to_string()),
-        state @ State::Limited => (BAD, state.to_string()),
+        state @ (State::Limited | State::Unreachable) => (BAD, state.to_string()),
         State::Idle if session.unseen => (NEEDS_YOU, "idle, unseen".into()),
         state @ State::Idle => (PLAIN, state.to_string()),
         state @ State::Exited => (DIM, state.to_string()),
@@ -77,6 +77,8 @@ pub fn details(session: &Session, checkout: Option<CheckoutState>) {
         ("Agent", Some(on_account(&session.agent, &session.account))),
         ("Usage", session.usage.as_ref().map(ToString::to_string)),
         ("Critical", session.critical.then(|| "The watchdog restarts it if it fails.".into())),
+        ("Host", session.host.clone()),
+        ("Sandbox", session.sandboxed.then(|| "yes".into())),
         ("Folder", Some(session.dir.display().to_string())),
         ("Branch", checkout.as_ref().map(branch::described)),
         (

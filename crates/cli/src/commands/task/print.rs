@@ -70,6 +70,7 @@ pub fn details(task: &Task) {
         ("Issue", fields.issue.map(|number| format!("#{number}"))),
         ("Flow", of_run(|run| run.flow.clone())),
         ("Group", fields.options.group.clone()),
+        ("Host", task.run.as_ref().and_then(|run| run.host.clone()).or(fields.options.host.clone())),
         ("After", (!fields.blocked_by.is_empty()).then(|| listed(&fields.blocked_by))),
         (
             "Agent",

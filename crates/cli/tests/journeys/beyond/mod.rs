@@ -1,8 +1,10 @@
 //! The board from a phone, from other programs, on a server, and with agents elsewhere.
 
 mod addresses;
+mod hosts;
 mod orchestration;
 mod phone;
+mod sandbox;
 mod storage;
 
 use serde_json::{Value, json};

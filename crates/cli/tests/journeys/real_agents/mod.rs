@@ -24,6 +24,7 @@ mod forks;
 mod messages;
 mod requests;
 mod runs;
+mod sandbox;
 mod spending;
 mod states;
 mod tmux;

@@ -11,7 +11,7 @@ use agentboard_os::environment::Environment;
 use agentboard_terminal::{Holder, Presence, Spec};
 
 use super::{Ending, Step, stopped};
-use crate::events::sleep_until;
+use crate::{events::sleep_until, sandboxes::Cell};
 
 impl Step<'_> {
     pub(super) async fn command(&self) -> Result<Ending> {
@@ -68,7 +68,7 @@ impl Step<'_> {
 
     async fn start(&self, holder: &Holder, line: &str) -> Result<()> {
         let (flows, settings) = (self.flows, self.flows.machine.settings());
-        let (project, dir) = self.workplace().await?;
+        let (project, dir, sandbox) = self.workplace().await?;
         let (mut environment, secrets) =
             (self.environment(&project).await?, self.own.secrets_of(settings.secrets.keys()));
         for name in &secrets {
@@ -81,23 +81,33 @@ impl Step<'_> {
             ..LogEntry::new(self.caller().holder(), Deed::RanCommand, line)
         };
         flows.events.commit(|batch| batch.log(&entry)).await?;
+        let cell = sandbox.map(|home| Cell {
+            readable: vec![flows.folder(&self.run.row.id).join("input.txt")],
+            variables: secrets.iter().copied().cloned().collect(),
+            ..Cell::at(home)
+        });
         let (command, hidden) =
             (vec!["/bin/sh".into(), "-euc".into(), line.into()], secrets.into_iter().cloned().collect());
         flows
             .machine
-            .start_holder(holder, Spec { command, dir, hidden, ..Spec::default() }, &environment)
+            .start_holder(holder, Spec { command, dir, hidden, ..Spec::default() }, &environment, cell)
             .await
     }
 
-    /// Its project and its folder.
-    async fn workplace(&self) -> Result<(String, PathBuf)> {
+    /// Its project, its folder and, where that holds a sandbox's work, the home of its own sandbox.
+    async fn workplace(&self) -> Result<(String, PathBuf, Option<PathBuf>)> {
         if let Some(other) = self.own.within.as_ref().filter(|it| *it != CHECKOUT) {
             let task = self.task_of(other)?;
-            return Ok((task.project.clone().unwrap_or_default(), self.flows.runs.path(&task).await?));
+            let sandbox = self.flows.runs.sandbox_home(&self.flows.runs.require_run(&task).await?);
+            return Ok((
+                task.project.clone().unwrap_or_default(),
+                self.flows.runs.path(&task).await?,
+                sandbox,
+            ));
         }
         let project = self.project()?;
         let root = self.flows.projects.repository(&project).await?.root().to_owned();
-        Ok((project.clone(), self.flows.projects.dir(&project).unwrap_or(root)))
+        Ok((project.clone(), self.flows.projects.dir(&project).unwrap_or(root), None))
     }
 
     /// What comes from outside reaches the command only here, and never in its line.

@@ -1,0 +1,76 @@
+//! A session in a sandbox. Its agent keeps its conversation in the sandbox's own home, which we only ever read.
+
+use std::path::{Component, Path, PathBuf};
+
+use agentboard_agents::Agent;
+use agentboard_journal::SessionRecord;
+use agentboard_model::{HandedOver, SHELL};
+use agentboard_os::environment::Environment;
+
+use super::Sessions;
+use crate::sandboxes::Cell;
+
+impl Sessions {
+    /// Once it has had one it keeps it. A person's own shell gets one only by asking.
+    pub(super) fn is_due_sandbox(&self, record: &SessionRecord) -> bool {
+        let may_get_one = record.agent != SHELL && record.pane.is_none();
+        record.sandboxed
+            || (may_get_one && self.machine.wants_sandbox(record.project.as_deref(), record.group.as_deref()))
+    }
+
+    pub(super) fn sandbox_home(&self, record: &SessionRecord) -> PathBuf {
+        self.machine.home.sandboxes().join(record.id.as_str())
+    }
+
+    /// For the project's commands in its worktree.
+    pub(super) fn bare_cell(&self, record: &SessionRecord) -> Option<Cell> {
+        let slug = record.worktree.as_ref().and_then(|own| own.project.as_deref()).unwrap_or_default();
+        record.sandboxed.then(|| self.projects.cell(slug, self.sandbox_home(record)))
+    }
+
+    pub(super) fn cell(&self, record: &SessionRecord, agent: &Agent, users: &Environment) -> Cell {
+        let (home, all) = (self.sandbox_home(record), self.machine.home.sandboxes());
+        let transcript = record.heard.transcript.as_deref();
+        let holder_of_transcript =
+            transcript.and_then(|it| Some(all.join(it.strip_prefix(&all).ok()?.iter().next()?)));
+        let parent =
+            record.handovers.iter().find(|it| it.how == HandedOver::Forked && record.forks.is_some());
+        let earlier =
+            holder_of_transcript.or(parent.map(|it| all.join(it.from.as_str())).filter(|it| it.exists()));
+        let seeds = match (earlier, transcript) {
+            (Some(earlier), _) if earlier == home => Vec::new(),
+            (Some(earlier), _) => vec![(earlier, home.clone())],
+            (None, Some(transcript)) => agent.conversation_at(transcript, &home, users),
+            (None, None) => Vec::new(),
+        };
+        Cell {
+            program: agent
+                .settings
+                .command
+                .as_ref()
+                .and_then(|command| command.first())
+                .map(|program| agentboard_config::expand_tilde(Path::new(program)).display().to_string()),
+            readable: vec![self.files(&record.id)],
+            belongings: Some(agent.belongings(&home, users)),
+            seeds,
+            ..Cell::at(home)
+        }
+    }
+
+    /// The environment by which its agent's own files are found.
+    pub(super) async fn whereabouts(&self, record: &SessionRecord, agent: &Agent) -> Environment {
+        let users = self.machine.surroundings_of(agent).await.environment;
+        if record.sandboxed { agent.environment_at(&self.sandbox_home(record), &users) } else { users }
+    }
+
+    /// What it names as its transcript is given to its next launch, so that must be in its own home.
+    pub(super) fn disbelieve_transcript(&self, record: &mut SessionRecord, before: &SessionRecord) {
+        let is_own = |path: &PathBuf| {
+            path.starts_with(self.sandbox_home(record))
+                && path.components().all(|part| part != Component::ParentDir)
+        };
+        if record.sandboxed && !record.heard.transcript.as_ref().is_none_or(is_own) {
+            record.heard.transcript.clone_from(&before.heard.transcript);
+        }
+    }
+}
