@@ -45,6 +45,8 @@ pub struct SessionRecord {
     pub errand: Option<Errand>,
     pub permissions: Permissions,
     pub sandboxed: bool,
+    /// The session whose sandbox's home it has too, since the conversation that it copies is there.
+    pub shares_home: Option<SessionId>,
     /// It may only read.
     pub planning: bool,
     /// It reads its task's work, and whatever else it asks for is refused.
@@ -197,6 +199,11 @@ pub struct Ask {
 }
 
 impl SessionRecord {
+    /// For a session that copies its conversation.
+    pub fn home_to_share(&self) -> Option<SessionId> {
+        self.sandboxed.then(|| self.shares_home.clone().unwrap_or(self.id.clone()))
+    }
+
     pub fn order(&self) -> f64 {
         self.order.unwrap_or(self.created.millis() as f64)
     }

@@ -10,8 +10,6 @@ use agentboard_os::{files, process};
 use serde::{Deserialize, Serialize};
 
 pub const COMMAND: &str = "inside";
-/// What a fork can fetch again.
-const CACHES: [&str; 2] = [".cache", ".npm"];
 
 /// Each pair is something among the mounts, and its place in the home.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -70,17 +68,12 @@ fn clear(place: &Path) -> io::Result<()> {
 }
 
 fn seed(from: &Path, to: &Path) -> io::Result<()> {
-    let wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() != 1 || !CACHES.iter().any(|cache| entry.file_name() == *cache)
-    };
-    for entry in walkdir::WalkDir::new(from).into_iter().filter_entry(wanted).flatten() {
+    for entry in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    {
         let copy =
             PathBuf::from_iter(to.iter().chain(entry.path().strip_prefix(from).map_err(io::Error::other)?));
-        if entry.file_type().is_file() && copy.symlink_metadata().is_err() {
-            // Its owner is still at work, and may have deleted it since.
-            let copied = clear(&copy).and_then(|()| fs::copy(entry.path(), &copy)).map(drop);
-            copied
-                .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })?;
+        if copy.symlink_metadata().is_err() {
+            clear(&copy).and_then(|()| fs::copy(entry.path(), &copy))?;
         }
     }
     Ok(())

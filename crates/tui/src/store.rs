@@ -7,6 +7,7 @@ use agentboard_model::{
     budget::BudgetStatus,
     flow::Flow,
     group,
+    host::Host,
     inbox::{self, Tally},
 };
 
@@ -28,6 +29,7 @@ pub struct Store {
     pub queue: Option<QueueStatus>,
     pub accounts: Vec<Account>,
     pub flows: Vec<Flow>,
+    pub hosts: Vec<Host>,
     pub budgets: Vec<BudgetStatus>,
     pub warnings: Vec<Error>,
 }
@@ -42,6 +44,7 @@ pub fn is_news(live: &Live) -> bool {
         || live.projects.is_some()
         || live.groups.is_some()
         || live.accounts.is_some()
+        || live.hosts.is_some()
         || live.budgets.is_some()
         || live.flows.is_some()
         || live.warnings.is_some()
@@ -61,6 +64,7 @@ impl Store {
         renew(&mut self.approvals, live.approvals);
         renew(&mut self.queue, live.queue.map(Some));
         renew(&mut self.accounts, live.accounts);
+        renew(&mut self.hosts, live.hosts);
         renew(&mut self.flows, live.flows);
         renew(&mut self.budgets, live.budgets);
         renew(&mut self.warnings, live.warnings);

@@ -135,6 +135,11 @@ fn a_token_does_only_what_its_scopes_allow_until_it_is_revoked() {
             "approvals" => json!({"approvals": []}),
             "answers" => json!({"replies": []}),
             "switch-account" => json!({"account": "x"}),
+            _ if path.contains("/hosts/") => json!({"target": "x"}),
+            _ if path.contains("/visits/") => json!({
+                "project": "x", "isNew": true, "folder": "", "title": "x", "request": "x", "model": "normal", "timeLimit": 1,
+                "ceiling": "ask", "sandboxed": false, "inheritsWork": false, "feedback": [],
+            }),
             _ if path.contains("budgets") => json!({"per": "day"}),
             "rules" => json!({"list": {"kind": "everywhere"}}),
             _ if path.contains("approvals") => json!({"allow": true}),

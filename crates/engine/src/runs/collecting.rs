@@ -69,6 +69,8 @@ impl Runs {
         (visit.task, visit.seen) = (Some(report.task.clone()), report.since);
         visit.is_open =
             matches!(report.state, VisitState::Working | VisitState::Asking | VisitState::Stalled);
+        // Whether or not they have arrived, they are still among our files.
+        visit.edits.take_if(|_| !visit.is_open);
         let mut applied = Ok(());
         if report.work.is_some() {
             let (worktree, far) = (self.open_workspace(run).await?, self.far(host, &visit).await?);

@@ -147,7 +147,7 @@ impl Runs {
         if !visit.is_open {
             let (files, head) = (worktree.work(&byproducts(run)).await?, worktree.head().await?);
             let far = self.far(host, &visit).await?;
-            if visit.common.is_empty() {
+            if visit.task.is_none() {
                 let is_committed = repository.tree_of(&head).await? == files;
                 visit.common = if is_committed {
                     head

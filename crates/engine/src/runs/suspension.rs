@@ -139,7 +139,7 @@ impl Runs {
                 run.feedback.push(Feedback { text: prompt::CARRY_ON.into(), by_person: false });
             }
         }
-        if run.host.is_some() && run.has_given_all() {
+        if run.visit.is_some() {
             run.feedback.push(Feedback { text: prompt::CARRY_ON.into(), by_person: false });
         }
         run.enter(Phase::Queued, reason);

@@ -98,7 +98,7 @@ impl Runs {
         }
         self.take_back_untyped(run).await?;
         self.save(run).await?;
-        let heard = self.inherited_conversation(run, agent).await?;
+        let (heard, shares_home) = self.inherited_conversation(run, agent).await?;
         let fresh = SessionRecord {
             id,
             title: one_line(&format!("{} {}", run.task.id, run.title), 100),
@@ -115,6 +115,7 @@ impl Runs {
             dir: run.dir_in(run.workspace.as_ref().map_or(&run.repository, |workspace| &workspace.path)),
             port: run.port,
             sandboxed: run.sandboxed,
+            shares_home,
             project: Some(run.task.project.clone()),
             flows: run.flows.clone(),
             forks: heard.conversation.clone(),
@@ -175,11 +176,20 @@ impl Runs {
         notes.map(|notes| memory::briefing(&notes.items, &linked))
     }
 
-    /// That of the task which this one follows, if the same agent had it and can copy it.
-    async fn inherited_conversation(&self, run: &RunRecord, agent: &Agent) -> Result<Heard> {
-        let Some(id) = run.follows.as_ref().filter(|_| agent.can_fork()) else { return Ok(Heard::default()) };
+    /// That of the task which this one follows, if the same agent had it and can copy it; and the sandbox that has it.
+    async fn inherited_conversation(
+        &self,
+        run: &RunRecord,
+        agent: &Agent,
+    ) -> Result<(Heard, Option<SessionId>)> {
+        let Some(id) = run.follows.as_ref().filter(|_| agent.can_fork()) else {
+            return Ok(Default::default());
+        };
         let earlier = self.events.journal.session(id).await?.filter(|earlier| earlier.agent == run.agent);
-        let Some(earlier) = earlier.filter(|_| run.given.is_none()) else { return Ok(Heard::default()) };
-        Ok(Heard { turns: 0, ..self.sessions.carried_over(&earlier, agent).await? })
+        let Some(earlier) = earlier.filter(|_| run.given.is_none()) else { return Ok(Default::default()) };
+        Ok((
+            Heard { turns: 0, ..self.sessions.carried_over(&earlier, agent).await? },
+            earlier.home_to_share(),
+        ))
     }
 }

@@ -44,6 +44,7 @@ impl Sessions {
                 .hint("Send it a message first, or duplicate it.")
         })?;
         record.forks = Some(conversation.into());
+        record.shares_home = parent.home_to_share();
         record.note_handover(id, HandedOver::Forked);
         record.heard = Heard { turns: 0, usage: None, ..parent.heard.relaunched() };
         self.require_startable(&record).await?;

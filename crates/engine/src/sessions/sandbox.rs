@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{HandedOver, SHELL};
+use agentboard_model::SHELL;
 use agentboard_os::environment::Environment;
 
 use super::Sessions;
@@ -19,7 +19,7 @@ impl Sessions {
     }
 
     pub(super) fn sandbox_home(&self, record: &SessionRecord) -> PathBuf {
-        self.machine.home.sandboxes().join(record.id.as_str())
+        self.machine.home.sandboxes().join(record.shares_home.as_ref().unwrap_or(&record.id).as_str())
     }
 
     /// For the project's commands in its worktree.
@@ -29,20 +29,9 @@ impl Sessions {
     }
 
     pub(super) fn cell(&self, record: &SessionRecord, agent: &Agent, users: &Environment) -> Cell {
-        let (home, all) = (self.sandbox_home(record), self.machine.home.sandboxes());
-        let transcript = record.heard.transcript.as_deref();
-        let holder_of_transcript =
-            transcript.and_then(|it| Some(all.join(it.strip_prefix(&all).ok()?.iter().next()?)));
-        let parent =
-            record.handovers.iter().find(|it| it.how == HandedOver::Forked && record.forks.is_some());
-        let earlier =
-            holder_of_transcript.or(parent.map(|it| all.join(it.from.as_str())).filter(|it| it.exists()));
-        let seeds = match (earlier, transcript) {
-            (Some(earlier), _) if earlier == home => Vec::new(),
-            (Some(earlier), _) => vec![(earlier, home.clone())],
-            (None, Some(transcript)) => agent.conversation_at(transcript, &home, users),
-            (None, None) => Vec::new(),
-        };
+        let home = self.sandbox_home(record);
+        let begun_outside = record.heard.transcript.as_deref().filter(|it| !it.starts_with(&home));
+        let seeds = begun_outside.map(|it| agent.conversation_at(it, &home, users)).unwrap_or_default();
         Cell {
             program: agent
                 .settings

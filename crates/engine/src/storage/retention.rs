@@ -37,6 +37,17 @@ async fn forget(machine: &Machine, events: &Events) -> Result<()> {
             owners.flat_map(within).for_each(|it| Holder::at(it).forget_output(DAY * retention.log_days))
         });
     }
+    // A sandbox's home stays for its conversations, but what its tools have downloaded need not.
+    let live = events.journal.live_sessions().await?;
+    let homes =
+        fs::read_dir(machine.home.sandboxes()).into_iter().flatten().flatten().map(|entry| entry.path());
+    for home in homes
+        .filter(|home| !live.iter().filter_map(|it| it.home_to_share()).any(|id| home.ends_with(id.as_str())))
+    {
+        block_in_place(|| {
+            [".cache", ".npm"].iter().for_each(|cache| drop(fs::remove_dir_all(home.join(cache))))
+        });
+    }
     if let Some(time) = before(retention.event_days) {
         events.journal.forget_events(time).await?;
     }

@@ -1,12 +1,13 @@
 //! A [`World`] for tests that are not written in Rust. It lasts until standard input closes.
 //!
 //! The first line of input is a [`Wish`], answered by the world's home and environment. Each further line
-//! is a JSON string, answered by the first prompt that the scripted model gets with that text in it.
+//! is a JSON string, answered by the first prompt that the scripted model gets with that text in it;
+//! or a boolean, which mends or cuts the link to its host.
 
 use std::{collections::BTreeMap, io, path::PathBuf};
 
 use agentboard_testkit::{
-    GitHub, RealAgent, World,
+    GitHub, RealAgent, Sshd, World,
     model::{ScriptedModel, Step},
 };
 use serde::Deserialize;
@@ -20,6 +21,9 @@ struct Wish {
     trusted: Option<bool>,
     #[serde(default)]
     github: bool,
+    /// A second world, which `far@box` reaches.
+    #[serde(default)]
+    host: bool,
     #[serde(default)]
     script: Vec<(String, Vec<WishedStep>)>,
 }
@@ -42,18 +46,29 @@ fn main() -> io::Result<()> {
     let wish: Wish = serde_json::from_str(&first)?;
     let rules =
         wish.script.into_iter().map(|(text, steps)| (&*text.leak(), steps.into_iter().map(step).collect()));
+    let far = wish.host.then(|| World::new(&wish.binary));
     let (model, mut world) = (ScriptedModel::start(rules), World::new(wish.binary));
     for agent in RealAgent::ALL.into_iter().filter(|it| wish.agents.contains(&it.name().into())) {
         world.install_agent(agent, &model, wish.trusted.unwrap_or(true));
     }
     let _github = wish.github.then(|| GitHub::start(&mut world));
-    let env: BTreeMap<_, _> =
-        world.env.iter().map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy())).collect();
-    println!("{}", json!({"home": world.path(""), "env": env}));
+    let sshd = far.as_ref().map(|far| Sshd::start(&world, far));
+    let mut described = describe(&world);
+    described["host"] = far.as_ref().map(describe).into();
+    println!("{described}");
     for line in lines {
-        println!("{}", json!(model.await_prompt(&serde_json::from_str::<String>(&line?)?).text));
+        let answer = match serde_json::from_str(&line?)? {
+            Value::String(text) => json!(model.await_prompt(&text).text),
+            is_up => json!(sshd.as_ref().map(if is_up == true { Sshd::mend } else { Sshd::cut })),
+        };
+        println!("{answer}");
     }
     Ok(())
+}
+
+fn describe(world: &World) -> Value {
+    let env = world.env.iter().map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy()));
+    json!({"home": world.path(""), "env": BTreeMap::from_iter(env)})
 }
 
 fn step(wished: WishedStep) -> Step {

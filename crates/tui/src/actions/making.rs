@@ -18,6 +18,7 @@ use crate::{
 };
 
 /// For an agent or a folder that the group or the project is to decide.
+const THIS_MACHINE: &str = "this machine";
 const USUAL: &str = "the usual one";
 
 pub fn start(work: impl FnOnce(&Client) -> Result<Session> + Send + 'static) -> Job {
@@ -69,7 +70,7 @@ pub fn new(app: &mut App) {
             seats.insert(0, USUAL.into());
         }
         let here = env::current_dir().ok();
-        let fields = vec![
+        let mut fields = vec![
             Field::line("Title", "").hint("Its agent gives it one"),
             Field::one_of("Agent", seats, None),
             Field::line("Folder", "")
@@ -79,15 +80,28 @@ pub fn new(app: &mut App) {
             Field::line("Branch", "").hint("For that worktree"),
             Field::line("Arguments", ""),
             Field::text("Message", "").hint("Its first, if any"),
+            Field::switch("Sandbox", false, "It sees only its folder and its own sign-in"),
         ];
+        let has_hosts = !app.store.hosts.is_empty();
+        if has_hosts {
+            let hosts = app.store.hosts.iter().map(|host| host.name.clone());
+            fields.push(Field::one_of(
+                "Host",
+                [THIS_MACHINE.into()].into_iter().chain(hosts).collect(),
+                None,
+            ));
+        }
         app.open(Dialog::form("New session", fields, move |values| {
-            let here = here.clone();
+            let (here, host) =
+                (here.clone(), has_hosts.then(|| values.text(9)).filter(|it| it != THIS_MACHINE));
             start(move |client| {
                 client.start_session(&NewSession {
                     title: values.given(0),
                     agent: values.given(1).filter(|it| it != USUAL),
-                    dir: values.given(2).as_deref().map(path),
+                    dir: values.given(2).map(|dir| if host.is_some() { dir.into() } else { path(&dir) }),
                     group: values.given(3),
+                    sandbox: values.is_on(8),
+                    host,
                     worktree: values.is_on(4) || values.is_on(5),
                     branch: values.given(5),
                     args: arguments(&values.text(6))?,
@@ -109,6 +123,8 @@ pub fn quick(app: &mut App) {
     });
     let new = NewSession {
         agent: like.as_deref().map(seat),
+        host: like.as_ref().filter(|it| it.task.is_none()).and_then(|it| it.host.clone()),
+        sandbox: like.as_ref().is_some_and(|it| it.sandboxed),
         dir,
         group,
         here: env::current_dir().ok(),
@@ -119,6 +135,20 @@ pub fn quick(app: &mut App) {
 
 pub fn duplicate(app: &mut App, session: Arc<Session>) {
     app.start(start(move |client| client.duplicate_session(&session.id)));
+}
+
+/// On its machine, and in a sandbox if it has one.
+pub fn shell(app: &mut App, session: Arc<Session>) {
+    let Session { dir, group, host, sandboxed, .. } = Session::clone(&session);
+    let new = NewSession {
+        agent: Some(SHELL.into()),
+        dir: Some(dir),
+        group,
+        host,
+        sandbox: sandboxed,
+        ..NewSession::default()
+    };
+    app.start(start(move |client| client.start_session(&new)));
 }
 
 pub fn fork(app: &mut App, session: Arc<Session>) {

@@ -42,6 +42,7 @@ pub fn plan(command: Command, session: Arc<Session>) -> Option<Deed> {
         Fork if session.can_fork => making::fork,
         ForkWith if session.can_fork => making::fork_with_options,
         Duplicate => making::duplicate,
+        Shell => making::shell,
         Command::Finish if has_worktree => finish,
         Copy => copy,
         Command::Forward => forward,

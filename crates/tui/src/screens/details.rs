@@ -85,6 +85,12 @@ pub fn question(question: &Question) -> Vec<Line<'static>> {
     text::lines(&question.text, theme::needs_you()).into_iter().chain(options).collect()
 }
 
+fn enclosure(host: Option<&str>, is_sandboxed: bool) -> Option<String> {
+    let parts =
+        is_sandboxed.then(|| "in a sandbox".into()).into_iter().chain(host.map(|host| format!("on {host}")));
+    parts.reduce(|first, second| format!("{first} {second}"))
+}
+
 fn of_session(session: &Session, mark: Mark, width: u16) -> Vec<Line<'static>> {
     let place = match (&session.pane, &session.worktree, &session.task) {
         (Some(pane), ..) => format!("tmux {}", pane.name),
@@ -92,6 +98,11 @@ fn of_session(session: &Session, mark: Mark, width: u16) -> Vec<Line<'static>> {
         (.., Some(task)) => task.to_string(),
         _ => text::path(&session.dir),
     };
+    let place = [Some(place), enclosure(session.host.as_deref(), session.sandboxed)]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ");
     let about =
         text::span(format!("{} · {place}", on_account(&session.agent, &session.account)), theme::dim());
     let since = text::span(format!("since {}", session.since.local_clock(Time::now())), theme::dim());
@@ -158,8 +169,15 @@ fn evidence(run: &Run) -> Vec<Line<'static>> {
     let size =
         run.changed_files.map(|files| format!("{}, +{} −{}", counted(files, "file"), run.added, run.removed));
     let branch = run.branch.as_ref().map(|branch| format!("{branch} → {}", run.target));
-    let about: Vec<String> =
-        [Some(on_account(&run.agent, &run.account)), branch, size].into_iter().flatten().collect();
+    let about: Vec<String> = [
+        Some(on_account(&run.agent, &run.account)),
+        enclosure(run.host.as_deref(), run.sandboxed),
+        branch,
+        size,
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     lines.push(text::line(about.join(" · "), theme::dim()));
     for (name, check) in [("Check", &run.check), ("Check on top of the target", &run.merge_check)] {
         let Some(check) =

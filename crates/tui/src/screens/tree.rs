@@ -175,7 +175,12 @@ fn indent(group: Option<&str>) -> Span<'static> {
 fn session_line(session: &Session, mark: Mark, width: u16) -> Line<'static> {
     let child = Span::styled(if session.parent.is_some() { "↳ " } else { "" }, theme::dim());
     let title = text::span(&session.title, if session.exit.is_some() { theme::dim() } else { theme::PLAIN });
-    let place = if session.pane.is_some() { "tmux " } else { "" };
+    let places = [
+        session.host.as_deref(),
+        session.pane.as_ref().map(|_| "tmux"),
+        session.sandboxed.then_some("sandbox"),
+    ];
+    let place = String::from_iter(places.into_iter().flatten().map(|place| format!("{place} ")));
     let agent = text::span(format!("{place}{}", on_account(&session.agent, &session.account)), theme::dim());
     text::spread(vec![indent(session.group.as_deref()), mark.span(), child, title], agent, width)
 }

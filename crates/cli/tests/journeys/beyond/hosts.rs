@@ -177,3 +177,31 @@ fn a_host_is_added_only_with_a_known_key_and_agentboard_is_installed_only_when_a
     assert_eq!(here.json(&["remote", "add", "box", "far@box", "--install"])["linked"], true);
     assert_eq!(there.sh("ls ~/.local/bin"), "agentboard");
 }
+
+#[test]
+fn a_task_on_a_host_is_paused_and_resumed_and_has_its_conflicts_resolved_there() {
+    let (there, here, _link) = linked(&["--check", "test -e fixed"]);
+    here.write("shop/work.sh", "if grep -q '<<<' README; then echo both > README; elif test -e fixed; then :; elif test -e begun; then touch fixed; else echo far > README; touch begun; gate work; fi");
+    here.sh("git add work.sh; git commit -qm Work");
+    there.write(
+        ".agentboard/config.toml",
+        "[agents.script]\ncommand = ['sh', '-c', 'sh work.sh', '{prompt}']",
+    );
+    let id = add_on_box(&here, "the job");
+    let gate = there.reached("work");
+    here.session_of(&id);
+    here.ok(&["queue", "pause"]);
+    gate.open();
+    assert_eq!(
+        (here.phase(&id), here.read(here.worktree(&id) + "/README")),
+        ("queued".into(), "far\n".into())
+    );
+    here.ok(&["queue", "resume"]);
+    here.ok(&["task", "wait", &id]);
+
+    here.sh("echo near > README; git commit -qam Near");
+    here.ok(&["task", "update", &id]);
+    here.ok(&["task", "wait", &id]);
+    here.ok(&["task", "merge", &id]);
+    assert_eq!(here.sh("cat README; ls fixed"), "both\nfixed");
+}
