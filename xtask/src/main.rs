@@ -20,10 +20,13 @@ const BENCHMARKS: [&str; 9] =
 
 #[derive(Parser)]
 enum Task {
-    /// Install what the tests need, then run the linters and every test
+    /// Install what the tests need, then run the linters and the tests
     Test {
         /// Run only the tests whose names hold one of these, and no linters
         filters: Vec<String>,
+        /// Try each behaviour on every agent CLI that has it, which takes some minutes more
+        #[arg(long)]
+        every_cli: bool,
     },
     /// Measure sessions against tmux, usage against ccusage, and states, the forecast, the vault, the web app and the canvas against baselines, in the same run
     Bench {
@@ -39,7 +42,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Test { filters } => test::run(&filters),
+        Task::Test { filters, every_cli } => test::run(&filters, every_cli),
         Task::Bench { part } => {
             let wanted = BENCHMARKS.into_iter().filter(|it| part.as_ref().is_none_or(|part| part == it));
             let measure = |part| match part {

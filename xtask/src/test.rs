@@ -13,7 +13,7 @@ use crate::{cargo, install, install_pinned, root, sealed, web};
 /// Most tests wait on other processes, so more of them run at once than there are cores.
 const THREADS_PER_CORE: usize = 2;
 
-pub fn run(filters: &[String]) -> Result<()> {
+pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
     let has = |program| which::which(program).is_ok();
     install(&[("git", has("git")), ("npm", has("npm"))])?;
     // Installing mostly waits for the network and the disk, so the build goes on meanwhile.
@@ -46,6 +46,9 @@ pub fn run(filters: &[String]) -> Result<()> {
     let mut tests = linting(&["test", "--frozen", "--workspace", "--tests", "--"]);
     // A failure ends the run, so that its report is the last thing in the log.
     tests.env("RUST_BACKTRACE", "0");
+    if every_cli {
+        tests.args(["--include-ignored", "--skip", "on_real_docker"]);
+    }
     sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
     web::test(filters)
 }

@@ -3,7 +3,7 @@
 use super::*;
 
 with_clis! {
-    skills_and_servers_of_both_kinds_reach_it: codex gemini copilot opencode qwen;
+    skills_and_servers_of_both_kinds_reach_it: codex gemini, copilot opencode qwen;
 }
 
 fn tool(agent: RealAgent, server: &str, name: &str, input: serde_json::Value) -> Step {

@@ -9,10 +9,18 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// Runs each function as one test for each of the CLIs that follow it.
+/// Runs each function as one test for each of the CLIs that follow it. Those after a comma are slow to start, and take a
+/// path of ours that another takes too.
 macro_rules! with_clis {
-    ($($test:ident: $($cli:ident)+;)*) => {
-        $(mod $test { $(#[test] fn $cli() { super::$test(crate::real_agents::named(stringify!($cli))) })+ })*
+    ($($test:ident: $($cli:ident)+ $(, $($more:ident)+)?;)*) => {
+        $(mod $test {
+            $(#[test] fn $cli() { super::$test(crate::real_agents::named(stringify!($cli))) })+
+            $($(
+                #[test]
+                #[ignore = "`cargo xtask test --every-cli` runs it"]
+                fn $more() { super::$test(crate::real_agents::named(stringify!($more))) }
+            )+)?
+        })*
     };
 }
 

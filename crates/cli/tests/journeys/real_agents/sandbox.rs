@@ -3,7 +3,7 @@
 use super::{board::tool, *};
 
 with_clis! {
-    a_task_is_finished_in_a_sandbox_that_hides_the_rest_of_the_home: claude codex gemini copilot opencode qwen;
+    a_task_is_finished_in_a_sandbox_that_hides_the_rest_of_the_home: claude codex, gemini copilot opencode qwen;
     a_fork_and_a_restart_stay_in_a_sandbox_with_the_conversation: claude codex;
 }
 

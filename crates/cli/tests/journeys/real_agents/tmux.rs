@@ -3,7 +3,7 @@
 use super::*;
 
 with_clis! {
-    it_appears_with_its_state_takes_messages_and_outlives_its_card: claude codex gemini;
+    it_appears_with_its_state_takes_messages_and_outlives_its_card: claude codex, gemini;
 }
 
 fn it_appears_with_its_state_takes_messages_and_outlives_its_card(agent: RealAgent) {
