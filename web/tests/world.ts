@@ -3,7 +3,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { appendFile, mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, open, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
@@ -23,6 +23,8 @@ export interface Wish {
   trusted?: boolean;
   /** Makes `~/shop` a clone of `team/shop`, on a stand-in for GitHub. */
   github?: boolean;
+  /** Starts a second world, which `far@box` reaches through a real sshd. */
+  host?: boolean;
   /** What the scripted model does when a prompt holds each text. */
   script?: [string, Step[]][];
 }
@@ -35,6 +37,8 @@ export class World {
   private constructor(
     readonly home: string,
     readonly env: Record<string, string>,
+    /** The other world, if one was wished for. */
+    readonly host: World | undefined,
     private readonly program: ChildProcess,
     private readonly answers: AsyncIterator<string>,
   ) {}
@@ -43,9 +47,10 @@ export class World {
     const program = spawn(worldProgram, { stdio: ["pipe", "pipe", "inherit"] });
     const answers = createInterface(program.stdout)[Symbol.asyncIterator]();
     program.stdin.write(`${JSON.stringify({ binary, ...wish })}\n`);
-    const { home, env } = JSON.parse((await answers.next()).value);
+    const { home, env, host } = JSON.parse((await answers.next()).value);
     if (process.env.AGENTBOARD_WEB_DIR) env.AGENTBOARD_WEB_DIR = resolve(process.env.AGENTBOARD_WEB_DIR);
-    return new World(home, env, program, answers);
+    const far = host ? new World(host.home, host.env, undefined, program, answers) : undefined;
+    return new World(home, env, far, program, answers);
   }
 
   /** Ends every process of the world, and removes it. */
@@ -72,6 +77,21 @@ export class World {
   /** Puts a shell script on the world's PATH. */
   install(name: string, script: string) {
     return writeFile(this.path(`bin/${name}`), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
+  /** Puts this machine's bubblewrap on the world's PATH. */
+  allowSandboxes() {
+    const found = process.env.PATH?.split(":")
+      .map((folder) => join(folder, "bwrap"))
+      .find(existsSync);
+    if (!found) throw new Error("The tests need `bwrap` on PATH.");
+    return symlink(found, this.path("bin/bwrap"));
+  }
+
+  /** Cuts or mends the link to its host. */
+  async setLink(state: "cut" | "mended") {
+    this.program.stdin?.write(`${state === "mended"}\n`);
+    await this.answers.next();
   }
 
   /** Adds `fake`, an ACP agent that runs its prompt's first line. */

@@ -5,6 +5,7 @@ import type {
   Channel,
   Flow,
   Group,
+  Host,
   Live,
   Problem,
   Project,
@@ -29,6 +30,7 @@ export interface BoardState {
   budgets: BudgetStatus[];
   flows: Flow[];
   channels: Channel[];
+  hosts: Host[];
   warnings: Problem[];
   /** Of this screen's token. */
   scopes: Scope[];
@@ -50,6 +52,7 @@ export const nothing: BoardState = {
   budgets: [],
   flows: [],
   channels: [],
+  hosts: [],
   warnings: [],
   scopes: [],
 };
@@ -71,6 +74,7 @@ export function applied(state: BoardState, live: Live): BoardState {
     budgets: kept(state.budgets, live.budgets),
     flows: kept(state.flows, live.flows),
     channels: kept(state.channels, live.channels),
+    hosts: kept(state.hosts, live.hosts),
     warnings: live.warnings ?? before.warnings,
     scopes: kept(state.scopes, live.scopes),
     phone: live.phone ?? before.phone,

@@ -37,6 +37,10 @@ export function useGroups() {
   return useLive((state) => state.groups);
 }
 
+export function useHosts() {
+  return useLive((state) => state.hosts);
+}
+
 export function useAccounts() {
   return useLive((state) => state.accounts);
 }
@@ -125,12 +129,12 @@ export function useSession(id: string | null | undefined) {
   return useLive((state) => (id ? state.sessions.get(id) : undefined));
 }
 
-/** In their manual order. Those that are archived come only when asked for, in place of the others. */
+/** In their manual order, machine by machine. Those that are archived come only when asked for, in place of the others. */
 export function useSessions(wanted: (session: Session) => unknown = () => true, archived = false) {
   return useList((state) =>
     [...state.sessions.values()]
       .filter((it) => it.archived === archived && wanted(it))
-      .sort((a, b) => a.order - b.order),
+      .sort((a, b) => (a.host ?? "").localeCompare(b.host ?? "") || a.order - b.order),
   );
 }
 

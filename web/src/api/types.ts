@@ -13,6 +13,7 @@ export type Channel = Schemas["Channel"];
 export type Flow = Schemas["Flow"];
 export type Folder = Schemas["Folder"];
 export type Group = Schemas["Group"];
+export type Host = Schemas["Host"];
 export type Issue = Schemas["Issue"];
 export type Live = Schemas["Live"];
 export type McpServer = Schemas["McpServer"];

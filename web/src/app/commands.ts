@@ -11,6 +11,7 @@ import {
   Plus,
   ScrollText,
   Search,
+  Server,
   ShieldCheck,
   Smartphone,
   Sparkles,
@@ -36,6 +37,7 @@ const settingsPages = [
   { to: "/settings/skills", name: "Skills", icon: Sparkles },
   { to: "/settings/rules", name: "Approval rules", icon: ShieldCheck },
   { to: "/settings/templates", name: "Templates", icon: LayoutTemplate },
+  { to: "/settings/hosts", name: "Hosts", icon: Server },
   { to: "/settings/phone", name: "Phone", icon: Smartphone },
   { to: "/settings/tokens", name: "Tokens", icon: KeySquare },
 ] as const;

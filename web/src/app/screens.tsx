@@ -43,6 +43,7 @@ export const FlowPage = onDemand(() => import("@/features/flows/flow-page"));
 export const Secrets = onDemand(() => import("@/features/secrets/secrets"));
 export const Phone = onDemand(() => import("@/features/phone/phone"));
 export const Tokens = onDemand(() => import("@/features/tokens/tokens"));
+export const Hosts = onDemand(() => import("@/features/hosts/hosts"));
 export const Channels = onDemand(() => import("@/features/channels/channels"));
 export const Conductors = onDemand(() => import("@/features/conductors/conductors"));
 export const Bin = onDemand(() => import("@/features/bin/bin"));

@@ -97,7 +97,7 @@ function SessionLink({
       to="/sessions/$id"
       params={{ id }}
       search={{ project: scope }}
-      title={session.reason}
+      title={session.host ? `On ${session.host}: ${session.reason}` : session.reason}
     >
       {depth > 0 && (
         <span className="muted" style={{ marginLeft: (depth - 1) * 12 }}>
@@ -106,6 +106,9 @@ function SessionLink({
       )}
       <span className={`dot ${tone}`} />
       <span className="grow truncate">{task ? title.replace(`${task} `, "") : title}</span>
+      {session.host && session.state !== "unreachable" && (
+        <span className="small muted truncate">@{session.host}</span>
+      )}
       <span className="small muted">{note}</span>
     </Link>
   );
@@ -115,6 +118,7 @@ function markOf(
   { state, since, failed, attention, returns, unseen }: Session,
   asksDanger: boolean,
 ): [string, ReactNode] {
+  if (state === "unreachable") return ["bad", state];
   if (returns) return ["working", "restarts"];
   if (failed) return ["bad", "error"];
   if (attention) return [asksDanger ? "bad" : "needs-you", "asks"];

@@ -16,6 +16,7 @@ import { useSeenToEnd } from "@/ui/seen-to-end";
 import { shortcuts } from "@/ui/shortcuts";
 import { TextArea } from "@/ui/text-area";
 import { toast, toastError } from "@/ui/toast";
+import { hostOfApproval, PlaceBadges } from "./place-badges";
 import { useDenialDraft } from "./reply-drafts";
 import { approvalLook } from "./task-state";
 
@@ -40,14 +41,17 @@ export function RequestText({ approval, ...rest }: { approval: Approval } & Comp
   );
 }
 
-function useAnswer({ id, rules = [] }: Approval, onDenied?: () => void) {
+function useAnswer(approval: Approval, onDenied?: () => void) {
+  const { id, rules = [] } = approval;
+  const host = hostOfApproval(approval);
   return useMutation({
     mutationKey: ["answer"],
     mutationFn: (body: Schemas["Answer"]) =>
       ok(api.POST("/api/approvals/{id}", { params: { path: { id } }, body })),
     onSuccess(_, { allow, always }) {
       if (!allow) onDenied?.();
-      if (always) toast(`Added ${count(rules.length, "rule")}. You can change your rules in Settings.`);
+      const added = `Added ${count(rules.length, "rule")}`;
+      if (always) toast(host ? `${added} on ${host}.` : `${added}. You can change your rules in Settings.`);
     },
     onError: toastError,
   });
@@ -94,6 +98,7 @@ export function ApprovalPanel({ approval, agent, replyKey }: Props) {
       <p className={`row ${tone}`}>
         <Icon />
         {agent} {asksTo(approval)}
+        <PlaceBadges host={hostOfApproval(approval)} />
       </p>
       <RequestText ref={request} approval={approval} tabIndex={0} />
       {mayAllow && !isSeen && (

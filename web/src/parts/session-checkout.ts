@@ -10,9 +10,10 @@ import type { Session } from "@/api/types";
 const quietMilliseconds = 1000;
 
 /** Null outside a repository. */
-export function useCheckout({ id, project }: Session) {
+export function useCheckout({ id, project, state }: Session) {
   return useQuery({
     queryKey: sessionQuery(id, "checkout"),
+    enabled: state !== "unreachable",
     meta: { changesIn: project ?? id },
     queryFn: () => ok(api.GET("/api/sessions/{id}/checkout", { params: { path: { id } } })),
   });
@@ -21,7 +22,7 @@ export function useCheckout({ id, project }: Session) {
 /** Nothing pushes what a command did to the files, so they are read once the terminal has gone quiet. */
 export function useCurrentCheckout(session: Session) {
   const { data, refetch } = useCheckout(session);
-  const follows = !!data;
+  const follows = !!data && session.state !== "unreachable";
   useEffect(() => {
     if (!follows) return;
     let timer = setTimeout(refetch, quietMilliseconds);

@@ -16,6 +16,7 @@ import {
   LoaderCircle,
   type LucideIcon,
   TriangleAlert,
+  Unplug,
 } from "lucide-react";
 import type { Approval, Attention, Run, Task } from "@/api/types";
 import { duration } from "@/ui/format";
@@ -40,6 +41,8 @@ export const attentionLooks: Record<Attention, Look & { label: string }> = {
   review: { icon: GitPullRequestArrow, tone: "good", label: "Ready to review" },
 };
 
+export const unreachableLook: Look = { icon: Unplug, tone: "bad" };
+
 export function approvalLook({ dangerous }: Approval): Look & { label: string } {
   return dangerous
     ? { icon: TriangleAlert, tone: "bad", label: "Dangerous request" }
@@ -54,8 +57,17 @@ export const activities: Partial<Record<Run["phase"], string>> = {
   landing: "Merging",
 };
 
-export function isWorking(task: Task): boolean {
+export function isUnderway(task: Task): boolean {
   return !task.attention && !!task.run && task.run.phase in activities;
+}
+
+/** Nobody knows whether an agent on an unreachable host is. */
+export function isWorking(task: Task): boolean {
+  return isUnderway(task) && !task.run?.unreachable;
+}
+
+export function isUnreachable(task: Task): boolean {
+  return !task.attention && !!task.run?.unreachable;
 }
 
 /** While it has one, its status and its flag follow the run. */
@@ -67,6 +79,7 @@ export function hasOpenRun({ run, actions }: Task): boolean {
 
 export function lookOf(task: Task): Look {
   if (task.attention) return attentionLooks[task.attention];
+  if (isUnreachable(task)) return unreachableLook;
   if (isWorking(task)) return { icon: LoaderCircle, tone: "working" };
   // Finished work that needs nobody here waits in its pull request.
   if (task.run?.phase === "ready") return { icon: GitPullRequest, tone: "muted" };

@@ -11,6 +11,8 @@ interface Props {
   what: string;
   /** In place of "Remove" and "Removed". */
   verb?: [now: string, done: string];
+  /** On its button, if that is not the verb. */
+  action?: string;
   remove: () => Promise<unknown>;
   onClose: () => void;
   /** What goes, and what stays. */
@@ -18,7 +20,14 @@ interface Props {
 }
 
 /** Only for what cannot be undone. */
-export function ConfirmRemoval({ what, verb = ["Remove", "Removed"], remove, onClose, children }: Props) {
+export function ConfirmRemoval({
+  what,
+  verb = ["Remove", "Removed"],
+  action,
+  remove,
+  onClose,
+  children,
+}: Props) {
   const [now, done] = verb;
   const removal = useMutation({
     mutationFn: remove,
@@ -36,7 +45,7 @@ export function ConfirmRemoval({ what, verb = ["Remove", "Removed"], remove, onC
           Cancel
         </Button>
         <DecisionButton variant="danger" isPending={removal.isPending} onPress={() => removal.mutate()}>
-          {now}
+          {action ?? now}
         </DecisionButton>
       </DialogButtons>
     </Dialog>

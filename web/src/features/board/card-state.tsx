@@ -9,6 +9,7 @@ import { PullLine } from "@/parts/pull-request";
 import {
   activities,
   approvalLook,
+  isUnreachable,
   isWorking,
   LineCounts,
   type Look,
@@ -62,6 +63,13 @@ function Standing({ task }: { task: Task }) {
         </Line>
         <ApprovalBrief key={approval.id} approval={approval} />
       </>
+    );
+  }
+  if (run && isUnreachable(task)) {
+    return (
+      <Line {...look}>
+        <Sentence text={run.warning ?? task.reason} />
+      </Line>
     );
   }
   if (task.handedIn && task.attention === "review") return <Line {...look}>Handed in for review</Line>;

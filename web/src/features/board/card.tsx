@@ -10,6 +10,7 @@ import type { Attention, Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { BatchProgress } from "@/parts/batch-progress";
 import { atATime } from "@/parts/limits";
+import { PlaceBadges, placeOfTask } from "@/parts/place-badges";
 import { taskPage } from "@/parts/scope";
 import { SubtaskProgress } from "@/parts/subtask-progress";
 import { setArchived } from "@/parts/task-calls";
@@ -81,6 +82,7 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
   const model = task.run?.model ?? task.model;
   const labels = labelsOf(task);
   const subtasks = useSubtasks(task);
+  const place = placeOfTask(task);
   return (
     <article
       ref={ref}
@@ -113,8 +115,9 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
       <CardTies task={task} />
       {task.race && <Rivals race={task} />}
       {task.batch ? <BatchProgress batch={task.batch} /> : <SubtaskProgress subtasks={subtasks} />}
-      {(labels.length > 0 || task.priority !== "medium") && (
+      {(labels.length > 0 || task.priority !== "medium" || place.host || place.sandboxed) && (
         <p className="card-chips row wrap">
+          <PlaceBadges {...place} />
           {task.priority !== "medium" && (
             <span className={`chip priority-${task.priority}`}>{task.priority}</span>
           )}

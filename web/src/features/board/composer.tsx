@@ -8,6 +8,7 @@ import { useMay } from "@/api/may";
 import type { Schemas, Task } from "@/api/types";
 import { AttachButton, useAttach } from "@/parts/attachments";
 import { openBatchForm } from "@/parts/batch-form-request";
+import { useHostOptions } from "@/parts/host-field";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { openTaskForm } from "@/parts/task-form-request";
 import { Button } from "@/ui/button";
@@ -57,7 +58,10 @@ export function Composer() {
   const hasText = text.trim() !== "";
   const may = useMay();
   const [isRacing, setRacing] = useState(false);
-  const splits = hasText && may("tasks:control");
+  const [host, setHost] = useStored(`draft:composer-host:${scope ?? ""}`, "");
+  const hosts = useHostOptions(host);
+  // Splitting and racing know no hosts.
+  const splits = hasText && !host && may("tasks:control");
   const race = splits && !!project?.path && (() => setRacing(true));
   useCommands([
     { ...shortcuts.Board.compose, icon: PencilLine, run: () => area.current?.focus() },
@@ -87,6 +91,7 @@ export function Composer() {
     setText((now) => (now.startsWith(sent) ? now.slice(sent.length) : now));
     setFiles(undefined);
     setKeepAsOne(false);
+    setHost(undefined);
     attach.reset();
   }
   const add = useMutation({
@@ -98,12 +103,17 @@ export function Composer() {
   const isBusy = add.isPending || attach.isPending;
   function submit(backlog: boolean) {
     if (hasText && !isBusy)
-      add.mutate({ ...body, backlog: backlog || !canQueue, description: description || undefined });
+      add.mutate({
+        ...body,
+        host: host || undefined,
+        backlog: backlog || !canQueue,
+        description: description || undefined,
+      });
   }
   async function expand() {
     const [line = "", ...rest] = text.trim().split("\n");
     const more = [rest.join("\n").trim(), description].filter(Boolean).join("\n\n");
-    const given = { ...(await understand(line, project?.slug)), description: more };
+    const given = { ...(await understand(line, project?.slug)), description: more, host };
     openTaskForm({ mode: "new", source: "composer", given, onCreated: () => clear(text) });
   }
 
@@ -146,6 +156,9 @@ export function Composer() {
               options={projects.map(({ slug, name }) => ({ value: slug, label: name }))}
               onChange={pickProject}
             />
+          )}
+          {hasText && hosts && canQueue && (
+            <Select aria-label="Host" value={host} options={hosts} onChange={setHost} />
           )}
           {project?.path && may("admin") && <RouteSwitch project={project} />}
           {splits && (

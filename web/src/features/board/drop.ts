@@ -4,7 +4,7 @@ import { optimistically } from "@/api/live";
 import type { Task } from "@/api/types";
 import { check } from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
-import { isWorking } from "@/parts/task-state";
+import { isUnderway } from "@/parts/task-state";
 import { toast, toastError } from "@/ui/toast";
 import { focusCard, letGo, useHand } from "./hand";
 import type { Lane } from "./use-lanes";
@@ -58,6 +58,6 @@ function tellIfStopped(before: Task, after: Task) {
 function wayBack(task: Task) {
   // Finished work gets to review only through its check.
   if (task.run?.phase === "ready" || task.run?.phase === "checking") return () => check(task);
-  if (task.run?.phase === "queued" || isWorking(task)) return () => move(task, { status: task.status });
+  if (task.run?.phase === "queued" || isUnderway(task)) return () => move(task, { status: task.status });
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Task } from "@/api/types";
-import { attentionLooks, isWorking } from "@/parts/task-state";
+import { attentionLooks, isUnreachable, isWorking } from "@/parts/task-state";
 
 const parts: { name: string; tone: string; has: (task: Task) => boolean }[] = [
   { name: "done", tone: "good", has: (task) => task.finished && !task.attention },
@@ -9,6 +9,7 @@ const parts: { name: string; tone: string; has: (task: Task) => boolean }[] = [
     tone: "needs-you",
     has: ({ attention }) => !!attention && attentionLooks[attention].tone === "needs-you",
   },
+  { name: "unreachable", tone: "bad", has: isUnreachable },
   { name: "failed", tone: "bad", has: (task) => task.attention === "failed" },
 ];
 

@@ -55,7 +55,7 @@ export function useFilesOf(project: string, id: string) {
 /** Branches are not pushed. Reading them runs git for each, so only a push that can have changed one counts. */
 export function useFollowRepository({ slug, trying, base }: Project) {
   const runs = useTasks(slug).map(({ run }) => run && [run.phase, run.commit, run.worktree, run.pullRequest]);
-  const sessions = useSessions(({ project, state }) => project === slug && state !== "exited");
+  const sessions = useSessions(({ project, state, host }) => project === slug && !host && state !== "exited");
   const stamp = JSON.stringify([trying, base, runs, sessions.map(({ id, atRest }) => [id, atRest])]);
   const seen = useRef(stamp);
   useEffect(() => {

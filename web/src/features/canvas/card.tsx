@@ -6,10 +6,11 @@ import { useApproval, useSession } from "@/api/live";
 import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
+import { PlaceBadges, placeOfSession } from "@/parts/place-badges";
 import { taskPage, useScope } from "@/parts/scope";
 import { sessionLook } from "@/parts/session-lanes";
 import { approvalLook, type Look } from "@/parts/task-state";
-import { useTerminalLack } from "@/parts/terminal-access";
+import { launchOf, useTerminalLack } from "@/parts/terminal-access";
 import { Button } from "@/ui/button";
 import { focusThing, stopTyping, useAttention } from "./attention";
 import { close } from "./closing";
@@ -100,6 +101,7 @@ function Head({
         <h3 className="grow truncate" title={title}>
           {title}
         </h3>
+        <PlaceBadges {...placeOfSession(session)} />
         {unseen && <span className="chip fixed">Unseen</span>}
         <span className="small muted truncate">{agentAndAccount(session)}</span>
         <span className="canvas-buttons row nodrag">
@@ -114,7 +116,7 @@ function Head({
             <Maximize2 />
           </Link>
           <SessionMenu session={session} isCurrent={isCurrent} />
-          {may("sessions:control") && (
+          {may("sessions:control") && session.state !== "unreachable" && (
             <Button variant="quiet" icon={X} tip="Close the card" onPress={() => close([`card:${id}`])} />
           )}
         </span>
@@ -146,7 +148,7 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   const isTyping = useAttention(({ typing }) => typing === thing);
   const lack = useTerminalLack();
   const isWanted = useSight(({ live }) => live.has(thing)) || isTyping;
-  const isLive = isWanted && !lack;
+  const isLive = isWanted && !lack && session.state !== "unreachable";
   const isSeen = useSight(({ seen }) => seen.has(thing));
   const isHeld = useSight(({ isMoving }) => isSeen && (isMoving || isLive));
 
@@ -164,7 +166,7 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   }, []);
 
   const selects = (event: MouseEvent) => !isTyping && (event.shiftKey || event.ctrlKey || event.metaKey);
-  const type = () => lack || useAttention.setState({ typing: thing });
+  const type = () => lack || session.state === "unreachable" || useAttention.setState({ typing: thing });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: Enter on the card does the same
     <div
@@ -192,7 +194,7 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
       </div>
       {isLive && (
         <Terminal
-          key={session.holder}
+          key={launchOf(session)}
           session={session}
           takesFocus={isTyping}
           card={{ isCurrent, onLeave: () => focusThing(thing) }}

@@ -69,7 +69,7 @@ function Agent({ session }: { session: Session }) {
   const standing =
     state === "limited"
       ? "At its limit"
-      : session.failed
+      : session.failed && state !== "unreachable"
         ? "Failed"
         : exit?.how === "stopped"
           ? "Stopped"
@@ -85,7 +85,9 @@ function Agent({ session }: { session: Session }) {
       draggable={false}
     >
       <h4 className="truncate">{task ? title.replace(`${task} `, "") : title}</h4>
-      <p className="truncate muted">{[agentAndAccount(session), task].filter(Boolean).join(" · ")}</p>
+      <p className="truncate muted">
+        {[agentAndAccount(session), session.host && `on ${session.host}`, task].filter(Boolean).join(" · ")}
+      </p>
       <p className={`row ${tone}`}>
         <Icon />
         {standing}

@@ -9,6 +9,7 @@ import type { Approval, Schemas, Session, Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { ApprovalBrief } from "@/parts/approval";
 import { byFamily } from "@/parts/family";
+import { PlaceBadges } from "@/parts/place-badges";
 import { taskPage, useScope } from "@/parts/scope";
 import { sessionLook } from "@/parts/session-lanes";
 import { hasOpenRun, lookOf } from "@/parts/task-state";
@@ -63,6 +64,7 @@ function AgentRow({ session, depth }: { session: Session; depth: number }) {
       >
         <Icon className={tone} role="img" aria-label={session.state} />
         <span className="grow truncate">{session.title}</span>
+        <PlaceBadges host={session.host} />
         <span className="small muted truncate">{agentAndAccount(session)}</span>
       </Link>
     </li>
@@ -158,6 +160,7 @@ function Request({ approval }: { approval: Approval }) {
         <Link className="grow truncate" {...useCardLink(approval.session)}>
           {session?.title}
         </Link>
+        <PlaceBadges host={session?.host} />
         <Link className="link small" to="/inbox" search={{ project: scope, item }}>
           Open
         </Link>

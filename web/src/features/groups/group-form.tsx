@@ -5,14 +5,15 @@ import type { Group } from "@/api/types";
 import { AgentField } from "@/parts/agent-field";
 import { changeGroup } from "@/parts/group-calls";
 import { useGroupNames } from "@/parts/group-field";
-import { groupKey, inherited, parentOf } from "@/parts/group-names";
+import { groupKey, inherited, isWithin, parentOf } from "@/parts/group-names";
 import { atATime, limitOptions } from "@/parts/limits";
-import { SelectField, SuggestingField, TextField, verbatim } from "@/ui/field";
+import { Checkbox, SelectField, SuggestingField, TextField, verbatim } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
 import { useStored } from "@/ui/stored";
 import { TextAreaField } from "@/ui/text-area";
 
-type Fields = Record<"name" | "dir" | "account" | "envFiles" | "parallel", string>;
+type Text = "name" | "dir" | "account" | "envFiles" | "parallel";
+type Fields = Record<Text, string> & { sandbox: boolean };
 
 interface Props {
   /** Without one, the form makes a new one. */
@@ -35,9 +36,10 @@ export function GroupForm({ group, inside, taken, onClose }: Props) {
     account: group?.account ?? "",
     envFiles: group?.envFiles.join("\n") ?? "",
     parallel: `${group?.parallel ?? 0}`,
+    sandbox: group?.sandbox ?? false,
     ...edits,
   };
-  const bind = (key: keyof Fields) => ({
+  const bind = (key: Text) => ({
     value: fields[key],
     onChange: (value: string) => setEdits({ ...edits, [key]: value }),
   });
@@ -48,11 +50,12 @@ export function GroupForm({ group, inside, taken, onClose }: Props) {
         const error = `There is already a group ${twin.name}.`;
         throw new ApiError({ kind: "refused", error, hint: "Give another name, or edit that one." });
       }
-      const { name, dir, account, envFiles, parallel } = edits;
+      const { name, dir, account, envFiles, parallel, sandbox } = edits;
       return changeGroup(group?.name ?? fields.name, {
         name: group && name,
         dir: dir?.trim(),
         account,
+        sandbox,
         envFiles: envFiles?.split("\n").flatMap((line) => line.trim() || []),
         parallel: parallel ? Number(parallel) : undefined,
       });
@@ -64,6 +67,7 @@ export function GroupForm({ group, inside, taken, onClose }: Props) {
   });
   const groups = useGroups();
   const names = useGroupNames();
+  const outer = groups.find((it) => it.sandbox && isWithin(parentOf(fields.name), it.name));
   function fallback(setting: "dir" | "account") {
     const value = inherited(groups, parentOf(fields.name) ?? "", setting);
     return value ? `Inherited (${value})` : "None";
@@ -108,6 +112,16 @@ export function GroupForm({ group, inside, taken, onClose }: Props) {
         {...verbatim}
         {...bind("envFiles")}
       />
+      <Checkbox
+        checked={fields.sandbox || !!outer}
+        disabled={!!outer}
+        onChange={(sandbox) => setEdits({ ...edits, sandbox })}
+      >
+        <span>
+          In a sandbox{" "}
+          <span className="muted">· {outer ? `${outer.name} says so` : "its sessions and tasks"}</span>
+        </span>
+      </Checkbox>
     </FormDialog>
   );
 }

@@ -41,6 +41,7 @@ export function GroupRow({ group, beside, onOpen }: Props) {
     account && `@${account}`,
     envFiles.length > 0 && count(envFiles.length, "environment file"),
     parallel && atATime(parallel),
+    group.sandbox && "Sandbox",
     mcp.length > 0 && `Servers: ${mcp.join(", ")}`,
     skills.length > 0 && `Skills: ${skills.join(", ")}`,
   ].filter(Boolean);

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { asksTo } from "@/parts/approval";
 import { askerIn } from "@/parts/cross-review";
 import type { InboxItem } from "@/parts/inbox-items";
+import { PlaceBadges } from "@/parts/place-badges";
 import { rivalName, useRaceOf } from "@/parts/race";
 import { useScale } from "@/ui/appearance";
 import { Ago } from "@/ui/time";
@@ -63,7 +64,8 @@ function Row({ item, isOpen, scope }: { item: InboxItem; isOpen: boolean; scope:
     <Link to="/inbox" search={{ project: scope, item: item.key }} data-open={isOpen || undefined}>
       <Icon className={tone} role="img" aria-label={`${label}:`} />
       <span className="inbox-title truncate">{item.title}</span>
-      <span className="small muted">
+      <span className="row small muted">
+        <PlaceBadges host={item.session?.host ?? run?.host} />
         <Ago at={item.since} />
       </span>
       <span className={`inbox-detail small truncate ${approval?.dangerous ? "bad" : "muted"}`}>{detail}</span>

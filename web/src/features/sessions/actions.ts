@@ -51,6 +51,8 @@ export function useActions(session: Session) {
   const isAgent = session.agent !== "shell";
   // What runs in tmux is the user's to start and to end.
   const isOurs = !pane;
+  // The forms of some actions offer this machine's folders, accounts, servers and sessions.
+  const isHere = !session.host;
 
   const calling = (title: string, icon: LucideIcon, act: () => Promise<unknown>) => ({
     title,
@@ -82,7 +84,10 @@ export function useActions(session: Session) {
     !!task &&
     !!project &&
     calling(`Open ${task}`, ListTodo, () => navigate(taskPage({ project, id: task }, scope)));
-  if (!may("sessions:control")) return { main: openTask ? [openTask] : [], more: explain ? [explain] : [] };
+  const toOpen = openTask ? [openTask] : [];
+  // All else is for its host to answer.
+  if (state === "unreachable") return { main: toOpen, more: [] };
+  if (!may("sessions:control")) return { main: toOpen, more: explain ? [explain] : [] };
 
   const main = [
     openTask,
@@ -97,18 +102,18 @@ export function useActions(session: Session) {
     explain,
     session.canFork && opening("Fork…", GitFork, "fork"),
     calling("Duplicate", CopyPlus, duplicateIt),
-    opening("Send output to…", Forward, "forward"),
+    isHere && opening("Send output to…", Forward, "forward"),
     opening("Rename…", Pencil, "rename"),
     opening("Notes…", StickyNote, "notes"),
-    !task && opening("Move to group…", FolderInput, "group"),
+    isHere && !task && opening("Move to group…", FolderInput, "group"),
     // Its own page is being looked at, which takes the mark off again.
     !isOwnPage &&
       calling(unseen ? "Mark as seen" : "Mark as unseen", unseen ? Eye : EyeOff, () =>
         change(session, { unseen: !unseen }),
       ),
-    isOurs && !task && opening("Change agent, folder or arguments…", Settings2, "program"),
-    isOurs && isAgent && !isReviewer && opening("Switch account…", ArrowLeftRight, "account"),
-    isOurs && isAgent && !isReviewer && opening("MCP servers…", Plug, "servers"),
+    isHere && isOurs && !task && opening("Change agent, folder or arguments…", Settings2, "program"),
+    isHere && isOurs && isAgent && !isReviewer && opening("Switch account…", ArrowLeftRight, "account"),
+    isHere && isOurs && isAgent && !isReviewer && opening("MCP servers…", Plug, "servers"),
     isOurs &&
       isAgent &&
       !task &&
@@ -127,7 +132,8 @@ export function useActions(session: Session) {
             ShieldCheck,
             setting({ critical: true }, "It is restarted if it fails."),
           )),
-    isAgent &&
+    isHere &&
+      isAgent &&
       calling(
         acceptsMessages ? "Keep other agents out" : "Let other agents in",
         acceptsMessages ? MessageSquareOff : MessageSquare,
@@ -143,7 +149,7 @@ export function useActions(session: Session) {
   return { main, more };
 }
 
-export function copyAttachCommand({ id, pane }: Session) {
-  const command = pane?.attach ?? `agentboard session attach ${id}`;
+export function copyAttachCommand({ id, pane, host }: Session) {
+  const command = (!host && pane?.attach) || `agentboard session attach ${id}`;
   return copy(command, `\`${command}\``);
 }

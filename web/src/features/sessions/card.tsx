@@ -30,11 +30,13 @@ interface Props {
 export const Card = memo(function Card({ session, lane, index }: Props) {
   const { id, title, task, dir, since, worktree, project } = session;
   const mayControl = useMay()("sessions:control");
+  const isMovable = mayControl && !session.host;
   // A lane is a state, which dragging cannot change.
   const { ref, handleRef } = useSortable({
     id,
     index,
-    group: lane,
+    group: session.host ? id : lane,
+    disabled: !!session.host,
     type: lane,
     accept: lane,
     data: { title },
@@ -49,13 +51,13 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
   const isInUse = reply.text !== "" || (wantsKeys === true && !reply.hasEnded);
   const box = useUndisturbedReply(id, lane, isMenuOpen || (hasFocus && isInUse));
   // A key would answer the request in the terminal, unread.
-  const takesKeys = mayControl && !reply.hasEnded && !approval;
+  const takesKeys = mayControl && !reply.hasEnded && !approval && session.state !== "unreachable";
   const hasOptions = session.questions.length > 0;
   const showsKeys = takesKeys && (wantsKeys ?? (session.attention === "question" && !hasOptions));
 
   return (
     <article
-      ref={mayControl ? ref : undefined}
+      ref={isMovable ? ref : undefined}
       className="session-card panel stack"
       aria-label={title}
       data-tone={sessionLook(session).tone}
@@ -64,7 +66,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
       {...reply.fileTarget}
     >
       <header className="row small muted">
-        {mayControl && (
+        {isMovable && (
           <button ref={handleRef} type="button" className="session-grip" aria-label={`Reorder ${title}`}>
             <GripVertical />
           </button>

@@ -36,7 +36,7 @@ export function Checkout({ session, isCurrent = true }: CheckoutProps) {
     setOpen(true);
   }
   useCommands([isCurrent && checkout && { title, icon: GitBranch, run: open }]);
-  if (!checkout) return null;
+  if (!checkout || session.state === "unreachable") return null;
   const { branch, uncommitted } = checkout;
   return (
     <>

@@ -1,18 +1,20 @@
 import { Link } from "@tanstack/react-router";
 import { Copy, FolderTree, GitBranch, StickyNote } from "lucide-react";
 import type { Session } from "@/api/types";
+import { PlaceBadges, placeOfSession } from "@/parts/place-badges";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { copyAttachCommand } from "./actions";
 
-/** Its group, its own worktree, its place in tmux, and a person's notes. */
+/** Its host and sandbox, its group, its own worktree, its place in tmux, and a person's notes. */
 export function Facts({ session }: { session: Session }) {
-  const { group, worktree, pane, notes, archived } = session;
+  const { group, worktree, pane, notes, archived, host, sandboxed } = session;
   const project = useScope();
   return (
     <>
-      {(group || worktree || pane) && (
+      {(host || sandboxed || group || worktree || pane) && (
         <div className="session-facts row wrap">
+          <PlaceBadges {...placeOfSession(session)} />
           {group && (
             <Link
               className="chip row"
@@ -30,7 +32,7 @@ export function Facts({ session }: { session: Session }) {
               <span className="truncate">Own worktree · {worktree.branch}</span>
             </span>
           )}
-          {pane && (
+          {pane && !host && (
             <Button
               className="chip"
               icon={Copy}

@@ -25,7 +25,9 @@ const pieces = [
 export function Forward({ session, onClose }: DialogProps) {
   const { id } = session;
   // A shell would run what it was sent.
-  const others = useSessions((it) => it.id !== id && it.agent !== "shell" && it.state !== "exited");
+  const others = useSessions(
+    (it) => it.id !== id && !it.host && it.agent !== "shell" && it.state !== "exited",
+  );
   const [to, setTo] = useState(others[0]?.id);
   const [selection] = useState(terminalSelections.get(id));
   const [piece, setPiece] = useState<(typeof pieces)[number]["value"]>(selection ? "selection" : "reply");

@@ -31,13 +31,16 @@ interface Props {
 export function LaneView({ lane, sessions: inOrder, children }: Props) {
   // Finished sessions pile up, so there the latest are on top.
   const isReversed = lane === "Finished";
-  const sessions = isReversed ? inOrder.toReversed() : inOrder;
+  const sorted = isReversed ? inOrder.toReversed() : inOrder;
+  // Only this machine's can be reordered, so they come first.
+  const local = sorted.filter(({ host }) => !host);
+  const sessions = [...local, ...sorted.filter(({ host }) => host)];
   const [shown, setShown] = useState(page);
 
   function drop({ canceled, operation: { source } }: DragEndEvent) {
     if (canceled || !isSortable(source) || source.index === source.initialIndex) return;
     const moved = sessions.find(({ id }) => id === source.id);
-    const others = sessions.filter((session) => session !== moved);
+    const others = local.filter((session) => session !== moved);
     const around = [others[source.index - 1], others[source.index]];
     const [earlier, later] = isReversed ? around.reverse() : around;
     if (moved) move(moved, earlier, later).catch(toastError);

@@ -8,7 +8,8 @@ import { AgentField } from "@/parts/agent-field";
 import { BranchField } from "@/parts/branch-field";
 import { FolderBrowser, listFolder } from "@/parts/folder-browser";
 import { GroupField } from "@/parts/group-field";
-import { inherited } from "@/parts/group-names";
+import { inherited, isWithin } from "@/parts/group-names";
+import { HostField } from "@/parts/host-field";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { splitWords } from "@/parts/shell-words";
 import { Button } from "@/ui/button";
@@ -40,18 +41,25 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
   const [project] = useTargetProject();
   const [group, setGroup] = useState(firstGroup);
   const groups = useGroups();
+  const [host, setHost] = useState("");
+  const [hostFolder, setHostFolder] = useState("");
+  const [hostAgent, setHostAgent] = useState("");
   const [groupFolder, groupAccount] = [inherited(groups, group, "dir"), inherited(groups, group, "account")];
   const [givenFolder, setFolder] = useState<string>();
   const folder = givenFolder ?? groupFolder ?? project?.path ?? "";
-  const inProject = useProjects().find(({ path }) => path && `${folder}/`.startsWith(`${path}/`));
+  const inProject = useProjects().find(({ path }) => !host && path && `${folder}/`.startsWith(`${path}/`));
   const [usualAgent, setUsualAgent] = useStored("session-agent", "");
   const [givenAgent, setAgent] = useState<string>();
   // What was picked last time must not take a session off its group's account.
-  const agent = preset?.agent ?? givenAgent ?? (groupAccount ? "" : usualAgent);
-  const status = useAgent(agent || groupAccount);
+  const agent = preset?.agent ?? (host ? hostAgent : (givenAgent ?? (groupAccount ? "" : usualAgent)));
+  const status = useAgent(host ? agent : agent || groupAccount);
   const hasOwnTerminal = !!status?.abilities.includes("own_terminal");
   const [ownTerminal, setOwnTerminal] = useState(false);
   const [critical, setCritical] = useState(false);
+  const [sandbox, setSandbox] = useState(false);
+  const sandboxedBy = inProject?.sandbox
+    ? "project"
+    : groups.some((it) => it.sandbox && isWithin(group, it.name)) && "group";
   const [args, setArgs] = useState("");
   const [worktree, setWorktree] = useState(false);
   const [branch, setBranch] = useState("");
@@ -59,11 +67,15 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
   const [prompt, setPrompt] = useDraft("new-session");
   const [files, setFiles] = useState<File[]>([]);
 
+  async function chosenFolder() {
+    if (host) return hostFolder.trim() || null;
+    // Left out, it is the group's. Otherwise it is as typed, perhaps with a tilde.
+    return givenFolder === undefined && groupFolder ? null : (await listFolder(folder)).path;
+  }
   const starting = useMutation({
     async mutationFn() {
-      // Left out, it is the group's. Otherwise it is as typed, perhaps with a tilde.
-      const dir = givenFolder === undefined && groupFolder ? null : (await listFolder(folder)).path;
-      const hasFiles = files.length > 0;
+      const dir = await chosenFolder();
+      const hasFiles = files.length > 0 && !host;
       const opening = prompt.trim() && !hasFiles ? prompt : null;
       const session = await start({
         dir,
@@ -75,6 +87,9 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
         // It gets no title here: one would count as set by hand, and keep the agent's own out.
         ownTerminal: ownTerminal && hasOwnTerminal,
         critical,
+        host: host || null,
+        // A host knows nothing of this board's groups.
+        sandbox: sandbox || (!!host && !!sandboxedBy),
         local: preset?.local,
       });
       return { ...session, wasPrompted: hasFiles ? await sendWithFiles(session, prompt, files) : !!opening };
@@ -111,26 +126,40 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
           }
           value={prompt}
           onChange={setPrompt}
-          onFiles={(more) => setFiles([...files, ...more])}
+          onFiles={host ? undefined : (more) => setFiles([...files, ...more])}
           onSubmit={submit}
         />
-        <FileChips files={files} onChange={setFiles} />
+        {!host && <FileChips files={files} onChange={setFiles} />}
+        {!preset && <HostField value={host} onChange={setHost} />}
         <div className="pairs">
           <GroupField value={group} onChange={setGroup} />
           {!preset && (
             <AgentField
               project={inProject}
+              host={host}
               value={agent}
               onChange={(picked) => {
+                if (host) return setHostAgent(picked);
                 setAgent(picked);
                 setUsualAgent(picked);
               }}
-              none={groupAccount ? `The group's (${groupAccount})` : "The default agent"}
+              none={groupAccount && !host ? `The group's (${groupAccount})` : "The default agent"}
               more={[shell]}
             />
           )}
         </div>
-        <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
+        {host ? (
+          <TextField
+            label={`Folder on ${host}`}
+            placeholder="The home folder there"
+            className="mono"
+            {...verbatim}
+            value={hostFolder}
+            onChange={setHostFolder}
+          />
+        ) : (
+          <FolderBrowser label="Folder" value={folder} onChange={setFolder} />
+        )}
         <ArgumentsField value={args} onChange={setArgs} />
         <div>
           {hasOwnTerminal && (
@@ -143,6 +172,14 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
           <Checkbox checked={critical} onChange={setCritical}>
             <span>
               Critical <span className="muted">· it is restarted if it fails</span>
+            </span>
+          </Checkbox>
+          <Checkbox checked={sandbox || !!sandboxedBy} disabled={!!sandboxedBy} onChange={setSandbox}>
+            <span>
+              In a sandbox{" "}
+              <span className="muted">
+                · {sandboxedBy ? `its ${sandboxedBy} says so` : "of your files, it sees only its folder"}
+              </span>
             </span>
           </Checkbox>
           <Checkbox checked={worktree} onChange={setWorktree}>

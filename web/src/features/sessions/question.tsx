@@ -11,7 +11,9 @@ export function SessionScreen({ session }: { session: Session }) {
   return (
     <div className="session-question stack">
       <Preview session={session.id} lines={14} />
-      {session.state !== "exited" && may("sessions:control") && <MenuKeys session={session} />}
+      {session.state !== "exited" && session.state !== "unreachable" && may("sessions:control") && (
+        <MenuKeys session={session} />
+      )}
     </div>
   );
 }

@@ -34,8 +34,10 @@ export function useReply(session: Session) {
   // A shell would run the reply.
   const mayAnswer = may("approvals:answer") && !hasEnded && session.agent !== "shell";
   const isOffered = !isOver && (mayControl || mayAnswer);
-  const fileTarget = useFileTarget(isOffered && mayControl ? files.mutate : undefined);
-  return { session, text, setText, files, fileTarget, sending, hasEnded, isOver, isOffered, mayControl };
+  // Files do not travel to a host.
+  const takesFiles = mayControl && !session.host;
+  const fileTarget = useFileTarget(isOffered && takesFiles ? files.mutate : undefined);
+  return { session, text, setText, files, fileTarget, sending, hasEnded, isOver, isOffered, takesFiles };
 }
 
 interface Props {
@@ -46,7 +48,7 @@ interface Props {
 }
 
 export function Reply({ reply, ref, children }: Props) {
-  const { session, text, setText, files, fileTarget, sending, hasEnded, isOver, isOffered, mayControl } =
+  const { session, text, setText, files, fileTarget, sending, hasEnded, isOver, isOffered, takesFiles } =
     reply;
   if (!isOffered) {
     return (
@@ -62,7 +64,8 @@ export function Reply({ reply, ref, children }: Props) {
     );
   }
   const isBusy = sending.isPending || files.isPending;
-  const submit = () => !isBusy && sending.mutate(text);
+  const isUnreachable = session.state === "unreachable";
+  const submit = () => !isBusy && !isUnreachable && sending.mutate(text);
   const isEmpty = !text.trim();
 
   return (
@@ -79,13 +82,13 @@ export function Reply({ reply, ref, children }: Props) {
           onSubmit={() => !isEmpty && submit()}
         />
         {children}
-        {mayControl && <AttachButton attach={files} />}
+        {takesFiles && <AttachButton attach={files} />}
         <Button
           variant="quiet"
           icon={hasEnded ? RotateCw : CornerDownLeft}
           tip={hasEnded ? "Restart" : "Send"}
           keys="Enter"
-          isDisabled={isEmpty && !hasEnded}
+          isDisabled={isUnreachable || (isEmpty && !hasEnded)}
           isPending={isBusy}
           onPress={submit}
         />

@@ -61,7 +61,7 @@ export default function SessionBoard() {
   const clear = mayControl &&
     !group &&
     !showsArchive &&
-    sessions.some((it) => laneOf(it) === "Finished" && !it.worktree) && {
+    sessions.some((it) => laneOf(it) === "Finished" && !it.worktree && !it.host) && {
       ...keys.clear,
       icon: Trash2,
       run: () => clearFinished(scope).catch(toastError),
@@ -103,20 +103,22 @@ export default function SessionBoard() {
         <Archive sessions={sessions} />
       ) : sessions.length > 0 ? (
         <div className="session-lanes">
-          {lanes.map((lane) => (
-            <LaneView key={lane} lane={lane} sessions={sessions.filter((it) => shownIn(it) === lane)}>
-              {lane === "Finished" && clear && (
-                <Button
-                  variant="quiet"
-                  tip="Remove them, but for those with a worktree"
-                  keys={clear.keys}
-                  onPress={clear.run}
-                >
-                  Clear
-                </Button>
-              )}
-            </LaneView>
-          ))}
+          {lanes
+            .filter((lane) => lane !== "Unreachable" || sessions.some((it) => shownIn(it) === lane))
+            .map((lane) => (
+              <LaneView key={lane} lane={lane} sessions={sessions.filter((it) => shownIn(it) === lane)}>
+                {lane === "Finished" && clear && (
+                  <Button
+                    variant="quiet"
+                    tip="Remove them, but for those with a worktree"
+                    keys={clear.keys}
+                    onPress={clear.run}
+                  >
+                    Clear
+                  </Button>
+                )}
+              </LaneView>
+            ))}
         </div>
       ) : group ? (
         <Empty

@@ -24,6 +24,7 @@ interface Fields extends Landing, Worktrees {
   permissions: Schemas["Permissions"] | "";
   worktree: boolean;
   agentsFinish: boolean;
+  sandbox: boolean;
   accounts: string[];
   route: boolean | null;
 }
@@ -48,6 +49,7 @@ export function ProjectSettings({ project }: { project: Project }) {
     permissions: project.permissions ?? "",
     worktree: project.worktree,
     agentsFinish: project.agentsFinish,
+    sandbox: project.sandbox,
     accounts: project.accounts,
     route: project.route ?? null,
     merge: project.merge,
@@ -119,6 +121,11 @@ export function ProjectSettings({ project }: { project: Project }) {
           onChange={(route) => bind("route").onChange(route ? route === "true" : null)}
         />
       </div>
+      <Checkbox checked={fields.sandbox} onChange={bind("sandbox").onChange}>
+        <span>
+          In a sandbox <span className="muted">· its agents, and the commands that run their code</span>
+        </span>
+      </Checkbox>
       <AllowedAccounts {...bind("accounts")} />
       <TextField
         label="Set-up command"
@@ -131,7 +138,7 @@ export function ProjectSettings({ project }: { project: Project }) {
       <TextField
         label="Check command"
         placeholder="For example: npm test"
-        hint="Runs when the agent has finished, and a failure goes back to it. It runs the agent's code as you, without asking and outside any sandbox."
+        hint={`Runs when the agent has finished, and a failure goes back to it. It runs the agent's code ${fields.sandbox ? "in the sandbox" : "as you, without asking and outside any sandbox"}.`}
         {...command}
         {...bind("check")}
       />

@@ -10,6 +10,7 @@ import {
   LayoutTemplate,
   Megaphone,
   Plug,
+  Server,
   ShieldCheck,
   Smartphone,
   Sparkles,
@@ -86,6 +87,13 @@ export const pages = [
     icon: Sparkles,
     name: "Skills",
     about: "The pool, and who has which",
+  },
+  {
+    section: "integrations",
+    to: "/settings/hosts",
+    icon: Server,
+    name: "Hosts",
+    about: "Other machines, reached by SSH",
   },
   {
     section: "integrations",

@@ -19,8 +19,8 @@ import { pages, type Section, sections } from "./sections";
 import { SettingList } from "./setting-list";
 import { ShortcutEditor, UnknownShortcuts } from "./shortcut-editor";
 
-/** These have a better editor than a field. The search still finds the rules. */
-const editedElsewhere = /^(rules\.|shortcuts$)/;
+/** These have a better editor than a field. The search still finds the rules and the hosts. */
+const editedElsewhere = /^(rules\.|hosts(\.|$)|shortcuts$)/;
 
 export function Settings({ sample }: { sample: ReactNode }) {
   const project = useScope();

@@ -1,7 +1,7 @@
 import type { Fields } from "./fields";
 
-/** What a to-do line can say. */
-const lineFields = ["title", "agent", "model", "group"] as const;
+/** What a to-do line can say, or the composer beside it. */
+const lineFields = ["title", "agent", "model", "group", "host"] as const;
 
 /** Only what was changed is kept, so a draft never brings back an old value of another field. */
 export interface Draft extends Partial<Fields> {

@@ -10,6 +10,7 @@ export interface Fields {
   priority: Priority;
   labels: string;
   group: string;
+  host: string;
   branch: string;
   onBranch: string;
   base: string;
@@ -27,6 +28,7 @@ export function fieldsOf(task: Partial<Task>, project: Project | undefined): Fie
     priority: task.priority ?? project?.priority ?? "medium",
     labels: task.labels?.join(", ") ?? "",
     group: task.group ?? "",
+    host: task.host ?? "",
     branch: task.branch ?? "",
     onBranch: task.onBranch ?? "",
     base: task.base ?? "",
@@ -41,6 +43,7 @@ export function labelsIn(fields: Fields): string[] {
 }
 
 export function usesWorktree(fields: Fields, project: Project | undefined): boolean {
+  if (fields.host) return true;
   if (fields.worktree) return fields.worktree === "yes";
   return fields.onBranch.trim() !== "" || (project?.worktree ?? true);
 }
@@ -52,12 +55,14 @@ export function optionsIn(fields: Fields, project: Project | undefined): Schemas
     agent: fields.agent || null,
     model: fields.model === "normal" ? null : fields.model,
     group: fields.group.trim() || null,
+    host: fields.host || null,
     branch: (hasBranch && !onBranch && fields.branch.trim()) || null,
     onBranch,
     base: (hasBranch && fields.base.trim()) || null,
-    worktree: fields.worktree ? fields.worktree === "yes" : null,
+    // On a host it can neither work in the checkout nor plan first.
+    worktree: fields.worktree && !fields.host ? fields.worktree === "yes" : null,
     timeLimit: fields.timeLimit ? Number(fields.timeLimit) : null,
-    plan: fields.plan,
+    plan: fields.plan && !fields.host,
   };
 }
 
@@ -65,6 +70,7 @@ const optionFields = [
   "agent",
   "model",
   "group",
+  "host",
   "branch",
   "onBranch",
   "base",
@@ -85,11 +91,12 @@ export function changeIn(
     if (!("branch" in edits) && !options.onBranch) options.branch = task.branch;
     if (!("base" in edits)) options.base = task.base;
   }
-  const { agent, model, group, branch, worktree, timeLimit, plan } = task;
+  const { agent, model, group, host, branch, worktree, timeLimit, plan } = task;
   const ofBatch = {
     agent,
     model,
     group,
+    host,
     branch,
     worktree,
     timeLimit,

@@ -6,6 +6,7 @@ import { AgentField } from "@/parts/agent-field";
 import { MarkdownEditor } from "@/parts/attachments";
 import { BranchField } from "@/parts/branch-field";
 import { GroupField } from "@/parts/group-field";
+import { HostField } from "@/parts/host-field";
 import { priorities } from "@/parts/priorities";
 import { WorktreeField } from "@/parts/worktree-field";
 import { DialogButtons } from "@/ui/dialog";
@@ -94,13 +95,15 @@ export function FieldsForm({
           <div className="task-fields">
             <AgentField
               project={project}
-              none={project.agent ? `Default (${project.agent})` : "Default"}
+              host={fields.host}
+              none={project.agent && !fields.host ? `Default (${project.agent})` : "Default"}
               {...bind("agent")}
             />
             <SelectField label="Model" options={models} {...bind("model")} />
             {common}
             <GroupField {...bind("group")} />
-            <WorktreeField project={project} {...bind("worktree")} />
+            <HostField {...bind("host")} />
+            {!fields.host && <WorktreeField project={project} {...bind("worktree")} />}
             {hasWorktree && (
               <>
                 <TextField
@@ -130,12 +133,19 @@ export function FieldsForm({
               {...bind("timeLimit")}
             />
           </div>
-          <Checkbox checked={fields.plan} onChange={bind("plan").onChange}>
-            <span>
-              Plan first <span className="muted">· it only reads until you approve its plan</span>
-            </span>
-          </Checkbox>
-          {fields.plan && agent && !agent.abilities.includes("plan") && (
+          {fields.host ? (
+            <p className="small muted">
+              Its agent works on {fields.host}, and cannot plan first. Its worktree, check, review and landing
+              stay here.
+            </p>
+          ) : (
+            <Checkbox checked={fields.plan} onChange={bind("plan").onChange}>
+              <span>
+                Plan first <span className="muted">· it only reads until you approve its plan</span>
+              </span>
+            </Checkbox>
+          )}
+          {fields.plan && !fields.host && agent && !agent.abilities.includes("plan") && (
             <p className="small bad" role="status">
               {agent.label} cannot be started read-only. Pick another agent to plan first.
             </p>

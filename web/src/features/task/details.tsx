@@ -6,6 +6,7 @@ import { useProject, useTask } from "@/api/live";
 import type { Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { IssueLink } from "@/parts/issue-link";
+import { placeOfTask } from "@/parts/place-badges";
 import { taskPage, useScope } from "@/parts/scope";
 import { setStatus } from "@/parts/task-calls";
 import { openTaskForm } from "@/parts/task-form-request";
@@ -112,6 +113,7 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
     Follows: task.follows && <Related project={project} id={task.follows} />,
     Agent: !task.batch && (run ? agentAndAccount(run) : (task.agent ?? "Default")),
     Model: !task.batch && capitalised(run?.model ?? task.model ?? "normal"),
+    Host: placeOfTask(task).host,
     "Plan first": task.plan && "Yes",
     Group: task.group,
     Branch: run?.branch ?? task.onBranch ?? task.branch,

@@ -5,6 +5,7 @@ import { useAncestors, useProject } from "@/api/live";
 import type { Task } from "@/api/types";
 import { agentAndAccount } from "@/parts/accounts";
 import { statusName } from "@/parts/columns";
+import { PlaceBadges, placeOfTask } from "@/parts/place-badges";
 import { taskPage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { DecisionButton } from "@/ui/decision";
@@ -45,7 +46,10 @@ export function Header({ task, view, extra }: { task: Task; view: View; extra: R
     <header className="task-header">
       <div className="task-title">
         <Parents task={task} />
-        <p className="small muted">{facts.filter(Boolean).join(" · ")}</p>
+        <p className="row wrap small muted">
+          <span className="sentence">{facts.filter(Boolean).join(" · ")}</span>
+          <PlaceBadges {...placeOfTask(task)} />
+        </p>
         <h1 tabIndex={-1}>{task.title}</h1>
       </div>
       <div className="task-buttons row wrap">

@@ -100,7 +100,7 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
   }
   const summary =
     (attention === "review" || run?.phase === "ready" || run?.phase === "landed") && run?.summary;
-  const news = !hasConflicts && run?.news;
+  const news = !hasConflicts && !run?.unreachable && run?.news;
   const isToldBelow = !!summary || (run?.phase === "ready" && !!openPull(run));
   return (
     <div className="task-summary">

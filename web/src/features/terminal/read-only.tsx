@@ -19,7 +19,7 @@ export function ReadOnly({ session: { id, state }, lack }: { session: Session; l
     queryKey: sessionQuery(id, "output"),
     queryFn: () => ok(api.GET("/api/sessions/{id}/output", { params: { path: { id }, query: { lines } } })),
     // Output is not pushed.
-    refetchInterval: state !== "exited" && refetchMilliseconds,
+    refetchInterval: state !== "exited" && state !== "unreachable" && refetchMilliseconds,
   });
   return (
     <div className="terminal-frame terminal-text">

@@ -1,7 +1,7 @@
 import "./terminal.css";
 import { SquareTerminal } from "lucide-react";
 import { useAnySession } from "@/parts/any-session";
-import { useTerminalLack } from "@/parts/terminal-access";
+import { launchOf, useTerminalLack } from "@/parts/terminal-access";
 import { Empty } from "@/ui/empty";
 import { capitalised } from "@/ui/error-text";
 import { onDemand } from "@/ui/on-demand";
@@ -25,6 +25,5 @@ export function SessionTerminal({ id, takesFocus }: { id: string | null | undefi
     return <Empty icon={SquareTerminal} title="No terminal" text={text} />;
   }
   if (session && lack) return <ReadOnly session={session} lack={lack} />;
-  // Each launch has a holder of its own.
-  return session && <TerminalView key={session.holder} session={session} takesFocus={takesFocus} />;
+  return session && <TerminalView key={launchOf(session)} session={session} takesFocus={takesFocus} />;
 }

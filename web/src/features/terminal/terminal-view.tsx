@@ -39,7 +39,10 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
   const actions = { find: startFinding, leave: card?.onLeave ?? (() => frame.current?.focus()) };
   const { terminal, takeControl, connection, fits, look } = useTerminal(session, screen, actions, !!card);
   const isRunning = session.state !== "exited";
-  const isLive = isRunning && connection === "open";
+  const isUnreachable = session.state === "unreachable";
+  const isLost = isUnreachable || connection === "lost";
+  const isLive = isRunning && !isUnreachable && connection === "open";
+  const takesFiles = isLive && !session.host;
   // On a phone, focus that nobody asked for would cover half of the screen with a keyboard.
   const mayFocus = useEffectEvent(() => !!card || (isRunning && matchMedia("(pointer: fine)").matches));
 
@@ -66,10 +69,12 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
   useCommands(!card || card.isCurrent ? commands : []);
   const notice = files.isPending
     ? "Uploading…"
-    : session.returns
-      ? "It is about to be started again."
-      : notices[connection];
-  const showsBar = !card || canFit || files.isPending || connection === "lost";
+    : isUnreachable
+      ? `${session.host} is unreachable. Nothing that you type arrives.`
+      : session.returns
+        ? "It is about to be started again."
+        : notices[connection];
+  const showsBar = !card || canFit || files.isPending || isLost;
 
   return (
     <section
@@ -79,11 +84,11 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
       tabIndex={-1}
       data-connection={connection}
       style={look.style}
-      {...useFileTarget(isLive ? files.mutate : undefined)}
+      {...useFileTarget(takesFiles ? files.mutate : undefined)}
     >
       {showsBar && (
         <div className="terminal-bar row small muted">
-          <span className={connection === "lost" ? "grow truncate bad" : "grow truncate"} role="status">
+          <span className={isLost ? "grow truncate bad" : "grow truncate"} role="status">
             {notice}
             {canFit && <span className="wide-only">Sized for another window.</span>}
           </span>
@@ -95,7 +100,7 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
               Fit to this window
             </Button>
           )}
-          {isLive && <AttachButton attach={files} />}
+          {takesFiles && <AttachButton attach={files} />}
           <Button variant="quiet" icon={Search} tip={find.title} keys={find.keys} onPress={startFinding} />
           <Menu entries={tools}>
             <Button variant="quiet" icon={Ellipsis} tip="More for the terminal" />
@@ -106,7 +111,7 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
         <FindBar terminal={terminal} scheme={look.scheme} onClose={() => setFinding(false)} />
       )}
       <div ref={screen} className="terminal-screen" />
-      {terminal && isRunning && (!card || takesFocus) && <KeyBar terminal={terminal} />}
+      {terminal && isRunning && !isUnreachable && (!card || takesFocus) && <KeyBar terminal={terminal} />}
     </section>
   );
 }
