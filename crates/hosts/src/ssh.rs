@@ -178,7 +178,13 @@ impl Ssh {
 
 fn gist(output: &Output) -> String {
     match output.status {
-        Some(_) => one_line(&last_lines(&output.all_text(), 3), 400).trim_end_matches('.').into(),
+        Some(_) => {
+            let last = last_lines(&output.all_text(), 3);
+            one_line(
+                &Vec::from_iter(last.lines().map(|line| line.trim().trim_end_matches('.'))).join("; "),
+                400,
+            )
+        }
         None => "there was no answer in time".into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use agentboard_hosts::{Api, Method, Socket};
 use agentboard_model::{
-    Approval, Error, ErrorKind, Message, NewSession, Result, Session, Token,
+    Approval, Error, ErrorKind, Message, NewSession, Result, SHELL, Session, Token,
     host::{on_host, require_plain},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,7 +36,10 @@ impl Hosts {
     }
 
     pub(crate) async fn start_session(&self, host: &str, new: NewSession) -> Result<Session> {
-        let new = NewSession { host: None, here: Some("~".into()), ..new };
+        let is_due_sandbox =
+            new.agent.as_deref() != Some(SHELL) && self.machine.wants_sandbox(None, new.group.as_deref());
+        let new =
+            NewSession { host: None, here: Some("~".into()), sandbox: new.sandbox || is_due_sandbox, ..new };
         self.call(&self.api(host)?, host, Method::POST, "sessions", &new).await
     }
 

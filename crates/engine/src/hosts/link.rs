@@ -158,8 +158,10 @@ impl Hosts {
             changes.extend(live.map(|live| link.mirror.take(name, live, &self.previews)).unwrap_or_default());
             if has_turned {
                 link.since = Time::now();
+            }
+            if is_news {
                 changes.extend(link.changes(name));
-            } else if is_news || is_whole {
+            } else if is_whole {
                 changes.push(Change::Hosts);
             }
         }

@@ -134,6 +134,10 @@ fn a_hosts_sessions_and_approvals_are_this_boards_too_within_the_callers_scopes(
     here.await_state(&agent, "idle");
     assert_has(there.json(&["activity"]), &["on another board"]);
 
+    here.ok(&["group", "set", "risky", "--sandbox", "true"]);
+    let risky = here.start("script", &["--host", "box", "--group", "risky", "--dir", "~/shop", "true"]);
+    assert_eq!(here.json(&["session", "remove", &risky, "--stop"])["sandboxed"], true);
+
     here.ok(&["remote", "remove", "box"]);
     assert_eq!(
         (here.json(&["session", "list"]), there.json(&["session", "list"]).as_array().unwrap().len()),
