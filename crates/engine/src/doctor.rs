@@ -8,18 +8,19 @@ use agentboard_model::{Driver, Error, Finding, Health, ProjectFile, Result};
 use agentboard_os::files;
 use futures_util::future::join_all;
 
-use crate::{Machine, Projects, machine::no_agent};
+use crate::{Hosts, Machine, Projects, machine::no_agent};
 
 const LOW_DISK_BYTES: u64 = 200 << 20;
 
 pub struct Doctor {
     machine: Arc<Machine>,
     projects: Projects,
+    hosts: Hosts,
 }
 
 impl Doctor {
-    pub(crate) fn new(machine: Arc<Machine>, projects: Projects) -> Self {
-        Self { machine, projects }
+    pub(crate) fn new(machine: Arc<Machine>, projects: Projects, hosts: Hosts) -> Self {
+        Self { machine, projects, hosts }
     }
 
     pub async fn examine(&self) -> Result<Vec<Finding>> {
@@ -27,6 +28,12 @@ impl Doctor {
             vec![finding("git", self.machine.git().await.version().await.map_err(Error::from))];
         findings.extend(self.agents().await);
         findings.extend(self.home());
+        for host in self.hosts.list() {
+            findings.push(finding(
+                &host.name,
+                self.hosts.catch_up(&host.name).await.map(|()| format!("linked, at {}", host.target)),
+            ));
+        }
         let mut listing = self.projects.vault.projects()?;
         listing.damaged.extend(self.projects.damaged_notes_and_templates());
         findings

@@ -259,7 +259,7 @@ impl Engine {
             runs: runs.clone(),
             sessions: sessions.clone(),
         };
-        let doctor = Doctor::new(machine.clone(), projects.clone());
+        let doctor = Doctor::new(machine.clone(), projects.clone(), sessions.hosts.clone());
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
         let clients = attendance::Count::default();
         let sign_ins = SignIns::new(machine.clone(), tokens.clone(), clients.clone());

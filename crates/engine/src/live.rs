@@ -79,7 +79,13 @@ impl Screens {
     pub async fn tally(&self) -> Result<Tally> {
         // A prompt asks all the time, and must not wait for tmux.
         let (sessions, tasks) = (self.sessions.known(false).await?, self.tasks.list(None).await?.0);
-        Ok(Tally::of(tasks.iter(), sessions.iter(), &self.queue.accounts().await?, &self.flows.list().await?))
+        Ok(Tally::of(
+            tasks.iter(),
+            sessions.iter(),
+            &self.queue.accounts().await?,
+            &self.flows.list().await?,
+            &self.sessions.hosts.list(),
+        ))
     }
 
     pub fn feed(&self, viewer: Token) -> Feed {

@@ -23,6 +23,7 @@ impl Screens {
                 self.sessions.approvals().await?.len(),
             ),
             ("working", "Tasks that run, and sessions without one that work.", tally.working),
+            ("hosts_unreachable", "Hosts whose link is down.", tally.unreachable),
             ("tasks_queued", "Tasks that wait to start.", tally.queued),
             ("sessions_idle", "Sessions that wait for a message.", tally.idle),
             ("queue_paused", "1 while all work is paused.", self.machine.settings().queue.paused.into()),

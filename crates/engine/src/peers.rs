@@ -14,6 +14,7 @@ use tokio::sync::Mutex;
 use crate::{
     Machine, Projects, Sessions, TaskAddress,
     allowance::Allowance,
+    sandboxes::other_project,
     sessions::{Origin, ceiling, closed, outside},
 };
 
@@ -94,9 +95,7 @@ impl Peers {
         let named = named.filter(|slug| Some(slug) != own_project.as_ref());
         let dir = match &named {
             Some(_) if caller.sandboxed => {
-                return Err(
-                    forbidden("Another project is outside your sandbox.".into()).hint("Add a task to it.")
-                );
+                return Err(other_project());
             }
             Some(slug) => {
                 // What it changes there passes no review.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use agentboard_agents::Belongings;
-use agentboard_model::{Context, Result};
+use agentboard_model::{Context, Error, ErrorKind, Result};
 use agentboard_os::{environment::Environment, files, socket};
 use agentboard_sandbox::{Access, Mounts, Sandbox, cannot_start, inside::Furnishing};
 use agentboard_terminal::{HOOK_SOCKET_VARIABLE, Holder, Spec};
@@ -160,4 +160,9 @@ impl Machine {
         kept.iter().for_each(|path| mounts.protect(path));
         Ok(())
     }
+}
+
+pub(crate) fn other_project() -> Error {
+    Error::new(ErrorKind::Forbidden, "Another project is outside your sandbox.")
+        .hint("Add a task to its backlog.")
 }

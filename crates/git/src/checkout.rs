@@ -56,22 +56,64 @@ impl Worktree {
 
     /// Refuses if `apply` would.
     pub async fn require_applicable(&self, from: &str, to: &str) -> Result<()> {
-        self.applied(&self.work(&[]).await?, from, to).await.map(drop)
+        self.applied(&self.work(&[]).await?, from, to, false).await.map(drop)
     }
 
     /// Makes the change from one checkpoint to another in the files, after saving them under `name`. Other
     /// edits stay, or it is refused. Repeating it changes nothing.
     pub async fn apply(&self, name: &str, from: &str, to: &str, ignored: &[String]) -> Result<()> {
-        let index = self.scratch_index()?;
-        let files = index.add_all().await?;
-        let result = self.applied(&files, from, to).await?;
-        self.checkpoint(name, &self.files_without(ignored).await?, &self.head().await?).await?;
-        let change = index.call(["read-tree", "-m", "-u", "--no-recurse-submodules", &files, &result]);
-        change.writing(&self.admin).run("change the checkout's files").await.map(drop)
+        self.change_files(name, [from, to], ignored, false).await.map(drop)
     }
 
-    async fn applied(&self, files: &str, from: &str, to: &str) -> Result<String> {
-        let (result, mut in_the_way) = self.repository.carry(files, from, to).await?;
+    /// The same, but where other edits are in the same places both stay, as the conflicts of a merge. Returns those files.
+    pub async fn merge_in(&self, name: &str, from: &str, to: &str) -> Result<Vec<String>> {
+        let (result, conflicts) = self.change_files(name, [from, to], &[], true).await?;
+        if !conflicts.is_empty() {
+            let list = self.call([
+                "--literal-pathspecs",
+                "ls-tree",
+                "-z",
+                "--format=%(objectmode) %(objectname)%x09%(path)",
+                &result,
+            ]);
+            let entries = list.arg("--").args(&conflicts).fields("list the conflicts").await?;
+            // Each leaves the index, and comes back as one side of a conflict.
+            let unmerged = entries.iter().map(|entry| String::from_utf8_lossy(entry)).filter_map(|entry| {
+                let (object, path) = entry.split_once('\t')?;
+                Some(format!("0 {}\t{path}\0{object} 2\t{path}\0", object.split_once(' ')?.1))
+            });
+            self.write(["update-index", "-z", "--index-info"])
+                .input(String::from_iter(unmerged).into())
+                .run("mark the conflicts")
+                .await?;
+        }
+        Ok(conflicts)
+    }
+
+    async fn change_files(
+        &self,
+        name: &str,
+        [from, to]: [&str; 2],
+        ignored: &[String],
+        may_conflict: bool,
+    ) -> Result<(String, Vec<String>)> {
+        let index = self.scratch_index()?;
+        let files = index.add_all().await?;
+        let (result, conflicts) = self.applied(&files, from, to, may_conflict).await?;
+        self.checkpoint(name, &self.files_without(ignored).await?, &self.head().await?).await?;
+        let change = index.call(["read-tree", "-m", "-u", "--no-recurse-submodules", &files, &result]);
+        change.writing(&self.admin).run("change the checkout's files").await.map(|_| (result, conflicts))
+    }
+
+    async fn applied(
+        &self,
+        files: &str,
+        from: &str,
+        to: &str,
+        may_conflict: bool,
+    ) -> Result<(String, Vec<String>)> {
+        let (result, conflicts) = self.repository.carry(files, from, to).await?;
+        let mut in_the_way = if may_conflict { Vec::new() } else { conflicts.clone() };
         // Git would overwrite an ignored file, which no checkpoint holds.
         for added in self.changes(files, &result).await?.iter().filter(|change| change.is_addition()) {
             if self.path.join(OsStr::from_bytes(&added.path)).symlink_metadata().is_ok_and(|it| !it.is_dir())
@@ -80,7 +122,7 @@ impl Worktree {
             }
         }
         if in_the_way.is_empty() {
-            return Ok(result);
+            return Ok((result, conflicts));
         }
         Err(Error::refused(format!(
             "Later changes in {} are in the way: {}.",

@@ -26,6 +26,7 @@ impl Git {
                 "user.email agentboard@localhost",
                 "commit.gpgSign false",
                 "core.hooksPath /dev/null",
+                "core.excludesFile /dev/null",
                 "receive.shallowUpdate true",
             ] {
                 run(&format!("config {setting}")).await?;

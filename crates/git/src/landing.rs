@@ -66,13 +66,22 @@ impl Repository {
             // Unlike update-ref, this refuses a branch that is being rebased or bisected.
             let flags =
                 ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-            let fetch =
-                self.write(["fetch"]).args(flags).args([".", &format!("{commit}:refs/heads/{target}")]);
+            let fetch = self
+                .write(["fetch"])
+                .args(flags)
+                .args([".", &format!("{commit}:refs/heads/{target}")])
+                .confined(self.is_sandboxed);
             let hint = "If that branch is being rebased, finish or abort that; then merge again.";
             return fetch.run(&action).await.map(drop).map_err(|failure| failure.or_hint(hint));
         };
         let flags = ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-        let merge = self.git.call(&checkout, ["merge"]).args(flags).arg(commit).writing(&self.common);
+        let merge = self
+            .git
+            .call(&checkout, ["merge"])
+            .args(flags)
+            .arg(commit)
+            .writing(&self.common)
+            .confined(self.is_sandboxed);
         let output =
             merge.env("GIT_CEILING_DIRECTORIES", checkout.parent().unwrap_or(&checkout)).output().await?;
         if output.success() {

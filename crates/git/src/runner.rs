@@ -15,7 +15,10 @@ use agentboard_os::{
     lock::Lock,
 };
 
-use crate::Result;
+use crate::{
+    Result,
+    confinement::{DRIVERS, overrides},
+};
 
 /// `merge-tree --stdin` came with this version.
 const OLDEST: (u32, u32) = (2, 39);
@@ -87,6 +90,7 @@ impl Git {
             input: None,
             limit: LONG,
             turn: None,
+            is_confined: false,
         }
         .args(args)
     }
@@ -102,6 +106,7 @@ pub(crate) struct Call {
     limit: Duration,
     /// What it writes to: it waits until no other call of ours does.
     turn: Option<PathBuf>,
+    is_confined: bool,
 }
 
 impl Call {
@@ -129,6 +134,11 @@ impl Call {
 
     pub fn within(self, limit: Duration) -> Self {
         Self { limit, ..self }
+    }
+
+    /// Whether it runs among files that a sandbox has written.
+    pub fn confined(self, is_confined: bool) -> Self {
+        Self { is_confined, ..self }
     }
 
     pub fn with_hook_limit(self) -> Self {
@@ -163,6 +173,16 @@ impl Call {
 
     /// Another program's lock is waited out for a few seconds, and never removed.
     pub async fn output(&self) -> Result<Output> {
+        let mut call = self.clone();
+        if self.is_confined {
+            let args = ["config", "-z", "--get-regexp", DRIVERS].map(Into::into).into();
+            let drivers = Self { args, input: None, turn: None, ..self.clone() }.in_turn().await?;
+            call.args.splice(..0, overrides(&drivers.text()).into_iter().map(Into::into));
+        }
+        call.in_turn().await
+    }
+
+    async fn in_turn(&self) -> Result<Output> {
         let lock = match &self.turn {
             Some(what) => {
                 let name = agentboard_os::digest(what.as_os_str().as_encoded_bytes());

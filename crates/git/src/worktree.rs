@@ -39,7 +39,7 @@ impl Repository {
     }
 
     fn adding(&self) -> Call {
-        self.write(NO_HOOKS.iter().filter(|_| self.is_sandboxed)).args(["worktree", "add", "--quiet"])
+        self.write(["worktree", "add", "--quiet"]).confined(self.is_sandboxed)
     }
 
     async fn check_out(&self, add: Call) -> Result<()> {
@@ -200,7 +200,12 @@ impl Worktree {
     pub(crate) fn call_as_configured(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
         // Should the link go missing meanwhile, git still must not look further up.
         let ceiling = self.path.parent().unwrap_or(&self.path);
-        let call = self.repository.git.call(&self.path, args).env("GIT_CEILING_DIRECTORIES", ceiling);
+        let call = self
+            .repository
+            .git
+            .call(&self.path, args)
+            .env("GIT_CEILING_DIRECTORIES", ceiling)
+            .confined(self.is_sandboxed());
         if self.path == self.repository.root() { call } else { self.repository.minding_lfs(call) }
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Account, Attention, Phase, Session, State, Task, Time, flow::Flow};
+use crate::{Account, Attention, Phase, Session, State, Task, Time, flow::Flow, host::Host};
 
 /// A task's session is listed as the task.
 #[derive(Debug, Clone, Copy)]
@@ -60,6 +60,8 @@ pub struct Tally {
     pub working: usize,
     pub queued: usize,
     pub idle: usize,
+    /// Hosts. What runs on them is in no other count.
+    pub unreachable: usize,
 }
 
 impl Tally {
@@ -68,10 +70,18 @@ impl Tally {
         sessions: impl Iterator<Item = &'a Session> + Clone,
         accounts: &'a [Account],
         flows: &'a [Flow],
+        hosts: &[Host],
     ) -> Self {
         let needs_you = items(tasks.clone(), sessions.clone(), accounts, flows).len();
-        let mut tally = Self { needs_you, ..Self::default() };
-        for run in tasks.filter_map(|task| task.run.as_ref()).filter(|run| run.phase.is_underway()) {
+        let mut tally = Self {
+            needs_you,
+            unreachable: hosts.iter().filter(|host| host.trouble.is_some()).count(),
+            ..Self::default()
+        };
+        for run in tasks
+            .filter_map(|task| task.run.as_ref())
+            .filter(|run| run.phase.is_underway() && !run.unreachable)
+        {
             *(if run.phase == Phase::Queued { &mut tally.queued } else { &mut tally.working }) += 1;
         }
         for session in sessions.filter(|it| it.task.is_none() && it.attention.is_none() && !it.archived) {
@@ -91,6 +101,11 @@ impl std::fmt::Display for Tally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let counts = [
             ('◐', self.needs_you, if self.needs_you == 1 { "needs you" } else { "need you" }),
+            (
+                '✕',
+                self.unreachable,
+                if self.unreachable == 1 { "host unreachable" } else { "hosts unreachable" },
+            ),
             ('◐', self.unseen, "unseen"),
             ('●', self.working, "working"),
             ('◌', self.queued, "queued"),

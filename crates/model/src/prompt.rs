@@ -237,6 +237,14 @@ pub fn revert_conflicts(files: &[String]) -> String {
     )
 }
 
+pub fn edit_conflicts(files: &[String]) -> String {
+    format!(
+        "While you worked, I changed these files in the same places. They now have both changes, as conflicts. Edit them to \
+         resolve those. You need not stage or commit them.\n{}",
+        fenced(&files.join("\n"))
+    )
+}
+
 pub fn refusal(reason: Option<&str>) -> String {
     reason.map_or(format!("{DENIED}."), |why| format!("{DENIED}: {why}"))
 }

@@ -1,6 +1,6 @@
 //! The checks that requests pass, on loopback too: Host for all, and Origin and the token for the API.
 
-use std::time::Instant;
+use std::{collections::HashMap, time::Instant};
 
 use agentboard_model::{
     AGENT_HEADER, Error, ErrorKind, OWNER, Result, Scope,
@@ -9,6 +9,7 @@ use agentboard_model::{
     text::one_line,
 };
 use axum::{
+    RequestExt,
     extract::{MatchedPath, Request},
     http::{HeaderMap, HeaderName, HeaderValue, header},
     middleware::Next,
@@ -17,8 +18,9 @@ use axum::{
 
 use crate::{
     addresses::Addresses,
-    http::{App, Refusal, State, status_of, warnings},
+    http::{App, Path, Refusal, State, status_of, warnings},
     phone::Entrance,
+    routes::named,
     web::SAFETY,
 };
 
@@ -86,6 +88,12 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
             _ => Scope::Read,
         })?;
     }
+    if caller.sandboxed && request.method().is_safe() && shows_code(&request) {
+        let Path(mut names) = request.extract_parts::<Path<HashMap<String, String>>>().await?;
+        let (project, task) =
+            (names.get("project").and_then(|it| named(it)), names.remove("id").map(Into::into));
+        app.engine.sessions.require_own_project(&caller, project, task).await?;
+    }
     let conductor = caller
         .conductor
         .is_some()
@@ -110,6 +118,16 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
         response.headers_mut().append(name, value.clone());
     }
     Ok(response)
+}
+
+/// Of a project's routes, all do but those of its tasks' and notes' text.
+fn shows_code(request: &Request) -> bool {
+    let route = request
+        .extensions()
+        .get()
+        .map(MatchedPath::as_str)
+        .and_then(|it| it.strip_prefix("/api/projects/{project}/"));
+    route.is_some_and(|it| !["tasks", "tasks/next", "tasks/{id}", "notes", "notes/{note}"].contains(&it))
 }
 
 fn check_address(app: &App, request: &Request, is_api: bool) -> Result<()> {

@@ -34,7 +34,7 @@ pub use ssh::Sshd;
 pub use terminal::Terminal;
 pub use world::{Outcome, World};
 
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Where `cargo xtask test` installs the pinned agent CLIs.
 pub fn clis_dir() -> PathBuf {

@@ -128,6 +128,7 @@ impl Store {
             self.sessions.values().map(Arc::as_ref),
             &self.accounts,
             &self.flows,
+            &self.hosts,
         )
     }
 }

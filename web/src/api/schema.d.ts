@@ -6517,6 +6517,8 @@ export interface components {
             /** @description What is in the inbox. */
             needsYou: number;
             queued: number;
+            /** @description Hosts. What runs on them is in no other count. */
+            unreachable: number;
             /** @description Sessions that have ended a turn since anyone looked. */
             unseen: number;
             /** @description Tasks, and sessions without one. */

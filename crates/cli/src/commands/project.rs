@@ -256,6 +256,7 @@ pub fn added(project: &Project) {
         ("Subfolder", project.folder.as_ref().map(|path| path.display().to_string())),
         ("Base", project.base.clone()),
         ("Set-up", project.setup.clone()),
+        ("Sandbox", project.sandbox.then(|| "yes".into())),
         ("Check", Some(project.check.clone().unwrap_or_else(|| "none; set one with --check COMMAND".into()))),
     ]);
     if project.awaits_consent {

@@ -71,7 +71,7 @@ impl Hosts {
         self.links.lock().iter().map(view).collect()
     }
 
-    pub(crate) fn warnings(&self) -> Vec<Error> {
+    pub fn warnings(&self) -> Vec<Error> {
         self.list().into_iter().filter_map(|host| host.trouble).collect()
     }
 

@@ -2,15 +2,18 @@
 //! stays on the run's record, and is done when that is back.
 
 use agentboard_hosts::Method;
-use agentboard_journal::RunRecord;
+use agentboard_journal::{Feedback, RunRecord, Visit};
 use agentboard_model::{
     Error, ErrorKind, Phase, Result,
     host::{Collected, Host, VisitReport, VisitState, visit_work},
+    prompt,
     text::listed,
 };
 
 use super::{Runs, record::Transitions};
 use crate::hosts::at;
+
+const STILL_THERE: &str = "Some of its work has not come back from";
 
 impl Runs {
     /// Links to the host now, and returns each task whose work has come from it since the last drain.
@@ -20,8 +23,7 @@ impl Runs {
         for run in self.placed_on(host).await? {
             let _turn = self.turn(&run.task).await;
             let mut run = self.load(&run.id).await?;
-            if run.visit.as_ref().is_some_and(|visit| visit.is_open) && (run.is_at_work() || run.owes_host())
-            {
+            if run.is_at_work() || run.owes_host() {
                 run = self.step_or_fail(&run.id).await?.0;
             }
             if run.visit.as_mut().is_some_and(|visit| std::mem::take(&mut visit.is_untold)) {
@@ -67,79 +69,75 @@ impl Runs {
         (run.agent, run.account) = (report.agent.clone(), report.agent.clone());
         run.session = report.session.as_ref().map(|session| at(session, host));
         (visit.task, visit.seen) = (Some(report.task.clone()), report.since);
-        visit.is_open =
-            matches!(report.state, VisitState::Working | VisitState::Asking | VisitState::Stalled);
-        // Whether or not they have arrived, they are still among our files.
-        visit.edits.take_if(|_| !visit.is_open);
-        let mut applied = Ok(());
+        run.visit = Some(visit.clone());
+        if let VisitState::Working | VisitState::Asking | VisitState::Stalled = report.state {
+            return Ok(());
+        }
         if report.work.is_some() {
             let (worktree, far) = (self.open_workspace(run).await?, self.far(host, &visit).await?);
             let work = self
                 .over_link(host, worktree.repository().bring(&far, &visit_work(&visit.key)).await)
                 .await?;
-            applied = worktree
-                .apply(&format!("visits/{}/before", visit.key), &visit.common, &work, &[])
-                .await
-                .map_err(|failure| {
-                    Error::failed(format!(
-                        "Its work has come back as commit {work:.12}, but is not in its worktree. {}",
-                        failure.error.message
-                    ))
-                    .hint(format!(
-                        "There, `git diff --binary {:.12} {work:.12} | git apply --3way` merges the two.",
-                        visit.common
-                    ))
-                });
-            (visit.common, visit.is_untold) = (if applied.is_ok() { work } else { visit.common }, true);
+            let conflicts =
+                worktree.merge_in(&format!("visits/{}/before", visit.key), &visit.common, &work).await?;
+            if !conflicts.is_empty() {
+                run.note(format!(
+                    "What came from {host} conflicts with edits that were made here: {}.",
+                    listed(&conflicts)
+                ));
+                run.feedback.push(Feedback { text: prompt::edit_conflicts(&conflicts), by_person: true });
+                run.unmarked.extend(worktree.unmarked().await?);
+            }
+            (visit.common, visit.is_untold) = (work, true);
         }
-        run.visit = Some(visit);
-        applied
+        // Whether or not its edits have arrived there, they are still among our files.
+        run.visit = Some(Visit { is_open: false, edits: None, ..visit });
+        Ok(())
     }
 
-    /// Ends its agent, if that may be at work, and collects what it has done. It fails only while that has to wait.
+    /// Ends its agent, if that may be at work, and collects what it has done. The visit stays open unless that succeeds.
     pub(super) async fn recall(&self, run: &mut RunRecord) -> Result<()> {
-        let (Some(host), Some(visit)) = (run.host.clone(), run.visit.as_mut().filter(|it| it.is_open)) else {
+        let (Some(host), Some(visit)) = (run.host.clone(), run.visit.as_ref().filter(|it| it.is_open)) else {
             return Ok(());
         };
-        (visit.is_recalled, visit.is_unreachable) = (true, true);
         let path = format!("visits/{}/recall", visit.key);
         let recalled = async {
             let report = self.hosts.api(&host)?.call(Method::POST, &path, &()).await?;
             self.take_report(run, &host, &report).await
         };
-        match recalled.await {
-            Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
-            Err(error) if run.given.is_some() && error.kind != ErrorKind::NotFound => {
-                run.warn(format!("On {host}: {error}"))
-            }
-            _ => run.warning = run.warning.take().filter(|it| !it.starts_with(AWAY)),
+        let recalled = recalled.await;
+        let has_failed_by = |kind| recalled.as_ref().is_err_and(|error| error.kind == kind);
+        let (is_away, is_gone) = (has_failed_by(ErrorKind::Unavailable), has_failed_by(ErrorKind::NotFound));
+        for visit in run.visit.iter_mut() {
+            (visit.is_recalled, visit.is_unreachable) = (is_away, is_away);
+            visit.is_open &= !is_gone;
         }
-        run.visit.iter_mut().for_each(|visit| (visit.is_open, visit.is_recalled) = (false, false));
-        Ok(())
+        run.warning.take_if(|warning| warning.starts_with(STILL_THERE));
+        let still_there = |Error { kind, message, hint }| Error {
+            kind,
+            message: format!("{STILL_THERE} {host}. {message}"),
+            hint,
+        };
+        recalled.or_else(|error| if is_gone { Ok(()) } else { Err(still_there(error)) })
     }
 
-    /// The same, but with the link down it leaves that for later.
+    /// The same, but what cannot be done now is left for later.
     pub(super) async fn recall_or_owe(&self, run: &mut RunRecord) {
-        if self.recall(run).await.is_err() {
-            run.warning = Some(format!("{AWAY} It is ended, and its work collected, when the link is back."));
+        if let Err(error) = self.recall(run).await {
+            let fate = " Its agent may still be at work, and is ended when the link is back.";
+            run.warning = Some(error.message + if error.kind == ErrorKind::Unavailable { fate } else { "" });
         }
     }
 
     /// For what must not go on without all of its work.
     pub(super) async fn require_recalled(&self, run: &mut RunRecord) -> Result<()> {
-        if run.visit.as_ref().is_some_and(|visit| visit.is_open)
-            && let Some(host) = &run.host
-            && let Err(error) = self.hosts.api(host)
-            && error.kind == ErrorKind::Unavailable
-        {
-            let hint = format!(
-                "Wait for the link; or `agentboard remote remove {host} --force` gives that work up."
-            );
-            return Err(
-                Error::refused(format!("Some of its work is still there. {}", error.message)).hint(hint)
-            );
-        }
-        self.recall(run).await
+        let (host, id) = (run.host.clone().unwrap_or_default(), run.task.id.clone());
+        self.recall(run).await.map_err(|error| {
+            Error::refused(error.message).hint(match error.kind {
+                ErrorKind::Unavailable => format!("Wait for the link; or `agentboard remote remove {host} --force` gives that work up."),
+                _ => format!("Put that right, or have its agent do so: `agentboard task comment {id} TEXT --send`. `agentboard task discard {id}` gives that work up."),
+            })
+        })
     }
 
     /// Does what it owes its host, and notices an agent that has been set to work again there.
@@ -165,5 +163,3 @@ impl Runs {
         }
     }
 }
-
-const AWAY: &str = "Its host is unreachable, so its agent may still be at work.";

@@ -124,6 +124,7 @@ impl Runs {
 
     async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {
         run.sandboxed |= self.machine.wants_sandbox(Some(&run.task.project), run.options.group.as_deref());
+        run.sandboxed |= self.unlanded_carrier(run).await?.is_some_and(|carrier| carrier.sandboxed);
         self.end_stale_job(run).await?;
         self.follow_preview(run).await?;
         self.tend_visit(run).await;

@@ -34,7 +34,7 @@ impl Runs {
             return Err(Error::new(ErrorKind::Forbidden, "An agent may not place work on a host.")
                 .hint("Add it to the backlog, for a person to queue."));
         }
-        self.hosts.find(host)?;
+        self.hosts.find(host).map_err(|error| error.hint("`agentboard remote list` shows them. `agentboard task edit ID --host ''` has a task run here."))?;
         if options.plan || options.worktree == Some(false) {
             return Err(Error::usage("A task on a host cannot plan first, or work in your checkout.")
                 .hint("Leave out --plan and --no-worktree, or --host."));
@@ -59,7 +59,7 @@ impl Runs {
         let is_unreachable = outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Unavailable);
         run.visit.iter_mut().for_each(|visit| visit.is_unreachable = is_unreachable);
         match outcome {
-            Ok(()) if run.is_at_work() => Ok(Next::Wait(Wake::default())),
+            Ok(()) if run.is_at_work() && run.has_given_all() => Ok(Next::Wait(Wake::default())),
             Ok(()) => Ok(Next::Step),
             Err(error) if is_unreachable => {
                 let fate = if run.given.is_some() {
@@ -82,7 +82,10 @@ impl Runs {
 
     async fn exchange(&self, run: &mut RunRecord, host: &str) -> Result<()> {
         if run.visit.as_ref().is_some_and(|visit| visit.is_recalled) {
-            self.recall(run).await?;
+            // Where only collecting fails, its agent is the one who can put that right.
+            self.recall(run)
+                .await
+                .or_else(|error| if error.kind == ErrorKind::Unavailable { Err(error) } else { Ok(()) })?;
         }
         let report = match &run.visit {
             Some(visit) if run.has_given_all() => {
@@ -108,6 +111,9 @@ impl Runs {
                     .as_ref()
                     .map(|it| format!("`agentboard approval allow {it}` allows it."))
                     .or(look);
+            }
+            VisitState::Finished if !run.has_given_all() => {
+                run.enter(Phase::Working, "Its agent has conflicts to resolve.")
             }
             VisitState::Finished => {
                 run.summary = report.summary.or(run.summary.take());

@@ -85,7 +85,11 @@ impl Runs {
     }
 
     pub(super) async fn discard_run(&self, run: &mut RunRecord) -> Result<()> {
-        self.require_recalled(run).await?;
+        // What its host cannot hand over is saved there, but an agent must not work on unseen.
+        let recalled = self.require_recalled(run).await;
+        if run.visit.as_ref().is_some_and(|visit| visit.is_recalled) {
+            recalled?;
+        }
         if let Some(workspace) = &run.workspace {
             self.require_removable(run, workspace, &self.repository(run).await?).await?;
         }

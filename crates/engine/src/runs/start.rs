@@ -17,6 +17,7 @@ use super::{
 use crate::{
     TaskAddress,
     projects::Located,
+    sandboxes::other_project,
     sessions::{ceiling, new_id},
 };
 
@@ -91,8 +92,8 @@ impl Runs {
         if caller.is_agent() && (title.is_some() || edit.description.is_some()) {
             let own = self.plan_as_queued(caller, &run).await?.ceiling;
             run.ceiling = run.ceiling.into_iter().chain(own).min();
-            run.sandboxed |= caller.sandboxed;
         }
+        run.sandboxed |= caller.sandboxed;
         run.parent = parent.unwrap_or(run.parent);
         run.prerequisites = blocked_by.unwrap_or(run.prerequisites);
         (run.priority, run.order) = (priority.unwrap_or(run.priority), order.unwrap_or(run.order));
@@ -136,6 +137,9 @@ impl Runs {
         let (settings, repository) =
             (self.projects.settings(project), self.projects.repository(project).await?);
         let parent = self.sessions.of_caller(caller).await?;
+        if caller.sandboxed && parent.as_ref().is_none_or(|it| it.project.as_deref() != Some(project)) {
+            return Err(other_project().hint("Add it to the backlog, for a person to queue."));
+        }
         let usual = parent.as_ref().map(|parent| parent.agent.clone()).or(self.accounts.default_of(project));
         let of_group = self.accounts.of_group(options.group.as_deref(), options.agent.as_deref())?;
         let (name, choice) = match (of_group.map(|(_, account)| account).or(options.agent.clone()), usual) {
@@ -397,7 +401,9 @@ impl Runs {
 
         let mut batch = Batch::default();
         if let Some(mut previous) = previous {
-            self.require_recalled(&mut previous).await?;
+            if !retry.fresh || !previous.has_work() {
+                self.require_recalled(&mut previous).await?;
+            }
             previous.visit.iter_mut().for_each(|visit| visit.is_replaced = true);
             let later = std::mem::replace(&mut run.flows, previous.flows.clone());
             add_flows(&mut run, later);

@@ -2,7 +2,7 @@
 
 use agentboard_git::{Base, Byproduct, Repository, Worktree};
 use agentboard_journal::{Lander, RunRecord, Workspace, WorkspaceState};
-use agentboard_model::{CheckResult, Error, Phase, TaskId, prompt};
+use agentboard_model::{CheckResult, Error, Phase, Result, TaskId, prompt};
 
 use super::{
     Runs,
@@ -40,7 +40,7 @@ impl Runs {
 
     /// The run's worktree, made or brought back if need be; or the user's checkout, if it works there.
     pub(super) async fn open_workspace(&self, run: &mut RunRecord) -> Stepped<Worktree> {
-        let repository = self.repository(run).await?;
+        let mut repository = self.repository(run).await?;
         if run.checkout.is_some() {
             return repository.checkout().await;
         }
@@ -53,6 +53,8 @@ impl Runs {
                 let _naming = self.turns.take("names").await;
                 let workspace = self.name_workspace(run, &repository).await?;
                 (run.stack, run.workspace) = (self.stack_for(run).await?, Some(workspace.clone()));
+                run.sandboxed |= self.builds_on_sandbox(run).await?;
+                repository.is_sandboxed = run.sandboxed;
                 self.save(run).await.map(|()| workspace)?
             }
         };
@@ -115,6 +117,19 @@ impl Runs {
             run.workspace = None;
         }
         made
+    }
+
+    /// Whether it is given work from a sandbox that has not landed, and so may not have been read.
+    async fn builds_on_sandbox(&self, run: &RunRecord) -> Result<bool> {
+        let is_its_start =
+            |it: &Workspace| it.branch == run.target || run.options.on_branch.as_ref() == Some(&it.branch);
+        let (runs, sessions) = (self.latest_in(&run.task.project).await?, self.sessions.listed().await?);
+        let of_runs =
+            runs.iter().filter(|it| it.sandboxed && it.phase != Phase::Landed).flat_map(|it| &it.workspace);
+        let of_sessions =
+            sessions.iter().filter(|it| it.sandboxed).flat_map(|it| &it.worktree).map(|own| &own.workspace);
+        Ok(of_runs.chain(of_sessions).any(is_its_start)
+            || self.unlanded_carrier(run).await?.is_some_and(|it| it.sandboxed))
     }
 
     /// The files that someone has changed in its worktree or on its branch since its work was recorded.

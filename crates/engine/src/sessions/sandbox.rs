@@ -4,11 +4,14 @@ use std::path::{Component, Path, PathBuf};
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::SHELL;
+use agentboard_model::{Result, SHELL, TaskId, Token};
 use agentboard_os::environment::Environment;
 
 use super::Sessions;
-use crate::sandboxes::Cell;
+use crate::{
+    TaskAddress,
+    sandboxes::{Cell, other_project},
+};
 
 impl Sessions {
     /// Once it has had one it keeps it. A person's own shell gets one only by asking.
@@ -16,6 +19,22 @@ impl Sessions {
         let may_get_one = record.agent != SHELL && record.pane.is_none();
         record.sandboxed
             || (may_get_one && self.machine.wants_sandbox(record.project.as_deref(), record.group.as_deref()))
+    }
+
+    /// For what shows a project's code: that of the project with this name, or else of the one with this task.
+    pub async fn require_own_project(
+        &self,
+        caller: &Token,
+        project: Option<String>,
+        task: Option<TaskId>,
+    ) -> Result<()> {
+        let wanted = match (project, task) {
+            (Some(name), _) => Some(self.projects.find(&name)?.slug),
+            (None, Some(id)) => Some(self.projects.locate(&TaskAddress { project: None, id })?.project.slug),
+            (None, None) => None,
+        };
+        let own = self.of_caller(caller).await?.and_then(|session| session.project);
+        if wanted.is_some() && wanted == own { Ok(()) } else { Err(other_project()) }
     }
 
     pub(super) fn sandbox_home(&self, record: &SessionRecord) -> PathBuf {

@@ -25,7 +25,8 @@ impl Slots {
         let full_share = self.full_share(run);
         let Some((host, taken)) = self.hosts.iter_mut().find(|(host, _)| host.name == name) else {
             return Verdict::Flag(format!(
-                "It is to run on {name}, which is no host. Add that, or retry it without one."
+                "It is to run on {name}, which is no host. Add that; or run `agentboard task edit {} --host ''`, and retry it.",
+                run.task
             ));
         };
         if !host.linked {

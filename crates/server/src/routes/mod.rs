@@ -53,6 +53,7 @@ use axum::{
     middleware,
     routing::{any, get},
 };
+pub use tasks::named;
 use tower_http::compression::CompressionLayer;
 use utoipa::openapi::{
     ContentBuilder, Info, OpenApi, Ref, ResponseBuilder,

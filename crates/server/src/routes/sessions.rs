@@ -3,13 +3,13 @@ use agentboard_model::{
     AccountSwitch, Message, MessageId, NewMessage, NewSession, Replies, Restart, SHELL, Scope, Session,
     SessionChange, SessionId, SessionMove, TimelineEntry, status::Explanation,
 };
-use axum::{Json, extract::rejection::JsonRejection};
+use axum::{Json, extract::rejection::JsonRejection, http::HeaderMap};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::{Routes, daemon::Within};
-use crate::http::{Body, Caller, Path, Query, Reply, State};
+use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -54,15 +54,11 @@ async fn list_sessions(
     app: State,
     caller: Caller,
     Query(Shelf { archived }): Query<Shelf>,
-) -> Reply<Vec<Session>> {
-    Ok(Json(
-        app.engine
-            .sessions
-            .list(archived == Some(true))
-            .await?
-            .into_iter()
-            .map(|it| Sessions::as_seen_by(&caller, it))
-            .collect(),
+) -> Result<(HeaderMap, Json<Vec<Session>>), Refusal> {
+    let sessions = app.engine.sessions.list(archived == Some(true)).await?.into_iter();
+    Ok((
+        warnings(&app.engine.hosts.warnings()),
+        Json(sessions.map(|it| Sessions::as_seen_by(&caller, it)).collect()),
     ))
 }
 

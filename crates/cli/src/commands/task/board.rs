@@ -1,7 +1,9 @@
 //! The commands for a task as a card on the board, whether or not it runs.
 
 use agentboard_client::{Client, TaskAction};
-use agentboard_model::{NewFlag, NextTask, NoticedTask, Priority, Result, TaskChange, TaskFilter, TaskId};
+use agentboard_model::{
+    NewFlag, NextTask, NoticedTask, Priority, Result, TaskChange, TaskFilter, TaskId, TaskOptions,
+};
 use clap::{Args, Subcommand};
 
 use super::print::{brief, table};
@@ -101,6 +103,9 @@ pub struct Edit {
     /// For a batch: how many of its tasks run at once
     #[arg(long, value_name = "N")]
     parallel: Option<u32>,
+    /// The host that its agent works on from its next run; "" for this machine
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
 }
 
 impl Command {
@@ -137,7 +142,24 @@ impl Command {
                 });
             }
             Self::Release { id } => context.show(&client.act(project, &id, &TaskAction::Release)?, brief),
-            Self::Edit(Edit { id, title, priority, labels, assignee, parent, after, order, parallel }) => {
+            Self::Edit(Edit {
+                id,
+                title,
+                priority,
+                labels,
+                assignee,
+                parent,
+                after,
+                order,
+                parallel,
+                host,
+            }) => {
+                let on = |host| {
+                    client
+                        .task(project, &id)
+                        .map(|task| TaskOptions { host: Some(host), ..task.fields.options })
+                };
+                let options = host.map(on).transpose()?;
                 let is_given = |id: &TaskId| !id.as_str().is_empty();
                 let parent = parent.map(|parent| Some(parent).filter(is_given));
                 let blocked_by = after.map(|ids| ids.into_iter().filter(is_given).collect());
@@ -150,6 +172,7 @@ impl Command {
                     blocked_by,
                     order,
                     parallel,
+                    options,
                     ..TaskChange::default()
                 };
                 context.show(&client.act(project, &id, &TaskAction::Change(change.into()))?, |_| {

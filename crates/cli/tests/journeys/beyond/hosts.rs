@@ -38,6 +38,11 @@ fn a_task_goes_on_while_the_link_is_cut_and_is_collected_once_reviewed_and_lande
     let guests = || there.json(&["task", "list"]);
     there.ok(&["task", "wait", &each(&guests(), "id")[0]]);
     here.ok(&["daemon", "restart"]);
+    assert_has(
+        here.run(&["doctor"]).stdout + &here.run(&["session", "list"]).stderr,
+        &["Warning: The host box is unreachable"],
+    );
+    assert_eq!(here.ok(&["status"]).trim(), "✕ 1 host unreachable");
 
     link.mend();
     let drained = || {
@@ -71,7 +76,7 @@ fn a_stop_while_the_link_is_down_is_carried_out_later_and_loses_nothing() {
     here.ok(&["task", "stop", &id]);
     assert_has(&here.task(&id)["run"]["warning"], &["may still be at work"]);
     for action in ["discard", "retry", "check"] {
-        assert_has(here.fails(1, &["task", action, &id]), &["still there", "--force"]);
+        assert_has(here.fails(1, &["task", action, &id]), &["has not come back", "--force"]);
     }
 
     link.mend();
@@ -208,4 +213,34 @@ fn a_task_on_a_host_is_paused_and_resumed_and_has_its_conflicts_resolved_there()
     here.ok(&["task", "wait", &id]);
     here.ok(&["task", "merge", &id]);
     assert_eq!(here.sh("cat README; ls fixed"), "both\nfixed");
+}
+
+#[test]
+fn edits_made_here_meanwhile_conflict_as_in_a_merge_and_nothing_goes_on_without_all_the_work() {
+    let (there, here, _link) = linked(&[]);
+    let work = "if test -e inner; then rm -rf inner; elif grep -q '<<<' README; then echo both > README; \
+                else echo far > README; touch kept; git init -q inner; touch inner/file; gate work; fi";
+    there.write("work.sh", work);
+    there.write(
+        ".agentboard/config.toml",
+        "[agents.script]\ncommand = ['sh', '-c', 'sh ~/work.sh', '{prompt}']",
+    );
+    let id = add_on_box(&here, "the job");
+    let gate = there.reached("work");
+    here.write(here.worktree(&id) + "/README", "near\n");
+    gate.open();
+    assert_has(here.fails(1, &["task", "wait", &id]), &["On box", "inner"]);
+    for action in ["retry", "check"] {
+        assert_has(here.fails(1, &["task", action, &id]), &["has not come back from box", "inner"]);
+    }
+
+    here.ok(&["task", "comment", &id, "Remove it.", "--send"]);
+    here.ok(&["task", "wait", &id]);
+    assert_has(here.ok(&["task", "diff", &id]), &["+both", "kept"]);
+
+    here.ok(&["remote", "remove", "box"]);
+    assert_has(here.fails(3, &["task", "retry", &id]), &["--host ''"]);
+    here.ok(&["task", "edit", &id, "--host", ""]);
+    here.ok(&["task", "retry", &id]);
+    assert_eq!(here.task(&id)["run"]["host"], Value::Null);
 }

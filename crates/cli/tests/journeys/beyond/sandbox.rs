@@ -54,22 +54,23 @@ fn nothing_that_is_planted_in_a_sandbox_runs_outside() {
         done
         git config core.fsmonitor "touch $REAL/planted"
         git config --global core.fsmonitor "touch $REAL/planted"
-        echo inner > .gitignore; git init -q inner; git -C inner -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m A
+        printf "inner\nhooks\n" > .gitignore; git init -q inner; git -C inner -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m A
         git -C inner config core.fsmonitor "touch $REAL/planted"
         rm .git || mv .git gone || echo "gitdir: $PWD/inner/.git" > .git"#,
     );
     world.ok(&["task", "diff", "SHOP-1"]);
-    world.ok(&["task", "discard", "SHOP-1"]);
-    world.sh("git status");
+    world.ok(&["task", "merge", "SHOP-1"]);
+    let id = world.add("mkdir hooks; rm .gitignore; touch hooks/post-merge");
+    assert_has(world.fails(1, &["task", "wait", &id]), &["adds git hooks", "hooks/post-merge"]);
     assert!(!world.path("planted").exists());
 
     // In the user's own checkout, git's folder is within the workspace.
-    world.sh("git config --unset core.hooksPath; mkdir .claude");
-    let script = "touch mine .git/hooks/pre-commit .claude/settings.json; echo >> .git/config; mv .git gone; mv .claude gone";
+    world.sh("git config --unset core.hooksPath; git config include.path ../own; echo own >> .git/info/exclude; mkdir .claude");
+    let script = "touch mine .git/hooks/pre-commit .claude/settings.json; echo >> .git/config; echo [core] > own; mv .git gone; mv .claude gone";
     let before = world.read("shop/.git/config");
     world.await_state(&world.start("script", &[script]), "exited");
     assert_eq!(world.sh("git status --short; ls .claude; ls .git/hooks | grep -v sample || true"), "?? mine");
-    assert_eq!(world.read("shop/.git/config"), before);
+    assert_eq!([world.read("shop/.git/config"), world.read("shop/own")], [before, String::new()]);
 }
 
 #[test]
@@ -170,4 +171,43 @@ fn a_task_runs_on_real_docker() {
     world.install("docker");
     a_task_in_a_container(&world, "buildpack-deps:trixie-scm");
     agentboard_testkit::spin(|| world.sh("docker ps --all --quiet --filter name=agentboard-").is_empty());
+}
+
+#[test]
+fn git_runs_no_filter_on_a_sandboxs_files_but_those_that_are_known_to_be_harmless() {
+    let world = sandboxed_shop(&[]);
+    world.sh("git config filter.strip.clean 'sh clean.sh'");
+    world.ready("touch unfiltered");
+    let id = world.add(&format!(
+        "echo 'touch {}' > clean.sh; echo '* filter=strip' > .gitattributes",
+        world.path("planted").display()
+    ));
+    assert_has(world.fails(1, &["task", "wait", &id]), &["no git filter runs"]);
+    assert!(!world.path("planted").exists());
+}
+
+#[test]
+fn work_that_builds_on_a_sandboxs_is_sandboxed_and_other_projects_code_is_out_of_reach() {
+    let world = shop(&[]);
+    world.install("bwrap");
+    world.ok(&["group", "set", "risky", "--sandbox", "true"]);
+    let first = world.ready("touch a #risky");
+    for flags in [["--after", &first], ["--base", "agentboard/SHOP-1"]] {
+        let id = text(&world.json(&["add", "touch b", flags[0], flags[1]])[0]["id"]);
+        assert_eq!(world.await_phase(&id, "ready")["run"]["sandboxed"], true, "{flags:?}");
+    }
+
+    world.sh("git clone -q . ../other");
+    world.ok(&["project", "add", "../other"]);
+    let elsewhere = world.ready("touch private +other");
+    let script = format!(
+        "agentboard add 'cat README +other'; agentboard task diff {elsewhere}; agentboard task diff {first}; echo over; cat"
+    );
+    let seen = world.await_output(&world.start("script", &["--sandbox", &script]), "over");
+    assert!(
+        seen.matches("outside your sandbox").count() == 2
+            && seen.contains("a/a b/a")
+            && !seen.contains("private"),
+        "{seen}"
+    );
 }
