@@ -311,6 +311,8 @@ fn an_interactive_custom_agent_finishes_each_turn_by_its_marker() {
 #[test]
 fn the_demo_lands_a_fix_says_that_it_is_scripted_and_leaves_nothing() {
     let world = world();
+    let files = || world.sh("ls -AR ~/tmp ~/.agentboard");
+    let before = files();
     assert_has(
         world.ok(&["demo"]),
         &[
@@ -320,7 +322,7 @@ fn the_demo_lands_a_fix_says_that_it_is_scripted_and_leaves_nothing() {
             "Merged into main",
         ],
     );
-    assert_eq!(world.sh("ls -A ~/tmp ~/.agentboard | grep -v : | grep ."), "config.toml");
+    assert_eq!(files(), before);
 }
 
 #[test]

@@ -44,8 +44,9 @@ impl Mirror {
             changes.push(changed(host, &Session { state: State::Exited, ..session }));
         }
         for session in live.sessions.into_iter().filter(|it| it.host.is_none()) {
-            changes
-                .extend((self.sessions.get(&session.id) != Some(&session)).then(|| changed(host, &session)));
+            // One that looks the same may have had a message confirmed.
+            let is_news = !live.whole || self.sessions.get(&session.id) != Some(&session);
+            changes.extend(is_news.then(|| changed(host, &session)));
             self.sessions.insert(session.id.clone(), session);
         }
         for Preview { session, lines } in
@@ -121,6 +122,8 @@ impl Link {
             accepts_messages: false,
             holder: Default::default(),
             pid: None,
+            // A client would look for it in this machine's tmux.
+            pane: None,
             ..it
         };
         match &self.api {

@@ -137,6 +137,8 @@ fn a_hosts_sessions_and_approvals_are_this_boards_too_within_the_callers_scopes(
     );
     assert_eq!(holder("approvals:answer").post(&path, json!({"allow": true})).body["state"], "allowed");
     here.await_state(&agent, "idle");
+    here.ok(&["session", "send", &agent, "say 'Heard there'", "--wait"]);
+    assert_has(here.ok(&["session", "show", &agent]), &["Heard there"]);
     assert_has(there.json(&["activity"]), &["on another board"]);
 
     here.ok(&["group", "set", "risky", "--sandbox", "true"]);
