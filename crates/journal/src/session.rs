@@ -93,6 +93,8 @@ pub struct SessionRecord {
     pub turns_seen: u64,
     /// A person wants to come back to it.
     pub marked_unseen: bool,
+    /// A viewer that left until then is no news.
+    pub viewer_left: Option<Time>,
 
     /// Rises with each start of its process. Each launch has a holder, a folder and sockets of its own.
     pub launch: u32,

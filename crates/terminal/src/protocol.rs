@@ -139,6 +139,9 @@ pub struct Look {
     pub waiting_hooks: Vec<u64>,
     /// Hidden ones do not count.
     pub viewers: usize,
+    /// When one last left, which may be before anyone has seen it come.
+    #[serde(default)]
+    pub viewer_left: Option<Time>,
     /// A message is being typed.
     pub typing: bool,
     pub guard: Guard,

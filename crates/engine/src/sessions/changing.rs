@@ -2,7 +2,7 @@
 
 use agentboard_agents::Agent;
 use agentboard_journal::SessionRecord;
-use agentboard_model::{Error, Result, SHELL, Session, SessionChange, SessionId, text::within_limit};
+use agentboard_model::{Error, Result, SHELL, Session, SessionChange, SessionId, Time, text::within_limit};
 
 use super::{Sessions, settings::GIVEN, starting::require_usable, titles};
 
@@ -34,7 +34,7 @@ impl Sessions {
             record.archived = change.archived.unwrap_or(record.archived);
             if let Some(unseen) = change.unseen {
                 record.note_seen();
-                record.marked_unseen = unseen;
+                (record.marked_unseen, record.viewer_left) = (unseen, Some(Time::now()));
             }
         })
         .await?;

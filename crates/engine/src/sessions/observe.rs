@@ -116,7 +116,9 @@ impl Sessions {
             }
             None => weigh(&mut record, &mut evidence, &mut outbox, &look, now),
         };
-        if look.viewers > 0 {
+        let left = record.viewer_left;
+        record.viewer_left = left.max(look.viewer_left);
+        if look.viewers > 0 || look.viewer_left > left.max(Some(record.since.max(record.heard.latest))) {
             record.note_seen();
         }
         self.mind_account(&before, &mut record, &agent, &evidence).await?;

@@ -59,6 +59,7 @@ pub struct State {
     pub watchers: Vec<Stream>,
     output_is_news: bool,
     pub viewers: Viewers,
+    viewer_left: Option<Time>,
 
     /// Set when asked to stop, with the screen of a full-screen program, which it clears as it ends.
     pub stopping: Option<Option<Remains>>,
@@ -82,6 +83,7 @@ impl Shared {
             watchers: Vec::new(),
             output_is_news: true,
             viewers: Viewers::default(),
+            viewer_left: None,
             stopping: None,
             exit: None,
         };
@@ -133,6 +135,9 @@ impl Shared {
         let state = &mut *self.state.lock();
         let watching = state.viewers.watching();
         change(&mut state.viewers);
+        if state.viewers.watching() < watching {
+            state.viewer_left = Some(Time::now());
+        }
         if let Some(size) = state.viewers.controlling_size().filter(|_| !self.launch.spec.own_size) {
             state.resize(size);
         }
@@ -168,6 +173,7 @@ impl Shared {
             screen: Screen { listening, ..state.screen() },
             waiting_hooks: state.waiting_hooks.keys().copied().collect(),
             viewers: state.viewers.watching(),
+            viewer_left: state.viewer_left,
             typing: state.typing,
             guard: state.guard(),
         }
