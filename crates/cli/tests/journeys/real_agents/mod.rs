@@ -29,6 +29,7 @@ mod automations;
 mod board;
 mod equipment;
 mod forks;
+mod hosts;
 mod messages;
 mod requests;
 mod runs;

@@ -1,5 +1,6 @@
 //! The terminal app, in a real terminal.
 
+mod hosts;
 mod sessions;
 mod snapshots;
 mod tasks;
