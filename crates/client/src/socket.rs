@@ -1,8 +1,6 @@
 //! The API's WebSockets, and the one that keeps a screen current.
 
-use std::time::Duration;
-
-use agentboard_model::{Error, Live, Result};
+use agentboard_model::{Error, Live, Result, SILENCE};
 use futures_util::{SinkExt, StreamExt};
 use tokio::{net::TcpStream, time::timeout};
 use tokio_tungstenite::{
@@ -13,9 +11,6 @@ use tokio_tungstenite::{
 use crate::Client;
 
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
-
-/// Two of the daemon's heartbeats, and a little more.
-const SILENCE: Duration = Duration::from_secs(35);
 
 pub struct Feed(Socket);
 

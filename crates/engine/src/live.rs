@@ -3,11 +3,10 @@
 use std::{
     collections::{BTreeSet, HashMap},
     sync::Arc,
-    time::Duration,
 };
 
 use agentboard_model::{
-    Change, Error, ErrorKind, Live, ProjectFile, Result, Scope, SessionId, Task, TaskName, Token,
+    Change, Error, ErrorKind, HEARTBEAT, Live, ProjectFile, Result, Scope, SessionId, Task, TaskName, Token,
     calendar::Calendar, inbox::Tally,
 };
 use tokio::sync::broadcast::{
@@ -20,9 +19,6 @@ use crate::{
     attendance::{Count, Counted},
     groups,
 };
-
-/// An empty update this often lets a screen tell a quiet board from a dead connection.
-const HEARTBEAT: Duration = Duration::from_secs(15);
 
 #[derive(Clone)]
 pub struct Screens {

@@ -173,16 +173,16 @@ impl Call {
 
     /// Another program's lock is waited out for a few seconds, and never removed.
     pub async fn output(&self) -> Result<Output> {
-        let mut call = self.clone();
-        if self.is_confined {
-            let args = ["config", "-z", "--get-regexp", DRIVERS].map(Into::into).into();
-            let drivers = Self { args, input: None, turn: None, ..self.clone() }.in_turn().await?;
-            call.args.splice(..0, overrides(&drivers.text()).into_iter().map(Into::into));
+        if !self.is_confined {
+            return self.in_turn(&[]).await;
         }
-        call.in_turn().await
+        let drivers = self.git.call(&self.dir, ["config", "-z", "--get-regexp", DRIVERS]);
+        let drivers = Self { env: self.env.clone(), ..drivers }.in_turn(&[]).await?;
+        self.in_turn(&overrides(&drivers.text())).await
     }
 
-    async fn in_turn(&self) -> Result<Output> {
+    /// `options` come before its own arguments.
+    async fn in_turn(&self, options: &[String]) -> Result<Output> {
         let lock = match &self.turn {
             Some(what) => {
                 let name = agentboard_os::digest(what.as_os_str().as_encoded_bytes());
@@ -199,7 +199,7 @@ impl Call {
             }
             None => None,
         };
-        let mut output = self.once(lock.as_ref()).await;
+        let mut output = self.once(options, lock.as_ref()).await;
         for pause in [50, 100, 200, 400, 800, 1600] {
             let locked =
                 |output: &Output| !output.success() && output.all_text().contains(".lock': File exists");
@@ -207,7 +207,7 @@ impl Call {
                 break;
             }
             tokio::time::sleep(Duration::from_millis(pause)).await;
-            output = self.once(lock.as_ref()).await;
+            output = self.once(options, lock.as_ref()).await;
         }
         lock.inspect(Lock::release);
         match output {
@@ -216,9 +216,10 @@ impl Call {
         }
     }
 
-    async fn once(&self, lock: Option<&Lock>) -> io::Result<Output> {
+    async fn once(&self, options: &[String], lock: Option<&Lock>) -> io::Result<Output> {
         let mut command = Command::frequent("git", &self.git.environment, self.limit)
             .dir(&self.dir)
+            .args(options)
             .args(&self.args)
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_TERMINAL_PROMPT", "0")

@@ -176,6 +176,13 @@ pub enum VisitState {
     Stopped,
 }
 
+impl VisitState {
+    /// Its agent may still change files.
+    pub fn is_at_work(self) -> bool {
+        matches!(self, Self::Working | Self::Asking | Self::Stalled)
+    }
+}
+
 /// In a guest project: the branch that a visit starts from.
 pub fn visit_branch(key: &str) -> String {
     format!("visits/{key}")

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -5,6 +7,11 @@ use crate::{
     Account, Approval, Channel, Error, Group, PhoneAccess, Preferences, Project, QueueStatus, Scope, Session,
     SessionId, Task, TaskId, budget::BudgetStatus, flow::Flow, host::Host, side_bars::SideBars,
 };
+
+/// An empty update this often lets a screen tell a quiet board from a dead connection.
+pub const HEARTBEAT: Duration = Duration::from_secs(15);
+/// After which a connection counts as dead: two heartbeats, and a little more.
+pub const SILENCE: Duration = Duration::from_secs(35);
 
 /// What a screen needs to stay current. A list that is null has not changed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]

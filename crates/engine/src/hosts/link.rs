@@ -3,7 +3,7 @@
 use std::{fs, time::Duration};
 
 use agentboard_hosts::{Api, Method, Socket, Ssh, Tunnel};
-use agentboard_model::{AgentStatus, Change, Context, Error, ErrorKind, Live, Result, SHELL, Time};
+use agentboard_model::{AgentStatus, Change, Context, Error, ErrorKind, Live, Result, SHELL, SILENCE, Time};
 use agentboard_os::socket;
 use futures_util::{SinkExt, StreamExt};
 use tokio::{
@@ -15,8 +15,6 @@ use super::{Hosts, Link};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-/// Two of a daemon's heartbeats, and a little more.
-const SILENCE: Duration = Duration::from_secs(35);
 
 type Wish = oneshot::Sender<()>;
 

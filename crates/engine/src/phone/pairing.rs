@@ -51,7 +51,8 @@ impl Phone {
 
     pub async fn pair(&self, SignIn { code, token }: SignIn, handset: Handset) -> Result<IssuedToken> {
         let mut state = self.state.lock().await;
-        let offer = state.offer.take_if(|offer| offer.hash == hash(&code) && Time::now() < offer.expires);
+        let offer =
+            state.offer.as_ref().filter(|offer| offer.hash == hash(&code) && Time::now() < offer.expires);
         let Offer { grant, maker, .. } = offer.ok_or_else(|| {
             Error::new(ErrorKind::Unauthorized, "This code is wrong, has been used, or has expired.")
                 .hint("Show a new one on your computer: in Settings, or with `agentboard phone pair`.")
@@ -80,8 +81,10 @@ impl Phone {
             batch.dispatch(&Channels::dispatch(channel, notice.clone()));
         }
         batch.log(&LogEntry::new(maker.holder(), Deed::Paired, &label)).announce(Change::Phone);
+        let issued = self.tokens.issue_with(token_of_its_own, batch).await?;
         tracing::info!("{label} has been paired.");
-        self.tokens.issue_with(token_of_its_own, batch).await
+        state.offer = None;
+        Ok(issued)
     }
 
     pub async fn grant(&self, caller: &Token, name: &str, grant: Grant) -> Result<PhoneAccess> {

@@ -26,7 +26,7 @@ impl Queue {
             resume: settings.resume,
             switch_agents: settings.switch_agents,
             keep_awake: settings.keep_awake,
-            running: runs.iter().filter(|run| run.holds_slot()).count(),
+            running: runs.iter().filter(|run| run.holds_slot() && run.host.is_none()).count(),
             queued: runs.iter().filter(|run| run.is_waiting()).count(),
             reason: if settings.paused {
                 Some(ALL_IS_PAUSED.into())

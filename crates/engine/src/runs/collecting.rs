@@ -5,7 +5,7 @@ use agentboard_hosts::Method;
 use agentboard_journal::{Feedback, RunRecord, Visit};
 use agentboard_model::{
     Error, ErrorKind, Phase, Result,
-    host::{Collected, Host, VisitReport, VisitState, visit_work},
+    host::{Collected, Host, VisitReport, visit_work},
     prompt,
     text::listed,
 };
@@ -70,7 +70,7 @@ impl Runs {
         run.session = report.session.as_ref().map(|session| at(session, host));
         (visit.task, visit.seen) = (Some(report.task.clone()), report.since);
         run.visit = Some(visit.clone());
-        if let VisitState::Working | VisitState::Asking | VisitState::Stalled = report.state {
+        if report.state.is_at_work() {
             return Ok(());
         }
         if report.work.is_some() {
@@ -148,7 +148,10 @@ impl Runs {
             None => None,
         };
         if visit.is_recalled {
-            self.recall_or_owe(run).await;
+            // A run that is at work again does that itself.
+            if !run.is_at_work() {
+                self.recall_or_owe(run).await;
+            }
         } else if run.owes_host() {
             let dismissed = async {
                 self.hosts.api(&host)?.call::<()>(Method::DELETE, &format!("visits/{}", visit.key), &()).await

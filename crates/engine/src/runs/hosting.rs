@@ -70,10 +70,7 @@ impl Runs {
             _ => VisitState::Working,
         };
         let mut work = None;
-        if !matches!(state, VisitState::Working | VisitState::Asking | VisitState::Stalled)
-            && run.given.is_some()
-            && run.has_work()
-        {
+        if !state.is_at_work() && run.given.is_some() && run.has_work() {
             // Its agent may still be writing as it is stopped.
             self.tear_down(&mut run).await?;
             let worktree = self.open_workspace(&mut run).await?;

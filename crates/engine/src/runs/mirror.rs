@@ -11,7 +11,7 @@ use agentboard_model::{
     text::{counted, last_lines, one_line},
 };
 
-use super::record::Transitions;
+use super::{hints, record::Transitions};
 
 /// Sets the phase of a run whose agent has been told everything. `screen` is the end of its terminal.
 pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, screen: String) {
@@ -20,7 +20,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         if session.state == State::Waiting {
             let approval = session.asks.first().map(|ask| ask.approval.clone());
             let hint = match &approval {
-                Some(approval) => format!("`agentboard approval allow {approval}` allows it."),
+                Some(approval) => hints::allow(approval),
                 None if !session.heard.open_questions().is_empty() => {
                     format!("Answer with `agentboard session answer {} ANSWER`.", session.id)
                 }
@@ -50,8 +50,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
         run.warn(format!("{} exited without reading all of its prompt.", agent.label()));
     }
     run.turns_seen = session.heard.turns;
-    let reply = format!("Reply with `agentboard task comment {id} TEXT --send`.");
-    let retry = format!("`agentboard task retry {id}` runs it again.");
+    let (reply, retry) = (hints::reply(&id), hints::retry(&id));
     let flag = |run: &mut RunRecord, reason: String, hint: &str| {
         run.block(Flag::Unfinished, Error::failed(reason).hint(hint), None)
     };
@@ -93,8 +92,7 @@ pub fn mirror(run: &mut RunRecord, session: &SessionRecord, agent: &Agent, scree
             run.fail(Error::failed(&session.reason).hint(retry), Some(screen))
         }
         (None, Some(why), ..) => {
-            let look = format!("Look with `agentboard session attach {}`.", session.id);
-            flag(run, format!("Its message may not have arrived. {why}"), &look);
+            flag(run, format!("Its message may not have arrived. {why}"), &hints::look(&session.id));
         }
         (None, None, None, Some(Ending::Said(words))) if session.heard.questions.is_empty() => {
             run.note(words.clone());

@@ -15,6 +15,7 @@ mod driver;
 mod fetching;
 mod forecast;
 mod furnishing;
+mod hints;
 mod hosting;
 mod jobs;
 mod landing;

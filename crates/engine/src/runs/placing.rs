@@ -8,13 +8,13 @@ use agentboard_journal::{Flag, RunRecord, Visit};
 use agentboard_model::{
     Error, ErrorKind, Phase, Result, TaskOptions, Time, Token,
     host::{Assignment, Edits, GuestProject, VisitReport, VisitState, visit_branch},
-    prompt,
 };
 use agentboard_os::{digest, random_hex};
 
 use super::{
     Runs,
     driver::{Next, Stepped, Wake},
+    hints,
     record::Transitions,
     workspace::byproducts,
 };
@@ -72,7 +72,7 @@ impl Runs {
                 Ok(Next::Wait(Wake { at: Some(Time::now() + RETRY), ..Wake::default() }))
             }
             Err(error) => {
-                let retry = format!("`agentboard task retry {}` runs it again.", run.task.id);
+                let retry = hints::retry(&run.task.id);
                 Err(Error::failed(format!("On {host}: {}", error.message))
                     .hint(error.hint.unwrap_or(retry))
                     .into())
@@ -95,10 +95,7 @@ impl Runs {
         };
         self.take_report(run, host, &report).await?;
         let (id, reason) = (run.task.id.clone(), format!("On {host}: {}", report.reason));
-        let reply = format!("Reply with `agentboard task comment {id} TEXT --send`.");
-        let retry = format!("`agentboard task retry {id}` runs it again.");
-        let look =
-            run.session.as_ref().map(|session| format!("Look with `agentboard session attach {session}`."));
+        let (reply, retry) = (hints::reply(&id), hints::retry(&id));
         match report.state {
             VisitState::Working => run.enter(Phase::Working, reason),
             VisitState::Asking | VisitState::Stalled => {
@@ -106,11 +103,7 @@ impl Runs {
                 run.flag =
                     Some(if report.state == VisitState::Asking { Flag::Dialog } else { Flag::Stalled });
                 run.approval = report.approval.map(|approval| at(&approval, host));
-                run.hint = run
-                    .approval
-                    .as_ref()
-                    .map(|it| format!("`agentboard approval allow {it}` allows it."))
-                    .or(look);
+                run.hint = run.approval.as_ref().map(hints::allow).or(run.session.as_ref().map(hints::look));
             }
             VisitState::Finished if !run.has_given_all() => {
                 run.enter(Phase::Working, "Its agent has conflicts to resolve.")
@@ -176,20 +169,14 @@ impl Runs {
         run.visit = Some(visit.clone());
         self.save(run).await?;
 
-        let rules = self
-            .machine
-            .ground_rules()
-            .ok()
-            .filter(|rules| !rules.is_empty())
-            .map(|it| prompt::ground_rules(&it));
-        let request = [run.request.clone()].into_iter().chain(rules).chain(self.memory_briefing(run));
+        let request = [Some(run.request.clone()), self.rules_briefing(), self.memory_briefing(run)];
         let permissions = self.projects.permissions(Some(&slug), &self.agent_of(run));
         let assignment = Assignment {
             project,
             is_new: run.given.is_none(),
             folder: run.folder.clone(),
             title: run.title.clone(),
-            request: Vec::from_iter(request).join("\n\n"),
+            request: Vec::from_iter(request.into_iter().flatten()).join("\n\n"),
             agent: Some(run.agent.clone()).filter(|agent| !agent.is_empty()),
             model: run.model,
             time_limit: run.time_limit,

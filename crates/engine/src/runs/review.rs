@@ -3,7 +3,7 @@
 use agentboard_journal::{Feedback, Flag, RunRecord};
 use agentboard_model::{Deed, Error, Phase, PlanApproval, Recheck, Result, Token, prompt, text::one_line};
 
-use super::{Runs, not_now, record::Transitions};
+use super::{Runs, hints, not_now, record::Transitions};
 use crate::TaskAddress;
 
 impl Runs {
@@ -21,7 +21,7 @@ impl Runs {
         }
         if !run.has_work() {
             return Err(Error::refused(format!("{} has no work to check.", address.id))
-                .hint(format!("`agentboard task retry {}` runs it again.", address.id)));
+                .hint(hints::retry(&address.id)));
         }
         self.tear_down(&mut run).await?;
         self.require_recalled(&mut run).await?;

@@ -156,13 +156,16 @@ impl Runs {
         let slug = &run.task.project;
         let has_file =
             agent.instructions_file(&self.machine.surroundings_of(agent).await.environment).is_some();
-        let rules = self.machine.ground_rules().ok().filter(|rules| !has_file && !rules.is_empty());
         let parts = [
-            rules.map(|rules| prompt::ground_rules(&rules)),
+            self.rules_briefing().filter(|_| !has_file),
             agent.can(Ability::BoardTools).then(|| prompt::board_tools(slug)),
             self.memory_briefing(run),
         ];
         parts.into_iter().flatten().collect()
+    }
+
+    pub(super) fn rules_briefing(&self) -> Option<String> {
+        self.machine.ground_rules().ok().filter(|rules| !rules.is_empty()).map(|it| prompt::ground_rules(&it))
     }
 
     pub(super) fn memory_briefing(&self, run: &RunRecord) -> Option<String> {

@@ -8,7 +8,7 @@ use agentboard_model::{Action, Error, Phase, Result, prompt, text::listed};
 use super::{
     Runs,
     driver::Stepped,
-    not_now,
+    hints, not_now,
     record::{Transitions, with_output},
     workspace::base,
 };
@@ -105,7 +105,7 @@ impl Runs {
         match self.require_run(&TaskAddress { project: None, id: id.clone() }).await {
             Ok(other) if other.phase != Phase::Landed => {
                 Err(Error::refused(format!("It waits for {id}, which is {} now.", other.phase))
-                    .hint(format!("`agentboard task retry {}` runs it again.", run.task.id)))
+                    .hint(hints::retry(&run.task.id)))
             }
             _ => Ok(None),
         }

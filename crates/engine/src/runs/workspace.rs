@@ -8,6 +8,7 @@ use super::{
     Runs,
     driver::{Next, Stepped},
     furnishing::furnish,
+    hints,
     jobs::Progress,
     record::Transitions,
     updating::tell_of_conflicts,
@@ -181,9 +182,7 @@ impl Runs {
                     "It waits for {id}, whose work is not on {}. {first} {}, and retry.",
                     run.base, run.target
                 );
-                return Err(Error::refused(message)
-                    .hint(format!("`agentboard task retry {}` runs it again.", run.task.id))
-                    .into());
+                return Err(Error::refused(message).hint(hints::retry(&run.task.id)).into());
             }
             tips = kept;
         }

@@ -25,6 +25,7 @@ fn a_task_goes_on_while_the_link_is_cut_and_is_collected_once_reviewed_and_lande
     let gate = there.reached("work");
     let session = here.session_of(&id);
     here.await_reason(&second, "box runs 1 at a time");
+    assert_eq!(here.call("GET", "/queue", json!({}))["running"], 0);
     assert_eq!((session.split_once('@').unwrap().1, &here.session(&session)["task"]), ("box", &json!(id)));
 
     link.cut();
