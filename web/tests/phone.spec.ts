@@ -1,6 +1,6 @@
 import { devices } from "@playwright/test";
 import { checkScreen, expect, test } from "./fixture";
-import { button, card, field, fromPalette, messages, row, select } from "./screens";
+import { button, card, field, fromPalette, goTo, messages, row, select } from "./screens";
 
 // It has no tag, so it runs once: it brings its own phone.
 test("a phone pairs over HTTPS, adds a task and allows its request, with or without a socket, until it is revoked", async ({
@@ -74,6 +74,13 @@ test("a phone pairs over HTTPS, adds a task and allows its request, with or with
   await device.getByRole("switch", { name: "Merging" }).click();
   await expect(button(phone, "Merge")).toBeVisible();
   await expect(phone.getByText("The terminal cannot connect")).toBeVisible();
+  await goTo(phone, "Sessions");
+  await button(phone, "New session").tap();
+  await field(phone, "Prompt").fill("echo started in $(basename $PWD)");
+  await select(phone, "Agent").selectOption("script");
+  await field(phone, "Folder").fill("~/shop");
+  await button(phone, "Start").tap();
+  await expect(phone.getByRole("log").filter({ hasText: "started in shop" })).toBeAttached();
 
   await button(device, "Revoke").click();
   await button(page.getByRole("dialog"), "Revoke").click();

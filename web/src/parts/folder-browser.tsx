@@ -3,10 +3,11 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowUp, FolderGit2, Folder as FolderIcon, History } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Folder } from "@/api/types";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
-import { Field, Input } from "@/ui/field";
+import { Field, Input, TextField, verbatim } from "@/ui/field";
 
 /** An empty path is the home folder. The listing has its full path, without a tilde. */
 export function listFolder(path: string) {
@@ -28,7 +29,13 @@ interface Props {
   onChange: (path: string) => void;
 }
 
-export function FolderBrowser({ label, value, onChange }: Props) {
+/** A token that may not list folders can still type one. */
+export function FolderBrowser(props: Props) {
+  const may = useMay();
+  return may("admin") ? <Browser {...props} /> : <TextField className="mono" {...verbatim} {...props} />;
+}
+
+function Browser({ label, value, onChange }: Props) {
   const { data, error } = useFolder(value);
   const [typing, setTyping] = useState(false);
   const list = useRef<HTMLUListElement>(null);

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { useGroups, useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Session, SessionPreset } from "@/api/types";
 import { useAgent } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
@@ -38,6 +39,7 @@ interface Props {
 export function NewSession({ preset, group: firstGroup = "", onStarted, onClose }: Props) {
   const navigate = useNavigate();
   const scope = useScope();
+  const may = useMay();
   const [project] = useTargetProject();
   const [group, setGroup] = useState(firstGroup);
   const groups = useGroups();
@@ -70,7 +72,8 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
   async function chosenFolder() {
     if (host) return hostFolder.trim() || null;
     // Left out, it is the group's. Otherwise it is as typed, perhaps with a tilde.
-    return givenFolder === undefined && groupFolder ? null : (await listFolder(folder)).path;
+    if (givenFolder === undefined && groupFolder) return null;
+    return may("admin") ? (await listFolder(folder)).path : folder.trim() || "~";
   }
   const starting = useMutation({
     async mutationFn() {
