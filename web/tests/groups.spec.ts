@@ -1,7 +1,7 @@
 import { checkScreen, expect, test } from "./fixture";
 import { button, card, column, field, fromMenu, fromPalette, goTo, messages, row, select } from "./screens";
 
-test("groups nest, give a session its folder, account and variables, and filter the sessions @phone-only", async ({
+test("groups nest, give a session its folder, account and variables, filter the sessions, and go in and out of a sandbox @phone-only", async ({
   world,
   signIn,
   page,
@@ -72,4 +72,15 @@ test("groups nest, give a session its folder, account and variables, and filter 
   await expect(messages(page)).toContainText("Removed the group work/billing.");
   await expect(names).toHaveText(["home", "work"]);
   await expect(row(page, "work")).toContainText("2 sessions");
+
+  const sandbox = dialog.getByRole("checkbox", { name: "In a sandbox" });
+  await button(page, "Edit home").click();
+  await sandbox.check();
+  await button(dialog, "Save").click();
+  await expect(row(page, "home")).toContainText("Sandbox");
+  await button(page, "Edit home").click();
+  await expect(sandbox).toBeChecked();
+  await sandbox.uncheck();
+  await button(dialog, "Save").click();
+  await expect(row(page, "home")).toContainText("No settings of its own");
 });

@@ -73,6 +73,40 @@ test.describe("with a host", () => {
     await expect(box).toContainText("Linked");
     await checkScreen(page, "hosts");
   });
+
+  test("the task form places a task there, and what it and a session ask there is allowed from the inbox", async ({
+    world,
+    signIn,
+    page,
+  }) => {
+    await world.addAcpAgent();
+    await world.host?.addAcpAgent();
+    await world.addShop("--permissions", "ask");
+    await world.cli("remote", "add", "box", "far@box");
+    await signIn("/board");
+    await fromPalette(page, "New task");
+    const form = page.getByRole("dialog");
+    await field(form, "Title").fill("run 'id -un > made'; say 'DONE: Made.'");
+    await select(form, "Host").selectOption("box");
+    await select(form, "Agent").selectOption("fake");
+    await select(form, "When to start").selectOption("queue");
+    await button(form, "Add task").click();
+    await expect(card(page, "SHOP-1").getByTitle("On the host box")).toBeVisible();
+
+    await goTo(page, "Inbox");
+    const approval = page.getByRole("region", { name: "Approval" });
+    await expect(approval).toContainText("id -un > made");
+    await button(approval, "Allow").click();
+    await expect(button(page, "Merge")).toBeVisible();
+    await world.cli("task", "merge", "SHOP-1");
+    expect(await world.read("shop/made")).toBe("far\n");
+
+    await world.host?.cli("session", "start", "--agent", "fake", "run 'gate allowed'");
+    await expect(approval).toContainText("gate allowed");
+    await button(approval, "Allow").click();
+    await world.host?.openGate("allowed");
+    await expect(approval).toBeHidden();
+  });
 });
 
 test("a session that is started in a sandbox says so, and sees no other files", async ({

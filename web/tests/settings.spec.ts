@@ -67,6 +67,19 @@ test("a setting is found, refused beside its field, saved among the comments, an
   await expect(button(page, "Queue on · 0 of 7")).toBeVisible();
 });
 
+test("a project is put in a sandbox, and taken out again", async ({ page, world, signIn }) => {
+  await world.addShop();
+  await signIn("/settings?project=shop");
+  const sandbox = page.getByRole("checkbox", { name: "In a sandbox" });
+  for (const isOn of [true, false]) {
+    await sandbox.setChecked(isOn);
+    await button(page, "Save").click();
+    await expect(button(page, "Undo my changes")).toBeHidden();
+    await expect(sandbox).toBeChecked({ checked: isOn });
+    expect(await world.json("project", "list")).toMatchObject([{ sandbox: isOn }]);
+  }
+});
+
 test("the appearance changes at once, in the preview and in terminals", async ({ page, world, signIn }) => {
   const id = await startShell(world, "Shell");
   await signIn("/settings?section=appearance");
