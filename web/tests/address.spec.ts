@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { checkScreen, expect, test } from "./fixture";
-import { button, card, field, goTo } from "./screens";
+import { button, card, field, goTo, row } from "./screens";
 
 test("through a proxy, the refusal names the setting, and pairing lets the whole app through @phone", async ({
   page,
@@ -61,4 +61,79 @@ test("a screen on a wall follows the board, changes nothing, and complains of no
   expect(await world.json("token", "list")).toMatchObject([
     { scopes: ["read"], expires: expect.any(String) },
   ]);
+});
+
+test.describe("on a board with something on every screen", () => {
+  test.use({ wish: { github: true } });
+
+  test("a screen on a wall offers only what looks", async ({ page, world }) => {
+    await world.addAcpAgent();
+    await world.addShop();
+    await world.sh("git branch spare; echo 'Round half up.' > ~/note");
+    await world.cli("note", "write", "cents", world.path("note"));
+    await world.cli("add", "--backlog", "A mistake");
+    await world.cli("task", "delete", "SHOP-1");
+    await world.cli("budget", "set", "day", "--usd", "5");
+    await world.onGitHub("POST", "issues", { title: "Round refunds" });
+    await world.write(
+      ".agentboard/flows/nightly.toml",
+      "steps.test = { kind = 'command', run = 'gate test' }",
+    );
+    await world.cli("flow", "run", "nightly");
+    const refused: string[] = [];
+    page.on("response", (it) => it.status() === 403 && refused.push(`${it.request().method()} ${it.url()}`));
+    await page.goto(await world.cli("url", "--read-only"));
+
+    const main = page.getByRole("main");
+    /** Names all that may be there, so a control that is added later fails too. */
+    async function offersOnly(shown: string | RegExp, buttons: string[], within = main) {
+      await expect(within).toContainText(shown);
+      const names = async () =>
+        [...(await within.ariaSnapshot()).matchAll(/- '?(?:button|checkbox|switch) "(.*)"/g)].map(
+          ([, name]) => name,
+        );
+      await expect.poll(names).toEqual(buttons);
+      await expect(within.locator("form, textarea:read-write, a[href^='/settings']")).toHaveCount(0);
+    }
+
+    await goTo(page, "Memory");
+    await offersOnly("Round half up.", []);
+    await main.getByRole("listitem").getByRole("link").click();
+    await offersOnly("v1", []);
+
+    await goTo(page, "Flows");
+    await offersOnly("nightly", []);
+    await row(page, "nightly").getByRole("link").click();
+    await page.getByRole("list", { name: "Runs" }).getByRole("link").click();
+    await offersOnly("test", ["Runs", "File", "test Running"]);
+    await button(page, "File").click();
+    await offersOnly("nightly.toml", ["Runs", "File"]);
+
+    await goTo(page, "Branches");
+    await offersOnly("spare", ["Copy the name", "Copy the name"]);
+
+    await goTo(page, "Issues");
+    await offersOnly("Round refunds", ["Refresh", "Round refunds"]);
+    await button(page, "Round refunds").click();
+    await offersOnly("Open on GitHub", ["Close"], page.getByRole("dialog"));
+    await page.keyboard.press("Escape");
+
+    await goTo(page, "Usage");
+    await offersOnly(/Each day.*The prices are of/, [
+      "Export as CSV",
+      "Export as JSON",
+      "Tokens",
+      "Sessions",
+      "Tasks done",
+    ]);
+
+    await goTo(page, "Agents");
+    await offersOnly(/fake.*Not installed/, ["Look again"]);
+    await main.getByRole("link", { name: "Accounts" }).click();
+    await offersOnly("@script", []);
+
+    await goTo(page, "Bin");
+    await offersOnly("A mistake", []);
+    expect(refused).toEqual([]);
+  });
 });

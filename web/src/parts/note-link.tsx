@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { useMay } from "@/api/may";
 import { useNotes } from "@/api/queries";
 import { notePage, useScope } from "./scope";
 
@@ -8,10 +9,11 @@ export function NoteLink({ project, id, children }: { project: string; id: strin
   const notes = useNotes(project).data;
   const note = notes?.find((note) => note.id === id);
   const isMissing = !!notes && !note;
+  const missing = useMay()("vault:write") ? `Write the note ${id}` : "This note is not written yet";
   return (
     <Link
       className={isMissing ? "link missing-note" : "link"}
-      title={isMissing ? `Write the note ${id}` : note?.title}
+      title={isMissing ? missing : note?.title}
       {...notePage({ project, id }, useScope())}
     >
       {children}

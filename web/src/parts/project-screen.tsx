@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { FolderGit2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Project } from "@/api/types";
 import { Empty } from "@/ui/empty";
 import { Select } from "@/ui/field";
@@ -18,6 +19,7 @@ export function ProjectScreen({ title, children }: Props) {
   const scope = useScope();
   const projects = useProjects();
   const [project, pick] = useTargetProject();
+  const may = useMay();
   const heading = (
     <>
       <h1 className="screen-title">{title}</h1>
@@ -43,13 +45,15 @@ export function ProjectScreen({ title, children }: Props) {
             title="No repository"
             text={project ? `${project.name} has none on this machine.` : "Add a project first."}
           >
-            <Link
-              className="button"
-              to={project ? "/settings" : "/projects/new"}
-              search={{ project: project?.slug }}
-            >
-              {project ? "Say where it is" : "Add a project"}
-            </Link>
+            {may("admin") && (
+              <Link
+                className="button"
+                to={project ? "/settings" : "/projects/new"}
+                search={{ project: project?.slug }}
+              >
+                {project ? "Say where it is" : "Add a project"}
+              </Link>
+            )}
           </Empty>
         </>
       )}

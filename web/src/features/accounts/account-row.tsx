@@ -1,4 +1,5 @@
 import { LogIn, Play, Trash2 } from "lucide-react";
+import { useMay } from "@/api/may";
 import type { Account } from "@/api/types";
 import { isAdded, troubleLooks, useAgent } from "@/parts/accounts";
 import { atATime, limitOptions } from "@/parts/limits";
@@ -18,10 +19,14 @@ interface Props {
 export function AccountRow({ account, onSignIn, onRemove }: Props) {
   const { id, label, dir, parallel, hasOwnLimit, running, parked } = account;
   const agent = useAgent(account.agent);
-  const signIn = !!agent?.installed &&
+  const may = useMay();
+  const signIn = may("sessions:control") &&
+    !!agent?.installed &&
     !!agent.signIn && { title: `Sign in to ${label}`, icon: LogIn, run: onSignIn };
-  const tryNow = parked && { title: `Try ${label} now`, icon: Play, run: () => resume(account) };
-  const remove = isAdded(account) && { title: `Remove ${label}`, icon: Trash2, run: onRemove };
+  const tryNow = may("tasks:control") &&
+    parked && { title: `Try ${label} now`, icon: Play, run: () => resume(account) };
+  const remove = may("admin") &&
+    isAdded(account) && { title: `Remove ${label}`, icon: Trash2, run: onRemove };
   useCommands([signIn, tryNow, remove]);
 
   return (
@@ -34,16 +39,18 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
             {parallel === 0 && " · gets no tasks"} · @{id}
           </p>
         </div>
-        <Select
-          aria-label={`Limit of ${label}`}
-          value={hasOwnLimit ? `${parallel}` : ""}
-          options={[
-            { value: "", label: "Limit: as the queue says" },
-            { value: "0", label: "Limit: no tasks" },
-            ...limitOptions(parallel, (limit) => `Limit: ${atATime(limit)}`),
-          ]}
-          onChange={(limit) => setLimit(account, limit ? Number(limit) : null)}
-        />
+        {may("admin") && (
+          <Select
+            aria-label={`Limit of ${label}`}
+            value={hasOwnLimit ? `${parallel}` : ""}
+            options={[
+              { value: "", label: "Limit: as the queue says" },
+              { value: "0", label: "Limit: no tasks" },
+              ...limitOptions(parallel, (limit) => `Limit: ${atATime(limit)}`),
+            ]}
+            onChange={(limit) => setLimit(account, limit ? Number(limit) : null)}
+          />
+        )}
         {signIn && (
           <Button icon={LogIn} aria-label={signIn.title} onPress={signIn.run}>
             Sign in
@@ -54,9 +61,11 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
       {parked && (
         <div className="row wrap">
           <Trouble parked={parked} />
-          <Button icon={Play} onPress={() => resume(account)}>
-            Try now
-          </Button>
+          {tryNow && (
+            <Button icon={Play} onPress={tryNow.run}>
+              Try now
+            </Button>
+          )}
         </div>
       )}
       <Windows windows={account.windows} />

@@ -3,6 +3,7 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Plus, UsersRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAccounts } from "@/api/live";
+import { useMay } from "@/api/may";
 import { Errand } from "@/parts/errand";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -27,7 +28,8 @@ export function Accounts({ terminal }: { terminal: (session: string) => ReactNod
     navigate({ to: "/accounts", search: { project, session, ...view }, replace: true });
   const close = () => show({});
   const add = () => show({ dialog: "add" });
-  useCommands([{ title: "Add an account…", icon: Plus, run: add }]);
+  const mayAdd = useMay()("admin");
+  useCommands([mayAdd && { title: "Add an account…", icon: Plus, run: add }]);
 
   const accounts = useAccounts();
   const chosen = accounts.find((account) => account.id === id);
@@ -39,9 +41,11 @@ export function Accounts({ terminal }: { terminal: (session: string) => ReactNod
       <header>
         <div className="row">
           <h1 className="grow">Accounts</h1>
-          <Button icon={Plus} onPress={add}>
-            Add an account
-          </Button>
+          {mayAdd && (
+            <Button icon={Plus} onPress={add}>
+              Add an account
+            </Button>
+          )}
         </div>
         <p className="muted sentence">
           The queue gives each task to the account with the most room, and moves it when that one reaches its

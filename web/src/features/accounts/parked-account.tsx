@@ -2,6 +2,7 @@ import "./accounts.css";
 import { Link } from "@tanstack/react-router";
 import { LogIn, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useMay } from "@/api/may";
 import type { Account } from "@/api/types";
 import { troubleLooks, useAgent } from "@/parts/accounts";
 import { Errand } from "@/parts/errand";
@@ -26,12 +27,14 @@ export function ParkedAccount({ account, terminal }: Props) {
   const [isAsking, setAsking] = useState(false);
   const [session, setSession] = useState<string>();
   const { parked, label } = account;
-  const signIn = !!useAgent(account.agent)?.signIn && {
-    title: "Sign in",
-    icon: LogIn,
-    run: () => setAsking(true),
-  };
-  const tryNow = {
+  const may = useMay();
+  const signIn = !!useAgent(account.agent)?.signIn &&
+    may("sessions:control") && {
+      title: "Sign in",
+      icon: LogIn,
+      run: () => setAsking(true),
+    };
+  const tryNow = may("tasks:control") && {
     title: "Try now",
     icon: Play,
     keys: shortcuts.Inbox.tryNow.keys,
@@ -62,9 +65,11 @@ export function ParkedAccount({ account, terminal }: Props) {
             {signIn.title}
           </Button>
         )}
-        <DecisionButton icon={Play} keys={tryNow.keys} onPress={tryNow.run}>
-          {tryNow.title}
-        </DecisionButton>
+        {tryNow && (
+          <DecisionButton icon={Play} keys={tryNow.keys} onPress={tryNow.run}>
+            {tryNow.title}
+          </DecisionButton>
+        )}
         <Link className="button quiet" to="/accounts" search={{ project }}>
           All accounts
         </Link>

@@ -1,4 +1,5 @@
 import { Check, CircleAlert, CircleHelp, Download, LoaderCircle, LogIn, Play } from "lucide-react";
+import { useMay } from "@/api/may";
 import type { AgentStatus, Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -32,6 +33,8 @@ interface Props {
 /** `isAsking`: its version and sign-in are not known yet. */
 export function AgentRow({ agent, isAsking, show }: Props & { isAsking: boolean }) {
   const { label, version, installed, signedIn, problem } = agent;
+  const may = useMay();
+
   return (
     <li className="agent stack" aria-label={label}>
       <div className="row wrap">
@@ -40,7 +43,7 @@ export function AgentRow({ agent, isAsking, show }: Props & { isAsking: boolean 
           {version && <span className="small muted sentence">{version}</span>}
           {installed && <SignedIn signedIn={signedIn} isAsking={isAsking} />}
         </div>
-        <Actions agent={agent} show={show} />
+        {may("sessions:control") && <Actions agent={agent} show={show} />}
       </div>
       {problem && (
         <div className="small">
@@ -48,13 +51,15 @@ export function AgentRow({ agent, isAsking, show }: Props & { isAsking: boolean 
         </div>
       )}
       <Abilities agent={agent} />
-      {installed && <Extras agent={agent} isAsking={isAsking} />}
+      {installed && may("admin") && <Extras agent={agent} isAsking={isAsking} />}
     </li>
   );
 }
 
 export function MissingAgent({ agent, show }: Props) {
   const { label, problem } = agent;
+  const may = useMay();
+
   return (
     <li className="panel row" aria-label={label}>
       <details className="fold grow">
@@ -64,7 +69,7 @@ export function MissingAgent({ agent, show }: Props) {
           <Abilities agent={agent} />
         </div>
       </details>
-      <Actions agent={agent} show={show} />
+      {may("sessions:control") && <Actions agent={agent} show={show} />}
     </li>
   );
 }

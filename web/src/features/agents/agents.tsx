@@ -2,6 +2,7 @@ import "./agents.css";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { RotateCw, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMay } from "@/api/may";
 import { useProbedAgents } from "@/api/queries";
 import type { SessionPreset } from "@/api/types";
 import { ConfirmErrand, Errand } from "@/parts/errand";
@@ -24,6 +25,7 @@ export function Agents({ terminal, newSession }: Props) {
     navigate({ to: "/agents", search: { project, session, ...view }, replace: true });
   const close = () => show({});
 
+  const may = useMay();
   const agents = useProbedAgents("always");
   const servers = useLocalModels();
   const { present, missing = [], isProbed } = agents;
@@ -79,17 +81,19 @@ export function Agents({ terminal, newSession }: Props) {
           )}
         </section>
       )}
-      <p className="muted">
-        Settings has the{" "}
-        <Link className="link" to="/settings" search={{ project, section: "ground_rules" }}>
-          ground rules
-        </Link>{" "}
-        that they are all given, and{" "}
-        <Link className="link" to="/settings" search={{ project, section: "agents" }}>
-          how each is started
-        </Link>
-        .
-      </p>
+      {may("admin") && (
+        <p className="muted">
+          Settings has the{" "}
+          <Link className="link" to="/settings" search={{ project, section: "ground_rules" }}>
+            ground rules
+          </Link>{" "}
+          that they are all given, and{" "}
+          <Link className="link" to="/settings" search={{ project, section: "agents" }}>
+            how each is started
+          </Link>
+          .
+        </p>
+      )}
       {missing.length > 0 && (
         <section className="stack" aria-label="Not installed">
           <h2>Not installed</h2>
@@ -101,7 +105,7 @@ export function Agents({ terminal, newSession }: Props) {
         </section>
       )}
       <LocalModels servers={servers} present={present ?? []} show={show} />
-      {chosen && (dialog === "install" || dialog === "sign-in") && (
+      {may("sessions:control") && chosen && (dialog === "install" || dialog === "sign-in") && (
         <ConfirmErrand
           agent={chosen}
           errand={dialog}
@@ -109,7 +113,11 @@ export function Agents({ terminal, newSession }: Props) {
           onClose={close}
         />
       )}
-      {dialog === "open" && name && (local || !server) && newSession({ agent: name, local }, close)}
+      {may("sessions:control") &&
+        dialog === "open" &&
+        name &&
+        (local || !server) &&
+        newSession({ agent: name, local }, close)}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { api, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { AgentStatus } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -76,7 +77,8 @@ interface ModelProps {
 }
 
 function Model({ model, isThere, open }: ModelProps) {
-  const actions = ways.map((way) => ({
+  const offered = useMay()("sessions:control") ? ways : [];
+  const actions = offered.map((way) => ({
     ...way,
     title: `Open ${model} ${way.how}`,
     icon: Play,

@@ -3,6 +3,7 @@ import { ArchiveRestore, BookOpen, Folder, LayoutTemplate, ListTodo, Trash2 } fr
 import { useState } from "react";
 import { api, ok } from "@/api/client";
 import { useProject } from "@/api/live";
+import { useMay } from "@/api/may";
 import { binQuery } from "@/api/queries";
 import type { Binned } from "@/api/types";
 import { restore } from "@/parts/bin-calls";
@@ -22,13 +23,14 @@ export default function Bin() {
   const { data: items, error } = useQuery({ queryKey: [binQuery], queryFn: () => ok(api.GET("/api/bin")) });
   const [isAsking, setAsking] = useState(false);
   const size = items?.length ?? 0;
+  const mayEmpty = useMay()("admin") && size > 0;
   const empty = { title: "Empty the bin…", icon: Trash2, run: () => setAsking(true) };
-  useCommands([size > 0 && empty]);
+  useCommands([mayEmpty && empty]);
   return (
     <div className="page wide-page">
       <header className="row">
         <h1 className="grow">Bin</h1>
-        {size > 0 && <Button onPress={empty.run}>{empty.title}</Button>}
+        {mayEmpty && <Button onPress={empty.run}>{empty.title}</Button>}
       </header>
       <ErrorText error={error} />
       {items && size === 0 && (
@@ -56,7 +58,8 @@ function Row({ item }: { item: Binned }) {
   const project = useProject(item.project)?.name ?? item.project;
   const call = useMutation({ mutationFn: () => restore(item) });
   const command = { title: `Restore ${title}`, icon: ArchiveRestore, run: () => call.mutate() };
-  useCommands([command]);
+  const mayRestore = useMay()("tasks:control");
+  useCommands([mayRestore && command]);
   const facts = [
     kind === "task" ? id : capitalised(kind),
     subtasks.length > 0 && count(subtasks.length, "subtask"),
@@ -75,9 +78,11 @@ function Row({ item }: { item: Binned }) {
         </p>
         <ErrorText error={call.error} />
       </div>
-      <DecisionButton aria-label={command.title} isPending={call.isPending} onPress={command.run}>
-        Restore
-      </DecisionButton>
+      {mayRestore && (
+        <DecisionButton aria-label={command.title} isPending={call.isPending} onPress={command.run}>
+          Restore
+        </DecisionButton>
+      )}
     </li>
   );
 }

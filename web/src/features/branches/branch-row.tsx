@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Copy, Ellipsis, Folder, GitBranchPlus, ListPlus, SquareTerminal } from "lucide-react";
 import { useSession, useTask } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { PullRequest, Schemas, TaskName } from "@/api/types";
 import { switchCheckout } from "@/parts/checkout";
 import { IssueLink } from "@/parts/issue-link";
@@ -32,10 +33,16 @@ interface Props {
 export function BranchRow({ project, base, branch, bytes, pull, onBranchFrom }: Props) {
   const { name, commit, worktree, isCurrent, isActive } = branch;
   const change = useMutation({ mutationFn: () => switchCheckout(project, name) });
+  const may = useMay();
   const isBase = name === base;
   const entries = [
-    { title: "New branch from it…", icon: GitBranchPlus, run: () => onBranchFrom(name) },
-    !isBase &&
+    may("tasks:merge") && {
+      title: "New branch from it…",
+      icon: GitBranchPlus,
+      run: () => onBranchFrom(name),
+    },
+    may("tasks:create") &&
+      !isBase &&
       !isActive && {
         title: "New task on it…",
         icon: ListPlus,
@@ -54,7 +61,7 @@ export function BranchRow({ project, base, branch, bytes, pull, onBranchFrom }: 
         {isBase && <span className="chip fixed">base</span>}
         <span className="grow" />
         {/* Git keeps a branch to one checkout. */}
-        {!worktree && (
+        {!worktree && may("tasks:merge") && (
           <DecisionButton
             variant="quiet"
             aria-label={`Switch to ${name}`}

@@ -3,6 +3,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { BrushCleaning, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useMay } from "@/api/may";
 import type { Project } from "@/api/types";
 import { ProjectScreen } from "@/parts/project-screen";
 import { Button } from "@/ui/button";
@@ -38,10 +39,12 @@ function OfProject({ project, heading }: { project: Project; heading: ReactNode 
   useFollowRepository(project);
   /** Where the branch that is being made starts. Empty for the base. */
   const [from, setFrom] = useState<string>();
+  const may = useMay();
+  const [mayCreate, mayClean] = [may("tasks:merge"), may("admin")];
   const cleanUp = () => show({ dialog: "clean" });
   useCommands([
-    { ...keys.create, icon: Plus, run: () => setFrom("") },
-    { ...keys.clean, icon: BrushCleaning, run: cleanUp },
+    mayCreate && { ...keys.create, icon: Plus, run: () => setFrom("") },
+    mayClean && { ...keys.clean, icon: BrushCleaning, run: cleanUp },
     ...tabs.map(({ id, title }) => ({ title: `Show ${title}`, run: () => show({ tab: id }) })),
   ]);
   const tab = view.tab === "history" ? "history" : "branches";
@@ -50,12 +53,16 @@ function OfProject({ project, heading }: { project: Project; heading: ReactNode 
     <>
       <header className="row wrap">
         {heading}
-        <Button keys={keys.clean.keys} onPress={cleanUp}>
-          {keys.clean.title}
-        </Button>
-        <Button icon={Plus} keys={keys.create.keys} onPress={() => setFrom("")}>
-          {keys.create.title}
-        </Button>
+        {mayClean && (
+          <Button keys={keys.clean.keys} onPress={cleanUp}>
+            {keys.clean.title}
+          </Button>
+        )}
+        {mayCreate && (
+          <Button icon={Plus} keys={keys.create.keys} onPress={() => setFrom("")}>
+            {keys.create.title}
+          </Button>
+        )}
       </header>
       <ErrorText error={error} />
       <Tabs className="stack" selectedKey={tab} onSelectionChange={(id) => show({ tab: `${id}` })}>
@@ -88,7 +95,9 @@ function OfProject({ project, heading }: { project: Project; heading: ReactNode 
           onClose={() => setFrom(undefined)}
         />
       )}
-      {view.dialog === "clean" && <CleanUp project={project.slug} onClose={() => show({ dialog: "" })} />}
+      {mayClean && view.dialog === "clean" && (
+        <CleanUp project={project.slug} onClose={() => show({ dialog: "" })} />
+      )}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useSyncExternalStore } from "react";
 import { api, ofName, ok } from "@/api/client";
 import { hasKind } from "@/api/error";
+import { useMay } from "@/api/may";
 import { flowsQuery, queryClient } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { storedKeys, subscribeToStored, useStored, writeStored } from "@/ui/stored";
@@ -28,7 +29,9 @@ export function useUnsavedFlows(): string[] {
 }
 
 export function useFlowDraft(name: string) {
-  const [unsaved, setUnsaved] = useStored<Schemas["NewFlow"] | undefined>(keyOf(name), undefined);
+  const may = useMay();
+  const [kept, setUnsaved] = useStored<Schemas["NewFlow"] | undefined>(keyOf(name), undefined);
+  const unsaved = may("admin") ? kept : undefined;
   const fileKey = [flowsQuery, "file", name];
   const file = useQuery({
     queryKey: fileKey,
@@ -41,7 +44,7 @@ export function useFlowDraft(name: string) {
   const check = useQuery({
     queryKey: [flowsQuery, "check", name, draft],
     queryFn: ({ signal }) => ok(api.POST("/api/flow-checks", { body: draft ?? {}, signal })),
-    enabled: !!draft,
+    enabled: !!draft && may("flows:run"),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

@@ -5,6 +5,7 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { ArrowLeft, Ellipsis, LayoutGrid, Play, Plus, Sparkles, Trash2, Undo2, Zap } from "lucide-react";
 import { useState } from "react";
 import { api, ofName, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Flow, Schemas } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -33,6 +34,8 @@ interface Props {
 export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
   const { definition, problems, unsaved, save, edit, setUnsaved } = editing;
   const [project, navigate] = [useScope(), useNavigate()];
+  const may = useMay();
+  const [mayEdit, mayRun] = [may("admin"), may("flows:run")];
   const [issue, setIssue] = useState<string>();
   const run = useMutation({
     mutationFn: (body: Schemas["NewFlowRun"]) => save.mutateAsync(false).then(() => runFlow(name, body)),
@@ -77,7 +80,7 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
   const additions = definition
     ? [...steps, ...triggers].map((it) => ({ ...it, title: `Add to the flow: ${it.title}` }))
     : [];
-  useCommands([start, design, !!unsaved && saving, ...more, ...additions]);
+  useCommands([mayRun && start, ...(mayEdit ? [design, !!unsaved && saving, ...more, ...additions] : [])]);
 
   return (
     <>
@@ -95,6 +98,7 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
         {Object.keys(definition?.triggers ?? {}).length > 0 && (
           <Checkbox
             checked={definition?.enabled !== false && !flow?.held}
+            disabled={!mayEdit}
             onChange={(isOn) => editing.switchOn(isOn).catch(toastError)}
           >
             On
@@ -102,47 +106,59 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
         )}
         <span className="grow">
           {problems.length > 0 && (
-            <button type="button" className="chip bad" onClick={() => onShow({ tab: "explain" })}>
+            <button
+              type="button"
+              className="chip bad"
+              onClick={() => onShow({ tab: mayRun ? "explain" : "file" })}
+            >
               {count(problems.length, "problem")}
             </button>
           )}
         </span>
-        <Menu entries={triggers}>
-          <Button icon={Zap} isDisabled={!definition}>
-            Trigger
+        {mayEdit && (
+          <>
+            <Menu entries={triggers}>
+              <Button icon={Zap} isDisabled={!definition}>
+                Trigger
+              </Button>
+            </Menu>
+            <Menu entries={steps}>
+              <Button icon={Plus} isDisabled={!definition}>
+                Step
+              </Button>
+            </Menu>
+            <Button
+              icon={Sparkles}
+              tip={design.title}
+              aria-label={design.title}
+              keys={design.keys}
+              onPress={design.run}
+            >
+              <span className="wide-only">{design.title}</span>
+            </Button>
+          </>
+        )}
+        {mayRun && (
+          <Button
+            icon={Play}
+            keys={start.keys}
+            isDisabled={problems.length > 0}
+            isPending={run.isPending}
+            onPress={start.run}
+          >
+            {unsaved ? "Save and run" : "Run"}
           </Button>
-        </Menu>
-        <Menu entries={steps}>
-          <Button icon={Plus} isDisabled={!definition}>
-            Step
-          </Button>
-        </Menu>
-        <Button
-          icon={Sparkles}
-          tip={design.title}
-          aria-label={design.title}
-          keys={design.keys}
-          onPress={design.run}
-        >
-          <span className="wide-only">{design.title}</span>
-        </Button>
-        <Button
-          icon={Play}
-          keys={start.keys}
-          isDisabled={problems.length > 0}
-          isPending={run.isPending}
-          onPress={start.run}
-        >
-          {unsaved ? "Save and run" : "Run"}
-        </Button>
+        )}
         {unsaved && (
           <Button variant="primary" keys={saving.keys} isPending={save.isPending} onPress={saving.run}>
             Save
           </Button>
         )}
-        <Menu entries={more}>
-          <Button variant="quiet" icon={Ellipsis} tip="More" />
-        </Menu>
+        {mayEdit && (
+          <Menu entries={more}>
+            <Button variant="quiet" icon={Ellipsis} tip="More" />
+          </Menu>
+        )}
       </header>
       {editing.isBehind && (
         <div className="flow-notice row wrap" role="status">
@@ -156,7 +172,9 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
           <p className="grow needs-you">
             <Sentence text={flow.trouble.text} />
           </p>
-          <Button onPress={() => changeFlow(name, { dismiss: true }).catch(toastError)}>Dismiss</Button>
+          {mayRun && (
+            <Button onPress={() => changeFlow(name, { dismiss: true }).catch(toastError)}>Dismiss</Button>
+          )}
         </div>
       )}
       {issue !== undefined && (

@@ -4,6 +4,7 @@ import "./flows.css";
 import { Link } from "@tanstack/react-router";
 import { Check, Play } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "@/api/may";
 import type { Flow } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -21,11 +22,13 @@ export default function FlowItem({ flow: { name, trouble, held, problems } }: { 
   const failed = Object.entries(run?.steps ?? {}).findLast(
     ([, { state }]) => state === "failed" || state === "unknown",
   );
-  const dismiss = problems.length === 0 && {
-    ...shortcuts.Inbox.dismiss,
-    icon: Check,
-    run: () => changeFlow(name, { dismiss: true }).catch(toastError),
-  };
+  const may = useMay();
+  const dismiss = may("flows:run") &&
+    problems.length === 0 && {
+      ...shortcuts.Inbox.dismiss,
+      icon: Check,
+      run: () => changeFlow(name, { dismiss: true }).catch(toastError),
+    };
   useCommands([dismiss]);
   return (
     <div className="page">
@@ -41,7 +44,7 @@ export default function FlowItem({ flow: { name, trouble, held, problems } }: { 
             Dismiss
           </Button>
         )}
-        {held && (
+        {held && may("admin") && (
           <Button icon={Play} onPress={() => changeFlow(name, { enabled: true }).catch(toastError)}>
             Switch it on again
           </Button>

@@ -5,6 +5,7 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { FileWarning, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useLive } from "@/api/live";
+import { useMay } from "@/api/may";
 import { Empty } from "@/ui/empty";
 import { ErrorText, Sentence } from "@/ui/error-text";
 import { verbatim } from "@/ui/field";
@@ -20,7 +21,6 @@ import { EditPanel } from "./panel";
 import { RunDetails, RunList } from "./runs";
 
 const route = "/flows/$name";
-const tabs = ["Edit", "Runs", "Explain", "File"] as const;
 
 export default function FlowPage() {
   const { name } = useParams({ from: route });
@@ -40,9 +40,14 @@ function Editor({ name }: { name: string }) {
   const live = useRun(
     !search.run && !editing.unsaved && flow?.latest && isOpen(flow.latest) ? flow.latest.id : undefined,
   );
+  const may = useMay();
+  const mayEdit = may("admin");
+  const tabs = [mayEdit && "Edit", "Runs", may("flows:run") && "Explain", "File"].filter(
+    (it) => it !== false,
+  );
   const tab = search.run
     ? "Runs"
-    : (tabs.find((it) => it.toLowerCase() === search.tab) ?? (definition ? "Edit" : "File"));
+    : (tabs.find((it) => it.toLowerCase() === search.tab) ?? (definition ? tabs[0] : "File"));
   const shown = past.data?.definition ?? definition;
 
   if (!draft) {
@@ -57,7 +62,7 @@ function Editor({ name }: { name: string }) {
   }
   function pick(id: string | undefined) {
     select(id);
-    if (id && !search.run) void show({});
+    if (id && mayEdit && !search.run) void show({});
   }
   return (
     <div className="flow-page">
@@ -77,7 +82,7 @@ function Editor({ name }: { name: string }) {
               problems={past.data ? [] : problems}
               selected={selected}
               onSelect={pick}
-              onChange={past.data ? undefined : editing.edit}
+              onChange={past.data || !mayEdit ? undefined : editing.edit}
             />
           </ReactFlowProvider>
         ) : (
@@ -120,11 +125,11 @@ function Editor({ name }: { name: string }) {
                 <RunList name={name} isSaved={!!flow} />
               ))}
             {tab === "Explain" && editing.checked && <Explanation checked={editing.checked} />}
-            {tab === "File" && <FileText editing={editing} />}
+            {tab === "File" && <FileText editing={editing} readOnly={!mayEdit} />}
           </div>
         </aside>
       </div>
-      {search.dialog === "design" && (
+      {mayEdit && search.dialog === "design" && (
         <DesignDialog
           draft={draft}
           current={editing.checked?.text ?? ""}
@@ -136,7 +141,7 @@ function Editor({ name }: { name: string }) {
   );
 }
 
-function FileText({ editing }: { editing: FlowDraft }) {
+function FileText({ editing, readOnly }: { editing: FlowDraft; readOnly: boolean }) {
   const { draft, checked, file, problems, replace } = editing;
   return (
     <>
@@ -144,6 +149,7 @@ function FileText({ editing }: { editing: FlowDraft }) {
         className="mono flow-text"
         aria-label="The flow's file"
         {...verbatim}
+        readOnly={readOnly}
         value={(draft?.definition ? checked?.text : draft?.text) ?? ""}
         onChange={(text) => replace({ text })}
       />

@@ -5,6 +5,7 @@ import { Plus, Sparkles, Workflow } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "@/api/client";
 import { useLive, useProjects, useTimeZone } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Flow } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -33,9 +34,11 @@ export default function Flows() {
   const flows = useLive((state) => state.flows).filter(
     ({ definition }) => !scope || (definition?.project ?? scope) === scope,
   );
+  const mayEdit = useMay()("admin");
   const templates = useQuery({
     queryKey: ["flow templates"],
     queryFn: () => ok(api.GET("/api/flow-templates")),
+    enabled: mayEdit,
   });
   const unsaved = useUnsavedFlows();
   const [beginning, begin] = useState<Beginning>();
@@ -45,19 +48,20 @@ export default function Flows() {
     icon: Sparkles,
     run: () => begin({ title: "Design a flow", name: "", dialog: "design" }),
   };
-  useCommands([add, design]);
+  useCommands(mayEdit ? [add, design] : []);
 
   return (
     <div className="page wide-page">
       <header className="row wrap">
         <h1 className="grow">Flows</h1>
-        {[design, add].map(({ title, icon, keys, run }) => (
-          <Button key={title} icon={icon} keys={keys} onPress={run}>
-            {title}
-          </Button>
-        ))}
+        {mayEdit &&
+          [design, add].map(({ title, icon, keys, run }) => (
+            <Button key={title} icon={icon} keys={keys} onPress={run}>
+              {title}
+            </Button>
+          ))}
       </header>
-      {unsaved.length > 0 && (
+      {mayEdit && unsaved.length > 0 && (
         <p className="row wrap needs-you">
           Not saved yet:
           {unsaved.map((name) => (
@@ -71,7 +75,7 @@ export default function Flows() {
         <Empty
           icon={Workflow}
           title="No flows yet"
-          text="A flow starts work by the clock or by an event, with no window open. Draw one, or start from a template."
+          text={`A flow starts work by the clock or by an event, with no window open.${mayEdit ? " Draw one, or start from a template." : ""}`}
         />
       ) : (
         <ul className="rows plain-list" aria-label="Flows">
@@ -80,23 +84,25 @@ export default function Flows() {
           ))}
         </ul>
       )}
-      <section className="stack" aria-label="Templates">
-        <h2>Templates</h2>
-        <ErrorText error={templates.error} />
-        <div className="pairs">
-          {templates.data?.map((template) => (
-            <button
-              key={template.name}
-              type="button"
-              className="flow-template panel"
-              onClick={() => begin(template)}
-            >
-              <b>{template.title}</b>
-              <span className="muted">{template.definition.description}</span>
-            </button>
-          ))}
-        </div>
-      </section>
+      {mayEdit && (
+        <section className="stack" aria-label="Templates">
+          <h2>Templates</h2>
+          <ErrorText error={templates.error} />
+          <div className="pairs">
+            {templates.data?.map((template) => (
+              <button
+                key={template.name}
+                type="button"
+                className="flow-template panel"
+                onClick={() => begin(template)}
+              >
+                <b>{template.title}</b>
+                <span className="muted">{template.definition.description}</span>
+              </button>
+            ))}
+          </div>
+        </section>
+      )}
       {beginning && <NewFlow beginning={beginning} onClose={() => begin(undefined)} />}
     </div>
   );

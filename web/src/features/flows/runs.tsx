@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleStop } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { useTask } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { Schemas, TaskName } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { TaskLine } from "@/parts/task-line";
@@ -51,6 +52,7 @@ interface DetailsProps {
 
 export function RunDetails({ run, selected, onSelect }: DetailsProps) {
   const { id, state, cause, reason, created, definition, input, woke } = run;
+  const may = useMay();
   const stop = useMutation({ mutationFn: () => stopRun(id), onError: toastError });
   const steps = Object.entries(run.steps).sort(
     ([a], [b]) => before(definition, a).size - before(definition, b).size,
@@ -64,7 +66,7 @@ export function RunDetails({ run, selected, onSelect }: DetailsProps) {
           <Sentence text={cause} />
         </h2>
         <StateMark state={state} />
-        {isOpen(run) && (
+        {isOpen(run) && may("flows:run") && (
           <Button
             variant="quiet"
             icon={CircleStop}

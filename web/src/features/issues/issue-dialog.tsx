@@ -1,3 +1,4 @@
+import { useMay } from "@/api/may";
 import type { Issue, Project, Task } from "@/api/types";
 import { TaskLine } from "@/parts/task-line";
 import { useHasSettled } from "@/ui/decision";
@@ -24,6 +25,7 @@ interface Props {
 export function IssueDialog({ project, issue, task, onRefused, onClose }: Props) {
   const { number, title, body, url, author, outsider, version } = issue;
   const queue = useQueueIssues(project.slug);
+  const may = useMay();
   const hasSettled = useHasSettled(version);
   return (
     <Dialog wide title={reveal(title)} onClose={onClose}>
@@ -39,8 +41,10 @@ export function IssueDialog({ project, issue, task, onRefused, onClose }: Props)
       <ErrorText error={queue.error} />
       <DialogButtons>
         <OutsideLink href={url}>Open on GitHub</OutsideLink>
-        {!task && <FixIssue project={project.slug} issue={issue} isRead={hasSettled} onStarted={onClose} />}
-        {!task && (
+        {!task && may("admin") && (
+          <FixIssue project={project.slug} issue={issue} isRead={hasSettled} onStarted={onClose} />
+        )}
+        {!task && may("tasks:control") && (
           <QueueButtons
             project={project}
             title="Queue"

@@ -1,5 +1,6 @@
 import { ListChecks, ShieldAlert } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "@/api/may";
 import type { Issue, Project, Task } from "@/api/types";
 import { TaskLine } from "@/parts/task-line";
 import { useCommands } from "@/ui/commands";
@@ -26,6 +27,8 @@ const keys = shortcuts.Issues;
 export function IssueList({ project, issues, tasks, onOpen }: Props) {
   const [ticked, setTicked] = useState<number[]>([]);
   const queue = useQueueIssues(project.slug);
+  const may = useMay();
+  const mayQueue = may("tasks:control");
   const free = issues.filter(({ number }) => !tasks.has(number));
   // An outsider's is queued only from where its text is shown.
   const selectable = free.filter(({ outsider }) => !outsider).map(({ number }) => number);
@@ -34,42 +37,44 @@ export function IssueList({ project, issues, tasks, onOpen }: Props) {
   const chosen = selectable.filter((number) => ticked.includes(number)).sort((a, b) => a - b);
   const hasAll = chosen.length > 0 && chosen.length === selectable.length;
   const toggleAll = () => setTicked(hasAll ? [] : selectable);
-  useCommands([selectable.length > 0 && { ...keys.selectAll, icon: ListChecks, run: toggleAll }]);
+  useCommands([mayQueue && selectable.length > 0 && { ...keys.selectAll, icon: ListChecks, run: toggleAll }]);
   if (issues.length === 0) return <p className="muted">No issue matches.</p>;
 
   return (
     <section aria-label="Open issues">
-      <div className="issue-bar">
-        <div className="row wrap">
-          <Checkbox checked={hasAll} onChange={toggleAll}>
-            <span>
-              Select all {selectable.length}
-              {outsiders > 0 && <span className="muted"> · leaves out {outsiders} by outsiders</span>}
-            </span>
-          </Checkbox>
-          <QueueButtons
-            project={project}
-            title={chosen.length > 0 ? `Queue ${count(chosen.length, "issue")}` : "Queue"}
-            keys={keys.queue.keys}
-            isDisabled={chosen.length === 0}
-            isPending={queue.isPending}
-            onQueue={(how) =>
-              queue.mutate(
-                { ...how, issues: chosen.map((number) => ({ number })) },
-                { onSuccess: () => setTicked([]) },
-              )
-            }
-          />
+      {mayQueue && (
+        <div className="issue-bar">
+          <div className="row wrap">
+            <Checkbox checked={hasAll} onChange={toggleAll}>
+              <span>
+                Select all {selectable.length}
+                {outsiders > 0 && <span className="muted"> · leaves out {outsiders} by outsiders</span>}
+              </span>
+            </Checkbox>
+            <QueueButtons
+              project={project}
+              title={chosen.length > 0 ? `Queue ${count(chosen.length, "issue")}` : "Queue"}
+              keys={keys.queue.keys}
+              isDisabled={chosen.length === 0}
+              isPending={queue.isPending}
+              onQueue={(how) =>
+                queue.mutate(
+                  { ...how, issues: chosen.map((number) => ({ number })) },
+                  { onSuccess: () => setTicked([]) },
+                )
+              }
+            />
+          </div>
+          <ErrorText error={queue.error} />
         </div>
-        <ErrorText error={queue.error} />
-      </div>
+      )}
       <ul className="rows plain-list">
         {issues.map((issue) => {
           const { number, title, outsider } = issue;
           const task = tasks.get(number);
           return (
             <li key={number} className="issue" aria-label={`#${number}`}>
-              {task || outsider ? (
+              {task || outsider || !mayQueue ? (
                 <span className="issue-tick">{outsider && <ShieldAlert className="muted" />}</span>
               ) : (
                 <label className="issue-tick checkbox">
@@ -92,7 +97,7 @@ export function IssueList({ project, issues, tasks, onOpen }: Props) {
                 <IssueFacts issue={issue} />
                 {task && <TaskLine task={task} />}
               </div>
-              {!task && !outsider && <FixIssue project={project.slug} issue={issue} />}
+              {!task && !outsider && may("admin") && <FixIssue project={project.slug} issue={issue} />}
             </li>
           );
         })}

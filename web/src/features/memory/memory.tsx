@@ -3,6 +3,7 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { BookOpen, Plus, SearchX } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { useProject, useProjects } from "@/api/live";
+import { useMay } from "@/api/may";
 import { notesQuery, useNotes } from "@/api/queries";
 import { notePage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -22,6 +23,7 @@ export default function Memory() {
   const show = (view: { q?: string; dialog?: string }) =>
     navigate({ to: "/memory", search: { project, q, ...view }, replace: true });
   const hasProjects = useProjects().length > 0;
+  const mayCreate = useMay()("vault:write") && hasProjects;
 
   const index = useNotes(project);
   const isSearching = q.trim() !== "";
@@ -35,14 +37,14 @@ export default function Memory() {
   const hits = isSearching ? search.data?.map((hit) => ({ ...hit, hook: hit.snippet })) : undefined;
   const notes = hits ?? index.data;
   const create = () => show({ dialog: "new" });
-  useCommands([hasProjects && { ...keys.create, unlisted: true, run: create }]);
+  useCommands([mayCreate && { ...keys.create, unlisted: true, run: create }]);
 
   return (
     <div className="page wide-page">
       <header className="stack">
         <div className="row">
           <h1 className="grow">Memory</h1>
-          {hasProjects && (
+          {mayCreate && (
             <Button icon={Plus} keys={keys.create.keys} onPress={create}>
               {keys.create.title}
             </Button>
@@ -76,7 +78,7 @@ export default function Memory() {
           ))}
         </ul>
       )}
-      {dialog === "new" && <NewNote onClose={() => show({})} />}
+      {mayCreate && dialog === "new" && <NewNote onClose={() => show({})} />}
     </div>
   );
 }

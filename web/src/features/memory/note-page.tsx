@@ -3,6 +3,7 @@ import { Link, useNavigate, useParams } from "@tanstack/react-router";
 import { BookDashed, Pencil, Trash2 } from "lucide-react";
 import { api, ok } from "@/api/client";
 import { hasKind } from "@/api/error";
+import { useMay } from "@/api/may";
 import { followsTasks, notesQuery } from "@/api/queries";
 import { withUndo } from "@/parts/bin-calls";
 import { Markdown, MarkdownProject } from "@/parts/markdown";
@@ -44,7 +45,10 @@ function NoteView({ name }: { name: NoteName }) {
         throw error;
       }),
   });
-  const [draft, setDraft] = useNoteDraft(name);
+  const may = useMay();
+  const [mayWrite, mayDelete] = [may("vault:write"), may("tasks:control")];
+  const [kept, setDraft] = useNoteDraft(name);
+  const draft = mayWrite ? kept : undefined;
   const body = note?.body ?? "";
   const edit = () => setDraft((now) => now ?? { body, previous: body });
   const remove = () =>
@@ -53,8 +57,8 @@ function NoteView({ name }: { name: NoteName }) {
       toastError,
     );
   useCommands([
-    note !== undefined && { ...keys.edit, icon: Pencil, run: edit },
-    note && { ...keys.delete, icon: Trash2, run: remove },
+    mayWrite && note !== undefined && { ...keys.edit, icon: Pencil, run: edit },
+    mayDelete && note && { ...keys.delete, icon: Trash2, run: remove },
     { title: "Back to the notes", keys: shortcuts.Anywhere.close.keys, run: () => navigate(index) },
   ]);
 
@@ -76,16 +80,20 @@ function NoteView({ name }: { name: NoteName }) {
           </p>
           {note && !draft && (
             <>
-              <Button
-                variant="quiet"
-                icon={Trash2}
-                tip={keys.delete.title}
-                keys={keys.delete.keys}
-                onPress={remove}
-              />
-              <Button icon={Pencil} tip={keys.edit.title} keys={keys.edit.keys} onPress={edit}>
-                Edit
-              </Button>
+              {mayDelete && (
+                <Button
+                  variant="quiet"
+                  icon={Trash2}
+                  tip={keys.delete.title}
+                  keys={keys.delete.keys}
+                  onPress={remove}
+                />
+              )}
+              {mayWrite && (
+                <Button icon={Pencil} tip={keys.edit.title} keys={keys.edit.keys} onPress={edit}>
+                  Edit
+                </Button>
+              )}
             </>
           )}
         </div>
@@ -102,9 +110,11 @@ function NoteView({ name }: { name: NoteName }) {
           title="This note is not written yet"
           text="If it was deleted, it is in the bin."
         >
-          <Button variant="primary" keys={keys.edit.keys} onPress={edit}>
-            Write it
-          </Button>
+          {mayWrite && (
+            <Button variant="primary" keys={keys.edit.keys} onPress={edit}>
+              Write it
+            </Button>
+          )}
         </Empty>
       )}
       {note && <Connections note={note} />}

@@ -113,7 +113,7 @@ export function useActions(session: Session) {
       ),
     isHere && isOurs && !task && opening("Change agent, folder or arguments…", Settings2, "program"),
     isHere && isOurs && isAgent && !isReviewer && opening("Switch account…", ArrowLeftRight, "account"),
-    isHere && isOurs && isAgent && !isReviewer && opening("MCP servers…", Plug, "servers"),
+    may("admin") && isHere && isOurs && isAgent && !isReviewer && opening("MCP servers…", Plug, "servers"),
     isOurs &&
       isAgent &&
       !task &&

@@ -79,7 +79,7 @@ function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest
   }
   const [wanted, setStart] = useStored<Schemas["Start"]>("start", "queue");
   // Nothing can run in a project that has no repository.
-  const start = project?.path ? wanted : "backlog";
+  const start = !project?.path ? "backlog" : wanted === "now" && !may("tasks:control") ? "queue" : wanted;
   const { fields, onChange, forget } = useFields(
     // By tab, since under All the project is one of the form's own choices.
     `draft:new-task:${scope ?? ""}:${source}`,
@@ -150,9 +150,11 @@ function NewTask({ source = "", given = {}, onCreated }: Extract<TaskFormRequest
             .filter(({ value }) => value !== "now" || may("tasks:control"))}
           onChange={setStart}
         />
-        <Button variant="quiet" onPress={saveAsTemplate}>
-          Save as a template…
-        </Button>
+        {may("tasks:control") && (
+          <Button variant="quiet" onPress={saveAsTemplate}>
+            Save as a template…
+          </Button>
+        )}
         <Button type="submit" variant="primary" keys="Enter" isPending={isBusy}>
           Add task
         </Button>

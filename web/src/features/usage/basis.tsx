@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
 import { api, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -15,7 +16,8 @@ export function Basis({ basis: { pricesDate, skippedLines } }: { basis: Schemas[
     onSuccess: () => toast("Fetched the latest prices."),
   });
   const run = () => refresh.mutate();
-  useCommands([{ title: "Refresh the prices", icon: RotateCw, run }]);
+  const mayRefresh = useMay()("admin");
+  useCommands([mayRefresh && { title: "Refresh the prices", icon: RotateCw, run }]);
   return (
     <section className="stack" aria-label="Prices and logs">
       <div className="row">
@@ -24,14 +26,16 @@ export function Basis({ basis: { pricesDate, skippedLines } }: { basis: Schemas[
           {skippedLines > 0 &&
             ` Skipped ${count(skippedLines, "line")} of the logs: cut, too long or not understood.`}
         </p>
-        <Button
-          icon={RotateCw}
-          tip="Fetch prices from the address in config.toml"
-          isPending={refresh.isPending}
-          onPress={run}
-        >
-          Refresh prices
-        </Button>
+        {mayRefresh && (
+          <Button
+            icon={RotateCw}
+            tip="Fetch prices from the address in config.toml"
+            isPending={refresh.isPending}
+            onPress={run}
+          >
+            Refresh prices
+          </Button>
+        )}
       </div>
       <ErrorText error={refresh.error} />
     </section>

@@ -1,6 +1,7 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useLive, useProject, useSession, useTimeZone } from "@/api/live";
+import { useMay } from "@/api/may";
 import type { BudgetStatus } from "@/api/types";
 import { dollars, rounded, roundedTokens } from "@/parts/usage";
 import { Button } from "@/ui/button";
@@ -19,15 +20,18 @@ export function Budgets({ scope }: { scope: string | undefined }) {
   const budgets = [...Map.groupBy(statuses, ({ name }) => name).values()];
   const [edited, edit] = useState<Partial<BudgetStatus>>();
   const add = () => edit({ project: scope });
-  useCommands([{ title: "Add a budget…", icon: Plus, run: add }]);
+  const mayEdit = useMay()("admin");
+  useCommands([mayEdit && { title: "Add a budget…", icon: Plus, run: add }]);
 
   return (
     <section className="stack" aria-label="Budgets">
       <header className="row">
         <h2 className="grow">Budgets</h2>
-        <Button icon={Plus} onPress={add}>
-          Add a budget
-        </Button>
+        {mayEdit && (
+          <Button icon={Plus} onPress={add}>
+            Add a budget
+          </Button>
+        )}
       </header>
       {budgets.length === 0 ? (
         <p className="panel muted">
@@ -64,7 +68,8 @@ function Budget({
     icon: Trash2,
     run: () => removeBudget(budget).catch(toastError),
   };
-  useCommands([change, remove]);
+  const actions = useMay()("admin") ? [change, remove] : [];
+  useCommands(actions);
   const terms = [
     `Each ${per}${project ? ` in ${project}` : ""}`,
     warn && "only warns",
@@ -77,7 +82,7 @@ function Budget({
           <h3 className="sentence">{name}</h3>
           <p className="small muted sentence">{terms.filter(Boolean).join(" · ")}</p>
         </div>
-        {[change, remove].map(({ title, icon, run }) => (
+        {actions.map(({ title, icon, run }) => (
           <Button key={title} variant="quiet" icon={icon} tip={title} onPress={run} />
         ))}
       </div>
