@@ -44,7 +44,11 @@ fn build() -> Result<PathBuf, String> {
 }
 
 fn npm(web: &Path, arguments: &[&str]) -> Result<(), String> {
-    match Command::new("npm").args(arguments).current_dir(web).status() {
+    match Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
+        .args(arguments)
+        .current_dir(web)
+        .status()
+    {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("`npm {}` failed ({status})", arguments[0])),
         Err(cause) => Err(format!("npm does not run ({cause})")),

@@ -141,7 +141,12 @@ test.describe(() => {
     await world.cli("add", "Exhaust it @codex");
     await signIn("/accounts");
     const codex = page.getByRole("listitem", { name: "Codex", exact: true });
-    await expect(codex).toContainText(/It returns at (\d\d:\d\d).*Resets .*at \1 GMT\+9/);
+    const times = /It returns at (\d\d):(\d\d).*Resets .*at (\d\d):(\d\d) GMT\+9/;
+    await expect(codex).toContainText(times);
+    const [, ...parts] = times.exec((await codex.textContent()) ?? "") ?? [];
+    const [hour = 0, minute = 0, resetHour = 0, resetMinute = 0] = parts.map(Number);
+    // It returns a few seconds after the reset, which may be in the next minute.
+    expect(((hour - resetHour) * 60 + minute - resetMinute + 1440) % 1440).toBeLessThanOrEqual(1);
     await checkScreen(page, "account-limit");
 
     await world.cli("add", "say DONE: One.\nsay DONE: Two.");

@@ -79,7 +79,6 @@ test.describe("with a host", () => {
     signIn,
     page,
   }) => {
-    await world.addAcpAgent();
     await world.host?.addAcpAgent();
     await world.addShop("--permissions", "ask");
     await world.cli("remote", "add", "box", "far@box");

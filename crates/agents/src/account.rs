@@ -7,6 +7,7 @@ use std::{
 
 use agentboard_config::{Settings, expand_tilde};
 use agentboard_model::{Error, Result, SHELL};
+use agentboard_os::files::canonicalize;
 use agentboard_os::{environment::Environment, files};
 
 use crate::{Agent, is_built_in};
@@ -138,7 +139,7 @@ impl Agent {
         let there =
             |file: &Path| Ok::<_, io::Error>(to.join(file.strip_prefix(from).map_err(io::Error::other)?));
         // Two accounts may share one folder of conversations.
-        if fs::canonicalize(&to).ok() != Some(fs::canonicalize(from)?) {
+        if canonicalize(&to).ok() != Some(canonicalize(from)?) {
             for file in logs.format.companions(transcript, from).into_iter().chain([transcript.into()]) {
                 copy_unless_behind(&file, &there(&file)?)?;
             }

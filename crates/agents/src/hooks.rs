@@ -40,6 +40,10 @@ pub struct Payload {
 /// A permission request waits for an answer for `wait_seconds`, and then moves to the CLI's own dialog.
 pub fn command(binary: &Path, event: &str, wait_seconds: u32) -> String {
     let wait = if event == PERMISSION_REQUEST { format!(" --wait={wait_seconds}") } else { String::new() };
+    // There a CLI may use bash, cmd.exe or PowerShell, and no quoted path reads the same in the three.
+    if cfg!(windows) {
+        return format!("agentboard hook{wait}");
+    }
     format!("exec {} hook{wait}", shell_words::quote(&binary.to_string_lossy()))
 }
 

@@ -13,8 +13,8 @@ use crate::{
     setup::{NAME, Server},
 };
 
-/// Linux refuses a single argument of 128 KiB.
-const MAX_ARGUMENT_BYTES: usize = 100_000;
+/// Linux refuses a single argument of 128 KiB, and Windows a whole command line of 32,767 characters.
+const MAX_ARGUMENT_BYTES: usize = if cfg!(windows) { 12_000 } else { 100_000 };
 const MCP_CONFIG: &str = "mcp.json";
 const PROMPT: &str = "{prompt}";
 const PROMPT_FILE: &str = "{prompt_file}";
@@ -107,7 +107,7 @@ impl Agent {
         };
         let found = which::which_in(expand_tilde(Path::new(program)), environment.get("PATH"), dir);
         *program = found.map_err(|_| self.missing(program, surroundings))?.display().to_string();
-        Ok(command)
+        agentboard_os::shim::unwrapped(command, environment).context(format!("run {}", self.label()))
     }
 
     /// An id for a new conversation, if the agent can resume one but will not tell us its own.

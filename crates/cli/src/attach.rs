@@ -1,7 +1,6 @@
 //! Showing a session in this terminal, and passing keys to it, until Ctrl+Q.
 
 use std::{
-    fs,
     io::{self, IsTerminal, Read, Write},
     process::Command,
     sync::Arc,
@@ -10,11 +9,15 @@ use std::{
 
 use agentboard_client::{Client, Keys, Screen, variable};
 use agentboard_model::{Context, Error, Pane, Result, SessionChange, SessionId, Size};
+use agentboard_os::files::canonicalize;
+use agentboard_os::{
+    signals::{Signal, Signals},
+    tty,
+};
 use agentboard_terminal::RESET_MODES;
 use crossterm::terminal;
 use tokio::{
     runtime::Handle,
-    signal::unix::{SignalKind, signal},
     sync::{Mutex, oneshot},
 };
 
@@ -53,20 +56,20 @@ pub fn attach(client: &Client, id: &SessionId) -> Result<End> {
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context("attach")?;
     let (screen, keys) = runtime.block_on(client.attach(&session, size()))?;
-    terminal::enable_raw_mode().context("take over the terminal")?;
+    let _raw = tty::Raw::enter().context("take over the terminal")?;
     // What was on the screen scrolls into this terminal's own history.
     let _ = io::stdout().write_all("\n".repeat(size().rows.into()).as_bytes());
     let end = runtime.block_on(relay(screen, keys));
     let _ = write!(io::stdout(), "{RESET_MODES}\x1b[999H\r\n").and_then(|()| io::stdout().flush());
-    terminal::disable_raw_mode().and(end).context("use the terminal")
+    end.context("use the terminal")
 }
 
 /// Returns when its client detaches or, from inside the same server, at once.
 fn open_in_tmux(pane: &Pane) -> Result<()> {
-    let around = variable("TMUX").and_then(|it| fs::canonicalize(it.split(',').next()?).ok());
+    let around = variable("TMUX").and_then(|it| canonicalize(it.split(',').next()?).ok());
     let mut tmux = Command::new("tmux");
     tmux.arg("-S").arg(&pane.socket);
-    if around.is_some() && around == fs::canonicalize(&pane.socket).ok() {
+    if around.is_some() && around == canonicalize(&pane.socket).ok() {
         tmux.args(["switch-client", "-t", &pane.id]);
     } else {
         tmux.args(["attach", "-t", &pane.id]).env_remove("TMUX");
@@ -80,8 +83,7 @@ fn open_in_tmux(pane: &Pane) -> Result<()> {
 }
 
 async fn relay(mut screen: Screen, keys: Keys) -> io::Result<End> {
-    let (mut resized, mut terminated) =
-        (signal(SignalKind::window_change())?, signal(SignalKind::terminate())?);
+    let mut signals = Signals::listen(&[Signal::Resize, Signal::Terminate])?;
     let (keys, (detach, detached)) = (Arc::new(Mutex::new(keys)), oneshot::channel());
     let (runtime, keyboard) = (Handle::current(), keys.clone());
     thread::spawn(move || {
@@ -103,15 +105,18 @@ async fn relay(mut screen: Screen, keys: Keys) -> io::Result<End> {
         Ok(End::Closed)
     };
     let follow_size = async {
-        while resized.recv().await.is_some() {
-            let _ = keys.lock().await.resize(size()).await;
+        let mut told = None;
+        while signals.next().await == Signal::Resize {
+            let size = size();
+            if told.replace(size) != Some(size) {
+                let _ = keys.lock().await.resize(size).await;
+            }
         }
     };
     tokio::select! {
         end = show => end,
-        () = follow_size => Ok(End::Closed),
+        () = follow_size => Ok(End::Detached),
         _ = detached => Ok(End::Detached),
-        _ = terminated.recv() => Ok(End::Detached),
     }
 }
 
@@ -120,6 +125,12 @@ fn detach_position(keys: &[u8]) -> Option<usize> {
 }
 
 fn size() -> Size {
-    let size = terminal::window_size().ok().filter(|size| size.columns > 0 && size.rows > 0);
-    size.map_or_else(Size::default, |size| Size { cols: size.columns, rows: size.rows })
+    // On Unix, `size` would fall back on running `tput`.
+    let size = match cfg!(windows) {
+        true => terminal::size(),
+        false => terminal::window_size().map(|size| (size.columns, size.rows)),
+    };
+    size.ok()
+        .filter(|(cols, rows)| *cols > 0 && *rows > 0)
+        .map_or_else(Size::default, |(cols, rows)| Size { cols, rows })
 }

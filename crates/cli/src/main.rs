@@ -12,6 +12,7 @@ use agentboard_terminal::{holder, hook};
 use clap::Parser;
 
 fn main() -> ExitCode {
+    agentboard_os::process::keep_streams();
     // These come before any parsing: what lasts as long as a session must stay small, and a hook must never fail.
     let mut arguments = env::args_os().skip(1);
     match (arguments.next().and_then(|first| first.into_string().ok()).as_deref(), arguments.next()) {

@@ -1,5 +1,6 @@
 //! One method per route, for those that have no file of their own.
 
+use agentboard_model::release::UpdateStatus;
 use agentboard_model::*;
 use reqwest::Method;
 use serde::{Serialize, de::DeserializeOwned};
@@ -38,6 +39,14 @@ pub enum TaskAction {
 impl Client {
     pub fn daemon(&self) -> Result<DaemonStatus> {
         self.get(&["daemon"])
+    }
+
+    pub fn check_updates(&self) -> Result<UpdateStatus> {
+        self.post(&["updates", "check"], &())
+    }
+
+    pub fn install_update(&self) -> Result<UpdateStatus> {
+        self.post(&["updates", "install"], &())
     }
 
     pub(crate) fn ask_daemon_to_stop(&self) -> Result<DaemonStatus> {

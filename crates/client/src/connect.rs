@@ -9,8 +9,9 @@ use std::{
 };
 
 use agentboard_config::{DATABASE_VARIABLE, Home};
-use agentboard_model::{Context, DaemonStatus, Error, Result};
+use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION, release::is_newer};
 use agentboard_os::files;
+use agentboard_os::files::canonicalize;
 use agentboard_os::{command, environment::Environment};
 use reqwest::Method;
 
@@ -86,8 +87,8 @@ impl Client {
     }
 
     fn as_owner(home: &Home, status: &DaemonStatus, warn: fn(String)) -> Result<Self> {
-        if let Some(vault) = Home::vault_from_env()
-            .filter(|vault| fs::canonicalize(vault).ok().as_ref() != Some(&status.vault))
+        if let Some(vault) =
+            Home::vault_from_env().filter(|vault| canonicalize(vault).ok().as_ref() != Some(&status.vault))
         {
             let (wanted, open) = (vault.display(), status.vault.display());
             return Err(Error::refused(format!(
@@ -103,6 +104,12 @@ impl Client {
                 status.journal
             ))
             .hint("Unset it; or `agentboard journal move postgres` moves the journal there."));
+        }
+        if is_newer(VERSION, &status.version) {
+            warn(format!(
+                "The daemon is still agentboard {}. `agentboard daemon restart` starts {VERSION}; sessions keep running.",
+                status.version
+            ));
         }
         Self::new(&status.url, &owner_token(home)?, warn)
     }

@@ -10,15 +10,17 @@ mod sessions;
 mod settings;
 mod socket;
 mod spending;
+mod store;
 mod terminal;
 mod vault;
 mod watch;
 
-use std::{fs::File, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use agentboard_config::Home;
 use agentboard_model::flow::{FLOWS_HEADER, FLOWS_VARIABLE};
 use agentboard_model::{AGENT_HEADER, Error, Result, TOTAL_HEADER, Token, WARNING_HEADER};
+use agentboard_os::lock::Lock;
 pub use calls::TaskAction;
 pub use connect::variable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
@@ -28,6 +30,7 @@ use reqwest::{
 };
 use serde::de::DeserializeOwned;
 pub use socket::Feed;
+pub use store::Store;
 pub use terminal::{Keys, Screen};
 pub use vault::Within;
 
@@ -71,17 +74,20 @@ impl Client {
         })
     }
 
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
     /// Its calls are then this agent's, and can do no more than an agent may.
     #[must_use]
     pub fn for_agent(self, name: &str) -> Self {
         Self { agent: Some(agentboard_model::text::slug(name)), ..self }
     }
 
-    /// While the file is kept, the daemon can tell that its agent still runs. Without it, claims end more slowly.
-    pub fn show_presence(&self) -> Option<(File, PathBuf)> {
+    /// While the lock is kept, the daemon can tell that its agent still runs. Without it, claims end more slowly.
+    pub fn show_presence(&self) -> Option<(Lock, PathBuf)> {
         let path = Home::locate().ok()?.presence(&Token::default().lent_to(self.agent.as_ref()?).holder());
-        let file = File::create(&path).ok()?;
-        file.lock().ok().map(|()| (file, path))
+        Lock::try_take(&path).ok()?.map(|lock| (lock, path))
     }
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {

@@ -252,7 +252,7 @@ mod tests {
     fn an_edit_keeps_comments_and_a_symbolic_link() {
         let (dir, real) = config("# mine\n[queue]\nparallel = 2 # two cores\n");
         let link = dir.path().join("link.toml");
-        std::os::unix::fs::symlink(&real, &link).unwrap();
+        agentboard_os::files::link(&link, &real).unwrap();
         let file = ConfigFile::open(link).unwrap();
         file.set(&["queue"], [("parallel", Some(4.into()))]).unwrap();
         file.set(&["projects", "shop"], [("check", Some("echo \"hi\"".into()))]).unwrap();

@@ -7,7 +7,8 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION};
+use agentboard_model::{Context, DaemonStatus, Error, Result};
+use agentboard_os::files::canonicalize;
 use agentboard_os::{files, lock};
 
 use crate::{DATABASE_VARIABLE, Database, Settings};
@@ -38,7 +39,7 @@ impl Home {
                 .hint("Set AGENTBOARD_HOME to another folder."));
         }
         files::create_private_dir(&self.0).context(&action)?;
-        let home = fs::canonicalize(&self.0).map(Self).context(&action)?;
+        let home = canonicalize(&self.0).map(Self).context(&action)?;
         if !home.is_usual() && !home.mark().exists() {
             home.require_unoccupied()?;
             fs::write(home.mark(), "").context(action)?;
@@ -74,8 +75,7 @@ impl Home {
     }
 
     pub fn is_usual(&self) -> bool {
-        env::home_dir().and_then(|user| fs::canonicalize(user.join(".agentboard")).ok()).as_ref()
-            == Some(&self.0)
+        env::home_dir().and_then(|user| canonicalize(user.join(".agentboard")).ok()).as_ref() == Some(&self.0)
     }
 
     pub fn root(&self) -> &Path {
@@ -308,31 +308,6 @@ impl Home {
 
     pub fn running_daemon(&self) -> Option<DaemonStatus> {
         self.recorded_daemon().filter(|(_, running)| *running).map(|(status, _)| status)
-    }
-
-    /// Copies the running binary under `bin/`, so that an upgrade pulls nothing from under a session.
-    pub fn install_binary(&self) -> Result<PathBuf> {
-        let original = env::current_exe().context("find the agentboard binary")?;
-        if original.starts_with(self.bin()) {
-            return Ok(original);
-        }
-        let folder = self.build_of(&original)?;
-        let copy = folder.join("agentboard");
-        if !copy.exists() {
-            let partial = folder.join(format!("partial-{}", std::process::id()));
-            let copied = files::create_private_dir(&folder)
-                .and_then(|()| fs::copy(&original, &partial))
-                .and_then(|_| fs::rename(&partial, &copy));
-            let _ = fs::remove_file(&partial);
-            copied.context(format!("copy agentboard into {}", folder.display()))?;
-        }
-        Ok(copy)
-    }
-
-    /// The folder for the copy of this binary.
-    pub fn build_of(&self, binary: &Path) -> Result<PathBuf> {
-        let build = files::fingerprint(binary).context("read the agentboard binary")?;
-        Ok(self.bin().join(format!("{VERSION}-{build}")))
     }
 
     fn path_from_env(name: &str) -> Option<PathBuf> {

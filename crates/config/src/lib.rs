@@ -1,6 +1,7 @@
 //! The home folder and its `config.toml`: where things are, and what the user has set.
 
 mod agent;
+mod builds;
 pub mod catalogue;
 mod database;
 mod edit;
@@ -13,6 +14,7 @@ mod reference;
 mod settings;
 
 pub use agent::*;
+pub use builds::{Installed, PROGRAM};
 pub use database::{DATABASE_VARIABLE, Database};
 pub use file::{ConfigFile, Value};
 pub use home::{Home, expand_tilde};

@@ -8,26 +8,29 @@ use agentboard_model::{Driver, Error, Finding, Health, ProjectFile, Result};
 use agentboard_os::files;
 use futures_util::future::join_all;
 
-use crate::{Hosts, Machine, Projects, machine::no_agent};
+use crate::{Events, Hosts, Machine, Projects, Updates, machine::no_agent};
 
 const LOW_DISK_BYTES: u64 = 200 << 20;
 
 pub struct Doctor {
-    machine: Arc<Machine>,
-    projects: Projects,
-    hosts: Hosts,
+    pub(crate) machine: Arc<Machine>,
+    pub(crate) events: Events,
+    pub(crate) projects: Projects,
+    pub(crate) hosts: Hosts,
+    pub(crate) updates: Updates,
 }
 
 impl Doctor {
-    pub(crate) fn new(machine: Arc<Machine>, projects: Projects, hosts: Hosts) -> Self {
-        Self { machine, projects, hosts }
-    }
-
     pub async fn examine(&self) -> Result<Vec<Finding>> {
         let mut findings =
             vec![finding("git", self.machine.git().await.version().await.map_err(Error::from))];
         findings.extend(self.agents().await);
         findings.extend(self.home());
+        findings.extend(
+            self.events.probe().await.err().map(|error| Finding::bad("journal", Health::Problem, error)),
+        );
+        let newer = self.updates.status().newer.map(|newer| Error::failed(newer.to_string()));
+        findings.extend(newer.map(|news| Finding::bad("version", Health::Warning, news)));
         for host in self.hosts.list() {
             findings.push(finding(
                 &host.name,

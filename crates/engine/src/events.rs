@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentboard_journal::{Batch, Journal};
-use agentboard_model::{Change, Event, Result, Time};
+use agentboard_model::{Change, Error, ErrorKind, Event, Result, Time};
 use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::broadcast;
 
@@ -22,6 +22,20 @@ pub struct Events {
 pub(crate) struct Listener(broadcast::Receiver<Change>);
 
 impl Events {
+    /// Whether the journal answers, in a time that a monitor waits for.
+    pub(crate) async fn probe(&self) -> Result<()> {
+        // It runs to its end even so, which leaves the connection in a known state.
+        let journal = self.journal.clone();
+        let asked = tokio::spawn(async move { journal.last_event().await.map(drop) });
+        let silent =
+            Error::new(ErrorKind::Unavailable, "The journal does not answer.").hint("Check its database.");
+        tokio::time::timeout(Duration::from_secs(4), asked)
+            .await
+            .ok()
+            .and_then(|it| it.ok())
+            .unwrap_or(Err(silent))
+    }
+
     pub(crate) fn new(journal: Journal) -> Self {
         Self { journal, sender: broadcast::channel(1024).0 }
     }

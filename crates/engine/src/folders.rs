@@ -8,6 +8,7 @@ use std::{
 
 use agentboard_config::expand_tilde;
 use agentboard_model::{Context, Error, Folder, FolderListing, Result};
+use agentboard_os::files::canonicalize;
 use tokio::task::block_in_place;
 
 use crate::{Events, Machine, Projects};
@@ -41,7 +42,7 @@ impl Folders {
         let mut paths: Vec<PathBuf> =
             block_in_place(|| shown.map(|entry| entry.path()).filter(|it| it.is_dir()).collect());
         paths.retain(|path| {
-            roots.is_empty() || path.canonicalize().is_ok_and(|real| require_shown(&real).is_ok())
+            roots.is_empty() || canonicalize(path).is_ok_and(|real| require_shown(&real).is_ok())
         });
         paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
         Ok(FolderListing {
@@ -76,7 +77,7 @@ impl Folders {
 /// The real path of a folder that a person named. It may start with `~`.
 pub(crate) fn existing_folder(path: &Path) -> Result<PathBuf> {
     let path = expand_tilde(path);
-    let real = fs::canonicalize(&path).ok().filter(|real| path.is_absolute() && real.is_dir());
+    let real = canonicalize(&path).ok().filter(|real| path.is_absolute() && real.is_dir());
     real.filter(|real| real.to_str().is_some()).ok_or_else(|| {
         Error::refused(format!("There is no folder {}.", path.display()))
             .hint("Give the whole path of one that exists.")

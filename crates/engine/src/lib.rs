@@ -54,6 +54,7 @@ mod todos;
 mod tokens;
 mod turns;
 mod uninstall;
+mod updates;
 mod usage;
 mod vigil;
 mod watchdog;
@@ -104,6 +105,7 @@ pub use templates::Templates;
 pub use todos::Todos;
 pub use tokens::Tokens;
 pub use uninstall::Uninstaller;
+pub use updates::Updates;
 pub use usage::{Ledger, Reports};
 
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(3);
@@ -154,6 +156,7 @@ pub struct Engine {
     pub hosts: Hosts,
     pub guests: Guests,
     pub orchestrations: Orchestrations,
+    pub updates: Updates,
 }
 
 impl Engine {
@@ -259,7 +262,14 @@ impl Engine {
             runs: runs.clone(),
             sessions: sessions.clone(),
         };
-        let doctor = Doctor::new(machine.clone(), projects.clone(), sessions.hosts.clone());
+        let updates = Updates::start(machine.clone(), events.clone());
+        let doctor = Doctor {
+            machine: machine.clone(),
+            events: events.clone(),
+            projects: projects.clone(),
+            hosts: sessions.hosts.clone(),
+            updates: updates.clone(),
+        };
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
         let clients = attendance::Count::default();
         let sign_ins = SignIns::new(machine.clone(), tokens.clone(), clients.clone());
@@ -299,6 +309,7 @@ impl Engine {
         };
         let phone = Phone::start(machine.clone(), events.clone(), tokens.clone(), channels.clone()).await?;
         let screens = Screens {
+            updates: updates.clone(),
             phone: phone.clone(),
             flows: flows.clone(),
             channels: channels.clone(),
@@ -456,6 +467,7 @@ impl Engine {
             secrets,
             channels,
             conductors,
+            updates,
         })
     }
 }

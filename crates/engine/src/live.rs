@@ -15,7 +15,7 @@ use tokio::sync::broadcast::{
 };
 
 use crate::{
-    Channels, Events, Flows, Layouts, Machine, Phone, Projects, Queue, Sessions, TaskAddress, Tasks,
+    Channels, Events, Flows, Layouts, Machine, Phone, Projects, Queue, Sessions, TaskAddress, Tasks, Updates,
     attendance::{Count, Counted},
     groups,
 };
@@ -32,6 +32,7 @@ pub struct Screens {
     pub(crate) flows: Flows,
     pub(crate) channels: Channels,
     pub(crate) phone: Phone,
+    pub(crate) updates: Updates,
     /// Of the feeds.
     pub(crate) open: Count,
 }
@@ -69,6 +70,7 @@ struct Stale {
     channels: bool,
     phone: bool,
     hosts: bool,
+    updates: bool,
 }
 
 impl Screens {
@@ -172,6 +174,7 @@ impl Feed {
             flows: Some(self.screens.flows.list().await?),
             channels: Some(self.screens.channels.list().await?),
             hosts: Some(sessions.hosts.list()),
+            updates: Some(self.screens.updates.status()),
             warnings: Some(self.warnings()),
             tasks,
             ..Live::default()
@@ -209,6 +212,7 @@ impl Feed {
             bin: stale.bin,
             canvas: stale.canvas,
             usage: stale.usage,
+            updates: stale.updates.then(|| self.screens.updates.status()),
             ..Live::default()
         };
         if stale.templates || stale.channels || stale.hosts || !stale.notes.is_empty() {
@@ -294,6 +298,7 @@ impl Stale {
             Ok(Change::Flows | Change::FlowRun { .. }) => self.flows = true,
             Ok(Change::Channels) => self.channels = true,
             Ok(Change::Hosts) => (self.hosts, self.approvals) = (true, true),
+            Ok(Change::Updates) => self.updates = true,
             Ok(Change::Token | Change::Phone) => self.phone = true,
             Ok(Change::Project { .. } | Change::Settings | Change::Vault) | Err(_) => self.everything = true,
         }

@@ -22,7 +22,9 @@ use tokio::sync::OnceCell;
 use crate::sandboxes::Cell;
 
 /// What no child inherits: the way into the journal, and what would tell it that it is in the starter's session.
-const OWN_VARIABLES: [&str; 8] = [
+const OWN_VARIABLES: [&str; 10] = [
+    "APPDIR",
+    "APPIMAGE",
     DATABASE_VARIABLE,
     "AGENTBOARD_URL",
     "AGENTBOARD_TOKEN",
@@ -83,7 +85,7 @@ impl Machine {
 
     /// The binary by a path that outlasts an upgrade.
     pub(crate) fn lasting_binary(&self) -> PathBuf {
-        self.home.current_build().join("agentboard")
+        self.home.current_build().join(agentboard_config::PROGRAM)
     }
 
     /// Empty if there are none.
@@ -106,6 +108,11 @@ impl Machine {
             let mut environment = Environment::current().uprooted().without(inherited);
             environment.set("AGENTBOARD_HOME", self.home.root());
             let login_shell_failure = environment.append_login_path().await.err();
+            if cfg!(windows) {
+                // Hooks name it without its path there.
+                let path = [self.binary.with_file_name("")].into_iter().chain(environment.path());
+                environment.set("PATH", std::env::join_paths(path).unwrap_or_default());
+            }
             Surroundings { environment, login_shell_failure }
         };
         self.surroundings.get_or_init(gather).await

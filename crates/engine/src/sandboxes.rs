@@ -7,6 +7,7 @@ use std::{
 
 use agentboard_agents::Belongings;
 use agentboard_model::{Context, Error, ErrorKind, Result};
+use agentboard_os::files::canonicalize;
 use agentboard_os::{environment::Environment, files, socket};
 use agentboard_sandbox::{Access, Mounts, Sandbox, cannot_start, inside::Furnishing};
 use agentboard_terminal::{HOOK_SOCKET_VARIABLE, Holder, Spec};
@@ -118,7 +119,7 @@ impl Machine {
 
     /// The whole checkout that holds `dir`, or else that folder; but nothing that runs outside can be changed.
     async fn add_workspace(&self, mounts: &mut Mounts, dir: &Path) -> Result<()> {
-        if fs::canonicalize(dir).context(format!("open {}", dir.display()))? != dir {
+        if canonicalize(dir).context(format!("open {}", dir.display()))? != dir {
             return Err(cannot_start(&format!("{} is behind a symbolic link", dir.display()))
                 .hint("Give its real path."));
         }

@@ -146,7 +146,8 @@ impl Secrets {
                 })?
             }
             (None, Some(line)) => {
-                let output = Command::new("/bin/sh", environment, PATIENCE).args(["-c", line]).output().await;
+                let output =
+                    Command::new(environment.sh(), environment, PATIENCE).args(["-c", line]).output().await;
                 // What it printed may be the secret.
                 output.context("run /bin/sh").map(|it| it.success().then(|| it.text()))?.ok_or_else(|| {
                     Error::refused(format!("The command of the secret {name} has failed."))

@@ -8,10 +8,20 @@ use tokio::{process::Child, sync::watch};
 
 use crate::Machine;
 
-/// Each keeps the machine awake for as long as `cat` runs, which is until its input closes. So a daemon that is
+/// Each keeps the machine awake until its input closes. So a daemon that is
 /// killed leaves nothing behind.
 const INHIBITOR: &[&str] = if cfg!(target_os = "macos") {
     &["caffeinate", "-i", "cat"]
+} else if cfg!(windows) {
+    // That call is Win32's. Its flags say: the system is needed, until further notice.
+    &[
+        "powershell",
+        "-NoProfile",
+        "-Command",
+        "$it = Add-Type -PassThru -Name Power -MemberDefinition \
+      '[DllImport(\"kernel32\")] public static extern uint SetThreadExecutionState(uint flags);'; \
+      $it::SetThreadExecutionState(2147483649); [Console]::In.ReadToEnd()",
+    ]
 } else {
     &["systemd-inhibit", "--what=idle:sleep", "--who=agentboard", "--why=Agents are working", "cat"]
 };

@@ -5,6 +5,7 @@ use std::{path::Path, time::Duration};
 
 use agentboard_config::Home;
 use agentboard_model::{Change, TaskId};
+use agentboard_os::files::canonicalize;
 use agentboard_vault::Vault;
 use notify::{EventKind, RecursiveMode, Watcher as _};
 use tokio::{sync::mpsc, task::block_in_place};
@@ -21,7 +22,7 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) {
     let (sender, mut changes) = mpsc::unbounded_channel();
     let (config, flows, watched) = (home.config(), home.flows(), vault.clone());
     let flows_folder = flows.clone();
-    let linked = std::fs::canonicalize(&config).unwrap_or(config.clone());
+    let linked = canonicalize(&config).unwrap_or(config.clone());
     // The vault's own folder may be replaced, which only the one above it sees.
     let folders =
         [Some(home.root()), linked.parent(), vault.root().parent()].map(|it| it.map(Path::to_owned));

@@ -1,7 +1,7 @@
 //! Work in the user's own checkout. Its index, HEAD and branches are never touched: a checkpoint is a commit
 //! of its files that only a ref of ours points at.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+use agentboard_os::files::path_of;
 
 use agentboard_model::{Error, text::listed};
 
@@ -116,8 +116,7 @@ impl Worktree {
         let mut in_the_way = if may_conflict { Vec::new() } else { conflicts.clone() };
         // Git would overwrite an ignored file, which no checkpoint holds.
         for added in self.changes(files, &result).await?.iter().filter(|change| change.is_addition()) {
-            if self.path.join(OsStr::from_bytes(&added.path)).symlink_metadata().is_ok_and(|it| !it.is_dir())
-            {
+            if self.path.join(path_of(&added.path)).symlink_metadata().is_ok_and(|it| !it.is_dir()) {
                 in_the_way.push(String::from_utf8_lossy(&added.path).into_owned());
             }
         }

@@ -1,6 +1,8 @@
 //! `.worktreeinclude`: the ignored files, such as `.env`, that a new worktree gets from the user's checkout.
 
-use std::{ffi::OsStr, fs, io, os::unix::ffi::OsStrExt, path::Path};
+use std::{fs, io, path::Path};
+
+use agentboard_os::files::{link, path_of};
 
 use agentboard_model::Context;
 
@@ -23,8 +25,8 @@ impl Worktree {
         let copy_all = || {
             let files =
                 files.split(|byte| *byte == 0).filter(|file| !file.is_empty() && !file.ends_with(b"/"));
-            let copied = files.map(|file| Path::new(OsStr::from_bytes(file))).map(|file| {
-                copy(&repository.root().join(file), &self.path.join(file))
+            let copied = files.map(path_of).map(|file| {
+                copy(&repository.root().join(&file), &self.path.join(&file))
                     .context(format!("copy {}", file.display()))
             });
             copied.fold(Ok(()), std::result::Result::and)
@@ -48,7 +50,7 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     }
     to.parent().map_or(Ok(()), fs::create_dir_all)?;
     match fs::read_link(from) {
-        Ok(target) => std::os::unix::fs::symlink(target, to),
+        Ok(target) => link(to, &target),
         Err(_) => fs::copy(from, to).map(drop),
     }
 }

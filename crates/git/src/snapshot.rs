@@ -4,7 +4,9 @@
 //! if HEAD has left it. During a merge, the index's commit has what is being merged as a second parent, and
 //! the entries that are in conflict as its message.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
+use std::path::Path;
+
+use agentboard_os::files::path_of;
 
 use agentboard_model::Error;
 use walkdir::WalkDir;
@@ -36,7 +38,7 @@ impl Worktree {
 
         let (mut room, mut small, mut left_out) = (MAX_IGNORED_TOTAL_BYTES, Vec::new(), Vec::new());
         for entry in &index.ignored().await? {
-            match size_if_small(&self.path.join(OsStr::from_bytes(entry))).filter(|size| *size <= room) {
+            match size_if_small(&self.path.join(path_of(entry))).filter(|size| *size <= room) {
                 Some(size) => {
                     room -= size;
                     small.extend([entry, &b"\0"[..]].concat());

@@ -7,6 +7,7 @@ use std::{
 };
 
 use agentboard_model::{Context, Error};
+use agentboard_os::files::canonicalize;
 
 use crate::{Repository, Result, confinement::NO_HOOKS, runner::Call};
 
@@ -166,7 +167,7 @@ impl Repository {
     /// Where the repository keeps its record of the worktree at `path`.
     fn admin_dir(&self, path: &Path) -> Option<PathBuf> {
         let records = fs::read_dir(self.common.join("worktrees")).ok()?.flatten();
-        let mut records = records.map(|record| fs::canonicalize(record.path()).unwrap_or(record.path()));
+        let mut records = records.map(|record| canonicalize(record.path()).unwrap_or(record.path()));
         records.find(|record| link_target(&record.join("gitdir"), "") == Some(path.join(".git")))
     }
 }
@@ -175,7 +176,7 @@ impl Repository {
 pub(crate) fn link_target(link: &Path, prefix: &str) -> Option<PathBuf> {
     let text = fs::read_to_string(link).ok()?;
     let target = link.parent()?.join(text.strip_prefix(prefix)?.trim_end_matches('\n'));
-    let folder = target.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    let folder = target.parent().and_then(|folder| canonicalize(folder).ok());
     Some(folder.zip(target.file_name()).map_or(target.clone(), |(folder, name)| folder.join(name)))
 }
 

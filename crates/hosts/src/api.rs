@@ -6,9 +6,9 @@ use agentboard_model::{
     Error, Result, Token,
     host::{ACTOR_HEADER, SCOPES_HEADER},
 };
+use agentboard_os::socket::{self, AsyncStream};
 use reqwest::Method;
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::net::UnixStream;
 use tokio_tungstenite::{
     WebSocketStream, client_async_with_config,
     tungstenite::{self, ClientRequestBuilder, protocol::WebSocketConfig},
@@ -16,7 +16,7 @@ use tokio_tungstenite::{
 
 use crate::ssh::unreachable;
 
-pub type Socket = WebSocketStream<UnixStream>;
+pub type Socket = WebSocketStream<AsyncStream>;
 
 #[derive(Clone)]
 pub struct Api {
@@ -30,8 +30,12 @@ pub struct Api {
 
 impl Api {
     pub(crate) fn new(name: &str, socket: PathBuf, port: u16, token: String) -> Result<Self> {
-        let http = reqwest::Client::builder().no_proxy().unix_socket(socket.clone()).build();
-        let http = http.map_err(|cause| Error::failed(format!("Could not make an HTTP client: {cause}.")))?;
+        let http = reqwest::Client::builder().no_proxy();
+        #[cfg(unix)]
+        let http = http.unix_socket(socket.clone());
+        let http = http
+            .build()
+            .map_err(|cause| Error::failed(format!("Could not make an HTTP client: {cause}.")))?;
         let headers = vec![("authorization", format!("Bearer {token}"))];
         Ok(Self { name: name.into(), http, socket, address: format!("127.0.0.1:{port}"), headers })
     }
@@ -76,7 +80,7 @@ impl Api {
         // A whole board comes as one message.
         let config =
             WebSocketConfig::default().max_message_size(Some(256 << 20)).max_frame_size(Some(256 << 20));
-        let stream = UnixStream::connect(&self.socket).await.map_err(|_| self.lost())?;
+        let stream = socket::connect(&self.socket).await.map_err(|_| self.lost())?;
         match client_async_with_config(request, stream, Some(config)).await {
             Ok((socket, _)) => Ok(socket),
             Err(tungstenite::Error::Http(refusal)) => {

@@ -58,6 +58,10 @@ impl Drop for Tunnel {
 impl Ssh {
     /// Starts its daemon if need be.
     pub async fn greet(&self) -> Result<Greeting> {
+        if cfg!(windows) {
+            return Err(unreachable(&self.name, "OpenSSH for Windows cannot forward to a private socket")
+                .hint("Run agentboard in WSL to use hosts."));
+        }
         let output = self.run(&format!("{AGENTBOARD} remote greet"), Vec::new(), PATIENCE).await?;
         // A shell's start-up files may print too.
         let greeting =

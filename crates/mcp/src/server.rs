@@ -3,13 +3,17 @@
 use std::{
     cell::RefCell,
     collections::HashSet,
-    fs::{self, File},
+    fs,
     path::PathBuf,
     sync::{Arc, OnceLock},
 };
 
 use agentboard_client::{Client, variable};
 use agentboard_model::{Context, Error, Result, VERSION, conductor::CONDUCTOR_VARIABLE};
+use agentboard_os::{
+    lock::Lock,
+    signals::{Signal, Signals},
+};
 use parking_lot::Mutex;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -20,7 +24,6 @@ use rmcp::{
     service::RequestContext,
 };
 use serde_json::Value;
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{
     INSTRUCTIONS,
@@ -40,7 +43,7 @@ struct Server {
     /// Tells this agent's claims from those of another of its kind.
     mark: String,
     board: Arc<Mutex<Option<Arc<Client>>>>,
-    presence: Arc<OnceLock<Option<(File, PathBuf)>>>,
+    presence: Arc<OnceLock<Option<(Lock, PathBuf)>>>,
     /// The warnings that the agent has had.
     told: Arc<Mutex<HashSet<String>>>,
 }
@@ -76,12 +79,8 @@ fn is_in_session() -> bool {
 
 impl Server {
     async fn run(self) -> Result<()> {
-        let listen = |kind| signal(kind).context("listen for signals");
-        let (mut term, mut interrupt, mut hangup) = (
-            listen(SignalKind::terminate())?,
-            listen(SignalKind::interrupt())?,
-            listen(SignalKind::hangup())?,
-        );
+        let mut ending = Signals::listen(&[Signal::Terminate, Signal::Interrupt, Signal::Hangup])
+            .context("listen for signals")?;
         let serving = async {
             let service = self.serve(rmcp::transport::stdio()).await.map_err(|cause| {
                 Error::usage(format!("No MCP client has connected: {cause}."))
@@ -92,9 +91,7 @@ impl Server {
         };
         tokio::select! {
             served = serving => served,
-            _ = term.recv() => Ok(()),
-            _ = interrupt.recv() => Ok(()),
-            _ = hangup.recv() => Ok(()),
+            _ = ending.next() => Ok(()),
         }
     }
 

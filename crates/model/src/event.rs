@@ -67,6 +67,8 @@ pub enum Change {
     Phone,
     /// A host was added, changed or removed, or its link has come or gone.
     Hosts,
+    /// A newer agentboard was looked for, or installed.
+    Updates,
     /// Something on a canvas was moved or written.
     Canvas,
     SideBars,

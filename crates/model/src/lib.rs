@@ -47,6 +47,7 @@ mod project;
 pub mod prompt;
 mod question;
 pub mod queue;
+pub mod release;
 pub mod review;
 pub mod routing;
 pub mod rules;

@@ -5,7 +5,8 @@ use utoipa::ToSchema;
 
 use crate::{
     Account, Approval, Channel, Error, Group, PhoneAccess, Preferences, Project, QueueStatus, Scope, Session,
-    SessionId, Task, TaskId, budget::BudgetStatus, flow::Flow, host::Host, side_bars::SideBars,
+    SessionId, Task, TaskId, budget::BudgetStatus, flow::Flow, host::Host, release::UpdateStatus,
+    side_bars::SideBars,
 };
 
 /// An empty update this often lets a screen tell a quiet board from a dead connection.
@@ -59,6 +60,7 @@ pub struct Live {
     pub flows: Option<Vec<Flow>>,
     pub channels: Option<Vec<Channel>>,
     pub hosts: Option<Vec<Host>>,
+    pub updates: Option<UpdateStatus>,
     /// The activity log has grown.
     pub activity: bool,
     /// What is wrong beside any request, such as a damaged file.

@@ -1,4 +1,4 @@
-//! What `config.toml` says of the web app.
+//! What `config.toml` says of the web app and the desktop app.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -14,6 +14,24 @@ pub struct Preferences {
     /// Its keys are spelled as in the file.
     pub appearance: Appearance,
     pub shortcuts: BTreeMap<String, ShortcutKeys>,
+    pub desktop: DesktopSettings,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, ToSchema)]
+#[serde(default)]
+pub struct DesktopSettings {
+    /// # Shortcut that adds a task from any app
+    /// Such as `Super+Shift+A`. `none` is none.
+    pub shortcut: String,
+    /// # Notify me of what needs me
+    /// While its window is not in front.
+    pub notifications: bool,
+}
+
+impl Default for DesktopSettings {
+    fn default() -> Self {
+        Self { shortcut: "Ctrl+Alt+Space".into(), notifications: true }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, ToSchema)]

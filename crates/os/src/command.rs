@@ -7,13 +7,11 @@ use std::{
     ffi::OsStr,
     fs::File,
     io,
-    os::unix::process::CommandExt,
     path::Path,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
     process::Child,
@@ -21,7 +19,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::environment::Environment;
+use crate::{
+    environment::Environment,
+    process::{self, Force},
+};
 
 /// The most that is kept of each output stream.
 const MAX_OUTPUT_BYTES: usize = 256 << 20;
@@ -69,10 +70,10 @@ impl Command {
     /// commands do; and where we have no terminal, a process group keeps it as far apart.
     pub fn frequent(program: &str, environment: &Environment, limit: Duration) -> Self {
         let path = which::which_in(program, environment.get("PATH"), "/").ok();
-        let path = path.filter(|_| File::open("/dev/tty").is_err());
+        let path = path.filter(|_| cfg!(unix) && File::open("/dev/tty").is_err());
         let Some(path) = path else { return Self::new(program, environment, limit) };
         let mut inner = bare(path, environment);
-        inner.process_group(0);
+        process::in_own_group(&mut inner);
         Self::piped(inner, limit)
     }
 
@@ -114,7 +115,10 @@ impl Command {
     /// Gives the program a locked file as its standard input, so the lock outlives us if the program does.
     #[must_use]
     pub fn holding(mut self, lock: File) -> Self {
-        self.inner.stdin(lock);
+        // On Windows a lock cannot be taken back, and what the program leaves running would keep it.
+        if cfg!(unix) {
+            self.inner.stdin(lock);
+        }
         self
     }
 
@@ -148,17 +152,15 @@ impl Command {
 /// A command that runs in `/`, in a session of its own, with no input and only this environment.
 pub fn detached(program: impl AsRef<OsStr>, environment: &Environment) -> std::process::Command {
     let mut command = bare(program, environment);
-    // SAFETY: setsid is async-signal-safe, and the closure touches no memory.
-    #[expect(unsafe_code)]
-    unsafe {
-        command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?));
-    }
+    process::detach(&mut command);
     command
 }
 
 fn bare(program: impl AsRef<OsStr>, environment: &Environment) -> std::process::Command {
     let mut command = std::process::Command::new(program);
-    command.env_clear().envs(environment.iter()).current_dir("/").stdin(Stdio::null());
+    // Without it, no Windows program can use the network or a random number.
+    command.env_clear().envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
+    command.envs(environment.iter()).current_dir("/").stdin(Stdio::null());
     command
 }
 
@@ -166,11 +168,11 @@ async fn wait_or_end(child: &mut Child, limit: Duration) -> io::Result<Option<Ex
     if let Ok(status) = timeout(limit, child.wait()).await {
         return status.map(Some);
     }
-    if let Some(group) = child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
-        // SIGTERM comes first, so that git can remove its lock files.
-        let _ = kill_process_group(group, Signal::TERM);
+    if let Some(group) = child.id() {
+        // Asking comes first, so that git can remove its lock files.
+        process::end_group(group, Force::Ask);
         sleep(Duration::from_millis(500)).await;
-        let _ = kill_process_group(group, Signal::KILL);
+        process::end_group(group, Force::Kill);
     }
     child.wait().await.map(|_| None)
 }
@@ -200,8 +202,10 @@ async fn collect(
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
+    use rustix::process::{Pid, Signal};
+
     use super::*;
 
     async fn shell(line: &str, limit: Duration) -> Output {

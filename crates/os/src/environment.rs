@@ -49,7 +49,11 @@ pub struct Environment(BTreeMap<OsString, OsString>);
 impl Environment {
     /// This process's, as it is.
     pub fn current() -> Self {
-        Self(env::vars_os().collect())
+        let mut current = Self(env::vars_os().map(|(name, value)| (spelled(name), value)).collect());
+        if let Some(home) = env::home_dir().filter(|_| cfg!(windows)) {
+            current.set("HOME", home);
+        }
+        current
     }
 
     /// Without what points at the folder, repository or terminal of whoever started us.
@@ -68,11 +72,11 @@ impl Environment {
 
     /// An empty value counts as none.
     pub fn get(&self, name: &str) -> Option<&OsStr> {
-        self.0.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+        self.0.get(&spelled(name.into())).map(OsString::as_os_str).filter(|value| !value.is_empty())
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
-        self.0.insert(name.into(), value.into());
+        self.0.insert(spelled(name.into()), value.into());
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
@@ -83,8 +87,31 @@ impl Environment {
         self.get("PATH").map(|path| env::split_paths(path).collect()).unwrap_or_default()
     }
 
+    /// The user's own.
     pub fn shell(&self) -> PathBuf {
+        if cfg!(windows) {
+            let own = ["pwsh", "powershell"].into_iter().find_map(|name| self.find(name));
+            return own.unwrap_or("cmd.exe".into());
+        }
         self.get("SHELL").unwrap_or(OsStr::new("/bin/sh")).into()
+    }
+
+    /// What runs the commands of projects and flows, alike on every system. Git for Windows brings one.
+    pub fn sh(&self) -> String {
+        let beside = |git: PathBuf| git.ancestors().map(|it| it.join(r"bin\sh.exe")).find(|it| it.exists());
+        match cfg!(windows) {
+            true => self.find("git").and_then(beside).unwrap_or("sh.exe".into()).display().to_string(),
+            false => "/bin/sh".into(),
+        }
+    }
+
+    /// A command that runs this line.
+    pub fn sh_line(&self, line: &str) -> Vec<String> {
+        vec![self.sh(), "-c".into(), line.into()]
+    }
+
+    fn find(&self, program: &str) -> Option<PathBuf> {
+        which::which_in(program, self.get("PATH"), "/").ok()
     }
 
     /// Adds what the user's shell puts on PATH, since a desktop or a service starts us with a bare one.
@@ -92,10 +119,18 @@ impl Environment {
     pub async fn append_login_path(&mut self) -> Result<(), String> {
         const MARK: &str = "@@path@@";
         let shell = self.shell();
-        // One quoted word reads the same in sh, fish and nushell, and the marks skip any banner.
-        let line = format!("/bin/sh -c 'echo \"{MARK}$PATH{MARK}\"'");
-        let asked =
-            Command::new(&shell, self, LOGIN_SHELL_LIMIT).args(["-l", "-i", "-c", &line]).output().await;
+        let (options, line) = if cfg!(windows) {
+            // Ours may be from before the latest install.
+            let stored = |scope| format!("[Environment]::GetEnvironmentVariable('Path', '{scope}')");
+            let paths = ["$env:Path".into(), stored("Machine"), stored("User")].join(" + ';' + ");
+            let line =
+                format!("[Console]::OutputEncoding = [Text.Encoding]::UTF8; '{MARK}' + {paths} + '{MARK}'");
+            (["-NoLogo", "-NonInteractive", "-Command"], line)
+        } else {
+            // One quoted word reads the same in sh, fish and nushell, and the marks skip any banner.
+            (["-l", "-i", "-c"], format!("/bin/sh -c 'echo \"{MARK}$PATH{MARK}\"'"))
+        };
+        let asked = Command::new(&shell, self, LOGIN_SHELL_LIMIT).args(options).arg(line).output().await;
         let output = asked.map_err(|cause| format!("{} could not be run: {cause}", shell.display()))?;
         let text = output.text();
         let found = text.split(MARK).nth(1).ok_or_else(|| match output.status {
@@ -113,4 +148,9 @@ impl Environment {
         self.set("PATH", env::join_paths(path).map_err(|cause| cause.to_string())?);
         Ok(())
     }
+}
+
+/// On Windows, `Path` and `PATH` are one variable.
+fn spelled(name: OsString) -> OsString {
+    if cfg!(windows) { name.to_ascii_uppercase() } else { name }
 }

@@ -7,6 +7,8 @@ pub mod lock;
 pub mod log;
 pub mod login;
 pub mod process;
+pub mod shim;
+pub mod signals;
 pub mod socket;
 pub mod tty;
 

@@ -11,13 +11,15 @@ use std::{
 use agentboard_config::{ConfigFile, Home};
 use agentboard_engine::{Engine, Machine, storage};
 use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION};
-use agentboard_os::{files, lock::Lock, log::CappedLog};
+use agentboard_os::{
+    files,
+    lock::Lock,
+    log::CappedLog,
+    signals::{Signal, Signals},
+};
 use axum::serve::ListenerExt;
 use futures_util::future::try_join_all;
-use tokio::{
-    net::TcpListener,
-    signal::unix::{SignalKind, signal},
-};
+use tokio::net::TcpListener;
 
 use crate::{http::App, phone, routes};
 
@@ -94,7 +96,8 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     let status = DaemonStatus { pid: std::process::id(), url, version: VERSION.into(), vault, journal };
     let (stop, tries) = Default::default();
     let app = Arc::new(App { engine, status: status.clone(), port: address.port(), stop, tries });
-    let mut terminate = signal(SignalKind::terminate()).context("listen for signals")?;
+    let mut ending =
+        Signals::listen(&[Signal::Terminate, Signal::Interrupt]).context("listen for signals")?;
     let _address_holds = publish(&home, &status).await.context("record the daemon's address")?;
     tracing::info!("agentboard {VERSION} listens at {} (process {}).", status.url, status.pid);
     started(Started::Here(status));
@@ -109,8 +112,7 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
         () = phone::serve(app.clone(), router) => {}
         () = app.stop.notified() => tokio::time::sleep(Duration::from_millis(50)).await,
         () = app.engine.attendance.until_unwanted() => tracing::info!("Nothing is left to do, and `background` is off."),
-        _ = terminate.recv() => {}
-        _ = tokio::signal::ctrl_c() => {}
+        _ = ending.next() => {}
     }
     tracing::info!("Stopped. Sessions keep running.");
     Ok(())

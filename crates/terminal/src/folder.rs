@@ -51,6 +51,11 @@ impl Folder {
         read_json(&self.launch_file())
     }
 
+    /// Of the protocol. Nothing else of a newer one's files can be relied on.
+    pub fn version(&self) -> Option<u64> {
+        read_json::<serde_json::Value>(&self.launch_file()).ok()?["version"].as_u64()
+    }
+
     pub fn farewell(&self) -> Option<Farewell> {
         read_json(&self.farewell_file()).ok()
     }

@@ -17,7 +17,7 @@ use agentboard_os::{
     lock::{self, Lock},
     log::{self, CappedLog},
     process,
-    socket::AsyncStream,
+    socket::{self, AsyncStream},
 };
 use serde::de::DeserializeOwned;
 use tokio::{
@@ -64,6 +64,16 @@ impl Holder {
             Presence::Ended
         } else {
             Presence::NotStarted
+        }
+    }
+
+    /// Fails if a newer agentboard has started it. Such a one is never asked, read or ended.
+    pub fn require_known(&self) -> io::Result<()> {
+        match self.folder.version().filter(|version| *version > protocol::VERSION.into()) {
+            Some(version) => {
+                Err(io::Error::other(format!("its holder has protocol {version}, from a newer agentboard")))
+            }
+            None => Ok(()),
         }
     }
 
@@ -198,6 +208,7 @@ impl Holder {
 
     /// Returns once the program and all that it started are gone.
     pub async fn stop(&self) -> io::Result<()> {
+        self.require_known()?;
         // The holder says nothing: the connection closes when it exits.
         let asked = self.ask::<()>(&Request::Stop).await;
         if asked.is_err() || (self.presence() == Presence::Ended && self.folder.farewell().is_none()) {
@@ -235,17 +246,14 @@ impl Holder {
 
     /// None when no holder runs.
     async fn connect(&self, request: &Request) -> io::Result<Option<AsyncStream>> {
+        self.require_known()?;
         patiently(async {
             while self.presence() == Presence::Running {
-                if let Ok(launch) = self.folder.launch() {
-                    if launch.version != protocol::VERSION {
-                        return Err(io::Error::other("its holder is from another version of agentboard"));
-                    }
-                    if let Ok(mut stream) = AsyncStream::connect(&launch.control_socket).await
-                        && stream.write_all(&protocol::line(request)).await.is_ok()
-                    {
-                        return Ok(Some(stream));
-                    }
+                if let Ok(launch) = self.folder.launch()
+                    && let Ok(mut stream) = socket::connect(&launch.control_socket).await
+                    && stream.write_all(&protocol::line(request)).await.is_ok()
+                {
+                    return Ok(Some(stream));
                 }
                 sleep(RETRY).await;
             }

@@ -1,4 +1,4 @@
-//! A desktop's services, for one world: a real session bus and keyring, and a stand-in for what shows notifications.
+//! A desktop's services, for one world: a real session bus and keyring, and stand-ins for what shows notifications and tray icons.
 
 use std::{
     collections::HashMap,
@@ -8,7 +8,8 @@ use std::{
 };
 
 use zbus::{
-    blocking::{Connection, connection::Builder, fdo::DBusProxy},
+    blocking::{Connection, Proxy, connection::Builder, fdo::DBusProxy, proxy},
+    proxy::CacheProperties,
     zvariant::OwnedValue,
 };
 
@@ -20,11 +21,39 @@ const BUS: &str = r#"<busconfig><type>session</type><listen>ADDRESS</listen>
 
 pub struct Desktop {
     shown: mpsc::Receiver<(String, String)>,
-    _connection: Connection,
+    connection: Connection,
     programs: [Child; 2],
 }
 
 struct Notifications(mpsc::Sender<(String, String)>);
+
+struct Panel(mpsc::Sender<String>);
+
+#[zbus::interface(name = "org.kde.StatusNotifierWatcher")]
+impl Panel {
+    fn register_status_notifier_item(&self, service: String) {
+        let _ = self.0.send(service);
+    }
+
+    #[zbus(property)]
+    fn is_status_notifier_host_registered(&self) -> bool {
+        true
+    }
+}
+
+pub struct TrayIcon(Proxy<'static>);
+
+impl TrayIcon {
+    pub fn await_tooltip(&self, wanted: &str) {
+        type Tooltip = (String, Vec<(i32, i32, Vec<u8>)>, String, String);
+        let (icon, wanted) = (self.0.clone(), wanted.to_owned());
+        let changes = icon.receive_signal("NewToolTip").unwrap().map(drop);
+        let shows = move |()| {
+            icon.get_property::<Tooltip>("ToolTip").is_ok_and(|it| (it.2 + &it.3).contains(&wanted))
+        };
+        assert_eq!(patiently(move || [()].into_iter().chain(changes).any(shows)), Some(true));
+    }
+}
 
 #[zbus::interface(name = "org.freedesktop.Notifications")]
 impl Notifications {
@@ -78,7 +107,25 @@ impl Desktop {
             .unwrap();
         keyring.stdin.take().unwrap().write_all(b"made-up").unwrap();
         patiently(move || owners.next().map(drop)).flatten().expect("the keyring did not start");
-        Self { shown, _connection: connection, programs: [keyring, bus] }
+        Self { shown, connection, programs: [keyring, bus] }
+    }
+
+    /// Starts a panel, and returns the first icon that is put in it.
+    pub fn tray_icon(&self) -> TrayIcon {
+        let (sender, icons) = mpsc::channel();
+        self.connection.object_server().at("/StatusNotifierWatcher", Panel(sender)).unwrap();
+        self.connection.request_name("org.kde.StatusNotifierWatcher").unwrap();
+        let owner = icons.recv_timeout(PATIENCE).expect("no icon came");
+        let icon = proxy::Builder::new(&self.connection).destination(owner).unwrap();
+        let icon = icon.path("/StatusNotifierItem").unwrap().interface("org.kde.StatusNotifierItem").unwrap();
+        TrayIcon(icon.cache_properties(CacheProperties::No).build().unwrap())
+    }
+
+    pub fn click_notification(&self) {
+        let (path, interface) = ("/org/freedesktop/Notifications", "org.freedesktop.Notifications");
+        self.connection
+            .emit_signal(None::<&str>, path, interface, "ActionInvoked", &(1u32, "default"))
+            .unwrap();
     }
 
     /// Its summary and its body.

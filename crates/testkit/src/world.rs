@@ -98,6 +98,12 @@ impl World {
         self.dir.path().join(path).components().collect()
     }
 
+    /// Has the world run this program as its agentboard from now on.
+    pub fn use_program(&mut self, program: impl AsRef<Path>) {
+        self.binary = self.path(program);
+        agentboard_os::files::link(&self.path("bin/agentboard"), &self.binary).unwrap();
+    }
+
     pub fn set_env(&mut self, name: &str, value: impl Into<OsString>) {
         self.env.insert(name.into(), value.into());
     }

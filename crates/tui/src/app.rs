@@ -6,6 +6,7 @@ use std::{
     time::Instant,
 };
 
+use agentboard_client::Store;
 use agentboard_config::{ConfigFile, Home};
 use agentboard_model::{
     Account, ApprovalId, Error, Group, Session, Task, TaskName, flow::Flow, review::LineComment,
@@ -21,7 +22,6 @@ use crate::{
     jobs::{Held, Job},
     keymap::Keymap,
     screens::{Screen, board::Board, inbox::Inbox, preview::Preview, review::Review, tree::Tree},
-    store::Store,
     text, theme,
 };
 

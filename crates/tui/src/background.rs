@@ -8,21 +8,20 @@ use std::{
     time::Duration,
 };
 
-use agentboard_client::Client;
+use agentboard_client::{Client, Store};
 use agentboard_model::{Error, Live, Result, SessionId, Size, Span};
+use agentboard_os::signals::{Signal, Signals};
 use agentboard_terminal::Emulator;
 use crossterm::event::{Event, EventStream};
 use futures_util::StreamExt;
-use rustix::process::Signal;
 use tokio::{
     runtime::{self, Runtime},
-    signal::unix::{SignalKind, signal},
     sync::watch,
     task::{JoinHandle, spawn_blocking},
     time::{Instant, sleep, sleep_until},
 };
 
-use crate::{app::Deed, store};
+use crate::app::Deed;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(300);
 const PREVIEW_PACE: Duration = Duration::from_millis(50);
@@ -59,19 +58,14 @@ impl Background {
         let runtime = runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let (runtime, (sender, receiver)) = (&*Box::leak(Box::new(runtime)), mpsc::channel());
         let _entered = runtime.enter();
-        let meanings: [(Signal, fn() -> Message); 5] = [
-            (Signal::INT, || Message::Interrupt),
-            (Signal::TERM, || Message::End),
-            (Signal::HUP, || Message::End),
-            (Signal::QUIT, || Message::End),
-            (Signal::CONT, || Message::Continued),
-        ];
-        for (kind, message) in meanings {
-            let (mut signals, sender) = (signal(SignalKind::from_raw(kind.as_raw()))?, sender.clone());
-            runtime.spawn(async move {
-                while signals.recv().await.is_some() && sender.send(message()).is_ok() {}
-            });
-        }
+        let signals = [Signal::Interrupt, Signal::Terminate, Signal::Hangup, Signal::Quit, Signal::Continue];
+        let (mut signals, tell) = (Signals::listen(&signals)?, sender.clone());
+        let meaning = |signal| match signal {
+            Signal::Interrupt => Message::Interrupt,
+            Signal::Continue => Message::Continued,
+            _ => Message::End,
+        };
+        runtime.spawn(async move { while tell.send(meaning(signals.next().await)).is_ok() {} });
         let mut background = Self {
             client,
             sender,
@@ -171,7 +165,7 @@ async fn forward(
         if mem::take(is_lost) {
             let _ = sender.send(Message::Connected(client.clone()));
         }
-        if store::is_news(&live) {
+        if Store::is_news(&live) {
             let _ = sender.send(Message::Live(Box::new(live)));
         }
     }

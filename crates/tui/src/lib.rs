@@ -11,7 +11,6 @@ mod jobs;
 mod keymap;
 mod list;
 mod screens;
-mod store;
 mod terminal;
 mod text;
 mod theme;

@@ -80,6 +80,14 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// A task's session waits when its task does.
+    pub fn shown(store: &agentboard_client::Store, session: &Session) -> Self {
+        let task = store
+            .task_of(session)
+            .filter(|it| it.run.as_ref().and_then(|run| run.session.as_ref()) == Some(&session.id));
+        task.and_then(|task| task.attention).map_or(Self::of_session(session), Self::of_attention)
+    }
+
     pub fn of_session(session: &Session) -> Self {
         match session.state {
             State::Waiting => Self::Waiting,

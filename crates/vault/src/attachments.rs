@@ -6,6 +6,7 @@ use agentboard_model::{
     Context, Error, Result,
     attachment::{Attachment, file_name, within_size},
 };
+use agentboard_os::files::canonicalize;
 use agentboard_os::{digest, files};
 
 use crate::Vault;
@@ -22,7 +23,7 @@ impl Vault {
 
     /// A vault may come from anyone, so a symbolic link in it leads to no file elsewhere.
     pub fn attachment(&self, folder: &str, name: &str) -> Result<PathBuf> {
-        let path = fs::canonicalize(self.attachments_dir().join(folder).join(name)).ok();
+        let path = canonicalize(self.attachments_dir().join(folder).join(name)).ok();
         path.filter(|path| path.starts_with(self.attachments_dir()) && path.is_file()).ok_or_else(|| {
             Error::not_found(format!("The attachment {name} is not in the vault.")).hint("Attach it again.")
         })

@@ -28,6 +28,7 @@ use std::{
 
 use agentboard_model::{Context, Error, ProjectFile, Result, StatusDefinition, TaskId, is_file_id};
 use agentboard_os::files;
+use agentboard_os::files::canonicalize;
 pub use edit::Edit;
 pub use frontmatter::description;
 pub use index::{Index, IndexedTask};
@@ -70,7 +71,7 @@ impl Vault {
     pub fn open(root: &Path) -> Result<Self> {
         let action = format!("open the vault {}", root.display());
         files::create_private_dir(&root.join("projects")).context(&action)?;
-        Ok(Self { root: fs::canonicalize(root).context(action)?, indexes: Arc::default() })
+        Ok(Self { root: canonicalize(root).context(action)?, indexes: Arc::default() })
     }
 
     pub fn root(&self) -> &Path {

@@ -36,6 +36,7 @@ export interface BoardState {
   scopes: Scope[];
   /** Only with `admin`. */
   phone?: Schemas["PhoneAccess"];
+  updates?: Schemas["UpdateStatus"];
   sideBars?: Schemas["SideBars"];
   computerName?: string | null;
   /** The daemon's. */
@@ -78,6 +79,7 @@ export function applied(state: BoardState, live: Live): BoardState {
     warnings: live.warnings ?? before.warnings,
     scopes: kept(state.scopes, live.scopes),
     phone: live.phone ?? before.phone,
+    updates: live.updates ?? before.updates,
     sideBars: live.sideBars ?? before.sideBars,
     computerName: live.preferences ? live.preferences.computerName : before.computerName,
     timeZone: live.timeZone ?? before.timeZone,

@@ -119,6 +119,9 @@ function onPush(live: Live) {
 }
 
 function receive(live: Live) {
+  // This page's code is the last version's, whose other files are gone. Drafts are stored.
+  const version = useLive.getState().updates?.version;
+  if (version && live.updates && live.updates.version !== version) return location.reload();
   if (live.preferences) {
     setAppearance(live.preferences.appearance);
     useOwnKeys.setState(live.preferences.shortcuts, true);

@@ -3070,6 +3070,56 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/updates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** As of the last check. */
+        get: operations["get_updates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/updates/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["check_updates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/updates/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Checks, and installs a newer release unless that must be done by hand. The daemon then restarts; sessions keep running. */
+        post: operations["install_update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/usage": {
         parameters: {
             query?: never;
@@ -3625,6 +3675,9 @@ export interface components {
             type: "hosts";
         } | {
             /** @enum {string} */
+            type: "updates";
+        } | {
+            /** @enum {string} */
             type: "canvas";
         } | {
             /** @enum {string} */
@@ -3951,6 +4004,20 @@ export interface components {
         };
         /** @enum {string} */
         Deed: "allowed" | "denied" | "withdrawn" | "merged" | "opened_pull_request" | "accepted" | "overrode_check" | "approved_plan" | "added_rule" | "removed_rule" | "deleted" | "restored" | "purged" | "saved_secret" | "removed_secret" | "ran_command" | "answered" | "added_task" | "passed_on" | "kept_notes" | "was_refused" | "undelivered" | "paired" | "revoked" | "blocked";
+        DesktopSettings: {
+            /**
+             * @description # Notify me of what needs me
+             *     While its window is not in front.
+             * @default true
+             */
+            notifications?: boolean;
+            /**
+             * @description # Shortcut that adds a task from any app
+             *     Such as `Super+Shift+A`. `none` is none.
+             * @default Ctrl+Alt+Space
+             */
+            shortcut?: string;
+        };
         DevServer: {
             session: components["schemas"]["SessionId"];
             url: string;
@@ -4647,6 +4714,7 @@ export interface components {
             templates: boolean;
             /** @description The daemon's, which the times in its sentences are in. */
             timeZone?: string | null;
+            updates?: components["schemas"]["UpdateStatus"] | null;
             /** @description More has been spent. */
             usage: boolean;
             /** @description What is wrong beside any request, such as a damaged file. */
@@ -5635,6 +5703,7 @@ export interface components {
             /** @description Its keys are spelled as in the file. */
             appearance: components["schemas"]["Appearance"];
             computerName?: string | null;
+            desktop: components["schemas"]["DesktopSettings"];
             shortcuts: {
                 [key: string]: components["schemas"]["ShortcutKeys"];
             };
@@ -5939,6 +6008,16 @@ export interface components {
              * @default null
              */
             override?: string | null;
+        };
+        Release: {
+            /** @description How to get it. Null when agentboard can install it. */
+            byHand?: string | null;
+            /** @description Of its file for this machine, if it has one. */
+            download?: string | null;
+            installed: boolean;
+            /** @description Installing it restarts the daemon. Otherwise that waits for the desktop app's next start. */
+            restarts: boolean;
+            version: string;
         };
         /** @description One reply for each open question, in their order. */
         Replies: {
@@ -6781,6 +6860,15 @@ export interface components {
             timestamp: components["schemas"]["Time"];
             /** Format: int32 */
             version: number;
+        };
+        UpdateStatus: {
+            checked?: components["schemas"]["Time"] | null;
+            /** @description Without a release address nothing can be checked. */
+            hasAddress: boolean;
+            newer?: components["schemas"]["Release"] | null;
+            trouble?: components["schemas"]["Error"] | null;
+            /** @description The one that runs. */
+            version: string;
         };
         Usage: {
             /** Format: int64 */
@@ -14348,6 +14436,90 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Uninstalled"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    get_updates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpdateStatus"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    check_updates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpdateStatus"];
+                };
+            };
+            /** @description What failed, and what to try */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    install_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpdateStatus"];
                 };
             };
             /** @description What failed, and what to try */

@@ -1,9 +1,10 @@
 import { useNavigate } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
 import { useLive } from "@/api/live";
+import { listenToDesktop } from "@/parts/desktop";
 import { type InboxItem, useInboxItems } from "@/parts/inbox-items";
 import { useNotificationPermission } from "@/parts/notifications";
-import { toast } from "@/ui/toast";
+import { toast, toastNews } from "@/ui/toast";
 
 // An account's reason changes with each try, which is no news.
 const occasion = ({ key, attention, reason, account, since }: InboxItem) =>
@@ -22,6 +23,15 @@ export function Alerts() {
   // What was waiting when the page opened is no news.
   const known = useRef(new Set(items.map(occasion)));
   const shown = useRef(new Map<string, Notification>());
+
+  useEffect(
+    () =>
+      listenToDesktop(({ open, say }) => {
+        if (open) void navigate({ href: open });
+        if (say) toastNews(say);
+      }),
+    [navigate],
+  );
 
   const name = useLive(({ computerName }) => (computerName ? `agentboard · ${computerName}` : "agentboard"));
   useEffect(() => {

@@ -4,6 +4,7 @@ import { Unplug } from "lucide-react";
 import { useState } from "react";
 import { useConnection } from "@/api/connection";
 import { queryClient } from "@/api/queries";
+import { QuickAdd } from "@/features/board/quick-add";
 import { Empty } from "@/ui/empty";
 import { ErrorText } from "@/ui/error-text";
 import { Toasts } from "@/ui/toast";
@@ -17,7 +18,11 @@ export function App() {
       {status === "signed_out" ? (
         <SignedOut />
       ) : loaded ? (
-        <SignedIn />
+        location.pathname === "/add" ? (
+          <QuickAdd />
+        ) : (
+          <SignedIn />
+        )
       ) : (
         status === "away" && (
           <main className="alone">

@@ -3,6 +3,7 @@ import { useConnection } from "@/api/connection";
 import { useLive } from "@/api/live";
 import { useMay } from "@/api/may";
 import type { Problem } from "@/api/types";
+import { UpdateBanner } from "@/features/updates/update-banner";
 import { Sentence } from "@/ui/error-text";
 import { BudgetBanner } from "./budget-banner";
 import { TryingBanners } from "./trying-banner";
@@ -32,6 +33,7 @@ export function Banners() {
       )}
       <BudgetBanner />
       <TryingBanners />
+      <UpdateBanner />
     </div>
   );
 }

@@ -1,8 +1,9 @@
 import { create } from "zustand";
+import { isDesktop } from "./desktop";
 
-/** Browsers offer notifications only on localhost and over HTTPS. */
+/** Browsers offer notifications only on localhost and over HTTPS. The desktop app raises its own. */
 export const useNotificationPermission = create<NotificationPermission | "unsupported">(() =>
-  "Notification" in window ? Notification.permission : "unsupported",
+  "Notification" in window && !isDesktop ? Notification.permission : "unsupported",
 );
 
 export async function askToNotify() {

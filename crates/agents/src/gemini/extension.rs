@@ -19,7 +19,10 @@ pub fn remove(home: &Path) -> io::Result<bool> {
 }
 
 pub fn install(home: &Path, binary: &Path, declared: &[&String]) -> io::Result<()> {
-    let command = format!(r#"[ -z "${HOOK_VARIABLE}" ] || exec "${HOOK_VARIABLE}" hook"#);
+    let command = match cfg!(windows) {
+        true => format!("if ($env:{HOOK_VARIABLE}) {{ & $env:{HOOK_VARIABLE} hook }}"),
+        false => format!(r#"[ -z "${HOOK_VARIABLE}" ] || exec "${HOOK_VARIABLE}" hook"#),
+    };
     let hook = json!([{"hooks": [{"type": "command", "name": "agentboard", "command": command}]}]);
     let hooks: Map<_, _> = super::EVENTS.iter().map(|event| (event.to_string(), hook.clone())).collect();
     let description =

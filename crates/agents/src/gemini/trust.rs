@@ -10,6 +10,7 @@ use std::{
 };
 
 use agentboard_model::text::inert;
+use agentboard_os::files::canonicalize;
 use agentboard_os::{files, process};
 use serde_json::Value;
 
@@ -68,7 +69,7 @@ fn read(file: &Path) -> io::Result<List> {
 fn trusts(list: &List, folder: &Path) -> bool {
     let holds = |(path, level): &(&PathBuf, &String)| {
         let path = path.parent().filter(|_| *level == "TRUST_PARENT").unwrap_or(path);
-        fs::canonicalize(path).is_ok_and(|path| folder.starts_with(path))
+        canonicalize(path).is_ok_and(|path| folder.starts_with(path))
     };
     let deciding = list.iter().filter(holds).max_by_key(|(path, _)| path.as_os_str().len());
     deciding.is_some_and(|(_, level)| level.starts_with("TRUST_"))

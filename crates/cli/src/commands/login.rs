@@ -5,6 +5,7 @@ use std::{env, path::PathBuf};
 use agentboard_client::variable;
 use agentboard_config::{DATABASE_VARIABLE, Home};
 use agentboard_model::{Context as _, Error, Result};
+use agentboard_os::files::canonicalize;
 use agentboard_os::login::{Service, Starter};
 
 use super::Context;
@@ -20,7 +21,7 @@ pub fn install(context: &Context) -> Result<()> {
     let own = env::current_exe().context("find the agentboard binary")?;
     let program = which::which("agentboard")
         .ok()
-        .filter(|it| it.canonicalize().ok().as_ref() == Some(&own))
+        .filter(|it| canonicalize(it).ok().as_ref() == Some(&own))
         .unwrap_or(own);
     let paths = [("AGENTBOARD_HOME", Some(home.root().into())), ("AGENTBOARD_VAULT", Home::vault_from_env())];
     let paths =

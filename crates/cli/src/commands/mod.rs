@@ -41,6 +41,7 @@ mod task;
 mod template;
 mod token;
 mod uninstall;
+mod update;
 mod url;
 mod usage;
 mod versions;
@@ -207,10 +208,15 @@ enum Command {
     /// Bring over what another program has
     #[command(subcommand)]
     Import(import::Command),
+    /// Install the latest release; sessions keep running
+    Update(update::Update),
     /// Take back all that agentboard has written; it refuses to remove unmerged work
     Uninstall(uninstall::Uninstall),
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
     #[command(hide = true)]
     Relay { file: PathBuf },
     #[command(hide = true)]
@@ -272,6 +278,10 @@ impl Cli {
             Some(Command::Journal(command)) => command.run(context),
             Some(Command::Import(command)) => command.run(context),
             Some(Command::Uninstall(uninstall)) => uninstall.run(context),
+            Some(Command::Update(update)) => update.run(context),
+            Some(Command::Manual { folder }) => {
+                clap_mangen::generate_to(Self::command(), folder).context("write the manual")
+            }
             Some(Command::Tui) => agentboard_tui::run(context.project()),
             Some(Command::Status) => status::run(context),
             Some(Command::Relay { file }) => agentboard_mcp::relay::run(&file),

@@ -6,7 +6,6 @@ use std::{
 use agentboard_model::{Context as _, Error, NewSecret, Result, Secret, require_secret_name, text::listed};
 use agentboard_os::tty;
 use clap::Subcommand;
-use crossterm::terminal;
 
 use super::{Context, connect, read_text};
 use crate::output::{self, BOLD, PLAIN};
@@ -69,14 +68,14 @@ pub fn ask(what: &str) -> Result<String> {
 
 /// Left unread, the shell would show it and run it.
 fn rest_of_paste() -> io::Result<Vec<u8>> {
-    terminal::enable_raw_mode()?;
+    let _raw = tty::Raw::enter()?;
     let (mut rest, mut part) = (Vec::new(), [0; 8192]);
-    while tty::is_readable(io::stdin(), Duration::from_millis(100))
+    while tty::has_keys(Duration::from_millis(100))
         && let Ok(count @ 1..) = io::stdin().read(&mut part)
     {
         rest.extend(&part[..count]);
     }
-    terminal::disable_raw_mode().map(|()| rest)
+    Ok(rest)
 }
 
 fn table(secrets: &[Secret]) {

@@ -82,7 +82,7 @@ impl Uninstall {
 fn delete(path: &Path) -> Result<()> {
     let deleted = match path.symlink_metadata() {
         Ok(found) if found.is_dir() => fs::remove_dir_all(path),
-        Ok(_) => fs::remove_file(path),
+        Ok(_) => agentboard_os::files::unlink(path),
         Err(_) => Ok(()),
     };
     deleted.context(format!("delete {}", path.display()))

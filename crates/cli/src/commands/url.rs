@@ -24,7 +24,10 @@ impl Url {
         let Self { at, read_only, expires } = self;
         context.show(&connect()?.sign_in_link(&NewSignInLink { at, read_only, expires })?, |link| {
             output::say(&link.url);
-            output::hint("It works once, within ten minutes. That browser then stays signed in.");
+            let until = expires.map(|time| format!(" until {time}")).unwrap_or_default();
+            output::hint(format!(
+                "It works once, within ten minutes. That browser then stays signed in{until}."
+            ));
         });
         Ok(())
     }

@@ -113,3 +113,15 @@ impl Default for PriceSettings {
         Self { refresh: false, url: url.into(), models: BTreeMap::new() }
     }
 }
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct UpdateSettings {
+    /// # Check for updates
+    /// At the start and every six hours. The request says nothing about you.
+    pub check: On,
+    /// # Release address
+    /// A released build knows its own, and one from source has none.
+    #[schemars(url)]
+    pub address: Option<String>,
+}

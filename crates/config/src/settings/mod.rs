@@ -11,7 +11,7 @@ mod work;
 use std::{collections::BTreeMap, net::IpAddr, path::PathBuf};
 
 use agentboard_model::{
-    Appearance, ChannelSettings, McpDefinition, Preferences, ShortcutKeys, budget::Budget,
+    Appearance, ChannelSettings, DesktopSettings, McpDefinition, Preferences, ShortcutKeys, budget::Budget,
     conductor::ConductorSettings, group, rules::RuleList,
 };
 pub use beyond::*;
@@ -45,6 +45,10 @@ pub struct Settings {
     /// Keeps the journal in place of a file. `agentboard journal move` sets it.
     #[schemars(with = "Option<String>", extend("x-secret" = true, "x-restart" = true))]
     pub database: Option<Database>,
+    /// # Desktop app
+    pub desktop: DesktopSettings,
+    /// # Updates
+    pub updates: UpdateSettings,
     /// # Retention
     pub retention: RetentionSettings,
     /// # Listen address
@@ -148,7 +152,12 @@ pub struct Settings {
 impl Settings {
     pub fn preferences(&self) -> Preferences {
         let (appearance, shortcuts) = (self.appearance.clone(), self.shortcuts.clone());
-        Preferences { computer_name: self.computer_name.clone(), appearance, shortcuts }
+        Preferences {
+            computer_name: self.computer_name.clone(),
+            appearance,
+            shortcuts,
+            desktop: self.desktop.clone(),
+        }
     }
 
     /// By its name in any spelling.

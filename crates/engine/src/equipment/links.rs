@@ -9,6 +9,7 @@ use std::{
 
 use agentboard_model::{Context, Result};
 use agentboard_os::files;
+use agentboard_os::files::canonicalize;
 
 use super::Skills;
 
@@ -53,7 +54,7 @@ impl Skills {
         let is_unused = settings.projects.values().all(|it| it.skills.is_empty())
             && settings.groups.values().all(|it| it.skills.is_empty());
         // In the user's home, these folders are those of every project.
-        let is_home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).as_deref() == Some(dir);
+        let is_home = std::env::home_dir().and_then(|home| canonicalize(&home).ok()).as_deref() == Some(dir);
         if is_unused || is_home || !dir.is_dir() {
             return BTreeSet::new();
         }
@@ -97,7 +98,7 @@ impl Skills {
         for folder in &folders {
             let present = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
             for link in present.filter(|it| is_ours(it) && !links.contains(it)) {
-                fs::remove_file(link).context(&action)?;
+                files::unlink(&link).context(&action)?;
                 let _ = folder.ancestors().take_while(|it| *it != dir).try_for_each(fs::remove_dir);
             }
         }
@@ -136,14 +137,14 @@ impl Skills {
     }
 
     fn real(&self, configured: &Path) -> Option<PathBuf> {
-        self.machine.home.resolve(configured).canonicalize().ok()
+        canonicalize(self.machine.home.resolve(configured)).ok()
     }
 }
 
 /// Without links in the part of it that exists.
 fn resolved(path: &Path) -> PathBuf {
     let within = || Some(resolved(path.parent()?).join(path.file_name()?));
-    path.canonicalize().ok().or_else(within).unwrap_or(path.into())
+    canonicalize(path).ok().or_else(within).unwrap_or(path.into())
 }
 
 /// Replaces one folder's block of an exclude file.

@@ -112,6 +112,11 @@ impl Hosts {
         self.list().into_iter().find(|host| host.name == name).ok_or_else(|| no_such_host(name))
     }
 
+    /// By that name, which may be one that only the host knows.
+    pub(crate) fn has_agent(&self, host: &str, agent: &str) -> bool {
+        self.links.lock().get(host).is_some_and(|link| link.mirror.agents.iter().any(|it| it == agent))
+    }
+
     pub(crate) fn stirrings(&self) -> watch::Receiver<()> {
         self.stirred.subscribe()
     }

@@ -9,6 +9,7 @@ use agentboard_model::{
     ANY_REVIEWER, Change, DEFAULT_ACCOUNT, Error, NewClone, NewProject, Project, ProjectChange, ProjectFile,
     Result, StatusDefinition, Time, fields, text,
 };
+use agentboard_os::files::canonicalize;
 use tokio::task::block_in_place;
 
 use super::Projects;
@@ -244,7 +245,7 @@ impl Projects {
         if path.is_relative() {
             return Err(Error::usage(format!("The path {} is not absolute.", path.display())));
         }
-        path.canonicalize().iter().try_for_each(|real| self.require_allowed(real))?;
+        canonicalize(path).iter().try_for_each(|real| self.require_allowed(real))?;
         let git = self.machine.git().await;
         git.version().await?;
         let mut repository = git.open(path).await?;

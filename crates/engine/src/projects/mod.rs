@@ -23,6 +23,7 @@ use agentboard_model::{
     todo::{self, Named},
 };
 use agentboard_os::files;
+use agentboard_os::files::canonicalize;
 use agentboard_vault::{Listing, TaskFile, Vault};
 pub(crate) use hosting::Hosting;
 use tokio::{sync::Mutex, task::block_in_place};
@@ -141,7 +142,7 @@ impl Projects {
 
     /// The project whose repository, or one of whose worktrees, holds `dir`.
     pub(crate) fn holding(&self, dir: &Path) -> Option<ProjectFile> {
-        let dir = fs::canonicalize(dir).ok()?;
+        let dir = canonicalize(dir).ok()?;
         let depth = |project: &ProjectFile| {
             self.folders_of(&project.slug)
                 .filter(|folder| dir.starts_with(folder))
@@ -170,7 +171,7 @@ impl Projects {
             .worktrees
             .zip(self.path(slug))
             .map(|(place, root)| root.join(expand_tilde(&place)));
-        let chosen = chosen.map(|place| fs::canonicalize(&place).unwrap_or(place));
+        let chosen = chosen.map(|place| canonicalize(&place).unwrap_or(place));
         // The slug alone is often the name of the repository's folder, or of one in it.
         let chosen = chosen.map(|place| place.join(format!("agentboard-{slug}")));
         chosen.into_iter().chain([self.machine.home.worktrees().join(slug)]).collect()
@@ -181,7 +182,7 @@ impl Projects {
         // No slug starts so.
         let unowned = || self.machine.home.worktrees().join("_sessions");
         let home = slug.map_or_else(unowned, |slug| self.worktree_homes(slug).swap_remove(0));
-        let made = files::create_private_dir(&home).and_then(|()| home.canonicalize());
+        let made = files::create_private_dir(&home).and_then(|()| canonicalize(&home));
         let home = made.context(format!("create {}", home.display()))?;
         let ignore = home.join(".gitignore");
         if home.starts_with(repository) && !ignore.exists() {
@@ -267,7 +268,7 @@ impl Projects {
 
     pub(crate) fn path(&self, slug: &str) -> Option<PathBuf> {
         let path = self.machine.home.resolve(&self.settings(slug).path?);
-        Some(fs::canonicalize(&path).unwrap_or(path))
+        Some(canonicalize(&path).unwrap_or(path))
     }
 
     fn view(&self, file: ProjectFile) -> Result<Project> {

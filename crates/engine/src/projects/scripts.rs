@@ -3,7 +3,6 @@
 
 use std::{
     fs,
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -77,11 +76,7 @@ impl Projects {
         }
         let lines = self.settings(slug).teardown.into_iter().chain(self.allowed(slug, TEARDOWN));
         for line in lines.filter(|_| dir.exists()) {
-            let spec = Spec {
-                command: vec!["/bin/sh".into(), "-c".into(), line.clone()],
-                dir: dir.into(),
-                ..Spec::default()
-            };
+            let spec = Spec { command: environment.sh_line(&line), dir: dir.into(), ..Spec::default() };
             let run = async {
                 let (spec, environment) = match sandbox.clone() {
                     Some(home) => {
@@ -122,7 +117,7 @@ impl Projects {
 
     fn allowed(&self, slug: &str, kind: [&'static str; 2]) -> Option<String> {
         let (_, path) = self.script(slug, kind).filter(|_| self.scripts_of(slug).allowed == Some(true))?;
-        let is_executable = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+        let is_executable = agentboard_os::files::is_executable(&path);
         Some(format!(
             "{}{}",
             if is_executable { "" } else { "sh -e " },

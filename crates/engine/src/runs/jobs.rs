@@ -75,7 +75,7 @@ impl Runs {
         let holder = self.job_holder(run);
         if holder.presence() == Presence::NotStarted {
             let environment = self.job_environment(run, worktree, &holder, kind).await?;
-            let command = vec!["/bin/sh".into(), "-c".into(), job.command.clone()];
+            let command = environment.sh_line(&job.command);
             let spec = Spec { command, dir: run.dir_in(worktree.path()), ..Spec::default() };
             let sandbox = self.sandbox_home(run).map(|home| self.projects.cell(&run.task.project, home));
             self.machine.start_holder(&holder, spec, &environment, sandbox).await?;

@@ -45,11 +45,10 @@ impl Runs {
             .hint("Run it here, or lift that limit."));
         }
         let settings = self.machine.settings();
-        let agent = name
-            .map(|name| Agent::find(name, &settings))
-            .transpose()?
-            .map(|agent| agent.name)
-            .unwrap_or_default();
+        let agent = match name {
+            Some(name) if !self.hosts.has_agent(host, name) => Agent::find(name, &settings)?.name,
+            name => name.unwrap_or_default().into(),
+        };
         Ok(Agent::on(&agent, &agent, &settings))
     }
 

@@ -74,7 +74,7 @@ impl Runs {
             account: SHELL.into(),
             errand: Some(Errand {
                 agent: SHELL.into(),
-                command: vec!["/bin/sh".into(), "-c".into(), command],
+                command: self.machine.surroundings().await.environment.sh_line(&command),
             }),
             dir: run.dir_in(&workspace.path),
             port: Some(port),

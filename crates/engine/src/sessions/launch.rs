@@ -43,6 +43,7 @@ impl Sessions {
 
     /// The same, and if its agent is missing or it may not spend.
     pub(super) async fn require_startable(&self, record: &SessionRecord) -> Result<()> {
+        self.projects.require_allowed(&record.dir)?;
         self.require_equipment(record).await?;
         let agent = self.agent_of(record).await?;
         agent.locate(&self.machine.surroundings_of(&agent).await, &record.dir)?;

@@ -111,7 +111,15 @@ impl Sessions {
 
     /// Takes up the sessions that were live when the last daemon ended.
     pub(crate) async fn resume(&self) -> Result<()> {
-        for session in self.live().await?.iter().filter(|session| session.exit.is_none()) {
+        let live = self.live().await?;
+        // Their states could not be told, and their runs would be failed for it.
+        for session in &live {
+            self.holder(session).require_known().map_err(|cause| {
+                Error::refused(format!("The session {} cannot be followed: {cause}.", session.id))
+                    .hint("Upgrade agentboard; this version leaves its sessions as they are.")
+            })?;
+        }
+        for session in live.iter().filter(|session| session.exit.is_none()) {
             if self.holder(session).presence() != Presence::Running {
                 self.absentees.lock().insert(session.id.clone());
             }
@@ -179,6 +187,7 @@ impl Sessions {
         if let Some(pane) = before.pane.as_ref().filter(|_| before.exit.is_none()) {
             return Err(discovery::runs_in_tmux(pane));
         }
+        self.projects.require_allowed(&before.dir)?;
         self.require_equipment(&before).await?;
         if set_up {
             self.require_set_up_command(&before)?;

@@ -28,6 +28,7 @@ impl Sessions {
     /// Makes one of the repository that its folder is in, and moves the session to the same place there.
     pub(super) async fn add_worktree(&self, record: &mut SessionRecord, wish: Wish) -> Result<()> {
         let source = self.machine.git().await.open(&record.dir).await?;
+        self.projects.require_allowed(source.main_checkout())?;
         let folder = record.dir.strip_prefix(source.root()).unwrap_or(Path::new("")).to_owned();
         let (project, mut repository) = self.owner_of(record, &source).await?;
         repository.is_sandboxed = self.is_due_sandbox(record);
@@ -170,7 +171,7 @@ impl Sessions {
     ) -> Result<()> {
         let environment =
             self.machine.worktree_environment(&own.repository, &own.workspace.path, &own.base).await;
-        let command = ["/bin/sh", "-c", command].map(str::to_owned).into();
+        let command = environment.sh_line(command);
         let spec = Spec { command, dir: self.projects.dir_in(own), terminal: true, ..Spec::default() };
         self.machine.start_holder(holder, spec, &environment, sandbox).await
     }

@@ -122,7 +122,8 @@ impl Tasks {
     /// The options tidied, with the agent or the account by its id.
     pub(crate) fn usable(&self, options: TaskOptions) -> Result<TaskOptions> {
         let mut options = fields::options(options)?;
-        if let Some(name) = &mut options.agent {
+        let is_hosts_own = |name: &str| options.host.iter().any(|host| self.runs.hosts.has_agent(host, name));
+        if let Some(name) = options.agent.as_mut().filter(|name| !is_hosts_own(name)) {
             *name = Agent::find(name, &self.machine.settings())?.account;
         }
         options.host.take_if(|host| host.is_empty());

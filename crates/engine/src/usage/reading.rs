@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
     path::PathBuf,
     sync::atomic::Ordering,
     time::{Duration, SystemTime},
@@ -14,6 +13,7 @@ use agentboard_model::{
     usage::{Log, Reading},
 };
 use agentboard_os::environment::Environment;
+use agentboard_os::files::canonicalize;
 use notify::{EventKind, RecursiveMode, Watcher};
 use tokio::{sync::mpsc, task::block_in_place};
 
@@ -49,7 +49,7 @@ impl Ledger {
 
     /// The same for a sandbox's own logs, which nothing watches.
     pub(crate) async fn read_at(&self, agent: &Agent, environment: &Environment) -> Result<()> {
-        let is_no_link = |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|real| real == *folder);
+        let is_no_link = |folder: &PathBuf| canonicalize(folder).is_ok_and(|real| real == *folder);
         let source = |folder| Some(Source { folder, format: agent.log_format()?, agent: agent.clone() });
         self.read(
             agent.log_folders(environment).into_iter().filter(is_no_link).filter_map(source).collect(),
@@ -119,7 +119,7 @@ impl Ledger {
         for agent in Agent::on_all_accounts(&self.machine.settings()) {
             let Some(format) = agent.log_format() else { continue };
             for folder in
-                agent.log_folders(&agent.surroundings(&users).environment).iter().flat_map(fs::canonicalize)
+                agent.log_folders(&agent.surroundings(&users).environment).iter().flat_map(canonicalize)
             {
                 if sources.iter().all(|source| source.folder != folder) {
                     sources.push(Source { folder, format, agent: agent.clone() });

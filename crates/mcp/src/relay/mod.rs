@@ -9,12 +9,12 @@ mod pooled;
 use std::{
     fs,
     io::{self, BufRead, BufReader, Read, Write},
-    os::unix::process::CommandExt,
     path::Path,
     process::Command,
 };
 
-use agentboard_model::{Context, Relayed, Result};
+use agentboard_model::{Context, McpDefinition, Relayed, Result};
+use agentboard_os::{environment::Environment, process, shim};
 use serde_json::{Value, json};
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -29,14 +29,21 @@ pub fn run(file: &Path) -> Result<()> {
         (Some(url), _) => http::run(url, &definition.headers),
         (None, Some(socket)) => pooled::run(file, &definition, &socket),
         (None, None) => {
-            let failure = Command::new(&definition.command[0])
-                .args(&definition.command[1..])
-                .envs(&definition.env)
-                .exec();
+            let failure = match server(&definition) {
+                Ok(mut server) => process::become_command(server.envs(&definition.env)),
+                Err(cause) => cause,
+            };
             return Err(failure).context(format!("run {}", definition.command[0]));
         }
     }
     Ok(())
+}
+
+fn server(definition: &McpDefinition) -> io::Result<Command> {
+    let line = shim::unwrapped(definition.command.clone(), &Environment::current())?;
+    let mut server = Command::new(&line[0]);
+    server.args(&line[1..]);
+    Ok(server)
 }
 
 fn read(file: &Path) -> io::Result<Relayed> {

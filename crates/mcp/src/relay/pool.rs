@@ -6,7 +6,7 @@ use std::{
     fs,
     io::{self, Read, Write},
     path::Path,
-    process::{Command, Stdio},
+    process::Stdio,
     sync::mpsc::{self, Sender},
     thread,
     time::Duration,
@@ -42,8 +42,8 @@ fn serve(file: &Path) -> io::Result<()> {
     let Relayed { definition, pool: Some(socket) } = super::read(file)? else { return Ok(()) };
     let Some(lock) = Lock::try_take(&socket.with_extension("lock"))? else { return Ok(()) };
     process::adopt_orphans()?;
-    let mut server = Command::new(&definition.command[0]);
-    server.args(&definition.command[1..]).current_dir(definition.env.get("HOME").map_or("/", String::as_str));
+    let mut server = super::server(&definition)?;
+    server.current_dir(definition.env.get("HOME").map_or("/", String::as_str));
     let server = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut server =
         server.map_err(|cause| io::Error::other(format!("{}: {cause}", definition.command[0])))?;

@@ -41,6 +41,7 @@ mod tasks;
 mod templates;
 mod terminal;
 mod tokens;
+mod updates;
 mod usage;
 mod worktrees;
 
@@ -106,6 +107,7 @@ fn open() -> Routes {
 fn guarded() -> Routes {
     let subjects = [
         daemon::routes,
+        updates::routes,
         live::routes,
         monitoring::routes,
         agents::routes,

@@ -96,6 +96,9 @@ fn finish(folder: &Folder, shared: &Shared, output_ended: &mpsc::Receiver<()>) {
     let ended = process::wait_for_child(shared.pid);
     process::end_descendants(shared.pid, &shared.launch.spared);
     shared.launch.spec.tidy_up();
+    if cfg!(windows) {
+        shared.close_terminal();
+    }
     // A spared process may keep the terminal open.
     let _ = output_ended.recv_timeout(Duration::from_secs(2));
     shared.let_typing_end();

@@ -1,15 +1,14 @@
 //! Reading the program's output, into the emulator and the log.
 
 use std::{
-    fs::File,
     io::{self, Read},
     thread,
     time::{Duration, Instant},
 };
 
-use agentboard_os::{log::CappedLog, tty};
+use agentboard_os::log::CappedLog;
 
-use super::{mask::Mask, state::Shared};
+use super::{mask::Mask, program::Output, state::Shared};
 
 /// This much output within `WINDOW` is a flood. A flood is taken in batches, each gathered for at most
 /// `WINDOW`, of which the emulator can skip most. Anything less is passed on the moment it comes.
@@ -20,7 +19,7 @@ const BATCH_BYTES: usize = 512 << 10;
 const SHORT_READ_BYTES: usize = 2048;
 const PAUSE: Duration = Duration::from_micros(50);
 
-pub fn run(shared: &Shared, mut output: File, mut log: CappedLog) {
+pub fn run(shared: &Shared, mut output: Output, mut log: CappedLog) {
     let mut buffer = vec![0; BATCH_BYTES];
     let mut mask = Mask::new(shared.launch.spec.hidden.iter().flat_map(std::env::var));
     let (mut window_start, mut recent_bytes) = (Instant::now(), 0);
@@ -50,9 +49,9 @@ fn pass_on(shared: &Shared, chunk: &[u8], log: &mut CappedLog) {
     shared.take_output(piped.as_deref().unwrap_or(chunk), log);
 }
 
-fn gather(output: &mut File, room: &mut [u8]) -> usize {
+fn gather(output: &mut Output, room: &mut [u8]) -> usize {
     let (until, mut filled) = (Instant::now() + WINDOW, 0);
-    while filled < room.len() && Instant::now() < until && tty::is_readable(&*output, WINDOW / 10) {
+    while filled < room.len() && Instant::now() < until && has_more(output) {
         let Some(count) = read(output, &mut room[filled..]) else { break };
         filled += count;
         if count < SHORT_READ_BYTES {
@@ -62,8 +61,19 @@ fn gather(output: &mut File, room: &mut [u8]) -> usize {
     filled
 }
 
+#[cfg(unix)]
+fn has_more(output: &Output) -> bool {
+    agentboard_os::tty::is_readable(output, WINDOW / 10)
+}
+
+/// ConPTY gathers its output itself.
+#[cfg(windows)]
+fn has_more(_: &Output) -> bool {
+    false
+}
+
 /// None at the end, which a terminal reports as an error.
-fn read(output: &mut File, buffer: &mut [u8]) -> Option<usize> {
+fn read(output: &mut Output, buffer: &mut [u8]) -> Option<usize> {
     loop {
         match output.read(buffer) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

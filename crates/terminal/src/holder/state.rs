@@ -130,6 +130,12 @@ impl Shared {
         }
     }
 
+    /// ConPTY's output ends only then. Closing waits for the last of it to be read, so the state is not held meanwhile.
+    pub fn close_terminal(&self) {
+        let pty = self.state.lock().pty.take();
+        drop(pty);
+    }
+
     /// Changes the viewers, and gives the program the size of the one that is then in control.
     pub fn change_viewers(&self, change: impl FnOnce(&mut Viewers)) {
         let state = &mut *self.state.lock();

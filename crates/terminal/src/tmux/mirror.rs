@@ -37,7 +37,7 @@ struct Mirror<'a> {
 
 /// Returns once the agent is no longer what runs in the pane.
 pub fn run(socket: &str, pane: &str, pid: u32) -> io::Result<()> {
-    tty::make_raw(io::stdin())?;
+    let _raw = tty::Raw::enter()?;
     let (sender, inputs) = mpsc::channel();
     let keyboard = sender.clone();
     thread::spawn(move || {
@@ -100,7 +100,7 @@ impl Mirror<'_> {
             x + 1
         );
         if frame != self.frame {
-            tty::set_size(io::stdout(), cols as u16, rows as u16)?;
+            tty::set_size(cols as u16, rows as u16)?;
             io::stdout().write_all(frame.as_bytes()).and_then(|()| io::stdout().flush())?;
         }
         self.frame = frame;

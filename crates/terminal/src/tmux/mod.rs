@@ -25,6 +25,9 @@ pub struct Listed {
 
 /// Of every server in tmux's own folder of sockets. Without a server, no program is run.
 pub async fn panes(environment: &Environment) -> Vec<Listed> {
+    if cfg!(windows) {
+        return Vec::new();
+    }
     let folder = Path::new(environment.get("TMUX_TMPDIR").unwrap_or("/tmp".as_ref()))
         .join(format!("tmux-{}", process::user_id()));
     let sockets = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -33,7 +33,7 @@ pub fn pick_session(
             format!("{archived}{group}{}", on_account(&session.agent, &session.account)),
             move |app| then(app, chosen),
         )
-        .marked(app.store.mark_of(session))
+        .marked(Mark::shown(&app.store, session))
         .found_by(format!("{} {branch}", session.dir.file_name().unwrap_or_default().display()))
     };
     let choices: Vec<_> =

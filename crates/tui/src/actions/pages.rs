@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use agentboard_client::Store;
 use agentboard_model::{
     Session, Time, Usage, Window,
     usage::{Overview, Recent, rounded},
@@ -17,7 +18,6 @@ use crate::{
     commands::sections_of,
     dialogs::{Choice, Dialog},
     jobs::Job,
-    store::Store,
     text,
     theme::{self, Mark},
 };

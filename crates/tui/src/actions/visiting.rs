@@ -83,7 +83,7 @@ fn show_session(terminal: &mut Terminal, id: &SessionId) -> Result<()> {
 fn edit_settings(terminal: &mut Terminal) -> Result<()> {
     let (editor, file) =
         (variable("VISUAL").or(variable("EDITOR")).unwrap_or("vi".into()), Home::locate()?.config());
-    let mut program = Command::new("/bin/sh");
+    let mut program = Command::new(agentboard_os::environment::Environment::current().sh());
     program.args(["-c", &format!("{editor} \"$1\""), "sh"]).arg(&file).stderr(Stdio::inherit());
     match terminal.lend(&mut program, false).context("run your editor")?.status.success() {
         true => Ok(()),

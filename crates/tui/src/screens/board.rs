@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use agentboard_client::Store;
 use agentboard_model::{Project, Task, TaskName, on_account};
 use ratatui::{
     layout::{Constraint, Layout, Margin, Rect},
@@ -12,7 +13,6 @@ use crate::{
     canvas::{Canvas, Click},
     commands::Command,
     list::{List, Step},
-    store::Store,
     text,
     theme::{self, Mark},
 };

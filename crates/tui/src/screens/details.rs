@@ -22,7 +22,7 @@ const REQUEST_CHARS: usize = 20_000;
 pub fn draw(app: &App, canvas: &mut Canvas, area: Rect, target: &Target) -> Option<ApprovalId> {
     let session = app.session();
     let mut facts = match target {
-        Target::Session(session) => of_session(session, app.store.mark_of(session), area.width),
+        Target::Session(session) => of_session(session, Mark::shown(&app.store, session), area.width),
         Target::Task(task) => of_task(task),
         Target::Group(group) => of_group(group, &app.key_for(Command::Edit)),
         Target::Flow(flow) => {

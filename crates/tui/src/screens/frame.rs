@@ -158,6 +158,7 @@ fn warning(app: &App) -> Option<Line<'static>> {
         .chain(app.store.warnings.iter().map(text::told))
         .chain(app.store.budgets.iter().filter_map(|budget| budget.notice.clone()))
         .chain(queue)
+        .chain(app.store.updates.newer.as_ref().map(ToString::to_string))
         .collect();
     let more = if all.len() > 1 { format!("(1 of {}) ", all.len()) } else { String::new() };
     Some(text::line(format!("{more}{}", all.first()?), theme::needs_you()))

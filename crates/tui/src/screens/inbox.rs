@@ -1,5 +1,6 @@
 //! What needs a person, the most urgent first.
 
+use agentboard_client::Store;
 use agentboard_model::{Attention, SessionId, TaskName, inbox::Subject};
 use ratatui::{layout::Rect, text::Line};
 
@@ -7,7 +8,6 @@ use crate::{
     app::Target,
     canvas::Canvas,
     list::List,
-    store::Store,
     text,
     theme::{self, Mark},
 };

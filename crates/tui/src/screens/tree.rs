@@ -5,6 +5,7 @@ use std::{
     fs,
 };
 
+use agentboard_client::Store;
 use agentboard_config::Home;
 use agentboard_model::{Session, SessionId, group, on_account};
 use ratatui::{
@@ -16,7 +17,6 @@ use crate::{
     app::Target,
     canvas::Canvas,
     list::List,
-    store::Store,
     text,
     theme::{self, Mark},
 };
@@ -62,7 +62,7 @@ impl Tree {
     fn admits(&self, session: &Session, store: &Store) -> bool {
         match self.filter {
             Some(Filter::Archived) => session.archived,
-            Some(Filter::Marked(mark)) => !session.archived && store.mark_of(session) == mark,
+            Some(Filter::Marked(mark)) => !session.archived && Mark::shown(store, session) == mark,
             None => !session.archived,
         }
     }
@@ -103,7 +103,11 @@ impl Tree {
         for session in store.sessions_in_order().into_iter().filter(|session| self.admits(session, store)) {
             let key = session.group.as_deref().map(group::key).unwrap_or_default();
             for outer in group::lineage(&key) {
-                *counts.entry(outer.to_owned()).or_default().entry(store.mark_of(session)).or_default() += 1;
+                *counts
+                    .entry(outer.to_owned())
+                    .or_default()
+                    .entry(Mark::shown(store, session))
+                    .or_default() += 1;
             }
             members.entry(key).or_default().push(Row::Session(session.id.clone()));
         }
@@ -151,7 +155,7 @@ impl Tree {
             Row::Session(id) => store
                 .sessions
                 .get(id)
-                .map(|it| session_line(it, store.mark_of(it), width))
+                .map(|it| session_line(it, Mark::shown(store, it), width))
                 .into_iter()
                 .collect(),
         });

@@ -1,4 +1,5 @@
 import { Bell } from "lucide-react";
+import { isDesktop } from "@/parts/desktop";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { Button } from "@/ui/button";
 
@@ -11,6 +12,7 @@ const notifying = {
 
 export function Notifications() {
   const permission = useNotificationPermission();
+  if (isDesktop) return null;
   return (
     <div className="row">
       <p className="grow muted">{notifying[permission]}</p>

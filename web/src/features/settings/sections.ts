@@ -22,7 +22,7 @@ import {
 
 /** With the words that find what each has besides its settings. */
 export const sections = [
-  { id: "general", name: "General", words: "desktop notifications" },
+  { id: "general", name: "General", words: "desktop notifications version check now" },
   { id: "appearance", name: "Appearance", words: "preview colour color dark light" },
   { id: "agents", name: "Agents", words: "add an agent" },
   { id: "ground_rules", name: "Ground rules", words: "instructions for every agent" },

@@ -22,7 +22,7 @@ import { ShortcutEditor, UnknownShortcuts } from "./shortcut-editor";
 /** These have a better editor than a field. The search still finds the rules and the hosts. */
 const editedElsewhere = /^(rules\.|hosts(\.|$)|shortcuts$)/;
 
-export function Settings({ sample }: { sample: ReactNode }) {
+export function Settings({ sample, version }: { sample: ReactNode; version: ReactNode }) {
   const project = useScope();
   const { section: asked, q: search } = useSearch({ from: "/settings" });
   const navigate = useNavigate({ from: "/settings" });
@@ -68,6 +68,7 @@ export function Settings({ sample }: { sample: ReactNode }) {
         ) : (
           <>
             <h2 className="settings-title">{section.name}</h2>
+            {section.id === "general" && version}
             <SectionView
               section={section.id}
               settings={settings.filter((it) => it.section === section.id && !editedElsewhere.test(it.key))}

@@ -8,9 +8,9 @@ mod tour;
 use std::io::{self, IsTerminal};
 
 use agentboard_model::{Context, Result};
+use agentboard_os::signals::{Signal, Signals};
 use clap::Args;
 use stage::Stage;
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::url::open_in_browser;
 use crate::output::{self, Progress};
@@ -33,12 +33,8 @@ impl Demo {
         // From here on a signal ends the demo by way of its clean-up.
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().build().context("start the demo")?;
-        let listen = |kind| runtime.block_on(async { signal(kind) }).context("listen for signals");
-        let (mut interrupt, mut terminate, mut hangup) = (
-            listen(SignalKind::interrupt())?,
-            listen(SignalKind::terminate())?,
-            listen(SignalKind::hangup())?,
-        );
+        let ending = async { Signals::listen(&[Signal::Interrupt, Signal::Terminate, Signal::Hangup]) };
+        let mut ending = runtime.block_on(ending).context("listen for signals")?;
 
         let folder = tempfile::Builder::new().prefix("agentboard-demo-").disable_cleanup(self.keep).tempdir();
         let folder = folder.context("make a folder for the demo")?;
@@ -53,9 +49,7 @@ impl Demo {
             output::say(
                 "Answer the question in the inbox, review the finished task, and merge it. Ctrl+C ends the demo.",
             );
-            runtime.block_on(async {
-                tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
-            });
+            runtime.block_on(ending.next());
         } else {
             tour::play(&stage)?;
             output::say(

@@ -10,6 +10,7 @@ use std::{
 };
 
 use agentboard_model::{Context, Error, Result};
+use agentboard_os::files::canonicalize;
 use agentboard_os::{environment::Environment, process};
 
 pub struct Stage {
@@ -22,7 +23,7 @@ impl Stage {
     /// Returns once its daemon listens.
     pub fn build(root: &Path) -> Result<Self> {
         let binary = env::current_exe().context("find the agentboard binary")?;
-        let root = fs::canonicalize(root).context("find the demo's folder")?;
+        let root = canonicalize(root).context("find the demo's folder")?;
         let mut stage = Self { binary, root, daemon: None };
         let command = serde_json::json!([stage.binary, "demo-agent", "{prompt}"]);
         let config = format!(

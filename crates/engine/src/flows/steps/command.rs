@@ -87,7 +87,7 @@ impl Step<'_> {
             ..Cell::at(home)
         });
         let (command, hidden) =
-            (vec!["/bin/sh".into(), "-euc".into(), line.into()], secrets.into_iter().cloned().collect());
+            (vec![environment.sh(), "-euc".into(), line.into()], secrets.into_iter().cloned().collect());
         flows
             .machine
             .start_holder(holder, Spec { command, dir, hidden, ..Spec::default() }, &environment, cell)

@@ -1,17 +1,17 @@
-//! What the daemon has told us.
+//! What the daemon's feed has told a screen so far.
 
 use std::{collections::HashMap, sync::Arc};
 
 use agentboard_model::{
-    Account, Approval, Error, Group, Live, Project, QueueStatus, Session, SessionId, Task, TaskName,
+    Account, Approval, Channel, DesktopSettings, Error, Group, Live, Project, QueueStatus, Session,
+    SessionId, Task, TaskName,
     budget::BudgetStatus,
     flow::Flow,
     group,
     host::Host,
     inbox::{self, Tally},
+    release::UpdateStatus,
 };
-
-use crate::theme::Mark;
 
 #[derive(Default)]
 pub struct Store {
@@ -31,26 +31,31 @@ pub struct Store {
     pub flows: Vec<Flow>,
     pub hosts: Vec<Host>,
     pub budgets: Vec<BudgetStatus>,
+    pub channels: Vec<Channel>,
+    pub desktop: DesktopSettings,
+    pub updates: UpdateStatus,
     pub warnings: Vec<Error>,
 }
 
-/// Whether it changes anything that we keep.
-pub fn is_news(live: &Live) -> bool {
-    live.whole
-        || live.caught_up.is_some()
-        || live.tasks.len() + live.gone_tasks.len() + live.sessions.len() + live.gone_sessions.len() > 0
-        || live.approvals.is_some()
-        || live.queue.is_some()
-        || live.projects.is_some()
-        || live.groups.is_some()
-        || live.accounts.is_some()
-        || live.hosts.is_some()
-        || live.budgets.is_some()
-        || live.flows.is_some()
-        || live.warnings.is_some()
-}
-
 impl Store {
+    /// Whether it changes anything that is kept.
+    pub fn is_news(live: &Live) -> bool {
+        live.whole
+            || live.caught_up.is_some()
+            || live.tasks.len() + live.gone_tasks.len() + live.sessions.len() + live.gone_sessions.len() > 0
+            || live.approvals.is_some()
+            || live.queue.is_some()
+            || live.projects.is_some()
+            || live.groups.is_some()
+            || live.accounts.is_some()
+            || live.hosts.is_some()
+            || live.budgets.is_some()
+            || live.flows.is_some()
+            || live.channels.is_some()
+            || live.updates.is_some()
+            || live.warnings.is_some()
+    }
+
     pub fn take(&mut self, live: Live) {
         fn renew<T>(kept: &mut T, new: Option<T>) {
             new.into_iter().for_each(|new| *kept = new);
@@ -67,6 +72,9 @@ impl Store {
         renew(&mut self.hosts, live.hosts);
         renew(&mut self.flows, live.flows);
         renew(&mut self.budgets, live.budgets);
+        renew(&mut self.channels, live.channels);
+        renew(&mut self.desktop, live.preferences.map(|it| it.desktop));
+        renew(&mut self.updates, live.updates);
         renew(&mut self.warnings, live.warnings);
         self.tasks.extend(live.tasks.into_iter().map(|task| (task.name(), task.into())));
         self.sessions.extend(live.sessions.into_iter().map(|session| (session.id.clone(), session.into())));
@@ -95,14 +103,6 @@ impl Store {
 
     pub fn task_of(&self, session: &Session) -> Option<Arc<Task>> {
         self.tasks.get(&TaskName { project: session.project.clone()?, id: session.task.clone()? }).cloned()
-    }
-
-    /// A task's session waits when its task does.
-    pub fn mark_of(&self, session: &Session) -> Mark {
-        let task = self
-            .task_of(session)
-            .filter(|it| it.run.as_ref().and_then(|run| run.session.as_ref()) == Some(&session.id));
-        task.and_then(|task| task.attention).map_or(Mark::of_session(session), Mark::of_attention)
     }
 
     /// The one that it has waited for longest.

@@ -1,4 +1,4 @@
-//! Local sockets, in a folder that only their owner may enter.
+//! Unix sockets, in a folder that only their owner may enter.
 
 use std::{
     fs, io,
@@ -28,6 +28,10 @@ pub fn private_folder(preferred: &Path) -> io::Result<PathBuf> {
     } else {
         Err(io::Error::other(format!("{} is not a private folder of this user", folder.display())))
     }
+}
+
+pub async fn connect(path: impl AsRef<Path>) -> io::Result<AsyncStream> {
+    AsyncStream::connect(path).await
 }
 
 /// Writes what the socket takes without waiting, and returns how much that was.

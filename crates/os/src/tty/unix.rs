@@ -1,4 +1,4 @@
-//! Looking at the program's side of a pseudo-terminal.
+//! termios, and on Linux `/proc`.
 
 use std::{
     fs, io,
@@ -10,7 +10,9 @@ use std::{
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     fs::{Mode, OFlags},
-    termios::{LocalModes, OptionalActions, SpecialCodeIndex, Winsize, tcgetattr, tcsetattr, tcsetwinsize},
+    termios::{
+        LocalModes, OptionalActions, SpecialCodeIndex, Termios, Winsize, tcgetattr, tcsetattr, tcsetwinsize,
+    },
 };
 
 pub struct Tty(PathBuf);
@@ -71,15 +73,32 @@ pub fn is_readable(file: impl AsFd, wait: Duration) -> bool {
     poll(&mut [PollFd::new(&file, PollFlags::IN)], wait.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
-/// Has each key arrive at once and unchanged, with no echo.
-pub fn make_raw(terminal: impl AsFd) -> io::Result<()> {
-    let mut settings = tcgetattr(&terminal)?;
-    settings.make_raw();
-    Ok(tcsetattr(terminal, OptionalActions::Now, &settings)?)
+/// Whether a key has been typed at this terminal, or is within `wait`.
+pub fn has_keys(wait: Duration) -> bool {
+    is_readable(io::stdin(), wait)
 }
 
-pub fn set_size(terminal: impl AsFd, cols: u16, rows: u16) -> io::Result<()> {
-    Ok(tcsetwinsize(terminal, Winsize { ws_col: cols, ws_row: rows, ws_xpixel: 0, ws_ypixel: 0 })?)
+/// While it is kept, each key arrives at once and unchanged, with no echo.
+pub struct Raw(Termios);
+
+impl Raw {
+    pub fn enter() -> io::Result<Self> {
+        let before = tcgetattr(io::stdin())?;
+        let mut raw = before.clone();
+        raw.make_raw();
+        Ok(tcsetattr(io::stdin(), OptionalActions::Now, &raw).map(|()| Self(before))?)
+    }
+}
+
+impl Drop for Raw {
+    fn drop(&mut self) {
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+    }
+}
+
+/// That of this process's terminal.
+pub fn set_size(cols: u16, rows: u16) -> io::Result<()> {
+    Ok(tcsetwinsize(io::stdout(), Winsize { ws_col: cols, ws_row: rows, ws_xpixel: 0, ws_ypixel: 0 })?)
 }
 
 /// A file of our own on a descriptor that a library only gives by number.
