@@ -38,15 +38,16 @@ impl Worktree {
     /// missing because it is ignored, or may hold whatever the agent wrote.
     pub(crate) async fn with_hooks(&self, fork_point: &str, work: &str) -> Result<Call> {
         let call = self.call_as_configured([""; 0]).writing(&self.admin).with_hook_limit();
+        if self.is_sandboxed() {
+            return self.refuse_planted(fork_point, work).await.map(|()| call);
+        }
         let setting = self
             .call_as_configured(["config", "--type=path", "core.hooksPath"])
-            .confined(false)
             .maybe("read core.hooksPath")
             .await?;
         let Some(hooks) = setting.filter(|hooks| Path::new(hooks).is_relative()) else { return Ok(call) };
         let users = self.repository.root().join(&hooks);
-        // Once a sandbox's hooks had landed, they would run outside.
-        if users.is_dir() && !self.is_sandboxed() {
+        if users.is_dir() {
             return Ok(call.args(["-c", &format!("core.hooksPath={}", users.display())]));
         }
         let top = Path::new(&hooks).components().find(|part| matches!(part, Component::Normal(_)));

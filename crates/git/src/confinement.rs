@@ -6,9 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use agentboard_model::Context;
+use agentboard_model::{Context, Error, text::listed};
+use agentboard_os::files::{canonicalize, path_of};
 
-use crate::{Result, Worktree, guards::GITLINK};
+use crate::{Result, Worktree, guards::GITLINK, runner::Call};
 
 /// In a worktree's own part of `.git`, which no sandbox may write. It lists the submodules that none may either.
 const MARK: &str = "agentboard-sandboxed";
@@ -73,40 +74,53 @@ impl Worktree {
             .fields("read git's settings")
             .await?;
         let files = origins.iter().filter_map(|origin| origin.strip_prefix(b"file:"));
-        kept.extend(
-            files.filter_map(|file| self.path.join(&*String::from_utf8_lossy(file)).canonicalize().ok()),
-        );
+        kept.extend(files.filter_map(|file| canonicalize(self.path.join(path_of(file))).ok()));
         Ok(kept.into_iter().chain([self.path.join(".git")]).collect())
     }
 
     /// The files in it that git's settings include. One that is missing is made, empty, so that no sandbox can make it.
     async fn included_settings(&self) -> Result<Vec<PathBuf>> {
-        let ask = self.call([
-            "config",
-            "-z",
-            "--show-origin",
-            "--type=path",
-            "--get-regexp",
-            r"^include(if\..*)?\.path$",
-        ]);
-        let listed = ask.maybe("read git's settings").await?.unwrap_or_default();
         let mut files = Vec::new();
-        for [origin, entry] in Vec::from_iter(listed.split('\0')).as_chunks().0 {
-            let (Some(origin), Some((_, included))) = (origin.strip_prefix("file:"), entry.split_once('\n'))
-            else {
-                continue;
-            };
-            let file = self.path.join(origin).with_file_name("").join(included);
-            let nearest = file.ancestors().find_map(|it| it.canonicalize().ok());
+        for file in includes(self.call([""; 0]), &self.path).await? {
+            let nearest = file.ancestors().find_map(|it| canonicalize(it).ok());
             if !file.exists() && nearest.is_some_and(|it| it.starts_with(&self.path)) {
                 file.parent()
                     .map_or(Ok(()), fs::create_dir_all)
                     .and_then(|()| fs::File::create_new(&file))
                     .context(format!("create {}", file.display()))?;
             }
-            files.extend(file.canonicalize().ok());
+            files.extend(canonicalize(&file).ok());
         }
         Ok(files)
+    }
+
+    /// Refuses work that git would run in the user's checkout once it had landed: a hook, or a file of settings.
+    pub(crate) async fn refuse_planted(&self, fork_point: &str, work: &str) -> Result<()> {
+        let (repository, root) = (&self.repository, self.repository.root());
+        let call = || repository.call([""; 0]).confined(false);
+        let hooks =
+            root.join(call().args(["rev-parse", "--git-path", "hooks"]).text("find the hooks").await?);
+        // A file may be a link to another, and either may be what the work changes.
+        let within = |path: &Path| {
+            let itself = path.parent().zip(path.file_name()).map(|(folder, name)| real(folder).join(name));
+            let both = itself.into_iter().chain([real(path)]);
+            Vec::from_iter(both.filter_map(|it| Some(it.strip_prefix(root).ok()?.to_owned())))
+        };
+        // A hook manager keeps what its hooks call in the folder around them.
+        let tops = within(&hooks).into_iter().map(|it| PathBuf::from_iter(it.iter().take(1)));
+        let each_hook = fs::read_dir(&hooks).into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = each_hook.chain(includes(call(), root).await?).flat_map(|file| within(&file));
+        let guarded = Vec::from_iter(tops.chain(files));
+        let mut changed = repository.changed_files(fork_point, work).await?;
+        changed
+            .retain(|file| guarded.iter().any(|it| Path::new(file).starts_with(it) || it.starts_with(file)));
+        if changed.is_empty() {
+            return Ok(());
+        }
+        let cause = "The work adds git hooks or settings, which would run outside its sandbox";
+        Err(Error::refused(format!("{cause}: {}.", listed(&changed)))
+            .hint(format!("Read them, then commit and merge by hand in {}.", self.path.display()))
+            .into())
     }
 
     /// All of the repository but its checkouts.
@@ -125,4 +139,27 @@ impl Worktree {
             .ok()
             .is_none_or(|listed| listed.split_terminator('\0').any(|submodule| folder.starts_with(submodule)))
     }
+}
+
+/// The files that git's settings in `dir` include, whether they exist or not.
+async fn includes(git: Call, dir: &Path) -> Result<Vec<PathBuf>> {
+    let ask = git.args([
+        "config",
+        "-z",
+        "--show-origin",
+        "--type=path",
+        "--get-regexp",
+        r"^include(if\..*)?\.path$",
+    ]);
+    let listed = ask.maybe("read git's settings").await?.unwrap_or_default();
+    let file = |[origin, entry]: &[&str; 2]| {
+        Some(dir.join(origin.strip_prefix("file:")?).with_file_name("").join(entry.split_once('\n')?.1))
+    };
+    Ok(Vec::from_iter(listed.split('\0')).as_chunks().0.iter().filter_map(file).collect())
+}
+
+/// Without links, as far as it exists.
+fn real(path: &Path) -> PathBuf {
+    let resolved = |known: &Path| Some(canonicalize(known).ok()?.join(path.strip_prefix(known).ok()?));
+    path.ancestors().find_map(resolved).unwrap_or(path.into())
 }

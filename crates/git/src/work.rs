@@ -105,10 +105,13 @@ impl ScratchIndex<'_> {
         let add = || self.call(["add", "--all"]).run("read the worktree's files");
         // A file that an agent removes while git reads it fails one attempt.
         if add().await.is_err() && add().await.is_err() {
-            let hint = format!(
-                "`git add --all --dry-run` in {} shows what git cannot take.",
-                self.worktree.path.display()
-            );
+            let path = self.worktree.path.display();
+            let hint = match self.worktree.is_sandboxed() {
+                true => {
+                    format!("Read the work in {path} before you run git there: a filter may run its code.")
+                }
+                false => format!("`git add --all --dry-run` in {path} shows what git cannot take."),
+            };
             add().await.map_err(|failure| failure.or_hint(&hint))?;
         }
         self.tree().await

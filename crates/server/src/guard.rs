@@ -94,6 +94,13 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
             (names.get("project").and_then(|it| named(it)), names.remove("id").map(Into::into));
         app.engine.sessions.require_own_project(&caller, project, task).await?;
     }
+    if caller.sandboxed && route_of(&request) == Some("/api/sessions/{id}/checkout") {
+        return Err(Error::new(
+            ErrorKind::Forbidden,
+            "From a sandbox, no session's checkout can be looked at.",
+        )
+        .into());
+    }
     let conductor = caller
         .conductor
         .is_some()
@@ -122,12 +129,12 @@ pub async fn token(app: State, mut request: Request, next: Next) -> Result<Respo
 
 /// Of a project's routes, all do but those of its tasks' and notes' text.
 fn shows_code(request: &Request) -> bool {
-    let route = request
-        .extensions()
-        .get()
-        .map(MatchedPath::as_str)
-        .and_then(|it| it.strip_prefix("/api/projects/{project}/"));
+    let route = route_of(request).and_then(|it| it.strip_prefix("/api/projects/{project}/"));
     route.is_some_and(|it| !["tasks", "tasks/next", "tasks/{id}", "notes", "notes/{note}"].contains(&it))
+}
+
+fn route_of(request: &Request) -> Option<&str> {
+    request.extensions().get().map(MatchedPath::as_str)
 }
 
 fn check_address(app: &App, request: &Request, is_api: bool) -> Result<()> {

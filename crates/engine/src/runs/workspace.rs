@@ -54,7 +54,7 @@ impl Runs {
                 let _naming = self.turns.take("names").await;
                 let workspace = self.name_workspace(run, &repository).await?;
                 (run.stack, run.workspace) = (self.stack_for(run).await?, Some(workspace.clone()));
-                run.sandboxed |= self.builds_on_sandbox(run).await?;
+                run.sandboxed |= self.builds_on_sandbox(run, &repository).await?;
                 repository.is_sandboxed = run.sandboxed;
                 self.save(run).await.map(|()| workspace)?
             }
@@ -121,7 +121,7 @@ impl Runs {
     }
 
     /// Whether it is given work from a sandbox that has not landed, and so may not have been read.
-    async fn builds_on_sandbox(&self, run: &RunRecord) -> Result<bool> {
+    async fn builds_on_sandbox(&self, run: &RunRecord, repository: &Repository) -> Result<bool> {
         let is_its_start =
             |it: &Workspace| it.branch == run.target || run.options.on_branch.as_ref() == Some(&it.branch);
         let (runs, sessions) = (self.latest_in(&run.task.project).await?, self.sessions.listed().await?);
@@ -129,8 +129,21 @@ impl Runs {
             runs.iter().filter(|it| it.sandboxed && it.phase != Phase::Landed).flat_map(|it| &it.workspace);
         let of_sessions =
             sessions.iter().filter(|it| it.sandboxed).flat_map(|it| &it.worktree).map(|own| &own.workspace);
-        Ok(of_runs.chain(of_sessions).any(is_its_start)
-            || self.unlanded_carrier(run).await?.is_some_and(|it| it.sandboxed))
+        if of_runs.chain(of_sessions).any(is_its_start)
+            || self.unlanded_carrier(run).await?.is_some_and(|it| it.sandboxed)
+        {
+            return Ok(true);
+        }
+        // The same work may be on a branch of any name.
+        let start = run.options.on_branch.as_ref().unwrap_or(&run.target);
+        for other in runs.iter().filter(|it| it.sandboxed && it.is_open() && it.target != *start) {
+            let Some(commit) = &other.commit else { continue };
+            let has_it = async |branch| repository.contains(branch, commit).await.unwrap_or(false);
+            if has_it(start).await && !has_it(&other.target).await {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The files that someone has changed in its worktree or on its branch since its work was recorded.
