@@ -7,7 +7,7 @@ use crate::Screens;
 impl Screens {
     /// Fails unless the journal answers.
     pub async fn health(&self) -> Result<()> {
-        self.events.journal.last_event().await.map(drop)
+        self.events.probe().await
     }
 
     /// Only counts, so no series comes and goes, and none holds a user's text.

@@ -154,6 +154,9 @@ fn code(cause: &sqlx::Error) -> Option<String> {
 fn away(cause: impl ToString) -> Error {
     let cause = cause.to_string();
     let cause = cause.split_once("database: ").map_or(cause.as_str(), |(_, own)| own);
+    // The line is one of the server's own source.
+    let cause = cause.rsplit_once(" at line ").map_or(cause, |(words, _)| words);
+    let cause = if cause.contains("bytes at EOF") { "it has closed the connection" } else { cause };
     Error::new(ErrorKind::Unavailable, format!("The journal's database cannot be used: {cause}.")).hint(
         "Check that it runs, and its address. Agents carry on, and agentboard catches up once it is back.",
     )

@@ -1,11 +1,9 @@
 //! The folders in which work may be done, if the settings name any.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use agentboard_model::{Error, ErrorKind, Result, text::listed};
+use agentboard_os::files::canonicalize;
 
 use super::Projects;
 use crate::folders::existing_folder;
@@ -15,7 +13,7 @@ impl Projects {
     pub(crate) fn roots(&self) -> Vec<PathBuf> {
         let real = |root: &PathBuf| {
             let root = self.machine.home.resolve(root);
-            fs::canonicalize(&root).unwrap_or(root)
+            canonicalize(&root).unwrap_or(root)
         };
         self.machine.settings().allowed_roots.iter().map(real).collect()
     }
@@ -26,15 +24,16 @@ impl Projects {
         self.require_allowed(&real).map(|()| real)
     }
 
-    /// `real` has no symbolic link in it. Our own worktrees are always allowed.
+    /// `real` has no symbolic link in it. Our own worktrees and folders are always allowed.
     pub(crate) fn require_allowed(&self, real: &Path) -> Result<()> {
-        let (roots, settings) = (self.roots(), self.machine.settings());
+        let (roots, settings, home) = (self.roots(), self.machine.settings(), &self.machine.home);
         let ours = settings.projects.keys().flat_map(|slug| self.worktree_homes(slug));
-        let mut all = roots
-            .iter()
-            .cloned()
-            .chain(ours)
-            .chain([self.machine.home.worktrees(), self.machine.home.guests()]);
+        let mut all = roots.iter().cloned().chain(ours).chain([
+            home.worktrees(),
+            home.guests(),
+            home.empty(),
+            home.conductors(),
+        ]);
         if roots.is_empty() || all.any(|root| real.starts_with(root)) {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! One file with all that cannot be made again, but for what is in git: a gzipped tar archive.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -10,6 +10,7 @@ use std::{
 use agentboard_config::Home;
 use agentboard_journal::Journal;
 use agentboard_model::{Backup, Context, Error, NewBackup, Result};
+use agentboard_os::files::canonicalize;
 use flate2::{Compression, write::GzEncoder};
 use tempfile::{NamedTempFile, TempDir};
 use tokio::task::block_in_place;
@@ -36,7 +37,7 @@ impl Backups {
     pub async fn make(&self, NewBackup { path }: NewBackup) -> Result<Backup> {
         let (home, action) = (&self.machine.home, format!("write {}", path.display()));
         let folder =
-            path.parent().and_then(|folder| fs::canonicalize(folder).ok()).filter(|_| path.is_absolute());
+            path.parent().and_then(|folder| canonicalize(folder).ok()).filter(|_| path.is_absolute());
         let mut parts =
             Vec::from_iter(settings_of(home).map(|part| (part.file_name().unwrap_or_default().into(), part)));
         parts.push((PathBuf::from(VAULT), self.vault.clone()));

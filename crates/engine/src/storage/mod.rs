@@ -17,6 +17,8 @@ pub(crate) use retention::forget_the_old;
 
 /// The id of the home whose daemon last had a database.
 const KEEPER: &str = "keeper";
+/// In a database that the journal has left: where it went.
+const MOVED: &str = "moved";
 
 /// For the daemon.
 pub(crate) async fn open(home: &Home, database: Option<&Database>) -> Result<Journal> {
@@ -35,12 +37,29 @@ pub(crate) async fn open(home: &Home, database: Option<&Database>) -> Result<Jou
         file.close().await?;
     }
     let journal = open_at(home, Some(database)).await?;
+    require_current(home, &journal, database).await?;
     let keeper: Option<String> = journal.mark(KEEPER).await?;
     if keeper.is_some() && keeper != keeper_id(home)? && !journal.live_sessions().await?.is_empty() {
         return Err(Error::refused(format!("Another home has sessions running in {}.", database.shown()))
             .hint("Stop them from there first, or give this home a database of its own."));
     }
     claim(home, &journal).await.map(|()| journal)
+}
+
+/// Refuses a database that the journal has left, and an empty one in place of the one that has it.
+async fn require_current(home: &Home, journal: &Journal, database: &Database) -> Result<()> {
+    let (shown, note) = (database.shown(), home.database_note());
+    if let Some(to) = journal.mark::<Option<String>>(MOVED).await? {
+        return Err(Error::refused(format!("The journal has been moved from {shown} to {to}.")).hint(format!(
+            "Unset {DATABASE_VARIABLE}, or have it name that. If the daemon starts at login, repeat `agentboard daemon install`."
+        )));
+    } else if note.exists() && journal.mark::<Option<String>>(KEEPER).await?.is_none() {
+        return Err(Error::refused(format!(
+            "This home's journal is in another database, and {shown} has none."
+        ))
+        .hint(format!("Name that one. If it is gone for good, delete {}.", note.display())));
+    }
+    Ok(())
 }
 
 async fn open_at(home: &Home, database: Option<&Database>) -> Result<Journal> {
@@ -52,9 +71,9 @@ async fn open_at(home: &Home, database: Option<&Database>) -> Result<Journal> {
 /// Has the home and the database each note the other.
 async fn claim(home: &Home, journal: &Journal) -> Result<()> {
     let (id, mut batch) = (keeper_id(home)?.unwrap_or_else(|| random_hex(8)), Batch::default());
-    files::write_private(&home.database_note(), &id).context("note where the journal is")?;
     batch.mark(KEEPER, &id);
-    journal.commit(batch).await.map(drop)
+    journal.commit(batch).await?;
+    files::write_private(&home.database_note(), &id).context("note where the journal is")
 }
 
 /// None unless the journal is in a database.

@@ -49,6 +49,7 @@ pub async fn restore(home: &Home, backup: &Path, replace: bool) -> Result<Transf
         config.set(&["queue"], [("paused", Some(true.into()))])?;
         notes.push("Work was under way, so all work is paused. `agentboard queue resume` carries on.".into());
     }
+    notes.extend(keep_revoked(&saved, &journal).await?);
     config.set(&[], [("database", present.database.as_ref().map(|it| it.to_string().into()))])?;
     let aside = home.root().join(format!("before-restore-{}", Time::now().file_stamp()));
     files::create_private_dir(&aside).context(format!("create {}", aside.display()))?;
@@ -125,6 +126,23 @@ async fn bring_to_rest(journal: &Journal) -> Result<bool> {
     batch.forget_mark(crate::phone::MARK);
     journal.commit(batch).await?;
     Ok(journal.all_unsettled_runs().await?.iter().any(|run| !run.only_awaits_person()))
+}
+
+/// A token that this home has revoked since stays so. Returns what to say of the tokens.
+async fn keep_revoked(saved: &Journal, present: &Journal) -> Result<Option<String>> {
+    let (tokens, standing) = (saved.tokens().await?, present.tokens().await?);
+    if !present.has_history().await? {
+        let note =
+            "Its tokens work again, even one that was revoked later. `agentboard token list` shows them.";
+        return Ok((!tokens.is_empty()).then(|| note.into()));
+    }
+    let mut batch = Batch::default();
+    for token in &tokens {
+        if !standing.iter().any(|it| (&it.name, it.created) == (&token.name, token.created)) {
+            batch.forget_token(&token.name);
+        }
+    }
+    saved.commit(batch).await.map(|_| None)
 }
 
 /// `to` may be on another disk.

@@ -6,7 +6,13 @@ use super::*;
 fn work_outside_the_allowed_folders_is_refused_through_links_too() {
     let world = shop(&[]);
     world.sh("mkdir -p ~/code ~/shop/sub; git clone -q . ~/code/app; ln -s ~/shop ~/code/link; git worktree add -q ~/code/tree");
+    let earlier = world.start("shell", &[]);
     world.ok(&["config", "set", "allowed_roots", "~/code"]);
+    for action in ["duplicate", "restart"] {
+        assert_has(world.fails(1, &["session", action, &earlier]), &["outside the allowed"]);
+    }
+    let beside_it = ["session", "start", "--agent", "shell", "--dir", "../code/tree", "--worktree"];
+    assert_has(world.fails(1, &beside_it), &["outside the allowed"]);
     for outside in ["../code/link", "../code/link/sub", "../code/app/../../shop"] {
         assert_has(
             world.fails(1, &["project", "add", outside]),

@@ -165,7 +165,7 @@ fn a_container_is_asked_for_the_same_and_is_removed_afterwards() {
 }
 
 #[test]
-#[ignore = "needs Docker; .github/workflows/containers.yml runs it"]
+#[ignore = "needs Docker; .github/workflows/ci.yml runs it"]
 fn a_task_runs_on_real_docker() {
     let world = sandboxed_shop(&["--check", "test -e tried"]);
     world.install("docker");
@@ -183,6 +183,8 @@ fn git_runs_no_filter_on_a_sandboxs_files_but_those_that_are_known_to_be_harmles
         world.path("planted").display()
     ));
     assert_has(world.fails(1, &["task", "wait", &id]), &["no git filter runs"]);
+    let id = world.add("echo '*.x filter=strip' > .gitattributes; touch a.x");
+    assert_has(world.fails(1, &["task", "wait", &id]), &["no git filter runs", "before you run git there"]);
     assert!(!world.path("planted").exists());
 }
 
@@ -210,4 +212,37 @@ fn work_that_builds_on_a_sandboxs_is_sandboxed_and_other_projects_code_is_out_of
             && !seen.contains("private"),
         "{seen}"
     );
+}
+
+#[test]
+fn work_that_git_would_run_once_it_had_landed_is_refused_however_that_is_named() {
+    let world = sandboxed_shop(&[]);
+    world.sh(
+        "git config include.path ../.gitconfig; git config includeIf.onbranch:other.path ~/shop/conf/git",
+    );
+    world.sh("mkdir -p .git/hooks; touch lint; git add lint; git commit -qm Lint; ln -s ../../lint .git/hooks/pre-push");
+    let refuses = |script, file| {
+        assert_has(world.fails(1, &["task", "wait", &world.add(script)]), &["outside its sandbox", file]);
+    };
+    refuses("echo [core] > .gitconfig", ".gitconfig");
+    refuses("ln -s elsewhere conf", "conf");
+    refuses("echo true > lint", "lint");
+    world.sh("git config core.hooksPath ~/shop/.hooks");
+    refuses("mkdir .hooks; touch .hooks/post-commit", ".hooks/post-commit");
+    world.ready("touch harmless");
+}
+
+#[test]
+fn a_sandboxs_unlanded_work_stays_in_one_on_a_branch_of_any_name() {
+    let world = shop(&[]);
+    world.install("bwrap");
+    world.ok(&["group", "set", "risky", "--sandbox", "true"]);
+    let id = world.ready("touch made #risky");
+    world.sh(&format!("git branch copy {}; git branch plain", text(&world.task(&id)["run"]["branch"])));
+    let is_sandboxed_on = |base| {
+        let id = text(&world.json(&["add", "--base", base, "touch more"])[0]["id"]);
+        world.ok(&["task", "wait", &id]);
+        world.task(&id)["run"]["sandboxed"] == true
+    };
+    assert_eq!(["copy", "plain"].map(is_sandboxed_on), [true, false]);
 }

@@ -24,6 +24,7 @@ fn a_task_lands_on_postgresql_although_that_goes_away_meanwhile_and_no_second_da
     let said = said + &world.fails(1, &["task", "list"]);
     assert_has(&said, &["database cannot be used", "Agents carry on"]);
     assert_eq!([api.get("/healthz").status, api.get("/api/sessions").status], [503, 503]);
+    assert_has(world.run(&["doctor"]).stdout, &["journal", "cannot be used"]);
     working.open();
     world.reached("done").open();
     postgres.resume();
@@ -63,8 +64,20 @@ fn a_journal_moves_to_postgresql_and_back_under_a_working_agent_and_none_is_open
 
     world.ok(&["journal", "move", "sqlite"]);
     assert_has(world.fails(1, &["journal", "move", &postgres.url]), &["holds a journal already"]);
+    world.ok(&["daemon", "stop"]);
+    let mut elsewhere = crate::support::world();
+    elsewhere.set_env(VARIABLE, &postgres.url);
+    assert_has(elsewhere.fails(1, &["task", "list"]), &["has been moved", "journal.db"]);
     drop(postgres);
     world.ok(&["task", "merge", &id]);
+}
+
+#[test]
+fn an_empty_database_is_not_taken_for_the_one_that_has_the_journal() {
+    let (postgres, mut world) = (Postgres::start(), world());
+    world.write(".agentboard/journal-is-in-postgres", "0123456789abcdef");
+    world.set_env(VARIABLE, &postgres.url);
+    assert_has(world.fails(1, &["task", "list"]), &["in another database", "journal-is-in-postgres"]);
 }
 
 #[test]
@@ -78,17 +91,19 @@ fn a_backup_brings_a_lost_home_back_and_sets_aside_what_it_replaces() {
     assert_has(world.fails(1, &["restore", "../saved.tar.gz", "--replace"]), &["Sessions are running"]);
     world.ok(&["task", "stop", &cut_off]);
     world.ok(&["add", "later", "--backlog"]);
+    world.ok(&["token", "revoke", "script"]);
 
     world.sh("head -c -4 ~/saved.tar.gz > ~/cut.tar.gz");
     assert_has(world.fails(2, &["restore", "../cut.tar.gz", "--replace"]), &["no whole backup"]);
     assert_has(world.fails(1, &["restore", "../saved.tar.gz"]), &["--replace"]);
     assert_has(world.ok(&["restore", "../saved.tar.gz", "--replace"]), &["paused", "before-restore"]);
     assert_eq!(each(&world.json(&["task", "list"]), "id"), [&*ready, &cut_off]);
+    assert_eq!(Caller::new(&world.api().0, &token).get("/api/tally").status, 401);
     world.sh("grep -q later ~/.agentboard/before-restore-*/vault/projects/shop/tasks/SHOP-3.md");
 
     world.ok(&["daemon", "stop"]);
     world.sh("rm -rf ~/.agentboard; git worktree prune");
-    world.ok(&["restore", "../saved.tar.gz"]);
+    assert_has(world.ok(&["restore", "../saved.tar.gz"]), &["Its tokens work again"]);
     assert_eq!(Caller::new(&world.api().0, &token).get("/api/tally").status, 200);
     world.await_phase(&ready, "failed");
     world.ok(&["task", "check", &ready]);
