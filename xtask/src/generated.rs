@@ -31,9 +31,8 @@ fn all() -> Result<[(&'static str, Vec<u8>); 4]> {
 }
 
 fn printed(args: &[&str]) -> Result<Vec<u8>> {
-    let output = Command::new(target().join("debug/agentboard")).env_clear().args(args).output()?;
-    ensure!(output.status.success(), "`agentboard {}` failed", args.join(" "));
-    Ok(output.stdout)
+    crate::output(Command::new(target().join("debug/agentboard")).env_clear().args(args))
+        .map(String::into_bytes)
 }
 
 fn api_types() -> Result<Vec<u8>> {

@@ -1,7 +1,11 @@
-//! Repository chores: testing, measuring, and writing the files that are generated.
+//! Repository chores: testing, measuring, packaging, and writing the files that are generated.
 
 mod bench;
+mod cross;
+mod desktop;
+mod dist;
 mod generated;
+mod packages;
 mod sealed;
 mod test;
 mod web;
@@ -9,7 +13,7 @@ mod web;
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -28,6 +32,21 @@ enum Task {
         #[arg(long)]
         every_cli: bool,
     },
+    /// Build the packages and the desktop app, install each in a clean home and use it; and lint the workflows
+    TestPackages {
+        /// Run only the journeys whose names hold one of these
+        filters: Vec<String>,
+    },
+    /// Run clippy for macOS and for Windows
+    Cross,
+    /// Build this system's packages into target/dist
+    Dist {
+        /// The desktop app's installer too
+        #[arg(long)]
+        desktop: bool,
+    },
+    /// Build the desktop app and agentboard for debugging, into target/debug
+    Desktop,
     /// Measure sessions against tmux, usage against ccusage, and states, the forecast, the vault, the web app and the canvas against baselines, in the same run
     Bench {
         /// Only this part
@@ -53,6 +72,10 @@ fn main() -> Result<()> {
             // One missed goal does not keep the others from being measured.
             wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
         }
+        Task::TestPackages { filters } => packages::test(&filters),
+        Task::Cross => cross::run(),
+        Task::Dist { desktop } => dist::run(desktop),
+        Task::Desktop => run(&mut cargo(&["build", "--locked"])).and_then(|()| desktop::build()),
         Task::Schema => generated::write(),
         Task::Screenshot => web::tool("screenshot", "debug"),
     }
@@ -85,6 +108,14 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+fn output(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output =
+        command.stderr(Stdio::inherit()).output().with_context(|| format!("could not run {name}"))?;
+    ensure!(output.status.success(), "{name} failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
+
 /// Installs the system packages, by their Debian names, that are not present.
 fn install(needs: &[(&str, bool)]) -> Result<()> {
     let packages: Vec<&str> =
@@ -115,6 +146,16 @@ fn install_pinned(pins: &Path, dir: &Path) -> Result<()> {
         fs::copy(pins.join(file), dir.join(file))?;
     }
     // It keeps to the lock file. `npm ci` would refuse that for lacking optional packages of other systems.
-    run(Command::new("npm").arg("install").current_dir(dir))?;
+    run(Command::new(which::which("npm")?).arg("install").current_dir(dir))?;
     Ok(fs::write(stamp, lock)?)
+}
+
+fn install_from_conda_forge(packages: &str, folder: &Path) -> Result<()> {
+    let micromamba = which::which("micromamba").context("micromamba, which would install it, is missing")?;
+    crate::run(
+        Command::new(micromamba)
+            .args(["create", "-qy", "-c", "conda-forge", "-p"])
+            .arg(folder)
+            .args(packages.split(' ')),
+    )
 }

@@ -1,12 +1,13 @@
 //! Running a command with no network but loopback, so that no real agent CLI can reach out.
 
-use std::{os::unix::fs::MetadataExt, path::PathBuf, process::Command};
+use std::{path::PathBuf, process::Command};
 
 use anyhow::{Context, Result, ensure};
 
-/// This process's user and group.
+/// This process's user and group, on Linux.
 pub fn user() -> Option<(u32, u32)> {
-    std::fs::metadata("/proc/self").ok().map(|this| (this.uid(), this.gid()))
+    let id = |kind| crate::output(Command::new("id").arg(kind)).ok()?.trim().parse().ok();
+    id("-u").zip(id("-g")).filter(|_| cfg!(target_os = "linux"))
 }
 
 pub fn ip() -> Option<PathBuf> {

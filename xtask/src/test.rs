@@ -1,6 +1,5 @@
 use std::{
     fs,
-    os::unix::fs::symlink,
     path::{Path, PathBuf},
     process::Command,
     thread,
@@ -8,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::{cargo, install, install_pinned, root, sealed, web};
+use crate::{cargo, desktop, install, install_from_conda_forge, install_pinned, root, sealed, web};
 
 /// Most tests wait on other processes, so more of them run at once than there are cores.
 const THREADS_PER_CORE: usize = 2;
@@ -38,6 +37,7 @@ pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
     })?;
     if filters.is_empty() {
         crate::run(&mut cargo(&["fmt", "--all", "--check"]))?;
+        crate::run(&mut desktop::cargo(&["fmt", "--check"]))?;
         web::lint()?;
         crate::generated::check()?;
     }
@@ -47,14 +47,14 @@ pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
     // A failure ends the run, so that its report is the last thing in the log.
     tests.env("RUST_BACKTRACE", "0");
     if every_cli {
-        tests.args(["--include-ignored", "--skip", "on_real_docker"]);
+        tests.args(["--include-ignored", "--skip", "on_real_docker", "--skip", "packages::"]);
     }
     sealed::run(tests.arg(format!("--test-threads={}", threads.min(8))).args(filters))?;
     web::test(filters)
 }
 
 /// With clippy as the compiler of our own crates. `cargo clippy` would go through every dependency a second time.
-fn linting(args: &[&str]) -> Command {
+pub fn linting(args: &[&str]) -> Command {
     let mut command = cargo(args);
     command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
     command
@@ -76,7 +76,9 @@ fn install_node() -> Result<()> {
     let _ = fs::remove_dir_all(&folder);
     if Command::new("node").args(["--eval", is_new_enough]).status()?.success() {
         fs::create_dir_all(folder.join("bin"))?;
-        return Ok(symlink(which::which("node")?, folder.join("bin/node"))?);
+        return crate::run(
+            Command::new("ln").arg("-s").arg(which::which("node")?).arg(folder.join("bin/node")),
+        );
     }
     install_from_conda_forge("nodejs=24", &folder).context("the tests need Node.js 22.19 or later")
 }
@@ -99,14 +101,4 @@ fn install_servers() -> Result<()> {
     }
     install_from_conda_forge("openssh nginx", &folder)
         .context("the tests need sshd, nginx and openssl on PATH")
-}
-
-fn install_from_conda_forge(packages: &str, folder: &Path) -> Result<()> {
-    let micromamba = which::which("micromamba").context("micromamba, which would install it, is missing")?;
-    crate::run(
-        Command::new(micromamba)
-            .args(["create", "-qy", "-c", "conda-forge", "-p"])
-            .arg(folder)
-            .args(packages.split(' ')),
-    )
 }
