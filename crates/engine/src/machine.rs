@@ -52,8 +52,10 @@ impl Machine {
             files::create_private_dir(&folder).context(format!("create {}", folder.display()))?;
         }
         let (binary, current) = (home.install_binary()?, home.current_build());
-        files::link(&current, binary.parent().unwrap_or(&binary))
-            .context(format!("link {}", current.display()))?;
+        // Some file systems have no links.
+        if let Err(cause) = files::link(&current, binary.parent().unwrap_or(&binary)) {
+            tracing::warn!("Could not link {}: {cause}. Connect your agents again after an upgrade.", current.display());
+        }
         Ok(Self { binary, home, config, url, naps: Mutex::default(), surroundings: OnceCell::new() })
     }
 
@@ -85,7 +87,8 @@ impl Machine {
 
     /// The binary by a path that outlasts an upgrade.
     pub(crate) fn lasting_binary(&self) -> PathBuf {
-        self.home.current_build().join(agentboard_config::PROGRAM)
+        let linked = self.home.current_build().join(agentboard_config::PROGRAM);
+        if linked.exists() { linked } else { self.binary.clone() }
     }
 
     /// Empty if there are none.

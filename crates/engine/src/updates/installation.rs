@@ -40,7 +40,8 @@ impl Installation {
             None => return Self::Theirs("Download it:", Some(Package::Archive)),
         };
         // What cargo leaves where it has built or installed a program.
-        let is_built_here = [".cargo-lock", "../.crates.toml"].iter().any(|mark| file.with_file_name(mark).exists());
+        let is_built_here =
+            [".cargo-lock", "../.crates.toml"].iter().any(|mark| file.with_file_name(mark).exists());
         if package == Package::Archive {
             if is_built_here {
                 return Self::Theirs("Build it again from its source.", None);

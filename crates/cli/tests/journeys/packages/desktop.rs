@@ -24,7 +24,9 @@ fn installed() -> (Screen, World) {
         built("debug/agentboard-desktop").display()
     ));
     world.use_program("app/agentboard");
-    std::env::var_os("AGENTBOARD_WEB_DIR").into_iter().for_each(|dir| world.set_env("AGENTBOARD_WEB_DIR", dir));
+    std::env::var_os("AGENTBOARD_WEB_DIR")
+        .into_iter()
+        .for_each(|dir| world.set_env("AGENTBOARD_WEB_DIR", dir));
     (Screen::start(&mut world), world)
 }
 
