@@ -9,7 +9,8 @@ fn main() {
     }
     // The daemon's start needs the 8 MiB that a main thread has on other systems.
     if var("CARGO_CFG_WINDOWS").is_ok() {
-        let option = if var("CARGO_CFG_TARGET_ENV").as_deref() == Ok("msvc") { "/STACK:" } else { "-Wl,--stack," };
+        let option =
+            if var("CARGO_CFG_TARGET_ENV").as_deref() == Ok("msvc") { "/STACK:" } else { "-Wl,--stack," };
         println!("cargo::rustc-link-arg-bins={option}{}", 8 << 20);
     }
 }

@@ -15,10 +15,7 @@ pub fn toggle() -> Result<(), Box<dyn Error>> {
 }
 
 fn entry() -> Result<AutoLaunch, Box<dyn Error>> {
-    let own = env::current_exe()?;
-    let image =
-        env::var("APPIMAGE").ok().filter(|_| env::var_os("APPDIR").is_some_and(|it| own.starts_with(it)));
-    let path = image.unwrap_or(own.display().to_string());
+    let path = crate::updating::app_image().map_or_else(env::current_exe, Ok)?.display().to_string();
     // The library puts it into a command line as it is.
     let path = match env::consts::OS {
         "macos" => path,

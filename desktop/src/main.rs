@@ -6,12 +6,14 @@
 
 mod board;
 mod daemon;
+mod downloads;
 mod login;
 mod menus;
 mod notifications;
 mod quitting;
 mod shortcut;
 mod tray;
+mod updating;
 mod windows;
 
 use std::{env, thread};
@@ -21,8 +23,12 @@ use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 
 /// For a desktop that lets no app have a shortcut, and has its own.
 const ADD: &str = "--add";
+const USAGE: &str = "  --add     Open the box that adds a task\n  --hidden  Open no window";
 
 fn main() {
+    if env::args_os().any(|it| it == "--help" || it == "--version") {
+        return println!("agentboard-desktop {}\n{USAGE}", agentboard_model::VERSION);
+    }
     agentboard_os::process::keep_streams();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {

@@ -8,14 +8,14 @@ use tauri::{
     menu::{CheckMenuItem, Menu, MenuBuilder, MenuItem, SubmenuBuilder},
 };
 
-use crate::{daemon, login, quitting, windows};
+use crate::{daemon, login, quitting, updating, windows};
 
 pub const OPEN: &str = "open";
 const ADD: &str = "add";
 const AT_LOGIN: &str = "at-login";
 const CLOSE: &str = "close";
 const QUIT: &str = "quit";
-const RELOAD: &str = "reload";
+pub const RELOAD: &str = "reload";
 const UPDATES: &str = "updates";
 /// Each is known by its path.
 pub const INBOX: &str = "/inbox";
@@ -30,19 +30,18 @@ struct Shared {
 pub fn install(app: &AppHandle) -> tauri::Result<()> {
     let at_login =
         CheckMenuItem::with_id(app, AT_LOGIN, "&Start at login", true, login::is_on(), None::<&str>)?;
-    // Elsewhere these keys are Ctrl's, which belong to the terminals.
+    // Elsewhere these keys are Ctrl's, which belong to the terminals, as do Alt's.
     let entry = |id, text, key| {
         MenuItem::with_id(app, id, text, true, Some(key).filter(|_| cfg!(target_os = "macos")))
     };
-    let own = SubmenuBuilder::new(app, "&agentboard")
+    let own = SubmenuBuilder::new(app, "agentboard")
         .item(&entry(ADD, "Add a task…", "Cmd+N")?)
         .separator()
         .text(UPDATES, "Check for updates")
         .item(&at_login)
         .separator()
         .items(&[&entry(CLOSE, "Close the window", "Cmd+W")?, &entry(QUIT, "&Quit", "Cmd+Q")?]);
-    let go =
-        SCREENS.iter().fold(SubmenuBuilder::new(app, "&Go"), |menu, (path, name)| menu.text(*path, name));
+    let go = SCREENS.iter().fold(SubmenuBuilder::new(app, "Go"), |menu, (path, name)| menu.text(*path, name));
     let (own, go) = (own.build()?, go.separator().item(&entry(RELOAD, "Reload", "Cmd+R")?).build()?);
     app.manage(Shared { at_login });
     if cfg!(target_os = "macos") {
@@ -82,9 +81,7 @@ fn act(app: &AppHandle, id: &str) -> Result<()> {
         QUIT => quitting::quit(app)?,
         UPDATES => {
             windows::show(app, None);
-            let status = daemon::start()?.check_updates()?;
-            let news = status.newer.map(|newer| format!("agentboard {} is out.", newer.version));
-            windows::say(app, &news.unwrap_or(format!("agentboard {} is the latest.", status.version)));
+            updating::check(app)?;
         }
         AT_LOGIN => {
             let changed = login::toggle();

@@ -3,7 +3,7 @@
 use std::{env, error::Error};
 
 use tauri::{AppHandle, Manager, Wry};
-use tauri_plugin_global_shortcut::{Builder, GlobalShortcut, ShortcutState};
+use tauri_plugin_global_shortcut::{Builder, GlobalShortcut, Modifiers, ShortcutState};
 
 use crate::windows;
 
@@ -36,10 +36,9 @@ fn register(app: &AppHandle, keys: &str) -> Result<(), Box<dyn Error>> {
     }
     let parsed: tauri_plugin_global_shortcut::Shortcut =
         keys.parse().map_err(|_| "those are no keys that we know. Change it in Settings")?;
-    if parsed.mods.is_empty() {
+    if (parsed.mods - Modifiers::SHIFT).is_empty() {
         return Err(
-            "it needs Ctrl, Alt, Shift or Super, or no other app would get that key. Change it in Settings"
-                .into(),
+            "it needs Ctrl, Alt or Super, or no other app would get that key. Change it in Settings".into()
         );
     }
     let registered =

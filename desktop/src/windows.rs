@@ -4,20 +4,22 @@ use std::{error::Error, process::Command, thread};
 
 use agentboard_client::Client;
 use agentboard_model::{NewSignInLink, Result};
+use agentboard_os::files;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tauri::{
-    AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent, Wry,
-    webview::{DownloadEvent, NewWindowResponse, PageLoadEvent},
+    AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent, Wry,
+    webview::{NewWindowResponse, PageLoadEvent},
 };
 
-use crate::daemon;
+use crate::{daemon, downloads, menus};
 
 pub const BOARD: &str = "board";
 const BOX: &str = "box";
 const BOX_PATH: &str = "/add";
-/// The box goes there to be closed.
-const BOX_DONE: &str = "/add/done";
+/// A page goes to one of these to have the box closed, or to be loaded again with a daemon and a new sign-in.
+const CLOSE_BOX: &str = "/desktop/close-box";
+const RELOAD: &str = "/desktop/reload";
 /// The page reads what it is told from that list, whenever it is ready.
 const MAILBOX: &str = "window.agentboardDesktop = []";
 
@@ -30,12 +32,16 @@ pub struct Pages {
 }
 
 pub fn create(app: &AppHandle, client: &Client) -> Result<(), Box<dyn Error>> {
+    // The pages keep their token there.
+    let storage = app.path().app_local_data_dir()?;
+    files::create_private_dir(&storage).and_then(|()| files::make_private(&storage))?;
     let pages = app.state::<Pages>();
     (*pages.address.lock(), *pages.unsent.lock()) = (client.url().into(), Some(Vec::new()));
     window(app, BOARD, signed_in(client, "/")?)
         .inner_size(1360.0, 860.0)
         .min_inner_size(380.0, 400.0)
         .prevent_overflow()
+        .on_download(downloads::follow)
         .on_page_load(|window, load| {
             if load.event() == PageLoadEvent::Finished {
                 let unsent = window.state::<Pages>().unsent.lock().take();
@@ -54,7 +60,7 @@ pub fn create(app: &AppHandle, client: &Client) -> Result<(), Box<dyn Error>> {
 }
 
 fn window<'a>(app: &'a AppHandle, label: &str, url: Url) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
-    let owner = app.clone();
+    let (owner, opener) = (app.clone(), app.clone());
     WebviewWindowBuilder::new(app, label, WebviewUrl::External(url))
         .title("agentboard")
         .on_document_title_changed(|window, title| drop(window.set_title(&title)))
@@ -64,45 +70,40 @@ fn window<'a>(app: &'a AppHandle, label: &str, url: Url) -> WebviewWindowBuilder
         // Files that are dropped are the page's to take.
         .disable_drag_drop_handler()
         .on_navigation(move |url| may_show(&owner, url))
-        .on_new_window(|url, _| {
-            open_outside(&url);
+        .on_new_window(move |url, _| {
+            open_outside(&opener, &url);
             NewWindowResponse::Deny
-        })
-        .on_download(|page, event| {
-            if let DownloadEvent::Finished { path, success, .. } = event {
-                let place = path.map_or("your Downloads folder".into(), |it| it.display().to_string());
-                say(
-                    page.app_handle(),
-                    &if success {
-                        format!("Saved to {place}.")
-                    } else {
-                        "The file could not be saved.".into()
-                    },
-                );
-            }
-            true
         })
 }
 
 fn may_show(app: &AppHandle, url: &Url) -> bool {
     if url.origin().ascii_serialization() != *app.state::<Pages>().address.lock() {
-        open_outside(url);
+        open_outside(app, url);
         return false;
     }
-    if url.path() == BOX_DONE {
-        let _ = app.get_webview_window(BOX).map(|window| window.hide());
+    match url.path() {
+        CLOSE_BOX => drop(app.get_webview_window(BOX).map(|window| window.hide())),
+        RELOAD => menus::choose(app, menus::RELOAD),
+        _ => return true,
     }
-    url.path() != BOX_DONE
+    false
 }
 
 /// Any other kind of address could start a program.
-fn open_outside(url: &Url) {
+fn open_outside(app: &AppHandle, url: &Url) {
     if !["http", "https"].contains(&url.scheme()) {
         return;
     }
     let (openers, environment) = (open::commands(url.as_str()), daemon::users_environment());
-    let open = move |mut opener: Command| opener.env_clear().envs(environment.iter()).status().is_ok();
-    thread::spawn(move || openers.into_iter().any(open));
+    let open = move |mut opener: Command| {
+        opener.env_clear().envs(environment.iter()).status().is_ok_and(|it| it.success())
+    };
+    let (app, failed) = (app.clone(), format!("No browser could be opened for {url}"));
+    thread::spawn(move || {
+        if !openers.into_iter().any(open) {
+            say(&app, &failed);
+        }
+    });
 }
 
 fn signed_in(client: &Client, path: &str) -> Result<Url> {
@@ -113,9 +114,17 @@ fn signed_in(client: &Client, path: &str) -> Result<Url> {
 }
 
 /// Takes the windows to this daemon, if it has another address than the last.
-pub fn follow(app: &AppHandle, client: &Client) -> Result<()> {
+pub fn follow(app: &AppHandle, client: &Client, is_return: bool) -> Result<()> {
     let before = std::mem::replace(&mut *app.state::<Pages>().address.lock(), client.url().into());
-    if before == client.url() { Ok(()) } else { reload(app, client) }
+    if before != client.url() {
+        return reload(app, client);
+    }
+    // A window that was loaded while there was no daemon shows the system's error page.
+    let mend = format!(
+        "if (document.readyState === 'complete' && !document.getElementById('root')) location.assign('{before}{RELOAD}')"
+    );
+    app.webview_windows().values().filter(|_| is_return).for_each(|window| drop(window.eval(&mend)));
+    Ok(())
 }
 
 pub fn reload(app: &AppHandle, client: &Client) -> Result<()> {
@@ -135,6 +144,8 @@ pub fn show(app: &AppHandle, path: Option<&str>) {
 }
 
 pub fn show_box(app: &AppHandle) {
+    // A window manager forgets where a hidden window was.
+    let _ = app.get_webview_window(BOX).map(|window| window.center());
     bring_up(app, BOX);
 }
 
@@ -147,9 +158,12 @@ fn bring_up(app: &AppHandle, label: &str) {
     }
 }
 
+pub fn is_shown(app: &AppHandle) -> bool {
+    app.get_webview_window(BOARD).is_some_and(|window| window.is_visible().unwrap_or(false))
+}
+
 pub fn is_in_front(app: &AppHandle) -> bool {
-    let is_seen = |window: WebviewWindow| window.is_visible().ok().zip(window.is_focused().ok());
-    app.get_webview_window(BOARD).and_then(is_seen) == Some((true, true))
+    is_shown(app) && app.get_webview_window(BOARD).is_some_and(|window| window.is_focused().unwrap_or(false))
 }
 
 /// A short message, in the board's window.

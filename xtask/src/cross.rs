@@ -7,6 +7,12 @@ use anyhow::Result;
 use crate::{install_from_conda_forge, root, target};
 
 const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+/// The program, the tests that the workflow runs on those systems, and the desktop app.
+const CHECKS: [(&str, &str); 3] = [
+    (".", ""),
+    (".", "--tests -p agentboard-os -p agentboard-model -p agentboard-terminal"),
+    ("desktop", ""),
+];
 /// conda-forge has no standard library of 1.95 for macOS.
 const RUST: &str = "1.96";
 
@@ -21,9 +27,10 @@ pub fn run() -> Result<()> {
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths([toolchain.join("bin")].into_iter().chain(env::split_paths(&path)))?;
     for target in TARGETS {
-        for workspace in [".", "desktop"] {
+        for (workspace, parts) in CHECKS {
             let mut clippy = Command::new(toolchain.join("bin/cargo-clippy"));
-            clippy.args(["clippy", "--locked", "--keep-going", "--target", target, "--", "-Dwarnings"]);
+            clippy.args(["clippy", "--locked", "--keep-going", "--target", target]);
+            clippy.args(parts.split_whitespace()).args(["--", "-Dwarnings"]);
             clippy
                 .current_dir(root().join(workspace))
                 .env("PATH", &path)

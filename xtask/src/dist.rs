@@ -58,10 +58,10 @@ fn name(product: &str, ending: &str) -> String {
 
 fn add_shared(program: &Path, share: &Path) -> Result<()> {
     for (shell, file) in COMPLETIONS {
-        write(&share.join(file), output(Command::new(program).args(["completions", shell]))?)?;
+        write(&share.join(file), output(Command::new(program).env_clear().args(["completions", shell]))?)?;
     }
     fs::create_dir_all(share.join("man/man1"))?;
-    crate::run(Command::new(program).arg("manual").arg(share.join("man/man1")))?;
+    crate::run(Command::new(program).env_clear().arg("manual").arg(share.join("man/man1")))?;
     ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT"]
         .iter()
         .try_for_each(|file| copy(&root().join(file), &share.join("doc/agentboard").join(file)))
@@ -73,15 +73,18 @@ fn debian(program: &Path, staged: &Path) -> Result<()> {
     add_shared(program, &share)?;
     fs::rename(share.join("zsh/site-functions"), share.join("zsh/vendor-completions"))?;
     crate::run(Command::new("gzip").arg("-9nr").arg(share.join("man")))?;
+    copy(&root().join("LICENSE-MIT"), &share.join("doc/agentboard/copyright"))?;
+    let size = output(Command::new("du").args(["-sk", "usr"]).current_dir(&tree))?;
     // It reads that file, and needs nothing of it.
     write(&staged.join("debian/control"), "")?;
     let libraries = output(Command::new("dpkg-shlibdeps").current_dir(staged).arg("-O").arg(program))?;
     let architecture = output(Command::new("dpkg").arg("--print-architecture"))?;
     let control = format!(
-        "Package: agentboard\nVersion: {VERSION}\nArchitecture: {}\nMaintainer: agentboard\nSection: devel\nPriority: optional\n\
+        "Package: agentboard\nVersion: {VERSION}\nArchitecture: {}\nInstalled-Size: {}\nMaintainer: agentboard\nSection: devel\nPriority: optional\n\
          Depends: git (>= 1:2.39), {}\nSuggests: bubblewrap, gh\nDescription: board that runs your to-dos on coding agents\n \
          Each task gets a terminal and a git worktree. Its work is checked, reviewed\n and landed.\n",
         architecture.trim(),
+        size.split_whitespace().next().unwrap_or_default(),
         libraries.trim().trim_start_matches("shlibs:Depends=")
     );
     write(&tree.join("DEBIAN/control"), control)?;

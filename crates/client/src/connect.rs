@@ -118,6 +118,8 @@ impl Client {
 /// The daemon prints one line: where it listens, or why it cannot.
 fn start(home: &Home) -> Result<DaemonStatus> {
     let mut daemon = command::detached(home.install_binary()?, &Environment::current());
+    // With that, it would be ended with the session that has started it.
+    daemon.env_remove(agentboard_terminal::HOOK_SOCKET_VARIABLE);
     // It runs in `/`, where a relative path would mean something else.
     daemon
         .env("AGENTBOARD_HOME", home.root())

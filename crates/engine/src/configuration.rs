@@ -180,7 +180,7 @@ fn require_address(text: &str) -> Result<()> {
 }
 
 fn require_program(line: &str, surroundings: &Surroundings) -> Result<()> {
-    let name = shell_words::split(line).unwrap_or_default().into_iter().next().unwrap_or_default();
+    let name = agentboard_model::text::words(line).unwrap_or_default().into_iter().next().unwrap_or_default();
     let found = which::which_in(&name, surroundings.environment.get("PATH"), "/");
     found
         .map(drop)

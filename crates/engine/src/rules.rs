@@ -149,7 +149,11 @@ pub(crate) fn place_in(session: &SessionRecord) -> impl Fn(&str) -> String {
     let folder = resolved(&session.dir, 0);
     move |path| {
         let real = resolved(&folder.join(expand_tilde(Path::new(path))), 0);
-        real.strip_prefix(&folder).unwrap_or(&real).display().to_string()
+        real.strip_prefix(&folder)
+            .unwrap_or(&real)
+            .display()
+            .to_string()
+            .replace(std::path::MAIN_SEPARATOR, "/")
     }
 }
 

@@ -79,6 +79,15 @@ pub fn slug(name: &str) -> String {
     words.collect::<Vec<_>>().join("-")
 }
 
+/// The words of a command line as a person types it. On Windows a backslash belongs to a path.
+pub fn words(line: &str) -> std::result::Result<Vec<String>, shell_words::ParseError> {
+    if cfg!(unix) {
+        return shell_words::split(line);
+    }
+    let split = shell_words::split(&line.replace('\\', "\0"))?;
+    Ok(split.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

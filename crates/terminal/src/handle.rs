@@ -104,8 +104,9 @@ impl Holder {
             hook_socket,
             spared: binary.ancestors().nth(2).unwrap_or(binary).to_owned(),
         };
-        // A holder that was killed as it started has left them.
-        let _ = [&launch.control_socket, &launch.hook_socket].map(std::fs::remove_file);
+        // A holder that failed or was killed as it started has left them.
+        let _ = [&launch.control_socket, &launch.hook_socket, &self.folder.farewell_file()]
+            .map(std::fs::remove_file);
         files::write_private(&self.folder.launch_file(), protocol::line(&launch))?;
 
         let mut holder = command::detached(binary, environment);

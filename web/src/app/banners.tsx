@@ -4,6 +4,8 @@ import { useLive } from "@/api/live";
 import { useMay } from "@/api/may";
 import type { Problem } from "@/api/types";
 import { UpdateBanner } from "@/features/updates/update-banner";
+import { isDesktop, reloadDesktop } from "@/parts/desktop";
+import { Button } from "@/ui/button";
 import { Sentence } from "@/ui/error-text";
 import { BudgetBanner } from "./budget-banner";
 import { TryingBanners } from "./trying-banner";
@@ -41,9 +43,11 @@ export function Banners() {
 function Away() {
   const failure = useConnection(({ failure }) => failure);
   const may = useMay();
-  const remedy = may("admin")
-    ? "if agentboard has stopped, run `agentboard daemon start`."
-    : "if this is a phone, its access may have been turned off.";
+  const remedy = isDesktop
+    ? "if agentboard has stopped, start it."
+    : may("admin")
+      ? "if agentboard has stopped, run `agentboard daemon start`."
+      : "if this is a phone, its access may have been turned off.";
   const text = failure
     ? `${failure.message} ${failure.hint ?? ""} Your drafts are kept, and this page catches up by itself.`
     : `agentboard is not answering. Your agents keep working and your drafts are kept. This page catches up by itself; ${remedy}`;
@@ -51,6 +55,7 @@ function Away() {
     <div className="banner">
       <Unplug className="bad" />
       <Sentence text={text} />
+      {isDesktop && !failure && <Button onPress={reloadDesktop}>Start it</Button>}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useConnection } from "@/api/connection";
 import type { ApiError } from "@/api/error";
 import { codeIn, signIn } from "@/api/sign-in";
+import { isDesktop, reloadDesktop } from "@/parts/desktop";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
 import { ErrorText, Sentence } from "@/ui/error-text";
@@ -17,6 +18,17 @@ export function SignedOut() {
   const typed = text.trim();
   const call = useMutation<void, ApiError>({ mutationFn: () => signIn(codeIn(typed) ?? typed) });
   const error = call.isIdle ? refusal : call.error;
+  if (isDesktop) {
+    return (
+      <main className="alone">
+        <Empty icon={KeyRound} title="Signed out" text="This window's token has been revoked.">
+          <Button variant="primary" onPress={reloadDesktop}>
+            Sign in again
+          </Button>
+        </Empty>
+      </main>
+    );
+  }
   return (
     <main className="alone">
       <Empty icon={KeyRound} title="Sign in with a new link" text="Each link works once, for ten minutes.">

@@ -1,4 +1,4 @@
-// The desktop app's window. The app can tell the page things; the page can ask nothing of the app.
+// The desktop app's window. The app can tell the page things; the page can only ask for the two below.
 
 type Message = { open?: string; say?: string };
 
@@ -20,5 +20,10 @@ export function listenToDesktop(hear: (message: Message) => void) {
 
 /** The app hides its box in place of going there. */
 export function closeBox() {
-  if (isDesktop) location.assign("/add/done");
+  if (isDesktop) location.assign("/desktop/close-box");
+}
+
+/** The app starts the daemon if need be, and loads the page again with a new sign-in. */
+export function reloadDesktop() {
+  location.assign("/desktop/reload");
 }

@@ -41,7 +41,7 @@ function Browser({ label, value, onChange }: Props) {
   const list = useRef<HTMLUListElement>(null);
 
   // While a path is half typed, the folders that could complete it are more use than an error.
-  const cut = value.lastIndexOf("/") + 1;
+  const cut = Math.max(value.lastIndexOf("/"), value.lastIndexOf("\\")) + 1;
   const isPartial = typing && !!error && cut > 0;
   const around = useFolder(isPartial ? value.slice(0, cut) : value).data;
   const start = isPartial ? value.slice(cut).toLowerCase() : "";

@@ -280,7 +280,9 @@ impl Cli {
             Some(Command::Uninstall(uninstall)) => uninstall.run(context),
             Some(Command::Update(update)) => update.run(context),
             Some(Command::Manual { folder }) => {
-                clap_mangen::generate_to(Self::command(), folder).context("write the manual")
+                let mut all = Self::command().disable_help_subcommand(true);
+                all.build();
+                write_manual(&all, &folder).context("write the manual")
             }
             Some(Command::Tui) => agentboard_tui::run(context.project()),
             Some(Command::Status) => status::run(context),
@@ -349,6 +351,12 @@ impl Context {
             _ => for_people(value),
         }
     }
+}
+
+fn write_manual(command: &clap::Command, folder: &Path) -> io::Result<()> {
+    let source = format!("agentboard {}", agentboard_model::VERSION);
+    clap_mangen::Man::new(command.clone()).source(source).generate_to(folder)?;
+    command.get_subcommands().filter(|it| !it.is_hide_set()).try_for_each(|it| write_manual(it, folder))
 }
 
 fn connect() -> Result<Client> {

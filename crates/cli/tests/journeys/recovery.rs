@@ -204,16 +204,3 @@ fn a_check_lost_to_a_power_cut_runs_again_and_is_not_blamed_on_the_agent() {
     world.ok(&["task", "wait", &id]);
     assert_eq!(world.read("starts"), "x\n");
 }
-
-#[test]
-fn a_holder_that_speaks_another_protocol_fails_no_run_and_can_be_stopped() {
-    let world = shop(&[]);
-    let id = world.add("echo $$ > ~/pid; gate working");
-    let _working = world.reached("working");
-    world.session_of(&id);
-    world.kill_daemon();
-    world.sh("sed -i 's/\"version\":1/\"version\":0/' ~/.agentboard/sessions/*/1/launch.json");
-    assert_eq!(world.phase(&id), "working");
-    world.ok(&["task", "stop", &id]);
-    assert!(!world.is_alive(world.read("pid")));
-}

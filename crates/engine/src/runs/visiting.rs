@@ -36,7 +36,7 @@ impl Runs {
         let find = |name: &str| which::which_in(name, environment.get("PATH"), "/").ok();
         let hint = "Name one in config.toml, such as `editor = \"code -n\"`; or use `agentboard task path`.";
         let line = match &self.machine.settings().editor {
-            Some(editor) => shell_words::split(editor).unwrap_or_default(),
+            Some(editor) => agentboard_model::text::words(editor).unwrap_or_default(),
             None => {
                 EDITORS.into_iter().filter(|name| find(name).is_some()).take(1).map(str::to_owned).collect()
             }

@@ -22,6 +22,8 @@ use super::{
     send,
 };
 
+/// The variable that a pool and all that it starts have, with a value of their own.
+pub(super) const MARK: &str = "AGENTBOARD_POOL";
 /// Long enough for a session to be restarted.
 const LINGER: Duration = Duration::from_secs(20);
 
@@ -87,7 +89,7 @@ fn serve(file: &Path) -> io::Result<()> {
     }
     let _ = fs::remove_file(&socket);
     drop((lock, parties));
-    process::end_descendants(server.id(), &socket);
+    process::end_descendants(server.id(), &socket, MARK);
     server.wait().map(drop)
 }
 

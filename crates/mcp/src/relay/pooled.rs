@@ -92,7 +92,11 @@ fn connect(file: &Path, server: &McpDefinition, socket: &Path) -> io::Result<Str
         }
         // Through a shell, so that it is no child of ours: some agents end all of those.
         let mut pool = command::detached(Environment::current().sh(), &Environment::default());
-        pool.args(["-c", r#""$0" pool "$1" &"#]).arg(env::current_exe()?).arg(file).envs(&server.env);
+        pool.args(["-c", r#""$0" pool "$1" &"#])
+            .arg(env::current_exe()?)
+            .arg(file)
+            .envs(&server.env)
+            .env(super::pool::MARK, socket);
         let mut shell = pool.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let verdict = shell.stdout.take().and_then(|output| BufReader::new(output).lines().next());
         shell.wait()?;

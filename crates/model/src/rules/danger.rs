@@ -45,10 +45,14 @@ static DANGEROUS: LazyLock<RegexSet> = LazyLock::new(|| {
 });
 
 pub fn is_dangerous(request: &str) -> bool {
-    let text = unquoted(request);
+    // There a backslash is also what parts a path.
+    is_so(&unquoted(request)) || (cfg!(windows) && is_so(&unquoted(&request.replace('\\', "/"))))
+}
+
+fn is_so(text: &str) -> bool {
     let is_sample =
         |ending: &str| ["example", "sample", "template", "dist"].iter().any(|it| ending.contains(it));
-    DANGEROUS.is_match(text.as_bytes()) || ENV_FILE.captures_iter(&text).any(|found| !is_sample(&found[1]))
+    DANGEROUS.is_match(text.as_bytes()) || ENV_FILE.captures_iter(text).any(|found| !is_sample(&found[1]))
 }
 
 /// Quotes and backslashes change how a command is spelled, and not what it runs.

@@ -127,7 +127,7 @@ impl Need {
 }
 
 pub fn is_outside(placed: &str) -> bool {
-    Path::new(placed).is_absolute()
+    Path::new(placed).has_root()
 }
 
 /// What `*` stands for: no way out of the program, and no path out of the folder.

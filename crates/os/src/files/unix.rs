@@ -27,7 +27,7 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 }
 
 pub fn make_private(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, fs::Permissions::from_mode(0o600))
+    fs::set_permissions(path, fs::Permissions::from_mode(if path.is_dir() { 0o700 } else { 0o600 }))
 }
 
 pub fn make_executable(path: &Path) -> io::Result<()> {

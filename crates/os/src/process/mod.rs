@@ -47,11 +47,23 @@ pub fn limit(_cpus: Option<u32>, _bytes: Option<u64>) -> io::Result<()> {
 }
 
 /// Ends every descendant of this process, except programs under `spared` and their descendants. The child
-/// `program` is never spared.
-pub fn end_descendants(program: u32, spared: &Path) {
+/// `program` is never spared. macOS lets nobody adopt an orphan, so there one is known by having our value of `mark`.
+pub fn end_descendants(program: u32, spared: &Path, mark: &str) {
     let is_spared =
         |it: &Process| it.pid().as_u32() != program && it.exe().is_some_and(|exe| exe.starts_with(spared));
-    end(|| descendants(&look(ProcessRefreshKind::nothing().with_exe(UpdateKind::Always)), is_spared));
+    let mark =
+        std::env::var(mark).ok().filter(|_| cfg!(target_os = "macos")).map(|value| format!("{mark}={value}"));
+    let environment = if mark.is_some() { UpdateKind::Always } else { UpdateKind::Never };
+    end(|| {
+        let system =
+            look(ProcessRefreshKind::nothing().with_exe(UpdateKind::Always).with_environ(environment));
+        let is_marked = |it: &&Process| {
+            mark.as_ref().is_some_and(|mark| it.environ().iter().any(|entry| **entry == **mark))
+        };
+        let orphans =
+            living(&system).filter(is_marked).filter(|it| !is_spared(it)).map(|it| it.pid().as_u32());
+        orphans.filter(|id| *id != std::process::id()).chain(descendants(&system, is_spared)).collect()
+    });
 }
 
 /// Ends every process whose environment has this `NAME=VALUE`.

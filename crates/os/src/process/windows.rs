@@ -39,9 +39,13 @@ static JOB: OnceLock<OwnedHandle> = OnceLock::new();
 type Limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION;
 const LIMITS_SIZE: u32 = size_of::<Limits>() as u32;
 
+/// Past any shell, since none can give way to the program that it runs.
 pub fn parent_id() -> u32 {
+    const SHELLS: [&str; 5] = ["bash.exe", "cmd.exe", "powershell.exe", "pwsh.exe", "sh.exe"];
     let (system, own) = (look(ProcessRefreshKind::nothing()), sysinfo::Pid::from_u32(std::process::id()));
-    system.process(own).and_then(Process::parent).map_or(0, sysinfo::Pid::as_u32)
+    let ancestors = std::iter::successors(system.process(own), |it| system.process(it.parent()?));
+    let is_shell = |it: &&Process| SHELLS.iter().any(|shell| it.name().eq_ignore_ascii_case(shell));
+    ancestors.skip(1).take(8).find(|it| !is_shell(it)).map_or(0, |it| it.pid().as_u32())
 }
 
 pub fn is_alive(id: u32) -> bool {

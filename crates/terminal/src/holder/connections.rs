@@ -10,7 +10,7 @@ use std::{
 };
 
 use agentboard_model::Viewing;
-use agentboard_os::{process, socket::Stream};
+use agentboard_os::socket::Stream;
 
 use super::{state::Shared, typist::Input, viewers::size_notice};
 use crate::protocol::{HookCall, Ping, Request, SignalKind, ViewerInput, line, read_line};
@@ -70,7 +70,7 @@ pub fn control(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
             let remains = state.emulator.is_full_screen().then(|| state.remains());
             state.stopping.get_or_insert(remains);
             drop(state);
-            process::end_descendants(shared.pid, &shared.launch.spared);
+            shared.end_program();
             return Ok(());
         }
     };

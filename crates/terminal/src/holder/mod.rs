@@ -94,7 +94,7 @@ fn spawn(shared: &Arc<Shared>, work: impl FnOnce(&Arc<Shared>) + Send + 'static)
 
 fn finish(folder: &Folder, shared: &Shared, output_ended: &mpsc::Receiver<()>) {
     let ended = process::wait_for_child(shared.pid);
-    process::end_descendants(shared.pid, &shared.launch.spared);
+    shared.end_program();
     shared.launch.spec.tidy_up();
     if cfg!(windows) {
         shared.close_terminal();

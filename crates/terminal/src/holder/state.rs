@@ -130,6 +130,15 @@ impl Shared {
         }
     }
 
+    /// With all that it has started.
+    pub fn end_program(&self) {
+        agentboard_os::process::end_descendants(
+            self.pid,
+            &self.launch.spared,
+            protocol::HOOK_SOCKET_VARIABLE,
+        );
+    }
+
     /// ConPTY's output ends only then. Closing waits for the last of it to be read, so the state is not held meanwhile.
     pub fn close_terminal(&self) {
         let pty = self.state.lock().pty.take();

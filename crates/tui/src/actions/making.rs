@@ -39,7 +39,7 @@ pub fn path(typed: &str) -> PathBuf {
 }
 
 fn arguments(typed: &str) -> Result<Vec<String>> {
-    shell_words::split(typed)
+    agentboard_model::text::words(typed)
         .map_err(|_| Error::usage("A quote in the arguments is not closed.").hint("Close it."))
 }
 

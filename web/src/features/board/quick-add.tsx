@@ -34,7 +34,7 @@ export function QuickAdd() {
   }, []);
 
   const body = { text, project: project?.slug };
-  const hasText = text.trim() !== "";
+  const hasText = !!project && text.trim() !== "";
   const { data } = useQuery({
     queryKey: ["todos", body],
     queryFn: ({ signal }) => ok(api.POST("/api/todos/preview", { body, signal })),

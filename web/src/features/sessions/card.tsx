@@ -72,7 +72,7 @@ export const Card = memo(function Card({ session, lane, index }: Props) {
           </button>
         )}
         <span className="grow truncate" title={dir}>
-          {agentAndAccount(session)} · {task ?? (worktree && project) ?? dir.split("/").at(-1)}
+          {agentAndAccount(session)} · {task ?? (worktree && project) ?? dir.split(/[/\\]/).at(-1)}
           {session.critical && " · critical"}
         </span>
         {session.unseen && <span className="chip unseen">Unseen</span>}

@@ -88,7 +88,7 @@ pub struct Start {
 pub struct Arguments(pub Vec<String>);
 
 pub fn arguments(line: &str) -> Result<Arguments, shell_words::ParseError> {
-    shell_words::split(line).map(Arguments)
+    agentboard_model::text::words(line).map(Arguments)
 }
 
 impl Command {

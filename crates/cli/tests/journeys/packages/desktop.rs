@@ -62,9 +62,17 @@ fn open_box(world: &World, keys: &str) {
     world.await_focus("Add a task");
 }
 
+fn from_menu(world: &World, key: &str) {
+    let shown = || world.sh("xdotool search --onlyvisible --class agentboard | wc -l");
+    let before = shown();
+    press(world, "F10");
+    spin(|| shown() != before);
+    press(world, key);
+}
+
 fn quit(world: &World, title: &str) {
     world.await_focus(title);
-    press(world, "alt+a q");
+    from_menu(world, "q");
 }
 
 #[test]
@@ -79,6 +87,8 @@ fn it_opens_signed_in_adds_a_task_by_its_shortcut_and_is_closed_while_the_agent_
     world.await_focus("agentboard · Desk");
     let tray = desktop.tray_icon();
     world.take_picture("desktop-open");
+    let storage = world.path(".local/share/app.agentboard.desktop").metadata().unwrap();
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&storage) & 0o777, 0o700, "it holds a token");
 
     open_box(&world, "ctrl+alt+space");
     world.sh("xdotool type 'gate working; touch made'");
@@ -130,7 +140,7 @@ fn without_a_tray_or_its_shortcut_it_says_so_and_the_rest_works_and_quitting_can
     press(&world, "Escape");
 
     world.await_focus("agentboard");
-    press(&world, "alt+a s");
+    from_menu(&world, "s");
     spin(|| {
         world.sh("cat ~/.config/autostart/* 2>/dev/null || true").contains("agentboard-desktop\" --hidden")
     });
@@ -191,4 +201,27 @@ fn a_daemon_that_cannot_start_is_explained_and_an_app_images_variables_reach_no_
     world.await_focus("agentboard");
     let session = world.start("script", &["echo \"is $LD_LIBRARY_PATH,$PYTHONHOME,$APPDIR.\"; cat"]);
     world.await_output(&session, "is /own/lib,,.");
+}
+
+#[test]
+#[ignore = "`cargo xtask test-packages` runs it"]
+fn an_updated_app_image_is_started_with_its_window_and_without_the_old_ones_variables() {
+    let (_screen, mut world) = installed();
+    let (server, file) = (ReleaseServer::start(world.path("release")), Package::Desktop.file("99.0.0"));
+    world.install("sha256sum");
+    world.script(format!("release/{file}"), "echo \"[$*] [$LD_LIBRARY_PATH]\" > ~/started; gate started");
+    world.sh("cd ~/release; sha256sum * > ~/sums; echo '00  agentboard-99.0.0-vax-bsd.tar.gz' | cat ~/sums - > SHA256SUMS");
+    world.write("Board.AppImage", "old");
+    world.configure(&format!("[updates]\naddress = '{}'\n[desktop]\nshortcut = 'Shift+A'", server.url));
+    for (name, path) in [("APPDIR", "app"), ("APPIMAGE", "Board.AppImage"), ("LD_LIBRARY_PATH", "app/lib")] {
+        world.set_env(name, world.path(path));
+    }
+    let app = launch(&world, &[]);
+    // By then it follows the board.
+    app.await_message("it needs Ctrl, Alt or Super");
+    world.await_focus("agentboard");
+    world.ok(&["update"]);
+    world.reached("started").open();
+    app.await_end();
+    assert_eq!(world.read("started"), "[] []\n");
 }
