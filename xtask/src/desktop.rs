@@ -25,6 +25,17 @@ pub fn install_libraries() -> Result<()> {
     ])
 }
 
+/// It takes only the time that the tests leave idle.
+pub fn lint() -> Result<()> {
+    let (clippy, mut nice) =
+        (cargo(&["clippy", "--locked", "--quiet", "--", "-Dwarnings"]), Command::new("nice"));
+    nice.args(["-n", "19"])
+        .arg(clippy.get_program())
+        .args(clippy.get_args())
+        .current_dir(root().join("desktop"));
+    crate::run(crate::with_variables_of(&clippy, &mut nice))
+}
+
 /// A debug build, beside that of agentboard.
 pub fn build() -> Result<()> {
     install_libraries()?;

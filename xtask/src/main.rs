@@ -7,6 +7,7 @@ mod dist;
 mod generated;
 mod packages;
 mod sealed;
+mod soak;
 mod test;
 mod web;
 
@@ -36,6 +37,14 @@ enum Task {
     TestPackages {
         /// Run only the journeys whose names hold one of these
         filters: Vec<String>,
+    },
+    /// Run a day of tasks with crashes and a full disk, and audit what is left
+    Soak {
+        /// One day for each
+        #[arg(default_value = "1")]
+        seeds: Vec<u64>,
+        #[arg(long, default_value_t = 100)]
+        tasks: usize,
     },
     /// Run clippy for macOS and for Windows
     Cross,
@@ -73,6 +82,7 @@ fn main() -> Result<()> {
             wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
         }
         Task::TestPackages { filters } => packages::test(&filters),
+        Task::Soak { seeds, tasks } => soak::run(&seeds, tasks),
         Task::Cross => cross::run(),
         Task::Dist { desktop } => dist::run(desktop),
         Task::Desktop => run(&mut cargo(&["build", "--locked"])).and_then(|()| desktop::build()),
@@ -106,6 +116,14 @@ fn run(command: &mut Command) -> Result<()> {
         command.status().with_context(|| format!("could not run {}", command.get_program().display()))?;
     ensure!(status.success(), "{} failed ({status})", command.get_program().display());
     Ok(())
+}
+
+/// For a command that runs the `inner` one.
+fn with_variables_of<'a>(inner: &Command, outer: &'a mut Command) -> &'a mut Command {
+    inner.get_envs().fold(outer, |outer, (name, value)| match value {
+        Some(value) => outer.env(name, value),
+        None => outer.env_remove(name),
+    })
 }
 
 fn output(command: &mut Command) -> Result<String> {

@@ -31,12 +31,7 @@ pub fn run(command: &Command) -> Result<()> {
         "could not make a network namespace. Allow user namespaces (on Ubuntu: \
          `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`), or run as root"
     );
-    let mut sealed = sealed();
-    for (name, value) in command.get_envs() {
-        match value {
-            Some(value) => sealed.env(name, value),
-            None => sealed.env_remove(name),
-        };
-    }
-    crate::run(sealed.arg(command.get_program()).args(command.get_args()))
+    crate::run(
+        crate::with_variables_of(command, &mut sealed()).arg(command.get_program()).args(command.get_args()),
+    )
 }

@@ -29,8 +29,8 @@ pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
                 ("bubblewrap", has("bwrap")),
                 ("chromium", web::has_chromium()),
             ])?;
-            install_pinned(&root().join("crates/testkit/clis"), &clis_dir())?;
-            install_node().and_then(|()| install_ntfy()).and_then(|()| install_servers())
+            filters.is_empty().then(desktop::install_libraries).transpose()?;
+            install_clis().and_then(|()| install_ntfy()).and_then(|()| install_servers())
         });
         let built = crate::run(&mut linting(&["build", "--locked", "--workspace", "--all-targets"]));
         installing.join().expect("installing does not panic").and(built)
@@ -42,6 +42,13 @@ pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
         crate::generated::check()?;
     }
     crate::run(&mut linting(&["test", "--locked", "--workspace", "--no-run"]))?;
+    thread::scope(|scope| {
+        let linting = filters.is_empty().then(|| scope.spawn(desktop::lint));
+        tests(filters, every_cli).and(linting.map_or(Ok(()), |it| it.join().expect("linting does not panic")))
+    })
+}
+
+fn tests(filters: &[String], every_cli: bool) -> Result<()> {
     let threads = thread::available_parallelism()?.get() * THREADS_PER_CORE;
     let mut tests = linting(&["test", "--frozen", "--workspace", "--tests", "--"]);
     // A failure ends the run, so that its report is the last thing in the log.
@@ -63,6 +70,10 @@ pub fn linting(args: &[&str]) -> Command {
 /// Where the test kit looks for them.
 fn clis_dir() -> PathBuf {
     root().join("target/clis")
+}
+
+pub fn install_clis() -> Result<()> {
+    install_pinned(&root().join("crates/testkit/clis"), &clis_dir()).and_then(|()| install_node())
 }
 
 /// The agent CLIs need a newer Node.js than the build does.

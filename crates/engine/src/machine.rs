@@ -54,14 +54,17 @@ impl Machine {
         let (binary, current) = (home.install_binary()?, home.current_build());
         // Some file systems have no links.
         if let Err(cause) = files::link(&current, binary.parent().unwrap_or(&binary)) {
-            tracing::warn!("Could not link {}: {cause}. Connect your agents again after an upgrade.", current.display());
+            tracing::warn!(
+                "Could not link {}: {cause}. Connect your agents again after an upgrade.",
+                current.display()
+            );
         }
         Ok(Self { binary, home, config, url, naps: Mutex::default(), surroundings: OnceCell::new() })
     }
 
     /// What every caller should hear, whatever they asked.
     pub fn warnings(&self) -> Vec<Error> {
-        let full = files::free_bytes(self.home.root()).is_ok_and(|free| free < 64 << 10).then(|| {
+        let full = is_full(self.home.root()).then(|| {
             Error::failed("The disk is full, so nothing new can be recorded and states may be out of date.")
                 .hint("Runs carry on once there is room.")
         });
@@ -221,6 +224,11 @@ impl Machine {
             entries(self.home.locks()).filter(|path| path.extension().is_some_and(|it| it == "presence"));
         presences.filter(is_spent).for_each(|path| drop(fs::remove_file(path)));
     }
+}
+
+/// Whether the disk that holds this folder is.
+pub(crate) fn is_full(folder: &Path) -> bool {
+    files::free_bytes(folder).is_ok_and(|free| free < 64 << 10)
 }
 
 pub(crate) fn no_agent() -> Error {

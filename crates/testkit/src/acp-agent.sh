@@ -1,5 +1,6 @@
 # An agent that speaks ACP, for what the real ones cannot be made to do. Like the agent `script` it runs its
 # prompt's first line, which must have no double quote or backslash, and has the whole request in $REQUEST.
+# With $ACP_LINE set, it runs that instead.
 send() { printf '{"jsonrpc":"2.0",%s}\n' "$1"; }
 update() { send '"method":"session/update","params":{"sessionId":"'"$session"'","update":{"sessionUpdate":'"$1"'}}'; }
 chunk() { update '"'"$1"'_chunk","content":{"type":"text","text":"'"$2"'"}'; }
@@ -35,6 +36,7 @@ while read -r REQUEST; do
       printf '%s\n' "$REQUEST" >>~/conversations/"$session"
       result='"result":{"stopReason":"end_turn"}'
       line=$(printf '%s' "$REQUEST" | sed 's/.*"text":"\([^"\\]*\).*/\1/')
+      line=${ACP_LINE:-$line}
       if sh -nc "$line"; then eval "$line"; fi ;;
   esac
   # A test may replace any result here.

@@ -45,8 +45,11 @@ impl World {
     /// `shop` is a repository with one commit on `main`, and not yet a project.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
         // Not under /tmp, where Codex's sandbox may write anyway.
-        let dir =
-            tempfile::Builder::new().prefix("ab-").tempdir_in(fs::canonicalize("/var/tmp").unwrap()).unwrap();
+        Self::within(Path::new("/var/tmp"), binary)
+    }
+
+    pub fn within(folder: &Path, binary: impl Into<PathBuf>) -> Self {
+        let dir = TempDir::with_prefix_in("ab-", fs::canonicalize(folder).unwrap()).unwrap();
         let mut world = Self { dir, env: BTreeMap::new(), binary: binary.into() };
         let bin = world.path("bin");
         for folder in ["bin", "gates", "tmp", "run"] {

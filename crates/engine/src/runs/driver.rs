@@ -10,6 +10,7 @@ use agentboard_terminal::Holder;
 use super::{Runs, record::Transitions};
 use crate::{
     events::{RETRY, sleep_until},
+    machine::is_full,
     sessions::Observed,
 };
 
@@ -17,6 +18,8 @@ use crate::{
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
 /// For a task's file that could not be written, or a host that could not be told.
 const CHORE_RETRY: Duration = Duration::from_secs(6);
+
+const WAITS_FOR_ROOM: &str = "The disk is full. It carries on once there is room.";
 
 pub enum Next {
     /// Take another step at once.
@@ -107,9 +110,16 @@ impl Runs {
         // Not being able to look at its agent, or to end it, is no fault of the run: that is tried again.
         self.tear_down(&mut run).await?;
         let agent = self.follow(&mut run).await?;
+        run.warning.take_if(|warning| warning == WAITS_FOR_ROOM);
         let next = match self.step(&mut run, agent).await {
             Ok(next) => next,
             Err(failure) if failure.error.kind == ErrorKind::Unavailable => return Err(failure.error),
+            // Git has many words for it.
+            Err(failure) if failure.error.is_full_disk() || self.lacks_room(&run) => {
+                run = self.load(id).await?;
+                run.warning.get_or_insert(WAITS_FOR_ROOM.into());
+                Next::Wait(Wake { at: Some(Time::now() + RETRY), ..Wake::default() })
+            }
             Err(failure) => {
                 match run.phase {
                     Phase::Preparing | Phase::Working => run.fail(failure.error, failure.output),
@@ -120,6 +130,11 @@ impl Runs {
             }
         };
         self.save(&mut run).await.map(|()| (run, next))
+    }
+
+    pub(super) fn lacks_room(&self, run: &RunRecord) -> bool {
+        let worktree = run.workspace.as_ref().map(|workspace| workspace.path.as_path());
+        [self.machine.home.root(), &run.repository].into_iter().chain(worktree).any(is_full)
     }
 
     async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {

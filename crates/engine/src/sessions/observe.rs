@@ -158,7 +158,9 @@ impl Sessions {
             let failure = match record.pid {
                 Some(_) => Some(Exit::Lost),
                 None => match self.spawn(record, agent, outbox.messages()).await {
-                    Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
+                    Err(error) if error.kind == ErrorKind::Unavailable || error.is_full_disk() => {
+                        return Err(error);
+                    }
                     spawned => spawned.err().map(|it| Exit::NotStarted(it.to_string())),
                 },
             };
