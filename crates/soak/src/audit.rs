@@ -124,8 +124,7 @@ fn leaks(day: &Day, board: &[Task]) -> Vec<String> {
         let strays = processes::of(world).into_iter().filter(|it| it.role != Role::Daemon);
         let mut left = Vec::from_iter(strays.map(|it| format!("A process is left: {}", it.command)));
         let things = format!(
-            "ls -d ~/.agentboard/worktrees/*/* ~/.agentboard/sockets/* 2>/dev/null || true; for it in {}; do git -C ~/$it worktree list | tail -n +2; \
-             git -C ~/$it branch --list 'agentboard/*'; done",
+            "ls -d ~/.agentboard/worktrees/*/* ~/.agentboard/sockets/* 2>/dev/null || true; for it in {}; do git -C ~/$it worktree list | tail -n +2; done",
             PROJECTS.join(" ")
         );
         left.extend(world.sh(&things).lines().map(|thing| format!("This is left: {thing}")));
@@ -139,7 +138,11 @@ fn leaks(day: &Day, board: &[Task]) -> Vec<String> {
     // Removing a worktree goes on after its task has landed.
     let events = world.events();
     while !left().is_empty() && events.recv_timeout(Duration::from_secs(15)).is_ok() {}
-    left()
+    let left = left();
+    // A landed task's branch stays until then.
+    world.ok(&["clean", "--yes"]);
+    let branches = PROJECTS.map(|it| world.sh(&format!("git -C ~/{it} branch --list 'agentboard/*'"))).concat();
+    left.into_iter().chain(branches.split_whitespace().map(|it| format!("`clean` has left {it}."))).collect()
 }
 
 fn listeners() -> Vec<u16> {
