@@ -50,7 +50,7 @@ pub fn measure(binary: &Path) -> Result<()> {
 
     let [ours, theirs] = both().map(|peer| peer.idle());
     let (memory, cpu, forks) = ([ours[0], theirs[0]], [ours[1], theirs[1]], [ours[2], theirs[2]]);
-    row("Memory of 50 sessions (MB)", memory, "ratio <= 1", memory[0] <= memory[1]);
+    row("Memory of 50 sessions (MB)", memory, "ratio <= 0.5", memory[0] <= memory[1] / 2.0);
     row("CPU of 50 idle sessions (% of a core)", cpu, "< 0.2", cpu[0] < 0.2);
     row("Processes started while idle", forks, "0", forks[0] == 0.0);
     ensure!(met, "a goal was missed");

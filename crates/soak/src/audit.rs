@@ -141,7 +141,8 @@ fn leaks(day: &Day, board: &[Task]) -> Vec<String> {
     let left = left();
     // A landed task's branch stays until then.
     world.ok(&["clean", "--yes"]);
-    let branches = PROJECTS.map(|it| world.sh(&format!("git -C ~/{it} branch --list 'agentboard/*'"))).concat();
+    let branches =
+        PROJECTS.map(|it| world.sh(&format!("git -C ~/{it} branch --list 'agentboard/*'"))).concat();
     left.into_iter().chain(branches.split_whitespace().map(|it| format!("`clean` has left {it}."))).collect()
 }
 

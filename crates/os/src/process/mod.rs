@@ -40,6 +40,16 @@ pub fn become_program(command: &[String]) -> io::Error {
     }
 }
 
+/// glibc keeps what has been freed until it is asked.
+pub fn return_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    // SAFETY: it touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Sandboxes are for Linux.
 #[cfg(not(target_os = "linux"))]
 pub fn limit(_cpus: Option<u32>, _bytes: Option<u64>) -> io::Result<()> {

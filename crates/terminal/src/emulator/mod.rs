@@ -1,5 +1,6 @@
 //! A terminal without a window. Only this module knows which emulator library we use.
 
+mod resting;
 mod snapshot;
 mod stream;
 mod styled;
@@ -38,6 +39,8 @@ pub struct Emulator {
     /// The start of a sequence or character whose end has not come yet.
     unfinished: Vec<u8>,
     history_rows: usize,
+    /// The history, while it rests.
+    packed: Option<resting::Packed>,
 }
 
 impl Emulator {
@@ -58,6 +61,7 @@ impl Emulator {
             heard,
             unfinished: Vec::new(),
             history_rows: scrolling_history,
+            packed: None,
         }
     }
 
@@ -90,6 +94,7 @@ impl Emulator {
     }
 
     pub(crate) fn draw(&mut self, whole: &[u8]) {
+        self.wake();
         // After this many lines the cursor is at the bottom, and every row has been replaced.
         let lines_that_stay = self.history_rows + 2 * self.term.screen_lines();
         match stream::abridged(whole, lines_that_stay).filter(|_| self.tracker.region.is_none()) {
@@ -119,7 +124,7 @@ impl Emulator {
     /// Returns the size that it took.
     pub fn resize(&mut self, size: Size) -> Size {
         let before = self.size();
-        self.term.resize(dimensions(size));
+        self.awake(|it| it.term.resize(dimensions(size)));
         if self.size() != before {
             self.tracker.region = None;
         }
@@ -155,15 +160,15 @@ impl Emulator {
     }
 
     /// History and screen, with wrapped rows joined and the empty ones at the end left out.
-    pub fn text(&self) -> Vec<String> {
+    pub fn text(&mut self) -> Vec<String> {
         let mut lines = Lines::default();
-        lines.add(&self.term, self.term.topmost_line().0..self.term.screen_lines() as i32);
+        self.awake(|it| lines.add(&it.term, it.term.topmost_line().0..it.term.screen_lines() as i32));
         lines.finish()
     }
 
     /// Whether lines have scrolled out of memory.
     pub fn has_forgotten(&self) -> bool {
-        self.term.history_size() >= HISTORY_ROWS
+        self.packed.as_ref().map_or(self.term.history_size(), |packed| packed.rows) >= HISTORY_ROWS
     }
 
     /// At least the last `wanted` lines that a log comes to, if it has so many. Memory follows `wanted`.

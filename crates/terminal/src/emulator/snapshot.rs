@@ -49,6 +49,10 @@ const STYLES: &[(Flags, &str)] = &[
 
 impl Emulator {
     pub fn snapshot(&mut self) -> Vec<u8> {
+        self.awake(Self::paint)
+    }
+
+    fn paint(&mut self) -> Vec<u8> {
         let mut painter = Painter { out: format!("{RESET_MODES}\x1b[H\x1b[J"), pen: Cell::default() };
         if self.is_full_screen() {
             // The primary grid is private while hidden, and swapping back clears the alternate one.

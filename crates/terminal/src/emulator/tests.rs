@@ -86,6 +86,27 @@ proptest! {
     }
 
     #[test]
+    fn resting_changes_nothing(steps in prop::collection::vec((output(), 0..9usize), 0..5), cols in 2..20u16, rows in 2..8u16) {
+        let (mut rested, mut busy) = (Emulator::with_history(SIZE, 12), Emulator::with_history(SIZE, 12));
+        for (text, lines) in steps {
+            for emulator in [&mut rested, &mut busy] {
+                emulator.feed((text.clone() + &"\r\n".repeat(lines)).as_bytes());
+            }
+            rested.rest();
+            prop_assert!(!rested.could_rest());
+        }
+        // Each link gets an id of its own, so the snapshots differ as bytes.
+        let [ours, theirs] = [rested, busy].map(|mut emulator| {
+            let mut viewer = Emulator::new(emulator.resize(Size { cols, rows }));
+            viewer.feed(&emulator.snapshot());
+            let text = emulator.text();
+            emulator.wake();
+            (text, state(&viewer), state(&emulator))
+        });
+        prop_assert_eq!(ours, theirs);
+    }
+
+    #[test]
     fn no_bytes_and_no_size_break_it(steps in prop::collection::vec((output(), any::<Vec<u8>>(), 0..20u16, 0..8u16), 0..4)) {
         let mut emulator = Emulator::new(SIZE);
         for (text, bytes, cols, rows) in steps {

@@ -15,12 +15,15 @@ use super::{mask::Mask, program::Output, state::Shared};
 const FLOOD_BYTES: usize = 32 << 10;
 const WINDOW: Duration = Duration::from_millis(20);
 const BATCH_BYTES: usize = 512 << 10;
+const READ_BYTES: usize = 16 << 10;
+/// After so long without output, what can be given back of the memory is.
+const QUIET: Duration = Duration::from_secs(2);
 /// A terminal hands over 4 KiB at most. After a read of less than half, a pause lets it fill.
 const SHORT_READ_BYTES: usize = 2048;
 const PAUSE: Duration = Duration::from_micros(50);
 
 pub fn run(shared: &Shared, mut output: Output, mut log: CappedLog) {
-    let mut buffer = vec![0; BATCH_BYTES];
+    let mut buffer = vec![0; READ_BYTES];
     let mut mask = Mask::new(shared.launch.spec.hidden.iter().flat_map(std::env::var));
     let (mut window_start, mut recent_bytes) = (Instant::now(), 0);
     while let Some(mut filled) = read(&mut output, &mut buffer) {
@@ -28,11 +31,16 @@ pub fn run(shared: &Shared, mut output: Output, mut log: CappedLog) {
             (window_start, recent_bytes) = (Instant::now(), 0);
         }
         if recent_bytes > FLOOD_BYTES {
+            buffer.resize(BATCH_BYTES, 0);
             filled += gather(&mut output, &mut buffer[filled..]);
             (window_start, recent_bytes) = (Instant::now(), 0);
         }
         recent_bytes += filled;
         pass_on(shared, &mask.pass(&buffer[..filled]), &mut log);
+        if shared.state.lock().emulator.could_rest() && has_more(&output, QUIET) == Some(false) {
+            buffer = vec![0; READ_BYTES];
+            shared.state.lock().emulator.rest();
+        }
     }
     pass_on(shared, &mask.pass(&[]), &mut log);
 }
@@ -51,7 +59,7 @@ fn pass_on(shared: &Shared, chunk: &[u8], log: &mut CappedLog) {
 
 fn gather(output: &mut Output, room: &mut [u8]) -> usize {
     let (until, mut filled) = (Instant::now() + WINDOW, 0);
-    while filled < room.len() && Instant::now() < until && has_more(output) {
+    while filled < room.len() && Instant::now() < until && has_more(output, WINDOW / 10) == Some(true) {
         let Some(count) = read(output, &mut room[filled..]) else { break };
         filled += count;
         if count < SHORT_READ_BYTES {
@@ -62,14 +70,14 @@ fn gather(output: &mut Output, room: &mut [u8]) -> usize {
 }
 
 #[cfg(unix)]
-fn has_more(output: &Output) -> bool {
-    agentboard_os::tty::is_readable(output, WINDOW / 10)
+fn has_more(output: &Output, wait: Duration) -> Option<bool> {
+    Some(agentboard_os::tty::is_readable(output, wait))
 }
 
-/// ConPTY gathers its output itself.
+/// Its pipes cannot tell.
 #[cfg(windows)]
-fn has_more(_: &Output) -> bool {
-    false
+fn has_more(_: &Output, _: Duration) -> Option<bool> {
+    None
 }
 
 /// None at the end, which a terminal reports as an error.

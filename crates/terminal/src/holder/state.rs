@@ -264,7 +264,7 @@ impl State {
         }
     }
 
-    pub fn text(&self) -> Text {
+    pub fn text(&mut self) -> Text {
         Text { lines: self.emulator.text(), cut: self.emulator.has_forgotten(), size: self.emulator.size() }
     }
 
