@@ -11,7 +11,7 @@ use agentboard_model::{Approval, CheckResult, Phase, Run, Task, Time};
 use crate::{day::Day, plan::HOPELESS};
 
 /// After so long without a change the day is over, and the audit says what is stuck.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_NUDGES: usize = 12;
 
 pub struct Person<'a> {
@@ -94,7 +94,9 @@ impl<'a> Person<'a> {
             {
                 &["check"]
             }
-            Phase::Blocked if says("comment") => &["comment", "Carry on.", "--send"],
+            Phase::Blocked if says("comment") || task.reason.starts_with("Its agent") => {
+                &["comment", "Carry on.", "--send"]
+            }
             Phase::Blocked if says("merge") => &["merge"],
             Phase::Blocked if says("retry") => &["retry"],
             _ => return None,
