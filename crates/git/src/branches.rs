@@ -97,6 +97,15 @@ impl Worktree {
     /// As `git switch` does: uncommitted changes come along, or it is refused.
     pub async fn switch(&self, name: &str) -> Result<()> {
         let branch = self.repository.base(name).await?;
+        if self.current_branch().await?.as_ref() != Some(&branch.target)
+            && let Some(other) = self.repository.checkout_of(&branch.target).await?
+        {
+            return Err(Error::refused(format!("{} is checked out in {}.", branch.target, other.display()))
+                .hint(
+                    "Git allows a branch in one folder at a time. Work there, or make a new branch from it.",
+                )
+                .into());
+        }
         let switch =
             self.call_as_configured(["switch", "--quiet", "--no-overwrite-ignore"]).writing(&self.admin);
         let switch = match self.repository.branch_tip(&branch.target).await? {

@@ -1,6 +1,9 @@
 //! Changes as a reviewer reads them: a list of files, and one file's patch at a time.
 
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    path::{Component, Path},
+};
 
 use agentboard_model::{
     Error,
@@ -33,6 +36,17 @@ impl Repository {
     pub async fn patch(&self, from: &str, to: &str, paths: &[&str]) -> Result<String> {
         self.require_tree(from).await?;
         self.require_tree(to).await?;
+        let is_outside = |path: &str| {
+            let mut parts = Path::new(path).components().peekable();
+            parts.peek().is_none()
+                || path.contains('\0')
+                || parts.any(|it| !matches!(it, Component::Normal(_)))
+        };
+        if let Some(path) = paths.iter().find(|path| is_outside(path)) {
+            return Err(Error::usage(format!("{path:?} is not a path inside the repository."))
+                .hint("Name the file as the list of changes does.")
+                .into());
+        }
         let options = ["--literal-pathspecs", "-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-M"];
         let patch = self.call(options).args([from, to, "--"]).args(paths).run("make the diff").await?.stdout;
         if patch.len() > MAX_PATCH_BYTES || patch.split(|byte| *byte == b'\n').count() > MAX_PATCH_LINES {

@@ -52,6 +52,9 @@ fn a_branch_is_made_and_switched_to_unless_work_is_in_the_way() {
     world.sh("git checkout -q README");
     world.ok(&["branch", "switch", "origin/theirs", "--session", &world.start("shell", &[])]);
     assert_eq!(world.sh("git status -sb"), "## theirs...origin/theirs");
+    world.ok(&["branch", "switch", "theirs"]);
+    world.sh("git worktree add -q ~/other fix/it");
+    assert_has(world.fails(1, &["branch", "switch", "fix/it"]), &["fix/it is checked out in", "other"]);
 
     world.ok(&["add", "gate working", "--no-worktree"]);
     let _working = world.reached("working");

@@ -45,6 +45,12 @@ fn changes_name_renamed_binary_and_generated_files_and_give_one_patch_at_a_time(
     assert_has(read("path=new&oldPath=old"), &["rename from old", "+21"]);
     assert_eq!(read("path=*").matches("diff --git").count(), 1);
     assert_has(world.refused("GET", &patch(&all, "path=huge"), Value::Null), &["100,000 lines"]);
+    for query in ["path=/etc/hosts", "path=../a", "path=", "path=a%00", "path=new&oldPath=.."] {
+        assert_has(
+            world.refused("GET", &patch(&all, query), Value::Null),
+            &["not a path inside the repository"],
+        );
+    }
     assert_has(
         world.refused("GET", &format!("{TASK}/patch?from=--output=x&to=main&path=a"), Value::Null),
         &["not in the repository"],

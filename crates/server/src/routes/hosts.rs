@@ -68,7 +68,7 @@ async fn drain_host(app: State, caller: Caller, Path(name): Path<String>) -> Rep
 
 /// Between daemons: makes a repository for another board's project, and returns its path.
 #[utoipa::path(put, path = "/api/guest-projects/{name}", params(("name" = String, Path)), request_body = GuestProject,
-    responses((status = OK, body = String)))]
+    responses((status = OK, body = String, content_type = "application/json")))]
 async fn make_guest_project(
     app: State,
     caller: Caller,
