@@ -67,7 +67,8 @@ fn from_menu(world: &World, key: &str) {
     let before = shown();
     press(world, "F10");
     spin(|| shown() != before);
-    press(world, key);
+    // Its letters work once an entry is chosen.
+    press(world, &format!("Down {key}"));
 }
 
 fn quit(world: &World, title: &str) {
