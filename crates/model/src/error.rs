@@ -79,7 +79,13 @@ impl Error {
     }
 
     pub fn is_full_disk(&self) -> bool {
-        let signs = ["No space left on device", "Disk quota exceeded", "database or disk is full"];
+        let signs = [
+            "No space left on device",
+            "Disk quota exceeded",
+            "database or disk is full",
+            "Out of diskspace",
+            "not enough space on the disk",
+        ];
         signs.iter().any(|sign| self.message.contains(sign))
     }
 }

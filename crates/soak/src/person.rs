@@ -13,6 +13,7 @@ use crate::{day::Day, plan::HOPELESS};
 /// After so long without a change the day is over, and the audit says what is stuck.
 const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_NUDGES: usize = 12;
+const AGENT_IS_BLOCKED: &str = "Its agent";
 
 pub struct Person<'a> {
     day: &'a Day,
@@ -94,7 +95,7 @@ impl<'a> Person<'a> {
             {
                 &["check"]
             }
-            Phase::Blocked if says("comment") || task.reason.starts_with("Its agent") => {
+            Phase::Blocked if says("comment") || task.reason.starts_with(AGENT_IS_BLOCKED) => {
                 &["comment", "Carry on.", "--send"]
             }
             Phase::Blocked if says("merge") => &["merge"],
@@ -121,7 +122,9 @@ pub fn has_ended(day: &Day, task: &Task) -> bool {
         .as_ref()
         .and_then(|run| run.check.as_ref())
         .is_some_and(|it| it.result == CheckResult::Failed);
-    phase(task) == Some(Phase::Landed) || (is_hopeless && has_failed && phase(task) == Some(Phase::Blocked))
+    // An agent that gave up on a full disk has not had its last try.
+    let is_given_up = phase(task) == Some(Phase::Blocked) && !task.reason.starts_with(AGENT_IS_BLOCKED);
+    phase(task) == Some(Phase::Landed) || (is_hopeless && has_failed && is_given_up)
 }
 
 /// Without what differs from task to task.

@@ -218,6 +218,14 @@ impl Holder {
         Ok(())
     }
 
+    /// Leaves nothing of one whose program has ended. It may have been killed since, while it waited for room.
+    pub fn remove(&self) {
+        if let Ok(Launch { control_socket, hook_socket, .. }) = self.folder.launch() {
+            let _ = [control_socket, hook_socket].map(std::fs::remove_file);
+        }
+        let _ = std::fs::remove_dir_all(self.folder());
+    }
+
     /// For a holder that was killed, or that we cannot talk to. It and its descendants all name its socket.
     async fn end_strays(&self) -> io::Result<()> {
         let Ok(launch) = self.folder.launch() else { return Ok(()) };

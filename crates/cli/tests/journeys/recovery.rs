@@ -170,6 +170,48 @@ fn after_a_power_cut_the_run_says_what_happened_and_its_work_is_still_there() {
 }
 
 #[test]
+fn a_holder_whose_folder_has_gone_takes_its_sockets_with_it() {
+    let world = shop(&[]);
+    let session = world.start("script", &["gate working"]);
+    let working = world.reached("working");
+    assert_eq!(world.sh("ls ~/.agentboard/sockets | grep -c 'hook$\\|control$'"), "2");
+    world.kill_daemon();
+    world.sh(&format!("mv ~/.agentboard/sessions/{session}/1 ~/moved"));
+    working.open();
+    world.await_unlocked("moved/lock");
+    assert_eq!(world.sh("ls ~/.agentboard/sockets"), "");
+}
+
+#[test]
+fn a_restart_removes_the_sockets_that_the_earlier_holder_has_left() {
+    let world = shop(&[]);
+    let session = world.start("script", &["gate working"]);
+    let working = world.reached("working");
+    let sockets = world.sh("echo ~/.agentboard/sockets/*");
+    working.open();
+    world.await_unlocked(format!(".agentboard/sessions/{session}/1/lock"));
+    world.sh(&format!("touch {sockets}"));
+    world.ok(&["session", "restart", &session]);
+    assert_eq!(Vec::from_iter(sockets.split(' ').map(|it| world.path(it).exists())), [false, false]);
+}
+
+#[test]
+fn a_git_that_is_killed_flags_the_run_with_the_command_that_tries_again() {
+    let world = shop(&[]);
+    for (hook, step) in [("pre-commit", "check"), ("pre-merge-commit", "merge")] {
+        let once = format!("if mkdir ~/{step} 2>/dev/null; then kill -9 $PPID; fi");
+        world.script(format!("shop/.git/hooks/{hook}"), &once);
+    }
+    let id = world.add("touch a");
+    assert_has(world.fails(1, &["task", "wait", &id]), &["SIGKILL", "`agentboard task check SHOP-1`"]);
+    world.ok(&["task", "check", &id]);
+    world.sh("git commit -q --allow-empty -m Moved");
+    assert_has(world.fails(1, &["task", "merge", &id]), &["SIGKILL", "`agentboard task merge SHOP-1`"]);
+    world.ok(&["task", "merge", &id]);
+    assert!(world.path("shop/a").exists());
+}
+
+#[test]
 fn a_removal_that_was_cut_short_is_finished_at_the_next_start() {
     let world = shop(&[]);
     let id = world.ready("touch a b");

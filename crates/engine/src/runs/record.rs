@@ -35,9 +35,7 @@ pub trait Transitions {
     fn rest(&mut self, usual: String, news: impl IntoIterator<Item = String>);
     /// The cause's message becomes the run's reason, and its hint the run's.
     fn block(&mut self, flag: Flag, cause: Error, output: Option<String>);
-    fn block_at_gate(&mut self, failure: Failure) {
-        self.block(Flag::Gate, failure.error, failure.output);
-    }
+    fn block_at_gate(&mut self, failure: Failure);
     fn fail(&mut self, cause: Error, output: Option<String>);
     /// Back to its agent after it had finished, with its time limit and its check's rounds anew.
     fn queue_again(&mut self, reason: String);
@@ -107,6 +105,12 @@ impl Transitions for RunRecord {
         }
         self.enter(Phase::Blocked, message);
         (self.flag, self.hint, self.output) = (Some(flag), hint, output);
+    }
+
+    fn block_at_gate(&mut self, Failure { mut error, output }: Failure) {
+        let command = if self.phase == Phase::Landing { "merge" } else { "check" };
+        error.hint.get_or_insert(format!("Try again with `agentboard task {command} {}`.", self.task.id));
+        self.block(Flag::Gate, error, output);
     }
 
     fn fail(&mut self, Error { message, hint, .. }: Error, output: Option<String>) {

@@ -1,6 +1,6 @@
 //! Starting a session's program: first on record, then for real.
 
-use std::{collections::BTreeMap, fs, path::PathBuf};
+use std::{collections::BTreeMap, path::PathBuf};
 
 use agentboard_agents::{Agent, Conversation, Launch, Program, setup::Server};
 use agentboard_journal::{Batch, SessionRecord};
@@ -118,7 +118,7 @@ impl Sessions {
         }
         self.events.commit_batch(batch).await?;
         self.absentees.lock().remove(&record.id);
-        let _ = fs::remove_dir_all(replaced.folder());
+        replaced.remove();
         self.watch(&record);
         Ok(())
     }

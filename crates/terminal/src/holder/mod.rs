@@ -40,6 +40,8 @@ use crate::{
 /// Prints one line that says whether the program started, then serves until the end.
 pub fn run(folder: PathBuf) -> ExitCode {
     let folder = Folder(folder);
+    // Its folder may be gone by the end.
+    let launch = folder.launch();
     let started = start(&folder);
     let verdict = started.as_ref().map(drop).map_err(io::Error::to_string);
     // The daemon that asked may be gone by now.
@@ -52,7 +54,7 @@ pub fn run(folder: PathBuf) -> ExitCode {
             let _ = files::write_private(&folder.farewell_file(), protocol::line(&farewell));
         }
     }
-    if let Ok(Launch { control_socket, hook_socket, .. }) = folder.launch() {
+    if let Ok(Launch { control_socket, hook_socket, .. }) = launch {
         let _ = (fs::remove_file(control_socket), fs::remove_file(hook_socket));
     }
     ExitCode::SUCCESS
