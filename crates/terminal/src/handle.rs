@@ -105,8 +105,8 @@ impl Holder {
             spared: binary.ancestors().nth(2).unwrap_or(binary).to_owned(),
         };
         // A holder that failed or was killed as it started has left them.
-        let _ = [&launch.control_socket, &launch.hook_socket, &self.folder.farewell_file()]
-            .map(std::fs::remove_file);
+        launch.remove_sockets();
+        let _ = std::fs::remove_file(self.folder.farewell_file());
         files::write_private(&self.folder.launch_file(), protocol::line(&launch))?;
 
         let mut holder = command::detached(binary, environment);
@@ -220,9 +220,7 @@ impl Holder {
 
     /// Leaves nothing of one whose program has ended. It may have been killed since, while it waited for room.
     pub fn remove(&self) {
-        if let Ok(Launch { control_socket, hook_socket, .. }) = self.folder.launch() {
-            let _ = [control_socket, hook_socket].map(std::fs::remove_file);
-        }
+        self.folder.launch().iter().for_each(Launch::remove_sockets);
         let _ = std::fs::remove_dir_all(self.folder());
     }
 
@@ -231,9 +229,7 @@ impl Holder {
         let Ok(launch) = self.folder.launch() else { return Ok(()) };
         let mut mark = OsString::from(format!("{HOOK_SOCKET_VARIABLE}="));
         mark.push(&launch.hook_socket);
-        for socket in [launch.hook_socket, launch.control_socket] {
-            let _ = std::fs::remove_file(socket);
-        }
+        launch.remove_sockets();
         spawn_blocking(move || process::end_marked(&mark)).await?;
         Ok(spawn_blocking(move || launch.spec.tidy_up()).await?)
     }

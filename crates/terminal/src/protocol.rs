@@ -56,6 +56,12 @@ pub struct Launch {
     pub spared: PathBuf,
 }
 
+impl Launch {
+    pub fn remove_sockets(&self) {
+        let _ = [&self.control_socket, &self.hook_socket].map(std::fs::remove_file);
+    }
+}
+
 /// The first line on the control socket.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -122,6 +122,30 @@ fn a_run_lands_once_whichever_of_its_git_commands_outlives_the_daemon() {
 }
 
 #[test]
+fn a_conflict_goes_back_to_its_agent_though_the_daemon_dies_as_the_merge_begins() {
+    for by_itself in ["false", "true"] {
+        let world = shop(&["--check", "true", "--auto-merge", by_itself]);
+        world.sh("mv ~/bin/git ~/git");
+        let once = "*--no-commit*) mkdir ~/killed 2>/dev/null && kill -9 $PPID";
+        world.script("bin/git", &format!("case \"$*\" in {once};; esac; exec ~/git \"$@\""));
+        let id = world.add(
+            "if grep -q '<<<' README; then echo both > README; else gate working; echo two > README; fi",
+        );
+        let working = world.reached("working");
+        world.sh("echo one > README; git commit -qam One");
+        working.open();
+        if by_itself == "false" {
+            world.ok(&["task", "wait", &id]);
+            world.run(&["task", "merge", &id]);
+            assert_has(world.ok(&["task", "wait", &id]), &["Look at what its agent then changed"]);
+            world.ok(&["task", "merge", &id]);
+        }
+        assert_eq!(world.json(&["task", "wait", &id])["run"]["phase"], "landed");
+        assert_eq!(world.sh("cat README; ls -d ~/killed | wc -l"), "both\n1");
+    }
+}
+
+#[test]
 fn a_queued_task_starts_after_a_restart_and_a_waiting_client_outlasts_it() {
     let world = shop(&[]);
     world.ok(&["queue", "--parallel", "1"]);

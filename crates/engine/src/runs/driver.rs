@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agentboard_git::Failure;
 use agentboard_journal::{RunRecord, TaskRef};
-use agentboard_model::{Change, ErrorKind, Phase, Result, RunId, TaskId, Time};
+use agentboard_model::{Change, Error, ErrorKind, Phase, Result, RunId, TaskId, Time};
 use agentboard_terminal::Holder;
 
 use super::{Runs, record::Transitions};
@@ -114,8 +114,7 @@ impl Runs {
         let next = match self.step(&mut run, agent).await {
             Ok(next) => next,
             Err(failure) if failure.error.kind == ErrorKind::Unavailable => return Err(failure.error),
-            // Git has many words for it.
-            Err(failure) if failure.error.is_full_disk() || self.lacks_room(&run) => {
+            Err(failure) if self.lacked_room(&run, &failure.error) => {
                 run = self.load(id).await?;
                 run.warning.get_or_insert(WAITS_FOR_ROOM.into());
                 Next::Wait(Wake { at: Some(Time::now() + RETRY), ..Wake::default() })
@@ -132,9 +131,11 @@ impl Runs {
         self.save(&mut run).await.map(|()| (run, next))
     }
 
-    pub(super) fn lacks_room(&self, run: &RunRecord) -> bool {
+    /// Git has many words for it, so the disks are asked too.
+    pub(super) fn lacked_room(&self, run: &RunRecord, error: &Error) -> bool {
         let worktree = run.workspace.as_ref().map(|workspace| workspace.path.as_path());
-        [self.machine.home.root(), &run.repository].into_iter().chain(worktree).any(is_full)
+        error.is_full_disk()
+            || [self.machine.home.root(), &run.repository].into_iter().chain(worktree).any(is_full)
     }
 
     async fn step(&self, run: &mut RunRecord, agent: Option<Observed>) -> Stepped {

@@ -45,7 +45,8 @@ impl Runs {
             return Ok(Next::Step);
         }
         // What vouched for the work has not seen these.
-        let edited = if landing(run).by_itself { self.edited_since(run).await? } else { Vec::new() };
+        let Landing { by_itself, takes_in, .. } = *landing(run);
+        let edited = if by_itself && !takes_in { self.edited_since(run).await? } else { Vec::new() };
         if !edited.is_empty() {
             run.enter(
                 Phase::Ready,

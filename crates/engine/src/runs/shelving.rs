@@ -45,7 +45,7 @@ impl Runs {
             Ok::<_, Error>(())
         };
         match shelved.await {
-            Err(error) if error.is_full_disk() || self.lacks_room(run) => return Err(error),
+            Err(error) if self.lacked_room(run, &error) => return Err(error),
             Err(error) => tracing::info!("The worktree of {} stays: {}", run.task.id, error.message),
             Ok(()) => {}
         }

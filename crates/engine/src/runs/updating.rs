@@ -153,11 +153,13 @@ impl Runs {
                 .send_back_to_merge(run, worktree, upstream, Setback::conflict(name, &conflicts))
                 .await;
         }
+        self.record_taking_in(run).await?;
         begin_merge(run, worktree, upstream).await?;
         let merged = match upstream.source {
             Source::Rewritten(_) => self.commit(run, worktree).await?,
             _ => self.commit_as(run, worktree, &format!("Merge {name} into {}", run.task.id)).await?,
         };
+        run.landing.iter_mut().for_each(|landing| landing.takes_in = false);
         // The task's own changes are those that were read.
         run.cross_review
             .iter_mut()
@@ -182,6 +184,7 @@ impl Runs {
             run.block(Flag::Gate, Error::failed(cause).hint(hint), output);
             return Ok(());
         }
+        self.record_taking_in(run).await?;
         run.reviewed = run.fork_point.clone().zip(run.commit.clone());
         let begun = begin_merge(run, worktree, upstream).await;
         run.updating = begun.is_err();
@@ -200,6 +203,13 @@ impl Runs {
         run.queue_again(format!("{cause} That goes back to its agent."));
         (run.returns, run.returned) = (run.returns + 1, Some(cause));
         Ok(())
+    }
+
+    /// After a crash, a landing run must not take the half-made merge for its own work.
+    async fn record_taking_in(&self, run: &mut RunRecord) -> Result<()> {
+        let Some(landing) = &mut run.landing else { return Ok(()) };
+        landing.takes_in = true;
+        self.save(run).await
     }
 
     /// What the branch at `head` is to take in next.

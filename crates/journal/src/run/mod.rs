@@ -314,6 +314,9 @@ pub struct Landing {
     pub by_itself: bool,
     /// It is pushed to a pull request, and the target stays as it is.
     pub by_pull: bool,
+    /// Other work is being merged into its worktree, so what changes there is no one's edit.
+    #[serde(default)]
+    pub takes_in: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ mod typist;
 mod viewers;
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
@@ -42,7 +42,8 @@ pub fn run(folder: PathBuf) -> ExitCode {
     let folder = Folder(folder);
     // Its folder may be gone by the end.
     let launch = folder.launch();
-    let started = start(&folder);
+    let sockets = launch.as_ref().ok().cloned();
+    let started = launch.and_then(|launch| start(&folder, launch));
     let verdict = started.as_ref().map(drop).map_err(io::Error::to_string);
     // The daemon that asked may be gone by now.
     let _ = io::stdout().write_all(&protocol::line(&verdict));
@@ -54,14 +55,11 @@ pub fn run(folder: PathBuf) -> ExitCode {
             let _ = files::write_private(&folder.farewell_file(), protocol::line(&farewell));
         }
     }
-    if let Ok(Launch { control_socket, hook_socket, .. }) = launch {
-        let _ = (fs::remove_file(control_socket), fs::remove_file(hook_socket));
-    }
+    sockets.iter().for_each(Launch::remove_sockets);
     ExitCode::SUCCESS
 }
 
-fn start(folder: &Folder) -> io::Result<(Arc<Shared>, mpsc::Receiver<()>)> {
-    let launch = folder.launch()?;
+fn start(folder: &Folder, launch: Launch) -> io::Result<(Arc<Shared>, mpsc::Receiver<()>)> {
     process::adopt_orphans()?;
     let (control, hooks) = (Listener::bind(&launch.control_socket)?, Listener::bind(&launch.hook_socket)?);
     let log = CappedLog::open(&folder.output(), PART_BYTES)?;
