@@ -4,10 +4,10 @@ import { gzipSync } from "node:zlib";
 import type { Browser, Page } from "@playwright/test";
 import { expect, test } from "../tests/fixture";
 import type { World } from "../tests/world";
-import { heading, percentile, row } from "./figures";
+import { heading, percentile, row, SCALE } from "./figures";
 import { droppedFrames, seenOnScreen, seenOnSocket, usableAt } from "./probes";
 
-const TASKS = 5000;
+const TASKS = 5000 * SCALE;
 const LOADS = 7;
 const CHANGES = 300;
 const FRAMES = 600;

@@ -6,9 +6,9 @@ import { expect, test } from "../tests/fixture";
 import { asAgent } from "../tests/outside";
 import { rowsOf, startScript } from "../tests/sessions";
 import { blankCards, droppedPanning, watchEchoes } from "./canvas-probes";
-import { heading, percentile, row } from "./figures";
+import { heading, percentile, row, SCALE } from "./figures";
 
-const CARDS = 50;
+const CARDS = 50 * SCALE;
 const PRINTING = 10;
 const FRAMES = 600;
 const KEYS = 500;

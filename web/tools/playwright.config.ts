@@ -2,12 +2,13 @@
 
 import { defineConfig } from "@playwright/test";
 import journeys from "../playwright.config";
+import { SCALE } from "./figures";
 
 export default defineConfig({
   ...journeys,
   testDir: ".",
   outputDir: "../test-results",
-  timeout: 300_000,
+  timeout: 300_000 * SCALE,
   use: { ...journeys.use, screenshot: "off" },
   projects: [{ name: "desktop", use: { viewport: { width: 1440, height: 860 } } }],
 });

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::{cargo, install, install_pinned, root, sealed, target};
 
-pub fn run(part: &str) -> Result<()> {
+pub fn run(part: &str, scale: usize) -> Result<()> {
     install(&[
         ("tmux", which::which("tmux").is_ok()),
         ("iproute2", sealed::ip().is_some()),
@@ -17,5 +17,6 @@ pub fn run(part: &str) -> Result<()> {
     crate::run(&mut cargo(&["build", "--locked", "--release"]))?;
     crate::run(&mut cargo(&["build", "--locked", "--workspace", "--bins"]))?;
     let mut bench = Command::new(target().join("debug/agentboard-bench"));
+    bench.env("BENCH_SCALE", scale.to_string());
     sealed::run(bench.arg(part).arg(target().join("release/agentboard")).arg(peers))
 }

@@ -4,6 +4,7 @@ mod bench;
 mod cross;
 mod desktop;
 mod dist;
+mod fuzz;
 mod generated;
 mod packages;
 mod sealed;
@@ -46,6 +47,15 @@ enum Task {
         #[arg(long, default_value_t = 100)]
         tasks: usize,
     },
+    /// Look for input that breaks a parser
+    Fuzz {
+        /// Only these
+        #[arg(value_parser = fuzz::SUBJECTS)]
+        subjects: Vec<String>,
+        /// For each
+        #[arg(long, default_value_t = 60)]
+        seconds: u32,
+    },
     /// Run clippy for macOS and for Windows
     Cross,
     /// Build this system's packages into target/dist
@@ -61,6 +71,9 @@ enum Task {
         /// Only this part
         #[arg(value_parser = BENCHMARKS)]
         part: Option<String>,
+        /// So many times the usual sessions, tasks, files and logs. Goals hold only for the usual size
+        #[arg(long, default_value_t = 1)]
+        scale: usize,
     },
     /// Write the web app's API types, the references of MCP tools and settings, and the settings' schema again
     Schema,
@@ -71,23 +84,24 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { filters, every_cli } => test::run(&filters, every_cli),
-        Task::Bench { part } => {
+        Task::Bench { part, scale } => {
             let wanted = BENCHMARKS.into_iter().filter(|it| part.as_ref().is_none_or(|part| part == it));
             let measure = |part| match part {
-                "web" => web::tool("bench", "release"),
-                "canvas" => web::tool("canvas", "release"),
-                _ => bench::run(part),
+                "web" => web::measure("bench", scale),
+                "canvas" => web::measure("canvas", scale),
+                _ => bench::run(part, scale),
             };
             // One missed goal does not keep the others from being measured.
             wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
         }
         Task::TestPackages { filters } => packages::test(&filters),
         Task::Soak { seeds, tasks } => soak::run(&seeds, tasks),
+        Task::Fuzz { subjects, seconds } => fuzz::run(&subjects, seconds),
         Task::Cross => cross::run(),
         Task::Dist { desktop } => dist::run(desktop),
         Task::Desktop => run(&mut cargo(&["build", "--locked"])).and_then(|()| desktop::build()),
         Task::Schema => generated::write(),
-        Task::Screenshot => web::tool("screenshot", "debug"),
+        Task::Screenshot => web::screenshot(),
     }
 }
 

@@ -25,12 +25,22 @@ pub fn test(filters: &[String]) -> Result<()> {
     in_browser(&mut journeys, "debug")
 }
 
-/// Runs `web/tools/NAME.spec.ts` against a build of this profile.
-pub fn tool(name: &str, profile: &str) -> Result<()> {
+pub fn measure(name: &str, scale: usize) -> Result<()> {
+    in_browser(tool(name, "release")?.env("BENCH_SCALE", scale.to_string()), "release")
+}
+
+pub fn screenshot() -> Result<()> {
+    in_browser(&mut tool("screenshot", "debug")?, "debug")
+}
+
+/// The command for `web/tools/NAME.spec.ts`, once there is a build of this profile.
+fn tool(name: &str, profile: &str) -> Result<Command> {
     install(&[("chromium", has_chromium()), ("iproute2", sealed::ip().is_some())])?;
     crate::run(cargo(&["build", "--locked"]).args((profile == "release").then_some("--release")))?;
     crate::run(&mut cargo(&["build", "--locked", "--workspace", "--bins"]))?;
-    in_browser(npm("journeys").args(["--config", "tools", name]), profile)
+    let mut playwright = npm("journeys");
+    playwright.args(["--config", "tools", name]);
+    Ok(playwright)
 }
 
 fn in_browser(playwright: &mut Command, profile: &str) -> Result<()> {

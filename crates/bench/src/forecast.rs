@@ -7,10 +7,11 @@ use std::{
 };
 
 use agentboard_testkit::{PATIENCE, World};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::figures::{daemon, median, stat};
+use super::scale::{scaled, verdict};
 
 const FILES: usize = 10_000;
 const BRANCHES: usize = 20;
@@ -19,7 +20,7 @@ const IDLE: Duration = Duration::from_secs(20);
 
 pub fn measure(binary: &Path) -> Result<()> {
     let world = World::new(binary);
-    (0..FILES).for_each(|at| {
+    (0..scaled(FILES)).for_each(|at| {
         world.write(format!("shop/src/{}/{at}.txt", at % 400), &format!("{at}\n").repeat(200))
     });
     world.sh("git add . && git commit -qm Files");
@@ -67,8 +68,7 @@ pub fn measure(binary: &Path) -> Result<()> {
         IDLE.as_secs(),
         if is_still { "none" } else { "some  MISSED" }
     );
-    ensure!(is_still && figures.iter().all(|it| it.1 <= GOAL_SECONDS), "a goal was missed");
-    Ok(())
+    verdict(is_still && figures.iter().all(|it| it.1 <= GOAL_SECONDS))
 }
 
 /// The median of five, in seconds. Each starts once the forecast has rested.

@@ -2,6 +2,7 @@
 
 mod figures;
 mod forecast;
+mod scale;
 mod search;
 mod sessions;
 mod status;

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::figures::{daemon, median, milliseconds, peak_memory, timed_row};
+use super::scale::{scaled, verdict};
 
 const BYTES: usize = 1_000_000_000;
 const EXCHANGES_PER_LOG: usize = 150;
@@ -68,15 +69,14 @@ pub fn measure(binary: &Path) -> Result<()> {
         );
         met &= timed_row(&format!("{what} (ms)"), ours, theirs, 100.0);
     }
-    ensure!(met, "a goal was missed");
-    Ok(())
+    verdict(met)
 }
 
 /// Returns how many there are, and how many of their bytes are messages. The rest is tools' results and framing.
 fn write_logs(world: &World) -> (usize, usize) {
     let (mut prose, mut bytes, mut said, mut session) = (Prose(1), 0, 0, 0);
     let output = prose.words(900);
-    while bytes < BYTES {
+    while bytes < scaled(BYTES) {
         let (id, mut log) = (format!("{session:08}-0000-4000-8000-000000000000"), String::new());
         for number in 0..EXCHANGES_PER_LOG {
             let (asked, answered) = (prose.words(5 + number % 60), prose.words(20 + number * 7 % 300));

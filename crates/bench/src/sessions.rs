@@ -13,9 +13,10 @@ use std::{
 };
 
 use agentboard_testkit::{PATIENCE, Terminal, World};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::figures::{all_processes, cpu_time, median, number, read, stat};
+use super::scale::{scaled, verdict};
 
 const FLOOD_BYTES: usize = 100_000_000;
 const FLOODS: usize = 5;
@@ -43,18 +44,27 @@ pub fn measure(binary: &Path) -> Result<()> {
     };
 
     let cpu = flood(&both());
-    row("CPU for 100 MB of coloured output (s)", cpu, "ratio <= 0.5", cpu[0] <= cpu[1] / 2.0);
+    row(
+        &format!("CPU for {} MB of coloured output (s)", scaled(FLOOD_BYTES) / 1_000_000),
+        cpu,
+        "ratio <= 0.5",
+        cpu[0] <= cpu[1] / 2.0,
+    );
 
     let echo = echo(&both());
     row("Echo of a key, median (ms)", echo, "ratio <= 1", echo[0] <= echo[1]);
 
     let [ours, theirs] = both().map(|peer| peer.idle());
     let (memory, cpu, forks) = ([ours[0], theirs[0]], [ours[1], theirs[1]], [ours[2], theirs[2]]);
-    row("Memory of 50 sessions (MB)", memory, "ratio <= 0.5", memory[0] <= memory[1] / 2.0);
-    row("CPU of 50 idle sessions (% of a core)", cpu, "< 0.2", cpu[0] < 0.2);
+    row(
+        &format!("Memory of {} sessions (MB)", scaled(SESSIONS)),
+        memory,
+        "ratio <= 0.5",
+        memory[0] <= memory[1] / 2.0,
+    );
+    row("Their CPU while idle (% of a core)", cpu, "< 0.2", cpu[0] < 0.2);
     row("Processes started while idle", forks, "0", forks[0] == 0.0);
-    ensure!(met, "a goal was missed");
-    Ok(())
+    verdict(met)
 }
 
 struct Peer {
@@ -111,7 +121,7 @@ impl Peer {
     /// Megabytes (PSS), percent of a core, and processes started.
     fn idle(&self) -> [f64; 3] {
         self.world.write("lines", &coloured_lines(usize::MAX, LINES));
-        for _ in 0..SESSIONS {
+        for _ in 0..scaled(SESSIONS) {
             self.start("cat ~/lines; gate printed; exec cat");
             self.world.reached("printed").open();
         }
@@ -172,7 +182,7 @@ impl Peer {
 
 /// The median of several floods. The sides take turns, so that both meet the same machine.
 fn flood(peers: &[Peer; 2]) -> [f64; 2] {
-    peers.iter().for_each(|peer| peer.world.write("flood", &coloured_lines(FLOOD_BYTES, usize::MAX)));
+    peers.iter().for_each(|peer| peer.world.write("flood", &coloured_lines(scaled(FLOOD_BYTES), usize::MAX)));
     let rounds: Vec<[f64; 2]> = (0..FLOODS).map(|_| peers.each_ref().map(Peer::flood)).collect();
     [0, 1].map(|side| median(rounds.iter().map(|round| round[side])))
 }

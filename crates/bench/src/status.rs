@@ -10,10 +10,14 @@ use std::{
 };
 
 use agentboard_testkit::{PATIENCE, World};
-use anyhow::{Result, ensure};
+use anyhow::Result;
+
+use super::scale::{scaled, verdict};
 
 const HOOKS: usize = 500;
 const INTERRUPTS: usize = 20;
+/// Other sessions, which are idle.
+const BYSTANDERS: usize = 20;
 
 /// For each line of `~/orders` it sends that hook, or shows its composer at rest.
 const AGENT: &str = r#"draw() { printf '\033[2J\033[H%s\n────\n❯ \n────\n' "$1"; }
@@ -30,6 +34,8 @@ done"#;
 pub fn measure(binary: &Path) -> Result<()> {
     let world = World::new(binary);
     world.script("bin/claude", AGENT);
+    (0..scaled(BYSTANDERS)).for_each(|_| drop(world.ok(&["session", "start", "--agent", "shell"])));
+    world.until(&["status"], |tally| tally["idle"] == scaled(BYSTANDERS));
     world.sh("mkfifo ~/orders ~/done");
     world.ok(&["session", "start", "--agent", "claude"]);
     let mut orders = File::options().write(true).open(world.path("orders"))?;
@@ -64,8 +70,7 @@ pub fn measure(binary: &Path) -> Result<()> {
         let missed = if ours > most { "  MISSED" } else { "" };
         println!("{what:<44}{ours:>12.1}{baseline:>12.1}{:>8.1}  <= {most}{missed}", ours / baseline);
     }
-    ensure!(heard <= 50.0 && seen <= 2000.0, "a goal was missed");
-    Ok(())
+    verdict(heard <= 50.0 && seen <= 2000.0)
 }
 
 fn p99(mut values: Vec<f64>) -> f64 {

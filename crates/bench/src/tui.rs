@@ -6,9 +6,10 @@ use std::{
 };
 
 use agentboard_testkit::{Terminal, World};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::figures::{cpu_time, median, milliseconds, timed_row};
+use super::scale::{scaled, verdict};
 
 const SESSIONS: usize = 200;
 const ROUNDS: usize = 9;
@@ -18,12 +19,12 @@ const IDLE: Duration = Duration::from_secs(20);
 pub fn measure(binary: &Path) -> Result<()> {
     let world = World::new(binary);
     world.install("tmux");
-    for number in 0..SESSIONS {
+    for number in 0..scaled(SESSIONS) {
         let (title, group) = (title(number), format!("group {}", number / 20));
         world.ok(&["session", "start", "--agent", "shell", "--title", &title, "--group", &group]);
         world.sh(&format!("tmux -L peer new -d -s {title} sh"));
     }
-    world.until(&["status"], |tally| tally["idle"] == SESSIONS);
+    world.until(&["status"], |tally| tally["idle"] == scaled(SESSIONS));
 
     let ours = || opened(&world, &["agentboard", "tui"]);
     let theirs = || {
@@ -65,12 +66,11 @@ pub fn measure(binary: &Path) -> Result<()> {
         tui.written.len(),
         cpu_time(tui.pid()) - cpu
     );
-    ensure!(met == [true; 3] && tui.written.is_empty(), "a goal was missed");
-    Ok(())
+    verdict(met == [true; 3] && tui.written.is_empty())
 }
 
 fn title(number: usize) -> String {
-    format!("session-{number:03}")
+    format!("session-{number:04}")
 }
 
 /// Once it lists the sessions.
@@ -83,7 +83,7 @@ fn opened(world: &World, command: &[&str]) -> Terminal {
 /// The time of each press of `j` until the cursor is on the next session, the quickest first.
 fn keys(terminal: &mut Terminal, is_on: impl Fn(&str, &str) -> bool) -> Vec<f64> {
     let (mut times, has_groups) = (Vec::new(), terminal.screen().contains("group 0"));
-    for number in 0..SESSIONS {
+    for number in 0..scaled(SESSIONS) {
         let over_group = has_groups && number % 20 == 0;
         if number > 0 || has_groups {
             times.push(milliseconds(|| {

@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::figures::{cpu_time, daemon, median, peak_memory};
+use super::scale::{scaled, verdict};
 
 const BYTES: usize = 1_000_000_000;
 const RESPONSES_PER_LOG: usize = 150;
@@ -56,8 +57,7 @@ pub fn measure(binary: &Path, peers: &Path) -> Result<()> {
     let read = world.json(&["usage"])["bytesRead"].take();
     println!("After a restart, {read} bytes were read for {} appended.", more.len());
     row("CPU of that restart and report (s)", [cpu_time(daemon(&world)), both(|scan| scan.cpu)[1]], 0.5);
-    ensure!(met && read == more.len(), "a goal was missed");
-    Ok(())
+    verdict(met && read == more.len())
 }
 
 /// The daemon's whole life, from an empty journal.
@@ -82,7 +82,7 @@ fn theirs(world: &World) -> Result<Scan> {
 /// Returns how many responses they hold.
 fn write_logs(world: &World) -> usize {
     let (mut bytes, mut session) = (0, 0);
-    while bytes < BYTES {
+    while bytes < scaled(BYTES) {
         let numbers = session * RESPONSES_PER_LOG..(session + 1) * RESPONSES_PER_LOG;
         let text: String = numbers.map(|number| exchange(session, number)).collect();
         world.write(log(session), &text);

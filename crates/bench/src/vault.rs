@@ -4,10 +4,11 @@
 use std::{fs, path::Path, time::Instant};
 
 use agentboard_testkit::{PATIENCE, World};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::figures::{daemon, peak_memory};
+use super::scale::{scaled, verdict};
 
 const CALLS: usize = 200;
 const CHANGED: usize = 200;
@@ -16,7 +17,7 @@ const TASKS: &str = ".agentboard/vault/projects/big/tasks";
 pub fn measure(binary: &Path) -> Result<()> {
     println!("{:<44}{:>12}{:>12}{:>8}  goal", "", "agentboard", "baseline", "ratio");
     let mut met = true;
-    for count in [1_000, 10_000] {
+    for count in [1_000, 10_000].map(scaled) {
         println!("{count} tasks");
         for (what, ours, baseline, most) in figures(binary, count)? {
             let missed = if ours > most { "  MISSED" } else { "" };
@@ -24,8 +25,7 @@ pub fn measure(binary: &Path) -> Result<()> {
             met &= ours <= most;
         }
     }
-    ensure!(met, "a goal was missed");
-    Ok(())
+    verdict(met)
 }
 
 /// What was measured, ours, the baseline, and the goal.

@@ -137,10 +137,7 @@ impl Layout {
         entry: &str,
     ) -> String {
         let line_break = line_break(body);
-        // A fence left open by hand would pair with one in the entry.
-        let mark =
-            |line: &Line| if line.stray && entry.contains(&line.text.trim_start()[..3]) { "\\" } else { "" };
-        let mut body: String = structure::lines(body).flat_map(|line| [mark(&line), line.text]).collect();
+        let mut body = safe_to_add(body, entry);
         if !body.is_empty() && !body.ends_with('\n') {
             body.push_str(line_break);
         }
@@ -165,6 +162,7 @@ impl Layout {
     }
 
     fn with_text(&self, body: &str, written: &str) -> String {
+        let body = &safe_to_add(body, written);
         let (sections, name) = (self.find(body), self.sections[0]);
         let (range, heading) = match sections.iter().find(|section| section.name == name) {
             Some(section) if body[..section.content.start].ends_with('\n') => {
@@ -211,6 +209,13 @@ impl Layout {
     fn content(&self, text: &str) -> String {
         self.unescape(trimmed(text))
     }
+}
+
+/// The body with a backslash before a fence that was left open by hand, if that would pair with one in `added`.
+fn safe_to_add(body: &str, added: &str) -> String {
+    let mark =
+        |line: &Line| if line.stray && added.contains(&line.text.trim_start()[..3]) { "\\" } else { "" };
+    structure::lines(body).flat_map(|line| [mark(&line), line.text]).collect()
 }
 
 pub fn line_break(text: &str) -> &'static str {

@@ -265,6 +265,16 @@ fn note_edit(text: &str) -> NoteEdit {
 }
 
 #[test]
+fn a_fence_left_open_above_the_description_does_not_swallow_a_new_one() {
+    let description = Some(Revision { text: "```\ncode\n```".into(), summary: "Why.".into() });
+    let text = edited(
+        "---\ntitle: x\n---\n```\n## Description\nOld\n",
+        &Edit { description, ..edit("todo", "Seen") },
+    );
+    assert_eq!(task::parse(&shop(), &"SHOP-1".into(), &text).unwrap().body.description, "```\ncode\n```");
+}
+
+#[test]
 fn a_note_keeps_stray_keys_and_text_typed_into_its_file_and_is_marked_used_once_a_day() {
     let (dir, vault) = vault();
     let path = dir.path().join("projects/shop/memory/zones.md");

@@ -1,5 +1,11 @@
 //! Sessions: attaching, reading and sending, with plain programs.
 
+use std::{
+    io::{Read, Write},
+    net::Shutdown,
+    os::unix::net::UnixStream,
+};
+
 use agentboard_testkit::World;
 use serde_json::json;
 
@@ -282,4 +288,50 @@ fn idle_sessions_and_ready_tasks_start_no_git_and_wake_no_holder() {
     let before = activity();
     (0..3).for_each(|_| drop(busy()));
     assert_eq!(activity(), before);
+}
+
+#[test]
+fn a_holder_outlasts_garbled_and_extreme_messages_on_both_its_sockets() {
+    let world = world();
+    let session = start_script(&world, "trap '' INT QUIT TSTP; stty raw -echo; echo ready; exec cat", &[]);
+    let mut terminal = world.attach(&session);
+    terminal.await_text("ready");
+    let (most, guard) = (u64::MAX, json!({"signals": 0, "keys": 0}));
+    let attach =
+        |cols, rows, passive| json!({"attach": {"size": {"cols": cols, "rows": rows}, "passive": passive}});
+    let messages = [
+        json!({"look": {"after": most}}).to_string(),
+        json!({"answer": {"seq": most, "reply": "", "label": "\0"}}).to_string(),
+        json!({"press": {"keys": "", "guard": guard}}).to_string(),
+        json!({"type": {"id": "", "parts": [], "guard": guard}}).to_string(),
+        json!({"keys": []}).to_string(),
+        format!(
+            "{}\n{}\n\"hidden\"\n\"control\"",
+            attach(0, 0, false),
+            json!({"resize": {"cols": 1, "rows": 65535}})
+        ),
+        format!("{}\n{}\n\"control\"", attach(65535, 1, true), json!({"keys": [0, 255, 27]})),
+        json!({"sender": 0, "payload": "{", "wait": {"secs": most, "nanos": 999_999_999}}).to_string(),
+        json!({"sender": u32::MAX, "payload": "", "wait": {"secs": 0, "nanos": 0}}).to_string(),
+        "[".repeat(100_000),
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for socket in world.sh("ls ~/.agentboard/sockets/*.control ~/.agentboard/sockets/*.hook").lines() {
+        for (message, changes) in
+            messages.iter().flat_map(|it| [0, 1, 1, 1, 1, 1, 2, 2, 3, 9].map(|changes| (it, changes)))
+        {
+            let mut bytes = format!("{message}\n").into_bytes();
+            for _ in 0..changes {
+                let (to, from) = (random.usize(..bytes.len()), random.usize(..bytes.len()));
+                bytes[to] = if random.bool() { bytes[from] } else { random.u8(..) };
+            }
+            let mut stream = UnixStream::connect(socket).unwrap();
+            // It may hang up before the end.
+            let _ = stream.write_all(&bytes).and_then(|()| stream.shutdown(Shutdown::Write));
+            let _ = stream.read_to_end(&mut Vec::new());
+        }
+    }
+    terminal.press("xx still here");
+    terminal.await_text("still here");
+    assert_has(world.ok(&["session", "read", &session]), &["ready", "still here"]);
 }

@@ -40,6 +40,16 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
             _ => opens_command = matches!(token, Token::Operator(..)) || token.to_str() == "time",
         }
     }
+    // The parser panics on the number of a file descriptor that overflows.
+    let overflows = |pair: &[Token]| {
+        let (word, next) = (pair[0].to_str(), pair[1].to_str());
+        next.starts_with(['<', '>'])
+            && word.bytes().all(|it| it.is_ascii_digit())
+            && word.parse::<i32>().is_err()
+    };
+    if tokens.windows(2).any(overflows) {
+        return None;
+    }
     let mut parts = Vec::new();
     let program = brush_parser::parse_tokens(&tokens, &ParserOptions::default()).ok()?;
     for CompoundListItem(list, separator) in program.complete_commands.iter().flat_map(|list| &list.0) {

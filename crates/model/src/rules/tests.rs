@@ -187,6 +187,11 @@ fn a_rule_that_cannot_be_used_says_why() {
 }
 
 #[test]
+fn a_redirect_of_a_number_that_overflows_is_left_to_a_person() {
+    assert_eq!(command("echo 99999999999>a", &["echo *", "edit: a"]), Judgement::Ask(Vec::new()));
+}
+
+#[test]
 fn deep_nesting_is_left_to_a_person() {
     for opening in ["( ", "{ ", "$(", "if ", "time { ", "a=(", "\"${a:-", "@("] {
         assert!(!is_allowed(&format!("ls; {}ls", opening.repeat(1000)), &[SET]));
