@@ -21,11 +21,12 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-fn all() -> Result<[(&'static str, Vec<u8>); 4]> {
+fn all() -> Result<[(&'static str, Vec<u8>); 5]> {
     Ok([
         ("docs/mcp-tools.md", printed(&["mcp", "--reference"])?),
         ("docs/settings.md", printed(&["config", "reference"])?),
         ("docs/config.schema.json", printed(&["config", "schema"])?),
+        ("web/src/api/channel-services.json", printed(&["channel", "services", "--json"])?),
         ("web/src/api/schema.d.ts", api_types()?),
     ])
 }

@@ -124,7 +124,7 @@ impl Bin {
             .hint("Merge or discard it first."));
         }
         for run in open {
-            self.runs.stop(&TaskAddress { project: Some(project.into()), id: run.task.id }).await?;
+            self.runs.stop(&TaskAddress::new(project, &run.task.id)).await?;
         }
         for run in closed.iter().filter(|run| run.workspace.is_some()) {
             self.runs.put_away(run).await?;

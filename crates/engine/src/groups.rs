@@ -132,7 +132,7 @@ impl Groups {
             .await?;
         for task in self.tasks.list(None).await?.0.into_iter().filter(|task| !task.finished) {
             if let Some(group) = moved(&task.fields.options.group) {
-                let address = TaskAddress { project: Some(task.project), id: task.fields.id };
+                let address = TaskAddress::new(&task.project, &task.fields.id);
                 let options = Some(TaskOptions { group, ..task.fields.options });
                 self.tasks.change(caller, &address, TaskChange { options, ..TaskChange::default() }).await?;
             }

@@ -153,7 +153,7 @@ impl Orchestrations {
     async fn find(&self, id: &TaskId) -> Result<(Located, Source)> {
         let missing =
             || Error::not_found(format!("No task {:.60} has been made through this API.", id.as_str()));
-        let found = self.projects.locate(&TaskAddress { project: None, id: id.clone() });
+        let found = self.projects.locate(&TaskAddress::anywhere(id));
         let task =
             found.map_err(|error| if error.kind == ErrorKind::NotFound { missing() } else { error })?;
         let source = self.source(&task).await?.ok_or_else(missing)?;

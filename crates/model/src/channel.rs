@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Error, NewSecret, Result, Time, text::inert};
+use crate::{ChannelKind, Error, NewSecret, Result, Time, text::inert};
 
 /// A longer request might be cut short, so it cannot be allowed from a chat.
 pub const MAX_CHAT_REQUEST_CHARS: usize = 600;
@@ -44,35 +44,6 @@ pub struct ChannelSettings {
     /// The address of the bot's API, if that is not the service's own.
     #[schemars(url)]
     pub api: Option<String>,
-}
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    ToSchema,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ChannelKind {
-    #[default]
-    Desktop,
-    Ntfy,
-    Telegram,
-    Slack,
-    Discord,
-    Teams,
-    GoogleChat,
 }
 
 /// A kind of event that a channel may be told of.
@@ -151,22 +122,23 @@ impl ChannelSettings {
     }
 
     pub fn require_usable(&self) -> Result<()> {
-        use ChannelKind::*;
+        let (service, takes_commands) = (self.kind.service(), !self.users.is_empty());
         let has_bot = self.token.is_some() && self.chat.is_some();
-        let lacks = match self.kind {
-            Telegram if !has_bot => "its bot's token and a chat",
-            Slack | Discord if self.address.is_none() && !has_bot => {
+        let lacks = match (service.address, service.bot) {
+            (None, Some(_)) if !has_bot => "its bot's token and a chat",
+            (Some(_), Some(_)) if self.address.is_none() && !has_bot => {
                 "a webhook's address, or a bot's token and a chat"
             }
-            Slack if !self.users.is_empty() && (!has_bot || self.app_token.is_none()) => {
+            (Some(_), None) if self.address.is_none() => "an address",
+            (None, None) if self.secrets().next().is_some() => "no address and no token",
+            (_, None) if takes_commands => "no users, since it takes no commands",
+            _ if takes_commands
+                && self.kind == ChannelKind::Slack
+                && (!has_bot || self.app_token.is_none()) =>
+            {
                 "a bot's token, an app token and a chat to take commands"
             }
-            Discord if !self.users.is_empty() && !has_bot => "a bot's token and a chat to take commands",
-            Ntfy | Teams | GoogleChat if self.address.is_none() => "an address",
-            Desktop if self.secrets().next().is_some() => "no address and no token",
-            Desktop | Ntfy | Teams | GoogleChat if !self.users.is_empty() => {
-                "no users, since it takes no commands"
-            }
+            _ if takes_commands && !has_bot => "a bot's token and a chat to take commands",
             _ => return self.require_user_ids(),
         };
         Err(Error::usage(format!("A {} channel needs {lacks}.", self.kind))

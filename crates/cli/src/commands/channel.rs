@@ -2,11 +2,13 @@ use std::io::{self, IsTerminal};
 
 use agentboard_client::Client;
 use agentboard_model::{
-    Channel, ChannelKind, ChannelSettings, Error, NewChannel, NewSecret, Occasion, Result, TextLevel,
+    Channel, ChannelKind, ChannelService, ChannelSettings, Error, NewChannel, NewSecret, Occasion, Result,
+    TextLevel,
     flow::{DAILY_SUMMARY, DailySummary, NewFlowRun},
     text::{counted, listed},
 };
 use clap::{Args, Subcommand};
+use strum::VariantArray;
 
 use super::{Context, connect, named, secret};
 use crate::output::{self, BAD, BOLD, DIM, GOOD, PLAIN};
@@ -15,6 +17,8 @@ use crate::output::{self, BAD, BOLD, DIM, GOOD, PLAIN};
 pub enum Command {
     /// List the channels, and how each stands
     List,
+    /// List the services, and where each has its address or its bot's token
+    Services,
     /// Add one. On a terminal it asks for the address or the tokens, and keeps them as secrets
     Add {
         #[arg(value_parser = named::<ChannelKind>())]
@@ -77,8 +81,15 @@ pub struct Options {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
+        if let Self::Services = self {
+            context.show(&Vec::from_iter(ChannelKind::VARIANTS.iter().map(|it| it.service())), |all| {
+                services(all)
+            });
+            return Ok(());
+        }
         let client = connect()?;
         match self {
+            Self::Services => {}
             Self::List => context.show(&client.channels()?, |channels| table(channels)),
             Self::Add { kind, name, options } => {
                 let options = if io::stdin().is_terminal() { options.asking_for(kind) } else { options };
@@ -104,10 +115,10 @@ impl Command {
 impl Options {
     /// With `-` for each secret that it needs and has not been given.
     fn asking_for(mut self, kind: ChannelKind) -> Self {
-        let has_bot = kind == ChannelKind::Telegram || self.chat.is_some();
+        let has_bot = self.chat.is_some();
         for (secret, is_needed) in [
-            (&mut self.address, !has_bot && kind != ChannelKind::Desktop),
-            (&mut self.token, has_bot && self.chat.is_some()),
+            (&mut self.address, !has_bot && kind.service().address.is_some()),
+            (&mut self.token, has_bot),
             (&mut self.app_token, kind == ChannelKind::Slack && self.users.is_some()),
         ] {
             *secret = secret.take().or(is_needed.then(|| "-".into()));
@@ -204,4 +215,12 @@ fn table(channels: &[Channel]) {
         ]
     };
     output::table(["CHANNEL", "KIND", "EVENTS", "TEXT", "STATE"], channels.iter().map(row));
+}
+
+fn services(all: &[ChannelService]) {
+    for ChannelService { kind, label, address, bot } in all {
+        let lines = [("Address", address), ("Token", bot)]
+            .map(|(what, found)| found.map(|found| format!("\n  {what}: {found}")));
+        output::say(format!("{kind}: {label}{}", String::from_iter(lines.into_iter().flatten())));
+    }
 }

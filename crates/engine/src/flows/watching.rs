@@ -92,9 +92,7 @@ impl Flows {
         while !(is_stale && changes.is_empty()) {
             match changes.recv().await {
                 Ok(Change::Run { project, task, phase, .. }) if !watches.is_empty() => {
-                    if let Ok(run) =
-                        self.runs.require_run(&TaskAddress { project: Some(project), id: task }).await
-                    {
+                    if let Ok(run) = self.runs.require_run(&TaskAddress::new(&project, &task)).await {
                         self.tell_of_task(&watches, &run, phase).await?;
                     }
                 }

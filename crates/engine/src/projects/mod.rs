@@ -45,6 +45,17 @@ pub struct TaskAddress {
     pub id: TaskId,
 }
 
+impl TaskAddress {
+    pub fn new(project: &str, id: &TaskId) -> Self {
+        Self { project: Some(project.into()), id: id.clone() }
+    }
+
+    /// In whichever project has it.
+    pub fn anywhere(id: &TaskId) -> Self {
+        Self { project: None, id: id.clone() }
+    }
+}
+
 impl From<TaskName> for TaskAddress {
     fn from(name: TaskName) -> Self {
         Self { project: Some(name.project), id: name.id }

@@ -36,8 +36,7 @@ impl Projects {
             return Err(Error::usage(format!("A task can wait for at most {MAX_PREREQUISITES} others."))
                 .hint("Make them subtasks of one, and wait for that."));
         }
-        ids.map(|id| TaskAddress { project: None, id: id.clone() })
-            .try_for_each(|it| self.locate(&it).map(drop))
+        ids.map(TaskAddress::anywhere).try_for_each(|it| self.locate(&it).map(drop))
     }
 
     pub(crate) fn require_parent(
@@ -46,7 +45,7 @@ impl Projects {
         parent: &TaskId,
         child: Option<&TaskId>,
     ) -> Result<()> {
-        self.locate(&TaskAddress { project: Some(project.slug.clone()), id: parent.clone() })?;
+        self.locate(&TaskAddress::new(&project.slug, parent))?;
         let Some(child) = child else { return Ok(()) };
         if parent == child
             || self.vault.with_index(project, |index| index.descendants(child).contains(parent))?

@@ -129,12 +129,7 @@ impl Queue {
     /// Its batch and its groups, each with its limit, if they have one.
     fn shares(&self, run: &RunRecord) -> Vec<(String, usize)> {
         let batch = run.parent.clone().and_then(|id| {
-            let parent = self
-                .projects
-                .locate(&TaskAddress { project: Some(run.task.project.clone()), id })
-                .ok()?
-                .file
-                .fields;
+            let parent = self.projects.locate(&TaskAddress::new(&run.task.project, &id)).ok()?.file.fields;
             Some((format!("the batch {}", parent.id), parent.parallel? as usize))
         });
         let settings = self.machine.settings();
@@ -144,7 +139,7 @@ impl Queue {
     }
 
     async fn prerequisite(&self, waiting: &RunRecord, id: &TaskId) -> Result<Prerequisite> {
-        let address = TaskAddress { project: None, id: id.clone() };
+        let address = TaskAddress::anywhere(id);
         let task = match self.projects.locate(&address) {
             Ok(task) => task,
             Err(error) if error.kind == ErrorKind::NotFound => {

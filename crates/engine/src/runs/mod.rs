@@ -23,6 +23,7 @@ mod merge;
 mod mirror;
 mod naming;
 mod placing;
+mod plan;
 mod preview;
 mod publishing;
 mod pulls;
@@ -37,6 +38,7 @@ mod suspension;
 mod telling;
 mod trial;
 mod updating;
+mod verdicts;
 mod visiting;
 mod work;
 mod workspace;
@@ -51,9 +53,9 @@ use agentboard_journal::{Flag, RunRecord, TaskRef};
 use agentboard_model::{Error, ErrorKind, Phase, Result, Run, RunId, Time};
 pub(crate) use furnishing::furnish;
 use parking_lot::Mutex;
+pub(crate) use plan::Plan;
 pub(crate) use record::with_output;
 pub(crate) use removal::require_unused;
-pub(crate) use start::Plan;
 pub(crate) use workspace::byproducts_of;
 
 use crate::{

@@ -41,27 +41,19 @@ impl Runs {
         rivals.sort_by_key(|rival| !rival.is_waiting());
         let mut outcome = Ok(());
         for RunRecord { task, .. } in rivals {
-            outcome =
-                outcome.and(self.discard(&TaskAddress { project: Some(task.project), id: task.id }).await);
+            outcome = outcome.and(self.discard(&TaskAddress::new(&task.project, &task.id)).await);
         }
         outcome
     }
 
     pub(super) fn race_of(&self, run: &RunRecord) -> Option<TaskId> {
-        let task = self
-            .projects
-            .locate(&TaskAddress { project: Some(run.task.project.clone()), id: run.task.id.clone() });
+        let task = self.projects.locate(&TaskAddress::new(&run.task.project, &run.task.id));
         self.race_at(&run.task.project, task.ok()?.file.fields.parent.as_ref())
     }
 
     /// That task, if it is a race.
     pub(crate) fn race_at(&self, project: &str, id: Option<&TaskId>) -> Option<TaskId> {
-        let fields = self
-            .projects
-            .locate(&TaskAddress { project: Some(project.into()), id: id?.clone() })
-            .ok()?
-            .file
-            .fields;
+        let fields = self.projects.locate(&TaskAddress::new(project, id?)).ok()?.file.fields;
         fields.race.then_some(fields.id)
     }
 

@@ -170,8 +170,7 @@ impl Runs {
 
     pub(super) fn memory_briefing(&self, run: &RunRecord) -> Option<String> {
         let slug = &run.task.project;
-        let task =
-            self.projects.locate(&TaskAddress { project: Some(slug.clone()), id: run.task.id.clone() });
+        let task = self.projects.locate(&TaskAddress::new(slug, &run.task.id));
         let comments =
             task.iter().flat_map(|task| &task.file.body.comments).map(|comment| comment.text.as_str());
         let linked = wikilinks([run.request.as_str()].into_iter().chain(comments));

@@ -102,7 +102,7 @@ impl Runs {
         if let Some(RunRecord { task, commit: Some(commit), workspace: Some(_), .. }) = carrier {
             return Ok(Some(Stack { task, commit }));
         }
-        match self.require_run(&TaskAddress { project: None, id: id.clone() }).await {
+        match self.require_run(&TaskAddress::anywhere(id)).await {
             Ok(other) if other.phase != Phase::Landed => {
                 Err(Error::refused(format!("It waits for {id}, which is {} now.", other.phase))
                     .hint(hints::retry(&run.task.id)))

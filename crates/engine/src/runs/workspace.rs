@@ -204,7 +204,7 @@ impl Runs {
 
     /// None when that task had no changes to land in this run's repository.
     async fn landed_run(&self, run: &RunRecord, id: &TaskId) -> Stepped<Option<RunRecord>> {
-        let Ok(task) = self.projects.locate(&TaskAddress { project: None, id: id.clone() }) else {
+        let Ok(task) = self.projects.locate(&TaskAddress::anywhere(id)) else {
             return Ok(None);
         };
         let landed = self.latest(&task).await?.filter(|it| {

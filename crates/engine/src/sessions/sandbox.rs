@@ -30,7 +30,7 @@ impl Sessions {
     ) -> Result<()> {
         let wanted = match (project, task) {
             (Some(name), _) => Some(self.projects.find(&name)?.slug),
-            (None, Some(id)) => Some(self.projects.locate(&TaskAddress { project: None, id })?.project.slug),
+            (None, Some(id)) => Some(self.projects.locate(&TaskAddress::anywhere(&id))?.project.slug),
             (None, None) => None,
         };
         let own = self.of_caller(caller).await?.and_then(|session| session.project);

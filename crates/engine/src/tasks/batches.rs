@@ -164,11 +164,7 @@ impl Tasks {
         let mut tasks = Vec::new();
         for subtask in batch.subtasks.iter().flatten() {
             // One may have just been deleted.
-            tasks.extend(
-                self.alone(&TaskAddress { project: Some(batch.project.clone()), id: subtask.id.clone() })
-                    .await
-                    .ok(),
-            );
+            tasks.extend(self.alone(&TaskAddress::new(&batch.project, &subtask.id)).await.ok());
         }
         Ok(tasks)
     }
@@ -200,7 +196,7 @@ impl Tasks {
                     .collect()
             };
             for id in block_in_place(|| self.projects.vault.with_index(&project, ids)).unwrap_or_default() {
-                let address = TaskAddress { project: Some(project.slug.clone()), id: id.clone() };
+                let address = TaskAddress::new(&project.slug, &id);
                 let Ok(Task { batch: Some(progress), fields, .. }) = self.as_it_is(&address).await else {
                     continue;
                 };
@@ -272,5 +268,5 @@ fn has_failed(task: &Task) -> bool {
 }
 
 fn address_of(task: &Task) -> TaskAddress {
-    TaskAddress { project: Some(task.project.clone()), id: task.fields.id.clone() }
+    TaskAddress::new(&task.project, &task.fields.id)
 }

@@ -54,8 +54,7 @@ impl Tasks {
             None => self.projects.vault.with_index(&project, |index| index.is_damaged(id)).unwrap_or(true),
         };
         for candidate in candidates.iter().filter(|it| !it.fields.blocked_by.iter().any(is_open)) {
-            let address =
-                TaskAddress { project: Some(project.slug.clone()), id: candidate.fields.id.clone() };
+            let address = TaskAddress::new(&project.slug, &candidate.fields.id);
             if self.take(caller, &address, own.as_deref(), claim).await? {
                 return Ok(Some(Task { body: None, subtasks: None, ..self.as_it_is(&address).await? }));
             }
@@ -182,10 +181,7 @@ impl Tasks {
         let (mut claims, vault, now) = (Vec::new(), &self.projects.vault, Time::now());
         for project in vault.projects()?.items {
             let claim = |TaskFields { id, .. }: &_, holder: &str| {
-                (
-                    TaskAddress { project: Some(project.slug.clone()), id: TaskId::clone(id) },
-                    holder.to_owned(),
-                )
+                (TaskAddress::new(&project.slug, id), holder.to_owned())
             };
             block_in_place(|| {
                 vault.with_index(&project, |index| {

@@ -59,7 +59,7 @@ impl Tasks {
         column.retain(|other| other.status == to.status && other.id != address.id && !other.archived);
         column.sort_by(|left, right| left.order.total_cmp(&right.order));
         // On a board of all projects, the card below may be another project's.
-        let below = to.before.and_then(|id| self.projects.locate(&TaskAddress { project: None, id }).ok());
+        let below = to.before.and_then(|id| self.projects.locate(&TaskAddress::anywhere(&id)).ok());
         let index = below.map_or(column.len(), |below| {
             let named = column.iter().position(|other| other.id == below.file.fields.id);
             named.unwrap_or(column.partition_point(|other| other.order < below.file.fields.order))
@@ -67,7 +67,7 @@ impl Tasks {
         let orders: Vec<f64> = column.iter().map(|other| other.order).collect();
         let moved = std::iter::once(&address.id).chain(column[index..].iter().map(|other| &other.id));
         for (id, order) in moved.zip(board::orders_to_insert(&orders, index)) {
-            let address = TaskAddress { project: Some(project.slug.clone()), id: id.clone() };
+            let address = TaskAddress::new(&project.slug, id);
             self.change(caller, &address, TaskChange { order: Some(order), ..TaskChange::default() }).await?;
         }
         Ok(())

@@ -60,7 +60,7 @@ impl Tasks {
             return Err(Error::usage("The summary is empty.").hint("Say what you did, or what you need."));
         }
         let address = match task {
-            Some(id) => TaskAddress { project: None, id },
+            Some(id) => TaskAddress::anywhere(&id),
             None => self.own_task(caller).await?,
         };
         if blocked {

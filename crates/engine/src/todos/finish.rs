@@ -50,6 +50,6 @@ impl Todos {
                 self.sessions.dismiss(session).await?;
             }
         }
-        self.tasks.as_it_is(&TaskAddress { project: Some(task.project.slug), id: task.file.fields.id }).await
+        self.tasks.as_it_is(&TaskAddress::new(&task.project.slug, &task.file.fields.id)).await
     }
 }

@@ -153,9 +153,7 @@ impl Todos {
 
     /// Makes its task a batch, whose tasks' runs take the place of its own in one commit.
     async fn divide(&self, caller: &Token, run: &RunRecord, route: &Route) -> Result<()> {
-        let task = self
-            .projects
-            .locate(&TaskAddress { project: Some(run.task.project.clone()), id: run.task.id.clone() })?;
+        let task = self.projects.locate(&TaskAddress::new(&run.task.project, &run.task.id))?;
         let part = |title: &String| NewTask {
             title: title.clone(),
             description: prompt::part_of(&run.request),

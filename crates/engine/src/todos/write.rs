@@ -74,9 +74,7 @@ impl Todos {
         }
         let mut tasks = Vec::new();
         for Located { project, file } in written {
-            tasks.push(
-                self.tasks.as_it_is(&TaskAddress { project: Some(project.slug), id: file.fields.id }).await?,
-            );
+            tasks.push(self.tasks.as_it_is(&TaskAddress::new(&project.slug, &file.fields.id)).await?);
         }
         Ok(tasks)
     }

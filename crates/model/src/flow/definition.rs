@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{OneOrMany, formats::PreferMany, serde_as, skip_serializing_none};
 use utoipa::ToSchema;
 
+use super::StepKind;
 use crate::Model;
 
 /// As `in`, it is the user's own checkout.
@@ -70,43 +71,6 @@ pub struct FlowStep {
     /// Where the editor shows it.
     #[schema(value_type = Option<Vec<i32>>)]
     pub position: Option<[i32; 2]>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum StepKind {
-    Agent,
-    Command,
-    Decision,
-    Notify,
-    PullRequest,
-    #[default]
-    Concept,
-}
-
-impl StepKind {
-    /// The keys that it needs, and those that it may have besides `kind`, `after` and `position`.
-    pub fn keys(self) -> (&'static [&'static str], &'static [&'static str]) {
-        match self {
-            Self::Agent => {
-                (&["prompt"], &["project", "in", "agent", "model", "group", "minutes", "resolves"])
-            }
-            Self::Command => (&["run"], &["project", "in", "minutes", "secrets"]),
-            Self::Decision => (&["question"], &["project", "agent"]),
-            Self::Notify => (&[], &["message", "channels", "summary"]),
-            Self::PullRequest => (&[], &["of", "draft"]),
-            Self::Concept => (&[], &["text"]),
-        }
-    }
-
-    pub fn outlets(self) -> &'static [Outlet] {
-        match self {
-            Self::Agent | Self::Command | Self::PullRequest => &[Outlet::Done, Outlet::Error],
-            Self::Decision => &[Outlet::Yes, Outlet::No, Outlet::Error],
-            Self::Notify | Self::Concept => &[Outlet::Done],
-        }
-    }
 }
 
 /// Where an edge leaves a step.

@@ -4,13 +4,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    CHECKOUT, COMMAND_MINUTES, DAILY_LIMIT, FlowDefinition, FlowStep, FlowTrigger, ISSUE_MINUTES, MissedRuns,
-    Outlet, StepKind, TaskEnding, TriggerKind, edge,
+    DAILY_LIMIT, FlowDefinition, FlowStep, FlowTrigger, ISSUE_MINUTES, MissedRuns, Outlet, TaskEnding,
+    TriggerKind, edge, steps::Placed,
 };
-use crate::{
-    text::{counted, listed, one_line},
-    time_limit,
-};
+use crate::text::{counted, listed, one_line};
 
 /// Each entry is a sentence or two.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -67,28 +64,20 @@ pub fn of(flow: &FlowDefinition, circumstances: &Circumstances) -> FlowExplanati
     }
     flow.triggers.values().for_each(|trigger| all.trigger(trigger));
     for (id, step) in flow.in_order() {
-        all.happens.push(format!("{}, {id} {}", condition(flow, step), deed(step, circumstances)));
-        all.step(flow, id, step, circumstances);
+        let (meaning, placed) = (step.kind.meaning(), Placed { flow, id, step });
+        all.happens.push(format!(
+            "{}, {id} {}",
+            condition(flow, step),
+            (meaning.deed)(placed, circumstances)
+        ));
+        if meaning.outlets.contains(&Outlet::Error) && !flow.is_followed(id, Outlet::Error) {
+            all.risk(format!("If {id} fails, the run fails, and that comes to your inbox."));
+        }
+        (meaning.remark)(placed, circumstances, &mut all);
     }
-    let has = |kind| flow.steps.values().any(|step| step.kind == kind);
     if flow.triggers.values().any(|it| it.kind != TriggerKind::Manual && !it.kind.is_schedule()) {
         let limit = flow.limit.unwrap_or(DAILY_LIMIT);
-        all.risks.push(format!("After {limit} runs in 24 hours it is held until you switch it on again."));
-    }
-    if has(StepKind::Agent) {
-        all.risks.push("An agent that asks for permission holds the run up until it is answered.".into());
-    }
-    if has(StepKind::Agent) && !has(StepKind::Command) && !circumstances.has_check {
-        all.advice.push(
-            "Nothing checks the agent's work. Give the project a check, or add a Command in its worktree."
-                .into(),
-        );
-    }
-    if has(StepKind::Notify) && !circumstances.has_channel {
-        all.advice.push(
-            "No channel takes the messages of flows, so they go to the inbox. Add one to get them elsewhere."
-                .into(),
-        );
+        all.risk(format!("After {limit} runs in 24 hours it is held until you switch it on again."));
     }
     all
 }
@@ -103,51 +92,34 @@ impl FlowExplanation {
         };
         self.happens.push(format!("It starts {}{waking}.", starts(trigger)));
         if trigger.kind.is_schedule() {
-            self.risks.push(match trigger.missed.unwrap_or_default() {
+            self.risk(match trigger.missed.unwrap_or_default() {
                 MissedRuns::Run => "Times that pass while this machine is asleep or agentboard is stopped are made up by one run.",
                 MissedRuns::Skip => "Times that pass while this machine is asleep or agentboard is stopped are skipped.",
-            }.into());
+            });
         }
         if trigger.outsiders == Some(true) {
-            self.risks.push("Anyone on GitHub can set it off, and its agents read what they wrote.".into());
+            self.risk("Anyone on GitHub can set it off, and its agents read what they wrote.");
         }
         if trigger.kind == TriggerKind::Ntfy {
-            self.risks.push("Anyone who may publish to that topic can set it off.".into());
+            self.risk("Anyone who may publish to that topic can set it off.");
         }
         if trigger.kind == TriggerKind::Github && trigger.events.is_empty() {
-            self.advice
-                .push("Name the `events` that matter, so that not every delivery starts a run.".into());
+            self.advise("Name the `events` that matter, so that not every delivery starts a run.");
         }
     }
 
-    fn step(&mut self, flow: &FlowDefinition, id: &str, step: &FlowStep, circumstances: &Circumstances) {
-        if step.kind.outlets().contains(&Outlet::Error) && !flow.is_followed(id, Outlet::Error) {
-            self.risks.push(format!("If {id} fails, the run fails, and that comes to your inbox."));
-        }
-        let has_agents_work = step.within.as_ref().is_some_and(|it| it != CHECKOUT);
-        match step.kind {
-            StepKind::Command
-                if has_agents_work && !step.secrets_of(circumstances.secrets.iter().copied()).is_empty() =>
-            {
-                self.risks
-                    .push(format!("{id} gives secrets to code that an agent wrote and nobody has reviewed."));
-            }
-            StepKind::Command if step.within.is_none() && !flow.agents_before(id).is_empty() => {
-                let agent = flow.agents_before(id).pop().cloned().unwrap_or_default();
-                self.advice.push(format!("{id} runs in your checkout, which lacks the work of {agent}. To run it on that, give it `in = \"{agent}\"`."));
-            }
-            StepKind::Agent if step.within.is_some() && !has_agents_work => {
-                self.risks.push(format!("{id} can change the files of your own checkout."));
-            }
-            StepKind::Decision if !flow.is_followed(id, Outlet::Yes) && !flow.is_followed(id, Outlet::No) => {
-                self.advice
-                    .push(format!("Nothing follows either answer of {id}. Connect one, or remove it."));
-            }
-            StepKind::Concept => {
-                self.advice.push(format!("{id} is only a concept. Replace it with a step that does that."))
-            }
-            _ => {}
-        }
+    pub(super) fn risk(&mut self, text: impl Into<String>) {
+        add_once(&mut self.risks, text.into());
+    }
+
+    pub(super) fn advise(&mut self, text: impl Into<String>) {
+        add_once(&mut self.advice, text.into());
+    }
+}
+
+fn add_once(list: &mut Vec<String>, text: String) {
+    if !list.contains(&text) {
+        list.push(text);
     }
 }
 
@@ -161,48 +133,5 @@ fn condition(flow: &FlowDefinition, step: &FlowStep) -> String {
     match &step.after[..] {
         [] => "First".into(),
         entries => format!("If {}", Vec::from_iter(entries.iter().map(one)).join(" or ")),
-    }
-}
-
-/// Completes a sentence whose subject is the step.
-fn deed(step: &FlowStep, circumstances: &Circumstances) -> String {
-    let given = |text: &Option<String>| one_line(text.as_deref().unwrap_or("…"), 200);
-    let within = step.within.as_deref();
-    match step.kind {
-        StepKind::Agent => {
-            let place = match within {
-                None => "in a new worktree".into(),
-                Some(CHECKOUT) => "in your checkout".into(),
-                Some(other) => format!("on top of the work of {other}"),
-            };
-            let (agent, minutes) =
-                (step.agent.as_deref().unwrap_or("an agent"), time_limit(step.minutes).unwrap_or_default());
-            format!(
-                "queues a task for {agent}, {place}, with {} to work: “{}”",
-                counted(minutes as usize, "minute"),
-                given(&step.prompt)
-            )
-        }
-        StepKind::Command => {
-            let place = within
-                .filter(|it| *it != CHECKOUT)
-                .map_or("your checkout".into(), |it| format!("the worktree of {it}"));
-            let secrets = step.secrets_of(circumstances.secrets.iter().copied());
-            let secrets =
-                if secrets.is_empty() { String::new() } else { format!(", with {}", listed(&secrets)) };
-            let limit = counted(step.minutes.unwrap_or(COMMAND_MINUTES) as usize, "minute");
-            format!(
-                "runs `{}` in {place}{secrets}, for up to {limit}.",
-                step.run.as_deref().unwrap_or("…").trim()
-            )
-        }
-        StepKind::Decision => format!("asks a light model: “{}”", given(&step.question)),
-        StepKind::Notify if step.summary == Some(true) => "sends the day's summary.".into(),
-        StepKind::Notify => format!("sends “{}”", given(&step.message)),
-        StepKind::PullRequest => {
-            let kind = if step.draft == Some(true) { "draft pull request" } else { "pull request" };
-            format!("pushes the work of {} and opens a {kind}.", step.of.as_deref().unwrap_or("the agent"))
-        }
-        StepKind::Concept => "does nothing, and what follows it goes on.".into(),
     }
 }

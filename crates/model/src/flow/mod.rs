@@ -7,11 +7,13 @@ pub mod problems;
 pub mod prompt;
 mod run;
 pub mod schedule;
+mod steps;
 pub mod templates;
 
 pub use definition::*;
 pub use run::*;
 use serde::{Deserialize, Serialize};
+pub use steps::StepKind;
 use utoipa::ToSchema;
 
 use crate::{Attention, Error, FlowRunId, Result, Time, text::one_line};

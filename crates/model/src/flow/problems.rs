@@ -3,13 +3,12 @@
 use serde_json::json;
 
 use super::{
-    CHECK_VARIABLE, CHECKOUT, FlowDefinition, FlowProblem, FlowStep, FlowTrigger, Outlet, StepKind,
-    TriggerKind, edge, require_name, schedule::Schedule,
+    CHECK_VARIABLE, CHECKOUT, FlowDefinition, FlowProblem, FlowStep, FlowTrigger, Outlet, TriggerKind, edge,
+    require_name, schedule::Schedule, steps::Placed,
 };
-use crate::{Time, calendar::Calendar, text::listed, time_limit};
+use crate::{Time, calendar::Calendar, text::listed};
 
 pub const MAX_NODES: usize = 100;
-const MAX_COMMAND_MINUTES: u32 = 1440;
 
 /// What a flow may name outside itself.
 #[derive(Clone, Copy)]
@@ -170,25 +169,10 @@ impl<'a> Inspection<'a> {
         let follows_task =
             !flow.triggers.is_empty() && flow.triggers.values().all(|it| it.kind == TriggerKind::Task);
         let has_project = step.project.is_some() || flow.project.is_some() || follows_task;
-        match (kind, step.minutes) {
-            (StepKind::Agent, minutes) => {
-                time_limit(minutes).err().into_iter().for_each(|it| self.add("minutes", it.to_string()))
-            }
-            (StepKind::Command, Some(minutes)) if !(1..=MAX_COMMAND_MINUTES).contains(&minutes) => {
-                self.add("minutes", format!("Give 1 to {MAX_COMMAND_MINUTES} minutes."))
-            }
-            (StepKind::PullRequest, _) if agents.is_empty() => {
-                self.add("after", "No Agent step leads to it.")
-            }
-            (StepKind::Notify, _)
-                if step.summary != Some(true)
-                    && step.message.as_ref().is_none_or(|it| it.trim().is_empty()) =>
-            {
-                self.add("message", "It needs `message`, or `summary = true`.")
-            }
-            _ => {}
+        if let Some((key, text)) = (kind.meaning().fault)(Placed { flow, id, step }) {
+            self.add(key, text);
         }
-        if matches!(kind, StepKind::Agent | StepKind::Command | StepKind::Decision) && !has_project {
+        if kind.meaning().takes.contains(&"project") && !has_project {
             self.usual_project();
         }
         // An empty command would pass.
@@ -205,7 +189,7 @@ impl<'a> Inspection<'a> {
     fn edge(&mut self, entry: &str) {
         let (from, outlet) = edge(entry);
         let outlets = match self.flow.steps.get(from) {
-            Some(step) => step.kind.outlets(),
+            Some(step) => step.kind.meaning().outlets,
             None if self.flow.triggers.contains_key(from) => &[Outlet::Done],
             None => {
                 return self

@@ -1,6 +1,8 @@
 //! What the steps of a flow say to agents and models, and how much of an answer is believed.
 
-use super::{FlowInput, FlowProblem, FlowRun};
+use strum::VariantArray;
+
+use super::{FlowInput, FlowProblem, FlowRun, StepKind};
 use crate::text::{fenced, inert};
 
 const FORMAT: &str = include_str!("format.txt");
@@ -50,9 +52,11 @@ pub fn verdict(answer: &str) -> Option<bool> {
 
 /// `known` says what there is to name. `problems` are those of `current`.
 pub fn design(wish: &str, current: &str, problems: &[FlowProblem], known: &str) -> String {
+    let steps = StepKind::VARIANTS.iter().map(|kind| format!("- {kind}: {}", kind.meaning().format));
+    let format = FORMAT.replace("{steps}", &Vec::from_iter(steps).join("\n"));
     let mut question = format!(
         "Design a flow for agentboard. Reply with the whole file in one toml code block, and nothing else. Do not carry \
-         anything out.\n\n{FORMAT}\n{known}\n\nWhat I want:\n{}",
+         anything out.\n\n{format}\n{known}\n\nWhat I want:\n{}",
         fenced(wish)
     );
     if !current.trim().is_empty() {

@@ -2,12 +2,12 @@
 
 mod agent;
 mod command;
-
-use std::time::Duration;
+mod decision;
+mod notify;
 
 use agentboard_model::{
-    Attention, Context, Error, FlowRunId, Notice, Occasion, Output, Result, Scope, Time, Token,
-    flow::{FlowRun, FlowStep, FlowTrouble, StepKind, StepRun, StepState, edge, prompt},
+    Context, Error, FlowRunId, Output, Result, Scope, Time, Token,
+    flow::{FlowRun, FlowStep, StepKind, StepRun, StepState, edge, prompt},
     text::{inert, listed, one_line},
 };
 use agentboard_os::files;
@@ -19,7 +19,6 @@ const SHOWN_LINES: usize = 5000;
 /// Of a command's output, for the agents and decisions right after it.
 const TOLD_LINES: usize = 200;
 const TOLD_BYTES: usize = 16 << 10;
-const DECISION_PATIENCE: Duration = Duration::from_mins(2);
 
 /// One step of one run.
 struct Step<'a> {
@@ -60,70 +59,6 @@ impl Flows {
 }
 
 impl Step<'_> {
-    async fn decision(&self) -> Result<Ending> {
-        let agent = self.flows.adviser(Some(&self.project()?), self.own.agent.as_deref()).await?;
-        let question = prompt::decision(
-            self.own.question.as_deref().unwrap_or_default(),
-            &self.context(self.run).await?,
-        );
-        let answer = tokio::select! {
-            answer = self.flows.ask(&agent, &question, DECISION_PATIENCE) => answer?,
-            () = self.stopped() => return Ok(stopped()),
-        };
-        self.keep(&answer)?;
-        Ok(match prompt::verdict(&answer) {
-            Some(is_yes) => (if is_yes { StepState::Yes } else { StepState::No }, answer),
-            None => (StepState::Failed, format!("The model said neither yes nor no: {answer}")),
-        })
-    }
-
-    async fn notify(&self) -> Result<Ending> {
-        let (flows, name, message) =
-            (self.flows, &self.run.row.flow, self.own.message.clone().unwrap_or_default());
-        let (occasion, notice) = match self.own.summary {
-            Some(true) => {
-                let summary = flows.tasks.summary_notice(self.run.definition.project.as_deref()).await?;
-                (Occasion::Summary, Notice { subject: format!("{message}\n{}", summary.subject), ..summary })
-            }
-            _ => {
-                let detail = self.run.lines_before(self.id).join("\n");
-                (
-                    Occasion::Flow,
-                    Notice {
-                        subject: message,
-                        detail,
-                        ..Notice::new(format!("From the flow {name}"), self.run.path())
-                    },
-                )
-            }
-        };
-        self.keep(&[&notice.heading, notice.subject.trim(), &notice.detail].join("\n"))?;
-        let channels = if self.own.channels.is_empty() {
-            flows.channels.taking(occasion)
-        } else {
-            self.own.channels.clone()
-        };
-        if channels.is_empty() {
-            let text = if occasion == Occasion::Summary { notice.heading } else { notice.subject };
-            flows
-                .note_trouble(
-                    name,
-                    FlowTrouble {
-                        attention: Attention::Review,
-                        ..FlowTrouble::new(text, Some(&self.run.row.id), true)
-                    },
-                )
-                .await?;
-            return Ok((StepState::Passed, "No channel takes it, so it is in the inbox.".into()));
-        }
-        let line = format!("It was queued for {}.", listed(&channels));
-        flows
-            .channels
-            .send_once(&format!("notify/{}/{}", self.run.row.id, self.id), channels, &notice)
-            .await?;
-        Ok((StepState::Passed, line))
-    }
-
     async fn context(&self, run: &FlowRun) -> Result<String> {
         let mut outputs = Vec::new();
         for (id, own) in run
