@@ -11018,7 +11018,7 @@ export interface operations {
                 dir?: string;
                 /** @description The archived tasks, in place of the others. */
                 archived?: boolean;
-                /** @description A status, or one of `pending`, `running`, `verifying`, `review`, `done`, `blocked` and `open`. */
+                /** @description A status, a run's phase, or one of `pending`, `running`, `verifying`, `review`, `done`, `blocked` and `open`. */
                 status?: string;
                 priority?: components["schemas"]["Priority"];
                 label?: string;
