@@ -90,7 +90,11 @@ impl Agent {
     pub fn match_screen(&self, lines: &[String]) -> Option<Matched> {
         let patterns = self.settings.screen.as_ref()?;
         let meaning = |line: &String| {
-            let fits = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.0.is_match(line));
+            // A row is trimmed, and the pattern for a prompt may well end in its space.
+            let spaced = format!("{line} ");
+            let fits = |patterns: &[Pattern]| {
+                patterns.iter().any(|it| it.0.is_match(line) || it.0.is_match(&spaced))
+            };
             (fits(&patterns.waiting).then(|| Matched::Waiting(words(line))))
                 .or_else(|| fits(&patterns.limited).then(|| Matched::Limited(words(line))))
                 .or_else(|| fits(&patterns.working).then_some(Matched::Working))

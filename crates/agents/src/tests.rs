@@ -182,6 +182,12 @@ fn the_lowest_line_that_a_pattern_matches_decides() {
     assert_eq!(matched("Aider v1"), Some(Matched::Unknown));
 }
 
+#[test]
+fn a_pattern_may_end_in_the_space_after_a_prompt() {
+    let settings = toml::from_str("agents.mine.screen.idle = ['^> $']").unwrap();
+    assert_eq!(Agent::named("mine", &settings).match_screen(&[">".into()]), Some(Matched::Idle));
+}
+
 fn event(name: &str, payload: &str) -> Option<AgentEvent> {
     Some(agent(name).report(payload, Time::default(), &Heard::default())?.event)
 }

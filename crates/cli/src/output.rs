@@ -53,8 +53,11 @@ pub fn warn(text: String) {
     }
 }
 
-/// `usually` is what Enter alone answers.
+/// `usually` is what Enter alone answers. Without a terminal nothing is asked, and the answer is no.
 pub fn agrees(question: &str, usually: bool) -> bool {
+    if !io::stdin().is_terminal() {
+        return false;
+    }
     anstream::eprint!("{} {} ", inert(question), if usually { "[Y/n]" } else { "[y/N]" });
     let answer = io::stdin().lines().next().and_then(io::Result::ok).map(|it| it.trim().to_lowercase());
     answer.is_some_and(|answer| ["y", "yes"].contains(&&*answer) || (usually && answer.is_empty()))

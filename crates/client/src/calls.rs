@@ -53,6 +53,11 @@ impl Client {
         self.post(&["daemon", "stop"], &())
     }
 
+    /// Everything, once.
+    pub fn live(&self) -> Result<agentboard_model::Live> {
+        self.get(&["live"])
+    }
+
     pub fn tally(&self) -> Result<inbox::Tally> {
         self.get(&["tally"])
     }

@@ -136,7 +136,7 @@ impl Client {
         let (url, why) = (&self.url, root_cause(cause));
         if cause.is_builder() {
             Error::usage(format!("The request could not be made: {why}."))
-                .hint("Paths must be UTF-8, and AGENTBOARD_URL must look like http://127.0.0.1:4280.")
+                .hint("A name or a search must be under 64 KB, a path must be UTF-8, and AGENTBOARD_URL must look like http://127.0.0.1:4280.")
         } else if cause.is_connect() {
             Error::failed(format!("Could not reach the daemon at {url}: {why}."))
                 .hint("Start it with `agentboard daemon start`.")

@@ -226,9 +226,9 @@ impl Machine {
     }
 }
 
-/// Whether the disk that holds this folder is.
+/// Whether the disk that holds this folder is. Git gives some room back as it fails, so a little counts as none.
 pub(crate) fn is_full(folder: &Path) -> bool {
-    files::free_bytes(folder).is_ok_and(|free| free < 64 << 10)
+    files::free_bytes(folder).is_ok_and(|free| free < 4 << 20)
 }
 
 pub(crate) fn no_agent() -> Error {

@@ -5,7 +5,8 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use agentboard_config::{Origin, Value};
 use agentboard_model::{
-    Error, ErrorKind, IssuedToken, NewSignInLink, NewToken, Result, Scope, SignIn, SignInLink, Time, Token,
+    BROWSER, Error, ErrorKind, IssuedToken, NewSignInLink, NewToken, Result, Scope, SignIn, SignInLink, Time,
+    Token,
 };
 use agentboard_os::{digest, random_hex};
 use parking_lot::Mutex;
@@ -16,8 +17,6 @@ use crate::{
     tokens::expiry,
 };
 
-/// How the name of a browser's token begins.
-pub(crate) const BROWSER: &str = "browser-";
 const LINK_LIFE: Duration = Duration::from_secs(600);
 
 /// By the hash of each: who asked for it, and when it expires. Its browser counts as a client meanwhile.

@@ -58,8 +58,8 @@ impl Worktree {
         if unmerged.is_empty() {
             return Ok(());
         }
-        Err(Error::refused(format!("{path} has unresolved conflicts in {}.", listed(&unmerged)))
-            .hint("Resolve them.")
+        Err(Error::refused(format!("It has unresolved conflicts in {}.", listed(&unmerged)))
+            .hint(format!("Resolve them in {path}."))
             .into())
     }
 

@@ -6,8 +6,11 @@ use utoipa::ToSchema;
 use crate::{Error, Phase, ProjectFile, Result, Stage, Task, TaskId};
 
 /// Why something is in the inbox. The most urgent comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Attention {
     Approval,
     Question,
@@ -86,8 +89,10 @@ pub fn meaning(project: &ProjectFile, task: &Task, status: &str, by_hand: bool) 
         return Ok(Meaning::Reorder);
     }
     if project.statuses.iter().all(|known| known.id != status) {
-        return Err(Error::refused(format!("{} has no column `{status}`.", project.name))
-            .hint("Its columns are the `statuses` in its project.md."));
+        return Err(Error::refused(format!("{} has no column `{status}`.", project.name)).hint(format!(
+            "It has {}.",
+            crate::text::listed(&Vec::from_iter(project.statuses.iter().map(|it| &it.id)))
+        )));
     }
     let stages = [Stage::Done, Stage::Todo, Stage::InProgress, Stage::InReview, Stage::Backlog];
     let stage = stages.into_iter().find(|stage| project.status_for(*stage) == Some(status));
@@ -111,9 +116,10 @@ pub fn meaning(project: &ProjectFile, task: &Task, status: &str, by_hand: bool) 
         }
         (Some(Stage::Todo | Stage::InProgress), _) => refuse("has already started", "Stop it first."),
         (Some(Stage::Backlog), _) if can(Action::Stop) => Ok(Meaning::Stop),
-        (Some(Stage::InReview), _) if can(Action::Check) => {
-            refuse("has not finished", "Open it, and take its work as it is.")
-        }
+        (Some(Stage::InReview), _) if can(Action::Check) => refuse(
+            "has not finished",
+            &format!("Open it and take its work as it is, or run `agentboard task check {id}`."),
+        ),
         (Some(Stage::InReview), _) => {
             refuse("has no finished work to review", "It moves there once its agent is done.")
         }

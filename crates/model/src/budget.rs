@@ -100,7 +100,7 @@ impl Budget {
     pub fn require_amount(&self) -> Result<()> {
         let amounts: Vec<f64> = self.tokens.map(|tokens| tokens as f64).into_iter().chain(self.usd).collect();
         if amounts.is_empty() || amounts.iter().any(|amount| !(*amount > 0.0 && *amount < 1e18)) {
-            return Err(Error::usage("A budget needs an amount above 0.")
+            return Err(Error::usage("A budget needs an amount above 0, and of at most 18 digits.")
                 .hint("Give a number of tokens or of dollars."));
         }
         Ok(())

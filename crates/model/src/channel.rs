@@ -142,7 +142,7 @@ impl ChannelSettings {
             _ => return self.require_user_ids(),
         };
         Err(Error::usage(format!("A {} channel needs {lacks}.", self.kind))
-            .hint("The service's settings for bots or webhooks have them."))
+            .hint("`agentboard channel services` says where to find them, and `agentboard channel add --help` how to give them."))
     }
 
     /// Anyone can take a name that its owner has given up.

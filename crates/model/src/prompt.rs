@@ -169,6 +169,10 @@ pub fn conflicts(target: &str, files: &[String]) -> String {
     )
 }
 
+pub fn conflicts_left(files: &[String]) -> String {
+    format!("These files still have conflict markers. Resolve them.\n{}", fenced(&files.join("\n")))
+}
+
 pub fn unmarked_conflicts(files: &[String]) -> String {
     format!(
         "These have no markers, since they are binary, or one side has deleted or renamed them. `git status` says \

@@ -9,8 +9,9 @@ pub fn within_limit(what: &str, text: impl AsRef<[u8]>) -> Result<()> {
     if text.as_ref().len() <= MAX_TEXT_BYTES {
         return Ok(());
     }
-    Err(Error::usage(format!("{what} is over the limit of 1 MiB."))
-        .hint("Put the long part in a file and name the file instead."))
+    Err(Error::usage(format!("{what} is over the limit of 1 MiB.")).hint(
+        "Shorten it. An agent can read a longer text from an attached file, or from one whose path you give.",
+    ))
 }
 
 /// The text on one line of at most `most` characters, ending in `…` if it was cut.

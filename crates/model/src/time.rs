@@ -6,6 +6,8 @@ use jiff::{Timestamp, civil, tz::TimeZone};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
+use crate::calendar::Calendar;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, ToSchema)]
 #[schema(value_type = String, format = DateTime)]
 pub struct Time(i64);
@@ -18,8 +20,8 @@ impl Time {
     /// The latest midnight before it, on this machine's clock.
     #[must_use]
     pub fn local_midnight(self) -> Self {
-        let local = self.timestamp().to_zoned_datetime(TimeZone::system());
-        local.start_of_day().map_or(self, |start| Self(start.timestamp().as_millisecond()))
+        let calendar = Calendar::local();
+        calendar.midnight(calendar.date(self))
     }
 
     /// Its date on this machine's clock.
@@ -35,7 +37,7 @@ impl Time {
 
     /// So long after this, by a span such as `12h`, `30d` or `6 months`.
     pub fn after_span(self, span: &str) -> Option<Self> {
-        let start = crate::calendar::Calendar::local().zoned(self);
+        let start = Calendar::local().zoned(self);
         let end = start.checked_add(span.trim().parse::<jiff::Span>().ok()?).ok()?;
         Some(Self::from_millis(end.timestamp().as_millisecond()))
     }

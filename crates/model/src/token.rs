@@ -227,6 +227,7 @@ impl Token {
             (_, Some(agent)) => format!("the agent {agent}"),
             _ if self.name == OWNER => "the owner".into(),
             _ if self.handset.is_some() => format!("the device {}", self.name),
+            _ if let Some(id) = self.name.strip_prefix(BROWSER) => format!("the owner's browser {id}"),
             _ => format!("the token {}", self.name),
         }
     }
@@ -236,6 +237,9 @@ impl Token {
         if self.is_agent() { "agent" } else { "human" }
     }
 }
+
+/// Starts the name of a token that a sign-in link has made.
+pub const BROWSER: &str = "browser-";
 
 /// What [`Token::holder`] is for a session's agent.
 pub fn session_holder(session: &SessionId) -> String {

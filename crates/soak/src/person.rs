@@ -86,18 +86,17 @@ impl<'a> Person<'a> {
         let has_landed = |id: &agentboard_model::TaskId| {
             board.iter().any(|it| it.fields.id == *id && phase(it) == Some(Phase::Landed))
         };
-        let says = |command| task.reason.contains(&format!("agentboard task {command}"));
+        let says = |command| {
+            task.hint.as_ref().is_some_and(|hint| hint.contains(&format!("agentboard task {command}")))
+        };
         let step: &[&str] = match run.phase {
             Phase::Ready if task.fields.blocked_by.iter().all(has_landed) => return Some(&["merge"]),
             Phase::Failed | Phase::Stopped => &["retry"],
-            Phase::Blocked
-                if says("check") && run.check.as_ref().is_none_or(|it| it.result != CheckResult::Failed) =>
-            {
-                &["check"]
-            }
             Phase::Blocked if says("comment") || task.reason.starts_with(AGENT_IS_BLOCKED) => {
                 &["comment", "Carry on.", "--send"]
             }
+            Phase::Blocked if says("check") => &["check"],
+            Phase::Blocked if says("update") => &["update"],
             Phase::Blocked if says("merge") => &["merge"],
             Phase::Blocked if says("retry") => &["retry"],
             _ => return None,

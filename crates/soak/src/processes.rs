@@ -27,7 +27,12 @@ pub fn of(world: &World) -> Vec<Process> {
             |file| fs::read(format!("/proc/{id}/{file}")).map(|it| String::from_utf8_lossy(&it).into_owned());
         let environment = words("environ").ok().filter(|all| all.split('\0').any(|it| it == home))?;
         let command = words("cmdline").ok()?.replace('\0', " ");
+        let parent = words("status").ok()?.split_once("PPid:")?.1.split_whitespace().next()?.to_owned();
+        let is_forking = fs::read(format!("/proc/{parent}/cmdline"))
+            .is_ok_and(|it| String::from_utf8_lossy(&it).replace('\0', " ") == command);
         let role = match command.split(' ').nth(1) {
+            // A child looks like its parent until it has become its own program.
+            Some("daemon" | "holder") if is_forking => Role::Other,
             Some("daemon") if command.contains("daemon run") => Role::Daemon,
             Some("holder") => Role::Holder,
             _ if environment.contains("AGENTBOARD_HOOK_SOCKET=") => Role::Held,

@@ -18,7 +18,7 @@ pub const BOLD: Style = Style::new().bold();
 /// It may ask the terminal, so nothing else may be reading keys.
 pub fn choose(theme: TuiTheme) {
     let is_light = match theme {
-        TuiTheme::Auto => matches!(theme_mode(QueryOptions::default()), Ok(ThemeMode::Light)),
+        TuiTheme::Automatic => matches!(theme_mode(QueryOptions::default()), Ok(ThemeMode::Light)),
         chosen => chosen == TuiTheme::Light,
     };
     IS_LIGHT.store(is_light, Ordering::Relaxed);

@@ -110,7 +110,7 @@ fn table(agents: &[AgentStatus]) {
             (DIM, abilities.join(", ")),
         ]
     };
-    output::table(["AGENT", "INSTALLED", "SIGNED IN", "STATE FROM", "HAS", "CAN"], agents.iter().map(row));
+    output::table(["AGENT", "INSTALLED", "SIGNED IN", "STATE FROM", "SET UP", "CAN"], agents.iter().map(row));
     output::hint(
         "`agentboard agent install NAME` installs one, and `agentboard agent sign-in NAME` signs in.",
     );

@@ -28,7 +28,7 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         parallel: Option<u32>,
         /// Whether its agents, and the commands that run their code, are in a sandbox
-        #[arg(long, value_name = "true|false")]
+        #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
         sandbox: Option<bool>,
         /// Its place among the groups beside it, from 1
         #[arg(long, value_name = "N")]

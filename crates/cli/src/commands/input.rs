@@ -47,6 +47,15 @@ pub fn named<T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send +
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
+/// Also in the words of `config.toml`.
+pub fn switch(text: &str) -> Result<bool, &'static str> {
+    match text {
+        "on" | "true" => Ok(true),
+        "off" | "false" => Ok(false),
+        _ => Err("give on or off"),
+    }
+}
+
 /// A number of seconds on the command line.
 pub fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| *seconds >= 0.0).ok_or("give a number of seconds")

@@ -21,6 +21,7 @@ mod flow;
 mod ground_rules;
 mod group;
 mod import;
+mod inbox;
 mod input;
 mod issue;
 mod login;
@@ -84,6 +85,8 @@ enum Command {
     Tui,
     /// Print one line about what needs you and what runs, for a prompt or a status bar
     Status,
+    /// List all that needs you, in every project, the most urgent first
+    Inbox,
     /// Add tasks from to-do lines, and queue them
     Add(add::Add),
     /// Have a light model propose tasks for a pasted text; none is started
@@ -276,6 +279,7 @@ impl Cli {
                 write_manual(&all, &folder).context("write the manual")
             }
             Some(Command::Tui) => agentboard_tui::run(context.project()),
+            Some(Command::Inbox) => inbox::run(context),
             Some(Command::Status) => status::run(context),
             Some(Command::Relay { file }) => agentboard_mcp::relay::run(&file),
             Some(Command::Pool { file }) => {

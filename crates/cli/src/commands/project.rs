@@ -87,7 +87,7 @@ pub struct Settings {
     #[arg(long, value_name = "PATH")]
     worktrees: Option<String>,
     /// Whether worktrees get the files that are in LFS, or only pointers [default: true]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     lfs: Option<bool>,
     /// The branch that tasks start from and land on [default: the remote's default, or the current one]
     #[arg(long, value_name = "BRANCH")]
@@ -102,19 +102,19 @@ pub struct Settings {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     aliases: Option<Vec<String>>,
     /// For tasks that name none: low, medium, high or urgent
-    #[arg(long)]
+    #[arg(long, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// What its agents may do without asking: ask, edits, or own for the CLI's own setting
     #[arg(long)]
     permissions: Option<Permissions>,
     /// Whether a task gets a worktree, or works in your checkout [default: true]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     worktree: Option<bool>,
     /// Whether an agent that takes a task over MCP may mark it done, with no review [default: false]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     agents_finish: Option<bool>,
     /// Whether a light model picks the agent and model of its plain lines [default: as the queue says]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     route: Option<bool>,
     /// The agent or account that reviews finished work, or auto for any but its author; "" for none
     #[arg(long, value_name = "AGENT")]
@@ -123,13 +123,13 @@ pub struct Settings {
     #[arg(long, value_name = "STYLE")]
     merge: Option<MergeStyle>,
     /// Whether work that has passed its check and its cross-review lands by itself [default: false]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     auto_merge: Option<bool>,
     /// Open a pull request wherever work would be merged, as a protected branch needs [default: false]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     pull_requests: Option<bool>,
     /// Whether its agents, and the commands that run their code, are in a sandbox [default: false]
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     sandbox: Option<bool>,
 }
 

@@ -20,17 +20,17 @@ pub struct Queue {
     #[arg(long, value_name = "N")]
     max_reviews: Option<u32>,
     /// Have a light model pick the agent and model of plain lines
-    #[arg(long)]
-    route: Option<Switch>,
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
+    route: Option<bool>,
     /// Have a task wait for a parked account, and carry on by itself
-    #[arg(long)]
-    wait_for_accounts: Option<Switch>,
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
+    wait_for_accounts: Option<bool>,
     /// Let a task that names its agent move to another at a usage limit
-    #[arg(long)]
-    switch_agents: Option<Switch>,
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
+    switch_agents: Option<bool>,
     /// Keep this machine awake while work runs
-    #[arg(long)]
-    keep_awake: Option<Switch>,
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
+    keep_awake: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,21 +47,21 @@ enum Action {
     RetryFailed,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Switch {
-    On,
-    Off,
-}
-
 impl Queue {
     pub fn run(self, context: &Context) -> Result<()> {
         let client = connect()?;
         let either = |yes, no| self.action.filter(|it| [yes, no].contains(it)).map(|it| it == yes);
-        let [route, resume, switch_agents, keep_awake] =
-            [self.route, self.wait_for_accounts, self.switch_agents, self.keep_awake]
-                .map(|it| it.map(|it| it == Switch::On));
         let (enabled, paused) = (either(Action::On, Action::Off), either(Action::Pause, Action::Resume));
-        let Self { parallel, per_account, max_reviews, .. } = self;
+        let Self {
+            parallel,
+            per_account,
+            max_reviews,
+            route,
+            wait_for_accounts: resume,
+            switch_agents,
+            keep_awake,
+            ..
+        } = self;
         let change = QueueChange {
             enabled,
             paused,

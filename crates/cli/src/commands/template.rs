@@ -34,13 +34,13 @@ pub struct Save {
     #[arg(long)]
     agent: Option<String>,
     /// low, medium, high or urgent
-    #[arg(long)]
+    #[arg(long, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// Replaces its labels (repeatable; "" for none)
     #[arg(long = "label", value_name = "LABEL")]
     labels: Option<Vec<String>>,
     /// Whether the task gets a worktree, or works in your checkout
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     worktree: Option<bool>,
 }
 

@@ -1,7 +1,5 @@
 //! `agentboard` with no command: opens the web app, and says what needs you or how to begin.
 
-use std::io::{self, IsTerminal};
-
 use agentboard_model::{NewProject, NewSignInLink, Result, Task, TaskFilter};
 
 use super::{Context, approval, connect, current_dir, project, task, url};
@@ -17,8 +15,7 @@ pub fn run(context: &Context) -> Result<()> {
     let repository =
         current_dir().and_then(|dir| Some(dir.ancestors().find(|dir| dir.join(".git").exists())?.to_owned()));
     if let Some(path) = repository.filter(|path| !is_known(path) && !context.json) {
-        if io::stdin().is_terminal() && output::agrees(&format!("Add {} as a project?", path.display()), true)
-        {
+        if output::agrees(&format!("Add {} as a project?", path.display()), true) {
             project::added(&client.add_project(&NewProject { path: Some(path), ..NewProject::default() })?);
         } else {
             output::hint("This repository is not a project yet. Add it: `agentboard project add .`");

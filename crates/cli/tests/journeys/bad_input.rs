@@ -185,3 +185,13 @@ fn a_full_disk_is_named_loses_nothing_and_work_goes_on_once_there_is_room() {
     );
     daemon.kill().and_then(|()| daemon.wait()).unwrap();
 }
+
+#[test]
+fn settings_that_are_a_pipe_or_never_end_are_refused_at_once() {
+    let world = world();
+    world.sh("ln -s /dev/zero ~/.agentboard/ground-rules.md");
+    assert_has(world.fails(1, &["ground-rules"]), &["no file of at most 64 MiB"]);
+    world.ok(&["daemon", "stop"]);
+    world.sh("rm ~/.agentboard/config.toml; mkfifo ~/.agentboard/config.toml");
+    assert_has(world.fails(1, &["queue"]), &["config.toml", "no file of at most 64 MiB"]);
+}

@@ -278,3 +278,32 @@ fn the_demo_serves_a_board_with_something_in_every_column_and_leaves_nothing() {
     assert!(sessions.as_array().unwrap().iter().all(|session| !world.is_alive(&session["pid"])));
     assert_eq!(world.sh("ls -A ~/tmp"), "");
 }
+
+#[test]
+fn the_inbox_and_the_filter_take_the_words_that_the_list_shows() {
+    let world = shop(&[]);
+    assert_has(world.ok(&["inbox"]), &["Nothing needs you"]);
+    let (ready, failed) = (world.ready("touch a"), world.add("exit 3"));
+    world.await_phase(&failed, "failed");
+    assert_eq!(each(&world.json(&["inbox"]), "id"), [&*failed, &ready]);
+    assert_has(world.ok(&["inbox"]), &["review", "`agentboard task retry SHOP-2`"]);
+    for (word, id) in [("ready", &ready), ("failed", &failed)] {
+        assert_eq!(each(&world.json(&["task", "list", "--status", word]), "id"), [&**id]);
+    }
+    assert_has(world.fails(1, &["task", "move", &ready, "queued"]), &["backlog, todo, in_progress"]);
+}
+
+#[test]
+fn a_task_in_the_backlog_takes_another_model_and_group_and_its_agent_is_reached_by_its_id() {
+    let world = shop(&[]);
+    world.ok(&["add", "--backlog", "echo hello $((6 * 7)); gate working #old"]);
+    assert_has(world.fails(1, &["task", "attach", "SHOP-1"]), &["no agent here", "task queue"]);
+    world.ok(&["task", "edit", "SHOP-1", "--model", "heavy", "--group", "", "--agent", "script"]);
+    let task = world.json(&["task", "queue", "SHOP-1"]);
+    assert_eq!((&task["run"]["model"], &task["group"]), (&json!("heavy"), &json!(null)));
+    let _working = world.reached("working");
+    world.await_phase("SHOP-1", "working");
+    assert_has(world.fails(3, &["session", "read", "SHOP-1"]), &["agentboard task attach SHOP-1"]);
+    world.terminal(&["agentboard", "task", "attach", "SHOP-1"]).await_text("hello 42");
+    assert_eq!(world.json(&["session", "list", "--state", "exited"]), json!([]));
+}

@@ -103,6 +103,17 @@ fn a_conflict_that_its_agent_leaves_lands_once_a_person_has_resolved_it() {
 }
 
 #[test]
+fn an_agent_that_leaves_conflict_markers_is_told_so_before_a_person_is() {
+    let world = shop(&[]);
+    let id = world.ready("case $PROMPT in *still\\ have\\ conflict*) echo both > README ;; *) grep -q '<<<' README || echo agent > README ;; esac");
+    world.sh("echo mine > README; git commit -qam Mine");
+    world.fails(1, &["task", "merge", &id]);
+    world.ok(&["task", "wait", &id]);
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.read("shop/README"), "both\n");
+}
+
+#[test]
 fn a_conflict_can_go_to_the_agent_before_any_merge_is_tried() {
     let world = shop(&[]);
     let id =

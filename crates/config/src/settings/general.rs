@@ -52,14 +52,14 @@ pub struct TuiSettings {
 
 impl Default for TuiSettings {
     fn default() -> Self {
-        Self { mouse: true, theme: TuiTheme::Auto, keys: BTreeMap::new() }
+        Self { mouse: true, theme: TuiTheme::Automatic, keys: BTreeMap::new() }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TuiTheme {
-    Auto,
+    Automatic,
     Light,
     Dark,
 }

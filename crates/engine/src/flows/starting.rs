@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf, time::Duration};
 use agentboard_config::flows::parse;
 use agentboard_journal::Batch;
 use agentboard_model::{
-    Change, Context, Error, ErrorKind, FlowRunId, Issue, Notice, Occasion, Result, Time, Token,
+    BROWSER, Change, Context, Error, ErrorKind, FlowRunId, Issue, Notice, Occasion, Result, Time, Token,
     conductor::ANY_CONDUCTOR,
     flow::{
         DAILY_LIMIT, FlowDefinition, FlowFile, FlowInput, FlowRun, FlowRunRow, FlowState, FlowTrouble,
@@ -16,7 +16,7 @@ use agentboard_model::{
 use agentboard_os::{files, random_hex};
 
 use super::{Flows, Mark, files::runnable, mark_key, template};
-use crate::{Channels, sign_in::BROWSER, todos::require_read};
+use crate::{Channels, todos::require_read};
 
 const MAX_WAITING: usize = 200;
 const RUNS_KEPT: usize = 50;

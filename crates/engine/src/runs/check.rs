@@ -33,7 +33,9 @@ impl Runs {
         }
         let command = match run.check.clone().filter(|check| check.result == CheckResult::Running) {
             Some(check) => check.command,
-            None if self.updates(run, &worktree).await? => return Ok(Next::Step),
+            None if sends_back_conflicts(run, &worktree).await? || self.updates(run, &worktree).await? => {
+                return Ok(Next::Step);
+            }
             None => {
                 let commit = self.commit(run, &worktree).await?;
                 record_override(run, &commit);
@@ -202,6 +204,23 @@ fn record_override(run: &mut RunRecord, commit: &str) {
         run.log(Deed::OverrodeCheck, &note);
         run.note(note);
     }
+}
+
+/// An agent that was given conflicts, and has finished with some left, is told so before a person is.
+async fn sends_back_conflicts(run: &mut RunRecord, worktree: &Worktree) -> Stepped<bool> {
+    if run.returned.is_none() || run.updating || run.rounds >= MAX_ROUNDS || run.checked_on_request {
+        return Ok(false);
+    }
+    let left = worktree.unresolved().await?;
+    if !left.is_empty() {
+        run.rounds += 1;
+        run.feedback.push(Feedback { text: prompt::conflicts_left(&left), by_person: false });
+        run.enter(
+            Phase::Working,
+            format!("It left conflicts in {}; that went back to its agent.", listed(&left)),
+        );
+    }
+    Ok(!left.is_empty())
 }
 
 fn send_back_or_flag(run: &mut RunRecord, command: &str, outcome: Outcome) -> Next {

@@ -52,8 +52,11 @@ impl Runs {
         };
         match cleaned.await {
             Ok(()) => {
-                (leftover.safe, leftover.removed, leftover.reason) =
-                    (true, remove, format!("All its work is on {}.", run.target))
+                let reason = match run.changed_files.unwrap_or(0) {
+                    0 => "It has changed nothing.".into(),
+                    _ => format!("All its work is on {}.", run.target),
+                };
+                (leftover.safe, leftover.removed, leftover.reason) = (true, remove, reason)
             }
             Err(error) if error.is_full_disk() => return Err(error),
             Err(error) => leftover.reason = error.to_string(),

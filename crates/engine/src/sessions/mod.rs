@@ -14,6 +14,7 @@ mod dialogs;
 mod discovery;
 mod explain;
 mod files;
+mod following;
 mod forwarding;
 mod interrupting;
 mod launch;
@@ -25,6 +26,7 @@ mod recordings;
 mod removal;
 mod resuming;
 mod sandbox;
+mod sending;
 mod servers;
 mod settings;
 mod spending;
@@ -36,16 +38,13 @@ mod viewing;
 mod witnesses;
 mod worktrees;
 
-use std::{collections::HashSet, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use agentboard_hosts::Method;
-use agentboard_journal::{Batch, SessionRecord};
-use agentboard_model::{
-    Change, Context, Error, Message, MessageId, NewMessage, Restart, Result, Session, SessionId, State, Time,
-    host::on_host, text::within_limit,
-};
+use agentboard_journal::SessionRecord;
+use agentboard_model::{Context, Error, Restart, Result, Session, SessionId, State, TaskId, host::on_host};
 use agentboard_os::random_hex;
-use agentboard_terminal::{Holder, Ping, Presence};
+use agentboard_terminal::{Holder, Presence};
 pub(crate) use observe::Observed;
 use parking_lot::Mutex;
 pub(crate) use previews::Previews;
@@ -54,14 +53,7 @@ pub(crate) use teamwork::{Origin, ceiling, closed, outside};
 pub use viewing::Attached;
 pub(crate) use worktrees::own_worktree;
 
-use crate::{
-    Accounts, Budgets, Events, Hosts, Machine, Projects, Rules, Skills, Tokens,
-    events::{RETRY, sleep_until},
-    turns::Turns,
-};
-
-/// A busy screen is looked at no more often than this.
-const LOOK_INTERVAL: Duration = Duration::from_millis(200);
+use crate::{Accounts, Budgets, Events, Hosts, Machine, Projects, Rules, Skills, Tokens, turns::Turns};
 
 #[derive(Clone)]
 pub struct Sessions {
@@ -107,25 +99,6 @@ impl Sessions {
             absentees,
             previews,
         }
-    }
-
-    /// Takes up the sessions that were live when the last daemon ended.
-    pub(crate) async fn resume(&self) -> Result<()> {
-        let live = self.live().await?;
-        // Their states could not be told, and their runs would be failed for it.
-        for session in &live {
-            self.holder(session).require_known().map_err(|cause| {
-                Error::refused(format!("The session {} cannot be followed: {cause}.", session.id))
-                    .hint("Upgrade agentboard; this version leaves its sessions as they are.")
-            })?;
-        }
-        for session in live.iter().filter(|session| session.exit.is_none()) {
-            if self.holder(session).presence() != Presence::Running {
-                self.absentees.lock().insert(session.id.clone());
-            }
-            self.watch(session);
-        }
-        Ok(())
     }
 
     pub(crate) async fn live(&self) -> Result<Vec<SessionRecord>> {
@@ -212,68 +185,6 @@ impl Sessions {
         self.view(&self.call_off_return(record).await?).await
     }
 
-    /// Puts a message in the outbox. It is typed as soon as the session can take it.
-    pub async fn send(&self, id: &SessionId, text: String) -> Result<Message> {
-        within_limit("The message", &text)?;
-        if text.trim().is_empty() {
-            return Err(Error::usage("The message is empty.").hint("Give its text."));
-        } else if on_host(id.as_str()).is_some() {
-            return self
-                .hosts
-                .pass_on(None, Method::POST, ["sessions", id.as_str(), "/messages"], &NewMessage { text })
-                .await;
-        }
-        let _turn = self.turns.take(id).await;
-        let record = self.observe(id).await?.record;
-        if record.exit.is_some() {
-            return Err(ended(id));
-        }
-        self.require_leave(&record).await?;
-        let message = new_id().into();
-        self.enqueue(record, &message, text).await?;
-        self.message(id, &message).await
-    }
-
-    pub async fn message(&self, session: &SessionId, id: &MessageId) -> Result<Message> {
-        let message = self.events.journal.message(id).await?.filter(|message| message.session == *session);
-        message.ok_or_else(|| Error::not_found(format!("The session {session} has no message {id}.")))
-    }
-
-    /// Gives a run's agent a message, once however often it is called with this id. If the session has
-    /// ended or never was, it is started from `fresh`; `opening` is then the text, unless it can resume.
-    /// Returns whether it was started.
-    pub(crate) async fn deliver(
-        &self,
-        fresh: SessionRecord,
-        id: MessageId,
-        text: String,
-        opening: String,
-    ) -> Result<bool> {
-        let _turn = self.turns.take(&fresh.id).await;
-        if self.events.journal.message(&id).await?.is_some() {
-            return Ok(false);
-        }
-        let (text, opening) =
-            (self.with_attachments(&fresh.id, &text)?, self.with_attachments(&fresh.id, &opening)?);
-        if self.events.journal.session(&fresh.id).await?.is_none() {
-            return self.launch(fresh, Some((id, opening)), None).await.map(|()| true);
-        }
-        let record = SessionRecord { plan: None, ..self.observe(&fresh.id).await?.record };
-        if record.exit.is_none() {
-            return self.enqueue(record, &id, text).await.map(|()| false);
-        }
-        let SessionRecord { dir, port, permissions, planning, sandboxed, .. } = fresh;
-        let record = SessionRecord {
-            dir,
-            port,
-            permissions,
-            planning,
-            sandboxed: sandboxed || record.sandboxed,
-            ..record
-        };
-        self.launch(record, Some((id, text)), Some(opening)).await.map(|()| true)
-    }
-
     /// Has a session that has ended begin a new conversation when it is next started.
     pub(crate) async fn forget_conversation(&self, id: &SessionId) -> Result<()> {
         self.amend(id, |record| record.heard.forget_conversation()).await
@@ -330,64 +241,6 @@ impl Sessions {
             }
         }
     }
-
-    async fn enqueue(&self, mut record: SessionRecord, id: &MessageId, text: String) -> Result<()> {
-        (record.at_rest, record.unconfirmed) = (false, None);
-        let mut batch = Batch::default();
-        batch.session(&record).message(&outbox::queued(&record, id.clone(), text));
-        self.events.commit_batch(batch).await?;
-        self.observe(&record.id).await.map(drop)
-    }
-
-    /// Follows one launch of a session until it ends.
-    fn watch(&self, record: &SessionRecord) {
-        let (sessions, id, launch, holder) =
-            (self.clone(), record.id.clone(), record.launch, self.holder(record));
-        tokio::spawn(async move {
-            while let Err(error) = sessions.follow(&id, launch, &holder).await {
-                if error.kind == agentboard_model::ErrorKind::NotFound {
-                    return;
-                }
-                tracing::warn!("Session {id} could not be observed: {error}");
-                tokio::time::sleep(RETRY).await;
-            }
-        });
-    }
-
-    async fn follow(&self, id: &SessionId, launch: u32, holder: &Holder) -> Result<()> {
-        self.current(id).await?;
-        let mut pings = holder.watch().await.context("watch the session")?;
-        let mut listener = self.events.listen();
-        loop {
-            let Observed { record, evidence, .. } = self.current(id).await?;
-            let mut recheck = evidence.recheck;
-            if record.exit.is_some() || record.launch != launch {
-                return Ok(());
-            }
-            if record.heard.requests.iter().any(|request| request.ruled) {
-                self.answer_by_rule(id).await?;
-                continue;
-            }
-            self.have_it_named(&record).await?;
-            // Someone else's observation may have brought a deadline that this loop does not know of.
-            let concerns_it = |change: &Change| match change {
-                Change::Session { session, .. } | Change::Message { session, .. } => session == id,
-                Change::Approval { approval, .. } => record.asks.iter().any(|ask| ask.approval == *approval),
-                Change::Settings => !record.asks.is_empty(),
-                _ => false,
-            };
-            loop {
-                tokio::select! {
-                    ping = pings.next() => match ping {
-                        Ping::Signal => break,
-                        Ping::Output => recheck = recheck.into_iter().chain([Time::now() + LOOK_INTERVAL]).min(),
-                    },
-                    () = listener.until(concerns_it) => break,
-                    () = sleep_until(recheck) => break,
-                }
-            }
-        }
-    }
 }
 
 pub(crate) fn new_id() -> String {
@@ -395,7 +248,10 @@ pub(crate) fn new_id() -> String {
 }
 
 fn no_such_session(id: &SessionId) -> Error {
-    Error::not_found(format!("There is no session {id}.")).hint("`agentboard session list` shows them.")
+    let task = TaskId::from(id.as_str());
+    let of_task = task.parts().map(|_| format!(" For a task's, run `agentboard task attach {task}`."));
+    let hint = format!("`agentboard session list` shows them.{}", of_task.unwrap_or_default());
+    Error::not_found(format!("There is no session {id}.")).hint(hint)
 }
 
 fn ended(id: &SessionId) -> Error {

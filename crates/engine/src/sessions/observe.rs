@@ -145,7 +145,7 @@ impl Sessions {
                 .await
                 .context("type into the session")?
             {
-                evidence.recheck_at(now + super::LOOK_INTERVAL);
+                evidence.recheck_at(now + super::following::LOOK_INTERVAL);
             }
         }
         Ok(Observed { record, look, evidence, because })

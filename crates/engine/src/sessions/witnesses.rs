@@ -261,7 +261,7 @@ fn plain_composer(
         return Composer::Empty;
     }
     // Nothing announces that a program has begun to read.
-    evidence.recheck_at(now + super::LOOK_INTERVAL);
+    evidence.recheck_at(now + super::following::LOOK_INTERVAL);
     Composer::Absent
 }
 

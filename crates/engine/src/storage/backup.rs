@@ -1,7 +1,7 @@
 //! One file with all that cannot be made again, but for what is in git: a gzipped tar archive.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -20,6 +20,8 @@ use crate::{Events, Machine};
 /// An SQLite file, wherever the journal is.
 pub const JOURNAL: &str = "journal.db";
 pub const VAULT: &str = "vault";
+/// Has the path of the home that it was made of.
+pub const ORIGIN: &str = "origin";
 
 pub struct Backups {
     pub(crate) machine: Arc<Machine>,
@@ -55,7 +57,8 @@ impl Backups {
         let copy = Journal::open(&scratch.path().join(JOURNAL)).await?;
         self.events.journal.copy_to(&copy).await?;
         copy.close().await?;
-        parts.insert(0, (JOURNAL.into(), scratch.path().join(JOURNAL)));
+        fs::write(scratch.path().join(ORIGIN), home.root().to_string_lossy().as_bytes()).context(&action)?;
+        parts.splice(..0, [JOURNAL, ORIGIN].map(|name| (name.into(), scratch.path().join(name))));
 
         let file = NamedTempFile::with_prefix_in(".backup-", folder).context(&action)?;
         block_in_place(|| pack(&parts, file.as_file())).context(&action)?;

@@ -14,7 +14,7 @@ use flate2::read::GzDecoder;
 use tempfile::TempDir;
 
 use super::{
-    backup::{JOURNAL, VAULT, settings_of},
+    backup::{JOURNAL, ORIGIN, VAULT, settings_of},
     claim, journal_name, open_at, require_set, without_daemon,
 };
 
@@ -26,6 +26,8 @@ pub async fn restore(home: &Home, backup: &Path, replace: bool) -> Result<Transf
     unpack(backup, staged.root())?;
     let (saved, config) =
         (Journal::open(&staged.root().join(JOURNAL)).await?, ConfigFile::open(staged.config())?);
+
+    refuse_shared_worktrees(home, &staged, &saved).await?;
 
     let database = Home::database(&present)?;
     require_set(home, database.as_ref())?;
@@ -41,13 +43,13 @@ pub async fn restore(home: &Home, backup: &Path, replace: bool) -> Result<Transf
     let is_in_use = journal.has_history().await? || (has_files(&vault) && !keeps_vault);
     if is_in_use && !replace {
         return Err(Error::refused("This home has tasks or a history of its own, so nothing was restored.")
-            .hint("Give --replace, which sets those aside; or restore into another AGENTBOARD_HOME."));
+            .hint("Give --replace, which sets those aside."));
     }
 
     let mut notes = Vec::new();
     if bring_to_rest(&saved).await? {
         config.set(&["queue"], [("paused", Some(true.into()))])?;
-        notes.push("Work was under way, so all work is paused. `agentboard queue resume` carries on.".into());
+        notes.push("Work was under way, so all work is paused. `agentboard queue resume` carries on, and `agentboard task retry` takes up a task whose agent was at work.".into());
     }
     notes.extend(keep_revoked(&saved, &journal).await?);
     config.set(&[], [("database", present.database.as_ref().map(|it| it.to_string().into()))])?;
@@ -85,6 +87,27 @@ pub async fn restore(home: &Home, backup: &Path, replace: bool) -> Result<Transf
         notes.push(format!("What was here before is in {}.", aside.display()));
     }
     Ok(Transfer { journal: journal_name(home, database.as_ref()), rows, notes })
+}
+
+/// Two homes with the same worktrees would land and discard each other's work.
+async fn refuse_shared_worktrees(home: &Home, staged: &Home, saved: &Journal) -> Result<()> {
+    let origin = files::read_if_present(&staged.root().join(ORIGIN)).context("read the backup")?;
+    let is_another = |origin: &Home| {
+        origin.owner_token().exists()
+            && files::canonicalize(origin.root()).ok() != files::canonicalize(home.root()).ok()
+    };
+    let Some(origin) = origin.map(|path| Home::at(path.into())).filter(is_another) else { return Ok(()) };
+    let (runs, sessions) = (saved.all_unsettled_runs().await?, saved.sessions().await?);
+    let of_sessions = sessions.iter().flat_map(|it| &it.worktree).map(|own| &own.workspace);
+    match runs.iter().flat_map(|run| &run.workspace).chain(of_sessions).find(|it| it.path.exists()) {
+        None => Ok(()),
+        Some(workspace) => Err(Error::refused(format!(
+            "The backup is of the home {}, which is still there and has its worktrees, such as {}. Nothing was restored.",
+            origin.root().display(),
+            workspace.path.display()
+        ))
+        .hint("Restore it into that home, with --replace. For a single file, unpack the backup with tar.")),
+    }
 }
 
 /// Only files and folders, and only inside `folder`.

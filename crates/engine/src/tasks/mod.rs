@@ -93,7 +93,7 @@ impl Tasks {
         let holding = || Some(self.projects.holding(filter.dir.as_ref()?)?.slug);
         let (project, mut filter) = (project.map(str::to_owned).or_else(holding), filter.clone());
         let (mut tasks, damaged) = self.list(project.as_deref()).await?;
-        if let Some(status) = filter.status.as_mut().filter(|it| !TaskFilter::STATES.contains(&it.as_str())) {
+        if let Some(status) = filter.status.as_mut().filter(|it| !TaskFilter::is_state(it)) {
             let projects = self.projects.named_or_all(project.as_deref())?.items;
             let stray = tasks.iter().map(|task| task.fields.status.as_str()).filter(|it| it == status);
             let known =
@@ -101,7 +101,7 @@ impl Tasks {
             *status = known.map(str::to_owned).ok_or_else(|| {
                 let own = projects.iter().take(1).flat_map(|it| &it.statuses).map(|it| it.id.as_str());
                 Error::usage(format!("There is no status `{status}`.")).hint(format!(
-                    "Give one of {}; or {}.",
+                    "Give one of {}; a run's phase, such as ready; or {}.",
                     listed(&own.collect::<Vec<_>>()),
                     listed(&TaskFilter::STATES)
                 ))

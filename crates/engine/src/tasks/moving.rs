@@ -27,7 +27,11 @@ impl Tasks {
         if run.at_once {
             self.runs.queue(caller, address, false).await?;
         }
-        Err(Error::refused(format!("{} cannot start yet. {}", address.id, run.reason)).hint("It is queued."))
+        let hint = match self.machine.settings().queue.paused {
+            true => "It is queued, and `agentboard queue resume` ends the pause.",
+            false => "It is queued.",
+        };
+        Err(Error::refused(format!("{} cannot start yet. {}", address.id, run.reason)).hint(hint))
     }
 
     pub async fn move_to(&self, caller: &Token, address: &TaskAddress, to: Move) -> Result<()> {

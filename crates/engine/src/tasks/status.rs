@@ -153,5 +153,5 @@ fn follows_run(run: &RunRecord) -> Error {
         "The status and the flag of {} follow its run, which is {}.",
         run.task.id, run.phase
     ))
-    .hint(run.hint.as_deref().unwrap_or("Comment on it, or have a person stop or discard its run."))
+    .hint(run.hint.as_deref().unwrap_or("Comment on it. A person can also merge, stop or discard its run."))
 }

@@ -32,8 +32,11 @@ fn replace(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
     file.commit()
 }
 
-/// None when the file does not exist.
+/// None when the file does not exist. A pipe or a device is refused, since it may never end.
 pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
+    if fs::metadata(path).is_ok_and(|it| !it.is_file() || it.len() > 64 << 20) {
+        return Err(io::Error::other("it is no file of at most 64 MiB"));
+    }
     match fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some),

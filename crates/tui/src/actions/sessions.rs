@@ -99,7 +99,7 @@ fn reorder(app: &mut App, session: &Session, step: isize) {
 }
 
 /// Asks first if that would cut a turn short.
-fn unless_at_work(app: &mut App, session: &Session, verb: &str, job: Job) {
+pub fn unless_at_work(app: &mut App, session: &Session, verb: &str, job: Job) {
     if session.exit.is_some() || session.pane.is_some() || session.state == State::Idle {
         return app.start(job);
     }

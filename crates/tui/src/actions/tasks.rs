@@ -7,7 +7,7 @@ use agentboard_model::{
     Action, NewDescription, NewPullRequest, Recheck, Result, Retry, Task, TaskChange, board,
 };
 
-use super::{on, reviewing};
+use super::{on, reviewing, sessions::unless_at_work};
 use crate::{
     app::{App, Deed},
     commands::Command::{self, *},
@@ -31,7 +31,13 @@ pub fn plan(app: &App, command: Command, task: Arc<Task>) -> Option<Deed> {
         Stop if can(Action::Stop) => {
             |app, it| confirm(app, &it, "Stop", "Its work so far is kept.", act(&it, TaskAction::Stop))
         }
-        Restart if can(Action::Retry) => |app, it| app.start(act(&it, TaskAction::Retry(Retry::default()))),
+        Restart if can(Action::Retry) => |app, it| {
+            let job = act(&it, TaskAction::Retry(Retry::default()));
+            match app.store.session_of(&it) {
+                Some(session) => unless_at_work(app, &session, "Retry", job),
+                None => app.start(job),
+            }
+        },
         RestartFresh if can(Action::Retry) => |app, it| {
             let job = act(&it, TaskAction::Retry(Retry { fresh: true, ..Retry::default() }));
             confirm(app, &it, "Retry", "It starts from scratch, and its work so far is put aside.", job);

@@ -175,6 +175,7 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
     let has_comments =
         app.review.as_ref().is_some_and(|it| app.comments.get(&it.name).is_some_and(|it| !it.is_empty()));
     let open = match app.target() {
+        Some(Target::Session(session)) if session.exit.is_some() && session.task.is_some() => "why it ended",
         Some(Target::Session(session)) if session.exit.is_some() => "resume",
         Some(Target::Session(_)) => "attach",
         Some(Target::Group(_)) => "fold",

@@ -76,15 +76,10 @@ fn lines(target: &Target, width: u16) -> Option<Vec<Line<'static>>> {
         Target::Flow(flow) => flow.trouble.as_ref().map(|it| (it.attention, flow.name.clone(), &it.text))?,
         Target::Group(_) => return None,
     };
-    let kind = match attention {
-        _ if matches!(target, Target::Account(_)) => "account",
-        _ if matches!(target, Target::Flow(_)) => "flow",
-        Attention::Approval => "approval",
-        Attention::Question => "question",
-        Attention::Plan => "plan",
-        Attention::Stalled => "stalled",
-        Attention::Failed => "failed",
-        Attention::Review => "review",
+    let kind = match target {
+        Target::Account(_) => "account".into(),
+        Target::Flow(_) => "flow".into(),
+        _ => attention.to_string(),
     };
     let mark = Mark::of_attention(attention).span();
     let kind = text::span(kind, mark.style);

@@ -1,5 +1,3 @@
-use std::io::{self, IsTerminal};
-
 use agentboard_client::Client;
 use agentboard_model::{
     Error, ErrorKind, Result,
@@ -73,11 +71,7 @@ impl Design {
             output::say(it.text.trim_end());
             print::explanation(&it.explanation, &it.problems);
         });
-        if self.yes
-            || (!context.json
-                && io::stdin().is_terminal()
-                && output::agrees(&format!("\nSave it as {}?", self.name), false))
-        {
+        if self.yes || (!context.json && output::agrees(&format!("\nSave it as {}?", self.name), false)) {
             let file = client.save_flow(
                 &self.name,
                 &NewFlow { draft: FlowDraft { text: designed.text, definition: None }, previous },

@@ -25,6 +25,9 @@ pub enum Command {
         /// Those that are archived
         #[arg(long)]
         archived: bool,
+        /// Only those in this state
+        #[arg(long, value_parser = super::named::<State>())]
+        state: Option<State>,
     },
     /// Show a session and its undelivered messages
     Show { id: SessionId },
@@ -163,8 +166,9 @@ impl Command {
             Self::Clear => context.show(&client.clear_sessions(context.project())?, |cleared| {
                 output::say(format!("Cleared {}.", counted(cleared.len(), "session")))
             }),
-            Self::List { archived } => {
-                let sessions = if archived { client.archived_sessions()? } else { client.sessions()? };
+            Self::List { archived, state } => {
+                let mut sessions = if archived { client.archived_sessions()? } else { client.sessions()? };
+                sessions.retain(|session| state.is_none_or(|state| state == session.state));
                 context.show(&sessions, |sessions| print::table(sessions))
             }
             Self::Show { id } => context.show(&client.session(&id)?, |session| {

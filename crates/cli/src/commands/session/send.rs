@@ -98,7 +98,13 @@ pub fn answer(client: &Client, context: &Context, id: &SessionId, answers: Vec<S
             counted(questions.len(), "question"),
             counted(answers.len(), "answer")
         );
-        return Err(Error::refused(error).hint(format!("`agentboard session show {id}` lists what it asks.")));
+        let hint = match questions.is_empty() {
+            true => {
+                format!("A dialog of its own is answered in its terminal: `agentboard session attach {id}`.")
+            }
+            false => format!("`agentboard session show {id}` lists what it asks."),
+        };
+        return Err(Error::refused(error).hint(hint));
     }
     let replies = Replies {
         replies: questions.iter().zip(answers).map(|(question, typed)| question.reply(&typed)).collect(),

@@ -2,7 +2,7 @@
 
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
-    NewFlag, NextTask, NoticedTask, Priority, Result, TaskChange, TaskFilter, TaskId, TaskOptions,
+    Model, NewFlag, NextTask, NoticedTask, Priority, Result, TaskChange, TaskFilter, TaskId, TaskOptions,
 };
 use clap::{Args, Subcommand};
 
@@ -30,7 +30,7 @@ pub enum Command {
     },
     /// End the claim on a task, so that another agent can take it
     Release { id: TaskId },
-    /// Change a task's title, priority, labels, assignee, parent, prerequisites or order
+    /// Change a task's title, priority, labels, agent, base, prerequisites and the like
     Edit(Edit),
     /// Set a task's status, and start nothing
     Status { id: TaskId, status: String },
@@ -62,10 +62,10 @@ pub struct List {
     /// The archived ones, in place of the others
     #[arg(long)]
     archived: bool,
-    /// A status; or pending, running, verifying, review, done, blocked or open
+    /// A status, a word of the STATE column, or pending, running, verifying, review, done, blocked or open
     #[arg(long)]
     status: Option<String>,
-    #[arg(long)]
+    #[arg(long, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     #[arg(long)]
     label: Option<String>,
@@ -83,7 +83,7 @@ pub struct Edit {
     #[arg(long)]
     title: Option<String>,
     /// low, medium, high or urgent
-    #[arg(long)]
+    #[arg(long, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// Replaces its labels (repeatable; "" for none)
     #[arg(long = "label", value_name = "LABEL")]
@@ -106,6 +106,18 @@ pub struct Edit {
     /// The host that its agent works on from its next run; "" for this machine
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
+    /// The agent or account of its next run; "" for the usual one
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// The model of its next run
+    #[arg(long, value_parser = crate::commands::named::<Model>())]
+    model: Option<Model>,
+    /// The branch that its next run starts from; "" for the project's
+    #[arg(long, value_name = "BRANCH")]
+    base: Option<String>,
+    /// "" for none
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
 }
 
 impl Command {
@@ -153,13 +165,25 @@ impl Command {
                 order,
                 parallel,
                 host,
+                agent,
+                model,
+                base,
+                group,
             }) => {
-                let on = |host| {
-                    client
-                        .task(project, &id)
-                        .map(|task| TaskOptions { host: Some(host), ..task.fields.options })
-                };
-                let options = host.map(on).transpose()?;
+                let has_options =
+                    model.is_some() || [&host, &agent, &base, &group].iter().any(|it| it.is_some());
+                let old = has_options
+                    .then(|| client.task(project, &id))
+                    .transpose()?
+                    .map(|task| task.fields.options);
+                let options = old.map(|old| TaskOptions {
+                    host: host.or(old.host),
+                    agent: agent.or(old.agent),
+                    model: model.or(old.model),
+                    base: base.or(old.base),
+                    group: group.or(old.group),
+                    ..old
+                });
                 let is_given = |id: &TaskId| !id.as_str().is_empty();
                 let parent = parent.map(|parent| Some(parent).filter(is_given));
                 let blocked_by = after.map(|ids| ids.into_iter().filter(is_given).collect());

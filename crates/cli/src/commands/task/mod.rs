@@ -14,8 +14,8 @@ use agentboard_model::{
     review::{Merge, MergedTask, Merges},
 };
 use clap::Subcommand;
-pub use print::table;
-use print::{brief, details, explained, print_diff};
+use print::{brief, details, print_diff};
+pub use print::{explained, table};
 
 use super::{Context, connect, deadline, read_text, seconds, text_or_stdin, with_attachments};
 use crate::output::{self, Progress};

@@ -13,7 +13,9 @@ use crate::output::{self, BAD, BOLD, DIM, GOOD, NEEDS_YOU, PLAIN, WORKING, style
 
 /// Its reason, with the next step.
 pub fn explained(task: &Task) -> String {
-    task.hint.as_ref().map_or(task.reason.clone(), |hint| format!("{} {hint}", task.reason))
+    // A request ends in a command line, of which the next step must not look like a part.
+    let gap = if task.run.as_ref().is_some_and(|run| run.approval.is_some()) { " — " } else { " " };
+    task.hint.as_ref().map_or(task.reason.clone(), |hint| format!("{}{gap}{hint}", task.reason))
 }
 
 pub fn state(task: &Task) -> (Style, String) {

@@ -1,9 +1,10 @@
 //! Ways to a task's files.
 
 use agentboard_client::{Client, TaskAction};
-use agentboard_model::{Result, TaskId};
+use agentboard_model::{Error, Result, TaskId};
 use clap::Subcommand;
 
+use super::print::explained;
 use crate::{
     commands::{Context, branch, session},
     output::{self, Progress},
@@ -13,7 +14,9 @@ use crate::{
 pub enum Command {
     /// Print the folder that a task works in; what you change there joins its work
     Path { id: TaskId },
-    /// Open a shell there
+    /// Open its agent's terminal here; Ctrl+Q detaches
+    Attach { id: TaskId },
+    /// Open a shell in its folder
     Shell { id: TaskId },
     /// Open that folder in your editor
     Open { id: TaskId },
@@ -46,6 +49,14 @@ impl Command {
             Self::Path { id } => client
                 .path_of(project, &id)
                 .map(|it| context.show(&it, |it| output::raw(&format!("{}\n", it.text)))),
+            Self::Attach { id } => {
+                let task = client.task(project, &id)?;
+                let none = || Error::refused(format!("{id} has no agent here. {}", explained(&task)));
+                session::watch(
+                    client,
+                    task.run.as_ref().and_then(|run| run.session.as_ref()).ok_or_else(none)?,
+                )
+            }
             Self::Shell { id } => {
                 let shell = client.open_shell(project, &id)?;
                 if context.json {

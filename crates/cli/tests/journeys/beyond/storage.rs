@@ -89,6 +89,8 @@ fn a_backup_brings_a_lost_home_back_and_sets_aside_what_it_replaces() {
     world.ok(&["backup", "../saved.tar.gz"]);
     assert_has(world.fails(1, &["backup", "../saved.tar.gz"]), &["exists already"]);
     assert_has(world.fails(1, &["restore", "../saved.tar.gz", "--replace"]), &["Sessions are running"]);
+    let second = world.sh("AGENTBOARD_HOME=~/second agentboard restore ~/saved.tar.gz 2>&1 || true");
+    assert_has(second, &["still there and has its worktrees"]);
     world.ok(&["task", "stop", &cut_off]);
     world.ok(&["add", "later", "--backlog"]);
     world.ok(&["token", "revoke", "script"]);

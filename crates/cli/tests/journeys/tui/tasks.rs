@@ -161,3 +161,14 @@ fn the_menu_picks_the_winner_of_a_race_and_opens_its_pull_request() {
     tui.then(&format!("{CLEAR}Answer at length{SUBMIT}"), "Pull request #1");
     assert_eq!(on_github(&world, "GET", "pulls/1", serde_json::json!({}))["title"], "Answer at length");
 }
+
+#[test]
+fn a_retry_that_would_cut_a_turn_short_is_asked_about_first() {
+    let world = fake_shop();
+    let id = world.add("run make @fake");
+    world.await_phase(&id, "blocked");
+    let mut tui = open(&world);
+    tui.then("I", "Needs your approval");
+    tui.then("R", "That ends what it is doing.");
+    assert_eq!(world.task(&id)["run"]["number"], 1);
+}
