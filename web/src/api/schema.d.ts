@@ -5719,7 +5719,10 @@ export interface components {
              * @description # Long prompts
              *     The price of a call whose prompt has more than so many tokens: `[200000, { input = 6, output = 22.5 }]`.
              */
-            above?: Record<string, never>[] | null;
+            above?: [
+                number,
+                Record<string, never>
+            ] | null;
             /**
              * Format: double
              * @description # Reading the cache

@@ -184,3 +184,16 @@ fn a_run_whose_task_file_is_deleted_stays_listed_and_can_be_discarded() {
     assert_eq!(world.json(&["task", "discard", &id])["run"]["phase"], "discarded");
     assert!(!world.ok(&["task", "list"]).contains("SHOP-1"));
 }
+
+#[test]
+fn a_squashed_task_is_cleaned_up_though_the_target_has_changed_its_lines_since() {
+    let world = shop(&["--merge", "squash"]);
+    world.sh("seq 5 > lines; git add .; git commit -qm Lines");
+    let id = world.ready("sed -i s/3/three/ lines");
+    world.sh("sed -i s/1/one/ lines; git commit -qam One");
+    world.ok(&["task", "merge", &id]);
+    world.sh("sed -i s/three/THREE/ lines; git commit -qam Loud");
+    world.until(&["task", "show", &id], |task| task["run"]["worktree"].is_null());
+    world.ok(&["clean", "--yes"]);
+    assert_eq!(world.sh("git branch --list 'agentboard/*'"), "");
+}

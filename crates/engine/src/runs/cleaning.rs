@@ -84,8 +84,19 @@ impl Runs {
             work.push((worktree.work(&byproducts(run)).await?, worktree.head().await?));
         }
         let target = repository.landing_tip(&base(run)).await?;
+        // After a squash the target may have moved too far to be compared with, so it is taken as it was then.
+        let target = match run.result.clone().filter(|_| run.phase == Phase::Landed) {
+            Some(result) if repository.contains(&target, &result).await.unwrap_or(false) => {
+                vec![result, target]
+            }
+            _ => vec![target],
+        };
         for (tree, head) in &work {
-            if !repository.has_all_of(&target, head, tree).await? {
+            let mut is_held = false;
+            for tip in &target {
+                is_held = is_held || repository.has_all_of(tip, head, tree).await?;
+            }
+            if !is_held {
                 return Err(Error::refused(format!("It holds work that is not on {}.", run.target)));
             }
         }

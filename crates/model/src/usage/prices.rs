@@ -42,7 +42,7 @@ pub struct Price {
     /// # Long prompts
     /// The price of a call whose prompt has more than so many tokens: `[200000, { input = 6, output = 22.5 }]`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Vec<Object>>)]
+    #[schema(value_type = Option<(u64, Object)>)]
     #[schemars(with = "Option<(u64, serde_json::Value)>")]
     pub above: Option<(u64, Box<Price>)>,
 }
