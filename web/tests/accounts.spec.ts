@@ -51,11 +51,9 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await select(page, "Default agent").selectOption("work (OpenCode)");
   await page.getByRole("checkbox", { name: "work (OpenCode)" }).check();
   await select(page, "Route plain lines").selectOption("Off");
-  await button(page, "Save").click();
-  await expect(button(page, "Save")).toBeDisabled();
-  expect(await world.json("project", "list")).toMatchObject([
-    { agent: "work", accounts: ["work"], route: false },
-  ]);
+  await expect
+    .poll(() => world.json("project", "list"))
+    .toMatchObject([{ agent: "work", accounts: ["work"], route: false }]);
   await checkScreen(page, "settings-accounts");
 
   await goTo(page, "Board");
@@ -100,8 +98,7 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await page.getByRole("main").getByRole("link", { name: /^shop/ }).click();
   await select(page, "Default agent").selectOption("Automatic");
   await page.getByRole("checkbox", { name: "work (OpenCode)" }).uncheck();
-  await button(page, "Save").click();
-  await expect(button(page, "Save")).toBeDisabled();
+  await expect.poll(() => world.json("project", "list")).toMatchObject([{ accounts: [] }]);
   for (const id of ["SHOP-1", "SHOP-2"]) await world.cli("task", "discard", id);
 
   await world.cli("session", "start", "--agent", "work", "--title", "Chat", "say Hello from $WHO.");

@@ -69,7 +69,8 @@ test("a task waits for consent to scripts, carries on a branch, and is previewed
   await world.addShop();
   await signIn("/settings?project=shop");
   await field(page, "Dev command").fill(`${process.execPath} ~/serve.js`);
-  await button(page, "Save").click();
+  await page.keyboard.press("Enter");
+  await expect(messages(page)).toContainText("Saved the settings of shop.");
   await fromPalette(page, "New task");
   await field(page, "Title").fill("echo new > answer");
   await select(page, "Carry on a branch").fill("begun");

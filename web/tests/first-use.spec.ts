@@ -24,8 +24,9 @@ test("a new user adds a repository, sets a check, writes a task and merges it @p
   await page.getByLabel("Default agent").selectOption("script");
   await page.getByLabel("Default priority").selectOption("High");
   await field(page, "Check command").fill("cat greeting");
+  await field(page, "Check command").blur();
+  await expect.poll(() => world.json("project", "list")).toMatchObject([{ check: "cat greeting" }]);
   await checkScreen(page, "settings");
-  await button(page, "Save").click();
   await expect(messages(page)).toContainText("Saved the settings of shop.");
 
   await goTo(page, "Board");
@@ -127,6 +128,6 @@ test("of many projects the open one stays in view, and a moved repository is fou
   await field(page, "Folder").fill("~/moved");
   await checkScreen(page, "moved-repository");
   await button(page, "Use this folder").click();
-  await expect(page.getByRole("form", { name: `Settings of ${name}` })).toContainText(world.path("moved"));
+  await expect(page.getByRole("region", { name: `Settings of ${name}` })).toContainText(world.path("moved"));
   await expect(button(page, "Use this folder")).toBeHidden();
 });

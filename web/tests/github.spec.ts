@@ -96,7 +96,6 @@ test("a project is set to land by pull request, and a chain and a race's pick th
   await world.addShop();
   await signIn("/settings?project=shop");
   await page.getByLabel("Land by pull request").check();
-  await button(page, "Save").click();
   await expect(messages(page)).toContainText("Saved the settings of shop.");
   await world.cli("add", "touch a\n> touch b");
   await world.cli("add", "touch c", "--race", "script,script");

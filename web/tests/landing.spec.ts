@@ -13,7 +13,7 @@ test("of tasks that are merged together one goes back to its agent, lands with a
   );
   await signIn("/settings?project=shop");
   await select(page, "Merge style").selectOption("squash");
-  await button(page, "Save").click();
+  await expect(messages(page)).toContainText("Saved the settings of shop.");
   await goTo(page, "Board");
   await expect(card(page, "SHOP-2")).toContainText(
     /Checks pass.*Built on SHOP-1Will conflict with SHOP-4 in README/,

@@ -11,6 +11,7 @@ interface Toast {
   content: ReactNode;
   isError?: boolean;
   isNews?: boolean;
+  topic?: string;
   action?: { title: string; run: () => void };
 }
 
@@ -26,9 +27,15 @@ function dismiss(id: number) {
   useToasts.setState((toasts) => toasts.filter((toast) => toast.id !== id), true);
 }
 
-/** Says what happened. The action is usually Undo. */
-export function toast(text: string, action?: Toast["action"]) {
-  show({ content: <Sentence text={text} />, action });
+/** Says what happened. The action is usually Undo. It replaces what was said on the same topic. */
+export function toast(text: string, action?: Toast["action"], topic?: string) {
+  if (topic) withdrawToasts(topic);
+  show({ content: <Sentence text={text} />, action, topic });
+}
+
+/** For when what they offer no longer applies. It takes those whose topics lie under this one too. */
+export function withdrawToasts(topic: string) {
+  useToasts.setState((toasts) => toasts.filter((it) => !`${it.topic}/`.startsWith(`${topic}/`)), true);
 }
 
 /** Says what happened some time after it was asked for, and so stays longer. */

@@ -1,48 +1,33 @@
 import { Checkbox, TextField } from "@/ui/field";
+import type { ProjectFields } from "./project-fields";
 
-export interface Worktrees {
-  dev: string;
-  teardown: string;
-  worktrees: string;
-  lfs: boolean;
-}
-
-interface Props {
-  value: Worktrees;
-  onChange: (change: Partial<Worktrees>) => void;
-}
-
-export function WorktreeFields({ value, onChange }: Props) {
-  const code = (key: "dev" | "teardown" | "worktrees") => ({
-    className: "mono",
-    spellCheck: false,
-    autoCapitalize: "off",
-    value: value[key],
-    onChange: (text: string) => onChange({ [key]: text }),
-  });
+export function WorktreeFields({ fields, text, choose }: ProjectFields) {
   return (
     <>
       <TextField
         label="Dev command"
         placeholder="For example: npm run dev -- --port $PORT"
-        hint="Gives each task a preview. It runs in the task's worktree, and must listen on $PORT."
-        {...code("dev")}
+        className="mono"
+        {...text(
+          "dev",
+          "Gives each task a preview. It runs in the task's worktree, and must listen on $PORT.",
+        )}
       />
       <div className="pairs">
         <TextField
           label="Teardown command"
           placeholder="For example: docker compose down"
-          hint="Runs in a worktree before it is removed."
-          {...code("teardown")}
+          className="mono"
+          {...text("teardown", "Runs in a worktree before it is removed.")}
         />
         <TextField
           label="Folder for worktrees"
           placeholder="In agentboard's home"
-          hint="Those that exist stay where they are."
-          {...code("worktrees")}
+          className="mono"
+          {...text("worktrees", "Those that exist stay where they are.")}
         />
       </div>
-      <Checkbox checked={value.lfs} onChange={(lfs) => onChange({ lfs })}>
+      <Checkbox checked={fields.lfs} onChange={(lfs) => choose({ lfs })}>
         Worktrees get the files that are in Git LFS
       </Checkbox>
     </>
