@@ -14,8 +14,9 @@ import { useEffect, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
+import { count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
-import { toast } from "@/ui/toast";
+import type { FlowDraft } from "./draft";
 import {
   edgeOf,
   entryOf,
@@ -26,6 +27,7 @@ import {
   pinned,
   positionsOf,
   renamed,
+  restored,
   withEdge,
 } from "./graph";
 import { type Definition, type Outlet, outletNames } from "./kinds";
@@ -44,6 +46,7 @@ interface Props {
   onSelect: (id: string | undefined) => void;
   /** Without it, it is only looked at. */
   onChange: ((flow: Definition) => void) | undefined;
+  offerUndo: FlowDraft["offerUndo"];
 }
 
 const nodeTypes = { part: Part };
@@ -55,7 +58,7 @@ const leavesBy: Partial<Record<Schemas["StepState"], Outlet>> = {
   no: "no",
 };
 
-export function Diagram({ flow, run, problems, selected, onSelect, onChange }: Props) {
+export function Diagram({ flow, run, problems, selected, onSelect, onChange, offerUndo }: Props) {
   const view = useReactFlow();
   const [inHand, setInHand] = useState(new Map<string, Position>());
   const [edge, selectEdge] = useState<string>();
@@ -104,15 +107,14 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange }: P
   }
   const [entry, target] = edges.find((it) => it.selected)?.id.split(" ") ?? [];
   function remove() {
-    onChange?.(
-      entry && target
-        ? withEdge(pinned(flow), entry, target, false)
-        : renamed(pinned(flow), selected ?? "", undefined),
-    );
-    toast(entry ? "Removed the edge." : `Removed ${selected}.`, {
-      title: "Undo",
-      run: () => onChange?.(flow),
-    });
+    const earlier = pinned(flow);
+    if (entry && target) {
+      onChange?.(withEdge(earlier, entry, target, false));
+      offerUndo("Removed the edge.", (now) => withEdge(now, entry, target, true));
+    } else if (selected) {
+      onChange?.(renamed(earlier, selected, undefined));
+      offerUndo(`Removed ${selected}.`, (now) => restored(now, earlier, selected));
+    }
     pick(undefined, undefined);
   }
   useCommands([
@@ -191,7 +193,11 @@ function edgesOf(flow: Definition, run: Run | undefined): Edge[] {
 function Part({ data: { node, step, problem, isRoot }, isConnectable }: NodeProps<Node<Data>>) {
   const { id, table, kind, values } = node;
   const given = kind.fields
-    .map(({ key }) => values[key as keyof typeof values])
+    .map(({ key }) =>
+      key === "minutes" && values.minutes
+        ? count(values.minutes, "minute")
+        : values[key as keyof typeof values],
+    )
     .find((it) => typeof it !== "boolean" && String(it ?? ""));
   const words = step?.line || problem || String(given ?? kind.label);
   const Icon = problem ? TriangleAlert : kind.icon;

@@ -1,13 +1,14 @@
 // A flow as it is being edited. What is not saved yet outlives the page.
 
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { useSyncExternalStore } from "react";
+import { useEffect, useRef, useSyncExternalStore } from "react";
 import { api, ofName, ok } from "@/api/client";
 import { hasKind } from "@/api/error";
 import { useMay } from "@/api/may";
 import { flowsQuery, queryClient } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { storedKeys, subscribeToStored, useStored, writeStored } from "@/ui/stored";
+import { toast, withdrawToasts } from "@/ui/toast";
 import { changeFlow, saveFlow } from "./calls";
 import type { Definition } from "./kinds";
 
@@ -61,6 +62,20 @@ export function useFlowDraft(name: string) {
     setUnsaved({ previous: unsaved ? unsaved.previous : file.data?.text, draft });
   const known = unsaved ? check.data : file.data;
   const definition = draft?.definition ?? known?.definition ?? undefined;
+  const edit = (definition: Definition) => replace({ text: draft?.text, definition });
+  const latest = useRef({ definition, edit });
+  useEffect(() => {
+    latest.current = { definition, edit };
+  });
+  useEffect(() => () => withdrawToasts(`flow/${name}`), [name]);
+  /** `undo` is given the flow as it is by then, so that later edits stay. */
+  function offerUndo(text: string, undo: (flow: Definition) => Definition) {
+    function run() {
+      const { definition, edit } = latest.current;
+      if (definition) edit(undo(definition));
+    }
+    toast(text, { title: "Undo", run }, `flow/${name}/${Date.now()}`);
+  }
   /** It takes effect at once, and a draft then says the same. */
   async function switchOn(enabled: boolean) {
     const before = file.data?.text;
@@ -90,7 +105,8 @@ export function useFlowDraft(name: string) {
     isBehind: !!unsaved && !!file.data && unsaved.previous !== file.data.text && !save.isPending,
     save,
     replace,
-    edit: (definition: Definition) => replace({ text: draft?.text, definition }),
+    edit,
+    offerUndo,
     setUnsaved,
   };
 }

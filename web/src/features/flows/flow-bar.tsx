@@ -80,7 +80,10 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
   const additions = definition
     ? [...steps, ...triggers].map((it) => ({ ...it, title: `Add to the flow: ${it.title}` }))
     : [];
-  useCommands([mayRun && start, ...(mayEdit ? [design, !!unsaved && saving, ...more, ...additions] : [])]);
+  useCommands([
+    mayRun && problems.length === 0 && !run.isPending && start,
+    ...(mayEdit ? [design, !!unsaved && saving, ...more, ...additions] : []),
+  ]);
 
   return (
     <>
@@ -104,7 +107,7 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
             On
           </Checkbox>
         )}
-        <span className="grow">
+        <span className="flow-problem-count">
           {problems.length > 0 && (
             <button
               type="button"

@@ -35,7 +35,8 @@ function Editor({ name }: { name: string }) {
   const flow = useLive(({ flows }) => flows.find((it) => it.name === name));
   const editing = useFlowDraft(name);
   const { definition, problems, file, draft } = editing;
-  const [selected, select] = useState<string>();
+  const [{ selected, isNew }, setSelection] = useState<{ selected?: string; isNew?: boolean }>({});
+  const select = (selected: string | undefined) => setSelection({ selected });
   const past = useRun(search.run);
   const live = useRun(
     !search.run && !editing.unsaved && flow?.latest && isOpen(flow.latest) ? flow.latest.id : undefined,
@@ -71,7 +72,7 @@ function Editor({ name }: { name: string }) {
         flow={flow}
         editing={editing}
         onShow={show}
-        onAdded={(id) => [select(id), show({})]}
+        onAdded={(id) => [setSelection({ selected: id, isNew: true }), show({})]}
       />
       <div className="flow-body">
         {shown ? (
@@ -83,6 +84,7 @@ function Editor({ name }: { name: string }) {
               selected={selected}
               onSelect={pick}
               onChange={past.data || !mayEdit ? undefined : editing.edit}
+              offerUndo={editing.offerUndo}
             />
           </ReactFlowProvider>
         ) : (
@@ -100,7 +102,7 @@ function Editor({ name }: { name: string }) {
                 type="button"
                 className="tab"
                 aria-current={it === tab ? "page" : undefined}
-                onClick={() => show({ tab: it.toLowerCase() })}
+                onClick={() => [select(selected), show({ tab: it.toLowerCase() })]}
               >
                 {it}
               </button>
@@ -114,6 +116,8 @@ function Editor({ name }: { name: string }) {
                 flow={definition}
                 problems={problems}
                 selected={selected}
+                isNew={!!isNew}
+                offerUndo={editing.offerUndo}
                 onSelect={select}
                 onChange={editing.edit}
               />

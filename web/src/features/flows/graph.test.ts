@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { positionsOf, renamed, withEdge, withNode } from "./graph";
+import { positionsOf, renamed, restored, withEdge, withNode, withValues } from "./graph";
 import type { Definition } from "./kinds";
 
 const flow: Definition = {
@@ -35,4 +35,19 @@ test("what names a step follows its new name, and removing one moves nothing to 
   const without = renamed(flow, "test", undefined);
   expect(without.steps?.ship?.after).toEqual(["test"]);
   expect(withEdge(without, "fix", "ship", true).steps?.ship?.after).toEqual(["fix"]);
+});
+
+test("a step comes back with its edges, under a free name, and later edits stay", () => {
+  const edited = withValues(renamed(flow, "fix", undefined), "ship", { run: "later" });
+  expect(restored(edited, flow, "fix").steps).toMatchObject({
+    again: { after: ["test", "fix"] },
+    fix: { after: ["test.error"] },
+    ship: { run: "later" },
+  });
+  const taken = withNode(edited, "steps", "command").flow;
+  expect(restored(renamed(taken, "command", "fix"), flow, "fix").steps).toMatchObject({
+    again: { after: ["test", "fix-2"] },
+    fix: { kind: "command" },
+    "fix-2": { kind: "agent" },
+  });
 });

@@ -116,15 +116,23 @@ export function withEdge(flow: Definition, entry: string, to: string, isThere: b
   return withValues(flow, to, { after: isThere ? [...others, entry] : others });
 }
 
+function freeName(flow: Definition, name: string): string {
+  const taken = new Set(nodesOf(flow).map(({ id }) => id));
+  let free = name;
+  for (let number = 2; taken.has(free); number++) free = `${name}-${number}`;
+  return free;
+}
+
+/** A new step follows nothing, so it goes beside the others that start first. */
 export function withNode(flow: Definition, table: FlowNode["table"], kind: string, start = {}) {
   const positions = positionsOf(flow);
-  let id = kind.replace("_", "-");
-  for (let number = 2; positions.has(id); number++) id = `${kind.replace("_", "-")}-${number}`;
+  const id = freeName(flow, kind.replace("_", "-"));
+  const stepRows = [...positions].flatMap(([id, [, y]]) => (flow.steps?.[id] ? [y] : []));
   const rows = [...positions.values()].map(([, y]) => y);
   const hasTriggers = Object.keys(flow.triggers ?? {}).length > 0;
   const y =
     table === "steps"
-      ? Math.max(-pitch.y, ...rows) + pitch.y
+      ? Math.min(Math.max(-pitch.y, ...rows) + pitch.y, ...stepRows)
       : Math.min(pitch.y, ...rows) - (hasTriggers ? 0 : pitch.y);
   const others = pinned(flow, positions);
   return {
@@ -153,4 +161,20 @@ export function renamed(flow: Definition, id: string, name: string | undefined):
     );
     return [follow(own), { ...step, after, in: follow(step.in), of: follow(step.of) }];
   });
+}
+
+/** Brings a node back from an earlier state of the flow, with its edges. All else stays as it is now. */
+export function restored(flow: Definition, earlier: Definition, id: string): Definition {
+  const name = freeName(flow, id);
+  const old = renamed(earlier, id, name);
+  const node = nodesOf(old).find((it) => it.id === name);
+  if (!node) return flow;
+  const places = positionsOf(old);
+  const moved = new Map([...positionsOf(flow)].filter(([id, at]) => `${at}` !== `${places.get(id)}`));
+  const position = node.values.position && freeAt(node.values.position as Position, moved);
+  let whole = { ...flow, [node.table]: { ...flow[node.table], [name]: { ...node.values, position } } };
+  for (const [to, { after = [] }] of Object.entries(old.steps ?? {})) {
+    for (const entry of after) if (edgeOf(entry).from === name) whole = withEdge(whole, entry, to, true);
+  }
+  return whole;
 }

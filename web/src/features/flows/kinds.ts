@@ -49,7 +49,7 @@ export interface Kind {
 }
 
 const project: FieldSpec = { key: "project", label: "Project", type: "project", usual: "The flow's" };
-const agent: FieldSpec = { key: "agent", label: "Agent", type: "agent", usual: "The project's" };
+const agent: FieldSpec = { key: "agent", label: "Agent", type: "agent", usual: "Automatic" };
 const minutes = (usual: string): FieldSpec => ({
   key: "minutes",
   label: "Time limit in minutes",

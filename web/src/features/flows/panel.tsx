@@ -1,15 +1,25 @@
 // The fields of what is selected, or else of the whole flow.
 
 import { Copy, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { copy } from "@/ui/copy";
 import { Checkbox, TextField, verbatim } from "@/ui/field";
-import { toast } from "@/ui/toast";
+import type { FlowDraft } from "./draft";
 import { Problems } from "./explanation";
 import { Fields } from "./fields";
-import { before, edgeOf, entryOf, type FlowNode, nodesOf, renamed, withEdge, withValues } from "./graph";
+import {
+  before,
+  edgeOf,
+  entryOf,
+  type FlowNode,
+  nodesOf,
+  renamed,
+  restored,
+  withEdge,
+  withValues,
+} from "./graph";
 import { type Definition, flowFields, outletNames } from "./kinds";
 
 interface Props {
@@ -17,6 +27,9 @@ interface Props {
   flow: Definition;
   problems: Schemas["FlowProblem"][];
   selected: string | undefined;
+  /** What is selected has just been added. */
+  isNew: boolean;
+  offerUndo: FlowDraft["offerUndo"];
   onSelect: (id: string | undefined) => void;
   onChange: (flow: Definition) => void;
 }
@@ -39,18 +52,31 @@ export function EditPanel(props: Props) {
   );
 }
 
-function NodePanel({ name, flow, problems, node, onSelect, onChange }: Props & { node: FlowNode }) {
+function NodePanel({
+  name,
+  flow,
+  problems,
+  node,
+  isNew,
+  offerUndo,
+  onSelect,
+  onChange,
+}: Props & { node: FlowNode }) {
   const { id, table, kind, values } = node;
   const own = problems.filter(({ at }) => at === id);
   const agents = [...before(flow, id)].filter((other) => flow.steps?.[other]?.kind === "agent");
   const address = `${location.origin}/api/hooks/${name}/${id}`;
+  // Not `autoFocus`, which comes while the menu that added it still keeps the page inert.
+  useEffect(() => {
+    if (isNew) document.querySelector<HTMLElement>(".flow-field .input")?.focus();
+  }, [isNew]);
   function rename(next: string | undefined) {
     onChange(renamed(flow, id, next));
     onSelect(next);
   }
   function remove() {
     rename(undefined);
-    toast(`Removed ${id}.`, { title: "Undo", run: () => onChange(flow) });
+    offerUndo(`Removed ${id}.`, (now) => restored(now, flow, id));
   }
   return (
     <>
