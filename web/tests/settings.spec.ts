@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { startShell } from "./canvas";
 import { checkScreen, expect, test } from "./fixture";
-import { button, field, messages, row, select } from "./screens";
+import { button, field, fromPalette, messages, row, select } from "./screens";
 import { rowsOf } from "./sessions";
 
 const file = ".agentboard/config.toml";
@@ -21,6 +21,8 @@ test("a setting is found, refused beside its field, saved among the comments, an
   await expect(page).toHaveTitle("agentboard · studio");
   await checkScreen(page, "settings-general");
 
+  await page.getByRole("searchbox").fill("import");
+  await expect(page.getByRole("link", { name: "Import from Agent Deck" })).toBeVisible();
   await page.getByRole("searchbox").fill("checks once");
   const parallel = field(page, "Checks that run at once");
   const before = await world.read(file);
@@ -53,7 +55,8 @@ test("a setting is found, refused beside its field, saved among the comments, an
   await expect(field(page, "Variables")).toBeHidden();
   await checkScreen(page, "settings-agents");
 
-  await open(page, "Advanced");
+  await fromPalette(page, "Go to Settings: Advanced");
+  await expect(page.getByRole("link", { name: "Advanced" })).toBeInViewport({ ratio: 0.9 });
   const editor = field(page, "config.toml");
   await editor.fill("[queue]\n\nparallel = 'two'");
   await button(page, "Check and save").click();
@@ -73,11 +76,14 @@ test("a project is put in a sandbox, and taken out again", async ({ page, world,
   const sandbox = page.getByRole("checkbox", { name: "In a sandbox" });
   for (const isOn of [true, false]) {
     await sandbox.setChecked(isOn);
-    await button(page, "Save").click();
-    await expect(button(page, "Undo my changes")).toBeHidden();
+    await expect.poll(() => world.json("project", "list")).toMatchObject([{ sandbox: isOn }]);
     await expect(sandbox).toBeChecked({ checked: isOn });
-    expect(await world.json("project", "list")).toMatchObject([{ sandbox: isOn }]);
   }
+  const base = select(page, "Base branch");
+  await base.fill("no..such");
+  await base.blur();
+  await expect(base).toHaveAccessibleDescription(/^Not saved/);
+  await expect(base).toHaveValue("no..such");
 });
 
 test("the appearance changes at once, in the preview and in terminals", async ({ page, world, signIn }) => {

@@ -2,25 +2,18 @@ import { useNavigate } from "@tanstack/react-router";
 import {
   Bell,
   FolderPlus,
-  FolderTree,
   Keyboard,
-  KeySquare,
   Layers,
-  LayoutTemplate,
-  Plug,
   Plus,
-  ScrollText,
   Search,
-  Server,
-  ShieldCheck,
-  Smartphone,
-  Sparkles,
+  Settings,
   SunMoon,
   UsersRound,
 } from "lucide-react";
 import { useProjects } from "@/api/live";
 import { useMay } from "@/api/may";
 import { useCanvasCommands } from "@/features/canvas/from-anywhere";
+import { pages, sections } from "@/features/settings/sections";
 import { openBatchForm } from "@/parts/batch-form-request";
 import { askToNotify, useNotificationPermission } from "@/parts/notifications";
 import { useScope } from "@/parts/scope";
@@ -31,16 +24,8 @@ import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { usePlaces } from "./places";
 
-const settingsPages = [
-  { to: "/settings/groups", name: "Groups", icon: FolderTree },
-  { to: "/settings/servers", name: "MCP servers", icon: Plug },
-  { to: "/settings/skills", name: "Skills", icon: Sparkles },
-  { to: "/settings/rules", name: "Approval rules", icon: ShieldCheck },
-  { to: "/settings/templates", name: "Templates", icon: LayoutTemplate },
-  { to: "/settings/hosts", name: "Hosts", icon: Server },
-  { to: "/settings/phone", name: "Phone", icon: Smartphone },
-  { to: "/settings/tokens", name: "Tokens", icon: KeySquare },
-] as const;
+/** The others have commands with shortcuts. */
+const settingsPages = pages.filter(({ section, to }) => section !== "general" && to !== "/accounts");
 
 /** What can be done from any screen. */
 export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void) {
@@ -101,11 +86,14 @@ export function useAppCommands(show: (overlay: "palette" | "shortcuts") => void)
           run: () => changeSettings({ "appearance.theme": name.toLowerCase() }).catch(toastError),
         },
     ),
-    may("admin") && {
-      title: "Edit the ground rules",
-      icon: ScrollText,
-      run: () => navigate({ to: "/settings", search: { project, section: "ground_rules" } }),
-    },
+    ...sections.map(
+      ({ id, name }) =>
+        may("admin") && {
+          title: `Go to Settings: ${name}`,
+          icon: Settings,
+          run: () => navigate({ to: "/settings", search: { project, section: id } }),
+        },
+    ),
     ...useCanvasCommands(),
     permission === "default" && { title: "Turn on notifications", icon: Bell, run: askToNotify },
     { ...help, icon: Keyboard, run: () => show("shortcuts") },

@@ -11,7 +11,7 @@ import { useCommands } from "@/ui/commands";
 import { Menu } from "@/ui/menu";
 import { shortcuts } from "@/ui/shortcuts";
 import { useStored, writeStored } from "@/ui/stored";
-import { useTabStrip } from "./tab-strip";
+import { useTabStrip } from "@/ui/tab-strip";
 
 const noViews: Record<string, string> = {};
 const all = "";

@@ -20,18 +20,23 @@ import {
   Workflow,
 } from "lucide-react";
 
-/** With the words that find what each has besides its settings. */
+/** `has` is what each offers besides its settings. The search finds that, and its `words`. */
 export const sections = [
-  { id: "general", name: "General", words: "desktop notifications version check now" },
-  { id: "appearance", name: "Appearance", words: "preview colour color dark light" },
-  { id: "agents", name: "Agents", words: "add an agent" },
-  { id: "ground_rules", name: "Ground rules", words: "instructions for every agent" },
-  { id: "shortcuts", name: "Shortcuts", words: "keys keyboard" },
-  { id: "security", name: "Security", words: "" },
-  { id: "projects", name: "Projects", words: "statuses columns delete" },
-  { id: "tasks", name: "Tasks", words: "" },
-  { id: "integrations", name: "Integrations", words: "import from agent deck" },
-  { id: "advanced", name: "Advanced", words: "edit the file config.toml" },
+  { id: "general", name: "General", has: "Notifications, and the version", words: "desktop check now" },
+  {
+    id: "appearance",
+    name: "Appearance",
+    has: "The theme, with a preview",
+    words: "colour color dark light",
+  },
+  { id: "agents", name: "Agents", has: "Add an agent", words: "" },
+  { id: "ground_rules", name: "Ground rules", has: "Instructions for every agent", words: "" },
+  { id: "shortcuts", name: "Shortcuts", has: "Change the keys", words: "keyboard" },
+  { id: "security", name: "Security", has: "Who may do what", words: "" },
+  { id: "projects", name: "Projects", has: "A project's commands and statuses", words: "columns delete" },
+  { id: "tasks", name: "Tasks", has: "How tasks are run", words: "" },
+  { id: "integrations", name: "Integrations", has: "Import from Agent Deck", words: "" },
+  { id: "advanced", name: "Advanced", has: "Edit the file config.toml", words: "" },
 ] as const;
 
 export type Section = (typeof sections)[number]["id"];

@@ -6,11 +6,18 @@ import { count } from "@/ui/format";
 import { toast, toastError } from "@/ui/toast";
 import { SettingRows } from "./setting-row";
 
+interface Props {
+  settings: Setting[];
+  /** The heading above it, which is not repeated. */
+  under?: string;
+  unfolds?: boolean;
+}
+
 /** Under the headings of their tables. Those of an agent, a group or the like are folded under its name. */
-export function SettingList({ settings, unfolds = false }: { settings: Setting[]; unfolds?: boolean }) {
+export function SettingList({ settings, under, unfolds = false }: Props) {
   return [...Map.groupBy(settings, ({ heading }) => heading)].map(([heading, members]) => (
     <section key={heading} className="stack setting-table" aria-label={heading || undefined}>
-      {heading && <h3>{heading}</h3>}
+      {heading && heading !== under && <h3>{heading}</h3>}
       <SettingRows settings={members.filter(({ owner }) => !owner)} />
       {[...Map.groupBy(members, ({ owner }) => owner?.name)].map(
         ([name, own]) =>

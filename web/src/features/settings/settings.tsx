@@ -7,6 +7,7 @@ import { useSettings } from "@/parts/settings-calls";
 import { ErrorText } from "@/ui/error-text";
 import { SearchField } from "@/ui/search-field";
 import { allShortcuts, shortcuts } from "@/ui/shortcuts";
+import { useTabStrip } from "@/ui/tab-strip";
 import { AddTable } from "./add-table";
 import { FileEditor } from "./file-editor";
 import { GroundRules } from "./ground-rules";
@@ -31,6 +32,7 @@ export function Settings({ sample, version }: { sample: ReactNode; version: Reac
     sections.find(({ id }) => id === asked) ??
     sections.find(({ id }) => id === (project ? "projects" : "general"));
   const isSearching = !!search?.trim();
+  const strip = useTabStrip();
   if (!section) return null;
 
   return (
@@ -43,7 +45,7 @@ export function Settings({ sample, version }: { sample: ReactNode; version: Reac
           value={search ?? ""}
           onChange={(q) => navigate({ search: (now: object) => ({ ...now, q }), replace: true })}
         />
-        <div className="settings-tabs">
+        <div ref={strip.ref} className="settings-tabs">
           {sections.map(({ id, name }) => (
             <Link
               key={id}

@@ -15,7 +15,11 @@ export function useTabStrip() {
     resizes.observe(strip);
     // Tabs come, open, and grow with their activity.
     const changes = new MutationObserver(fit);
-    changes.observe(strip, { subtree: true, childList: true, attributeFilter: ["aria-current"] });
+    changes.observe(strip, {
+      subtree: true,
+      childList: true,
+      attributeFilter: ["aria-current"],
+    });
     return () => {
       resizes.disconnect();
       changes.disconnect();
