@@ -1,7 +1,7 @@
 import type { Locator, Page } from "@playwright/test";
 import { boxOf } from "./canvas";
 import { checkScreen, expect, test } from "./fixture";
-import { button, field, fromMenu, goTo, messages, row, select } from "./screens";
+import { button, field, fromMenu, fromPalette, goTo, messages, row, select } from "./screens";
 
 const node = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
 
@@ -28,11 +28,15 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
 
   await fromMenu(button(page, "Step"), "Command");
   await expect(node(page, "command")).toContainText("It needs run.");
+  await expect(field(page, "Command")).toBeFocused();
   await field(page, "Command").fill("echo Testing; gate test; echo '<b>2 failed</b>'; false");
   await field(page, "Name").fill("test");
   await page.keyboard.press("Enter");
   await fromMenu(button(page, "Step"), "Agent");
   await field(page, "Prompt").fill("touch mended");
+  await expect
+    .poll(async () => (await boxOf(node(page, "agent"))).y - (await boxOf(node(page, "test"))).y)
+    .toBe(0);
   await fromMenu(button(page, "Trigger"), "Daily");
   const [first, agent] = [node(page, "test"), node(page, "agent")];
   await connect(node(page, "daily"), "then", first);
@@ -40,6 +44,8 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   await connect(agent, "then", first);
   await expect(first).toContainText("in the cycle of agent, test");
   await expect(button(page, "Save and run")).toBeDisabled();
+  await first.click();
+  await page.keyboard.press("r");
   await page.getByRole("link", { name: "All flows" }).click();
   await page.reload();
   await page.getByRole("link", { name: "my-nightly" }).click();
@@ -68,6 +74,13 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   );
 
   await button(page, "Edit").click();
+  await agent.click();
+  await page.keyboard.press("Delete");
+  await first.click();
+  await field(page, "Time limit in minutes").fill("7");
+  await button(messages(page), "Undo").click();
+  await expect(page.getByRole("img", { name: "test.error leads to agent" })).toBeAttached();
+  await expect(field(page, "Time limit in minutes")).toHaveValue("7");
   await agent.click();
   await page.keyboard.press("Delete");
   await page.getByRole("checkbox", { name: "On", exact: true }).click();
@@ -105,6 +118,10 @@ test("a template is changed by a model, and that is saved only after it has been
   await button(page, "Open the editor").click();
   await node(page, "fix").tap();
   await expect(field(page, "Prompt")).toHaveValue(/Fix the failing tests/);
+  await fromMenu(button(page, "Trigger"), "Every so often");
+  await expect(node(page, "every")).toContainText("60 minutes");
+  await fromMenu(button(page, "Step"), "Command");
+  await expect(button(page, "1 problem")).toBeVisible();
   await checkScreen(page, "flow-template");
   await button(page, "Design with AI").click();
   await field(page, "What should it do?").fill("Only lint");
@@ -136,29 +153,45 @@ test("a secret, a channel, the daily summary and a conductor are set up in Setti
   await button(page, "Save").click();
   await expect(row(page, "TEAM_HOOK")).toContainText("From a command");
 
-  await goTo(page, "Settings");
-  await page.getByRole("link", { name: "Integrations" }).click();
-  await page.getByRole("link", { name: /^Channels/ }).click();
+  await fromPalette(page, "Channels");
   await page.getByRole("checkbox", { name: "Send it each day at" }).click();
   await button(page.getByRole("region", { name: "Daily summary" }), "Send test").click();
   await expect(messages(page)).toContainText("A summary is on its way.");
   expect(await world.json("flow", "show", "daily-summary")).toMatchObject({ starts: ["daily at 18:00"] });
   await button(page, "Add a channel").click();
   await select(page, "Service").selectOption("slack");
+  await field(page, "Address").fill("https://chat.invalid/hook");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toHaveText(/no keychain\. Add it under Secrets instead\.$/);
+  await expect(page.getByRole("dialog").getByRole("link", { name: "Secrets" })).toBeVisible();
   await select(page, "Address from the secret").selectOption("TEAM_HOOK");
   await page.getByRole("checkbox", { name: "Work to review" }).uncheck();
   await checkScreen(page, "channel-form");
   await button(page, "Save").click();
   await button(row(page, "slack"), "Send test").click();
-  await expect(row(page, "slack")).toContainText(/failed, flow.*does not start with https/);
+  await expect(row(page, "slack")).toContainText(/Failures; Messages of flows.*does not start with https/);
   await checkScreen(page, "channels");
 
-  await page.goto(new URL("/settings/conductors", page.url()).href);
+  await button(page.getByRole("region", { name: "Daily summary" }), "Send test").click();
+  await expect(page.getByRole("link", { name: "Show channels" })).toBeVisible();
+
+  await fromPalette(page, "Conductors");
   await button(page, "Add a conductor").click();
   await field(page, "Name").fill("Ops");
   await select(page, "Groups").fill("billing");
   await select(page, "Agent").selectOption("fake");
+  await field(page, "Patience in seconds").fill("30");
+  await field(page, "Variables").fill("KEPT=one\nDROPPED=two");
   await button(page, "Start it").click();
   await expect(row(page, "ops")).toContainText("For billing · may answer questions");
+  expect(await world.read(".agentboard/config.toml")).toContain("patience_seconds = 30");
+  await button(page, "Edit ops").click();
+  await field(page, "Patience in seconds").fill("");
+  await field(page, "Variables").fill("KEPT=");
   await checkScreen(page, "conductors");
+  await button(page, "Save and restart").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  const file = await world.read(".agentboard/config.toml");
+  expect(file).toContain('KEPT = "one"');
+  expect(file).not.toMatch(/DROPPED|patience/);
 });

@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import { TriangleAlert, Unplug } from "lucide-react";
 import { useConnection } from "@/api/connection";
 import { useLive } from "@/api/live";
@@ -5,6 +6,7 @@ import { useMay } from "@/api/may";
 import type { Problem } from "@/api/types";
 import { UpdateBanner } from "@/features/updates/update-banner";
 import { isDesktop, reloadDesktop } from "@/parts/desktop";
+import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { Sentence } from "@/ui/error-text";
 import { BudgetBanner } from "./budget-banner";
@@ -61,9 +63,19 @@ function Away() {
 }
 
 function Warning({ error, hint }: Problem) {
+  const project = useScope();
+  const may = useMay();
+  const isOfChannel = useLive(({ channels }) =>
+    channels.some(({ trouble }) => trouble && error.includes(trouble)),
+  );
   return (
     <p>
-      <Sentence text={`${error} ${hint ?? ""}`} />
+      <Sentence text={`${error} ${hint ?? ""}`} />{" "}
+      {isOfChannel && may("admin") && (
+        <Link className="link" to="/settings/channels" search={{ project }}>
+          Show channels
+        </Link>
+      )}
     </p>
   );
 }

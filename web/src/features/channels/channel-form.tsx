@@ -1,15 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, ofName } from "@/api/client";
 import type { Channel, Schemas } from "@/api/types";
 import { useSecrets } from "@/parts/automations";
+import { useScope } from "@/parts/scope";
 import { Ticks } from "@/parts/ticks";
 import { Checkbox, SelectField, TextField, verbatim } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
 import { commaSeparated, slugOf } from "@/ui/format";
 import { eventsOf, levels, occasions, type Settings, services } from "./services";
 
-type Part = "address" | "token" | "app_token";
+const parts = ["address", "token", "app_token"] as const;
+type Part = (typeof parts)[number];
 
 const kinds = Object.entries(services).map(([value, { label }]) => ({
   value: value as Schemas["ChannelKind"],
@@ -18,6 +21,7 @@ const kinds = Object.entries(services).map(([value, { label }]) => ({
 
 export function ChannelForm({ channel, onClose }: { channel: Channel | undefined; onClose: () => void }) {
   const secrets = useSecrets().data ?? [];
+  const project = useScope();
   const [name, setName] = useState(channel?.name ?? "");
   const [settings, setSettings] = useState<Settings>(channel?.settings ?? { kind: "desktop" });
   const [values, setValues] = useState<Partial<Record<Part, string>>>({});
@@ -65,6 +69,11 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
     },
     onSuccess: onClose,
   });
+  // The daemon's hint for that names options of the CLI.
+  const lacksKeychain = save.error?.message.includes("no keychain");
+  const error = lacksKeychain
+    ? new Error(`${save.error?.message} Add it under Secrets instead.`)
+    : save.error;
   const secretField = (part: Part) => {
     if (!shown[part]) return null;
     const [label, hint] = shown[part];
@@ -100,7 +109,7 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
     <FormDialog
       title={channel ? `Edit ${channel.name}` : "Add a channel"}
       action="Save"
-      call={save}
+      call={{ ...save, error }}
       onClose={onClose}
     >
       {!channel && (
@@ -120,7 +129,16 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
           Use a bot, which can also take commands
         </Checkbox>
       )}
-      {(["address", "token", "app_token"] as const).map(secretField)}
+      {parts.map(secretField)}
+      {parts.some((part) => shown[part] && !settings[part]) && (
+        <p className="small muted">
+          What you type is kept in the keychain. Without one, add a secret from a variable or a command under{" "}
+          <Link className="link" to="/settings/secrets" search={{ project }}>
+            Secrets
+          </Link>
+          , and then pick it here.
+        </p>
+      )}
       {hasBot && (
         <div className="pairs">
           <TextField

@@ -7,12 +7,12 @@ import type { Channel } from "@/api/types";
 import { ListPage, RowActions } from "@/parts/list-page";
 import { Button } from "@/ui/button";
 import { ConfirmRemoval } from "@/ui/confirm-removal";
-import { ErrorText } from "@/ui/error-text";
+import { ErrorText, Sentence } from "@/ui/error-text";
 import { count } from "@/ui/format";
 import { toast } from "@/ui/toast";
 import { ChannelForm } from "./channel-form";
 import { DailySummary } from "./daily-summary";
-import { eventsOf, levels, services } from "./services";
+import { eventsOf, levels, occasions, services } from "./services";
 
 type Dialog = "form" | "remove";
 
@@ -58,7 +58,8 @@ function Row({ channel, onOpen }: { channel: Channel; onOpen: (dialog: Dialog) =
   });
   const facts = [
     services[settings.kind ?? "desktop"].label,
-    eventsOf(settings).join(", ") || "no events",
+    occasions.flatMap(({ value, label }) => (eventsOf(settings).includes(value) ? [label] : [])).join("; ") ||
+      "no events",
     settings.kind !== "desktop" && levels.find(({ value }) => value === settings.text)?.label.toLowerCase(),
     waiting > 0 && `${count(waiting, "message")} to send`,
   ];
@@ -79,7 +80,15 @@ function Row({ channel, onOpen }: { channel: Channel; onOpen: (dialog: Dialog) =
       </div>
       <p className="small muted sentence">{facts.filter(Boolean).join(" · ")}</p>
       {stranger && <p className="small muted sentence">It has ignored a command from the user {stranger}.</p>}
-      {test.error ? <ErrorText error={test.error} /> : trouble && <p className="bad sentence">{trouble}</p>}
+      {test.error ? (
+        <ErrorText error={test.error} />
+      ) : (
+        trouble && (
+          <p className="bad">
+            <Sentence text={trouble} />
+          </p>
+        )
+      )}
     </li>
   );
 }

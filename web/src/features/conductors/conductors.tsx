@@ -9,12 +9,15 @@ import { AgentField } from "@/parts/agent-field";
 import { useConductors } from "@/parts/automations";
 import { useGroupNames } from "@/parts/group-field";
 import { ListPage, RowActions } from "@/parts/list-page";
+import { changeSettings } from "@/parts/settings-calls";
 import { Ticks } from "@/parts/ticks";
+import { variablesIn } from "@/parts/variables";
 import { ConfirmRemoval } from "@/ui/confirm-removal";
 import { Sentence } from "@/ui/error-text";
 import { SelectField, SuggestingField, TextField, verbatim } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
 import { commaSeparated, slugOf } from "@/ui/format";
+import { TextAreaField } from "@/ui/text-area";
 
 type Conductor = Schemas["Conductor"];
 type Dialog = "form" | "remove";
@@ -121,15 +124,43 @@ function ConductorForm({
   const [agent, setAgent] = useState(settings?.agent ?? "");
   const [channel, setChannel] = useState(settings?.channel ?? "");
   const [may, setMay] = useState([...powersOf(conductor)]);
+  const [patience, setPatience] = useState(`${settings?.patience_seconds ?? ""}`);
+  // The daemon gives their names, and never their values.
+  const known = Object.keys(settings?.env ?? {});
+  const [variables, setVariables] = useState(known.map((name) => `${name}=`).join("\n"));
+  const [files, setFiles] = useState(settings?.env_files?.join("\n") ?? "");
   const save = useMutation({
     async mutationFn() {
       const name = conductor?.name ?? slugOf(typed);
       if (!name) throw new Error("It needs a name with a letter or a digit.");
       if (!conductor && taken.includes(name)) throw new Error(`There is already a conductor \`${name}\`.`);
+      if (!/^\d{0,9}$/.test(patience.trim())) throw new Error("Its patience is a whole number of seconds.");
+      const seconds = patience.trim() ? Number(patience) : undefined;
+      const given = variablesIn(variables);
+      const env = Object.fromEntries(
+        Object.entries(given).filter(([key, value]) => value || !known.includes(key)),
+      );
+      const paths = files.split("\n").flatMap((line) => line.trim() || []);
+      // Setting it up keeps these when they are left out.
+      const dropped = [
+        ...known.filter((key) => !(key in given)).map((key) => `env.${key}`),
+        paths.length === 0 && !!settings?.env_files?.length && "env_files",
+        seconds === undefined && settings?.patience_seconds != null && "patience_seconds",
+      ].filter((key) => !!key);
+      if (dropped.length > 0)
+        await changeSettings(Object.fromEntries(dropped.map((key) => [`conductors.${name}.${key}`, null])));
       // An empty text takes a setting away.
       await api.PUT("/api/conductors/{name}", {
         params: ofName(name),
-        body: { groups: ["", ...commaSeparated(groups)], agent, channel, may },
+        body: {
+          groups: ["", ...commaSeparated(groups)],
+          agent,
+          channel,
+          may,
+          patience_seconds: seconds,
+          env,
+          env_files: paths,
+        },
       });
     },
     onSuccess: onClose,
@@ -149,7 +180,7 @@ function ConductorForm({
         value={groups}
         onChange={setGroups}
       />
-      <AgentField value={agent} onChange={setAgent} none="The usual one" />
+      <AgentField value={agent} onChange={setAgent} none="Automatic" />
       <SelectField
         label="Passes things on to"
         value={channel}
@@ -157,6 +188,32 @@ function ConductorForm({
         onChange={setChannel}
       />
       <Ticks label="It may" options={powers} value={may} onChange={setMay} />
+      <TextField
+        label="Patience in seconds"
+        hint="If it has not dealt with a request by then, your channels are told."
+        inputMode="numeric"
+        placeholder="180"
+        value={patience}
+        onChange={setPatience}
+      />
+      <div className="pairs">
+        <TextAreaField
+          label="Variables"
+          hint={`NAME=VALUE on each line.${known.length > 0 ? " A saved value is hidden, and stays unless you give another." : ""}`}
+          className="mono"
+          {...verbatim}
+          value={variables}
+          onChange={setVariables}
+        />
+        <TextAreaField
+          label="Environment files"
+          hint="A path on each line."
+          className="mono"
+          {...verbatim}
+          value={files}
+          onChange={setFiles}
+        />
+      </div>
     </FormDialog>
   );
 }
