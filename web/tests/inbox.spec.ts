@@ -87,7 +87,7 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
   await opened("SHOP-1");
   await press("Enter");
   await expect(page).toHaveURL(/tasks\/SHOP-1/);
-  await expect(page.getByRole("tab", { name: "Runs 2" })).toBeVisible();
+  await expect(page.getByRole("tab", { name: "Runs 2" })).toBeInViewport({ ratio: 0.99 });
   await press("Escape");
   await expect(page).toHaveURL(/inbox/);
   await opened("SHOP-1");

@@ -111,7 +111,6 @@ test("without a worktree the agent works in the checkout, and its changes are ta
   await world.addShop();
   await signIn("/settings?project=shop");
   await page.getByLabel("Agents work in").selectOption("checkout");
-  await button(page, "Save").click();
   await expect(messages(page)).toContainText("Saved");
   await page.keyboard.press("n");
   await expect(page.getByRole("dialog")).toContainText("nothing is committed");
@@ -126,6 +125,7 @@ test("without a worktree the agent works in the checkout, and its changes are ta
   await expect(messages(page)).toContainText("Discarded");
   expect(await world.sh("git status --short")).toBe("");
   await button(page, "Undo discard").click();
+  await expect(button(messages(page), "Undo")).toBeHidden({ timeout: 5000 });
   await button(page, "Keep the changes").click();
   await expect(messages(page)).toContainText("SHOP-1 is done.");
   expect(await world.sh("git status --short")).toBe("?? note");

@@ -3,7 +3,7 @@
 import { api, ofTask, ok } from "@/api/client";
 import { optimistically } from "@/api/live";
 import type { Schemas, Task, TaskName } from "@/api/types";
-import { toast, toastError } from "@/ui/toast";
+import { toast, toastError, withdrawToasts } from "@/ui/toast";
 
 type Verb =
   | "queue"
@@ -59,13 +59,21 @@ export async function update(task: Task) {
   toast(`${task.id} will be updated from its base${when}.`);
 }
 
+const undoTopic = ({ project, id }: TaskName) => `undo/${project}/${id}`;
+
+export async function undo(task: TaskName) {
+  await post(task, "undo");
+  withdrawToasts(undoTopic(task));
+}
+
+function offerUndo(text: string, task: TaskName) {
+  toast(text, { title: "Undo", run: () => undo(task).catch(toastError) }, undoTopic(task));
+}
+
 export async function pick(task: Task) {
   await post(task, "pick");
   const race = { project: task.project, id: task.parent ?? "" };
-  toast(`Picked ${task.id}, and discarded the others.`, {
-    title: "Undo",
-    run: () => post(race, "undo").catch(toastError),
-  });
+  offerUndo(`Picked ${task.id}, and discarded the others.`, race);
 }
 
 export async function accept(task: Task) {
@@ -76,10 +84,7 @@ export async function accept(task: Task) {
 export async function discard(task: Task) {
   const leftOut = (await post(task, "discard")).run?.leftOut ?? [];
   const lost = leftOut.length > 0 ? ` Too large to keep for an undo: ${leftOut.join(", ")}.` : "";
-  toast(`Discarded the work on ${task.id}.${lost}`, {
-    title: "Undo",
-    run: () => post(task, "undo").catch(toastError),
-  });
+  offerUndo(`Discarded the work on ${task.id}.${lost}`, task);
 }
 
 export async function setArchived(task: Task, archived: boolean) {

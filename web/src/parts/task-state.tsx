@@ -29,6 +29,8 @@ export interface Look {
 
 /** One thing that is known about the work. */
 export interface Finding extends Look {
+  /** The subject of `text`, if that is a command. */
+  command?: string;
   text: string;
 }
 
@@ -93,8 +95,9 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }
 
+/** While it works, the time that counts toward its limit. Otherwise all of it. */
 export function WorkedTime({ run }: { run: Run }) {
-  return run.workingSince ? <Elapsed since={run.workingSince} /> : duration(run.workedSeconds);
+  return run.workingSince ? <Elapsed since={run.workingSince} /> : duration(run.totalSeconds);
 }
 
 export function LineCounts({ run }: { run: Run }) {

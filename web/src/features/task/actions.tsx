@@ -135,7 +135,7 @@ export function useActions(task: Task, showsEarlierRun: boolean) {
       isProminent: true,
     },
     can("undo") && {
-      ...calling(task.race ? "Bring the others back" : "Undo discard", () => calls.post(task, "undo")),
+      ...calling(task.race ? "Bring the others back" : "Undo discard", () => calls.undo(task)),
       icon: Undo2,
       isProminent: run?.phase === "discarded" || (task.race && !task.finished),
       isCalm: task.race,

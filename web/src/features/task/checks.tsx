@@ -10,7 +10,7 @@ import type { Finding } from "@/parts/task-state";
 import { Empty } from "@/ui/empty";
 import { ErrorText } from "@/ui/error-text";
 import { Output } from "@/ui/output";
-import { checkFinding, mergeCheckFinding } from "./evidence";
+import { checkFinding, FindingText, mergeCheckFinding } from "./evidence";
 
 export function Checks({ task, run }: { task: Task; run: Run }) {
   const project = useProject(task.project);
@@ -86,7 +86,7 @@ function Result({ finding, label, text }: { finding?: Finding | null; label: str
       {finding ? (
         <p className={`task-reason ${finding.tone}`}>
           <finding.icon />
-          <span className="sentence">{finding.text}</span>
+          <FindingText finding={finding} />
         </p>
       ) : (
         <h2>Set-up</h2>

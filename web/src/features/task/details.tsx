@@ -111,7 +111,7 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
       </Link>
     ),
     Follows: task.follows && <Related project={project} id={task.follows} />,
-    Agent: !task.batch && (run ? agentAndAccount(run) : (task.agent ?? "Default")),
+    Agent: !task.batch && (run ? agentAndAccount(run) : (task.agent ?? "Automatic")),
     Model: !task.batch && capitalised(run?.model ?? task.model ?? "normal"),
     Host: placeOfTask(task).host,
     "Plan first": task.plan && "Yes",

@@ -12,10 +12,23 @@ export function checkFinding(check: Schemas["Check"], on = shortCommit(check.com
   const { command, result, overridden } = check;
   if (overridden)
     return { icon: TriangleAlert, tone: "bad", text: `Check overridden on ${on}: ${overridden}` };
-  if (result === "passed") return { icon: Check, tone: "good", text: `${command} passes on ${on}` };
+  if (result === "passed") return { icon: Check, tone: "good", command, text: `passes on ${on}` };
   if (result === "running")
-    return { icon: LoaderCircle, tone: "working", text: `${command} is running on ${on}` };
-  return { icon: X, tone: "bad", text: `${command} ${result === "failed" ? "fails" : "timed out"} on ${on}` };
+    return { icon: LoaderCircle, tone: "working", command, text: `is running on ${on}` };
+  return { icon: X, tone: "bad", command, text: `${result === "failed" ? "fails" : "timed out"} on ${on}` };
+}
+
+export function wordsOf({ command, text }: Finding): string {
+  return command ? `${command} ${text}` : text;
+}
+
+export function FindingText({ finding, className = "" }: { finding: Finding; className?: string }) {
+  return (
+    <span className={`sentence ${className}`}>
+      {finding.command && <code>{finding.command}</code>}
+      {finding.command ? ` ${finding.text}` : finding.text}
+    </span>
+  );
 }
 
 export function mergeCheckFinding({ mergeCheck, target }: Run): Finding | undefined {
@@ -59,10 +72,10 @@ export function Evidence({ task, run }: { task: Task; run: Run }) {
 
   return (
     <section className="evidence panel small" aria-label="Evidence">
-      {findings.map(({ icon: Icon, tone, text }) => (
-        <p key={text} className={`row ${tone}`} title={text}>
-          <Icon />
-          <span className="truncate">{text}</span>
+      {findings.map((finding) => (
+        <p key={finding.text} className={`row ${finding.tone}`} title={wordsOf(finding)}>
+          <finding.icon />
+          <FindingText finding={finding} className="truncate" />
         </p>
       ))}
       <p className="evidence-totals muted">

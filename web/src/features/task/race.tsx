@@ -19,7 +19,7 @@ import { Sentence } from "@/ui/error-text";
 import { count, duration } from "@/ui/format";
 import { toastError } from "@/ui/toast";
 import { BatchLimit } from "./batch-tasks";
-import { checkFinding } from "./evidence";
+import { checkFinding, wordsOf } from "./evidence";
 
 const checkResults = { passed: "Passes", failed: "Fails", timed_out: "Timed out", running: "Running" };
 
@@ -124,8 +124,8 @@ function Rival({ task, isWon, hasOthers }: { task: Task; isWon: boolean; hasOthe
 }
 
 function measuresOf({ run, usage }: Task): Record<string, ReactNode> {
-  const said = ({ tone, text }: Finding, brief = text) => (
-    <span className={tone} title={text}>
+  const said = (finding: Finding, brief = finding.text) => (
+    <span className={finding.tone} title={wordsOf(finding)}>
       {brief}
     </span>
   );
