@@ -40,6 +40,7 @@ test("a card is a terminal that is typed and selected in at any zoom, and stays 
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await signIn("/canvas?project=shop");
   await expect(page.getByText("Nothing is on the canvas")).toBeVisible();
+  await expect(page.getByRole("button", { name: /^New \w+ card/ })).toHaveText([/shell/]);
   await checkScreen(page, "canvas-empty");
   // What is typed before the card is there reaches it whole.
   await page.keyboard.type("wsecho Quick$((6 * 7))\n");
@@ -311,8 +312,8 @@ test("the side bars' panels work, are collapsed, moved, hidden and resized, and 
 
   await button(right, "Queue options").click();
   await button(right, "Queue options").dragTo(button(left, "Tasks"));
-  await expect(titles(left)).toHaveText(["Agents", "Queue options", "Tasks"]);
-  await fromMenu(button(left, "More for Agents"), "Move down");
+  await expect(titles(left)).toHaveText(["Sessions", "Queue options", "Tasks"]);
+  await fromMenu(button(left, "More for Sessions"), "Move down");
   await fromMenu(button(left, "More for Tasks"), "Move to the right");
   await fromMenu(button(right, "More for Approvals"), "Hide");
   const resized = page.waitForResponse("**/api/side-bars");
@@ -321,7 +322,7 @@ test("the side bars' panels work, are collapsed, moved, hidden and resized, and 
   await world.killDaemon();
   await world.cli("daemon", "start");
   await page.reload();
-  await expect(titles(left)).toHaveText(["Queue options", "Agents"]);
+  await expect(titles(left)).toHaveText(["Queue options", "Sessions"]);
   await expect(titles(right)).toHaveText(["Tasks"]);
   await expect(button(left, "Queue options")).toHaveAttribute("aria-expanded", "false");
   expect((await boxOf(left)).width).toBeCloseTo(340, -1);

@@ -20,7 +20,7 @@ const usual = {
     canvas: { keys: "O V", title: "Go to Canvas" },
     flows: { keys: "O F", title: "Go to Flows" },
     diagram: { keys: "O D", title: "Go to the diagram" },
-    agentList: { keys: "Shift+L", title: "Show or hide the agent list" },
+    agentList: { keys: "Shift+L", title: "Show or hide the list of sessions" },
     newClaude: { keys: "W C", title: "New Claude Code card" },
     newCodex: { keys: "W X", title: "New Codex card" },
     newGemini: { keys: "W G", title: "New Gemini card" },

@@ -5,6 +5,7 @@ import { Bot, FolderPlus, Network, PanelLeft, SquareTerminal, StickyNote } from 
 import { api, ok } from "@/api/client";
 import { expectSession, useLive } from "@/api/live";
 import { useMay } from "@/api/may";
+import { useAgents } from "@/api/queries";
 import { inherited } from "@/parts/group-names";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { holdKeys, takeHeldKeys } from "@/parts/type-ahead";
@@ -30,6 +31,8 @@ export function useAdding(group?: string) {
   const [target] = useTargetProject();
   const show = useShow();
   const may = useMay();
+  const agents = useAgents().data;
+  const has = (agent: string) => agents?.some(({ name, installed }) => name === agent && installed);
   function typeIn(key: string) {
     useAttention.setState({ typing: key });
     return show(key);
@@ -61,11 +64,11 @@ export function useAdding(group?: string) {
     cards: !may("sessions:control")
       ? []
       : [
-          { ...keys.newClaude, icon: Bot, run: card("claude") },
-          { ...keys.newCodex, icon: Bot, run: card("codex") },
-          { ...keys.newGemini, icon: Bot, run: card("gemini") },
+          has("claude") && { ...keys.newClaude, icon: Bot, run: card("claude") },
+          has("codex") && { ...keys.newCodex, icon: Bot, run: card("codex") },
+          has("gemini") && { ...keys.newGemini, icon: Bot, run: card("gemini") },
           { ...keys.newShell, icon: SquareTerminal, run: card("shell") },
-        ],
+        ].filter((entry) => !!entry),
     others: [
       may("tasks:control") && { ...keys.newNote, icon: StickyNote, run: note },
       may("admin") && {

@@ -22,7 +22,7 @@ type Panel = Schemas["Panel"];
 type Side = Schemas["BarSide"];
 
 export const panelTitles: Record<Panel["name"], string> = {
-  agents: "Agents",
+  agents: "Sessions",
   tasks: "Tasks",
   approvals: "Approvals",
   queue: "Queue options",
