@@ -26,14 +26,13 @@ test("Claude Code goes from first use to a merge, through approvals and a line c
   signIn,
 }) => {
   await signIn();
-  await expect(page.getByRole("region", { name: "Agents" })).toContainText(/Claude Code.*Ready/);
+  await expect(page.getByRole("region", { name: "Agents" })).toContainText(/Claude Code[\d.]+Ready/);
   await button(page, "shop repository").click();
   await button(page, "Add project").click();
   await expect(field(page, "New tasks")).toBeVisible();
   await goTo(page, "Settings");
   await page.getByLabel("Permissions").selectOption("ask");
-  await button(page, "Save").click();
-  await expect(button(page, "Save")).toBeDisabled();
+  await expect(messages(page)).toContainText("Saved the settings of shop.");
 
   await goTo(page, "Board");
   await field(page, "New tasks").fill("Round refunds to whole cents @claude");

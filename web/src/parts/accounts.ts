@@ -24,6 +24,11 @@ export function agentAndAccount({ agent, account }: User): string {
   return account === ownAccount ? agent : `${agent} @${account}`;
 }
 
+/** Without the name that some CLIs print beside it. */
+export function versionOf({ label, version }: AgentStatus): string | undefined {
+  return version?.replace(`(${label})`, "").trim();
+}
+
 export function isAdded({ id, agent }: Account): boolean {
   return id !== agent;
 }

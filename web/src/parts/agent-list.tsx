@@ -3,6 +3,7 @@ import { Check, CircleAlert } from "lucide-react";
 import { useProbedAgents } from "@/api/queries";
 import type { AgentStatus } from "@/api/types";
 import { ErrorText, Sentence } from "@/ui/error-text";
+import { versionOf } from "./accounts";
 
 /** The agents that are installed, in brief. The Agents page has the rest. */
 export function AgentList() {
@@ -28,13 +29,14 @@ export function AgentList() {
   );
 }
 
-function Agent({ agent: { label, version, signedIn, problem } }: { agent: AgentStatus }) {
+function Agent({ agent }: { agent: AgentStatus }) {
+  const { label, signedIn, problem } = agent;
   return (
     <div>
       <p className="row">
         {problem ? <CircleAlert className="bad" /> : <Check className="good" />}
         <span>{label}</span>
-        <span className="grow truncate small muted">{version}</span>
+        <span className="grow truncate small muted">{versionOf(agent)}</span>
         {!problem && <span className="small good">{signedIn ? "Ready" : "Installed"}</span>}
       </p>
       {problem && (

@@ -1,6 +1,7 @@
 import { Check, CircleAlert, CircleHelp, Download, LoaderCircle, LogIn, Play } from "lucide-react";
 import { useMay } from "@/api/may";
 import type { AgentStatus, Schemas } from "@/api/types";
+import { versionOf } from "@/parts/accounts";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { ProblemText, Sentence } from "@/ui/error-text";
@@ -32,7 +33,8 @@ interface Props {
 
 /** `isAsking`: its version and sign-in are not known yet. */
 export function AgentRow({ agent, isAsking, show }: Props & { isAsking: boolean }) {
-  const { label, version, installed, signedIn, problem } = agent;
+  const { label, installed, signedIn, problem } = agent;
+  const version = versionOf(agent);
   const may = useMay();
 
   return (

@@ -49,7 +49,7 @@ export function PartFields({ project, part, number, onChange, onRemove }: Props)
       />
       <AgentField
         project={project}
-        none={project.agent ? `Default (${project.agent})` : "Default"}
+        none={project.agent ? `Automatic (${project.agent})` : "Automatic"}
         value={part.agent}
         onChange={(agent) => onChange({ agent })}
       />

@@ -33,8 +33,8 @@ export default function Explanation({ id, onClose }: { id: string; onClose: () =
               <li key={`${witness} ${name}`} className="witness">
                 <div className="row">
                   <h3>{capitalised(name)}</h3>
-                  {witness === data.decisive && <span className="chip">Decided</span>}
-                  <span className="small muted">{at && <Ago at={at} />}</span>
+                  {witness === data.decisive && <span className="chip fixed">Decided</span>}
+                  <span className="small muted fixed">{at && <Ago at={at} />}</span>
                 </div>
                 <Sentence text={saw} />
               </li>

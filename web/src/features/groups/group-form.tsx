@@ -70,7 +70,8 @@ export function GroupForm({ group, inside, taken, onClose }: Props) {
   const outer = groups.find((it) => it.sandbox && isWithin(parentOf(fields.name), it.name));
   function fallback(setting: "dir" | "account") {
     const value = inherited(groups, parentOf(fields.name) ?? "", setting);
-    return value ? `Inherited (${value})` : "None";
+    if (value) return `Inherited (${value})`;
+    return setting === "account" ? "Automatic" : "None";
   }
 
   return (

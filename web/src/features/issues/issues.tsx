@@ -9,7 +9,7 @@ import { ProjectScreen } from "@/parts/project-screen";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
-import { ErrorText } from "@/ui/error-text";
+import { ErrorText, Sentence } from "@/ui/error-text";
 import { OutsideLink } from "@/ui/outside-link";
 import { matching } from "./filter";
 import { Filters } from "./filters";
@@ -59,7 +59,11 @@ function OfProject({ project, heading }: { project: Project; heading: ReactNode 
         <Empty
           icon={CircleDot}
           title="Not on GitHub"
-          text={`The base branch of ${project.name} follows no remote there.`}
+          text={
+            <Sentence
+              text={`The base branch of ${project.name} follows no remote there. Push it with \`git push -u\`, or publish the repository with \`gh repo create --source . --push\`, and reload this page.`}
+            />
+          }
         />
       )}
       {isFetching && !issues && <p className="muted">Asking GitHub…</p>}

@@ -28,7 +28,7 @@ export function QueueButtons({ project, title, keys, isDisabled, isPending, onQu
       <Select
         aria-label="Agent"
         value={agent}
-        options={[{ value: "", label: "Default agent" }, ...choices]}
+        options={[{ value: "", label: "Automatic" }, ...choices]}
         onChange={setAgent}
       />
       <DecisionButton tip="Add to the backlog" {...{ isDisabled, isPending }} onPress={() => queue(true)}>

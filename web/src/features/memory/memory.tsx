@@ -23,7 +23,8 @@ export default function Memory() {
   const show = (view: { q?: string; dialog?: string }) =>
     navigate({ to: "/memory", search: { project, q, ...view }, replace: true });
   const hasProjects = useProjects().length > 0;
-  const mayCreate = useMay()("vault:write") && hasProjects;
+  const may = useMay();
+  const mayCreate = may("vault:write") && hasProjects;
 
   const index = useNotes(project);
   const isSearching = q.trim() !== "";
@@ -69,7 +70,13 @@ export default function Memory() {
                 ? "Write down what is settled, one idea to a note. Every agent gets the index, and adds to it."
                 : "Add a project first. Each has a memory of its own."
             }
-          />
+          >
+            {!hasProjects && may("admin") && (
+              <Link className="button" to="/projects/new">
+                Add a project
+              </Link>
+            )}
+          </Empty>
         ))}
       {!!notes?.length && (
         <ul className="rows plain-list" aria-label="Notes">

@@ -146,7 +146,7 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
                 setAgent(picked);
                 setUsualAgent(picked);
               }}
-              none={groupAccount && !host ? `The group's (${groupAccount})` : "The default agent"}
+              none={groupAccount && !host ? `The group's (${groupAccount})` : "Automatic"}
               more={[shell]}
             />
           )}

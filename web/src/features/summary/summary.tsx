@@ -31,7 +31,8 @@ export default function Summary() {
   return (
     <div className="page wide-page">
       <header className="row">
-        <h1 className="grow">Today</h1>
+        <h1>Summary</h1>
+        <span className="grow muted">Since midnight</span>
         <Button icon={Copy} keys={keys} isDisabled={!data} onPress={run}>
           {title}
         </Button>

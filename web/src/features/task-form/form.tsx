@@ -96,7 +96,7 @@ export function FieldsForm({
             <AgentField
               project={project}
               host={fields.host}
-              none={project.agent && !fields.host ? `Default (${project.agent})` : "Default"}
+              none={project.agent && !fields.host ? `Automatic (${project.agent})` : "Automatic"}
               {...bind("agent")}
             />
             <SelectField label="Model" options={models} {...bind("model")} />

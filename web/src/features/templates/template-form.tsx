@@ -123,7 +123,7 @@ export default function TemplateForm({ template }: { template: Template }) {
               {(control) => <TextArea {...control} rows={3} {...bind("description")} />}
             </Field>
             <div className="pairs">
-              <AgentField none="Default" {...bind("agent")} />
+              <AgentField none="Automatic" {...bind("agent")} />
               <SelectField<Fields["priority"]>
                 label="Priority"
                 options={[{ value: "", label: "Default" }, ...priorities]}
