@@ -25,7 +25,7 @@ pub struct QueueSettings {
     /// # Most tasks that wait for review
     /// While so many do, nothing new starts. 0 is no limit.
     pub max_reviews: usize,
-    /// # Usual agent
+    /// # Agent
     /// For tasks and projects that name none.
     #[schemars(extend("format" = "agent"))]
     pub agent: Option<String>,

@@ -6,7 +6,7 @@ use crate::tui::{self, Tui};
 with_clis! {
     a_fork_has_its_parents_history_and_uncommitted_work_and_leaves_the_parent_alone: claude codex opencode pi;
     the_terminal_app_forks_at_once_or_with_options: codex;
-    a_removed_sessions_conversation_is_found_and_resumed: claude codex gemini pi, copilot opencode qwen;
+    a_removed_sessions_conversation_is_found_and_resumed: claude codex, gemini pi copilot opencode qwen;
 }
 
 /// Pi is known only by its screen, so the model's reply is looked for there.

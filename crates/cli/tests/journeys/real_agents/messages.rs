@@ -6,7 +6,7 @@ with_clis! {
     a_message_arrives_whole_once_and_as_text: claude codex gemini;
     a_message_waits_for_a_draft_and_for_a_dialog: claude codex copilot, gemini;
     a_prompt_of_200_kb_arrives_whole: claude codex, gemini;
-    an_attachment_is_read_without_asking: claude gemini;
+    an_attachment_is_read_without_asking: claude, gemini;
     light_and_heavy_markers_choose_the_model: claude codex, gemini;
     the_users_own_settings_are_used_and_left_alone: claude codex;
 }

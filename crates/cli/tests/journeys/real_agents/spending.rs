@@ -3,7 +3,7 @@
 use super::*;
 
 with_clis! {
-    a_budget_stops_a_run_and_its_tokens_are_those_that_the_model_sent: claude codex gemini;
+    a_budget_stops_a_run_and_its_tokens_are_those_that_the_model_sent: claude codex, gemini;
     the_router_is_a_light_model_without_tools: claude codex, gemini;
 }
 

@@ -3,7 +3,7 @@
 use super::*;
 
 with_clis! {
-    a_turn_cut_short_by_an_error_a_limit_or_escape_is_noticed_and_explained: claude codex gemini qwen, copilot opencode;
+    a_turn_cut_short_by_an_error_a_limit_or_escape_is_noticed_and_explained: claude codex qwen, gemini copilot opencode;
     the_timeline_and_the_preview_tell_what_the_agent_did: claude codex opencode, gemini copilot;
     a_nested_cli_changes_neither_status_nor_conversation: claude codex;
     feedback_resumes_the_conversation_of_an_agent_that_was_stopped_when_idle: claude codex copilot;
