@@ -1,8 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const chromium =
-  process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+/** The first of these programs that is installed. */
+export function launchOptions(...programs: string[]) {
+  const search = programs.map((program) => `command -v ${program}`).join(" || ");
+  return {
+    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", search], { encoding: "utf8" }).trim(),
+    // The name stands for a proxy, which the browser does not treat as this machine.
+    args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP board.example 127.0.0.1"],
+  };
+}
 
 export default defineConfig({
   testDir: "tests",
@@ -15,11 +22,7 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: chromium,
-      // The name stands for a proxy, which the browser does not treat as this machine.
-      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP board.example 127.0.0.1"],
-    },
+    launchOptions: launchOptions("chromium-headless-shell", "chromium"),
   },
   projects: [
     { name: "desktop", grepInvert: /@phone-only/, use: { viewport: { width: 1440, height: 860 } } },

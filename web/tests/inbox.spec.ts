@@ -129,17 +129,16 @@ test("a phone shows the list, then one item, and a discard can be undone @phone-
 
 test("a failure turns its card red, and the browser tells someone who is elsewhere", async ({
   page,
-  context,
   world,
   signIn,
 }) => {
-  await context.grantPermissions(["notifications"]);
-  // A headless browser always has the focus and shows no notifications, so the page's own calls are watched.
+  // A headless browser always has the focus and allows no notifications, so the page's own calls are watched.
   const told: string[] = [];
   await page.exposeFunction("tell", (title: string) => told.push(title));
   await page.addInitScript(`
     document.hasFocus = () => false;
     Notification = class extends Notification {
+      static permission = "granted";
       constructor(title, options) { super(title, options); tell(title); }
     };`);
   await world.addShop();

@@ -1,7 +1,7 @@
 // The benchmark and the README's picture. `cargo xtask` runs each with what it needs.
 
 import { defineConfig } from "@playwright/test";
-import journeys from "../playwright.config";
+import journeys, { launchOptions } from "../playwright.config";
 import { SCALE } from "./figures";
 
 export default defineConfig({
@@ -9,6 +9,6 @@ export default defineConfig({
   testDir: ".",
   outputDir: "../test-results",
   timeout: 300_000 * SCALE,
-  use: { ...journeys.use, screenshot: "off" },
+  use: { ...journeys.use, screenshot: "off", launchOptions: launchOptions("chromium") },
   projects: [{ name: "desktop", use: { viewport: { width: 1440, height: 860 } } }],
 });

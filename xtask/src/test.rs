@@ -27,8 +27,8 @@ pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
                 ("dbus-daemon", has("dbus-daemon")),
                 ("gnome-keyring", has("gnome-keyring-daemon")),
                 ("bubblewrap", has("bwrap")),
-                ("chromium", web::has_chromium()),
             ])?;
+            web::install_browser()?;
             filters.is_empty().then(desktop::install_libraries).transpose()?;
             install_clis().and_then(|()| install_ntfy()).and_then(|()| install_servers())
         });

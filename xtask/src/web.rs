@@ -6,8 +6,14 @@ use anyhow::Result;
 
 use crate::{cargo, install, root, sealed, target};
 
-pub fn has_chromium() -> bool {
-    std::env::var_os("CHROMIUM").is_some() || which::which("chromium").is_ok()
+fn has_browser(program: &str) -> bool {
+    std::env::var_os("CHROMIUM").is_some() || which::which(program).is_ok()
+}
+
+/// The journeys take a quarter less time in Chromium without its own interface, which not every system has.
+pub fn install_browser() -> Result<()> {
+    let one = |program| install(&[(program, has_browser(program))]);
+    one("chromium-headless-shell").or_else(|_| one("chromium"))
 }
 
 pub fn lint() -> Result<()> {
@@ -35,7 +41,7 @@ pub fn screenshot() -> Result<()> {
 
 /// The command for `web/tools/NAME.spec.ts`, once there is a build of this profile.
 fn tool(name: &str, profile: &str) -> Result<Command> {
-    install(&[("chromium", has_chromium()), ("iproute2", sealed::ip().is_some())])?;
+    install(&[("chromium", has_browser("chromium")), ("iproute2", sealed::ip().is_some())])?;
     crate::run(cargo(&["build", "--locked"]).args((profile == "release").then_some("--release")))?;
     crate::run(&mut cargo(&["build", "--locked", "--workspace", "--bins"]))?;
     let mut playwright = npm("journeys");
