@@ -117,7 +117,7 @@ impl Worktree {
         self.repository.identity().await?;
         let fork_point = self.call(["merge-base", onto, commit]).text("find the merge base").await?;
         let hooked = self.with_hooks(&fork_point, commit).await?;
-        self.snapshot(&self.merge_snapshot()).await?;
+        self.prepare_undo().await?;
         let merged = async {
             if style == MergeStyle::Rebase && self.replay(hooked.clone(), onto, commit).await? {
                 return self.head().await;
@@ -133,7 +133,7 @@ impl Worktree {
             self.head().await
         };
         let merged: Result<String> = merged.await;
-        self.undo_merge_onto().await?;
+        self.undo_merge().await?;
         merged
     }
 
@@ -159,8 +159,8 @@ impl Worktree {
         Ok(())
     }
 
-    /// Puts the worktree back as it was before [`Worktree::merge_onto`], if that was cut short.
-    pub async fn undo_merge_onto(&self) -> Result<()> {
+    /// Puts the worktree back as it was before [`Worktree::merge_onto`] or [`Worktree::begin_merge`], if that was cut short.
+    pub async fn undo_merge(&self) -> Result<()> {
         self.repository.git.await_writers(&self.path, &self.admin).await?;
         let reference = format!("refs/agentboard/{}", self.merge_snapshot());
         let saved =
@@ -169,6 +169,15 @@ impl Worktree {
         self.quit_rebase().await?;
         self.force_checkout(&[&self.branch]).await?;
         self.put_back(&saved).await?;
+        self.forget_undo().await
+    }
+
+    pub(crate) async fn prepare_undo(&self) -> Result<()> {
+        self.snapshot(&self.merge_snapshot()).await.map(drop)
+    }
+
+    pub(crate) async fn forget_undo(&self) -> Result<()> {
+        let reference = format!("refs/agentboard/{}", self.merge_snapshot());
         self.repository.write(["update-ref", "-d", &reference]).run("drop a snapshot").await.map(drop)
     }
 

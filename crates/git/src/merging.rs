@@ -44,11 +44,22 @@ impl Worktree {
     /// An agent whose sandbox may not write to `.git` can then resolve them, and the next commit concludes it.
     pub async fn begin_merge(&self, tip: &str, base: &Base) -> Result<()> {
         self.repository.git.await_writers(&self.path, &self.admin).await?;
-        let head = self.head().await?;
         if self.merging().is_some() {
             return Ok(());
         }
-        if let Some(fork) = self.repository.superseded(&head, base, tip).await? {
+        // A full disk or a crash can leave files half written, which the next commit would take for work.
+        self.prepare_undo().await?;
+        let begun = self.merge_uncommitted(tip, base).await;
+        if self.merging().is_some() || begun.is_ok() {
+            self.forget_undo().await?;
+        } else {
+            self.undo_merge().await?;
+        }
+        begun
+    }
+
+    async fn merge_uncommitted(&self, tip: &str, base: &Base) -> Result<()> {
+        if let Some(fork) = self.repository.superseded(&self.head().await?, base, tip).await? {
             self.take_change(&fork, tip).await?;
             return self.record_merge(tip);
         }

@@ -99,6 +99,10 @@ impl<'a> Person<'a> {
             Phase::Blocked if says("update") => &["update"],
             Phase::Blocked if says("merge") => &["merge"],
             Phase::Blocked if says("retry") => &["retry"],
+            // With its hook killed, a dialog can be answered only in its terminal, which this person does not open.
+            Phase::Blocked if run.approval.is_none() && task.reason.contains("a dialog is open") => {
+                &["retry"]
+            }
             _ => return None,
         };
         let count = self.nudged.entry(task.fields.id.to_string()).or_default();

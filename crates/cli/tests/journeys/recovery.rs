@@ -146,6 +146,21 @@ fn a_conflict_goes_back_to_its_agent_though_the_daemon_dies_as_the_merge_begins(
 }
 
 #[test]
+fn files_that_a_failed_merge_has_half_written_do_not_land() {
+    let world = shop(&[]);
+    let id = world.ready("touch a");
+    world.sh("echo new > b; git add .; git commit -qm Moved; mv ~/bin/git ~/git");
+    let once = format!(
+        "*--no-commit*) mkdir ~/failed 2>/dev/null && cd {} && : > README && : > b && exit 2",
+        world.worktree(&id)
+    );
+    world.script("bin/git", &format!("case \"$*\" in {once};; esac; exec ~/git \"$@\""));
+    assert_has(world.fails(1, &["task", "update", &id]), &["start the merge"]);
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.sh("cat README b; ls a"), "A shop.\nnew\na");
+}
+
+#[test]
 fn a_queued_task_starts_after_a_restart_and_a_waiting_client_outlasts_it() {
     let world = shop(&[]);
     world.ok(&["queue", "--parallel", "1"]);

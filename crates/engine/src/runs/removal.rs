@@ -207,7 +207,7 @@ impl Runs {
             WorkspaceState::Restoring if run.saved.is_some() => None,
             WorkspaceState::Made | WorkspaceState::SetUp if workspace.path.exists() => {
                 let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
-                worktree.undo_merge_onto().await?;
+                worktree.undo_merge().await?;
                 // Its agent may have been at work since we last looked.
                 worktree.refuse_unsaveable().await?;
                 Some(worktree.snapshot(&name).await?)

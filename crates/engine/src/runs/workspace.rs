@@ -62,7 +62,7 @@ impl Runs {
         if workspace.state >= WorkspaceState::Made {
             if workspace.path.exists() {
                 let worktree = repository.worktree(&workspace.path, &workspace.branch)?;
-                worktree.undo_merge_onto().await?;
+                worktree.undo_merge().await?;
                 return Ok(worktree);
             }
             // A job in the deleted folder says nothing about the new one.
