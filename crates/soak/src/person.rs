@@ -13,6 +13,8 @@ use crate::{day::Day, plan::HOPELESS};
 /// After so long without a change the day is over, and the audit says what is stuck.
 const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_NUDGES: usize = 12;
+/// A merge that is always refused must not keep the day going.
+const MOST_MERGES: usize = 200;
 const AGENT_IS_BLOCKED: &str = "Its agent";
 
 pub struct Person<'a> {
@@ -22,14 +24,15 @@ pub struct Person<'a> {
     /// What is being done for a task. A merge takes a while.
     commands: HashMap<String, Child>,
     nudged: HashMap<String, usize>,
+    merges: HashMap<String, usize>,
     /// How often each cause needed a hand.
     pub nudges: BTreeMap<String, usize>,
 }
 
 impl<'a> Person<'a> {
     pub fn new(day: &'a Day) -> Self {
-        let (commands, nudged, nudges) = Default::default();
-        Self { day, board: Vec::new(), changed: Instant::now(), commands, nudged, nudges }
+        let (commands, nudged, merges, nudges) = Default::default();
+        Self { day, board: Vec::new(), changed: Instant::now(), commands, nudged, merges, nudges }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -90,7 +93,11 @@ impl<'a> Person<'a> {
             task.hint.as_ref().is_some_and(|hint| hint.contains(&format!("agentboard task {command}")))
         };
         let step: &[&str] = match run.phase {
-            Phase::Ready if task.fields.blocked_by.iter().all(has_landed) => return Some(&["merge"]),
+            Phase::Ready if task.fields.blocked_by.iter().all(has_landed) => {
+                let tries = self.merges.entry(task.fields.id.to_string()).or_default();
+                *tries += 1;
+                return (*tries <= MOST_MERGES).then_some(&["merge"]);
+            }
             Phase::Failed | Phase::Stopped => &["retry"],
             Phase::Blocked if says("comment") || task.reason.starts_with(AGENT_IS_BLOCKED) => {
                 &["comment", "Carry on.", "--send"]

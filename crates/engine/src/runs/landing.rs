@@ -18,6 +18,7 @@ use super::{
     updating::{Setback, Source, Upstream},
     workspace::base,
 };
+use crate::machine::is_full;
 
 impl Runs {
     pub(super) async fn land(&self, run: &mut RunRecord) -> Stepped {
@@ -83,6 +84,10 @@ impl Runs {
             };
         }
 
+        // Git would leave the files that it had begun to write in the user's checkout.
+        if is_full(&run.repository) {
+            return Err(Error::failed("The disk is full.").into());
+        }
         let advanced = repository.advance(&run.target, &result).await;
         // If someone has moved the target meanwhile, the next step builds the result again.
         if !has_landed(run, repository, &result).await? && repository.landing_tip(&base(run)).await? == onto {
