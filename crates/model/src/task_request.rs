@@ -216,19 +216,10 @@ impl TaskFilter {
     /// The words that `status` takes beside a project's own.
     pub const STATES: [&str; 7] = ["pending", "running", "verifying", "review", "done", "blocked", "open"];
 
-    /// One of [`Self::STATES`], or a run's phase.
-    pub fn is_state(word: &str) -> bool {
-        Self::STATES.contains(&word) || word == "needs you" || word.parse::<Phase>().is_ok()
-    }
-
     pub fn admits(&self, task: &Task) -> bool {
         let (fields, same) = (&task.fields, |a: &str, b: &str| a.to_lowercase() == b.to_lowercase());
         let has_status = |status: &String| {
-            let phase = task.run.as_ref().map(|run| run.phase.to_string());
-            same(status, &fields.status)
-                || same(status, task.state())
-                || phase.is_some_and(|phase| phase == status.replace("needs you", "blocked"))
-                || (status == "open" && !task.finished)
+            same(status, &fields.status) || same(status, task.state()) || (status == "open" && !task.finished)
         };
         fields.archived == self.archived.unwrap_or(false)
             && self.status.iter().all(has_status)

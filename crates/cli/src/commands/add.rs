@@ -66,7 +66,7 @@ pub struct Add {
     #[arg(long, value_name = "FILE")]
     attach: Vec<PathBuf>,
     /// low, medium, high or urgent; higher ones start first [default: the project's]
-    #[arg(long, value_parser = crate::commands::named::<Priority>())]
+    #[arg(long, ignore_case = true, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// A label (repeatable)
     #[arg(long = "label", value_name = "LABEL")]

@@ -86,7 +86,7 @@ pub struct Settings {
     /// Where worktrees go, from the repository, such as .worktrees or ~/trees [default: in agentboard's home]
     #[arg(long, value_name = "PATH")]
     worktrees: Option<String>,
-    /// Whether worktrees get the files that are in LFS, or only pointers [default: true]
+    /// Whether worktrees get the files that are in LFS, or only pointers [default: on]
     #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     lfs: Option<bool>,
     /// The branch that tasks start from and land on [default: the remote's default, or the current one]
@@ -102,15 +102,15 @@ pub struct Settings {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     aliases: Option<Vec<String>>,
     /// For tasks that name none: low, medium, high or urgent
-    #[arg(long, value_parser = crate::commands::named::<Priority>())]
+    #[arg(long, ignore_case = true, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// What its agents may do without asking: ask, edits, or own for the CLI's own setting
     #[arg(long)]
     permissions: Option<Permissions>,
-    /// Whether a task gets a worktree, or works in your checkout [default: true]
+    /// Whether a task gets a worktree, or works in your checkout [default: on]
     #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     worktree: Option<bool>,
-    /// Whether an agent that takes a task over MCP may mark it done, with no review [default: false]
+    /// Whether an agent that takes a task over MCP may mark it done, with no review [default: off]
     #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     agents_finish: Option<bool>,
     /// Whether a light model picks the agent and model of its plain lines [default: as the queue says]
@@ -122,13 +122,13 @@ pub struct Settings {
     /// How work is put on its target: merge, squash or rebase [default: merge]
     #[arg(long, value_name = "STYLE")]
     merge: Option<MergeStyle>,
-    /// Whether work that has passed its check and its cross-review lands by itself [default: false]
+    /// Whether work that has passed its check and its cross-review lands by itself [default: off]
     #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     auto_merge: Option<bool>,
-    /// Open a pull request wherever work would be merged, as a protected branch needs [default: false]
+    /// Open a pull request wherever work would be merged, as a protected branch needs [default: off]
     #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     pull_requests: Option<bool>,
-    /// Whether its agents, and the commands that run their code, are in a sandbox [default: false]
+    /// Whether its agents, and the commands that run their code, are in a sandbox [default: off]
     #[arg(long, value_name = "on|off", value_parser = crate::commands::switch)]
     sandbox: Option<bool>,
 }

@@ -34,7 +34,7 @@ pub struct Save {
     #[arg(long)]
     agent: Option<String>,
     /// low, medium, high or urgent
-    #[arg(long, value_parser = crate::commands::named::<Priority>())]
+    #[arg(long, ignore_case = true, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// Replaces its labels (repeatable; "" for none)
     #[arg(long = "label", value_name = "LABEL")]

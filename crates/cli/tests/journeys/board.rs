@@ -291,6 +291,20 @@ fn the_inbox_and_the_filter_take_the_words_that_the_list_shows() {
         assert_eq!(each(&world.json(&["task", "list", "--status", word]), "id"), [&**id]);
     }
     assert_has(world.fails(1, &["task", "move", &ready, "queued"]), &["backlog, todo, in_progress"]);
+
+    world.ok(&[
+        "project",
+        "statuses",
+        "shop",
+        "backlog",
+        "ready",
+        "todo",
+        "in_progress",
+        "in_review",
+        "done",
+    ]);
+    assert_eq!(world.json(&["task", "list", "--status", "ready"]), json!([]));
+    assert_eq!(each(&world.json(&["task", "list", "--priority", "Medium"]), "id").len(), 2);
 }
 
 #[test]

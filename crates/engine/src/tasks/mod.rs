@@ -93,11 +93,21 @@ impl Tasks {
         let holding = || Some(self.projects.holding(filter.dir.as_ref()?)?.slug);
         let (project, mut filter) = (project.map(str::to_owned).or_else(holding), filter.clone());
         let (mut tasks, damaged) = self.list(project.as_deref()).await?;
-        if let Some(status) = filter.status.as_mut().filter(|it| !TaskFilter::is_state(it)) {
+        if let Some(status) = filter.status.as_mut().filter(|it| !TaskFilter::STATES.contains(&it.as_str())) {
             let projects = self.projects.named_or_all(project.as_deref())?.items;
             let stray = tasks.iter().map(|task| task.fields.status.as_str()).filter(|it| it == status);
             let known =
                 projects.iter().filter_map(|project| project.status_named(status)).chain(stray).next();
+            // A project's own status wins over a phase of that name.
+            if known.is_none()
+                && let Ok(phase) = status.replace("needs you", "blocked").parse::<Phase>()
+            {
+                filter.status = None;
+                tasks.retain(|task| {
+                    filter.admits(task) && task.run.as_ref().is_some_and(|run| run.phase == phase)
+                });
+                return Ok((tasks, damaged));
+            }
             *status = known.map(str::to_owned).ok_or_else(|| {
                 let own = projects.iter().take(1).flat_map(|it| &it.statuses).map(|it| it.id.as_str());
                 Error::usage(format!("There is no status `{status}`.")).hint(format!(

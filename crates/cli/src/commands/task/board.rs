@@ -65,7 +65,7 @@ pub struct List {
     /// A status, a word of the STATE column, or pending, running, verifying, review, done, blocked or open
     #[arg(long)]
     status: Option<String>,
-    #[arg(long, value_parser = crate::commands::named::<Priority>())]
+    #[arg(long, ignore_case = true, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     #[arg(long)]
     label: Option<String>,
@@ -83,7 +83,7 @@ pub struct Edit {
     #[arg(long)]
     title: Option<String>,
     /// low, medium, high or urgent
-    #[arg(long, value_parser = crate::commands::named::<Priority>())]
+    #[arg(long, ignore_case = true, value_parser = crate::commands::named::<Priority>())]
     priority: Option<Priority>,
     /// Replaces its labels (repeatable; "" for none)
     #[arg(long = "label", value_name = "LABEL")]
@@ -110,7 +110,7 @@ pub struct Edit {
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// The model of its next run
-    #[arg(long, value_parser = crate::commands::named::<Model>())]
+    #[arg(long, ignore_case = true, value_parser = crate::commands::named::<Model>())]
     model: Option<Model>,
     /// The branch that its next run starts from; "" for the project's
     #[arg(long, value_name = "BRANCH")]
