@@ -64,7 +64,7 @@ impl Machine {
 
     /// What every caller should hear, whatever they asked.
     pub fn warnings(&self) -> Vec<Error> {
-        let full = is_full(self.home.root()).then(|| {
+        let full = files::is_full(self.home.root()).then(|| {
             Error::failed("The disk is full, so nothing new can be recorded and states may be out of date.")
                 .hint("Runs carry on once there is room.")
         });
@@ -224,11 +224,6 @@ impl Machine {
             entries(self.home.locks()).filter(|path| path.extension().is_some_and(|it| it == "presence"));
         presences.filter(is_spent).for_each(|path| drop(fs::remove_file(path)));
     }
-}
-
-/// Whether the disk that holds this folder is. Git gives some room back as it fails, so a little counts as none.
-pub(crate) fn is_full(folder: &Path) -> bool {
-    files::free_bytes(folder).is_ok_and(|free| free < 4 << 20)
 }
 
 pub(crate) fn no_agent() -> Error {

@@ -2,7 +2,7 @@
 
 use agentboard_model::{Branch, Commit, Error, Push, Time, review::FileChange, text::listed};
 
-use crate::{Repository, Result, Worktree};
+use crate::{Repository, Result, Worktree, runner::succeeded};
 
 /// The latest, of each of local and remote ones.
 const MAX_BRANCHES: &str = "--count=1000";
@@ -89,9 +89,14 @@ impl Worktree {
     /// A new folder counts as one.
     pub async fn uncommitted(&self, with_new: bool) -> Result<Vec<String>> {
         let new = if with_new { "--untracked-files=normal" } else { "--untracked-files=no" };
+        Ok(self.unlike_head(new).await?.iter().map(|path| String::from_utf8_lossy(path).into()).collect())
+    }
+
+    /// The files that differ from HEAD, in the index or outside it. `new` is git's option about untracked ones.
+    pub(crate) async fn unlike_head(&self, new: &str) -> Result<Vec<Vec<u8>>> {
         let status = self.call(["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules", new]);
         let entries = status.fields("list the uncommitted changes").await?;
-        Ok(entries.iter().filter_map(|entry| Some(String::from_utf8_lossy(entry.get(3..)?).into())).collect())
+        Ok(entries.iter().filter_map(|entry| Some(entry.get(3..)?.to_vec())).collect())
     }
 
     /// As `git switch` does: uncommitted changes come along, or it is refused.
@@ -108,11 +113,13 @@ impl Worktree {
         }
         let switch =
             self.call_as_configured(["switch", "--quiet", "--no-overwrite-ignore"]).writing(&self.admin);
-        let switch = match self.repository.branch_tip(&branch.target).await? {
-            Some(_) => switch.args(["--", &branch.target]),
-            None => switch.args(["--track", &format!("refs/remotes/{}", branch.name)]),
+        let tracking = format!("refs/remotes/{}", branch.name);
+        let (switch, to) = match self.repository.branch_tip(&branch.target).await? {
+            Some(tip) => (switch.args(["--", &branch.target]), tip),
+            None => (switch.args(["--track", &tracking]), tracking),
         };
-        switch.run(&format!("switch to {name}")).await.map(drop).map_err(|mut failure| {
+        let output = self.rewrite([&self.head().await?, &to], switch).await?;
+        succeeded(&format!("switch to {name}"), output).map(drop).map_err(|mut failure| {
             let files: Vec<_> = failure
                 .output
                 .iter()

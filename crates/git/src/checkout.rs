@@ -1,17 +1,28 @@
 //! Work in the user's own checkout. Its index, HEAD and branches are never touched: a checkpoint is a commit
 //! of its files that only a ref of ours points at.
 
-use agentboard_os::files::path_of;
+use std::path::Path;
 
 use agentboard_model::{Error, text::listed};
+use agentboard_os::files::path_of;
 
-use crate::{Repository, Result, Worktree, work::ScratchIndex};
+use crate::{Repository, Result, Worktree, runner::succeeded, work::ScratchIndex};
 
 impl Repository {
     /// The checkout that it was opened at.
     pub async fn checkout(&self) -> Result<Worktree> {
-        let admin = self.call(["rev-parse", "--absolute-git-dir"]).text("open the checkout").await?.into();
-        Ok(Worktree { repository: self.clone(), path: self.root().to_owned(), branch: String::new(), admin })
+        self.checkout_at(self.root()).await
+    }
+
+    pub(crate) async fn checkout_at(&self, path: &Path) -> Result<Worktree> {
+        let admin =
+            self.git.call(path, ["rev-parse", "--absolute-git-dir"]).text("open the checkout").await?;
+        Ok(Worktree {
+            repository: self.clone(),
+            path: path.to_owned(),
+            branch: String::new(),
+            admin: admin.into(),
+        })
     }
 
     /// The tree that `files` become with the change from one version to another, and the files that have
@@ -56,6 +67,7 @@ impl Worktree {
 
     /// Refuses if `apply` would.
     pub async fn require_applicable(&self, from: &str, to: &str) -> Result<()> {
+        self.undo_rewrite().await?;
         self.applied(&self.work(&[]).await?, from, to, false).await.map(drop)
     }
 
@@ -97,12 +109,14 @@ impl Worktree {
         ignored: &[String],
         may_conflict: bool,
     ) -> Result<(String, Vec<String>)> {
+        self.undo_rewrite().await?;
         let index = self.scratch_index()?;
         let files = index.add_all().await?;
         let (result, conflicts) = self.applied(&files, from, to, may_conflict).await?;
         self.checkpoint(name, &self.files_without(ignored).await?, &self.head().await?).await?;
         let change = index.call(["read-tree", "-m", "-u", "--no-recurse-submodules", &files, &result]);
-        change.writing(&self.admin).run("change the checkout's files").await.map(|_| (result, conflicts))
+        let output = self.rewrite([&files, &result], change.writing(&self.admin)).await?;
+        succeeded("change the checkout's files", output).map(|_| (result, conflicts))
     }
 
     async fn applied(

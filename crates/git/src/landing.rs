@@ -75,19 +75,14 @@ impl Repository {
             return fetch.run(&action).await.map(drop).map_err(|failure| failure.or_hint(hint));
         };
         let flags = ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-        let merge = self
-            .git
-            .call(&checkout, ["merge"])
-            .args(flags)
-            .arg(commit)
-            .writing(&self.common)
-            .confined(self.is_sandboxed);
-        let output =
-            merge.env("GIT_CEILING_DIRECTORIES", checkout.parent().unwrap_or(&checkout)).output().await?;
+        let checkout = self.checkout_at(&checkout).await?;
+        let merge =
+            checkout.call_as_configured(["merge"]).args(flags).arg(commit).confined(self.is_sandboxed);
+        let output = checkout.rewrite([&checkout.head().await?, commit], merge.writing(&self.common)).await?;
         if output.success() {
             return Ok(());
         }
-        let (printed, checkout) = (output.all_text(), checkout.display());
+        let (printed, checkout) = (output.all_text(), checkout.path.display());
         let in_the_way: Vec<&str> = printed.lines().filter_map(|line| line.strip_prefix('\t')).collect();
         if in_the_way.is_empty() {
             let hint = format!("Put that right in {checkout}, then merge again.");

@@ -18,6 +18,7 @@ mod landing;
 mod merging;
 mod remote;
 mod repository;
+mod rewriting;
 mod runner;
 mod snapshot;
 mod submodules;

@@ -81,6 +81,10 @@ impl Git {
         self.call(dir, ["version"]).writing(what).run("take a turn at git").await.map(drop)
     }
 
+    pub(crate) fn lock_file(&self, what: &Path) -> PathBuf {
+        self.scratch.join(&agentboard_os::digest(what.as_os_str().as_encoded_bytes())[..16])
+    }
+
     pub(crate) fn call(&self, dir: &Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call {
         Call {
             git: self.clone(),
@@ -185,9 +189,7 @@ impl Call {
     async fn in_turn(&self, options: &[String]) -> Result<Output> {
         let lock = match &self.turn {
             Some(what) => {
-                let name = agentboard_os::digest(what.as_os_str().as_encoded_bytes());
-                let taken =
-                    tokio::time::timeout(self.limit, Lock::take(&self.git.scratch.join(&name[..16]))).await;
+                let taken = tokio::time::timeout(self.limit, Lock::take(&self.git.lock_file(what))).await;
                 let taken = taken.map_err(|_| {
                     Error::failed(format!(
                         "An earlier git command is still running in {}.",
@@ -246,6 +248,10 @@ impl Call {
             Error::failed(format!("The folder {} does not exist.", self.dir.display()))
         }
     }
+}
+
+pub(crate) fn succeeded(action: &str, output: Output) -> Result<Output> {
+    if output.success() { Ok(output) } else { Err(failure(action, &output, LONG)) }
 }
 
 pub(crate) fn failure(action: &str, output: &Output, limit: Duration) -> Failure {

@@ -30,6 +30,10 @@ impl Change {
     pub fn is_addition(&self) -> bool {
         self.old_mode == "000000"
     }
+
+    pub fn is_removal(&self) -> bool {
+        self.new_mode == "000000"
+    }
 }
 
 /// A private copy of a worktree's index.

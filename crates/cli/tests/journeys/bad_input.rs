@@ -187,6 +187,20 @@ fn a_full_disk_is_named_loses_nothing_and_work_goes_on_once_there_is_room() {
 }
 
 #[test]
+fn work_too_large_for_the_checkouts_disk_leaves_it_as_it_was() {
+    let world = world();
+    ["unshare", "mount", "truncate"].iter().for_each(|tool| world.install(tool));
+    // Only the checkout's files are on the small disk.
+    let script = "mkdir ~/small; mount -t tmpfs -o size=8m tmpfs ~/small; git clone -q --separate-git-dir ~/small.git . ~/small; \
+                  cd ~/small; agentboard project add .; agentboard add 'echo more >> README; truncate -s 9M big'; \
+                  agentboard task wait SMA-1; agentboard task merge SMA-1 2>&1 || echo status: $(git status --porcelain).; \
+                  mount -o remount,size=20m ~/small; agentboard task merge SMA-1; wc -c big; agentboard daemon stop";
+    world.write("script", script);
+    let printed = world.sh("unshare --map-root-user --mount sh -e ~/script");
+    assert_has(printed, &["The disk is full", "status: .", "9437184 big"]);
+}
+
+#[test]
 fn settings_that_are_a_pipe_or_never_end_are_refused_at_once() {
     let world = world();
     world.sh("ln -s /dev/zero ~/.agentboard/ground-rules.md");

@@ -149,15 +149,55 @@ fn a_conflict_goes_back_to_its_agent_though_the_daemon_dies_as_the_merge_begins(
 fn files_that_a_failed_merge_has_half_written_do_not_land() {
     let world = shop(&[]);
     let id = world.ready("touch a");
-    world.sh("echo new > b; git add .; git commit -qm Moved; mv ~/bin/git ~/git");
-    let once = format!(
-        "*--no-commit*) mkdir ~/failed 2>/dev/null && cd {} && : > README && : > b && exit 2",
-        world.worktree(&id)
-    );
-    world.script("bin/git", &format!("case \"$*\" in {once};; esac; exec ~/git \"$@\""));
+    world.sh("echo new > b; git add .; git commit -qm Moved");
+    break_git_once(&world, "--no-commit", &format!("cd {}; : > README; : > b", world.worktree(&id)));
     assert_has(world.fails(1, &["task", "update", &id]), &["start the merge"]);
     world.ok(&["task", "merge", &id]);
     assert_eq!(world.sh("cat README b; ls a"), "A shop.\nnew\na");
+}
+
+/// Makes the next git command that has `words` in it do `instead`.
+fn break_git_once(world: &World, words: &str, instead: &str) {
+    world.sh("mv ~/bin/git ~/git");
+    let once = format!("*'{words}'*) mkdir ~/failed 2>/dev/null && {{ {instead}; exit 1; }}");
+    world.script("bin/git", &format!("case \"$*\" in {once};; esac; exec ~/git \"$@\""));
+}
+
+#[test]
+fn a_checkout_that_git_has_half_changed_is_put_back_and_the_work_then_lands() {
+    let world = shop(&[]);
+    world.sh(
+        "for it in gone mine folder; do echo old > $it; done; git add .; git commit -qm More; echo edited > mine; touch notes",
+    );
+    let id = world.ready(
+        "echo more >> README; rm gone folder; mkdir folder; echo whole > folder/a; cp folder/a folder/b; ln -s README link",
+    );
+    let half = "rm gone folder; mkdir folder; echo whole > folder/a; printf wh > folder/b; printf 'A sh' > README; \
+                ln -s README link; ~/git add folder";
+    break_git_once(&world, "--ff-only", half);
+    assert_has(world.fails(1, &["task", "merge", &id]), &["Could not move main"]);
+    assert_eq!(world.sh("git status --porcelain --branch"), "## main\n M mine\n?? notes");
+    world.ok(&["task", "merge", &id]);
+    assert_eq!(world.sh("cat link folder/b mine"), "A shop.\nmore\nwhole\nedited");
+}
+
+#[test]
+fn after_a_power_cut_in_the_checkout_only_what_git_wrote_is_put_back() {
+    let world = shop(&[]);
+    let id = world.ready("echo whole > a; cp a b; echo more >> README");
+    break_git_once(&world, "--ff-only", "printf wh > a; rm README; echo mine > b; kill -9 $PPID");
+    world.run(&["task", "merge", &id]);
+    assert_has(world.ok(&["task", "wait", &id]), &["are in the way: b."]);
+    assert_eq!(world.sh("git status --porcelain; cat b"), "?? b\nmine");
+}
+
+#[test]
+fn a_change_of_the_users_that_looks_like_the_start_of_the_work_stays() {
+    let world = shop(&[]);
+    let id = world.ready("echo whole > a; printf 'one\\ntwo\\n' >> README");
+    world.sh("touch a; echo one >> README");
+    assert_has(world.fails(1, &["task", "merge", &id]), &["are in the way"]);
+    assert_eq!(world.sh("git status --porcelain --branch"), "## main\n M README\n?? a");
 }
 
 #[test]

@@ -5,12 +5,12 @@ use std::time::Duration;
 use agentboard_git::Failure;
 use agentboard_journal::{RunRecord, TaskRef};
 use agentboard_model::{Change, Error, ErrorKind, Phase, Result, RunId, TaskId, Time};
+use agentboard_os::files::is_full;
 use agentboard_terminal::Holder;
 
 use super::{Runs, record::Transitions};
 use crate::{
     events::{RETRY, sleep_until},
-    machine::is_full,
     sessions::Observed,
 };
 

@@ -7,6 +7,7 @@ use agentboard_model::{
     Check, CheckResult, Deed, Error, MergeStyle, Phase, prompt,
     text::{inert, listed, one_line},
 };
+use agentboard_os::files::is_full;
 
 use super::{
     Runs,
@@ -18,7 +19,6 @@ use super::{
     updating::{Setback, Source, Upstream},
     workspace::base,
 };
-use crate::machine::is_full;
 
 impl Runs {
     pub(super) async fn land(&self, run: &mut RunRecord) -> Stepped {
@@ -84,11 +84,11 @@ impl Runs {
             };
         }
 
-        // Git would leave the files that it had begun to write in the user's checkout.
-        if is_full(&run.repository) {
-            return Err(Error::failed("The disk is full.").into());
-        }
         let advanced = repository.advance(&run.target, &result).await;
+        // It waits for room. Files too large for the room there is would fill the disk at each try, so they do not.
+        if advanced.is_err() && is_full(&run.repository) {
+            return advanced.map(|()| Next::Step);
+        }
         // If someone has moved the target meanwhile, the next step builds the result again.
         if !has_landed(run, repository, &result).await? && repository.landing_tip(&base(run)).await? == onto {
             let unmoved = || Error::failed(format!("git did not move {}.", run.target));

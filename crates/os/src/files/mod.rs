@@ -75,3 +75,8 @@ pub fn size_of(dir: &Path) -> u64 {
     let entries = walkdir::WalkDir::new(dir).into_iter().flatten().flat_map(|entry| entry.metadata());
     entries.map(|entry| bytes_on_disk(&entry)).sum()
 }
+
+/// Whether the disk that holds this folder is. Git gives some room back as it fails, so a little counts as none.
+pub fn is_full(folder: &Path) -> bool {
+    free_bytes(folder).is_ok_and(|free| free < 4 << 20)
+}
