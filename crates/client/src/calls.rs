@@ -147,6 +147,14 @@ impl Client {
         self.get(&task_path(project, id, &["diff"]))
     }
 
+    pub fn runs(&self, project: Option<&str>, id: &TaskId) -> Result<Vec<Run>> {
+        self.get(&task_path(project, id, &["runs"]))
+    }
+
+    pub fn job_output(&self, project: Option<&str>, id: &TaskId) -> Result<Output> {
+        self.get(&task_path(project, id, &["output"]))
+    }
+
     pub fn changes(&self, task: &TaskName, since_review: bool) -> Result<review::Changes> {
         let request = self.request(Method::GET, &task_path(Some(&task.project), &task.id, &["changes"]));
         self.fetch(request.query(&[("sinceReview", since_review)]))

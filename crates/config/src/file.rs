@@ -104,9 +104,7 @@ impl ConfigFile {
             put(self.table(&mut document, table.iter().map(String::as_str))?, last, toml_value(value));
         }
         let edited = with_lost_comments(&text, &document.to_string());
-        let after = Loaded::parse(&edited)
-            .map_err(|it| Error::usage(format!("That cannot be used: {}.", it.cause)))?;
-        approve(Some(&before), &after)?;
+        approve(Some(&before), &usable(&edited)?)?;
         self.write(&edited)
     }
 
@@ -175,7 +173,7 @@ impl ConfigFile {
         let (_, mut document) = self.document(&text)?;
         change(self.table(&mut document, table.iter().copied())?);
         let edited = finish(&text, &document.to_string());
-        self.parse(&edited)?;
+        usable(&edited)?;
         self.write(&edited)
     }
 
@@ -209,6 +207,12 @@ impl ConfigFile {
     fn parse(&self, text: &str) -> Result<Loaded> {
         Loaded::parse(text).map_err(|mistake| mistake.in_file(&self.path))
     }
+}
+
+/// What an edit has made of a file that was sound.
+fn usable(edited: &str) -> Result<Loaded> {
+    Loaded::parse(edited)
+        .map_err(|it| Error::usage(format!("That cannot be used: {}.", it.cause)).hint("Nothing was saved."))
 }
 
 #[cfg(test)]

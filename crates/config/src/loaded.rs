@@ -2,17 +2,23 @@
 
 use std::{ops::Range, path::Path, sync::Arc};
 
-use agentboard_model::{Error, rules::RuleList};
+use agentboard_model::{Error, rules::RuleList, text::one_line};
+use serde_json::Value;
 
 use crate::Settings;
 
 const AMID_TYPING: [&str; 3] = ["board_backlog", "terminal_find", "terminal_leave"];
 
+/// Half of what Linux passes to a program as one argument.
+const MAX_TEXT_BYTES: usize = 64 << 10;
+const MAX_NAME_CHARS: usize = 200;
+const MAX_ITEMS: usize = 10_000;
+
 #[derive(Debug, Clone, Default)]
 pub struct Loaded {
     pub settings: Arc<Settings>,
     /// Only what the text says, without defaults.
-    pub values: Arc<serde_json::Value>,
+    pub values: Arc<Value>,
     /// Why the file as it stands is not in use.
     pub mistake: Option<Error>,
     /// Keys that mean nothing to this version: a typing slip, or a setting of a newer one.
@@ -47,6 +53,7 @@ impl Loaded {
             .and_then(|toml| serde_ignored::deserialize(toml, |key| unknown.push(key.to_string())))
             .map_err(mistake)?;
         let values = Arc::new(toml::from_str(text).map_err(mistake)?);
+        require_within_limits("", &values).map_err(|cause| Mistake { line: None, cause })?;
         Ok(Self { settings: Arc::new(settings), values, mistake: None, unknown })
     }
 
@@ -109,5 +116,28 @@ impl Loaded {
             .chain(undeclared)
             .chain(typed)
             .collect()
+    }
+}
+
+/// The file is read at each use, so nothing in it may be huge.
+fn require_within_limits(key: &str, value: &Value) -> Result<(), String> {
+    match value {
+        Value::String(text) if text.len() > MAX_TEXT_BYTES => {
+            Err(format!("`{key}` is over the limit of 64 KiB"))
+        }
+        Value::Array(items) if items.len() > MAX_ITEMS => {
+            Err(format!("`{key}` has more than {MAX_ITEMS} items"))
+        }
+        Value::Array(items) => items.iter().try_for_each(|item| require_within_limits(key, item)),
+        Value::Object(table) => table.iter().try_for_each(|(name, value)| {
+            if name.chars().count() > MAX_NAME_CHARS {
+                return Err(format!(
+                    "the name `{}` has more than {MAX_NAME_CHARS} characters",
+                    one_line(name, 40)
+                ));
+            }
+            require_within_limits(format!("{key}.{name}").trim_start_matches('.'), value)
+        }),
+        _ => Ok(()),
     }
 }

@@ -1,9 +1,10 @@
 //! The environment files of groups and conductors. They are read at every start.
 
-use std::{env, fs, path::Path, sync::LazyLock};
+use std::{env, io::ErrorKind, path::Path, sync::LazyLock};
 
 use agentboard_journal::SessionRecord;
 use agentboard_model::{Context, Error, Result, text::MAX_TEXT_BYTES};
+use agentboard_os::files;
 use regex::{Captures, Regex};
 
 use crate::Machine;
@@ -41,13 +42,16 @@ pub(crate) fn read(path: &Path, owner: &str) -> Result<Vec<(String, String)>> {
         Error::refused(format!("The environment file {} of {owner} {cause}.", path.display()))
             .hint(format!("{step}, or take it out of the settings of {owner}."))
     };
-    match fs::metadata(path) {
-        Ok(file) if file.is_file() && file.len() <= MAX_TEXT_BYTES as u64 => {}
-        Ok(_) => return Err(refuse("is no plain file of at most 1 MiB", "Replace it")),
-        Err(_) => return Err(refuse("is missing", "Put it there")),
-    }
-    let text = String::from_utf8(fs::read(path).context(format!("read {}", path.display()))?);
-    let text = text.ok().filter(|text| !text.contains('\0'));
+    let text = match files::read_within(path, MAX_TEXT_BYTES) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Err(refuse("is missing", "Put it there"));
+        }
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+            return Err(refuse("is no plain file of at most 1 MiB", "Replace it"));
+        }
+        Err(error) if error.kind() == ErrorKind::InvalidData => None,
+        read => Some(read.context(format!("read {}", path.display()))?).filter(|text| !text.contains('\0')),
+    };
     let text = text.ok_or_else(|| refuse("is not UTF-8", "Save it as that"))?;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let text = with_plain_references(&text).map_err(|line| {
@@ -105,7 +109,7 @@ mod tests {
 
     fn values(text: &str) -> Result<Vec<String>> {
         let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, text).unwrap();
+        std::fs::write(&file, text).unwrap();
         read(file.path(), "work").map(|all| all.into_iter().map(|(_, value)| value).collect())
     }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use agentboard_model::Error;
+use agentboard_model::{Error, ErrorKind};
 
-use crate::{Git, Result};
+use crate::{Failure, Git, Result};
 
 impl Git {
     /// Clones into a new folder under `parent`, named as git would name it. A failure leaves nothing.
@@ -23,7 +23,11 @@ impl Git {
         // The `ext` transport would run its address as a command.
         let clone = self.call(parent, ["-c", "protocol.ext.allow=never", "clone", "--quiet", "--", url]);
         let hint = "Check the address. Nothing can ask for a password here, so use an SSH key or a credential helper.";
-        clone.arg(&folder).run("clone it").await.map_err(|failure| failure.or_hint(hint))?;
+        let refused = |failure: Failure| {
+            let failure = failure.or_hint(hint);
+            Failure { error: Error { kind: ErrorKind::Refused, ..failure.error }, ..failure }
+        };
+        clone.arg(&folder).run("clone it").await.map_err(refused)?;
         Ok(folder)
     }
 }

@@ -169,6 +169,10 @@ impl Repository {
 
     /// Only a full ref name matches, so text such as `main~2` or `--all` finds nothing.
     pub(crate) async fn tip(&self, reference: &str) -> Result<Option<String>> {
+        // No path is as long, and the system would refuse to start git with one much longer.
+        if reference.len() > 4096 {
+            return Ok(None);
+        }
         let output = self.call(["show-ref", "--verify", "--hash", reference]).output().await?;
         Ok(output.success().then(|| output.text()))
     }

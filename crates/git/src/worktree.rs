@@ -161,6 +161,12 @@ impl Repository {
                 last.1 = Some(branch.into());
             }
         }
+        // For a submodule, or with `--separate-git-dir`, git names its own folder in place of the first checkout.
+        if let Some((first, _)) = checkouts.first_mut().filter(|(path, _)| *path == self.common)
+            && self.checkout().await?.admin == self.common
+        {
+            *first = self.root().to_owned();
+        }
         Ok(checkouts)
     }
 

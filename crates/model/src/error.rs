@@ -5,6 +5,9 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// A longer message quotes some huge input, and keeps only its two ends.
+const MAX_MESSAGE_BYTES: usize = 32 << 10;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -37,7 +40,13 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { message: message.into(), hint: None, kind }
+        let mut message: String = message.into();
+        if message.len() > MAX_MESSAGE_BYTES {
+            let (start, end) =
+                (message.floor_char_boundary(200), message.ceil_char_boundary(message.len() - 200));
+            message.replace_range(start..end, "…");
+        }
+        Self { message, hint: None, kind }
     }
 
     /// Something went wrong while doing what was asked.

@@ -20,16 +20,22 @@ pub fn title(given: &str) -> Result<String> {
 
 /// Without blank ones, and each once.
 pub fn labels(given: Vec<String>) -> Result<Vec<String>> {
+    names(["A label", "labels"], given)
+}
+
+pub fn aliases(given: Vec<String>) -> Result<Vec<String>> {
+    names(["An alias", "aliases"], given)
+}
+
+fn names([one, many]: [&str; 2], given: Vec<String>) -> Result<Vec<String>> {
     if given.len() > MAX_LABELS {
-        return Err(
-            Error::usage(format!("A task can have at most {MAX_LABELS} labels.")).hint("Remove some.")
-        );
+        return Err(Error::usage(format!("There can be at most {MAX_LABELS} {many}.")).hint("Remove some."));
     }
-    let mut labels = Vec::new();
-    for label in given {
-        labels.extend(name("A label", Some(label))?.filter(|label| !labels.contains(label)));
+    let mut names = Vec::new();
+    for each in given {
+        names.extend(name(one, Some(each))?.filter(|it| !names.contains(it)));
     }
-    Ok(labels)
+    Ok(names)
 }
 
 pub fn assignee(given: &str) -> Result<String> {

@@ -103,6 +103,8 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     started(Started::Here(status));
 
     let router = routes::router(app.clone());
+    // The routes came with their schema, which is 9 MB and has been dropped.
+    agentboard_os::process::return_memory();
     // Without this a key's echo waits for the acknowledgement of the packet before it.
     let listeners =
         listeners.into_iter().map(|it| it.tap_io(|connection| drop(connection.set_nodelay(true))));

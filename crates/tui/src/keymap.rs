@@ -106,8 +106,9 @@ impl Keymap {
     }
 
     fn bind(&mut self, name: &str, keys: &str) -> Result<(), String> {
-        let command: Command =
-            name.parse().map_err(|_| format!("`{name}` is no command. Help names them all."))?;
+        let command: Command = name
+            .parse()
+            .map_err(|_| format!("`{name}` is no command. The terminal app's help names them all."))?;
         let key = |written| {
             parse(written).ok_or(format!("`{written}` is no key. Write one as x, X, ctrl+x or f2."))
         };
@@ -155,6 +156,11 @@ impl Keymap {
     pub fn label(&self, screen: Screen, command: Command) -> Option<String> {
         self.labels(screen, command).into_iter().next()
     }
+}
+
+/// Refuses a line for `[tui.keys]` that names no command, or no key.
+pub fn require_binding(command: &str, keys: &str) -> agentboard_model::Result<()> {
+    Keymap::default().bind(command, keys).map_err(agentboard_model::Error::usage)
 }
 
 /// Whether some screen has both.

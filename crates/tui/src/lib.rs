@@ -23,6 +23,7 @@ use std::{
 
 use agentboard_client::Client;
 use agentboard_model::{Context, Error, Result};
+pub use keymap::require_binding;
 pub use terminal::Terminal;
 
 use crate::{

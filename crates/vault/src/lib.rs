@@ -39,7 +39,7 @@ pub use task::TaskFile;
 pub use tasks::Draft;
 
 /// Of one file.
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Vault {
@@ -144,16 +144,14 @@ fn names_in(dir: &Path) -> Result<Vec<String>> {
 }
 
 fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<Option<T>> {
-    if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > MAX_BYTES) {
-        return Err(damaged(path, "it is not a file of at most 64 MiB"));
-    }
-    match fs::read_to_string(path) {
+    match agentboard_os::files::read_within(path, MAX_BYTES) {
         // Text in UTF-16 that has no byte order mark passes for UTF-8.
         Ok(text) if text.contains("-\0-\0-") => Err(damaged(path, "it is not UTF-8 text")),
         Ok(text) => parse(&text).map(Some).map_err(|cause| damaged(path, &cause)),
         Err(error) => match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(None),
             io::ErrorKind::InvalidData => Err(damaged(path, "it is not UTF-8 text")),
+            io::ErrorKind::FileTooLarge => Err(damaged(path, &error.to_string())),
             _ => Err(error).context(format!("read {}", path.display())),
         },
     }
@@ -184,7 +182,7 @@ fn refuse_link(path: PathBuf) -> Result<PathBuf> {
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    if text.len() as u64 > MAX_BYTES {
+    if text.len() > MAX_BYTES {
         return Err(Error::refused(format!("{} would grow past 64 MiB.", path.display()))
             .hint("Remove old versions or comments from it in an editor."));
     }

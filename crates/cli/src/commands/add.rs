@@ -127,12 +127,10 @@ impl Add {
         if !skipped.is_empty() && !new.single {
             output::warn(format!("Ticked items, headings and rules make no task: {}.", listed(&skipped)));
         }
-        let is_name = |word: &&str| {
-            word.strip_prefix('@')
-                .is_some_and(|name| !name.is_empty() && name.chars().all(char::is_alphanumeric))
-        };
-        for word in tasks.iter().flat_map(|task| task.fields.title.split(' ')).filter(is_name) {
-            output::warn(format!("`{word}` is no agent's or account's name, so it stays in the text."));
+        for word in tasks.iter().flat_map(|task| task.fields.title.split(' ')) {
+            if let Some(meant) = meant_as_marker(word) {
+                output::warn(format!("`{word}` is no {meant} name, so it stays in the text."));
+            }
         }
         context.show(&tasks, |tasks| {
             task::table(tasks);
@@ -147,5 +145,17 @@ impl Add {
             }
         });
         Ok(())
+    }
+}
+
+/// Whose name a word looks like. `+1` looks like none.
+fn meant_as_marker(word: &str) -> Option<&'static str> {
+    let (sign, name) = word.split_at_checked(1)?;
+    let is_name =
+        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '-');
+    match sign {
+        "@" if is_name => Some("agent's or account's"),
+        "+" if is_name => Some("project's"),
+        _ => None,
     }
 }

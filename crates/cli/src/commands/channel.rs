@@ -81,31 +81,27 @@ pub struct Options {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        if let Self::Services = self {
-            context.show(&Vec::from_iter(ChannelKind::VARIANTS.iter().map(|it| it.service())), |all| {
-                services(all)
-            });
-            return Ok(());
-        }
-        let client = connect()?;
         match self {
-            Self::Services => {}
-            Self::List => context.show(&client.channels()?, |channels| table(channels)),
+            Self::Services => {
+                let all = Vec::from_iter(ChannelKind::VARIANTS.iter().map(|it| it.service()));
+                context.show(&all, |all| services(all));
+            }
+            Self::List => context.show(&connect()?.channels()?, |channels| table(channels)),
             Self::Add { kind, name, options } => {
                 let options = if io::stdin().is_terminal() { options.asking_for(kind) } else { options };
                 let new = options.applied(ChannelSettings { kind, ..ChannelSettings::default() })?;
-                context.show(&client.save_channel(&name.unwrap_or(kind.to_string()), &new)?, saved);
+                context.show(&connect()?.save_channel(&name.unwrap_or(kind.to_string()), &new)?, saved);
             }
             Self::Set { name, options } => {
-                let new = NewChannel { replace: true, ..options.applied(find(&client, &name)?.settings)? };
-                context.show(&client.save_channel(&name, &new)?, saved);
+                let new =
+                    NewChannel { replace: true, ..options.applied(find(&connect()?, &name)?.settings)? };
+                context.show(&connect()?.save_channel(&name, &new)?, saved);
             }
-            Self::Test { name } => {
-                context.show(&client.test_channel(&name)?, |_| output::say(format!("Sent a test to {name}.")))
-            }
-            Self::Summary { at, test } => summary(context, &client, at, test)?,
+            Self::Test { name } => context
+                .show(&connect()?.test_channel(&name)?, |_| output::say(format!("Sent a test to {name}."))),
+            Self::Summary { at, test } => summary(context, &connect()?, at, test)?,
             Self::Remove { name } => {
-                context.show(&client.remove_channel(&name)?, |_| output::say(format!("Removed {name}.")))
+                context.show(&connect()?.remove_channel(&name)?, |_| output::say(format!("Removed {name}.")))
             }
         }
         Ok(())

@@ -49,6 +49,9 @@ impl Command {
                 context.show(&value_of(&connect()?.settings()?, &key)?, |it| output::say(plain(it)))
             }
             Self::Set { key, value } => {
+                if let Some(command) = key.strip_prefix("tui.keys.") {
+                    agentboard_tui::require_binding(command, &value.join(" "))?;
+                }
                 let value = typed(catalogue::kind_of(&key)?, &key, value)?;
                 change(context, key, value, "Saved")?;
             }

@@ -189,15 +189,34 @@ fn a_full_disk_is_named_loses_nothing_and_work_goes_on_once_there_is_room() {
 #[test]
 fn work_too_large_for_the_checkouts_disk_leaves_it_as_it_was() {
     let world = world();
-    ["unshare", "mount", "truncate"].iter().for_each(|tool| world.install(tool));
+    ["unshare", "mount"].iter().for_each(|tool| world.install(tool));
     // Only the checkout's files are on the small disk.
     let script = "mkdir ~/small; mount -t tmpfs -o size=8m tmpfs ~/small; git clone -q --separate-git-dir ~/small.git . ~/small; \
-                  cd ~/small; agentboard project add .; agentboard add 'echo more >> README; truncate -s 9M big'; \
+                  cd ~/small; agentboard project add .; agentboard add 'echo more >> README; head -c 9M /dev/urandom > big'; \
                   agentboard task wait SMA-1; agentboard task merge SMA-1 2>&1 || echo status: $(git status --porcelain).; \
                   mount -o remount,size=20m ~/small; agentboard task merge SMA-1; wc -c big; agentboard daemon stop";
     world.write("script", script);
     let printed = world.sh("unshare --map-root-user --mount sh -e ~/script");
     assert_has(printed, &["The disk is full", "status: .", "9437184 big"]);
+}
+
+#[test]
+fn a_huge_setting_or_name_is_refused_in_a_few_words_and_nothing_is_saved() {
+    let world = shop(&[]);
+    let (before, huge) = (world.read(".agentboard/config.toml"), "w".repeat(70_000));
+    for (command, cause) in [
+        (&["config", "set", "computer_name", &huge][..], "`computer_name` is over the limit of 64 KiB"),
+        (&["project", "set", "shop", "--check", &huge], "`projects.shop.check` is over the limit of 64 KiB"),
+        (&["config", "set", &format!("agents.{huge}.command"), "true"], "has more than 200 characters"),
+        (&["project", "set", "shop", "--aliases", &huge], "An alias"),
+        (&["project", "set", "shop", "--base", &huge], "with a commit on it"),
+        (&["project", "set", "shop", "--agent", &huge], "There is no agent"),
+    ] {
+        let outcome = world.run(command);
+        assert!(outcome.code > 0 && outcome.stderr.len() < 1000, "{cause}");
+        assert_has(outcome.stderr, &[cause]);
+    }
+    assert_eq!(world.read(".agentboard/config.toml"), before);
 }
 
 #[test]

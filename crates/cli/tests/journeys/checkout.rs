@@ -194,3 +194,12 @@ fn a_discard_that_is_cut_short_is_finished_by_the_next_daemon() {
     assert_eq!((world.sh("ls"), world.phase(&id)), ("README\na".into(), "ready".into()));
     assert_eq!(world.sh("git for-each-ref refs/agentboard | grep -c replaced"), "3");
 }
+
+#[test]
+fn a_discard_that_has_half_written_a_file_puts_it_back() {
+    let world = shop(&["--worktree", "false"]);
+    let id = world.ready("echo Other > README; touch a");
+    break_git_once(&world, "read-tree -m", "rm a; printf 'A s' > README");
+    assert_has(world.fails(1, &["task", "discard", &id]), &["Could not change the checkout's files"]);
+    assert_eq!(world.sh("cat README; ls"), "Other\nREADME\na");
+}

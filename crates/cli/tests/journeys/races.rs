@@ -22,6 +22,8 @@ fn a_race_is_compared_and_a_pick_discards_the_others_until_it_is_undone() {
     assert_has(world.fails(1, &["task", "merge", "SHOP-1"]), &["only one of its tasks can land"]);
     assert_has(world.fails(1, &["task", "pick", "SHOP-4"]), &["failed"]);
 
+    assert_has(world.ok(&["summary"]), &["Needs you (1)", "To review (2)"]);
+
     let phases = || ["SHOP-2", "SHOP-3", "SHOP-4"].map(|id| world.phase(id));
     world.ok(&["task", "pick", "SHOP-2"]);
     assert_eq!(phases(), ["ready", "discarded", "discarded"]);

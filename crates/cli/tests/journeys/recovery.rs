@@ -156,13 +156,6 @@ fn files_that_a_failed_merge_has_half_written_do_not_land() {
     assert_eq!(world.sh("cat README b; ls a"), "A shop.\nnew\na");
 }
 
-/// Makes the next git command that has `words` in it do `instead`.
-fn break_git_once(world: &World, words: &str, instead: &str) {
-    world.sh("mv ~/bin/git ~/git");
-    let once = format!("*'{words}'*) mkdir ~/failed 2>/dev/null && {{ {instead}; exit 1; }}");
-    world.script("bin/git", &format!("case \"$*\" in {once};; esac; exec ~/git \"$@\""));
-}
-
 #[test]
 fn a_checkout_that_git_has_half_changed_is_put_back_and_the_work_then_lands() {
     let world = shop(&[]);
@@ -227,6 +220,8 @@ fn three_sessions_keep_their_processes_and_screens_through_a_kill_and_an_upgrade
     assert_eq!(world.sh("ls ~/.agentboard/bin | grep -cv current"), "2", "the old build is still in use");
     world.ok(&["session", "send", &shells[2], "echo still $WORD", "--wait"]);
     assert_has(world.ok(&["session", "read", &shells[2]]), &["still three"]);
+    world.ok(&["session", "stop", &shells[0], &shells[1], &shells[2]]);
+    assert_eq!(each(&world.json(&["session", "list"]), "state"), ["exited"; 3]);
 }
 
 /// Kills a session's holder, as a power cut would.

@@ -367,3 +367,22 @@ fn a_comment_that_an_agent_exits_without_taking_starts_it_again() {
 
     assert_has(&world.task(&world.ready("x @deaf"))["run"]["warning"], &["without reading"]);
 }
+
+#[test]
+fn each_attempt_is_listed_and_the_last_check_is_printed() {
+    let world = shop(&["--check", "echo all is well"]);
+    let id = world.add("mkdir ~/tried && exit 3; touch a");
+    world.await_phase(&id, "failed");
+    world.ok(&["task", "retry", &id]);
+    world.ok(&["task", "wait", &id]);
+    assert_eq!(world.ok(&["task", "runs", &id]).lines().count(), 3);
+    assert_has(world.ok(&["task", "runs", &id]), &["code 3", "ready"]);
+    assert_has(world.ok(&["task", "output", &id]), &["all is well"]);
+}
+
+#[test]
+fn a_marker_that_names_nothing_is_pointed_out() {
+    let warnings = shop(&[]).run(&["add", "--backlog", "fix it +stie @cluade +1"]).stderr;
+    assert_has(&warnings, &["`+stie` is no project's name", "`@cluade` is no agent's"]);
+    assert!(!warnings.contains("+1"), "{warnings}");
+}

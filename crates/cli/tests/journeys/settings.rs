@@ -44,6 +44,7 @@ fn an_invalid_setting_is_explained_and_not_saved_and_an_old_slip_stands_in_no_on
         ("queue.route", "yes", "true or false"),
         ("queue.agent", "nobody", "no agent or account"),
         ("queue", "1", "is a table"),
+        ("tui.keys.nosuch", "x", "`nosuch` is no command"),
         ("port", "70000", "to 65535"),
         ("appearance.theme", "blue", "automatic, light"),
         ("appearance.size", "500", "from 80 to 150"),

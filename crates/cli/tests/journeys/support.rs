@@ -182,3 +182,10 @@ pub fn each(list: &Value, field: &str) -> Vec<String> {
 pub fn now() -> String {
     text(&json!(agentboard_model::Time::now()))
 }
+
+/// Makes the next git command that has `words` in it do `instead`.
+pub fn break_git_once(world: &World, words: &str, instead: &str) {
+    world.sh("mv ~/bin/git ~/git");
+    let once = format!("*'{words}'*) mkdir ~/failed 2>/dev/null && {{ {instead}; exit 1; }}");
+    world.script("bin/git", &format!("case \"$*\" in {once};; esac; exec ~/git \"$@\""));
+}

@@ -1,6 +1,6 @@
 //! The files of flows, read as they are now, with what is wrong with each.
 
-use std::{fs, io, path::PathBuf, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc};
 
 use agentboard_agents::Agent;
 use agentboard_config::flows::{parse, written};
@@ -84,13 +84,7 @@ impl FlowFiles {
 
     fn read(&self, name: &str) -> Option<FlowFile> {
         let path = self.path(name);
-        let is_plain =
-            fs::metadata(&path).map(|it| it.is_file() && it.len() <= MAX_TEXT_BYTES as u64).ok()?;
-        let read = if is_plain {
-            fs::read_to_string(&path)
-        } else {
-            Err(io::Error::other("it is no file of at most 1 MiB"))
-        };
+        let read = path.exists().then(|| files::read_within(&path, MAX_TEXT_BYTES))?;
         let read = read
             .context("read it")
             .map_err(|it| if it.hint.is_some() { it } else { it.hint("Save it as UTF-8 text.") });

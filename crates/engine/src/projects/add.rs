@@ -222,7 +222,7 @@ impl Projects {
             .map(ids)
             .transpose()?
             .map(|ids| ("accounts", (!ids.is_empty()).then(|| Value::from_iter(ids))));
-        let aliases = aliases.map(fields::labels).transpose()?;
+        let aliases = aliases.map(fields::aliases).transpose()?;
         let aliases = aliases.map(|names| ("aliases", (!names.is_empty()).then(|| Value::from_iter(names))));
         let flags = [
             ("worktree", worktree),

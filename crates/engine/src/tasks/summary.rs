@@ -40,8 +40,11 @@ impl Tasks {
         tasks: &'a [Task],
         since: Time,
     ) -> (Vec<&'a Task>, Vec<&'a Task>) {
-        let (mut done, mut open): (Vec<_>, Vec<_>) =
-            tasks.iter().filter(|it| it.project == project.slug).partition(|it| it.finished);
+        // A batch or a race is no work beyond its tasks.
+        let (mut done, mut open): (Vec<_>, Vec<_>) = tasks
+            .iter()
+            .filter(|it| it.project == project.slug && it.batch.is_none())
+            .partition(|it| it.finished);
         block_in_place(|| {
             done.retain(|task| task.fields.updated >= since && self.finished_at(project, task) >= since)
         });

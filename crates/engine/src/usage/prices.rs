@@ -3,7 +3,7 @@
 use std::{fs, time::Duration};
 
 use agentboard_model::{
-    Change, Context, Error, Result, Time,
+    Change, Context, Error, ErrorKind, Result, Time,
     calendar::{Calendar, Period},
     usage::Prices,
 };
@@ -27,7 +27,7 @@ impl Ledger {
     pub async fn refresh_prices(&self) -> Result<Prices> {
         let url = &self.machine.settings().prices.url;
         let failed = |cause: &dyn std::fmt::Display| {
-            Error::failed(format!("Could not fetch prices from {url}: {cause}."))
+            Error::new(ErrorKind::Unavailable, format!("Could not fetch prices from {url}: {cause}."))
                 .hint("The earlier ones stay in use.")
         };
         let fetch = || {

@@ -32,12 +32,21 @@ fn replace(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
     file.commit()
 }
 
-/// None when the file does not exist. A pipe or a device is refused, since it may never end.
-pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
-    if fs::metadata(path).is_ok_and(|it| !it.is_file() || it.len() > 64 << 20) {
-        return Err(io::Error::other("it is no file of at most 64 MiB"));
+/// Text of at most `most` bytes, a whole number of MiB. A pipe or a device is refused, since it may never end.
+pub fn read_within(path: &Path, most: usize) -> io::Result<String> {
+    let file = fs::metadata(path)?;
+    if !file.is_file() || file.len() > most as u64 {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is no file of at most {} MiB", most >> 20),
+        ));
     }
-    match fs::read_to_string(path) {
+    fs::read_to_string(path)
+}
+
+/// None when the file does not exist.
+pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
+    match read_within(path, 64 << 20) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some),
     }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use agentboard_model::Action;
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Margin, Rect},
@@ -183,9 +184,11 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
         Some(Target::Flow(_)) => "dismiss",
         _ => "open",
     };
+    let accepts = app.task().is_some_and(|task| task.actions.contains(&Action::Accept));
+    let allow = if accepts { "accept" } else { "approve" };
     let wanted: &[(Command, &str)] = match app.screen() {
         Screen::Sessions => &[
-            (Allow, "approve"),
+            (Allow, allow),
             (Deny, "deny"),
             (Open, open),
             (NextNeed, "next"),
@@ -200,7 +203,7 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
             (Board, "board"),
         ],
         Screen::Inbox => &[
-            (Allow, "approve"),
+            (Allow, allow),
             (Deny, "deny"),
             (Open, open),
             (Merge, "merge"),
@@ -212,7 +215,7 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
         Screen::Board => &[
             (New, "new"),
             (Open, open),
-            (Allow, "approve"),
+            (Allow, allow),
             (Queue, "queue"),
             (Merge, "merge"),
             (Move, "move"),
@@ -221,7 +224,7 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
             (Back, "back"),
         ],
         Screen::Review => &[
-            (Allow, "approve"),
+            (Allow, allow),
             (Comment, "comment"),
             (Reply, if has_comments { "send comments" } else { "reply" }),
             (Merge, "merge"),

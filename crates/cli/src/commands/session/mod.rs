@@ -88,7 +88,10 @@ pub enum Command {
     #[command(flatten)]
     Changing(changing::Command),
     /// End it, with everything it started
-    Stop { id: SessionId },
+    Stop {
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<SessionId>,
+    },
     /// Start it again, in the same conversation
     Restart {
         id: SessionId,
@@ -177,8 +180,10 @@ impl Command {
             Self::Read { id, lines, skip } => {
                 context.show(&client.read_session(&id, lines, skip)?, |it| output::say(&it.text))
             }
-            Self::Stop { id } => {
-                context.show(&client.stop_session(&id)?, |session| output::say(&session.reason))
+            Self::Stop { ids } => {
+                for id in ids {
+                    context.show(&client.stop_session(&id)?, |session| output::say(&session.reason));
+                }
             }
             Self::Remove { id, stop } => context.show(&client.remove_session(&id, stop)?, |session| {
                 output::say(&session.reason);

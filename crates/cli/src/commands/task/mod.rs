@@ -37,6 +37,10 @@ pub enum Command {
     },
     /// Print a task's own work as a unified diff
     Diff { id: TaskId },
+    /// Print what a task's latest check or set-up command printed
+    Output { id: TaskId },
+    /// List a task's runs, one for each attempt
+    Runs { id: TaskId },
     /// Comment on a task
     Comment {
         id: TaskId,
@@ -153,6 +157,14 @@ impl Command {
                 return client
                     .diff(project, &id)
                     .map(|diff| context.show(&diff, |it| print_diff(&id, &it.diff)));
+            }
+            Self::Output { id } => {
+                return client
+                    .job_output(project, &id)
+                    .map(|it| context.show(&it, |it| output::say(&it.text)));
+            }
+            Self::Runs { id } => {
+                return client.runs(project, &id).map(|it| context.show(&it, |it| print::runs(it)));
             }
             Self::Wait { id, timeout } => return wait(&mut client, context, &id, timeout),
             Self::Comment { id, text, send, attach } => {

@@ -19,14 +19,36 @@ pub fn explained(task: &Task) -> String {
 }
 
 pub fn state(task: &Task) -> (Style, String) {
-    match task.run.as_ref().map(|run| run.phase) {
-        Some(Phase::Blocked) => (NEEDS_YOU, "needs you".into()),
-        Some(phase @ Phase::Failed) => (BAD, phase.to_string()),
-        Some(phase @ Phase::Ready) => (GOOD, phase.to_string()),
-        Some(phase) if phase.is_underway() => (WORKING, phase.to_string()),
-        Some(phase) => (DIM, phase.to_string()),
-        None => (if task.fields.blocked { NEEDS_YOU } else { DIM }, task.fields.status.clone()),
+    let status = || (if task.fields.blocked { NEEDS_YOU } else { DIM }, task.fields.status.clone());
+    task.run.as_ref().map_or_else(status, phase)
+}
+
+fn phase(run: &Run) -> (Style, String) {
+    match run.phase {
+        Phase::Blocked => (NEEDS_YOU, "needs you".into()),
+        phase @ Phase::Failed => (BAD, phase.to_string()),
+        phase @ Phase::Ready => (GOOD, phase.to_string()),
+        phase if phase.is_underway() => (WORKING, phase.to_string()),
+        phase => (DIM, phase.to_string()),
     }
+}
+
+pub fn runs(runs: &[Run]) {
+    if runs.is_empty() {
+        return output::hint("It has not been queued yet.");
+    }
+    let row = |run: &Run| {
+        let (agent, session) = (on_account(&run.agent, &run.account), run.session.as_ref());
+        let session = session.map(ToString::to_string).unwrap_or_default();
+        [
+            (BOLD, run.number.to_string()),
+            phase(run),
+            (PLAIN, agent),
+            (PLAIN, session),
+            (DIM, run.reason.clone()),
+        ]
+    };
+    output::table(["RUN", "STATE", "AGENT", "SESSION", "REASON"], runs.iter().map(row));
 }
 
 pub fn table(tasks: &[Task]) {
