@@ -82,7 +82,7 @@ test("an account is added and named in a to-do, signed in to from the inbox, swi
   await button(page, "Run it").click();
   await expect(terminalOf(page)).toContainText("Open the link for work");
   await world.openGate("login");
-  await expect(inbox.getByRole("link", { name: /Ready to review/ })).toHaveCount(2);
+  await expect(inbox.getByRole("link", { name: /Ready for review/ })).toHaveCount(2);
   await expect(card(page, "SHOP-1")).toContainText("opencode @work");
   expect(await world.cli("task", "diff", "SHOP-1")).toContain("+work");
   await fromPalette(page, "Switch account");
@@ -154,7 +154,7 @@ test.describe(() => {
     await checkScreen(page, "inbox-outage");
     await world.write("acp-results", "You() { say DONE: Carried on.; }");
     await button(page, "Try now").click();
-    await expect(items).toHaveText([/Ready to review/, /Ready to review/]);
+    await expect(items).toHaveText([/Ready for review/, /Ready for review/]);
   });
 });
 

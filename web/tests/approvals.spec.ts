@@ -45,7 +45,7 @@ test("trust and a subagent's request are allowed with one key each, and the card
   await goTo(page, "Board");
   await expect(card(page, "SHOP-1")).toContainText("1 subagent: general-purpose");
   await world.openGate("child");
-  await expect(card(page, "SHOP-1")).toContainText("Ready to review");
+  await expect(card(page, "SHOP-1")).toContainText("Ready for review");
 });
 
 test("a request is allowed only once all of it was on show, and never by words meant for another", async ({

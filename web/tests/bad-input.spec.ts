@@ -103,7 +103,7 @@ test("an upload over the limit, a damaged file and a deleted task are explained,
 
   await button(page, "Edit").click();
   await field(page, "Description").fill("To the nearest cent.");
-  await button(page, "Change").click();
+  await button(page, "Edit the details").click();
   await field(page, "Title").fill("Round up");
   await page.keyboard.press("Escape");
   await world.sh("rm ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");

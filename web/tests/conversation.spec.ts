@@ -85,7 +85,7 @@ test("several questions on a task are answered together, by options and in one's
   await field(page.getByRole("group", { name: "Which colour?" }), "Your own answer").fill("Green");
   await checkScreen(page, "inbox-questions");
   await button(page, "Send the answers").click();
-  await expect(page.getByRole("link", { name: /Ready to review/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /Ready for review/ })).toBeVisible();
   expect(await world.read("answer")).toMatch(/Brush, Spray.*Green/);
 });
 

@@ -78,11 +78,11 @@ test("the mouse reorders, queues, starts and stops tasks, and a senseless drop i
 
   await world.cli("add", "--backlog", "echo a > a");
   await world.cli("task", "start", "SHOP-4");
-  await expect(card(column(page, "In review"), "SHOP-4")).toContainText("Ready to review");
+  await expect(card(column(page, "In review"), "SHOP-4")).toContainText("Ready for review");
   await dragByMouse(page, "SHOP-4", card(page, "SHOP-3"));
   await expect(card(column(page, "Backlog"), "SHOP-4")).toContainText(/stopped/i);
   await button(messages(page), "Undo").click();
-  await expect(card(column(page, "In review"), "SHOP-4")).toContainText("Ready to review");
+  await expect(card(column(page, "In review"), "SHOP-4")).toContainText("Ready for review");
 });
 
 test("the keyboard walks the cards, and picks one up, aims it and drops it", async ({ page }) => {

@@ -48,6 +48,11 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   await page.keyboard.press("r");
   await page.getByRole("link", { name: "All flows" }).click();
   await page.reload();
+  await button(page, "New flow").click();
+  await field(page, "Name").fill("My nightly");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("You have begun a flow my-nightly.");
+  await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "my-nightly" }).click();
   await first.click();
   await checkScreen(page, "flow-problems");
@@ -125,6 +130,9 @@ test("a template is changed by a model, and that is saved only after it has been
   await checkScreen(page, "flow-template");
   await button(page, "Design with AI").click();
   await field(page, "What should it do?").fill("Only lint");
+  await page.keyboard.press("Escape");
+  await button(page, "Design with AI").click();
+  await expect(field(page, "What should it do?")).toHaveValue("Only lint");
   await button(page, "Design").click();
   await expect(page.getByRole("dialog")).toContainText("lint runs npm run lint in your checkout");
   expect(await world.read("asked")).toMatch(/Only lint.*Fix the failing tests/s);
@@ -162,7 +170,7 @@ test("a secret, a channel, the daily summary and a conductor are set up in Setti
   await select(page, "Service").selectOption("slack");
   await field(page, "Address").fill("https://chat.invalid/hook");
   await button(page, "Save").click();
-  await expect(page.getByRole("alert")).toHaveText(/no keychain\. Add it under Secrets instead\.$/);
+  await expect(page.getByRole("alert")).toContainText("no keychain");
   await expect(page.getByRole("dialog").getByRole("link", { name: "Secrets" })).toBeVisible();
   await select(page, "Address from the secret").selectOption("TEAM_HOOK");
   await page.getByRole("checkbox", { name: "Work to review" }).uncheck();

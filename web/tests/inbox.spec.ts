@@ -27,7 +27,7 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
   await signIn("/board?project=shop");
   await expect(page).toHaveTitle("(4) agentboard");
   await expect(page.getByRole("figure", { name: "Progress" })).toHaveText(
-    "0 of 5 done · 1 blocked · 1 failed",
+    "0 of 5 done · 1 waiting for you · 1 failed",
   );
   await checkScreen(page, "board");
   const press = (key: string) => page.keyboard.press(key);
@@ -59,7 +59,7 @@ test("the inbox is cleared from the keyboard alone", async ({ page, world, signI
   await expect(page.getByRole("region", { name: "Inbox" }).getByRole("link")).toHaveText([
     /echo b/,
     /echo c/,
-    /mended.*Ready to review/,
+    /mended.*Ready for review/,
   ]);
   await checkScreen(page, "inbox-review");
   await expect(button(page, "Merge")).toBeEnabled();
@@ -119,7 +119,7 @@ test("a phone shows the list, then one item, and a discard can be undone @phone-
   await expect(page.getByText("Per line or per order?")).toBeVisible();
   await expect(page.getByRole("heading", { level: 1 })).toHaveCSS("-webkit-line-clamp", "3");
   await checkScreen(page, "inbox-question");
-  await button(page, "All 4 in the inbox").tap();
+  await button(page, "Back to the inbox").tap();
   await items.last().tap();
   await button(page, "Discard").tap();
   await expect(items).toHaveCount(3);

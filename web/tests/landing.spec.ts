@@ -19,6 +19,7 @@ test("of tasks that are merged together one goes back to its agent, lands with a
     /Checks pass.*Built on SHOP-1Will conflict with SHOP-4 in README/,
   );
 
+  await expect(card(page, "SHOP-1").getByTitle(/for merging.*\(X\)$/)).toBeVisible();
   await page.getByRole("checkbox", { name: "Select SHOP-1" }).check();
   await expect(page.getByRole("checkbox", { name: "Select SHOP-3" })).toBeVisible();
   await card(page, "SHOP-3").getByRole("link").press("x");

@@ -151,7 +151,7 @@ test("the queue says why it stands still, and everything is paused, resumed and 
   await world.cli("add", "--batch", "Later", "touch e\ntouch f");
   await expect(card(page, "SHOP-5")).toContainText(/to review.*Batch of 2 · 2 queued/);
   await card(page, "SHOP-5").getByRole("link").click();
-  await button(page, "Change").click();
+  await button(page, "Edit the details").click();
   await page.getByLabel("Base branch").fill("main");
   await expect(select(page, "Agent")).toBeHidden();
   await button(page, "Save").click();

@@ -109,6 +109,9 @@ test("the appearance changes at once, in the preview and in terminals", async ({
   await expect(preview.getByRole("heading")).toHaveCSS("font-size", "16.25px");
   await expect(preview.locator(".xterm-rows > div").first()).toHaveCSS("height", /^3[6-9]px/);
   await checkScreen(page, "settings-appearance-changed");
+  await page.setViewportSize({ width: 360, height: 860 });
+  await expect(page.getByRole("link", { name: "Settings", exact: true })).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize({ width: 1440, height: 860 });
 
   await page.goto(new URL(`/sessions/${id}`, page.url()).href);
   await expect(rowsOf(page).first()).toHaveCSS("font-size", "20px");

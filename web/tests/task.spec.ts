@@ -42,7 +42,7 @@ test("a description is edited with files, kept as a version, and never overwritt
   await expect(description.getByRole("paragraph")).toHaveText("Mine.");
 
   const form = page.getByRole("dialog");
-  await button(page, "Change").click();
+  await button(page, "Edit the details").click();
   await field(form, "Description").fill("From the form.");
   await world.sh("sed -i '0,/^Mine/s//Theirs/' ~/.agentboard/vault/projects/shop/tasks/SHOP-1.md");
   await expect(form.getByRole("alert")).toContainText("Theirs.");

@@ -129,7 +129,7 @@ test("a budget gives notice at 80% on every screen, holds work once it is spent,
   await expect(page.getByRole("listitem", { name: "task", exact: true })).toContainText("only warns");
   await checkScreen(page, "budgets");
 
-  await button(page, "Change the budget shop-month").click();
+  await button(page, "Edit the budget shop-month").click();
   await field(page, "Tokens").fill("1M");
   await button(page, "Save").click();
   await expect(notice).toBeHidden();

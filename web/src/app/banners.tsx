@@ -46,13 +46,13 @@ function Away() {
   const failure = useConnection(({ failure }) => failure);
   const may = useMay();
   const remedy = isDesktop
-    ? "if agentboard has stopped, start it."
+    ? "If it has stopped, its agents work on: start it."
     : may("admin")
-      ? "if agentboard has stopped, run `agentboard daemon start`."
-      : "if this is a phone, its access may have been turned off.";
+      ? "If it has stopped, its agents work on: run `agentboard daemon start`. If this was the demo, that has ended."
+      : "If this is a phone, its access may have been turned off.";
   const text = failure
     ? `${failure.message} ${failure.hint ?? ""} Your drafts are kept, and this page catches up by itself.`
-    : `agentboard is not answering. Your agents keep working and your drafts are kept. This page catches up by itself; ${remedy}`;
+    : `agentboard is not answering. Your drafts are kept, and this page catches up once it is back. ${remedy}`;
   return (
     <div className="banner">
       <Unplug className="bad" />

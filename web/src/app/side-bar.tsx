@@ -120,7 +120,7 @@ function markOf(
 ): [string, ReactNode] {
   if (state === "unreachable") return ["bad", state];
   if (returns) return ["working", "restarts"];
-  if (failed) return ["bad", "error"];
+  if (failed) return ["bad", "failed"];
   if (attention) return [asksDanger ? "bad" : "needs-you", "asks"];
   if (unseen && state !== "working") return ["good", "unseen"];
   return state === "working" ? ["working", <Elapsed key="time" since={since} />] : ["muted", state];

@@ -9,7 +9,7 @@ export async function switchCheckout(project: string, branch: string) {
   const now = await ok(
     api.POST("/api/projects/{project}/switch", { params: ofProject(project), body: { branch } }),
   );
-  toast(`Your checkout is on ${now.branch}.`);
+  toast(`Your checkout is on \`${now.branch}\`.`);
   await refetchRepository(project);
 }
 

@@ -90,8 +90,12 @@ export async function discard(task: Task) {
 export async function setArchived(task: Task, archived: boolean) {
   const set = (archived: boolean) => optimistically(task, { archived }, change(task, { archived }));
   await set(archived);
-  toast(`${archived ? "Archived" : "Restored"} ${task.id}.`, {
-    title: "Undo",
-    run: () => set(!archived).catch(toastError),
-  });
+  toast(
+    `${archived ? "Archived" : "Restored"} ${task.id}.`,
+    {
+      title: "Undo",
+      run: () => set(!archived).catch(toastError),
+    },
+    `archive/${task.project}/${task.id}`,
+  );
 }

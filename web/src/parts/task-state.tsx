@@ -40,7 +40,7 @@ export const attentionLooks: Record<Attention, Look & { label: string }> = {
   plan: { icon: ClipboardList, tone: "needs-you", label: "Plan to approve" },
   stalled: { icon: Hourglass, tone: "needs-you", label: "May have stalled" },
   failed: { icon: CircleAlert, tone: "bad", label: "Failed" },
-  review: { icon: GitPullRequestArrow, tone: "good", label: "Ready to review" },
+  review: { icon: GitPullRequestArrow, tone: "good", label: "Ready for review" },
 };
 
 export const unreachableLook: Look = { icon: Unplug, tone: "bad" };

@@ -48,7 +48,7 @@ export const Entry = memo(function Entry({ entry }: { entry: TimelineEntry }) {
         <Content {...entry} />
       </div>
       <time className="small muted wide-only" dateTime={entry.at}>
-        {new Date(entry.at).toLocaleTimeString([], { timeStyle: "short" })}
+        {new Date(entry.at).toLocaleTimeString("en", { timeStyle: "short", hourCycle: "h23" })}
       </time>
     </li>
   );

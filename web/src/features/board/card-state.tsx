@@ -159,7 +159,7 @@ function Underway({ run, look }: { run: Run; look: Look }) {
 function Finished({ run, look }: { run: Run; look: Look }) {
   return (
     <>
-      {!run.check && !openPull(run) && <Line {...look}>Ready to review</Line>}
+      {!run.check && !openPull(run) && <Line {...look}>Ready for review</Line>}
       {run.check?.result === "passed" && !openPull(run) && (
         <Line icon={Check} tone="good">
           Checks pass

@@ -48,7 +48,12 @@ export function Rivals({ race }: { race: Task }) {
       {useSubtasks(race).map((rival) => {
         const { icon: Icon, tone } = lookOf(rival);
         return (
-          <li key={rival.id} className="rival-chip chip row" data-phase={rival.run?.phase}>
+          <li
+            key={rival.id}
+            className="rival-chip chip row"
+            data-phase={rival.run?.phase}
+            title={rival.reason}
+          >
             <Icon className={tone} role="img" aria-label={rival.reason} />
             <span className="truncate">{rivalName(rival)}</span>
           </li>

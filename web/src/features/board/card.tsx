@@ -15,6 +15,7 @@ import { taskPage } from "@/parts/scope";
 import { SubtaskProgress } from "@/parts/subtask-progress";
 import { setArchived } from "@/parts/task-calls";
 import { Button } from "@/ui/button";
+import { titleWithKeys } from "@/ui/keys";
 import { shortcuts } from "@/ui/shortcuts";
 import { toastError } from "@/ui/toast";
 import { CardState } from "./card-state";
@@ -139,9 +140,8 @@ export function CardFace({ task, ref, isHeld, children = task.title }: FaceProps
 
 /** Out of the tab order, since a key ticks the card that has the focus. */
 function Tick({ task }: { task: Task }) {
-  const { keys } = shortcuts.Board.select;
   return (
-    <label className="card-tick" title={`Select for merging (${keys})`}>
+    <label className="card-tick" title={titleWithKeys(shortcuts.Board.select)}>
       <input
         type="checkbox"
         tabIndex={-1}

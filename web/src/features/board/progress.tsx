@@ -5,7 +5,7 @@ const parts: { name: string; tone: string; has: (task: Task) => boolean }[] = [
   { name: "done", tone: "good", has: (task) => task.finished && !task.attention },
   { name: "working", tone: "working", has: isWorking },
   {
-    name: "blocked",
+    name: "waiting for you",
     tone: "needs-you",
     has: ({ attention }) => !!attention && attentionLooks[attention].tone === "needs-you",
   },

@@ -27,7 +27,7 @@ export function NewBranch({ project, base, from: given, onClose }: Props) {
     onSuccess(_, { name }) {
       void refetchRepository(project);
       onClose();
-      toast(`Made the branch ${name}.`, {
+      toast(`Made the branch \`${name}\`.`, {
         title: "Switch to it",
         run: () => switchCheckout(project, name).catch(toastError),
       });

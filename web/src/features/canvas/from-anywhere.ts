@@ -7,6 +7,7 @@ import { expectSession, useLive } from "@/api/live";
 import { useMay } from "@/api/may";
 import { useAgents } from "@/api/queries";
 import { inherited } from "@/parts/group-names";
+import { isInFolder } from "@/parts/paths";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { holdKeys, takeHeldKeys } from "@/parts/type-ahead";
 import { shortcuts } from "@/ui/shortcuts";
@@ -43,7 +44,7 @@ export function useAdding(group?: string) {
     const { groups } = useLive.getState();
     // On a project's tab, a folder outside it would put the card out of sight.
     const groupDir = name && inherited(groups, name, "dir");
-    const fitsTab = groupDir && (!scope || !target?.path || `${groupDir}/`.startsWith(`${target.path}/`));
+    const fitsTab = groupDir && (!scope || !target?.path || isInFolder(groupDir, target.path));
     const dir = fitsTab ? null : (target?.path ?? (await ok(api.GET("/api/folders"))).path);
     const body = { agent, group: name, dir };
     const { id, project } = expectSession(await ok(api.POST("/api/sessions", { body })));

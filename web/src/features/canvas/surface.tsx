@@ -5,7 +5,7 @@ import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useRef,
 import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { useScope } from "@/parts/scope";
-import { areKeysHeld, holdKeys } from "@/parts/type-ahead";
+import { areKeysHeld, holdKeys, takeHeldKeys } from "@/parts/type-ahead";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/empty";
 import { toastError } from "@/ui/toast";
@@ -129,7 +129,7 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
           multiSelectionKeyCode={addsToSelection}
           ariaLabelConfig={instructions}
           onInit={() => setReady(true)}
-          onDoubleClick={(event) => void writeAt(event).catch(toastError)}
+          onDoubleClick={(event) => void writeAt(event).catch((error) => [takeHeldKeys(), toastError(error)])}
           onKeyDown={typeOnEnter}
           onPaneClick={() => (document.activeElement as HTMLElement | null)?.blur()}
         >

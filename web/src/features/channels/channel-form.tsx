@@ -69,11 +69,7 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
     },
     onSuccess: onClose,
   });
-  // The daemon's hint for that names options of the CLI.
-  const lacksKeychain = save.error?.message.includes("no keychain");
-  const error = lacksKeychain
-    ? new Error(`${save.error?.message} Add it under Secrets instead.`)
-    : save.error;
+
   const secretField = (part: Part) => {
     if (!shown[part]) return null;
     const [label, hint] = shown[part];
@@ -109,7 +105,7 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
     <FormDialog
       title={channel ? `Edit ${channel.name}` : "Add a channel"}
       action="Save"
-      call={{ ...save, error }}
+      call={save}
       onClose={onClose}
     >
       {!channel && (

@@ -1,15 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+
 import { api, ok } from "@/api/client";
 import { TextDiff } from "@/parts/text-diff";
 import { Button } from "@/ui/button";
 import { Dialog, DialogButtons } from "@/ui/dialog";
 import { ErrorText } from "@/ui/error-text";
+import { useDraft } from "@/ui/stored";
 import { TextAreaField } from "@/ui/text-area";
 import type { Draft } from "./draft";
 import { Explanation } from "./explanation";
 
 interface Props {
+  name: string;
   draft: Draft;
   /** The draft's text. */
   current: string;
@@ -18,8 +20,8 @@ interface Props {
 }
 
 /** What is accepted is a draft like any other, and runs nothing until it is saved. */
-export function DesignDialog({ draft, current, onAccept, onClose }: Props) {
-  const [description, setDescription] = useState("");
+export function DesignDialog({ name, draft, current, onAccept, onClose }: Props) {
+  const [description, setDescription] = useDraft(`flow-design:${name}`);
   const design = useMutation({
     mutationFn: () => ok(api.POST("/api/flow-designs", { body: { description, draft } })),
   });
@@ -49,7 +51,7 @@ export function DesignDialog({ draft, current, onAccept, onClose }: Props) {
           {designed ? "Ask again" : "Design"}
         </Button>
         {designed && (
-          <Button variant="primary" onPress={() => [onAccept(designed.text), onClose()]}>
+          <Button variant="primary" onPress={() => [onAccept(designed.text), setDescription(""), onClose()]}>
             Accept
           </Button>
         )}

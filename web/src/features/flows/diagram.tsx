@@ -141,6 +141,7 @@ export function Diagram({ flow, run, problems, selected, onSelect, onChange, off
         nodesDraggable={!!onChange}
         nodesConnectable={!!onChange}
         edgesFocusable={false}
+        elevateEdgesOnSelect={false}
         connectionRadius={60}
         deleteKeyCode={null}
         panActivationKeyCode={null}

@@ -135,6 +135,7 @@ function Editor({ name }: { name: string }) {
       </div>
       {mayEdit && search.dialog === "design" && (
         <DesignDialog
+          name={name}
           draft={draft}
           current={editing.checked?.text ?? ""}
           onAccept={(text) => editing.replace({ text })}

@@ -145,14 +145,19 @@ function NewFlow({ beginning, onClose }: { beginning: Beginning; onClose: () => 
   const { title, text = "", definition, dialog } = beginning;
   const [scope, navigate, projects] = [useScope(), useNavigate(), useProjects().filter(({ path }) => path)];
   const flows = useLive((state) => state.flows);
+  const unsaved = useUnsavedFlows();
   const [typed, setTyped] = useState(beginning.name);
   const isForAll = !!definition && Object.values(definition.steps ?? {}).every((step) => step.summary);
   const [project, setProject] = useState(isForAll ? "" : (scope ?? projects[0]?.slug ?? ""));
   const open = useMutation({
     async mutationFn() {
-      const name = slugOf(typed).slice(0, 60);
+      const name = slugOf(typed);
       if (!name) throw new Error("It needs a name with a letter or a digit.");
       if (flows.some((flow) => flow.name === name)) throw new Error(`There is already a flow \`${name}\`.`);
+      if (unsaved.includes(name))
+        throw new Error(
+          `You have begun a flow \`${name}\`. Open it under “Not saved yet”, or give another name.`,
+        );
       beginFlow(name, { text, definition: { ...definition, project: project || undefined } });
       await navigate({ to: "/flows/$name", params: { name }, search: { project: scope, dialog } });
     },

@@ -9,6 +9,7 @@ import { taskPage, useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Empty } from "@/ui/empty";
+import { Keys } from "@/ui/keys";
 import { useIsNarrow } from "@/ui/narrow";
 import { shortcuts } from "@/ui/shortcuts";
 import { useApprovalsIn } from "./approve-all";
@@ -93,7 +94,8 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
             </Button>
           )}
           <p className="small muted wide-only">
-            <kbd>J</kbd> <kbd>K</kbd> to move · <kbd>Enter</kbd> to open
+            <Keys keys={shortcuts.Inbox.next.keys} /> <Keys keys={shortcuts.Inbox.previous.keys} /> to move ·{" "}
+            <Keys keys={shortcuts.Inbox.open.keys} /> to open
           </p>
           <NotifyButton />
         </InboxList>
@@ -106,7 +108,7 @@ export function Inbox({ chosen, onApproveAll, renderItem }: Props) {
             icon={ArrowLeft}
             onPress={() => choose(undefined)}
           >
-            All {items.length} in the inbox
+            Back to the inbox
           </Button>
           {renderItem(item)}
         </div>

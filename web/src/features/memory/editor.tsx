@@ -22,7 +22,9 @@ export function Editor({ name, note, draft }: { name: NoteName; note: Note | und
       await queryClient.invalidateQueries({ queryKey: [notesQuery] });
       // What was typed on the way is the start of the next edit.
       setDraft((now) =>
-        now && now.body !== sent.body ? { body: now.body, previous: saved.body } : undefined,
+        now && (now.body !== sent.body || now.title !== sent.title)
+          ? { title: now.title === sent.title ? undefined : now.title, body: now.body, previous: saved.body }
+          : undefined,
       );
       if (saved.warning) toast(saved.warning);
     },
@@ -30,7 +32,7 @@ export function Editor({ name, note, draft }: { name: NoteName; note: Note | und
   const wasChanged = !!note && draft.previous !== current && !save.isPending;
   const submit = () => save.isPending || save.mutate(note ? draft : { ...draft, previous: "" });
   function cancel() {
-    if (draft.body !== draft.previous)
+    if (draft.body !== draft.previous || draft.title)
       toast("Your edit is dropped.", { title: "Undo", run: () => setDraft(draft) });
     setDraft(undefined);
   }

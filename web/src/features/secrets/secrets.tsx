@@ -125,7 +125,7 @@ function SecretForm({
         autoFocus={!!replaces}
         value={text}
         onChange={setText}
-        onSubmit={() => save.mutate()}
+        onSubmit={() => save.isPending || save.mutate()}
       />
     </FormDialog>
   );

@@ -4,6 +4,7 @@ import { useAccounts, useProject, useProjects } from "@/api/live";
 import { accountIdOf } from "@/parts/accounts";
 import { AgentField } from "@/parts/agent-field";
 import { FolderBrowser } from "@/parts/folder-browser";
+import { isInFolder } from "@/parts/paths";
 import { joinWords, splitWords } from "@/parts/shell-words";
 import { SelectField } from "@/ui/field";
 import { FormDialog } from "@/ui/form-dialog";
@@ -43,7 +44,7 @@ export function ChangeProgram({ session, onClose }: DialogProps) {
       {projects.length > 0 && (
         <SelectField
           label="Project"
-          value={projects.find(({ path }) => path && `${dir}/`.startsWith(`${path}/`))?.path ?? ""}
+          value={projects.find(({ path }) => isInFolder(dir, path))?.path ?? ""}
           options={[
             { value: "", label: "As its folder says" },
             ...projects.map(({ path, name }) => ({ value: path ?? "", label: name })),

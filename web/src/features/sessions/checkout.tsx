@@ -41,8 +41,10 @@ export function Checkout({ session, isCurrent = true }: CheckoutProps) {
   return (
     <>
       <Button className="session-checkout small" variant="quiet" icon={GitBranch} tip={title} onPress={open}>
-        <span className="truncate">{branch ?? "On no branch"}</span>
-        {uncommitted.length > 0 && ` · ${uncommitted.length} uncommitted`}
+        <span className="truncate">
+          {branch ?? "On no branch"}
+          {uncommitted.length > 0 && ` · ${uncommitted.length} uncommitted`}
+        </span>
       </Button>
       {isOpen && (
         <CheckoutDialog
@@ -81,7 +83,7 @@ function CheckoutDialog({
       ),
     async onSuccess(now) {
       await onSwitched();
-      toast(`Its checkout is on ${now.branch}.`);
+      toast(`Its checkout is on \`${now.branch}\`.`);
       onClose();
     },
   });

@@ -11,6 +11,7 @@ import { FolderBrowser, listFolder } from "@/parts/folder-browser";
 import { GroupField } from "@/parts/group-field";
 import { inherited, isWithin } from "@/parts/group-names";
 import { HostField } from "@/parts/host-field";
+import { isInFolder } from "@/parts/paths";
 import { useScope, useTargetProject } from "@/parts/scope";
 import { splitWords } from "@/parts/shell-words";
 import { Button } from "@/ui/button";
@@ -49,7 +50,7 @@ export function NewSession({ preset, group: firstGroup = "", onStarted, onClose 
   const [groupFolder, groupAccount] = [inherited(groups, group, "dir"), inherited(groups, group, "account")];
   const [givenFolder, setFolder] = useState<string>();
   const folder = givenFolder ?? groupFolder ?? project?.path ?? "";
-  const inProject = useProjects().find(({ path }) => !host && path && `${folder}/`.startsWith(`${path}/`));
+  const inProject = useProjects().find(({ path }) => !host && isInFolder(folder, path));
   const [usualAgent, setUsualAgent] = useStored("session-agent", "");
   const [givenAgent, setAgent] = useState<string>();
   // What was picked last time must not take a session off its group's account.

@@ -1,5 +1,6 @@
 import {
   Bot,
+  CalendarCheck,
   ChartColumn,
   CircleDot,
   FolderTree,
@@ -146,6 +147,7 @@ export const pages = [
     about: "Worktrees, history and Clean up",
   },
   { section: "general", to: "/issues", icon: CircleDot, name: "Issues", about: "What is open on GitHub" },
+  { section: "general", to: "/summary", icon: CalendarCheck, name: "Summary", about: "What was done today" },
   { section: "general", to: "/bin", icon: Trash2, name: "Bin", about: "What was deleted" },
 ] as const;
 

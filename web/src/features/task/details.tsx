@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Plus, X } from "lucide-react";
+import { Pencil, Plus, X } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { useProject, useTask } from "@/api/live";
 import type { Task } from "@/api/types";
@@ -15,7 +15,7 @@ import { Button } from "@/ui/button";
 import { capitalised, ErrorText } from "@/ui/error-text";
 import { Input, Select } from "@/ui/field";
 import { Form } from "@/ui/form";
-import { commaSeparated } from "@/ui/format";
+import { commaSeparated, count } from "@/ui/format";
 import { shortcuts } from "@/ui/shortcuts";
 import { Ago, isKnown } from "@/ui/time";
 import { assignees, setFields, useStatuses } from "./fields";
@@ -119,7 +119,7 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
     Branch: run?.branch ?? task.onBranch ?? task.branch,
     Base: run?.base ?? task.base,
     Ports: run?.worktree && run.port && `${run.port} to ${run.port + portsPerRun - 1}`,
-    "Time limit": minutes && `${minutes} minutes`,
+    "Time limit": minutes && count(minutes, "minute"),
     Created: isKnown(task.created) && <Ago at={task.created} />,
   };
   return (
@@ -130,10 +130,12 @@ export function Details({ task, canChange }: { task: Task; canChange?: boolean }
           <Button
             variant="quiet"
             tip={shortcuts.Task.details.title}
+            icon={Pencil}
+            aria-label={shortcuts.Task.details.title}
             keys={shortcuts.Task.details.keys}
             onPress={() => openTaskForm({ mode: "edit", task })}
           >
-            Change
+            Edit
           </Button>
         )}
       </header>

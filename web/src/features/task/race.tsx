@@ -34,6 +34,12 @@ export function Comparison({ race }: { race: Task }) {
         <h2 className="grow">Comparison</h2>
         {!race.finished && <BatchLimit task={race} />}
       </header>
+      {!isWon && hasOthers && (
+        <p className="muted">
+          Each agent has the same task, and one result lands. Pick keeps one for further review and discards
+          the others. Landing one discards them too.
+        </p>
+      )}
       <ul className="rivals plain-list">
         {rivals.map((rival) => (
           <Rival key={rival.id} task={rival} isWon={isWon} hasOthers={hasOthers} />
@@ -78,7 +84,7 @@ function Rival({ task, isWon, hasOthers }: { task: Task; isWon: boolean; hasOthe
         {Object.entries(measuresOf(task)).map(([name, value]) => (
           <div key={name}>
             <dt className="muted">{name}</dt>
-            <dd>{value || <span className="muted">—</span>}</dd>
+            <dd>{value}</dd>
           </div>
         ))}
       </dl>
@@ -129,21 +135,29 @@ function measuresOf({ run, usage }: Task): Record<string, ReactNode> {
       {brief}
     </span>
   );
+  const none = (words: string) => <span className="muted">{words}</span>;
   const check = run?.check;
   return {
-    Check: check && said(checkFinding(check), check.overridden ? "Overridden" : checkResults[check.result]),
-    Review: run?.crossReview && said(reviewFinding(run.crossReview)),
-    Size: run?.changedFiles != null && (
-      <>
-        <LineCounts run={run} /> · {count(run.changedFiles, "file")}
-      </>
-    ),
-    Time: run && run.phase !== "queued" && duration(run.totalSeconds),
-    Cost: usage && (
+    Check: check
+      ? said(checkFinding(check), check.overridden ? "Overridden" : checkResults[check.result])
+      : none("Not run"),
+    Reviewer: run?.crossReview ? said(reviewFinding(run.crossReview)) : none("None"),
+    Lines:
+      run?.changedFiles != null ? (
+        <>
+          <LineCounts run={run} /> · {count(run.changedFiles, "file")}
+        </>
+      ) : (
+        none("Not counted")
+      ),
+    Time: run && run.phase !== "queued" ? duration(run.totalSeconds) : none("Not started"),
+    Cost: usage ? (
       <span title={describeUsage(usage).whole}>
         {costOf(usage)}
         {tokensOf(usage) > 0 && ` · ${roundedTokens(usage)} tokens`}
       </span>
+    ) : (
+      none("Not reported")
     ),
   };
 }

@@ -16,6 +16,7 @@ import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
 import { Input } from "@/ui/field";
 import { Form } from "@/ui/form";
+import { titleWithKeys } from "@/ui/keys";
 import { shortcuts } from "@/ui/shortcuts";
 import { useDraft } from "@/ui/stored";
 import { BatchLimit, BatchTask } from "./batch-tasks";
@@ -92,15 +93,15 @@ function NewSubtask({ task }: { task: Task }) {
       setTitle((now) => (now.startsWith(title) ? now.slice(title.length) : now));
     },
   });
-  const { title: name, keys } = shortcuts.Task.subtask;
+
   return (
     <>
       <Form className="row" onSubmit={() => title.trim() && !add.isPending && add.mutate(title)}>
         <Input
           ref={field}
           aria-label="New subtask"
-          placeholder={name}
-          title={`${name} (${keys})`}
+          placeholder={shortcuts.Task.subtask.title}
+          title={titleWithKeys(shortcuts.Task.subtask)}
           maxLength={500}
           value={title}
           onChange={setTitle}

@@ -2,6 +2,7 @@ import type { Terminal } from "@xterm/xterm";
 import { Accessibility, ClipboardPaste, Copy, Download, Moon } from "lucide-react";
 import { useEffect } from "react";
 import { api, ok } from "@/api/client";
+import { useMay } from "@/api/may";
 import { changeSettings } from "@/parts/settings-calls";
 import { useAppearance, useColorScheme } from "@/ui/appearance";
 import { copy } from "@/ui/copy";
@@ -14,6 +15,7 @@ export function useTools(terminal: Terminal | undefined, session: string, isLive
   const [screenReaderMode, setScreenReaderMode] = useStored("terminal-screen-reader", false);
   const isAlwaysDark = useAppearance().terminal_theme.endsWith("dark");
   const pageScheme = useColorScheme();
+  const may = useMay();
 
   useEffect(() => {
     if (terminal) terminal.options = { screenReaderMode };
@@ -24,12 +26,13 @@ export function useTools(terminal: Terminal | undefined, session: string, isLive
     { title: "Copy the selection, or all", icon: Copy, run: () => terminal && copyText(terminal) },
     isLive && { title: "Paste", icon: ClipboardPaste, run: () => paste().catch(toastError) },
     { title: "Download the output", icon: Download, run: () => saveOutput(session).catch(toastError) },
-    pageScheme === "light" && {
-      title: isAlwaysDark ? "Let terminals follow the theme" : "Keep terminals dark",
-      icon: Moon,
-      run: () =>
-        changeSettings({ "appearance.terminal_theme": isAlwaysDark ? null : "dark" }).catch(toastError),
-    },
+    may("admin") &&
+      pageScheme === "light" && {
+        title: isAlwaysDark ? "Let terminals follow the theme" : "Keep terminals dark",
+        icon: Moon,
+        run: () =>
+          changeSettings({ "appearance.terminal_theme": isAlwaysDark ? null : "dark" }).catch(toastError),
+      },
     {
       title: `Turn screen reader mode ${screenReaderMode ? "off" : "on"}`,
       icon: Accessibility,

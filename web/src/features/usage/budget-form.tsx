@@ -48,7 +48,7 @@ export function BudgetForm({ budget, onClose }: Props) {
         throw new ApiError({
           kind: "refused",
           error: `There is a budget \`${name}\` already.`,
-          hint: "Choose another name, or change that one.",
+          hint: "Give another name, or edit that one.",
         });
       }
       await setBudget(name, budgetIn(fields));
@@ -60,7 +60,7 @@ export function BudgetForm({ budget, onClose }: Props) {
   });
 
   return (
-    <Dialog title={budget.name ? `Change the budget ${budget.name}` : "Add a budget"} onClose={onClose}>
+    <Dialog title={budget.name ? `Edit the budget ${budget.name}` : "Add a budget"} onClose={onClose}>
       <Form onSubmit={() => save.isPending || save.mutate()}>
         <div className="pairs">
           <SelectField label="For" options={spans} {...bind("per")} />

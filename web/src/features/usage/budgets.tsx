@@ -62,7 +62,7 @@ function Budget({
   const { name, per, warn, resets } = budget;
   const project = useProject(budget.project)?.name ?? budget.project;
   const timeZone = useTimeZone();
-  const change = { title: `Change the budget ${name}`, icon: Pencil, run: onEdit };
+  const change = { title: `Edit the budget ${name}`, icon: Pencil, run: onEdit };
   const remove = {
     title: `Remove the budget ${name}`,
     icon: Trash2,

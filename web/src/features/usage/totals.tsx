@@ -19,7 +19,11 @@ export function Totals({ overview }: { overview: Schemas["Overview"] }) {
     ],
     ["Cache hit rate", cacheHitRate != null && percent(cacheHitRate), "of prompt tokens"],
     ["Sessions", sessions.toLocaleString("en"), false],
-    ["Tasks solved", tried > 0 && percent(solved / tried), `${solved} of ${tried} tried reached review`],
+    [
+      "Tasks solved",
+      tried > 0 && percent(solved / tried),
+      tried > 0 && `${solved} of ${tried} tried reached review`,
+    ],
     ["Median time", medianSeconds != null && duration(medianSeconds), "per solved task"],
     ["Median tokens", medianTokens != null && rounded(medianTokens), "per solved task"],
   ];
