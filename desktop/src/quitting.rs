@@ -32,6 +32,7 @@ fn stop_agents(client: &Client) -> Result<()> {
     let sessions = client.sessions()?;
     // What runs in the user's tmux is theirs to end.
     let own = sessions.iter().filter(|it| it.task.is_none() && it.pane.is_none());
-    own.filter(|it| matches!(it.state, State::Starting | State::Working))
-        .try_for_each(|session| client.stop_session(&session.id).map(drop))
+    let at_work = own.filter(|it| matches!(it.state, State::Starting | State::Working));
+    // One that cannot be stopped does not keep the others running.
+    Vec::from_iter(at_work.map(|session| client.stop_session(&session.id).map(drop))).into_iter().collect()
 }

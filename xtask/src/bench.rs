@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{cargo, install, install_pinned, root, sealed, target};
+use crate::{cargo, installing::install, installing::install_pinned, root, sealed, target};
 
 pub fn run(part: &str, scale: usize) -> Result<()> {
     install(&[

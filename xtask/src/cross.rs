@@ -4,7 +4,7 @@ use std::{env, fs, process::Command};
 
 use anyhow::Result;
 
-use crate::{install_from_conda_forge, root, target};
+use crate::{installing::install_from_conda_forge, root, target};
 
 const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 /// The program, the tests that the workflow runs on those systems, and the desktop app.

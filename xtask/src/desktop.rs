@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::{dist::copy, install, install_pinned, output, root, target};
+use crate::{dist::copy, installing::install, installing::install_pinned, output, root, target};
 
 pub fn cargo(args: &[&str]) -> Command {
     let mut command = crate::cargo(args);

@@ -6,6 +6,7 @@ mod desktop;
 mod dist;
 mod fuzz;
 mod generated;
+mod installing;
 mod packages;
 mod sealed;
 mod soak;
@@ -13,12 +14,11 @@ mod test;
 mod web;
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 const BENCHMARKS: [&str; 9] =
@@ -146,48 +146,4 @@ fn output(command: &mut Command) -> Result<String> {
         command.stderr(Stdio::inherit()).output().with_context(|| format!("could not run {name}"))?;
     ensure!(output.status.success(), "{name} failed ({})", output.status);
     Ok(String::from_utf8(output.stdout)?)
-}
-
-/// Installs the system packages, by their Debian names, that are not present.
-fn install(needs: &[(&str, bool)]) -> Result<()> {
-    let packages: Vec<&str> =
-        needs.iter().filter(|(_, present)| !present).map(|(package, _)| *package).collect();
-    if packages.is_empty() {
-        return Ok(());
-    }
-    if which::which("apt-get").is_err() {
-        bail!("Install these with your system's package manager, then try again: {}", packages.join(", "));
-    }
-    eprintln!("Installing {}.", packages.join(", "));
-    let apt = |args: &[&str]| {
-        let mut command = Command::new(if sealed::user() == Some((0, 0)) { "env" } else { "sudo" });
-        run(command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]).args(args))
-    };
-    apt(&["update"])?;
-    apt(&[&["install", "-y", "--no-install-recommends"], &packages[..]].concat())
-}
-
-/// Installs the npm packages that are pinned in one folder into another, unless that very set is there.
-fn install_pinned(pins: &Path, dir: &Path) -> Result<()> {
-    let (lock, stamp) = (fs::read(pins.join("package-lock.json"))?, dir.join("installed"));
-    if fs::read(&stamp).is_ok_and(|installed| installed == lock) {
-        return Ok(());
-    }
-    fs::create_dir_all(dir)?;
-    for file in ["package.json", "package-lock.json", ".npmrc"] {
-        fs::copy(pins.join(file), dir.join(file))?;
-    }
-    // It keeps to the lock file. `npm ci` would refuse that for lacking optional packages of other systems.
-    run(Command::new(which::which("npm")?).arg("install").current_dir(dir))?;
-    Ok(fs::write(stamp, lock)?)
-}
-
-fn install_from_conda_forge(packages: &str, folder: &Path) -> Result<()> {
-    let micromamba = which::which("micromamba").context("micromamba, which would install it, is missing")?;
-    crate::run(
-        Command::new(micromamba)
-            .args(["create", "-qy", "-c", "conda-forge", "-p"])
-            .arg(folder)
-            .args(packages.split(' ')),
-    )
 }

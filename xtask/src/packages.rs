@@ -4,7 +4,10 @@ use std::{path::Path, process::Command};
 
 use anyhow::Result;
 
-use crate::{cargo, desktop, dist, install, install_from_conda_forge, root, sealed, target, test::linting};
+use crate::{
+    cargo, desktop, dist, installing::install, installing::install_from_conda_forge, root, sealed, target,
+    test::linting,
+};
 
 pub fn test(filters: &[String]) -> Result<()> {
     let has = |program| which::which(program).is_ok();

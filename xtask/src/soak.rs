@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::{cargo, install, sealed, target, test::install_clis};
+use crate::{cargo, installing::install, installing::install_clis, sealed, target};
 
 pub fn run(seeds: &[u64], tasks: usize) -> Result<()> {
     install(&[("iproute2", sealed::ip().is_some())])?;

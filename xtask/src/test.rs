@@ -1,13 +1,12 @@
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-    thread,
+use std::{path::Path, process::Command, thread};
+
+use anyhow::Result;
+
+use crate::{
+    cargo, desktop,
+    installing::{install, install_clis, install_ntfy, install_servers},
+    sealed, web,
 };
-
-use anyhow::{Context, Result};
-
-use crate::{cargo, desktop, install, install_from_conda_forge, install_pinned, root, sealed, web};
 
 /// Most tests wait on other processes, so more of them run at once than there are cores.
 const THREADS_PER_CORE: usize = 2;
@@ -65,51 +64,4 @@ pub fn linting(args: &[&str]) -> Command {
     let mut command = cargo(args);
     command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
     command
-}
-
-/// Where the test kit looks for them.
-fn clis_dir() -> PathBuf {
-    root().join("target/clis")
-}
-
-pub fn install_clis() -> Result<()> {
-    install_pinned(&root().join("crates/testkit/clis"), &clis_dir()).and_then(|()| install_node())
-}
-
-/// The agent CLIs need a newer Node.js than the build does.
-fn install_node() -> Result<()> {
-    let folder = clis_dir().join("node");
-    let is_new_enough =
-        "process.exit(process.versions.node.localeCompare('22.19', 'en', {numeric: true}) < 0 ? 1 : 0)";
-    if folder.join("bin/node").exists() {
-        return Ok(());
-    }
-    let _ = fs::remove_dir_all(&folder);
-    if Command::new("node").args(["--eval", is_new_enough]).status()?.success() {
-        fs::create_dir_all(folder.join("bin"))?;
-        return crate::run(
-            Command::new("ln").arg("-s").arg(which::which("node")?).arg(folder.join("bin/node")),
-        );
-    }
-    install_from_conda_forge("nodejs=24", &folder).context("the tests need Node.js 22.19 or later")
-}
-
-fn install_ntfy() -> Result<()> {
-    let folder = clis_dir().join("ntfy");
-    if which::which("ntfy").is_ok() || folder.join("bin/ntfy").exists() {
-        return Ok(());
-    }
-    install_from_conda_forge("ntfy=2", &folder).context("the tests need the ntfy server on PATH")
-}
-
-/// Not the system's packages, which would start them for everyone.
-fn install_servers() -> Result<()> {
-    let folder = clis_dir().join("servers");
-    if ["sshd", "nginx", "openssl"].iter().all(|it| which::which(it).is_ok())
-        || folder.join("bin/sshd").exists()
-    {
-        return Ok(());
-    }
-    install_from_conda_forge("openssh nginx", &folder)
-        .context("the tests need sshd, nginx and openssl on PATH")
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{cargo, install, root, sealed, target};
+use crate::{cargo, installing::install, root, sealed, target};
 
 fn has_browser(program: &str) -> bool {
     std::env::var_os("CHROMIUM").is_some() || which::which(program).is_ok()

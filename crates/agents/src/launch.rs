@@ -1,14 +1,13 @@
-//! Finding an agent's program and building its command line.
+//! Building an agent's command line.
 
-use std::{env, path::Path};
+use std::path::Path;
 
-use agentboard_config::expand_tilde;
 use agentboard_model::{Ability, Context, Driver, Error, Model, Permissions, Result};
 use agentboard_os::{environment::Environment, files};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Agent, Servers, acp,
+    Agent, Servers, Surroundings, acp,
     manifest::Switch,
     setup::{NAME, Server},
 };
@@ -18,14 +17,6 @@ const MAX_ARGUMENT_BYTES: usize = if cfg!(windows) { 12_000 } else { 100_000 };
 const MCP_CONFIG: &str = "mcp.json";
 const PROMPT: &str = "{prompt}";
 const PROMPT_FILE: &str = "{prompt_file}";
-
-/// The environment in which agents are looked for and run.
-#[derive(Debug, Clone, Default)]
-pub struct Surroundings {
-    pub environment: Environment,
-    /// Why the login shell's PATH is not part of it.
-    pub login_shell_failure: Option<String>,
-}
 
 pub struct Launch<'a> {
     pub surroundings: &'a Surroundings,
@@ -75,41 +66,6 @@ pub struct Program {
 }
 
 impl Agent {
-    /// The user's surroundings, with this agent's own variables.
-    pub fn surroundings(&self, users: &Surroundings) -> Surroundings {
-        let (mut surroundings, gateway) = (users.clone(), &self.settings.gateway);
-        // As variables, the secrets stay out of the list of processes.
-        let switches = [
-            ("HERMES_ACCEPT_HOOKS", self.settings.accept_hooks.then_some("1")),
-            ("OPENCLAW_GATEWAY_URL", gateway.url.as_deref()),
-            ("OPENCLAW_GATEWAY_TOKEN", gateway.token.as_deref()),
-            ("OPENCLAW_GATEWAY_PASSWORD", gateway.password.as_deref()),
-        ];
-        let own = self.settings.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        for (name, value) in switches.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(own)
-        {
-            surroundings.environment.set(name, value);
-        }
-        surroundings
-    }
-
-    /// Its command, with the program's full path. `dir` is where a relative one starts.
-    pub fn locate(&self, surroundings: &Surroundings, dir: &Path) -> Result<Vec<String>> {
-        self.require_account()?;
-        let environment = &surroundings.environment;
-        let shell = || self.is_shell().then(|| vec![environment.shell().display().to_string()]);
-        let mut command = self.settings.command.clone().or_else(shell).unwrap_or_default();
-        let Some(program) = command.first_mut() else {
-            return Err(Error::refused(format!("The agent `{}` has no command.", self.name)).hint(format!(
-                "Give it one in config.toml: [agents.{}] command = [\"PROGRAM\"].",
-                self.name
-            )));
-        };
-        let found = which::which_in(expand_tilde(Path::new(program)), environment.get("PATH"), dir);
-        *program = found.map_err(|_| self.missing(program, surroundings))?.display().to_string();
-        agentboard_os::shim::unwrapped(command, environment).context(format!("run {}", self.label()))
-    }
-
     /// An id for a new conversation, if the agent can resume one but will not tell us its own.
     pub fn name_conversation(&self) -> Option<String> {
         (!self.reports() && self.can(Ability::Resume)).then(|| uuid::Uuid::new_v4().to_string())
@@ -189,7 +145,8 @@ impl Agent {
                     .extend(manifest.prompt.iter().map(|argument| argument.replace(PROMPT, &prompt)));
             }
             Some(prompt) => self.fill_in(&mut program.command, prompt, launch)?,
-            None => program.command.retain(|argument| !is_prompt(argument)),
+            None if is_own_line => program.command.retain(|argument| !is_prompt(argument)),
+            None => {}
         }
         Ok(program)
     }
@@ -302,23 +259,6 @@ impl Agent {
             *argument = argument.replace(PROMPT_FILE, &file.to_string_lossy()).replace(PROMPT, prompt);
         }
         Ok(())
-    }
-
-    fn missing(&self, program: &str, surroundings: &Surroundings) -> Error {
-        let path = env::join_paths(surroundings.environment.path()).unwrap_or_default();
-        let looked = match &surroundings.login_shell_failure {
-            _ if program.contains('/') => "is not a program that can be run".into(),
-            None => format!("is not in {}", path.display()),
-            Some(failure) => {
-                format!("is not in {} (your login shell could not add to that: {failure})", path.display())
-            }
-        };
-        let setting = format!("give its full path as `command` under [agents.{}] in config.toml", self.name);
-        let hint = match &self.manifest().install {
-            Some(install) => format!("Install it with `{install}`, or {setting}."),
-            None => format!("Install it, or {setting}."),
-        };
-        Error::refused(format!("{} is not installed: `{program}` {looked}.", self.label())).hint(hint)
     }
 }
 

@@ -14,6 +14,7 @@ pub mod gemini;
 mod hooks;
 mod launch;
 pub mod local;
+mod locating;
 pub mod logs;
 mod manifest;
 mod one_shot;
@@ -38,7 +39,8 @@ use agentboard_model::{
     todo::{self, Named},
 };
 use cli::Cli;
-pub use launch::{Conversation, Launch, Program, Surroundings};
+pub use launch::{Conversation, Launch, Program};
+pub use locating::Surroundings;
 use manifest::{BUILT_IN, BuiltIn, Manifest};
 pub use probe::Probe;
 pub use sandbox::Belongings;

@@ -124,7 +124,7 @@ fn detach_position(keys: &[u8]) -> Option<usize> {
     (0..keys.len()).find(|at| DETACH_KEYS.iter().any(|key| keys[*at..].starts_with(key.as_bytes())))
 }
 
-fn size() -> Size {
+pub fn size() -> Size {
     // On Unix, `size` would fall back on running `tput`.
     let size = match cfg!(windows) {
         true => terminal::size(),

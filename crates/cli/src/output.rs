@@ -99,7 +99,8 @@ pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item =
         [headings.map(|heading| (DIM, heading.to_owned()))].into_iter().chain(rows).map(tidy).collect();
     let mut widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0));
-    if let Some((columns, _)) = crossterm::terminal::size().ok().filter(|_| io::stdout().is_terminal()) {
+    if io::stdout().is_terminal() {
+        let columns = crate::attach::size().cols;
         while widths.iter().sum::<usize>() + 2 * (N - 1) > usize::from(columns) {
             let Some(widest) = widths.iter_mut().filter(|width| **width > 12).max() else { break };
             *widest = (*widest - 1).min(columns.into());

@@ -9,7 +9,7 @@ use std::{
 };
 
 use agentboard_config::{DATABASE_VARIABLE, Home};
-use agentboard_model::{Context, DaemonStatus, Error, Result, VERSION, release::is_newer};
+use agentboard_model::{Context, DaemonStatus, Error, ErrorKind, Result, VERSION, release::is_newer};
 use agentboard_os::files;
 use agentboard_os::files::canonicalize;
 use agentboard_os::{command, environment::Environment};
@@ -18,6 +18,7 @@ use reqwest::Method;
 use crate::Client;
 
 const DYING_PATIENCE: Duration = Duration::from_secs(5);
+const ANSWER_PATIENCE: Duration = Duration::from_secs(60);
 const STOP_PATIENCE: Duration = Duration::from_secs(30);
 
 impl Client {
@@ -26,11 +27,14 @@ impl Client {
         let began = Instant::now();
         while let Some(client) = Self::find(warn)? {
             // One that has just been killed keeps its lock for a moment.
-            let answers = || client.request(Method::GET, &["daemon"]).send().is_ok();
-            if variable("AGENTBOARD_TOKEN").is_some() || began.elapsed() > DYING_PATIENCE || answers() {
+            if variable("AGENTBOARD_TOKEN").is_some() || began.elapsed() > DYING_PATIENCE {
                 return Ok(client);
             }
-            thread::sleep(Duration::from_millis(20));
+            match client.request(Method::GET, &["daemon"]).timeout(ANSWER_PATIENCE).send() {
+                Ok(_) => return Ok(client),
+                Err(cause) if cause.is_timeout() => return Err(frozen()),
+                Err(_) => thread::sleep(Duration::from_millis(20)),
+            }
         }
         if variable("AGENTBOARD_TOKEN").is_some() {
             return Err(Error::failed(
@@ -113,6 +117,13 @@ impl Client {
         }
         Self::new(&status.url, &owner_token(home)?, warn)
     }
+}
+
+fn frozen() -> Error {
+    let process =
+        Home::locate().ok().and_then(|home| home.running_daemon()).map(|it| format!("process {}", it.pid));
+    Error::new(ErrorKind::TimedOut, "The daemon has not answered for a minute.")
+        .hint(format!("End {}, and try again; sessions will go on.", process.as_deref().unwrap_or("it")))
 }
 
 /// The daemon prints one line: where it listens, or why it cannot.

@@ -11,6 +11,7 @@ mod settings;
 mod socket;
 mod spending;
 mod store;
+mod tasks;
 mod terminal;
 mod vault;
 mod watch;
@@ -21,16 +22,16 @@ use agentboard_config::Home;
 use agentboard_model::flow::{FLOWS_HEADER, FLOWS_VARIABLE};
 use agentboard_model::{AGENT_HEADER, Error, Result, TOTAL_HEADER, Token, WARNING_HEADER};
 use agentboard_os::lock::Lock;
-pub use calls::TaskAction;
 pub use connect::variable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 use reqwest::{
     Method,
     blocking::{RequestBuilder, Response},
 };
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 pub use socket::Feed;
 pub use store::Store;
+pub use tasks::TaskAction;
 pub use terminal::{Keys, Screen};
 pub use vault::Within;
 
@@ -90,8 +91,32 @@ impl Client {
         Lock::try_take(&path).ok()?.map(|lock| (lock, path))
     }
 
+    fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
+        self.fetch(self.request(Method::GET, path))
+    }
+
+    fn patch<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+        self.fetch(self.request(Method::PATCH, path).json(body))
+    }
+
+    fn put<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+        self.fetch(self.request(Method::PUT, path).json(body))
+    }
+
+    fn post<T: DeserializeOwned>(&self, path: &[&str], body: &impl Serialize) -> Result<T> {
+        self.fetch(self.request(Method::POST, path).json(body))
+    }
+
+    fn delete<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
+        self.fetch(self.request(Method::DELETE, path))
+    }
+
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-        let request = self.http.request(method, self.address(path)).bearer_auth(&self.token);
+        self.request_to(method, self.address(path))
+    }
+
+    fn request_to(&self, method: Method, url: String) -> RequestBuilder {
+        let request = self.http.request(method, url).bearer_auth(&self.token);
         let request = variable(FLOWS_VARIABLE)
             .into_iter()
             .fold(request, |request, flows| request.header(FLOWS_HEADER, flows));

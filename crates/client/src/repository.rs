@@ -3,7 +3,7 @@
 use agentboard_model::*;
 use reqwest::Method;
 
-use crate::{Client, calls::task_path};
+use crate::{Client, tasks::task_path};
 
 impl Client {
     pub fn branches(&self, project: &str) -> Result<Branches> {

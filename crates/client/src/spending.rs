@@ -44,8 +44,9 @@ impl Client {
 
     /// `format` is `csv` or `json`.
     pub fn export_usage(&self, filter: &UsageFilter, format: &str) -> Result<String> {
-        let request = self.http.get(format!("{}.{format}", self.address(&["usage", "export"])));
-        let bytes = self.send(request.bearer_auth(&self.token).query(filter))?.bytes();
+        let request =
+            self.request_to(Method::GET, format!("{}.{format}", self.address(&["usage", "export"])));
+        let bytes = self.send(request.query(filter))?.bytes();
         Ok(String::from_utf8_lossy(&bytes.map_err(|cause| self.unreachable(&cause))?).into())
     }
 

@@ -8,9 +8,8 @@ use agentboard_model::{
     *,
 };
 use reqwest::{Method, blocking::RequestBuilder};
-use serde::de::DeserializeOwned;
 
-use crate::{Client, Page, calls::task_path};
+use crate::{Client, Page, tasks::task_path};
 
 /// The named project, else the one that holds the folder, else the only one.
 #[derive(Clone, Copy)]
@@ -114,7 +113,7 @@ impl Client {
     }
 
     pub fn save_template(&self, template: &Template) -> Result<Template> {
-        self.fetch(self.request(Method::PUT, &["templates", &template.id]).json(template))
+        self.put(&["templates", &template.id], template)
     }
 
     pub fn delete_template(&self, name: &str) -> Result<Binned> {
@@ -136,9 +135,5 @@ impl Client {
     fn within(&self, method: Method, Within { project, dir }: Within, rest: &[&str]) -> RequestBuilder {
         self.request(method, &[&["projects", project.unwrap_or(ANY_PROJECT)], rest].concat())
             .query(&[("dir", dir)])
-    }
-
-    pub(crate) fn delete<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
-        self.fetch(self.request(Method::DELETE, path))
     }
 }

@@ -246,7 +246,6 @@ impl Engine {
             rules,
             activity,
             agents,
-            accounts,
             ledger,
             reports,
             budgets,

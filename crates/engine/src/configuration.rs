@@ -181,8 +181,9 @@ fn require_address(text: &str) -> Result<()> {
 
 fn require_program(line: &str, surroundings: &Surroundings) -> Result<()> {
     let name = agentboard_model::text::words(line).unwrap_or_default().into_iter().next().unwrap_or_default();
-    let found = which::which_in(&name, surroundings.environment.get("PATH"), "/");
-    found
+    surroundings
+        .environment
+        .find(&name)
         .map(drop)
-        .map_err(|_| Error::usage(format!("`{name}` is not on PATH.")).hint("Give its whole path."))
+        .ok_or_else(|| Error::usage(format!("`{name}` is not on PATH.")).hint("Give its whole path."))
 }

@@ -64,7 +64,7 @@ mod watcher;
 
 use std::sync::Arc;
 
-pub use accounts::Accounts;
+pub(crate) use accounts::Accounts;
 pub use activity::ActivityLog;
 pub use agent_deck::AgentDeck;
 pub use agentboard_hosts::{Message as HostMessage, Socket as HostSocket};
@@ -125,7 +125,6 @@ pub struct Engine {
     pub rules: Rules,
     pub activity: ActivityLog,
     pub agents: Agents,
-    pub accounts: Accounts,
     pub ledger: Ledger,
     pub reports: Reports,
     pub budgets: Budgets,

@@ -129,7 +129,7 @@ impl Feed {
             Some(live) => live,
             None => self.whole().await?,
         };
-        live.tasks.iter_mut().for_each(|task| task.actions.retain(|action| self.viewer.may(*action)));
+        live.tasks.iter_mut().for_each(|task| task.offer_only_to(&self.viewer));
         if (has_phone_changed || live.whole) && self.viewer.has(Scope::Admin) {
             live.phone = Some(self.screens.phone.access().await?);
         }

@@ -1,13 +1,13 @@
 //! Starting what runs for as long as the daemon does.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use agentboard_model::Result;
 use agentboard_vault::Vault;
 use tokio::{spawn, time::timeout};
 
 use crate::{
-    Engine, Runs, Sessions, chat::Chat, herald::Herald, listening::Listening, needs::Needs, storage,
+    Engine, Machine, Runs, Sessions, chat::Chat, herald::Herald, listening::Listening, needs::Needs, storage,
     watchdog::Watchdog, watcher,
 };
 
@@ -19,6 +19,7 @@ impl Engine {
         self.hosts.start().await;
         self.sessions.resume().await?;
         self.machine.tidy();
+        spawn(undo_rewrites(self.machine.clone()));
         self.start_work();
         // The first caller should see what happened while there was no daemon.
         let _ = timeout(CATCH_UP_PATIENCE, spawn(catch_up(self.sessions.clone(), self.runs.clone()))).await;
@@ -71,6 +72,12 @@ impl Engine {
             Herald { machine, events, needs, channels: channels.clone(), conductors: conductors.clone() }
                 .run(),
         );
+    }
+}
+
+async fn undo_rewrites(machine: Arc<Machine>) {
+    for error in machine.git().await.undo_rewrites().await {
+        tracing::warn!("A checkout may be left half changed: {error}");
     }
 }
 

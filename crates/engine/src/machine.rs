@@ -43,6 +43,8 @@ pub struct Machine {
     /// The copy of agentboard that holders and hooks run.
     pub(crate) binary: PathBuf,
     pub(crate) naps: Mutex<Naps>,
+    /// Those of flows, which are work though they are not in the queue.
+    pub(crate) commands: crate::attendance::Count,
     surroundings: OnceCell<Surroundings>,
 }
 
@@ -59,7 +61,15 @@ impl Machine {
                 current.display()
             );
         }
-        Ok(Self { binary, home, config, url, naps: Mutex::default(), surroundings: OnceCell::new() })
+        Ok(Self {
+            binary,
+            home,
+            config,
+            url,
+            naps: Mutex::default(),
+            commands: Default::default(),
+            surroundings: OnceCell::new(),
+        })
     }
 
     /// What every caller should hear, whatever they asked.

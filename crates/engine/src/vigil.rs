@@ -26,13 +26,13 @@ const INHIBITOR: &[&str] = if cfg!(target_os = "macos") {
     &["systemd-inhibit", "--what=idle:sleep", "--who=agentboard", "--why=Agents are working", "cat"]
 };
 
-/// Send it whether work runs.
+/// Send it whether the queue has work.
 pub fn start(machine: Arc<Machine>) -> watch::Sender<bool> {
     let (sender, mut has_work) = watch::channel(false);
     tokio::spawn(async move {
-        let mut inhibitor = None;
+        let (mut inhibitor, mut commands) = (None, machine.commands.watch());
         loop {
-            let is_busy = *has_work.borrow_and_update();
+            let is_busy = *has_work.borrow_and_update() | (*commands.borrow_and_update() > 0);
             machine.naps.lock().set_watched(is_busy, Time::now());
             if !(is_busy && machine.settings().queue.keep_awake) {
                 inhibitor = None;
@@ -41,6 +41,7 @@ pub fn start(machine: Arc<Machine>) -> watch::Sender<bool> {
             }
             tokio::select! {
                 changed = has_work.changed() => if changed.is_err() { return },
+                _ = commands.changed() => {}
                 () = tokio::time::sleep(LOOK_INTERVAL), if is_busy => {}
             }
         }

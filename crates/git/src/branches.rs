@@ -2,7 +2,10 @@
 
 use agentboard_model::{Branch, Commit, Error, Push, Time, review::FileChange, text::listed};
 
-use crate::{Repository, Result, Worktree, runner::succeeded};
+use crate::{
+    Repository, Result, Worktree,
+    runner::{in_the_way, succeeded},
+};
 
 /// The latest, of each of local and remote ones.
 const MAX_BRANCHES: &str = "--count=1000";
@@ -113,26 +116,21 @@ impl Worktree {
         }
         let switch =
             self.call_as_configured(["switch", "--quiet", "--no-overwrite-ignore"]).writing(&self.admin);
-        let tracking = format!("refs/remotes/{}", branch.name);
         let (switch, to) = match self.repository.branch_tip(&branch.target).await? {
-            Some(tip) => (switch.args(["--", &branch.target]), tip),
-            None => (switch.args(["--track", &tracking]), tracking),
+            Some(tip) => (switch.args(["--", &branch.target]), Some(tip)),
+            None => (
+                switch.args(["--track", &format!("refs/remotes/{}", branch.name)]),
+                self.repository.base_tip(&branch).await?,
+            ),
         };
-        let output = self.rewrite([&self.head().await?, &to], switch).await?;
-        succeeded(&format!("switch to {name}"), output).map(drop).map_err(|mut failure| {
-            let files: Vec<_> = failure
-                .output
-                .iter()
-                .flat_map(|it| it.lines())
-                .filter_map(|it| it.strip_prefix('\t'))
-                .collect();
-            if !files.is_empty() {
-                failure.error =
-                    Error::refused(format!("Your own changes are in the way: {}.", listed(&files)))
-                        .hint("Nothing was changed. Commit, stash or move them first.");
-            }
-            failure
-        })
+        let output = self.rewrite([&self.head().await?, &to.unwrap_or_default()], switch).await?;
+        let files = in_the_way(&output);
+        if output.success() || files.is_empty() {
+            return succeeded(&format!("switch to {name}"), output).map(drop);
+        }
+        Err(Error::refused(format!("Your own changes are in the way: {}.", listed(&files)))
+            .hint("Nothing was changed. Commit, stash or move them first.")
+            .into())
     }
 }
 

@@ -1,12 +1,20 @@
 //! Work in the user's own checkout. Its index, HEAD and branches are never touched: a checkpoint is a commit
 //! of its files that only a ref of ours points at.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use agentboard_model::{Error, text::listed};
-use agentboard_os::files::path_of;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::{Repository, Result, Worktree, runner::succeeded, work::ScratchIndex};
+use crate::{
+    Repository, Result, Worktree,
+    guards::GITLINK,
+    runner::{ended, succeeded},
+    work::ScratchIndex,
+};
 
 impl Repository {
     /// The checkout that it was opened at.
@@ -128,9 +136,26 @@ impl Worktree {
     ) -> Result<(String, Vec<String>)> {
         let (result, conflicts) = self.repository.carry(files, from, to).await?;
         let mut in_the_way = if may_conflict { Vec::new() } else { conflicts.clone() };
-        // Git would overwrite an ignored file, which no checkpoint holds.
-        for added in self.changes(files, &result).await?.iter().filter(|change| change.is_addition()) {
-            if self.path.join(path_of(&added.path)).symlink_metadata().is_ok_and(|it| !it.is_dir()) {
+        // Git would overwrite an ignored file or folder, which no checkpoint holds.
+        let changes = self.changes(files, &result).await?;
+        let removed = HashSet::<PathBuf>::from_iter(
+            changes.iter().filter(|it| it.is_removal()).map(|it| self.file(&it.path)),
+        );
+        for added in changes.iter().filter(|change| change.is_addition()) {
+            let place = self.file(&added.path);
+            let above = place.ancestors().skip(1).take_while(|it| *it != self.path).map(Path::to_owned);
+            // A submodule's folder is left as it is.
+            let depth = if added.new_mode == GITLINK { 0 } else { usize::MAX };
+            let within = WalkDir::new(&place)
+                .max_depth(depth)
+                .follow_root_links(false)
+                .into_iter()
+                .flatten()
+                .map(DirEntry::into_path);
+            let is_lost = |path: PathBuf| {
+                path.symlink_metadata().is_ok_and(|it| !it.is_dir()) && !removed.contains(&path)
+            };
+            if above.chain(within).any(is_lost) {
                 in_the_way.push(String::from_utf8_lossy(&added.path).into_owned());
             }
         }
@@ -151,11 +176,11 @@ impl ScratchIndex<'_> {
     /// Runs a command on these paths, if there are any, and returns the tree.
     async fn with_paths<const N: usize>(&self, command: [&str; N], paths: &[String]) -> Result<String> {
         if !paths.is_empty() {
-            let call = self
-                .call(["--literal-pathspecs"])
+            self.call(["--literal-pathspecs"])
                 .args(command)
-                .args(["--pathspec-from-file=-", "--pathspec-file-nul"]);
-            call.input(paths.join("\0").into()).run("make a checkpoint").await?;
+                .paths(ended(paths))
+                .run("make a checkpoint")
+                .await?;
         }
         self.tree().await
     }

@@ -28,8 +28,8 @@ pub struct Uncommitted {
 impl Worktree {
     pub async fn read_uncommitted(&self) -> Result<Uncommitted> {
         let (path, unmerged) = (self.path.display(), self.unmerged().await?);
-        if let Some((_, operation)) = OPERATIONS.iter().find(|(sign, _)| self.admin.join(sign).exists()) {
-            let ending = if *operation == "bisect" { "reset" } else { "--abort" };
+        if let Some(operation) = self.operation() {
+            let ending = if operation == "bisect" { "reset" } else { "--abort" };
             return Err(Error::refused(format!(
                 "A {operation} is under way in {path}, and cannot be copied."
             ))
@@ -63,6 +63,11 @@ impl Worktree {
         let own: std::collections::HashSet<_> = self.status().await?.into_iter().collect();
         let lacking = work.status.iter().filter(|entry| !own.contains(*entry));
         Ok(lacking.filter_map(|entry| Some(String::from_utf8_lossy(entry.get(3..)?).into())).collect())
+    }
+
+    /// The command of git's that a person is in the middle of.
+    pub(crate) fn operation(&self) -> Option<&'static str> {
+        OPERATIONS.iter().find(|(sign, _)| self.admin.join(sign).exists()).map(|(_, operation)| *operation)
     }
 
     async fn status(&self) -> Result<Vec<Vec<u8>>> {

@@ -110,7 +110,7 @@ impl Worktree {
     }
 
     pub(crate) fn is_rebasing(&self) -> bool {
-        ["rebase-merge", "rebase-apply"].iter().any(|state| self.admin.join(state).exists())
+        self.operation() == Some("rebase")
     }
 
     pub async fn unmerged(&self) -> Result<Vec<String>> {

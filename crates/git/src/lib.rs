@@ -4,6 +4,7 @@
 //! one that outlives a killed daemon keeps its turn. Nothing here deletes a folder except through git.
 
 mod branches;
+mod building;
 mod changes;
 mod checkout;
 mod clone;

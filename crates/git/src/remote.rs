@@ -5,7 +5,10 @@ use std::time::Duration;
 use agentboard_model::{Error, text::one_line};
 use agentboard_os::command::Output;
 
-use crate::{Base, Failure, Repository, Result, Worktree, runner::Call};
+use crate::{
+    Base, Failure, Repository, Result, Worktree,
+    runner::{Call, FETCH},
+};
 
 /// A task waits this long for its base.
 const FETCH_LIMIT: Duration = Duration::from_secs(30);
@@ -49,14 +52,8 @@ impl Repository {
     }
 
     async fn fetch_as(&self, remote: &str, name: &str, refspec: &str) -> Result<()> {
-        let flags =
-            ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
         // A turn of its own, so that a slow network holds up no worktree.
-        let fetch = self
-            .call(["fetch"])
-            .args(flags)
-            .args(["--", remote, refspec])
-            .writing(&self.common.join("remotes"));
+        let fetch = self.call(FETCH).args(["--", remote, refspec]).writing(&self.common.join("remotes"));
         over_network(fetch.within(FETCH_LIMIT), &format!("fetch {name} from {remote}")).await.map(drop)
     }
 

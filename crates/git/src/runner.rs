@@ -25,6 +25,10 @@ const OLDEST: (u32, u32) = (2, 39);
 /// For everything but commits and merges. Checking out a large repository takes minutes.
 pub(crate) const LONG: Duration = Duration::from_secs(1800);
 
+/// Only what is asked for, and no trace of it but the ref.
+pub(crate) const FETCH: [&str; 6] =
+    ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+
 #[derive(Debug, Clone)]
 pub struct Git {
     environment: Arc<Environment>,
@@ -130,6 +134,11 @@ impl Call {
 
     pub fn input(self, bytes: Vec<u8>) -> Self {
         Self { input: Some(bytes), ..self }
+    }
+
+    /// The paths that it is to work on, as [`ended`] gives them.
+    pub fn paths(self, paths: Vec<u8>) -> Self {
+        self.args(["--pathspec-from-file=-", "--pathspec-file-nul"]).input(paths)
     }
 
     pub fn writing(self, what: &Path) -> Self {
@@ -248,6 +257,16 @@ impl Call {
             Error::failed(format!("The folder {} does not exist.", self.dir.display()))
         }
     }
+}
+
+/// A list as `-z` has it.
+pub(crate) fn ended(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+    fields.into_iter().flat_map(|field| [field.as_ref(), b"\0"].concat()).collect()
+}
+
+/// The user's files for whose sake git has refused to change any.
+pub(crate) fn in_the_way(output: &Output) -> Vec<String> {
+    output.all_text().lines().filter_map(|line| line.strip_prefix('\t')).map(str::to_owned).collect()
 }
 
 pub(crate) fn succeeded(action: &str, output: Output) -> Result<Output> {

@@ -47,14 +47,11 @@ impl Worktree {
             }
         }
         if !small.is_empty() {
-            let add = index.call([
-                "--literal-pathspecs",
-                "add",
-                "--force",
-                "--pathspec-from-file=-",
-                "--pathspec-file-nul",
-            ]);
-            add.input(small).run("save the ignored files").await?;
+            index
+                .call(["--literal-pathspecs", "add", "--force"])
+                .paths(small)
+                .run("save the ignored files")
+                .await?;
         }
         let tip = repository.branch_tip(&self.branch).await?.unwrap_or(head.clone());
         let commit = repository.keep(name, &index.tree().await?, &staged, &head, &tip).await?;

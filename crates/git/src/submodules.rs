@@ -3,7 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Result, Worktree, guards::GITLINK, runner::Call};
+use crate::{
+    Result, Worktree,
+    guards::GITLINK,
+    runner::{Call, FETCH},
+};
 
 impl Worktree {
     /// Has each submodule at the commit that `version`, or else the index, names. Returns those that stay empty.
@@ -84,9 +88,7 @@ impl Worktree {
             let tips = self.inside(&folder, ["rev-parse", "HEAD", "--branches", "--glob=refs/stas[h]"]);
             let tips = tips.text("look into a submodule").await?;
             let refspecs = tips.lines().map(|tip| format!("{tip}:refs/agentboard/submodules/{tip}"));
-            let flags =
-                ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-            let fetch = self.repository.git.call(&users, ["fetch"]).args(flags).arg(&ours).args(refspecs);
+            let fetch = self.repository.git.call(&users, FETCH).arg(&ours).args(refspecs);
             fetch.run("save a submodule's commits").await?;
             pending.extend(self.gitlinks(&folder, "HEAD").await?);
         }

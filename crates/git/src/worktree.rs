@@ -172,8 +172,12 @@ impl Repository {
 
     /// Where the repository keeps its record of the worktree at `path`.
     fn admin_dir(&self, path: &Path) -> Option<PathBuf> {
-        let records = fs::read_dir(self.common.join("worktrees")).ok()?.flatten();
-        let mut records = records.map(|record| canonicalize(record.path()).unwrap_or(record.path()));
+        let folder = self.common.join("worktrees");
+        // It is mostly named after the worktree, which saves reading all the others.
+        let likely = path.file_name().map(|name| folder.join(name));
+        let records =
+            likely.into_iter().chain(fs::read_dir(&folder).ok()?.flatten().map(|record| record.path()));
+        let mut records = records.map(|record| canonicalize(&record).unwrap_or(record));
         records.find(|record| link_target(&record.join("gitdir"), "") == Some(path.join(".git")))
     }
 }

@@ -66,6 +66,7 @@ mod storage;
 pub mod summary;
 mod task;
 mod task_request;
+mod task_state;
 mod template;
 pub mod text;
 mod time;

@@ -74,6 +74,11 @@ pub struct TaskName {
 }
 
 impl Task {
+    /// Leaves out the actions that this token may not take.
+    pub fn offer_only_to(&mut self, caller: &crate::Token) {
+        self.actions.retain(|action| caller.may(*action));
+    }
+
     pub fn name(&self) -> TaskName {
         TaskName { project: self.project.clone(), id: self.fields.id.clone() }
     }

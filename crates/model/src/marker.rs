@@ -44,13 +44,17 @@ pub fn outcome(words: &str) -> String {
     line.unwrap_or(words).to_owned()
 }
 
-/// The words without the `DONE:` line that ends them, unless that is all there is.
+/// The words without the `DONE:` that ends them, unless they are only one line.
 pub fn without_done(words: &str) -> &str {
     let words = words.trim();
-    match words.rsplit_once('\n') {
-        Some((before, end)) if matches!(last(end), Some((_, Marker::Done(_)))) => before.trim_end(),
-        _ => words,
-    }
+    let Some((_, end)) =
+        words.rsplit_once('\n').filter(|(_, end)| matches!(last(end), Some((_, Marker::Done(_)))))
+    else {
+        return words;
+    };
+    // A sentence before it on that line stays, with its full stop.
+    let kept = MARKER.find(end).map(|it| it.start()).filter(|at| *at > 0).map_or(0, |at| at + 1);
+    words[..words.len() - end.len() + kept].trim_end()
 }
 
 #[cfg(test)]
@@ -68,6 +72,15 @@ mod tests {
         {
             assert_eq!(marker(words), Some(Marker::Done("it".into())), "{words}");
         }
+    }
+
+    #[test]
+    fn only_the_marker_is_cut_from_the_words_that_it_ends() {
+        assert_eq!(
+            without_done("Findings:\nLine 3 is off by one. DONE: changes"),
+            "Findings:\nLine 3 is off by one."
+        );
+        assert_eq!(without_done("1. Read\n\n**DONE:** planned\n"), "1. Read");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Model, Phase, Priority, Task, TaskId, TaskOptions};
+use crate::{Model, Priority, Task, TaskId, TaskOptions};
 
 /// To-do lines to turn into tasks.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -227,26 +227,5 @@ impl TaskFilter {
             && self.label.iter().all(|label| fields.labels.iter().any(|own| same(own, label)))
             && self.assignee.iter().all(|assignee| same(assignee, &fields.assignee))
             && (self.parent.is_none() || self.parent == fields.parent)
-    }
-}
-
-impl Task {
-    /// A task that has had a run of its own stays a task.
-    pub fn is_batch(&self) -> bool {
-        self.fields.parallel.is_some() && self.run.is_none()
-    }
-
-    /// Where it stands, in words that hold whatever its project's statuses are.
-    pub fn state(&self) -> &'static str {
-        match self.run.as_ref().map(|run| run.phase) {
-            _ if self.finished => "done",
-            _ if self.fields.blocked => "blocked",
-            Some(Phase::Preparing | Phase::Working) => "running",
-            Some(Phase::Checking) => "verifying",
-            Some(Phase::Ready | Phase::Landing) => "review",
-            _ if self.fields.handed_in.is_some() || self.fields.status == "in_review" => "review",
-            _ if self.fields.claimed_by.is_some() || self.fields.status == "in_progress" => "running",
-            _ => "pending",
-        }
     }
 }

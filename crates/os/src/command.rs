@@ -69,7 +69,7 @@ impl Command {
     /// For a program that runs often. A new session takes a `fork`, which costs the daemon more than most git
     /// commands do; and where we have no terminal, a process group keeps it as far apart.
     pub fn frequent(program: &str, environment: &Environment, limit: Duration) -> Self {
-        let path = which::which_in(program, environment.get("PATH"), "/").ok();
+        let path = environment.find(program);
         let path = path.filter(|_| cfg!(unix) && File::open("/dev/tty").is_err());
         let Some(path) = path else { return Self::new(program, environment, limit) };
         let mut inner = bare(path, environment);
@@ -154,6 +154,20 @@ pub fn detached(program: impl AsRef<OsStr>, environment: &Environment) -> std::p
     let mut command = bare(program, environment);
     process::detach(&mut command);
     command
+}
+
+/// For a program with no runtime. Whether it succeeded; at the limit it is killed.
+pub fn run_within(command: &mut std::process::Command, limit: Duration) -> io::Result<bool> {
+    let mut child = command.stdin(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let began = std::time::Instant::now();
+    // Waiting with a limit would take SIGCHLD, which a holder needs for itself.
+    while began.elapsed() < limit {
+        match child.try_wait()? {
+            Some(status) => return Ok(status.success()),
+            None => std::thread::sleep(Duration::from_millis(10)),
+        }
+    }
+    child.kill().and_then(|()| child.wait()).map(|_| false)
 }
 
 fn bare(program: impl AsRef<OsStr>, environment: &Environment) -> std::process::Command {

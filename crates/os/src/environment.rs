@@ -110,7 +110,8 @@ impl Environment {
         vec![self.sh(), "-c".into(), line.into()]
     }
 
-    fn find(&self, program: &str) -> Option<PathBuf> {
+    /// A program on its PATH.
+    pub fn find(&self, program: &str) -> Option<PathBuf> {
         which::which_in(program, self.get("PATH"), "/").ok()
     }
 

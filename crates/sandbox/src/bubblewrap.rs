@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use agentboard_os::environment::Environment;
 
-use crate::{Access, Sandbox, find, inside::Furnishing, mounts::SYSTEM, text, words};
+use crate::{Access, Sandbox, inside::Furnishing, mounts::SYSTEM, text, words};
 
 pub fn line(
     sandbox: &Sandbox,
@@ -52,5 +52,5 @@ pub fn line(
 /// Only the user's own systemd can limit a group of processes as a whole.
 fn systemd(environment: &Environment) -> Option<String> {
     let runs = Path::new(environment.get("XDG_RUNTIME_DIR")?).join("systemd").exists();
-    find("systemd-run", environment).filter(|_| runs).map(|path| text(&path))
+    environment.find("systemd-run").filter(|_| runs).map(|path| text(&path))
 }

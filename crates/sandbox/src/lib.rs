@@ -8,10 +8,7 @@ mod container;
 pub mod inside;
 mod mounts;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
 use agentboard_config::{SandboxKind, SandboxSettings};
 use agentboard_model::{Error, Result, text::one_line};
@@ -101,7 +98,7 @@ impl Sandbox<'_> {
                 cannot_start("it has no image").hint("Set `sandbox.image` to one with your project's tools.")
             );
         }
-        find(name, environment).map(|path| text(&path)).ok_or_else(|| {
+        environment.find(name).map(|path| text(&path)).ok_or_else(|| {
             cannot_start(&format!("`{name}` is not on PATH"))
                 .hint(format!("Install {package}, or set another `sandbox.kind`."))
         })
@@ -114,10 +111,6 @@ pub fn cannot_start(cause: &str) -> Error {
 
 fn matches<'a>(name: &str, mut patterns: impl Iterator<Item = &'a str>) -> bool {
     patterns.any(|pattern| pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start)))
-}
-
-fn find(program: &str, environment: &Environment) -> Option<PathBuf> {
-    which::which_in(program, environment.get("PATH"), "/").ok()
 }
 
 fn text(path: &Path) -> String {

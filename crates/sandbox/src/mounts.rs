@@ -9,7 +9,7 @@ use std::{
 use agentboard_model::Result;
 use agentboard_os::environment::Environment;
 
-use crate::{cannot_start, find};
+use crate::cannot_start;
 
 /// Under bubblewrap they are this machine's, and in a container the image's.
 pub const SYSTEM: [&str; 11] = [
@@ -89,7 +89,7 @@ impl Mounts {
     pub fn add_tools(&mut self, programs: &[&str], environment: &Environment) {
         let mut paths = Vec::from_iter(environment.path().into_iter().filter(|folder| folder.is_absolute()));
         // Most agents are its scripts.
-        for program in programs.iter().chain(&["node"]).filter_map(|name| find(name, environment)) {
+        for program in programs.iter().chain(&["node"]).filter_map(|name| environment.find(name)) {
             let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
             // A folder on the way may be a link too, which is then there as a folder.
             let files =

@@ -9,7 +9,7 @@ use axum::{
         FromRequest, FromRequestParts,
         rejection::{JsonRejection, PathRejection, QueryRejection},
     },
-    http::{HeaderMap, StatusCode},
+    http::{HeaderMap, HeaderName, StatusCode},
     response::{IntoResponse, Response},
 };
 use percent_encoding::{CONTROLS, utf8_percent_encode};
@@ -88,7 +88,7 @@ pub fn warnings(errors: &[Error]) -> HeaderMap {
     const ESCAPED: &percent_encoding::AsciiSet = &CONTROLS.add(b'%');
     let encode =
         |error: &Error| utf8_percent_encode(&one_line(&error.to_string(), 1000), ESCAPED).to_string().parse();
-    let name = axum::http::HeaderName::from_static(WARNING_HEADER);
+    let name = HeaderName::from_static(WARNING_HEADER);
     errors.iter().take(MAX_WARNINGS).flat_map(encode).map(|value| (name.clone(), value)).collect()
 }
 
@@ -98,10 +98,14 @@ pub fn page<T>(
     offset: Option<usize>,
     limit: Option<usize>,
 ) -> (HeaderMap, axum::Json<Vec<T>>) {
-    let total =
-        HeaderMap::from_iter([(axum::http::HeaderName::from_static(TOTAL_HEADER), items.len().into())]);
+    let total = HeaderMap::from_iter([(HeaderName::from_static(TOTAL_HEADER), items.len().into())]);
     (
         total,
         axum::Json(items.into_iter().skip(offset.unwrap_or(0)).take(limit.unwrap_or(usize::MAX)).collect()),
     )
+}
+
+/// Each value of a header.
+pub fn all(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default())
 }

@@ -1,6 +1,7 @@
 //! The daemon: the engine behind an HTTP API. Routes check credentials and translate; they hold no rules.
 
 mod addresses;
+mod callers;
 mod daemon;
 mod forward;
 mod guard;

@@ -167,7 +167,10 @@ impl Holder {
 
     /// Deletes its logs if it ended at least so long ago. Its last screen stays.
     pub fn forget_output(&self, age: Duration) {
-        let ended = self.folder.farewell_file().metadata().and_then(|file| file.modified());
+        // One that was killed, as by a restart of the machine, has left no farewell.
+        let is_lost = !self.folder.farewell_file().exists() && self.presence() == Presence::Ended;
+        let last_written = if is_lost { self.folder.output() } else { self.folder.farewell_file() };
+        let ended = last_written.metadata().and_then(|file| file.modified());
         if ended.is_ok_and(|ended| ended.elapsed().is_ok_and(|since| since >= age)) {
             let logs = [self.folder.output(), self.folder.spool()];
             logs.into_iter()

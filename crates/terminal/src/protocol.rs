@@ -6,6 +6,7 @@
 use std::{
     io::{self, BufRead, Read},
     path::PathBuf,
+    process::Stdio,
     time::Duration,
 };
 
@@ -41,7 +42,9 @@ impl Spec {
     /// Whatever comes of it, there is no more that could be done.
     pub fn tidy_up(&self) {
         if let Some((program, args)) = self.afterwards.split_first() {
-            let _ = std::process::Command::new(program).args(args).output();
+            let mut command = std::process::Command::new(program);
+            command.args(args).stdout(Stdio::null());
+            let _ = agentboard_os::command::run_within(&mut command, Duration::from_secs(30));
         }
     }
 }

@@ -33,7 +33,7 @@ impl World {
 }
 
 impl Mcp {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         let mut server = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
         let (lines, (sender, output)) =
             (BufReader::new(server.stdout.take().unwrap()).lines(), mpsc::channel());

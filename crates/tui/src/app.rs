@@ -22,7 +22,7 @@ use crate::{
     jobs::{Held, Job},
     keymap::Keymap,
     screens::{Screen, board::Board, inbox::Inbox, preview::Preview, review::Review, tree::Tree},
-    text, theme,
+    theme,
 };
 
 /// Something to do to the app, later.
@@ -194,7 +194,7 @@ impl App {
     }
 
     pub fn fail(&mut self, error: &Error) {
-        self.notice = Some((theme::bad(), text::told(error)));
+        self.notice = Some((theme::bad(), error.to_string()));
     }
 
     /// How to run a command, for a sentence: its key, or else the menu.

@@ -2,10 +2,7 @@
 
 use std::{env, path::Path};
 
-use agentboard_model::{
-    Error,
-    text::{inert, one_line},
-};
+use agentboard_model::text::{inert, one_line};
 use ratatui::{
     buffer::CellWidth,
     style::Style,
@@ -35,10 +32,6 @@ pub fn lines(text: &str, style: Style) -> Vec<Line<'static>> {
 
 pub fn labelled(label: &str, value: impl AsRef<str>) -> Line<'static> {
     vec![Span::styled(format!("{label}: "), theme::dim()), span(value, theme::PLAIN)].into()
-}
-
-pub fn told(error: &Error) -> String {
-    error.hint.as_ref().map_or(error.message.clone(), |hint| format!("{} {hint}", error.message))
 }
 
 pub fn path(path: &Path) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use agentboard_config::TuiTheme;
+use agentboard_model::Theme;
 use agentboard_model::{Attention, Phase, Session, State, Task};
 use ratatui::{
     style::{Color, Style},
@@ -16,10 +16,10 @@ pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 
 /// It may ask the terminal, so nothing else may be reading keys.
-pub fn choose(theme: TuiTheme) {
+pub fn choose(theme: Theme) {
     let is_light = match theme {
-        TuiTheme::Automatic => matches!(theme_mode(QueryOptions::default()), Ok(ThemeMode::Light)),
-        chosen => chosen == TuiTheme::Light,
+        Theme::Automatic => matches!(theme_mode(QueryOptions::default()), Ok(ThemeMode::Light)),
+        chosen => chosen == Theme::Light,
     };
     IS_LIGHT.store(is_light, Ordering::Relaxed);
 }

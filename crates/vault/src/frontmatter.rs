@@ -108,7 +108,7 @@ pub fn set(text: &str, key: &str, value: &Value) -> Result<String, String> {
 /// The file with one key's lines replaced, added or, without a value, removed. `yaml` follows the colon.
 pub fn rewrite(text: &str, key: &str, yaml: Option<&str>) -> Result<String, String> {
     let (range, _) = locate(text)?;
-    let lines = format!(r#"(?m)^["']?{key}["']?[ \t]*:.*\n(?:[ \t]+[^ \t#].*\n|-.*\n)*"#);
+    let lines = format!(r#"(?m)^["']?{key}["']?[ \t]*:.*\n(?:(?:[ \t]*\r?\n)*[ \t]+[^ \t#\r\n].*\n|-.*\n)*"#);
     let old = Regex::new(&lines).expect("keys are plain words").find(&text[range.clone()]);
     let old = old.map_or(range.end..range.end, |old| range.start + old.start()..range.start + old.end());
     let new = yaml.map_or(String::new(), |yaml| format!("{key}:{yaml}\n"));

@@ -36,7 +36,12 @@ impl Vault {
         fs::create_dir_all(&dir).context(format!("create {}", dir.display()))?;
         let _lock = LockFile::take(&path)?;
         let old = read(&path, |text| Ok(text.to_owned()))?.unwrap_or("---\n---\n".into());
-        let edited = edited(&old, template).and_then(|text| Ok((parse(&template.id, &text)?, text)));
+        let edited = edited(&old, template).and_then(|text| {
+            let saved = parse(&template.id, &text)?;
+            let reads_back = (&saved.name, &saved.text, &saved.labels)
+                == (&template.name, &template.text, &template.labels);
+            frontmatter::confirm(reads_back).map(|()| (saved, text))
+        });
         let (saved, text) = edited.map_err(|cause| damaged(&path, &cause))?;
         write(&path, &text).map(|()| saved)
     }
@@ -85,4 +90,16 @@ fn edited(old: &str, template: &Template) -> Result<String, String> {
         head = frontmatter::rewrite(&head, key, yaml.as_deref())?;
     }
     Ok(format!("{head}{}", if description.is_empty() { String::new() } else { format!("{description}\n") }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_of_several_paragraphs_is_replaced_whole() {
+        let old = "---\ntext: |\n  one\n\n  two\n\nagent: claude\n---\n";
+        let template = Template { text: "Fix it".into(), ..parse("fix", old).unwrap() };
+        assert_eq!(parse("fix", &edited(old, &template).unwrap()).unwrap(), template);
+    }
 }

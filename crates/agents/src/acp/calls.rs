@@ -17,6 +17,8 @@ const PATH_FIELDS: [&str; 6] = ["fileName", "filePath", "filepath", "file_path",
 #[derive(Default)]
 pub struct Call {
     fields: Value,
+    /// Of its edits. It may take a second to work out.
+    diff: Option<String>,
     /// OpenCode names it when it announces a command, and not when it asks about it.
     folder: Option<String>,
     /// As the daemon was told of it.
@@ -31,6 +33,9 @@ impl Call {
         self.folder = named_folder(&update["rawInput"]).or(self.folder.take());
         for (name, value) in update.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
             self.fields[name] = value.clone();
+        }
+        if !(update["content"].is_null() && update["rawInput"].is_null()) {
+            self.diff = self.compare();
         }
     }
 
@@ -95,6 +100,10 @@ impl Call {
     }
 
     pub fn diff(&self) -> Option<String> {
+        self.diff.clone()
+    }
+
+    fn compare(&self) -> Option<String> {
         let diff = |change: &Value| {
             let text = |field: &str| change[field].as_str().unwrap_or_default();
             let mut differ = TextDiff::configure();

@@ -57,6 +57,9 @@ pub(crate) struct Protocol {
 struct Spec {
     label: String,
     command: Vec<String>,
+    /// How many of those name the program, as in `npx opencode-ai`.
+    #[serde(default)]
+    own_words: usize,
     dir: PathBuf,
     protocol: Protocol,
     /// Options of the session, with their values.
@@ -80,7 +83,7 @@ pub(crate) fn bridged(
     arguments: Vec<String>,
 ) -> Result<Vec<String>> {
     let (protocol, mut options) = (agent.manifest().protocol.clone().unwrap_or_default(), Vec::new());
-    let mut arguments = arguments.into_iter();
+    let (own_words, mut arguments) = (command.len(), arguments.into_iter());
     while let Some(argument) = arguments.next() {
         let (flag, value) =
             argument.split_once('=').map_or((&*argument, None), |(flag, value)| (flag, Some(value)));
@@ -99,6 +102,7 @@ pub(crate) fn bridged(
         },
         label: agent.label().into(),
         command,
+        own_words,
         dir: launch.dir.into(),
         protocol,
         options,

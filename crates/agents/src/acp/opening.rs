@@ -114,10 +114,9 @@ impl Conversation {
         let Some((export, import)) = &self.spec.protocol.relocate else { return Ok(()) };
         let run = |args: &[String], last: &OsStr, output: Stdio| {
             let mut command = command::detached(&self.spec.command[0], &Environment::current());
-            command.args(args).arg(last).current_dir(&self.spec.dir).stdout(output).stderr(Stdio::null());
-            let status = command.status()?;
-            status
-                .success()
+            command.args(self.spec.command.iter().take(self.spec.own_words).skip(1));
+            command.args(args).arg(last).current_dir(&self.spec.dir).stdout(output);
+            command::run_within(&mut command, Duration::from_secs(120))?
                 .then_some(())
                 .ok_or_else(|| io::Error::other(format!("`{}` failed", args.join(" "))))
         };

@@ -157,7 +157,8 @@ impl View {
     pub fn take(&mut self, event: Event) -> Option<Intent> {
         self.drawn = None;
         let KeyEvent { code, modifiers, .. } = match event {
-            Event::Key(key) => key,
+            // Windows also tells of a key's release.
+            Event::Key(key) if !key.is_release() => key,
             Event::Paste(text) => {
                 self.paste(&text);
                 return None;

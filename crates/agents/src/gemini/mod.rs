@@ -122,14 +122,19 @@ impl Cli for Gemini {
 
     fn is_signed_in(&self, environment: &Environment) -> Option<bool> {
         let (home, has_key) = (home(environment)?, environment.get("GEMINI_API_KEY").is_some());
-        let text = files::read_if_present(&home.join("settings.json")).ok()?.unwrap_or("{}".into());
-        match serde_json::from_str::<Value>(&text).ok()?["security"]["auth"]["selectedType"].as_str() {
+        match read_json::<Value>(&home.join("settings.json"))?["security"]["auth"]["selectedType"].as_str() {
             None => (!has_key).then_some(false),
             Some("gemini-api-key") => has_key.then_some(true),
             Some("oauth-personal") => fs::exists(home.join("oauth_creds.json")).ok().filter(|exists| *exists),
             Some(_) => None,
         }
     }
+}
+
+/// Its files may have comments. One that is missing is an empty object.
+fn read_json<T: serde::de::DeserializeOwned>(file: &std::path::Path) -> Option<T> {
+    let text = files::read_if_present(file).ok()?.unwrap_or("{}".into());
+    jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default()).ok()
 }
 
 fn home(environment: &Environment) -> Option<PathBuf> {

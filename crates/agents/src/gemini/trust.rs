@@ -5,15 +5,17 @@
 
 use std::{
     collections::BTreeMap,
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
 use agentboard_model::text::inert;
 use agentboard_os::files::canonicalize;
 use agentboard_os::{files, process};
+use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 
+use super::read_json;
 use crate::{Launch, Program};
 
 const LIST_VARIABLE: &str = "GEMINI_CLI_TRUSTED_FOLDERS_PATH";
@@ -24,8 +26,9 @@ type List = BTreeMap<PathBuf, String>;
 pub(super) fn equip(home: &Path, launch: &Launch, program: &mut Program) -> io::Result<()> {
     let users =
         program.environment.get(LIST_VARIABLE).map_or(home.join("trustedFolders.json"), PathBuf::from);
-    let (mut list, own) = (read(&users).unwrap_or_default(), launch.folder.join("trustedFolders.json"));
-    let settings = fs::read(home.join("settings.json")).ok().and_then(|it| serde_json::from_slice(&it).ok());
+    let (mut list, own) =
+        (read_json::<List>(&users).unwrap_or_default(), launch.folder.join("trustedFolders.json"));
+    let settings = read_json(&home.join("settings.json"));
     let never_asks = settings.is_some_and(|it: Value| it["security"]["folderTrust"]["enabled"] == false)
         || program.environment.get("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|it| it == "true");
     let is_trusted = never_asks || trusts(&list, launch.repository);
@@ -52,17 +55,24 @@ pub fn ask(list_file: &Path, repository: &Path, command: &[String]) -> io::Resul
     if io::stdin().read_line(&mut answer)? == 0 || !["", "y", "yes"].contains(&answer.trim()) {
         return Err(io::Error::other("it was not trusted"));
     }
-    // A list that we cannot read, such as one with comments, is left as it is.
-    if let Ok(mut list) = read(list_file) {
-        list.insert(repository.to_owned(), TRUSTED.into());
-        files::write_private(list_file, serde_json::to_vec_pretty(&list)?)?;
+    // A list that we cannot read is left as it is.
+    if let Some(edited) = files::read_if_present(list_file).ok().and_then(|text| with_trust(text, repository))
+    {
+        files::write_private(list_file, edited)?;
     }
     println!("\x1b[2J\x1b[H");
     Err(process::become_program(command))
 }
 
-fn read(file: &Path) -> io::Result<List> {
-    Ok(serde_json::from_str(&files::read_if_present(file)?.unwrap_or("{}".into()))?)
+/// Its comments stay.
+fn with_trust(list: Option<String>, repository: &Path) -> Option<String> {
+    let root = CstRootNode::parse(&list.unwrap_or_default(), &Default::default()).ok()?;
+    let (folders, name) = (root.object_value_or_create()?, repository.to_str()?);
+    match folders.get(name) {
+        Some(entry) => entry.set_value(TRUSTED.into()),
+        None => drop(folders.append(name, TRUSTED.into())),
+    }
+    Some(root.to_string())
 }
 
 /// The longest path that holds the folder decides.
@@ -73,4 +83,20 @@ fn trusts(list: &List, folder: &Path) -> bool {
     };
     let deciding = list.iter().filter(holds).max_by_key(|(path, _)| path.as_os_str().len());
     deciding.is_some_and(|(_, level)| level.starts_with("TRUST_"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_with_comments_is_read_and_added_to() {
+        let dir = tempfile::tempdir().unwrap();
+        let (file, shop) = (dir.path().join("list.json"), canonicalize(dir.path()).unwrap());
+        let edited = with_trust(Some("{\n  // mine\n  \"/a\": \"TRUST_FOLDER\"\n}".into()), &shop).unwrap();
+        assert!(edited.contains("// mine"));
+        files::write(&file, edited).unwrap();
+        let list: List = read_json(&file).unwrap();
+        assert!(list.len() == 2 && trusts(&list, &shop));
+    }
 }

@@ -176,7 +176,7 @@ impl Registration {
 }
 
 fn is_ours(program: &str) -> bool {
-    Path::new(program).ends_with(NAME)
+    Path::new(program).ends_with(agentboard_config::PROGRAM)
 }
 
 fn read(path: &Path) -> Result<(CstRootNode, CstObject)> {

@@ -38,7 +38,8 @@ impl Command {
         let client = connect()?;
         let (id, answer) = match self {
             Self::List => {
-                return client.approvals().map(|pending| context.show(&pending, |pending| list(pending)));
+                return pending(&client, context)
+                    .map(|pending| context.show(&pending, |pending| list(pending)));
             }
             Self::Allow { id: None, .. } => return allow_all(&client, context),
             Self::Allow { id: Some(id), always, .. } => (id, Answer { allow: true, reason: None, always }),
@@ -53,14 +54,19 @@ impl Command {
     }
 }
 
-fn allow_all(client: &Client, context: &Context) -> Result<()> {
+fn pending(client: &Client, context: &Context) -> Result<Vec<Approval>> {
     let mut pending = client.approvals()?;
     if let Some(project) = context.project() {
         let (slug, sessions) = (client.project(project)?.file.slug, client.sessions()?);
         pending
             .retain(|it| sessions.iter().any(|of| of.id == it.session && of.project.as_ref() == Some(&slug)));
     }
-    let seen = AllowAll { approvals: pending.into_iter().map(|approval| approval.id).collect() };
+    Ok(pending)
+}
+
+fn allow_all(client: &Client, context: &Context) -> Result<()> {
+    let seen =
+        AllowAll { approvals: pending(client, context)?.into_iter().map(|approval| approval.id).collect() };
     context.show(&client.allow_all(&seen)?, |all| {
         all.allowed
             .iter()

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn request(world: &World, method: Method, path: &str) -> RequestBuilder {
+pub fn request(world: &World, method: Method, path: &str) -> RequestBuilder {
     let http = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
     http.request(method, format!("{}{path}", world.api().0))
 }

@@ -196,10 +196,31 @@ fn a_discard_that_is_cut_short_is_finished_by_the_next_daemon() {
 }
 
 #[test]
-fn a_discard_that_has_half_written_a_file_puts_it_back() {
+fn a_discard_or_an_undo_that_has_half_written_a_file_puts_it_back_and_has_not_happened() {
     let world = shop(&["--worktree", "false"]);
-    let id = world.ready("echo Other > README; touch a");
-    break_git_once(&world, "read-tree -m", "rm a; printf 'A s' > README");
+    let id = world.ready("echo A sale. > README; touch a");
+    break_git_once(&world, "read-tree -m", "rm -f a; printf 'A s' > README");
     assert_has(world.fails(1, &["task", "discard", &id]), &["Could not change the checkout's files"]);
-    assert_eq!(world.sh("cat README; ls"), "Other\nREADME\na");
+    assert_eq!((world.sh("cat README; ls"), world.phase(&id)), ("A sale.\nREADME\na".into(), "ready".into()));
+    world.ok(&["task", "discard", &id]);
+    world.sh("rm -r ~/failed");
+    world.fails(1, &["task", "undo", &id]);
+    assert_eq!(
+        (world.sh("cat README; ls"), world.phase(&id)),
+        ("A shop.\nREADME".into(), "discarded".into())
+    );
+    world.ok(&["task", "undo", &id]);
+    assert_eq!((world.sh("cat README; ls"), world.phase(&id)), ("A sale.\nREADME\na".into(), "ready".into()));
+}
+
+#[test]
+fn discarding_never_replaces_an_ignored_folder_or_a_file_where_a_folder_was() {
+    let world = shop(&["--worktree", "false"]);
+    world.sh("mkdir out; touch build out/a; git add .; git commit -qm More");
+    let id = world.ready("rm -r build out");
+    world.sh(
+        "printf 'build\\nout\\n' > .git/info/exclude; mkdir build; echo mine > build/made; echo mine > out",
+    );
+    assert_has(world.fails(1, &["task", "discard", &id]), &["in the way: build", "out/a"]);
+    assert_eq!(world.sh("cat build/made out"), "mine\nmine");
 }

@@ -1,6 +1,6 @@
 //! The user's own MCP servers, their pool, and skills.
 
-use agentboard_testkit::World;
+use agentboard_testkit::{Mcp, World, model::ScriptedModel};
 use serde_json::json;
 
 use crate::support::*;
@@ -158,4 +158,17 @@ fn an_agent_that_cannot_resume_is_not_restarted_for_a_server() {
     world.ok(&["session", "wait", &id]);
     world.ok(&["mcp", "add", "own", "--", "mcp-server"]);
     assert_eq!(world.json(&["mcp", "on", "own", "--restart"])["behind"], json!([id]));
+}
+
+#[test]
+fn a_server_over_http_that_has_forgotten_its_session_is_greeted_again() {
+    let (world, model) = (shop(&[]), ScriptedModel::start([]));
+    let definition = json!({"url": format!("{}/mcp", model.url), "headers": {"authorization": "Bearer key"}});
+    world.write("relayed.json", &json!({"definition": definition}).to_string());
+    let mut agent = Mcp::start(world.agentboard(&["relay"]).arg(world.path("relayed.json")));
+    for _ in 0..3 {
+        assert_eq!(agent.texts("whoami", json!({})).unwrap(), ["called with key"]);
+        model.forget_mcp_session();
+    }
+    agent.close();
 }

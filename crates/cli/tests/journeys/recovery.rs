@@ -160,12 +160,12 @@ fn files_that_a_failed_merge_has_half_written_do_not_land() {
 fn a_checkout_that_git_has_half_changed_is_put_back_and_the_work_then_lands() {
     let world = shop(&[]);
     world.sh(
-        "for it in gone mine folder; do echo old > $it; done; git add .; git commit -qm More; echo edited > mine; touch notes",
+        "mkdir file; for it in gone mine folder file/a; do echo old > $it; done; git add .; git commit -qm More; echo edited > mine; touch notes",
     );
     let id = world.ready(
-        "echo more >> README; rm gone folder; mkdir folder; echo whole > folder/a; cp folder/a folder/b; ln -s README link",
+        "echo more >> README; rm -r gone folder file; echo whole > file; mkdir folder; echo whole > folder/a; cp folder/a folder/b; ln -s README link",
     );
-    let half = "rm gone folder; mkdir folder; echo whole > folder/a; printf wh > folder/b; printf 'A sh' > README; \
+    let half = "rm -r gone folder file; printf w > file; mkdir folder; echo whole > folder/a; printf wh > folder/b; printf 'A sh' > README; \
                 ln -s README link; ~/git add folder";
     break_git_once(&world, "--ff-only", half);
     assert_has(world.fails(1, &["task", "merge", &id]), &["Could not move main"]);
@@ -182,6 +182,30 @@ fn after_a_power_cut_in_the_checkout_only_what_git_wrote_is_put_back() {
     world.run(&["task", "merge", &id]);
     assert_has(world.ok(&["task", "wait", &id]), &["are in the way: b."]);
     assert_eq!(world.sh("git status --porcelain; cat b"), "?? b\nmine");
+}
+
+#[test]
+fn a_switch_that_died_with_the_daemon_is_put_back_by_the_next() {
+    let world = shop(&[]);
+    world.sh("git switch -qc other; echo whole > a; git add a; git commit -qm Other; git switch -q main");
+    break_git_once(&world, "switch --quiet", "printf wh > a; kill -9 $PPID");
+    world.run(&["branch", "switch", "other"]);
+    // Its last step is to look at the index.
+    world.script("bin/git", "case \"$*\" in *'diff-index --cached'*) gate undone;; esac; exec ~/git \"$@\"");
+    world.ok(&["daemon", "start"]);
+    world.reached("undone").open();
+    assert_eq!(world.sh("git status --porcelain --branch"), "## main");
+}
+
+#[test]
+fn what_is_edited_in_a_worktree_while_its_merge_is_made_is_saved() {
+    let world = shop(&[]);
+    let id = world.ready("touch a");
+    world.sh("git commit -q --allow-empty -m Moved");
+    world.script("shop/.git/hooks/pre-merge-commit", "echo edited > README");
+    world.ok(&["task", "merge", &id]);
+    let saved = "$(git for-each-ref --format='%(refname)' refs/agentboard/snapshots/overwritten)";
+    assert_eq!(world.sh(&format!("cat README; git show {saved}:README")), "A shop.\nedited");
 }
 
 #[test]

@@ -73,3 +73,13 @@ fn a_reply_is_unseen_until_someone_looks_and_can_be_sent_to_another_agent_but_no
     world.ok(&["daemon", "stop"]);
     assert_eq!(world.ok(&["status"]), "■ not running\n");
 }
+
+#[test]
+fn a_project_that_is_named_decides_where_a_session_starts_and_which_are_listed() {
+    let world = shop(&[]);
+    world.sh("git clone -q . ~/site");
+    world.ok(&["project", "add", "../site"]);
+    let (here, there) = (world.start("shell", &[]), world.start("shell", &["--project", "site"]));
+    assert_eq!(world.json(&["session", "show", &there])["dir"], json!(world.path("site")));
+    assert_eq!(each(&world.json(&["session", "list", "--project", "shop"]), "id"), [here]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::*;
+use crate::{api::request, support::*};
 
 /// A message's first line names its sender, so the fake agent runs a file when it gets one.
 fn on_message(world: &agentboard_testkit::World, script: &str) {
@@ -47,6 +47,15 @@ fn one_agent_finds_messages_and_reads_another_but_no_shell_and_none_that_has_opt
         assert_has(agent.refused("send_to_agent", json!({"agent": to, "message": "touch ran"})), &[cause]);
         assert_has(agent.refused("read_agent_output", json!({"agent": to})), &[cause]);
     }
+    let sent = world.call("POST", &format!("/sessions/{shell}/messages"), json!({"text": "true hunter2"}));
+    let as_agent = |path: String| {
+        let request =
+            request(&world, reqwest::Method::GET, &format!("/api{path}")).header("agentboard-agent", "fake");
+        request.bearer_auth(world.api().1).send().unwrap().text().unwrap()
+    };
+    let told = as_agent(format!("/sessions/{shell}/messages/{}", sent["id"].as_str().unwrap()));
+    assert!(told.contains("\"state\"") && !told.contains("hunter2"), "{told}");
+    assert_has(as_agent("/activity".into()), &["forbidden"]);
     let peek = "for it in 'session list' 'approval list'; do agentboard $it; done > ~/seen 2>&1";
     world.ok(&["session", "send", &first, peek, "--wait"]);
     assert!(world.read("seen").contains("Second") && !world.read("seen").contains("Noted."));

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use agentboard_model::usage::Price;
+use agentboard_model::{Theme, usage::Price};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,8 +42,8 @@ pub struct TuiSettings {
     /// # Use the mouse
     pub mouse: bool,
     /// # Colours
-    /// `auto` goes by the terminal's background.
-    pub theme: TuiTheme,
+    /// `automatic` goes by the terminal's background.
+    pub theme: Theme,
     /// # Keys of the terminal app
     /// For each command that is not to have its usual ones, with spaces between them. Its help names the commands.
     #[schemars(extend("x-section" = "shortcuts"))]
@@ -52,16 +52,8 @@ pub struct TuiSettings {
 
 impl Default for TuiSettings {
     fn default() -> Self {
-        Self { mouse: true, theme: TuiTheme::Automatic, keys: BTreeMap::new() }
+        Self { mouse: true, theme: Theme::Automatic, keys: BTreeMap::new() }
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum TuiTheme {
-    Automatic,
-    Light,
-    Dark,
 }
 
 // Rules stay text here, so that one which does not parse costs only itself.

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use agentboard_journal::SessionRecord;
 use agentboard_model::{Context, Result};
 use agentboard_os::files;
 use agentboard_os::files::canonicalize;
@@ -21,21 +22,26 @@ impl Skills {
     /// there. Returns what could not be done.
     pub(crate) async fn place(&self, dir: &Path) -> Vec<String> {
         let _one_at_a_time = self.linking.lock().await;
-        let wanted = self.wanted_in(dir).await;
+        self.place_among(dir, &self.events.journal.live_sessions().await.unwrap_or_default()).await
+    }
+
+    async fn place_among(&self, dir: &Path, sessions: &[SessionRecord]) -> Vec<String> {
+        let wanted = self.wanted_in(dir, sessions);
         self.link(dir, &wanted).await.unwrap_or_else(|error| vec![error.to_string()])
     }
 
     pub(crate) async fn place_all(&self) -> Vec<String> {
-        let settings = self.machine.settings();
+        let (_one_at_a_time, settings) = (self.linking.lock().await, self.machine.settings());
         let projects = settings.projects.keys().filter_map(|slug| self.projects.dir(slug));
         let groups = settings.groups.values().filter_map(|it| self.real(it.dir.as_ref()?));
-        let sessions = self.events.journal.live_sessions().await.unwrap_or_default().into_iter();
-        let sessions = sessions.filter(|it| it.errand.is_none() && it.pane.is_none()).map(|it| it.dir);
+        let live = self.events.journal.live_sessions().await.unwrap_or_default();
+        let sessions =
+            live.iter().filter(|it| it.errand.is_none() && it.pane.is_none()).map(|it| it.dir.clone());
         let dirs: BTreeSet<PathBuf> =
             projects.chain(groups).chain(sessions).chain(self.linked().into_keys()).collect();
         let mut notes = Vec::new();
         for dir in dirs {
-            notes.extend(self.place(&dir).await);
+            notes.extend(self.place_among(&dir, &live).await);
         }
         notes
     }
@@ -49,7 +55,7 @@ impl Skills {
         Ok(dirs)
     }
 
-    async fn wanted_in(&self, dir: &Path) -> BTreeSet<String> {
+    fn wanted_in(&self, dir: &Path, sessions: &[SessionRecord]) -> BTreeSet<String> {
         let settings = self.machine.settings();
         let is_unused = settings.projects.values().all(|it| it.skills.is_empty())
             && settings.groups.values().all(|it| it.skills.is_empty());
@@ -62,8 +68,7 @@ impl Skills {
             .groups
             .iter()
             .filter(|(_, it)| it.dir.as_ref().and_then(|it| self.real(it)).as_deref() == Some(dir));
-        let sessions = self.events.journal.live_sessions().await.unwrap_or_default().into_iter();
-        let groups = sessions.filter(|it| it.dir == dir).filter_map(|it| it.group);
+        let groups = sessions.iter().filter(|it| it.dir == dir).filter_map(|it| it.group.clone());
         let project = self.projects.holding(dir).map(|project| project.slug);
         let groups = groups.chain(starts_here.map(|(name, _)| name.clone())).map(Some).chain([None]);
         groups.flat_map(|group| self.of(project.as_deref(), group.as_deref()).into_keys()).collect()

@@ -1,6 +1,7 @@
 //! Projects: a folder in the vault, tied by `config.toml` to a repository on this machine.
 
 mod add;
+mod change;
 mod hosting;
 mod relations;
 mod roots;

@@ -101,6 +101,7 @@ impl Runs {
 
     pub(super) async fn keep_in_checkout(&self, caller: &Token, run: &mut RunRecord) -> Result<()> {
         const REASON: &str = "Accepted. Its changes are in your checkout, for you to commit.";
+        self.tear_down(run).await?;
         if !run.offers(Action::Accept) {
             return Err(not_now(run, "accepted"));
         }
@@ -138,6 +139,24 @@ pub(super) async fn work_so_far(
         (run.fork_point.clone().unwrap_or_default(), checkout.files_without(&state.ignored).await?);
     let (start, overlaps) = checkout.repository().carry(&start, &state.head, &checkout.head().await?).await?;
     Ok((checkout.mix(&start, &files, &overlaps).await?, files))
+}
+
+/// For when the files could not be changed: it is then no more discarded, or brought back, than before.
+pub(super) fn toggle_back(run: &mut RunRecord) {
+    let present = run.standing();
+    let Some(checkout) = &mut run.checkout else { return };
+    match checkout.discarded.take() {
+        Some(before) => {
+            run.note("It is not discarded after all: its changes are still in your checkout.".into());
+            run.enter(before.phase, before.reason);
+            (run.flag, run.stage, run.news) = (before.flag, before.stage, before.news);
+        }
+        None => {
+            checkout.discarded = Some(present);
+            run.note("Its work is not back after all, and is still saved.".into());
+            run.enter(Phase::Discarded, "Discarded. Its changes are saved, and did not come back.");
+        }
+    }
 }
 
 fn pending_change(run: &RunRecord) -> Option<(&str, &str)> {

@@ -8,7 +8,7 @@ use tokio::task::block_in_place;
 use super::{
     Runs,
     record::Transitions,
-    removal::require_unused,
+    teardown::require_unused,
     workspace::{base, byproducts},
 };
 

@@ -22,6 +22,7 @@ mod landing;
 mod merge;
 mod mirror;
 mod naming;
+mod opening;
 mod placing;
 mod plan;
 mod preview;
@@ -35,11 +36,11 @@ mod scores;
 mod shelving;
 mod start;
 mod suspension;
+mod teardown;
 mod telling;
 mod trial;
 mod updating;
 mod verdicts;
-mod visiting;
 mod work;
 mod workspace;
 
@@ -55,7 +56,7 @@ pub(crate) use furnishing::furnish;
 use parking_lot::Mutex;
 pub(crate) use plan::Plan;
 pub(crate) use record::with_output;
-pub(crate) use removal::require_unused;
+pub(crate) use teardown::require_unused;
 pub(crate) use workspace::byproducts_of;
 
 use crate::{

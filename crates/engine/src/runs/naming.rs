@@ -1,7 +1,6 @@
 //! Choosing what is a run's alone: its branch, its folder and its ports.
 
 use std::{
-    hash::{BuildHasher, RandomState},
     net::{Ipv4Addr, TcpListener},
     ops::Range,
 };
@@ -10,7 +9,7 @@ use agentboard_git::Repository;
 use agentboard_journal::{RunRecord, Workspace, WorkspaceState};
 use agentboard_model::{Error, PORTS, Result};
 
-use super::{Runs, driver::Stepped};
+use super::{Runs, driver::Stepped, record::Transitions};
 
 /// Below those that the system hands out by itself.
 const ALL_PORTS: Range<u16> = 20_000..32_000;
@@ -69,10 +68,15 @@ impl Runs {
         let mut blocks: Vec<u16> =
             ALL_PORTS.step_by(2 * usize::from(PORTS)).filter(|it| !taken.contains(it)).collect();
         // Another daemon may be choosing too.
-        let order = RandomState::new();
-        blocks.sort_by_key(|first| order.hash_one(first));
+        fastrand::shuffle(&mut blocks);
         let is_free = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok();
         run.port = blocks.into_iter().find(|first| (*first..first + 2 * PORTS).all(is_free));
+        if run.port.is_none() {
+            run.warn(
+                "No ports are free, so it has no $PORT. Each open task keeps its own: merge or discard some."
+                    .into(),
+            );
+        }
         self.save(run).await
     }
 }

@@ -3,7 +3,7 @@
 use agentboard_journal::{RunRecord, Teardown, Workspace, WorkspaceState};
 use agentboard_model::{Error, Result, Time};
 
-use super::{Runs, removal::require_unused, workspace::byproducts};
+use super::{Runs, teardown::require_unused, workspace::byproducts};
 
 impl Runs {
     /// For a task that has been archived or deleted.

@@ -58,7 +58,10 @@ impl Sessions {
         let name = format!("snapshots/session-{id}/{}", Time::now().millis());
         let snapshot = if workspace.path.exists() {
             require_unused(workspace)?;
-            Some(self.open_worktree(own).await?.snapshot(&name).await?)
+            let worktree = self.open_worktree(own).await?;
+            // Its agent may have been at work since we last looked.
+            worktree.refuse_unsaveable().await?;
+            Some(worktree.snapshot(&name).await?)
         } else {
             repository.snapshot_branch(&workspace.branch, &name).await?
         };
@@ -94,9 +97,10 @@ impl Sessions {
             && let Some(saved) = own.saved.take().filter(|_| !own.workspace.path.exists())
         {
             let mut repository = self.machine.git().await.open(&own.repository).await?;
-            repository.is_sandboxed = record.sandboxed;
+            let settings = own.project.as_ref().map(|slug| self.projects.settings(slug)).unwrap_or_default();
+            (repository.is_sandboxed, repository.skips_lfs) = (record.sandboxed, settings.lfs == Some(false));
             let worktree = repository.restore(&saved, &own.workspace.path, &own.workspace.branch).await?;
-            record.warning = furnish(&worktree, "".as_ref(), Some(&saved)).await;
+            record.warning = furnish(&worktree, &settings.folder.unwrap_or_default(), Some(&saved)).await;
             own.workspace.state = WorkspaceState::Made;
         }
         (record.cleared, record.archived) = (false, record.archived && removal.is_some());

@@ -3,7 +3,7 @@
 use agentboard_hosts::Method;
 use agentboard_journal::{Batch, SessionRecord};
 use agentboard_model::{
-    Error, Message, MessageId, NewMessage, Result, SessionId, host::on_host, text::within_limit,
+    Error, Message, MessageId, NewMessage, Result, SessionId, Token, host::on_host, text::within_limit,
 };
 
 use super::{Sessions, ended, new_id, outbox};
@@ -31,7 +31,16 @@ impl Sessions {
         self.message(id, &message).await
     }
 
-    pub async fn message(&self, session: &SessionId, id: &MessageId) -> Result<Message> {
+    /// Whoever may not read the session is told only how the message stands.
+    pub async fn message_as(&self, caller: &Token, session: &SessionId, id: &MessageId) -> Result<Message> {
+        let message = self.message(session, id).await?;
+        Ok(match Self::may_read(caller, &self.record(session).await?) {
+            Ok(()) => message,
+            Err(_) => Message { text: String::new(), reason: String::new(), ..message },
+        })
+    }
+
+    pub(super) async fn message(&self, session: &SessionId, id: &MessageId) -> Result<Message> {
         let message = self.events.journal.message(id).await?.filter(|message| message.session == *session);
         message.ok_or_else(|| Error::not_found(format!("The session {session} has no message {id}.")))
     }

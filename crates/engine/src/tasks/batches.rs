@@ -1,10 +1,10 @@
-//! Batches, which follow their tasks; and the operations that may apply to many tasks at once.
+//! Batches, which follow their tasks.
 
 use std::collections::HashMap;
 
 use agentboard_model::{
-    Action, BatchProgress, Change, Error, Phase, ProjectFile, Result, Retry, Stage, Task, TaskChange,
-    TaskFields, TaskId, TaskName, TaskOptions, Time, Token, usage::sum,
+    Action, BatchProgress, Change, Error, Phase, ProjectFile, Result, Stage, Task, TaskChange, TaskFields,
+    TaskId, TaskName, TaskOptions, Time, Token, usage::sum,
 };
 use agentboard_vault::{Edit, Index, TaskFile};
 use tokio::task::block_in_place;
@@ -13,70 +13,6 @@ use super::Tasks;
 use crate::{TaskAddress, events::RETRY};
 
 impl Tasks {
-    pub async fn queue(&self, caller: &Token, address: &TaskAddress) -> Result<()> {
-        let is_idle = |task: &Task| {
-            !task.finished
-                && task.fields.assignee != "human"
-                && task.run.as_ref().is_none_or(|run| run.phase == Phase::Stopped)
-        };
-        for address in self.each_of(address, Action::Queue, is_idle).await? {
-            self.runs.queue(caller, &address, false).await?;
-        }
-        Ok(())
-    }
-
-    /// A batch's finished work stays ready.
-    pub async fn stop(&self, address: &TaskAddress) -> Result<()> {
-        let is_unfinished = |task: &Task| {
-            task.run.as_ref().is_some_and(|run| run.phase != Phase::Ready && !run.phase.is_over())
-        };
-        // The last first, so that none takes the slot of one that has just been stopped.
-        for address in self.each_of(address, Action::Stop, is_unfinished).await?.iter().rev() {
-            self.runs.stop(address).await?;
-        }
-        Ok(())
-    }
-
-    pub async fn retry(&self, caller: &Token, address: &TaskAddress, retry: Retry) -> Result<()> {
-        for address in self.each_of(address, Action::Retry, has_failed).await? {
-            self.runs.retry(caller, &address, retry.clone()).await?;
-        }
-        Ok(())
-    }
-
-    /// For a race, it brings back those that a pick has discarded.
-    pub async fn undo(&self, address: &TaskAddress) -> Result<()> {
-        for address in self.each_of(address, Action::Undo, |_| true).await? {
-            self.runs.undo(&address).await?;
-        }
-        Ok(())
-    }
-
-    /// Returns those that were retried, and why any other could not be.
-    pub async fn retry_failed(
-        &self,
-        caller: &Token,
-        project: Option<&str>,
-    ) -> Result<(Vec<Task>, Vec<Error>)> {
-        let (mut retried, mut refusals) = (Vec::new(), Vec::new());
-        for task in self
-            .list(project)
-            .await?
-            .0
-            .iter()
-            .filter(|it| has_failed(it) && it.actions.contains(&Action::Retry))
-        {
-            match self.runs.retry(caller, &address_of(task), Retry::default()).await {
-                Ok(()) => retried.push(self.get(&address_of(task)).await?),
-                Err(error) => refusals.push(Error {
-                    message: format!("{} was not retried. {}", task.fields.id, error.message),
-                    ..error
-                }),
-            }
-        }
-        Ok((retried, refusals))
-    }
-
     /// Writes each open batch's status to its file, and tells screens of its progress.
     pub(crate) async fn tend_batches(self) {
         let (mut listener, mut known) = (self.events.listen(), HashMap::new());
@@ -169,23 +105,6 @@ impl Tasks {
         Ok(tasks)
     }
 
-    /// The task itself; or, for a batch, those of its tasks that this is meant for.
-    pub(super) async fn each_of(
-        &self,
-        address: &TaskAddress,
-        action: Action,
-        is_meant: impl Fn(&Task) -> bool,
-    ) -> Result<Vec<TaskAddress>> {
-        let Some(batch) = self.batch_at(address).await else { return Ok(vec![address.clone()]) };
-        let mut tasks = self.tasks_of(&batch).await?;
-        tasks.retain(|task| task.actions.contains(&action) && is_meant(task) && !task.is_batch());
-        if tasks.is_empty() {
-            return Err(Error::refused(format!("That applies to none of the tasks of {}.", address.id))
-                .hint(format!("`agentboard task show {}` lists them.", address.id)));
-        }
-        Ok(tasks.iter().map(address_of).collect())
-    }
-
     async fn follow_batches(&self, known: &mut HashMap<TaskName, BatchProgress>) -> Result<()> {
         let mut open = HashMap::new();
         for project in self.projects.vault.projects()?.items {
@@ -262,11 +181,6 @@ pub fn sum_up(project: &ProjectFile, batch: &mut Task, tasks: &[&Task]) {
     batch.batch = Some(progress);
 }
 
-/// Its run has failed, or its agent's turn has. A failed check is for a person to judge.
-fn has_failed(task: &Task) -> bool {
-    task.run.as_ref().is_some_and(|run| run.failed)
-}
-
-fn address_of(task: &Task) -> TaskAddress {
+pub fn address_of(task: &Task) -> TaskAddress {
     TaskAddress::new(&task.project, &task.fields.id)
 }

@@ -2,6 +2,7 @@
 
 mod batches;
 mod claims;
+mod control;
 mod edit;
 mod merging;
 mod moving;

@@ -7,6 +7,7 @@ mod keyed;
 mod race;
 mod revert;
 mod route;
+mod split;
 mod steps;
 mod write;
 

@@ -1,16 +1,16 @@
-//! Asking a light model about to-dos: to route plain lines, and to split a text.
+//! Having a light model route plain to-do lines.
 //!
 //! A line's task and run are written first, and the run waits for the router only until a deadline. So a router
 //! that hangs, or a daemon that dies, leaves the line as it was typed.
 
-use std::{collections::BTreeMap, pin::Pin, time::Duration};
+use std::{collections::BTreeMap, pin::Pin};
 
 use agentboard_agents::Agent;
 use agentboard_journal::{Batch, Choice, RunRecord};
 use agentboard_model::{
-    Error, NewTask, Result, Start, TaskChange, TaskOptions, Time, Token, prompt,
-    routing::{self, MAX_ROUTED_LINES, MAX_SPLIT_BYTES, NewSplit, Proposal, Route, Split},
-    scoreboard, todo,
+    NewTask, Result, Start, TaskChange, TaskOptions, Time, Token, prompt,
+    routing::{self, MAX_ROUTED_LINES, Route},
+    scoreboard,
 };
 use agentboard_vault::{Edit, TaskFile};
 use tokio::task::block_in_place;
@@ -21,8 +21,6 @@ use super::{
 };
 use crate::TaskAddress;
 
-const SPLIT_PATIENCE: Duration = Duration::from_secs(120);
-
 /// One question, about the lines of one project.
 pub struct Routing {
     asked: Agent,
@@ -32,33 +30,6 @@ pub struct Routing {
 }
 
 impl Todos {
-    /// Proposes tasks, and writes none.
-    pub async fn split(&self, NewSplit { text, project, dir }: NewSplit) -> Result<Split> {
-        if text.trim().is_empty() || text.len() > MAX_SPLIT_BYTES {
-            return Err(Error::usage(format!("A text to split has 1 to {MAX_SPLIT_BYTES} bytes."))
-                .hint("Give it in parts."));
-        }
-        let slug = self.projects.choose(project.as_deref(), dir.as_deref())?.slug;
-        self.budgets.require_room(Some(&slug)).await?;
-        let notice = match &self.accounts.askable(&slug).await {
-            Some(agent) => match self
-                .machine
-                .ask(agent, &routing::split_question(&text), SPLIT_PATIENCE)
-                .await
-                .as_deref()
-                .and_then(routing::proposals)
-            {
-                Some(tasks) => return Ok(Split { tasks, notice: None }),
-                None => format!("{} gave no usable answer", agent.account_label()),
-            },
-            None => "This project has no account of Claude Code, Codex or Gemini CLI that could be asked now"
-                .into(),
-        };
-        let tasks =
-            todo::as_typed(&text).map(|title| Proposal { title, description: String::new() }).collect();
-        Ok(Split { tasks, notice: Some(format!("{notice}, so each line is a task.")) })
-    }
-
     /// Has the runs of plain lines wait for the router, where there is one.
     pub(super) async fn routings(
         &self,

@@ -266,7 +266,7 @@ impl RunRecord {
             changed_files: self.changed_files,
             generated: self.generated.clone(),
             check: self.check.clone(),
-            cross_review: self.cross_review.clone(),
+            cross_review: self.cross_review.clone().filter(|it| Some(&it.commit) == self.commit.as_ref()),
             merge_check: self.merge_check.clone(),
             pull_request: self.pull.as_ref().map(|pull| pull.request.clone()),
             queued_by: self.queued_by.clone(),

@@ -9,23 +9,31 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
+use ureq::{Body, http::Response};
 
 use super::{MAX_LINE_BYTES, failure, is_request, messages, tell_agent};
 
 const SESSION: &str = "mcp-session-id";
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Remote {
     http: ureq::Agent,
     url: String,
     headers: Mutex<BTreeMap<String, String>>,
+    /// The agent's `initialize`, for when the server has forgotten us.
+    greeting: Mutex<Value>,
 }
 
 pub fn run(url: &str, headers: &BTreeMap<String, String>) {
     // A redirect would take the headers elsewhere.
-    let http = ureq::Agent::config_builder().max_redirects(0).timeout_connect(Some(Duration::from_secs(30)));
-    let remote =
-        Arc::new(Remote { http: http.build().into(), url: url.into(), headers: headers.clone().into() });
+    let http = ureq::Agent::config_builder().max_redirects(0).timeout_connect(Some(PATIENCE));
+    let remote = Arc::new(Remote {
+        http: http.build().into(),
+        url: url.into(),
+        headers: headers.clone().into(),
+        greeting: Mutex::default(),
+    });
     for message in messages(io::stdin()) {
         if !is_request(&message) {
             let _ = remote.post(&message);
@@ -43,12 +51,17 @@ pub fn run(url: &str, headers: &BTreeMap<String, String>) {
 impl Remote {
     /// Returns whether an answer came.
     fn post(&self, message: &Value) -> Result<bool, ureq::Error> {
-        let request = self.http.post(&self.url).header("accept", "application/json, text/event-stream");
-        let request = self.headers.lock().iter().fold(request, |it, (name, value)| it.header(name, value));
-        let response = request.content_type("application/json").send(message.to_string())?;
-        if let Some(session) = response.headers().get(SESSION).and_then(|it| it.to_str().ok()) {
-            self.headers.lock().insert(SESSION.into(), session.into());
+        if message["method"] == "initialize" {
+            *self.greeting.lock() = message.clone();
+            self.headers.lock().remove(SESSION);
         }
+        let session = self.headers.lock().get(SESSION).cloned();
+        let response = match self.send(message) {
+            Err(ureq::Error::StatusCode(404)) if session.is_some() => {
+                self.greet_again(session).and_then(|()| self.send(message))
+            }
+            sent => sent,
+        }?;
         let is_stream = response.body().mime_type() == Some("text/event-stream");
         let (body, mut data) = (response.into_body().into_reader().take(MAX_LINE_BYTES), String::new());
         for line in BufReader::new(body).lines() {
@@ -60,6 +73,32 @@ impl Remote {
             }
         }
         Ok(self.pass_on(&data, message))
+    }
+
+    fn send(&self, message: &Value) -> Result<Response<Body>, ureq::Error> {
+        // A tool may take any time, but all that follows waits for a notification.
+        let patience = (!is_request(message)).then_some(PATIENCE);
+        let request = self.http.post(&self.url).config().timeout_global(patience).build();
+        let request = request.header("accept", "application/json, text/event-stream");
+        let request = self.headers.lock().iter().fold(request, |it, (name, value)| it.header(name, value));
+        let response = request.content_type("application/json").send(message.to_string())?;
+        if let Some(session) = response.headers().get(SESSION).and_then(|it| it.to_str().ok()) {
+            self.headers.lock().insert(SESSION.into(), session.into());
+        }
+        Ok(response)
+    }
+
+    /// Unless another call has, since that session ended.
+    fn greet_again(&self, ended: Option<String>) -> Result<(), ureq::Error> {
+        let greeting = self.greeting.lock();
+        if self.headers.lock().get(SESSION) != ended.as_ref() {
+            return Ok(());
+        }
+        let ended = self.headers.lock().remove(SESSION);
+        // With the old one back, the next call tries this again.
+        self.send(&greeting)
+            .inspect_err(|_| self.headers.lock().extend(ended.map(|it| (SESSION.into(), it))))?;
+        self.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).map(drop)
     }
 
     /// Returns whether it answers the request.

@@ -82,7 +82,7 @@ pub fn weigh(witnesses: &Witnesses) -> Status {
     let says = |activity| published.filter(|published| published.activity == activity);
     let mut recheck = None;
     let mut has_come = |time: Time| {
-        recheck = (now < time).then_some(time);
+        recheck = recheck.into_iter().chain((now < time).then_some(time)).min();
         now >= time
     };
     let limited = matches!(heard.turn, Turn::Ended(Ending::Limited(_)));

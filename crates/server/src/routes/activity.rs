@@ -5,7 +5,7 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::{Query, Reply, State};
+use crate::http::{Caller, Query, Reply, State};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_activity))
@@ -25,7 +25,10 @@ struct Wanted {
 #[utoipa::path(get, path = "/api/activity", params(Wanted), responses((status = OK, body = LogPage)))]
 async fn get_activity(
     app: State,
+    caller: Caller,
     Query(Wanted { project, deed, before, limit }): Query<Wanted>,
 ) -> Reply<LogPage> {
+    // It quotes approvals, of private sessions too.
+    caller.require_person()?;
     Ok(Json(app.engine.activity.page(deed, project.as_deref(), before, limit.unwrap_or(100)).await?))
 }

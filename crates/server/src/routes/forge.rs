@@ -40,14 +40,14 @@ async fn open_pull_request(
     Body(new): Body<NewPullRequest>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.open_pull(&caller, &task.address(), new).await).await
+    task.after(&app, &caller, app.engine.runs.open_pull(&caller, &task.address(), new).await).await
 }
 
 /// Gives its agent the failed checks and the new comments of its pull request.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/fix", params(Which), responses((status = OK, body = Task)))]
 async fn fix_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.fix(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.fix(&task.address()).await).await
 }
 
 /// The latest 1,000 that are open.

@@ -40,6 +40,7 @@ mod status;
 mod tasks;
 mod templates;
 mod terminal;
+mod todos;
 mod tokens;
 mod updates;
 mod usage;
@@ -63,7 +64,7 @@ use utoipa::openapi::{
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::{
-    forward, guard,
+    callers, forward, guard,
     http::{App, Refusal},
     web,
 };
@@ -87,7 +88,7 @@ pub fn router(app: Arc<App>) -> Router {
         .method_not_allowed_fallback(no_route)
         .layer(middleware::from_fn_with_state(app.clone(), forward::to_host))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(app.clone(), guard::token))
+        .layer(middleware::from_fn_with_state(app.clone(), callers::token))
         .merge(open())
         .fallback_service(get(web::serve).layer(CompressionLayer::new()))
         .layer(middleware::from_fn_with_state(app.clone(), guard::address))
@@ -116,6 +117,7 @@ fn guarded() -> Routes {
         usage::routes,
         folders::routes,
         projects::routes,
+        todos::routes,
         tasks::routes,
         status::routes,
         notes::routes,

@@ -68,5 +68,5 @@ async fn send_review(
     Body(review): Body<Review>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksMessage)?;
-    task.after(&app, app.engine.tasks.review(&caller, &task.address(), review).await).await
+    task.after(&app, &caller, app.engine.tasks.review(&caller, &task.address(), review).await).await
 }

@@ -48,20 +48,20 @@ async fn get_job_output(app: State, Path(task): Path<Which>) -> Reply<Output> {
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/start", params(Which), responses((status = OK, body = Task)))]
 async fn start_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.tasks.start(&caller, &task.address()).await).await
+    task.after(&app, &caller, app.engine.tasks.start(&caller, &task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/queue", params(Which), responses((status = OK, body = Task)))]
 async fn queue_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.tasks.queue(&caller, &task.address()).await).await
+    task.after(&app, &caller, app.engine.tasks.queue(&caller, &task.address()).await).await
 }
 
 /// Answers once its agent and all that it started are gone.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/stop", params(Which), responses((status = OK, body = Task)))]
 async fn stop_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.tasks.stop(&task.address()).await).await
+    task.after(&app, &caller, app.engine.tasks.stop(&task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/retry", params(Which), request_body = Retry,
@@ -73,7 +73,7 @@ async fn retry_task(
     Body(retry): Body<Retry>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.tasks.retry(&caller, &task.address(), retry).await).await
+    task.after(&app, &caller, app.engine.tasks.retry(&caller, &task.address(), retry).await).await
 }
 
 /// Approves its agent's plan, and queues the work.
@@ -88,6 +88,7 @@ async fn approve_plan(
     caller.require_answering(Scope::TasksControl)?;
     task.after(
         &app,
+        &caller,
         app.engine.runs.approve_plan(&caller, &task.address(), body?.unwrap_or_default().0).await,
     )
     .await
@@ -103,7 +104,7 @@ async fn check_task(
     Body(recheck): Body<Recheck>,
 ) -> Reply<Task> {
     caller.require(if recheck.overridden.is_some() { Scope::TasksMerge } else { Scope::TasksControl })?;
-    task.after(&app, app.engine.runs.recheck(&caller, &task.address(), recheck).await).await
+    task.after(&app, &caller, app.engine.runs.recheck(&caller, &task.address(), recheck).await).await
 }
 
 /// Puts it in the merge queue, and answers once the work has landed, or with the cause.
@@ -116,8 +117,12 @@ async fn merge_task(
     body: Result<Option<Json<Merge>>, JsonRejection>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.tasks.merge(&caller, &task.address(), body?.unwrap_or_default().0).await)
-        .await
+    task.after(
+        &app,
+        &caller,
+        app.engine.tasks.merge(&caller, &task.address(), body?.unwrap_or_default().0).await,
+    )
+    .await
 }
 
 /// The same for several at once. Answers when each has landed or left the queue.
@@ -134,7 +139,7 @@ async fn merge_tasks(app: State, caller: Caller, Body(merges): Body<Merges>) -> 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/update", params(Which), responses((status = OK, body = Task)))]
 async fn update_task_from_base(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.update(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.update(&task.address()).await).await
 }
 
 /// Answers with a new task that takes its work back, and lands by itself unless it needs an agent.
@@ -161,24 +166,24 @@ async fn race_task(
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/pick", params(Which), responses((status = OK, body = Task)))]
 async fn pick_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.pick(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.pick(&task.address()).await).await
 }
 
 /// Marks a task done that needed no change, or whose changes are in the user's checkout.
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/accept", params(Which), responses((status = OK, body = Task)))]
 async fn accept_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.tasks.accept(&caller, &task.address()).await).await
+    task.after(&app, &caller, app.engine.tasks.accept(&caller, &task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/discard", params(Which), responses((status = OK, body = Task)))]
 async fn discard_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.discard(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.discard(&task.address()).await).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/undo", params(Which), responses((status = OK, body = Task)))]
 async fn undo_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.tasks.undo(&task.address()).await).await
+    task.after(&app, &caller, app.engine.tasks.undo(&task.address()).await).await
 }

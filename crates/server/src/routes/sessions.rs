@@ -181,8 +181,12 @@ async fn send_message(
 
 #[utoipa::path(get, path = "/api/sessions/{id}/messages/{message}", params(Which, ("message" = String, Path)),
     responses((status = OK, body = Message)))]
-async fn get_message(app: State, Path((id, message)): Path<(SessionId, MessageId)>) -> Reply<Message> {
-    Ok(Json(app.engine.sessions.message(&id, &message).await?))
+async fn get_message(
+    app: State,
+    caller: Caller,
+    Path((id, message)): Path<(SessionId, MessageId)>,
+) -> Reply<Message> {
+    Ok(Json(app.engine.sessions.message_as(&caller, &id, &message).await?))
 }
 
 /// Its last 2,000 entries, oldest first.

@@ -62,7 +62,7 @@ async fn next(
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/release", params(Which), responses((status = OK, body = Task)))]
 async fn release_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::VaultWrite)?;
-    task.after(&app, app.engine.tasks.release(&caller, &task.address()).await).await
+    task.after(&app, &caller, app.engine.tasks.release(&caller, &task.address()).await).await
 }
 
 /// Ends all of the caller's own claims.

@@ -2,11 +2,8 @@ use std::path::PathBuf;
 
 use agentboard_engine::TaskAddress;
 use agentboard_model::{
-    ANY_PROJECT, FollowUp, NewBatch, NewComment, NewDescription, NewTask, NewTodos, Result, Scope, Start,
-    Task, TaskChange, TaskFilter, Time, TodosPreview,
-    board::Move,
-    routing::{NewSplit, Split},
-    summary::Summary,
+    ANY_PROJECT, FollowUp, NewComment, NewDescription, NewTask, Result, Scope, Start, Task, TaskChange,
+    TaskFilter, Time, Token, board::Move, summary::Summary,
 };
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
@@ -18,10 +15,6 @@ use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, page, warnin
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(add_todos))
-        .routes(routes!(preview_todos))
-        .routes(routes!(split_text))
-        .routes(routes!(create_batch))
         .routes(routes!(list_tasks, create_task))
         .routes(routes!(get_task, change_task))
         .routes(routes!(get_summary))
@@ -46,48 +39,16 @@ impl Which {
     }
 
     /// Answers with the task as an operation has left it.
-    pub async fn after(&self, app: &State, outcome: Result<()>) -> Reply<Task> {
+    pub async fn after(&self, app: &State, caller: &Token, outcome: Result<()>) -> Reply<Task> {
         outcome?;
-        Ok(Json(app.engine.tasks.get(&self.address()).await?))
+        let mut task = app.engine.tasks.get(&self.address()).await?;
+        task.offer_only_to(caller);
+        Ok(Json(task))
     }
 }
 
 pub fn named(project: &str) -> Option<String> {
     (project != ANY_PROJECT).then(|| project.to_owned())
-}
-
-/// Makes one task per to-do line, and queues them.
-#[utoipa::path(post, path = "/api/todos", request_body = NewTodos, responses((status = OK, body = Vec<Task>)))]
-async fn add_todos(app: State, caller: Caller, Body(new): Body<NewTodos>) -> Reply<Vec<Task>> {
-    caller.require(Scope::TasksCreate)?;
-    Ok(Json(app.engine.todos.add(&caller, new).await?))
-}
-
-/// Has a light model propose tasks for a text. Nothing is written.
-#[utoipa::path(post, path = "/api/todos/split", request_body = NewSplit, responses((status = OK, body = Split)))]
-async fn split_text(app: State, caller: Caller, Body(new): Body<NewSplit>) -> Reply<Split> {
-    caller.require(Scope::TasksControl)?;
-    Ok(Json(app.engine.todos.split(new).await?))
-}
-
-/// Answers with the batch, and then its tasks.
-#[utoipa::path(post, path = "/api/projects/{project}/batches", params(("project" = String, Path)), request_body = NewBatch,
-    responses((status = OK, body = Vec<Task>)))]
-async fn create_batch(
-    app: State,
-    caller: Caller,
-    Path(project): Path<String>,
-    Body(new): Body<NewBatch>,
-) -> Reply<Vec<Task>> {
-    caller.require(Scope::GroupsCreate)?;
-    Ok(Json(app.engine.todos.create_batch(&caller, named(&project).as_deref(), new).await?))
-}
-
-/// What those lines would become. Nothing is written.
-#[utoipa::path(post, path = "/api/todos/preview", request_body = NewTodos, responses((status = OK, body = TodosPreview)))]
-async fn preview_todos(app: State, caller: Caller, Body(new): Body<NewTodos>) -> Reply<TodosPreview> {
-    caller.require(Scope::TasksCreate)?;
-    Ok(Json(app.engine.todos.preview(&new)?))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks", params(("project" = String, Path), Near), request_body = NewTask,
@@ -127,19 +88,19 @@ impl Near {
     responses((status = OK, body = Vec<Task>)))]
 async fn list_tasks(
     app: State,
+    caller: Caller,
     Path(project): Path<String>,
     Query(filter): Query<TaskFilter>,
 ) -> Result<impl IntoResponse, Refusal> {
     let (tasks, damaged) = app.engine.tasks.filtered(named(&project).as_deref(), &filter).await?;
-    let (total, tasks) = page(tasks, filter.offset, filter.limit);
+    let (total, mut tasks) = page(tasks, filter.offset, filter.limit);
+    tasks.iter_mut().for_each(|task| task.offer_only_to(&caller));
     Ok((warnings(&damaged), total, tasks))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/tasks/{id}", params(Which), responses((status = OK, body = Task)))]
 async fn get_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
-    let mut task = app.engine.tasks.get(&task.address()).await?;
-    task.actions.retain(|action| caller.may(*action));
-    Ok(Json(task))
+    task.after(&app, &caller, Ok(())).await
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tasks/{id}/comments", params(Which), request_body = NewComment,
@@ -151,7 +112,7 @@ async fn comment(
     Body(new): Body<NewComment>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksMessage)?;
-    task.after(&app, app.engine.tasks.comment(&caller, &task.address(), new).await).await
+    task.after(&app, &caller, app.engine.tasks.comment(&caller, &task.address(), new).await).await
 }
 
 /// A run that is still waiting takes the change up.
@@ -164,7 +125,7 @@ async fn change_task(
     Body(new): Body<TaskChange>,
 ) -> Reply<Task> {
     caller.require(Scope::VaultWrite)?;
-    task.after(&app, app.engine.tasks.change(&caller, &task.address(), new).await).await
+    task.after(&app, &caller, app.engine.tasks.change(&caller, &task.address(), new).await).await
 }
 
 /// Keeps the new text as a version.
@@ -177,7 +138,7 @@ async fn describe_task(
     Body(new): Body<NewDescription>,
 ) -> Reply<Task> {
     caller.require(Scope::VaultWrite)?;
-    task.after(&app, app.engine.tasks.describe(&caller, &task.address(), new).await).await
+    task.after(&app, &caller, app.engine.tasks.describe(&caller, &task.address(), new).await).await
 }
 
 /// Drops its card in a column: reorders, queues, starts or stops it, or sets its status; or says why not.
@@ -190,7 +151,7 @@ async fn move_task(
     Body(new): Body<Move>,
 ) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.tasks.move_to(&caller, &task.address(), new).await).await
+    task.after(&app, &caller, app.engine.tasks.move_to(&caller, &task.address(), new).await).await
 }
 
 /// Queues a new task that carries on this landed one's conversation, and answers with that.

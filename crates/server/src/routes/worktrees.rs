@@ -37,7 +37,7 @@ async fn open_shell(app: State, caller: Caller, Path(task): Path<Which>) -> Repl
     responses((status = OK, body = Task)))]
 async fn open_editor(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::SessionsControl)?;
-    task.after(&app, app.engine.runs.open_editor(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.open_editor(&task.address()).await).await
 }
 
 /// Runs the project's dev command in its worktree, and answers once that listens.
@@ -45,14 +45,14 @@ async fn open_editor(app: State, caller: Caller, Path(task): Path<Which>) -> Rep
     responses((status = OK, body = Task)))]
 async fn start_preview(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.start_preview(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.start_preview(&task.address()).await).await
 }
 
 #[utoipa::path(delete, path = "/api/projects/{project}/tasks/{id}/preview", params(Which),
     responses((status = OK, body = Task)))]
 async fn stop_preview(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksControl)?;
-    task.after(&app, app.engine.runs.stop_preview(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.stop_preview(&task.address()).await).await
 }
 
 /// Shows its work in the user's checkout, which must have no uncommitted changes.
@@ -60,7 +60,7 @@ async fn stop_preview(app: State, caller: Caller, Path(task): Path<Which>) -> Re
     responses((status = OK, body = Task)))]
 async fn try_task(app: State, caller: Caller, Path(task): Path<Which>) -> Reply<Task> {
     caller.require(Scope::TasksMerge)?;
-    task.after(&app, app.engine.runs.try_out(&task.address()).await).await
+    task.after(&app, &caller, app.engine.runs.try_out(&task.address()).await).await
 }
 
 /// The set-up and teardown scripts of its repository.

@@ -71,6 +71,8 @@ struct Script {
     questions: Mutex<Vec<Prompt>>,
     results: Mutex<Vec<String>>,
     prompted: Condvar,
+    /// The number of the one MCP session that is known.
+    mcp_session: Mutex<u32>,
 }
 
 /// The part of a request that decides the next step.
@@ -90,6 +92,7 @@ impl ScriptedModel {
             questions: Mutex::default(),
             results: Mutex::default(),
             prompted: Condvar::new(),
+            mcp_session: Mutex::default(),
         });
         let router = Router::new()
             .route("/v1/messages", post(anthropic::serve))
@@ -114,6 +117,11 @@ impl ScriptedModel {
     /// Says what `{folder}` stands for in a call's input.
     pub fn works_in(&self, folder: &Path) {
         *self.script.folder.lock() = folder.display().to_string();
+    }
+
+    /// As an MCP server does when it restarts.
+    pub fn forget_mcp_session(&self) {
+        *self.script.mcp_session.lock() += 1;
     }
 
     /// The turns opened by a message that holds `text`.

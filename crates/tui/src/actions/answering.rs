@@ -7,7 +7,7 @@ use agentboard_model::{
     Account, Action, Answer, Approval, PlanApproval, Replies, Session, State, Task, Trouble,
 };
 
-use super::{on, reviewing, tasks, visiting};
+use super::{on, reviewing, tasks, verdicts, visiting};
 use crate::{
     app::{App, Deed},
     commands::Command::{self, *},
@@ -38,7 +38,7 @@ pub fn plan(app: &App, command: Command) -> Option<Deed> {
                 .clone()
                 .filter(|it| app.screen() != Screen::Sessions || it.actions.contains(&Action::Send)) =>
         {
-            on(task, reviewing::reply)
+            on(task, verdicts::reply)
         }
         Reply => on(session?, message),
         Interrupt => on(running.filter(|it| it.state != State::Idle)?, |app, it| {

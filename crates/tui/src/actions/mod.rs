@@ -12,6 +12,7 @@ mod pages;
 mod reviewing;
 mod sessions;
 mod tasks;
+mod verdicts;
 pub mod visiting;
 
 use crate::{

@@ -7,7 +7,7 @@ use agentboard_model::{
     Action, NewDescription, NewPullRequest, Recheck, Result, Retry, Task, TaskChange, board,
 };
 
-use super::{on, reviewing, sessions::unless_at_work};
+use super::{on, reviewing, sessions::unless_at_work, verdicts};
 use crate::{
     app::{App, Deed},
     commands::Command::{self, *},
@@ -24,7 +24,7 @@ pub fn plan(app: &App, command: Command, task: Arc<Task>) -> Option<Deed> {
         && task.run.as_ref().is_some_and(|run| run.pull_request.is_none() && run.branch.is_some());
     let act: fn(&mut App, Arc<Task>) = match command {
         Open if app.review.is_none() => reviewing::open,
-        Merge if can(Action::Merge) => reviewing::merge,
+        Merge if can(Action::Merge) => verdicts::merge,
         PullRequest if can(Action::Merge) && opens_pull => pull_request,
         Queue if can(Action::Queue) => |app, it| app.start(act(&it, TaskAction::Queue)),
         Start if can(Action::Start) => |app, it| app.start(act(&it, TaskAction::Start)),

@@ -13,7 +13,7 @@ use agentboard_model::{Context, Error, Restart, Result, Session, SessionId, text
 use crate::{
     app::App,
     background::Message,
-    dialogs::Dialog,
+    dialogs::{Dialog, Draft},
     jobs::Job,
     screens::preview::{self, Preview},
     terminal::Terminal,
@@ -97,10 +97,10 @@ pub fn reconnect(app: &mut App) {
 }
 
 pub fn quit(app: &mut App) {
-    let (comments, drafts) = (app.comments.values().map(Vec::len).sum::<usize>(), app.drafts.keys().next());
+    let (comments, drafts) = (app.comments.values().map(Vec::len).sum::<usize>(), app.drafts.values().next());
     let unsent = match (comments, drafts) {
         (0, None) => return app.is_done = true,
-        (0, Some((title, _))) => format!("What you wrote in “{title}”"),
+        (0, Some(Draft { title, .. })) => format!("What you wrote in “{title}”"),
         (count, _) => format!("Your review, with {},", counted(count, "comment")),
     };
     let about = text::line(format!("{unsent} has not been sent, and would be lost."), theme::PLAIN);

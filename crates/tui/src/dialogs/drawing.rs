@@ -19,7 +19,7 @@ impl Dialog {
         if self.wrapped.0 != inside {
             self.wrapped = (inside, text::wrap_all(&self.text, inside));
         }
-        let error = self.error.as_ref().map(|error| text::line(text::told(error), theme::bad()));
+        let error = self.error.as_ref().map(|error| text::line(error.to_string(), theme::bad()));
         let mut below = text::wrap_all(error.as_ref().map_or(&self.note, std::slice::from_ref), inside);
         below.truncate(NOTE_LINES.min(room / 2));
 

@@ -49,6 +49,9 @@ pub struct Values(Vec<String>);
 
 /// What was written in a field of several lines, and what that began with.
 pub struct Draft {
+    /// Of its dialog.
+    pub title: String,
+    field: usize,
     from: String,
     text: String,
 }
@@ -199,25 +202,21 @@ impl Form {
             .unwrap_or_default()
     }
 
-    pub fn draft(&self) -> Option<Draft> {
-        self.fields.iter().find_map(|field| match (&field.kind, field.value()) {
+    pub fn draft(&self, title: &str) -> Option<Draft> {
+        self.fields.iter().enumerate().find_map(|(at, field)| match (&field.kind, field.value()) {
             (Kind::Text { initial, .. }, text) if text.trim() != initial.trim() => {
-                Some(Draft { from: initial.clone(), text })
+                Some(Draft { title: title.into(), field: at, from: initial.clone(), text })
             }
             _ => None,
         })
     }
 
-    /// Not over a text that has changed meanwhile.
-    pub fn resume(&mut self, draft: &Draft) {
-        for field in &mut self.fields {
-            if let Kind::Text { area, initial } = &mut field.kind
-                && *initial == draft.from
-            {
-                area.clear();
-                area.insert_str(&draft.text);
-            }
-        }
+    /// Returns what the field would have held, if that has changed since the draft was begun.
+    pub fn resume(&mut self, draft: &Draft) -> Option<String> {
+        let Kind::Text { area, initial } = &mut self.fields.get_mut(draft.field)?.kind else { return None };
+        area.clear();
+        area.insert_str(&draft.text);
+        Some(initial.clone()).filter(|it| *it != draft.from)
     }
 
     pub fn input(&mut self, event: &Event, key: Option<&str>, clicked: Option<usize>) -> Outcome {

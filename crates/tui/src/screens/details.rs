@@ -200,7 +200,7 @@ fn evidence(run: &Run) -> Vec<Line<'static>> {
         }
     }
     lines.extend(run.output.iter().flat_map(|it| text::lines(&last_lines(it, 20), theme::dim())));
-    if let Some(review) = run.cross_review.as_ref().filter(|it| Some(&it.commit) == run.commit.as_ref()) {
+    if let Some(review) = &run.cross_review {
         let verdict = match review.verdict {
             ReviewVerdict::Pending => "under way",
             ReviewVerdict::Approved => "approved",

@@ -6,8 +6,6 @@ use agentboard_model::{
     review::{Changes, FileChange, Side},
 };
 
-use crate::text;
-
 /// Files beyond these are read when they are unfolded.
 const FILES_AT_FIRST: usize = 50;
 const LINES_AT_FIRST: usize = 20_000;
@@ -41,7 +39,7 @@ impl Diff {
             let size = if file.generated { 0 } else { file.added + file.removed };
             let is_wanted = !file.generated && at < FILES_AT_FIRST && lines + size <= LINES_AT_FIRST;
             lines += if is_wanted { size } else { 0 };
-            let unread = |error| vec![PatchLine::Remark(text::told(&error))];
+            let unread = |error: agentboard_model::Error| vec![PatchLine::Remark(error.to_string())];
             is_wanted
                 .then(|| read_patch(client, task, &changes.from, &changes.to, file).unwrap_or_else(unread))
         };

@@ -156,7 +156,7 @@ fn warning(app: &App) -> Option<Line<'static>> {
         _ => queue.reason.clone(),
     });
     let all: Vec<String> = (app.keymap.mistakes.iter().cloned())
-        .chain(app.store.warnings.iter().map(text::told))
+        .chain(app.store.warnings.iter().map(ToString::to_string))
         .chain(app.store.budgets.iter().filter_map(|budget| budget.notice.clone()))
         .chain(queue)
         .chain(app.store.updates.newer.as_ref().map(ToString::to_string))
@@ -180,7 +180,8 @@ fn hints(app: &App, canvas: &mut Canvas, area: Rect) {
         Some(Target::Session(session)) if session.exit.is_some() => "resume",
         Some(Target::Session(_)) => "attach",
         Some(Target::Group(_)) => "fold",
-        Some(Target::Account(_)) => "sign in",
+        Some(Target::Account(account)) if account.is_signed_out() => "sign in",
+        Some(Target::Account(_)) => "try again",
         Some(Target::Flow(_)) => "dismiss",
         _ => "open",
     };

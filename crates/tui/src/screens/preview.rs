@@ -43,7 +43,7 @@ impl Preview {
                 .iter()
                 .map(|row| row.iter().map(|span| text::verbatim(&span.text, style(span))).collect())
                 .collect(),
-            Err(error) => vec![text::line(text::told(&error), theme::dim())],
+            Err(error) => vec![text::line(error.to_string(), theme::dim())],
         };
         // A full-screen program leaves its middle empty, and there is less room here than it has.
         lines.dedup_by(|one, other| one.width() + other.width() == 0);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use agentboard_client::Client;
-use agentboard_model::{Fork, LocalModel, Model, NewSession, Result, SessionId};
+use agentboard_model::{Error, Fork, LocalModel, Model, NewSession, Result, SessionId};
 use clap::{Args, Subcommand};
 
 use super::started;
@@ -96,7 +96,14 @@ impl Command {
         let starting = || Progress::new("Starting it.");
         let session = match self {
             Self::Start(start) => {
-                let new = start.request()?;
+                let mut new = start.request()?;
+                if let Some(name) = context.project().filter(|_| new.dir.is_none() && new.host.is_none()) {
+                    let unplaced = || {
+                        Error::refused(format!("{name} has no repository on this machine."))
+                            .hint("Give a folder with --dir.")
+                    };
+                    new.dir = Some(client.project(name)?.path.ok_or_else(unplaced)?);
+                }
                 (starting(), client.start_session(&new)).1
             }
             Self::Fork { id, title, branch, no_worktree, prompt } => {

@@ -171,6 +171,9 @@ impl Command {
             }),
             Self::List { archived, state } => {
                 let mut sessions = if archived { client.archived_sessions()? } else { client.sessions()? };
+                let project =
+                    context.project().map(|name| client.project(name)).transpose()?.map(|it| it.file.slug);
+                sessions.retain(|session| project.is_none() || session.project == project);
                 sessions.retain(|session| state.is_none_or(|state| state == session.state));
                 context.show(&sessions, |sessions| print::table(sessions))
             }

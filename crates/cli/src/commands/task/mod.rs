@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use agentboard_client::{Client, TaskAction};
 use agentboard_model::{
     Change, Error, ErrorKind, FollowUp, NewComment, NewDescription, NewRace, Phase, Recheck, Result, Retry,
-    Stage, Task, TaskChange, TaskId,
+    TaskChange, TaskId,
     board::Move,
     review::{Merge, MergedTask, Merges},
 };
@@ -273,7 +273,7 @@ fn wait(client: &mut Client, context: &Context, id: &TaskId, timeout: Option<f64
         let task = client.task(context.project(), id)?;
         reason = format!("{id}: {}", explained(&task));
         progress.set(&reason);
-        Ok(is_ready(&task).map(|ready| (task, ready)))
+        Ok(task.outcome().map(|ready| (task, ready)))
     })?;
     drop(progress);
     let timed_out = || Error::new(ErrorKind::TimedOut, format!("Gave up waiting. {reason}"));
@@ -288,18 +288,4 @@ fn wait(client: &mut Client, context: &Context, id: &TaskId, timeout: Option<f64
     }
     let output = task.run.and_then(|run| run.output).filter(|output| !output.is_empty());
     Err(Error::refused(format!("{reason}{}", output.map_or(String::new(), |output| format!("\n{output}")))))
-}
-
-/// None while there is something to wait for.
-fn is_ready(task: &Task) -> Option<bool> {
-    match &task.run {
-        Some(run) if run.phase.is_underway() && !run.awaits_sign_in => None,
-        Some(run) => Some(matches!(run.phase, Phase::Ready | Phase::Landed)),
-        None if task.fields.blocked => Some(false),
-        None if let Some(batch) = task.batch.as_ref().filter(|_| !task.finished) => batch.outcome(),
-        None => (task.finished
-            || task.fields.handed_in.is_some()
-            || task.fields.status == Stage::InReview.to_string())
-        .then_some(true),
-    }
 }

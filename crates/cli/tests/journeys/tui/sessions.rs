@@ -209,6 +209,8 @@ fn a_draft_is_kept_for_its_own_session_and_a_message_resumes_one_that_has_ended(
     tui.escape();
     tui.then("joother", "│ other");
     tui.escape();
+    world.ok(&["session", "rename", world.json(&["session", "list"])[0]["id"].as_str().unwrap(), "Renamed"]);
+    tui.await_text("Renamed");
     tui.then(&format!("ko{ENTER}"), "42th");
     tui.then("q", "What you wrote in “Message to twin”");
 }

@@ -26,12 +26,19 @@ impl Step<'_> {
             self.start(&holder, line).await?;
         }
         let minutes = self.own.minutes.unwrap_or(COMMAND_MINUTES);
-        let deadline = self.flows.machine.deadline(started, Duration::from_mins(minutes.into()));
+        let (machine, limit) = (&self.flows.machine, Duration::from_mins(minutes.into()));
+        let _keeps_vigil = machine.commands.enter();
+        // A nap of the machine's moves the deadline.
+        let time_is_up = async {
+            while Time::now() < machine.deadline(started, limit) {
+                sleep_until(Some(machine.deadline(started, limit))).await;
+            }
+        };
         let is_stopped = tokio::select! {
             biased;
             _ = holder.ended() => false,
             () = self.stopped() => true,
-            () = sleep_until(Some(deadline)) => false,
+            () = time_is_up => false,
         };
         let exit = match holder.look(0).await.map(|look| look.exit) {
             Ok(Some(exit)) => exit,

@@ -33,7 +33,7 @@ impl Runs {
     /// On the daemon's machine.
     pub async fn open_editor(&self, address: &TaskAddress) -> Result<()> {
         let environment = &self.machine.surroundings().await.environment;
-        let find = |name: &str| which::which_in(name, environment.get("PATH"), "/").ok();
+        let find = |name: &str| environment.find(name);
         let hint = "Name one in config.toml, such as `editor = \"code -n\"`; or use `agentboard task path`.";
         let line = match &self.machine.settings().editor {
             Some(editor) => agentboard_model::text::words(editor).unwrap_or_default(),
