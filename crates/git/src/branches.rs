@@ -1,11 +1,8 @@
 //! A repository's branches and history, as a person looks through them.
 
-use agentboard_model::{Branch, Commit, Error, Push, Time, review::FileChange, text::listed};
+use agentboard_model::{Branch, Commit, Error, Push, Time, review::FileChange};
 
-use crate::{
-    Repository, Result, Worktree,
-    runner::{in_the_way, succeeded},
-};
+use crate::{Repository, Result, Worktree};
 
 /// The latest, of each of local and remote ones.
 const MAX_BRANCHES: &str = "--count=1000";
@@ -104,7 +101,7 @@ impl Worktree {
 
     /// As `git switch` does: uncommitted changes come along, or it is refused.
     pub async fn switch(&self, name: &str) -> Result<()> {
-        let branch = self.repository.base(name).await?;
+        let (rewriting, branch) = (self.rewriting().await?, self.repository.base(name).await?);
         if self.current_branch().await?.as_ref() != Some(&branch.target)
             && let Some(other) = self.repository.checkout_of(&branch.target).await?
         {
@@ -123,14 +120,7 @@ impl Worktree {
                 self.repository.base_tip(&branch).await?,
             ),
         };
-        let output = self.rewrite([&self.head().await?, &to.unwrap_or_default()], switch).await?;
-        let files = in_the_way(&output);
-        if output.success() || files.is_empty() {
-            return succeeded(&format!("switch to {name}"), output).map(drop);
-        }
-        Err(Error::refused(format!("Your own changes are in the way: {}.", listed(&files)))
-            .hint("Nothing was changed. Commit, stash or move them first.")
-            .into())
+        rewriting.move_head(&to.unwrap_or_default(), switch, &format!("switch to {name}")).await
     }
 }
 

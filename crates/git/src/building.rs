@@ -1,5 +1,7 @@
 //! Building a merge commit in a task's worktree, and leaving that as it was.
 
+use std::collections::HashSet;
+
 use agentboard_model::{MergeStyle, Time};
 
 use crate::{Result, Worktree, runner::Call};
@@ -69,13 +71,24 @@ impl Worktree {
             self.call(["rev-parse", "--quiet", "--verify", &reference]).maybe("look for a snapshot").await?;
         let Some(saved) = saved else { return Ok(()) };
         // Someone may have edited it meanwhile, as while a slow hook ran.
-        if !self.unlike_head("--untracked-files=no").await?.is_empty() {
+        if self.has_edits_over(&saved).await? {
             self.snapshot(&format!("snapshots/overwritten/{}/{}", self.branch, Time::now().millis())).await?;
         }
         self.quit_rebase().await?;
         self.force_checkout(&[&self.branch]).await?;
         self.put_back(&saved).await?;
         self.forget_undo().await
+    }
+
+    /// Whether putting the snapshot back would overwrite something that neither it nor HEAD holds.
+    async fn has_edits_over(&self, saved: &str) -> Result<bool> {
+        if !self.unlike_head("--untracked-files=no").await?.is_empty() {
+            return Ok(true);
+        }
+        let mut untracked = self.changes(&format!("{saved}^1"), saved).await?;
+        untracked.retain(|change| change.is_addition() && self.file(&change.path).exists());
+        let unlike = if untracked.is_empty() { HashSet::new() } else { self.unlike(saved).await? };
+        Ok(untracked.iter().any(|change| unlike.contains(&change.path)))
     }
 
     pub(crate) async fn prepare_undo(&self) -> Result<()> {

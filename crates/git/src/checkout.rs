@@ -12,8 +12,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::{
     Repository, Result, Worktree,
     guards::GITLINK,
-    runner::{ended, succeeded},
-    work::ScratchIndex,
+    runner::ended,
+    work::{Change, ScratchIndex},
 };
 
 impl Repository {
@@ -25,12 +25,10 @@ impl Repository {
     pub(crate) async fn checkout_at(&self, path: &Path) -> Result<Worktree> {
         let admin =
             self.git.call(path, ["rev-parse", "--absolute-git-dir"]).text("open the checkout").await?;
-        Ok(Worktree {
-            repository: self.clone(),
-            path: path.to_owned(),
-            branch: String::new(),
-            admin: admin.into(),
-        })
+        let mut repository = self.clone();
+        // That setting is for the worktrees that we make.
+        repository.skips_lfs = false;
+        Ok(Worktree { repository, path: path.to_owned(), branch: String::new(), admin: admin.into() })
     }
 
     /// The tree that `files` become with the change from one version to another, and the files that have
@@ -75,14 +73,26 @@ impl Worktree {
 
     /// Refuses if `apply` would.
     pub async fn require_applicable(&self, from: &str, to: &str) -> Result<()> {
-        self.undo_rewrite().await?;
+        let _rewriting = self.rewriting().await?;
         self.applied(&self.work(&[]).await?, from, to, false).await.map(drop)
     }
 
     /// Makes the change from one checkpoint to another in the files, after saving them under `name`. Other
     /// edits stay, or it is refused. Repeating it changes nothing.
     pub async fn apply(&self, name: &str, from: &str, to: &str, ignored: &[String]) -> Result<()> {
-        self.change_files(name, [from, to], ignored, false).await.map(drop)
+        match self.change_files(name, [from, to], ignored, false).await {
+            Err(_) if self.has_been_applied(from, to).await? => Ok(()),
+            changed => changed.map(drop),
+        }
+    }
+
+    /// As all the files show that have not been edited in the same places since.
+    async fn has_been_applied(&self, from: &str, to: &str) -> Result<bool> {
+        let files = self.work(&[]).await?;
+        let (result, conflicts) = self.repository.carry(&files, from, to).await?;
+        let is_telling = |it: &Change| !conflicts.iter().any(|path| path.as_bytes() == it.path);
+        Ok(self.changes(from, to).await?.iter().any(is_telling)
+            && !self.changes(&files, &result).await?.iter().any(is_telling))
     }
 
     /// The same, but where other edits are in the same places both stay, as the conflicts of a merge. Returns those files.
@@ -117,14 +127,15 @@ impl Worktree {
         ignored: &[String],
         may_conflict: bool,
     ) -> Result<(String, Vec<String>)> {
-        self.undo_rewrite().await?;
+        let rewriting = self.rewriting().await?;
         let index = self.scratch_index()?;
         let files = index.add_all().await?;
         let (result, conflicts) = self.applied(&files, from, to, may_conflict).await?;
         self.checkpoint(name, &self.files_without(ignored).await?, &self.head().await?).await?;
         let change = index.call(["read-tree", "-m", "-u", "--no-recurse-submodules", &files, &result]);
-        let output = self.rewrite([&files, &result], change.writing(&self.admin)).await?;
-        succeeded("change the checkout's files", output).map(|_| (result, conflicts))
+        let action = "change the checkout's files";
+        rewriting.move_files([&files, &result], change.writing(&self.admin), action).await?;
+        Ok((result, conflicts))
     }
 
     async fn applied(

@@ -1,12 +1,8 @@
 //! What work lands on, whether it has, and moving the target to it.
 
-use agentboard_model::{Error, MergeStyle, text::listed};
+use agentboard_model::MergeStyle;
 
-use crate::{
-    Base, Repository, Result,
-    repository::missing_base,
-    runner::{FETCH, LONG, failure, in_the_way},
-};
+use crate::{Base, Repository, Result, repository::missing_base, runner::FETCH};
 
 impl Repository {
     /// What the work lands on: the target's tip, or its remote base's if the target has nothing that that lacks.
@@ -62,33 +58,22 @@ impl Repository {
     /// user's that is in the way stops it before anything has changed.
     pub async fn advance(&self, target: &str, commit: &str) -> Result<()> {
         let action = format!("move {target}");
-        let Some(checkout) = self.checkout_of(target).await? else {
-            // Unlike update-ref, this refuses a branch that is being rebased or bisected.
-            let fetch = self
-                .write(FETCH)
-                .args([".", &format!("{commit}:refs/heads/{target}")])
-                .confined(self.is_sandboxed);
-            let hint = "If that branch is being rebased, finish or abort that; then merge again.";
-            return fetch.run(&action).await.map(drop).map_err(|failure| failure.or_hint(hint));
-        };
-        let flags = ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-        let checkout = self.checkout_at(&checkout).await?;
-        let merge =
-            checkout.call_as_configured(["merge"]).args(flags).arg(commit).confined(self.is_sandboxed);
-        let output = checkout.rewrite([&checkout.head().await?, commit], merge.writing(&self.common)).await?;
-        if output.success() {
-            return Ok(());
+        if let Some(path) = self.checkout_of(target).await? {
+            let checkout = self.checkout_at(&path).await?;
+            let rewriting = checkout.rewriting().await?;
+            // It may have been on its way to another branch.
+            if checkout.current_branch().await?.as_deref() == Some(target) {
+                let flags =
+                    ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
+                let merge = checkout.call_as_configured(["merge"]).args(flags).arg(commit);
+                let merge = merge.confined(self.is_sandboxed).writing(&self.common);
+                let hint = format!("Put that right in {}, then merge again.", path.display());
+                return rewriting.move_head(commit, merge, &action).await.map_err(|it| it.or_hint(&hint));
+            }
         }
-        let (in_the_way, checkout) = (in_the_way(&output), checkout.path.display());
-        if in_the_way.is_empty() {
-            let hint = format!("Put that right in {checkout}, then merge again.");
-            return Err(failure(&action, &output, LONG).or_hint(&hint));
-        }
-        Err(Error::refused(format!(
-            "Your own changes in {checkout} are in the way: {}.",
-            listed(&in_the_way)
-        ))
-        .hint("Nothing was changed. Commit, stash or move them, then merge again.")
-        .into())
+        // Unlike update-ref, this refuses a branch that is checked out, or is being rebased or bisected.
+        let fetch = self.write(FETCH).args([".", &format!("{commit}:refs/heads/{target}")]);
+        let hint = "If that branch is being rebased, finish or abort that; then merge again.";
+        fetch.confined(self.is_sandboxed).run(&action).await.map(drop).map_err(|it| it.or_hint(hint))
     }
 }

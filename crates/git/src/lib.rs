@@ -16,6 +16,7 @@ mod guards;
 mod hosting;
 mod include;
 mod landing;
+mod mark;
 mod merging;
 mod remote;
 mod repository;

@@ -49,7 +49,7 @@ impl Git {
                     let said = |words| failure.output.as_ref().is_some_and(|output| output.contains(words));
                     if said("not a git repository") {
                         Error::refused(format!("{shown} is not in a git repository."))
-                    .hint("Run `git init` there and make a first commit, or give the path of a repository.")
+                    .hint("Run `git init` there and make a first commit, or choose a folder that is in a repository.")
                     .into()
                     } else if said("must be run in a work tree") {
                         Error::refused(format!("{shown} is a git folder with no files checked out."))

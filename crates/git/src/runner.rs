@@ -264,15 +264,6 @@ pub(crate) fn ended(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u
     fields.into_iter().flat_map(|field| [field.as_ref(), b"\0"].concat()).collect()
 }
 
-/// The user's files for whose sake git has refused to change any.
-pub(crate) fn in_the_way(output: &Output) -> Vec<String> {
-    output.all_text().lines().filter_map(|line| line.strip_prefix('\t')).map(str::to_owned).collect()
-}
-
-pub(crate) fn succeeded(action: &str, output: Output) -> Result<Output> {
-    if output.success() { Ok(output) } else { Err(failure(action, &output, LONG)) }
-}
-
 pub(crate) fn failure(action: &str, output: &Output, limit: Duration) -> Failure {
     let printed = text::last_lines(&output.all_text(), 60);
     let cause = match output.status {

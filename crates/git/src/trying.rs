@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use agentboard_model::{Context, Error, TaskId, text::listed};
 use agentboard_os::files;
 
-use crate::{Result, Worktree, runner::succeeded, worktree::link_target};
+use crate::{Result, Worktree, rewriting::Rewriting, worktree::link_target};
 
 /// In the checkout's git folder. Its lines are the task, its commit, and where the checkout was.
 const FILE: &str = "agentboard-try";
@@ -21,6 +21,7 @@ pub fn tried_in(checkout: &Path) -> Option<TaskId> {
 
 impl Worktree {
     pub async fn try_out(&self, task: &TaskId, commit: &str) -> Result<()> {
+        let rewriting = self.rewriting().await?;
         let origin = match self.tried_from().await? {
             Some(origin) => origin,
             None => self.current_branch().await?.unwrap_or(self.head().await?),
@@ -29,7 +30,7 @@ impl Worktree {
         let (file, earlier) = (self.admin.join(FILE), fs::read(self.admin.join(FILE)));
         files::write(&file, format!("{task}\n{commit}\n{origin}\n"))
             .context("note where your checkout was")?;
-        self.go_to(&["--detach"], commit).await.inspect_err(|_| {
+        self.go_to(&rewriting, &["--detach"], commit).await.inspect_err(|_| {
             let _ =
                 earlier.and_then(|earlier| files::write(&file, earlier)).or_else(|_| fs::remove_file(&file));
         })
@@ -37,10 +38,11 @@ impl Worktree {
 
     /// Returns the branch or commit.
     pub async fn go_back(&self) -> Result<String> {
+        let rewriting = self.rewriting().await?;
         let origin =
             self.tried_from().await?.ok_or_else(|| Error::refused("Your checkout shows no task's work."))?;
         self.require_no_edits().await?;
-        self.go_to(&[], &origin).await?;
+        self.go_to(&rewriting, &[], &origin).await?;
         Ok(fs::remove_file(self.admin.join(FILE))
             .map(|()| origin)
             .context("forget where your checkout was")?)
@@ -63,7 +65,6 @@ impl Worktree {
     }
 
     async fn require_no_edits(&self) -> Result<()> {
-        self.undo_rewrite().await?;
         let edited = self.uncommitted(false).await?;
         let cause = match edited.is_empty() {
             _ if self.is_rebasing() || self.merging().is_some() => {
@@ -77,11 +78,11 @@ impl Worktree {
             .into())
     }
 
-    async fn go_to(&self, flags: &[&str], place: &str) -> Result<()> {
+    async fn go_to(&self, rewriting: &Rewriting<'_>, flags: &[&str], place: &str) -> Result<()> {
         const ACTION: &str = "change your checkout";
         let to = self.call(["rev-parse", "--verify", &format!("{place}^{{commit}}")]).text(ACTION).await?;
         let checkout =
             self.write(["checkout", "--quiet", "--no-overwrite-ignore"]).args(flags).args([place, "--"]);
-        succeeded(ACTION, self.rewrite([&self.head().await?, &to], checkout).await?).map(drop)
+        rewriting.move_head(&to, checkout, ACTION).await
     }
 }

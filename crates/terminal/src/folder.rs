@@ -39,6 +39,11 @@ impl Folder {
         self.0.join("ended.json")
     }
 
+    /// As old as our knowing that it has ended without a farewell.
+    pub fn lost(&self) -> PathBuf {
+        self.path().join("lost")
+    }
+
     pub fn output(&self) -> PathBuf {
         self.0.join("output.log")
     }

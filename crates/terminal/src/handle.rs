@@ -169,8 +169,11 @@ impl Holder {
     pub fn forget_output(&self, age: Duration) {
         // One that was killed, as by a restart of the machine, has left no farewell.
         let is_lost = !self.folder.farewell_file().exists() && self.presence() == Presence::Ended;
-        let last_written = if is_lost { self.folder.output() } else { self.folder.farewell_file() };
-        let ended = last_written.metadata().and_then(|file| file.modified());
+        let sign = if is_lost { self.folder.lost() } else { self.folder.farewell_file() };
+        if is_lost {
+            let _ = File::create_new(&sign);
+        }
+        let ended = sign.metadata().and_then(|file| file.modified());
         if ended.is_ok_and(|ended| ended.elapsed().is_ok_and(|since| since >= age)) {
             let logs = [self.folder.output(), self.folder.spool()];
             logs.into_iter()

@@ -54,6 +54,17 @@ fn later_edits_are_not_its_work_and_discarding_keeps_them_or_changes_nothing() {
 }
 
 #[test]
+fn a_discard_that_git_has_finished_stands_though_the_daemon_died_and_its_lines_were_edited_since() {
+    let world = shop(&["--worktree", "false"]);
+    let id = world.ready("echo A sale. > README; touch a");
+    break_git_once(&world, "read-tree -m", "~/git \"$@\"; kill -9 $PPID");
+    world.run(&["task", "discard", &id]);
+    world.sh("echo Mine > README");
+    assert_has(world.fails(1, &["task", "undo", &id]), &["in the way: README"]);
+    assert_eq!((world.sh("cat README; ls"), world.phase(&id)), ("Mine\nREADME".into(), "discarded".into()));
+}
+
+#[test]
 fn discarding_never_overwrites_a_file_that_has_become_ignored() {
     let world = busy_shop(&[]);
     let id = world.ready("echo untracked >> .gitignore");

@@ -198,6 +198,71 @@ fn a_switch_that_died_with_the_daemon_is_put_back_by_the_next() {
 }
 
 #[test]
+fn a_switch_that_died_before_it_moved_head_is_put_back_though_it_wrote_every_file() {
+    let world = shop(&[]);
+    world.sh("git switch -qc other; echo whole > a; git add a; git commit -qm Other; git switch -q main");
+    break_git_once(&world, "switch --quiet", "echo whole > a; kill -9 $PPID");
+    world.run(&["branch", "switch", "other"]);
+    world.ok(&["branch", "switch", "other"]);
+    world.sh("git switch -q --orphan unborn");
+    world.ok(&["branch", "switch", "main"]);
+    assert_eq!(world.sh("git status --porcelain --branch"), "## main");
+}
+
+#[test]
+fn an_edit_after_a_crash_that_looks_half_written_stays_or_is_saved() {
+    let world = shop(&[]);
+    world.sh("printf '1\\n2\\n' > a; cp a b; git add .; git commit -qm Two; git switch -qc other; echo 3 >> a; cp a b");
+    world.sh("git commit -qam Three; git switch -q main");
+    break_git_once(&world, "switch --quiet", "kill -9 $PPID");
+    world.run(&["branch", "switch", "other"]);
+    world.sh("echo 1 > a; cp a b; touch -d '1 hour' b");
+    assert_has(world.fails(1, &["branch", "switch", "other"]), &["are in the way: b."]);
+    let saved = "$(git for-each-ref --format='%(refname)' refs/agentboard/snapshots/overwritten)";
+    assert_eq!(world.sh(&format!("cat b; git show {saved}:a")), "1\n1");
+}
+
+#[test]
+fn a_filter_that_fails_in_the_checkout_costs_only_its_own_file_and_that_is_named() {
+    let world = shop(&[]);
+    world.sh("echo '*.bin filter=f' > .gitattributes; echo old > m.bin; cp m.bin z; git add .; git commit -qm More");
+    let id = world.ready("echo more >> README; echo new > m.bin; rm z");
+    world.script(
+        "bin/smudge",
+        "[ \"$PWD\" != ~/shop ] && exec cat; printf 'No download\\n\\tat fetch\\n' >&2; exit 1",
+    );
+    world.sh(
+        "git config filter.f.clean cat; git config filter.f.smudge smudge; git config filter.f.required true",
+    );
+    assert_has(
+        world.fails(1, &["task", "merge", &id]),
+        &["Could not move main", "m.bin could not be put back"],
+    );
+    assert_eq!(world.sh("git status --porcelain --branch"), "## main\n D m.bin");
+}
+
+#[test]
+fn work_lands_on_its_target_though_the_checkout_is_just_leaving_that() {
+    let world = shop(&[]);
+    world.sh("git branch release; git commit -q --allow-empty -m Later");
+    let (id, release) = (world.ready("touch a"), world.sh("git rev-parse release; mv ~/bin/git ~/git"));
+    // The second of these opens the checkout in which the target has been found.
+    let gates = "*'switch --quiet'*) touch ~/switching; gate switch;; \
+                 *--absolute-git-dir*) [ -e ~/switching ] && mkdir ~/once 2>/dev/null && gate landing;;";
+    world.script("bin/git", &format!("case \"$*\" in {gates} esac; exec ~/git \"$@\""));
+    let switching = world.spawn(&["branch", "switch", "release"]);
+    let switch = world.reached("switch");
+    let merging = world.spawn(&["task", "merge", &id]);
+    world.reached("landing").open();
+    switch.open();
+    assert_eq!((world.finish(switching).code, world.finish(merging).code), (0, 0));
+    assert_eq!(
+        world.sh("git rev-parse HEAD; git status --porcelain; git ls-tree --name-only main"),
+        format!("{release}\nREADME\na")
+    );
+}
+
+#[test]
 fn what_is_edited_in_a_worktree_while_its_merge_is_made_is_saved() {
     let world = shop(&[]);
     let id = world.ready("touch a");
@@ -206,6 +271,18 @@ fn what_is_edited_in_a_worktree_while_its_merge_is_made_is_saved() {
     world.ok(&["task", "merge", &id]);
     let saved = "$(git for-each-ref --format='%(refname)' refs/agentboard/snapshots/overwritten)";
     assert_eq!(world.sh(&format!("cat README; git show {saved}:README")), "A shop.\nedited");
+}
+
+#[test]
+fn an_ignored_file_that_is_edited_while_the_merge_is_made_is_saved_too() {
+    let world = shop(&[]);
+    world.sh("echo .env > .git/info/exclude");
+    let id = world.ready("touch a; echo old > .env");
+    world.sh("git commit -q --allow-empty -m Moved");
+    world.script("shop/.git/hooks/pre-merge-commit", "echo new > .env");
+    world.ok(&["task", "merge", &id]);
+    let saved = "$(git for-each-ref --format='%(refname)' refs/agentboard/snapshots/overwritten)";
+    assert_eq!(world.sh(&format!("git show {saved}:.env")), "new");
 }
 
 #[test]

@@ -117,12 +117,18 @@ fn a_backup_brings_a_lost_home_back_and_sets_aside_what_it_replaces() {
 #[test]
 fn old_output_is_forgotten_but_for_its_last_screen() {
     let world = world();
-    let [old, recent] = ["echo old words", "true"]
+    let [old, recent, just_lost, long_lost] = ["echo old words", "true", "true", "true"]
         .map(|prompt| text(&world.await_state(&world.start("script", &[prompt]), "exited")["id"]));
     world.await_unlocked(format!(".agentboard/sessions/{old}/1/lock"));
     world.sh(&format!("touch -d '91 days ago' ~/.agentboard/sessions/{old}/1/ended.json"));
     let event = r#"{"seq":1,"at":"2020-01-01T00:00:00Z","type":"vault"}"#;
     world.ok(&["daemon", "stop"]);
+    for (id, old_file) in [(&just_lost, "output.log"), (&long_lost, "lost")] {
+        world.await_unlocked(format!(".agentboard/sessions/{id}/1/lock"));
+        world.sh(&format!(
+            "cd ~/.agentboard/sessions/{id}/1; rm ended.json; touch -d '91 days ago' {old_file}"
+        ));
+    }
     agentboard_testkit::sqlite(
         &world.path(".agentboard/journal.db"),
         &format!("UPDATE events SET data = '{event}' WHERE seq = 1"),
@@ -135,8 +141,9 @@ fn old_output_is_forgotten_but_for_its_last_screen() {
     // Forgetting is announced by nothing, and the events go last.
     agentboard_testkit::spin(|| first_event() == "id: 2");
     assert_eq!(
-        [&old, &recent].map(|id| world.path(format!(".agentboard/sessions/{id}/1/output.log")).exists()),
-        [false, true]
+        [&old, &recent, &just_lost, &long_lost]
+            .map(|id| world.path(format!(".agentboard/sessions/{id}/1/output.log")).exists()),
+        [false, true, true, false]
     );
     assert_has(world.ok(&["session", "read", &old]), &["old words"]);
 }
