@@ -64,6 +64,8 @@ export function Surface({ canvas }: { canvas: Schemas["Canvas"] }) {
     const isReadable = flow.getZoom() >= leastLiveZoom;
     if (!isReadable || from.x < left || from.y < top || to.x > right || to.y > bottom)
       fit(box, isReadable ? flow.getZoom() : 1);
+    // What a person has been taken to must not move on to another free place.
+    if (mayArrange && layout.unsaved) void layout.edit({ places: {} });
     select(new Set([key]));
     if (useAttention.getState().typing !== key) focusThing(key);
     void navigate({ search: { project }, replace: true });
