@@ -36,6 +36,8 @@ pub use terminal::{Keys, Screen};
 pub use vault::Within;
 
 /// A route's own words, such as `follow-up`, match only as they are written.
+/// What the HTTP library takes.
+const MAX_URL_BYTES: usize = 65_534;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
 
 #[derive(Clone)]
@@ -159,9 +161,12 @@ impl Client {
 
     fn unreachable(&self, cause: &reqwest::Error) -> Error {
         let (url, why) = (&self.url, root_cause(cause));
-        if cause.is_builder() {
+        if cause.url().is_some_and(|it| it.as_str().len() > MAX_URL_BYTES) {
+            Error::usage("A name or a search is far too long.")
+                .hint("Shorten it. No request has room for 64 KB of those.")
+        } else if cause.is_builder() {
             Error::usage(format!("The request could not be made: {why}."))
-                .hint("A name or a search must be under 64 KB, a path must be UTF-8, and AGENTBOARD_URL must look like http://127.0.0.1:4280.")
+                .hint("A path must be UTF-8, and AGENTBOARD_URL must look like http://127.0.0.1:4280.")
         } else if cause.is_connect() {
             Error::failed(format!("Could not reach the daemon at {url}: {why}."))
                 .hint("Start it with `agentboard daemon start`.")

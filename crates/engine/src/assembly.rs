@@ -112,13 +112,6 @@ impl Engine {
             sessions: sessions.clone(),
         };
         let updates = Updates::start(machine.clone(), events.clone());
-        let doctor = Doctor {
-            machine: machine.clone(),
-            events: events.clone(),
-            projects: projects.clone(),
-            hosts: sessions.hosts.clone(),
-            updates: updates.clone(),
-        };
         let folders = Folders::new(machine.clone(), events.clone(), projects.clone());
         let clients = attendance::Count::default();
         let sign_ins = SignIns::new(machine.clone(), tokens.clone(), clients.clone());
@@ -130,7 +123,8 @@ impl Engine {
             sessions: sessions.clone(),
             queue: queue.clone(),
         };
-        let channels = Channels::new(machine.clone(), events.clone(), secrets.clone(), needs.clone());
+        let channels =
+            Channels::new(machine.clone(), events.clone(), secrets.clone(), files.clone(), needs.clone());
         let conductors = Conductors::new(
             machine.clone(),
             events.clone(),
@@ -155,6 +149,15 @@ impl Engine {
             turns: Default::default(),
             loops: Default::default(),
             deliveries: Default::default(),
+        };
+        let doctor = Doctor {
+            machine: machine.clone(),
+            events: events.clone(),
+            projects: projects.clone(),
+            hosts: sessions.hosts.clone(),
+            updates: updates.clone(),
+            channels: channels.clone(),
+            flows: flows.clone(),
         };
         let phone = Phone::start(machine.clone(), events.clone(), tokens.clone(), channels.clone()).await?;
         let screens = Screens {

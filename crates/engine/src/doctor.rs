@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use agentboard_agents::Agent;
-use agentboard_model::{Driver, Error, Finding, Health, ProjectFile, Result};
+use agentboard_model::{Channel, Driver, Error, Finding, Health, ProjectFile, Result, flow::Flow};
 use agentboard_os::files;
 use futures_util::future::join_all;
 
-use crate::{Events, Hosts, Machine, Projects, Updates, machine::no_agent};
+use crate::{Channels, Events, Flows, Hosts, Machine, Projects, Updates, machine::no_agent};
 
 const LOW_DISK_BYTES: u64 = 200 << 20;
 
@@ -18,6 +18,8 @@ pub struct Doctor {
     pub(crate) projects: Projects,
     pub(crate) hosts: Hosts,
     pub(crate) updates: Updates,
+    pub(crate) channels: Channels,
+    pub(crate) flows: Flows,
 }
 
 impl Doctor {
@@ -37,6 +39,7 @@ impl Doctor {
                 self.hosts.catch_up(&host.name).await.map(|()| format!("linked, at {}", host.target)),
             ));
         }
+        findings.extend(self.automations().await?);
         let mut listing = self.projects.vault.projects()?;
         listing.damaged.extend(self.projects.damaged_notes_and_templates());
         findings
@@ -84,6 +87,20 @@ impl Doctor {
             findings.push(Finding::bad("agents", Health::Problem, error));
         }
         findings
+    }
+
+    async fn automations(&self) -> Result<Vec<Finding>> {
+        let warning =
+            |name: &str, cause, hint| Finding::bad(name, Health::Warning, Error::failed(cause).hint(hint));
+        let channels =
+            self.channels.list().await?.into_iter().filter_map(|Channel { name, trouble, .. }| {
+                Some(warning(&name, trouble?, format!("`agentboard channel test {name}` tries it.")))
+            });
+        let flows = self.flows.list().await?.into_iter().filter_map(|Flow { name, problems, .. }| {
+            let cause = format!("This flow cannot run. {}", problems.first()?);
+            Some(warning(&name, cause, format!("`agentboard flow show {name}` has all that is wrong.")))
+        });
+        Ok(channels.chain(flows).collect())
     }
 
     fn home(&self) -> Vec<Finding> {

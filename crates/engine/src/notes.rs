@@ -128,5 +128,5 @@ impl Notes {
 
 pub(crate) fn no_note(project: &str, id: &str) -> Error {
     Error::not_found(format!("The project {project} has no note `{id}`."))
-        .hint("Its list of notes shows what it has.")
+        .hint("`agentboard note list` shows them.")
 }

@@ -184,7 +184,7 @@ impl Secrets {
             Ok(Ok(Ok(done))) => return Ok(done),
             Ok(Ok(Err(keyring::Error::NoDefaultStore))) => (
                 "the daemon has found no keychain".into(),
-                "Add a secret whose source is a variable or a command: under Secrets in Settings, or with --env or --command. If there is a keychain, restart the daemon from your desktop.",
+                "Save a secret whose source is a variable or a command, in Settings or as in `agentboard secret set NAME --env VARIABLE`, and use it by that name. If there is a keychain, restart the daemon from your desktop.",
             ),
             Ok(Ok(Err(keyring::Error::NoEntry))) => {
                 ("the keychain does not have it".into(), "Save it again.")

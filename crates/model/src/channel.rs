@@ -141,7 +141,7 @@ impl ChannelSettings {
             _ if takes_commands && !has_bot => "a bot's token and a chat to take commands",
             _ => return self.require_user_ids(),
         };
-        Err(Error::usage(format!("A {} channel needs {lacks}.", self.kind))
+        Err(Error::usage(format!("A channel of the kind {} needs {lacks}.", self.kind))
             .hint("`agentboard channel services` says where to find them, and `agentboard channel add --help` how to give them."))
     }
 
@@ -162,6 +162,7 @@ impl ChannelSettings {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Channel {
     pub name: String,
     pub settings: ChannelSettings,
@@ -172,6 +173,8 @@ pub struct Channel {
     pub listening: bool,
     /// The id of the last user who wrote to it and is not among its users.
     pub stranger: Option<String>,
+    /// The flows and conductors that name it.
+    pub used_by: Vec<String>,
 }
 
 /// Each secret that is given is saved under a name made from the channel's.

@@ -14,7 +14,7 @@ pub fn title(given: &str) -> Result<String> {
         0 => Err(Error::usage("The title is empty.").hint("Say what to do.")),
         1..=MAX_TITLE_CHARS => Ok(title),
         _ => Err(Error::usage(format!("The title is over the limit of {MAX_TITLE_CHARS} characters."))
-            .hint("Put the rest in the description.")),
+            .hint("Put the rest in the text below it.")),
     }
 }
 

@@ -131,6 +131,11 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// What follows "its run".
+    pub fn as_verb(self) -> String {
+        format!("{} {self}", if matches!(self, Self::Landed | Self::Failed) { "has" } else { "is" })
+    }
+
     /// Where this phase puts the task. Blocked and failed leave it where it was.
     pub fn stage(self) -> Option<Stage> {
         match self {

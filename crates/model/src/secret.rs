@@ -32,8 +32,8 @@ pub struct NewSecret {
 pub fn require_secret_name(name: &str) -> Result<()> {
     let is_plain = name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     if !is_plain || !name.starts_with(|c: char| c.is_ascii_uppercase()) || name.len() > 100 {
-        return Err(Error::usage(format!("`{name:.60}` is no name for a secret."))
-            .hint("Use capitals, digits and underscores, such as NPM_TOKEN."));
+        return Err(Error::usage(format!("`{}` is no name for a secret.", crate::text::one_line(name, 60)))
+            .hint("Use up to 100 capitals, digits and underscores, such as NPM_TOKEN."));
     } else if ["HOME", "PATH", "PWD", "SHELL", "USER"].contains(&name) || name.starts_with("AGENTBOARD_") {
         return Err(
             Error::usage(format!("Commands need `{name}` for something else.")).hint("Choose another name.")

@@ -29,6 +29,14 @@ impl Time {
         TimeZone::system().to_datetime(self.timestamp()).date().to_string()
     }
 
+    /// Its date and time on this machine's clock. A file need not say when it was written.
+    pub fn local_stamp(self) -> String {
+        if self == Self::default() {
+            return "unknown".into();
+        }
+        TimeZone::system().to_datetime(self.timestamp()).strftime("%F %T").to_string()
+    }
+
     /// Its hour and minute on this machine's clock, with its date unless that is the date of `now`.
     pub fn local_clock(self, now: Self) -> String {
         let format = if self.local_date() == now.local_date() { "%H:%M" } else { "%H:%M on %a %-d %b" };

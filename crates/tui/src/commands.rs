@@ -209,7 +209,7 @@ pub const SECTIONS: &[Section] = &[
         screens: &[Screen::Review],
         commands: &[
             (Open, "enter", "Fold a file, or comment on a line"),
-            (Comment, "c", "Comment on this line"),
+            (Comment, "c", "Comment on this line, or on all of it"),
             (Left, "h left shift+tab", "Previous file"),
             (Right, "l right tab", "Next file"),
             (SinceReview, "s", "Only what is new since your review, or all"),

@@ -3721,6 +3721,8 @@ export interface components {
             stranger?: string | null;
             /** @description Why it cannot send or listen. */
             trouble?: string | null;
+            /** @description The flows and conductors that name it. */
+            usedBy: string[];
             /** @description How many messages have yet to be sent. */
             waiting: number;
         };

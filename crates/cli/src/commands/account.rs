@@ -101,7 +101,7 @@ fn table(accounts: &[Account]) {
             match &it.parked {
                 Some(parked) => (if parked.needs_person { NEEDS_YOU } else { BAD }, parked.reason.clone()),
                 None if it.parallel == Some(0) => (DIM, "gets no tasks".into()),
-                None => (GOOD, "takes tasks".into()),
+                None => (GOOD, "not parked".into()),
             },
         ]
     };

@@ -40,7 +40,7 @@ fn row(entry: &LogEntry) -> [(anstyle::Style, String); 5] {
     let detail = entry.detail.as_ref().map_or(String::new(), |detail| format!(" ({detail})"));
     let (style, danger) = if entry.dangerous { (BAD, ", dangerous") } else { (BOLD, "") };
     [
-        (DIM, entry.at.to_string()),
+        (DIM, entry.at.local_stamp()),
         (style, format!("{}{danger}", entry.deed).replace('_', " ")),
         (PLAIN, entry.by.clone()),
         (PLAIN, place.unwrap_or_default()),

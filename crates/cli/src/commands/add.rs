@@ -8,7 +8,7 @@ use agentboard_model::{
 use clap::Args;
 
 use super::{Context, connect, current_dir, read_text, task, text_or_stdin, with_attachments};
-use crate::output;
+use crate::output::{self, Progress};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -120,7 +120,9 @@ impl Add {
             priority: self.priority,
             time_limit: self.time_limit,
         };
+        let progress = Progress::new("Adding.");
         let tasks = client.add_todos(&new)?;
+        drop(progress);
         tasks.iter().filter_map(|task| task.run.as_ref()?.warning.clone()).for_each(output::warn);
         let skipped: Vec<String> =
             todo::skipped(&new.text).map(|line| format!("“{}”", one_line(line, 40))).collect();

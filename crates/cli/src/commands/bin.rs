@@ -60,7 +60,7 @@ fn table(entries: &[Binned]) {
         return output::hint("The bin is empty.");
     }
     let row = |it: &Binned| {
-        let deleted = format!("{} by {}", it.deleted, it.by);
+        let deleted = format!("{} by {}", it.deleted.local_stamp(), it.by);
         [
             (BOLD, it.id.clone()),
             (PLAIN, it.kind.to_string()),

@@ -101,7 +101,7 @@ impl Command {
                 .show(&connect()?.test_channel(&name)?, |_| output::say(format!("Sent a test to {name}."))),
             Self::Summary { at, test } => summary(context, &connect()?, at, test)?,
             Self::Remove { name } => {
-                context.show(&connect()?.remove_channel(&name)?, |_| output::say(format!("Removed {name}.")))
+                context.show(&connect()?.remove_channel(&name)?, |it| secret::removed(&name, &it.used_by))
             }
         }
         Ok(())
@@ -191,7 +191,7 @@ fn table(channels: &[Channel]) {
     if channels.is_empty() {
         return output::hint("There is no channel yet. Try `agentboard channel add desktop`.");
     }
-    let row = |Channel { name, settings, trouble, waiting, listening, stranger }: &Channel| {
+    let row = |Channel { name, settings, trouble, waiting, listening, stranger, .. }: &Channel| {
         let events = settings.events.as_ref().map_or("all but done".into(), |events| listed(events));
         let news = [
             trouble.clone().or(Some(if *listening { "Listening." } else { "Ready." }.into())),

@@ -25,6 +25,8 @@ pub fn run(context: &Context) -> Result<()> {
     let mut store = Store::default();
     store.take(connect()?.live()?);
     context.show(&Vec::from_iter(store.inbox().into_iter().map(row)), |rows| table(rows));
+    // As the apps have them, above the list.
+    store.budgets.iter().filter_map(|budget| budget.notice.clone()).for_each(output::warn);
     Ok(())
 }
 

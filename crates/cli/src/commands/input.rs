@@ -94,7 +94,9 @@ pub fn read_text(path: &Path) -> Result<String> {
         .context(format!("read {name}"))?;
     within_limit(&format!("The text of {name}"), &bytes)?;
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text
-        .ok_or_else(|| Error::usage(format!("The text of {name} is not UTF-8.")).hint("Save it as UTF-8."))?;
+    let text = text.ok_or_else(|| {
+        Error::usage(format!("The text of {name} is not UTF-8, or holds a NUL."))
+            .hint("Save it as plain UTF-8.")
+    })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }

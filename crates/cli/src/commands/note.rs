@@ -80,7 +80,7 @@ fn details(LinkedNote { note, backlinks, .. }: &LinkedNote) {
     let linking: Vec<&str> = backlinks.iter().map(|link| link.id.as_str()).collect();
     output::fields(&[
         ("Note", Some(format!("{}, version {}", note.id, note.version))),
-        ("Updated", Some(note.updated.to_string())),
+        ("Updated", Some(note.updated.local_stamp())),
         ("Sources", (!note.sources.is_empty()).then(|| listed(&note.sources))),
         ("Linked from", (!linking.is_empty()).then(|| listed(&linking))),
     ]);

@@ -43,13 +43,17 @@ impl Command {
                 context
                     .show(&secret, |it| output::say(format!("Saved {name}. Its source is {}.", it.source)));
             }
-            Self::Remove { name } => context.show(&connect()?.remove_secret(&name)?, |secret| {
-                output::say(format!("Removed {name}."));
-                secret.used_by.iter().for_each(|user| output::warn(format!("It is still named by {user}.")));
-            }),
+            Self::Remove { name } => {
+                context.show(&connect()?.remove_secret(&name)?, |it| removed(&name, &it.used_by))
+            }
         }
         Ok(())
     }
+}
+
+pub fn removed(name: &str, users: &[String]) {
+    output::say(format!("Removed {name}."));
+    users.iter().for_each(|user| output::warn(format!("It is still named by {user}.")));
 }
 
 /// One line, which a terminal does not show.

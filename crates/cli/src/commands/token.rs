@@ -40,11 +40,11 @@ impl Command {
                 let row = |it: &Token| {
                     let expires = match it.expires {
                         Some(end) if end <= Time::now() => "expired".into(),
-                        end => end.map_or("never".into(), |end| end.to_string()),
+                        end => end.map_or("never".into(), Time::local_stamp),
                     };
                     [
                         (BOLD, it.name.clone()),
-                        (PLAIN, it.created.to_string()),
+                        (PLAIN, it.created.local_stamp()),
                         (PLAIN, expires),
                         (PLAIN, if it.scopes == Scope::ALL { "all".into() } else { listed(&it.scopes) }),
                     ]

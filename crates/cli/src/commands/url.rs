@@ -24,7 +24,7 @@ impl Url {
         let Self { at, read_only, expires } = self;
         context.show(&connect()?.sign_in_link(&NewSignInLink { at, read_only, expires })?, |link| {
             output::say(&link.url);
-            let until = expires.map(|time| format!(" until {time}")).unwrap_or_default();
+            let until = expires.map(|time| format!(" until {}", time.local_stamp())).unwrap_or_default();
             output::hint(format!(
                 "It works once, within ten minutes. That browser then stays signed in{until}."
             ));

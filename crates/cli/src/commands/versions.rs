@@ -13,7 +13,7 @@ pub fn print(versions: &[Update]) {
         println!(
             "{}{heading}  {}",
             if index == 0 { "" } else { "\n" },
-            styled(DIM, format!("{author}, {timestamp}"))
+            styled(DIM, format!("{author}, {}", timestamp.local_stamp()))
         );
         let before = versions.get(index + 1).map_or("", |earlier| &earlier.description);
         let (old, new): (Vec<&str>, Vec<&str>) = (before.lines().collect(), description.lines().collect());

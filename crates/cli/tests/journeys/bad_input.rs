@@ -194,10 +194,11 @@ fn work_too_large_for_the_checkouts_disk_leaves_it_as_it_was() {
     let script = "mkdir ~/small; mount -t tmpfs -o size=8m tmpfs ~/small; git clone -q --separate-git-dir ~/small.git . ~/small; \
                   cd ~/small; agentboard project add .; agentboard add 'echo more >> README; head -c 9M /dev/urandom > big'; \
                   agentboard task wait SMA-1; agentboard task merge SMA-1 2>&1 || echo status: $(git status --porcelain).; \
+                  agentboard task try SMA-1 2>&1 || echo tried: $(git status --porcelain --branch).; \
                   mount -o remount,size=20m ~/small; agentboard task merge SMA-1; wc -c big; agentboard daemon stop";
     world.write("script", script);
     let printed = world.sh("unshare --map-root-user --mount sh -e ~/script");
-    assert_has(printed, &["The disk is full", "status: .", "9437184 big"]);
+    assert_has(printed, &["The disk is full", "status: .", "tried: ## main...origin/main.", "9437184 big"]);
 }
 
 #[test]
@@ -208,6 +209,8 @@ fn a_huge_setting_or_name_is_refused_in_a_few_words_and_nothing_is_saved() {
         (&["config", "set", "computer_name", &huge][..], "`computer_name` is over the limit of 64 KiB"),
         (&["project", "set", "shop", "--check", &huge], "`projects.shop.check` is over the limit of 64 KiB"),
         (&["config", "set", &format!("agents.{huge}.command"), "true"], "has more than 200 characters"),
+        (&["task", "show", &huge], "far too long"),
+        (&["task", "edit", "SHOP-1", "--order", "NaN"], "give a number"),
         (&["project", "set", "shop", "--aliases", &huge], "An alias"),
         (&["project", "set", "shop", "--base", &huge], "with a commit on it"),
         (&["project", "set", "shop", "--agent", &huge], "There is no agent"),

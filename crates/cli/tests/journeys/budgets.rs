@@ -31,6 +31,7 @@ fn a_budget_gives_notice_at_four_fifths_and_when_spent_pauses_work_until_it_is_r
     let later = world.add("say 'DONE: later'");
     world.run(&["task", "start", &later]);
     world.await_reason(&later, "is spent");
+    assert_has(world.run(&["inbox"]).stderr, &["`month` is spent"]);
     assert!(!world.is_alive(world.read("pid")));
     assert_has(world.fails(1, &["session", "start", "--agent", "fake"]), &["is spent"]);
     assert_has(world.fails(1, &["session", "send", &session, "more"]), &["is spent"]);

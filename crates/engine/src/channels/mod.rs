@@ -14,7 +14,9 @@ use agentboard_os::random_hex;
 use parking_lot::Mutex;
 pub(crate) use sending::{QUIET_FAILURES, pause_after};
 
-use crate::{Events, Machine, Secrets, needs::Needs, secrets::no_such_secret, turns::Turns};
+use crate::{
+    Events, Machine, Secrets, flows::FlowFiles, needs::Needs, secrets::no_such_secret, turns::Turns,
+};
 
 /// For so long a channel's secrets are not read again, unless it has trouble.
 const SECRET_AGE: Duration = Duration::from_hours(24);
@@ -25,6 +27,7 @@ pub struct Channels {
     machine: Arc<Machine>,
     events: Events,
     secrets: Secrets,
+    flows: FlowFiles,
     needs: Needs,
     turns: Turns,
     standings: Arc<Mutex<HashMap<String, Standing>>>,
@@ -33,6 +36,8 @@ pub struct Channels {
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Standing {
     cannot_send: Option<String>,
+    /// Of its latest message, which nobody has been told of yet.
+    failure: Option<String>,
     pub cannot_listen: Option<String>,
     pub listening: bool,
     pub stranger: Option<String>,
@@ -41,20 +46,36 @@ pub(crate) struct Standing {
 }
 
 impl Channels {
-    pub(crate) fn new(machine: Arc<Machine>, events: Events, secrets: Secrets, needs: Needs) -> Self {
-        Self { machine, events, secrets, needs, turns: Turns::default(), standings: Arc::default() }
+    pub(crate) fn new(
+        machine: Arc<Machine>,
+        events: Events,
+        secrets: Secrets,
+        flows: FlowFiles,
+        needs: Needs,
+    ) -> Self {
+        Self { machine, events, secrets, flows, needs, turns: Turns::default(), standings: Arc::default() }
     }
 
     pub async fn list(&self) -> Result<Vec<Channel>> {
         let dispatches = self.events.journal.dispatches().await?;
+        let (known, flows) = (self.machine.settings(), self.flows.all());
         let view = |(name, settings): (String, ChannelSettings)| {
-            let Standing { cannot_send, cannot_listen, listening, stranger, .. } = self.standing(&name);
-            let trouble =
-                settings.require_usable().err().map(|it| it.message).or(cannot_send).or(cannot_listen);
+            let Standing { cannot_send, failure, cannot_listen, listening, stranger, .. } =
+                self.standing(&name);
+            let missing =
+                settings.secrets().find(|it| !known.secrets.contains_key(*it)).map(|it| no_such_secret(it));
+            let mistake = settings.require_usable().err().or(missing).map(|it| it.message);
+            let trouble = mistake.or(cannot_send).or(failure).or(cannot_listen);
             let waiting = dispatches.iter().filter(|it| it.channel == name).count();
-            Channel { name, settings, trouble, waiting, listening, stranger }
+            let flows = flows.iter().filter(|file| file.definition.iter().any(|it| it.names_channel(&name)));
+            let conductors = known.conductors.iter().filter(|(_, it)| it.channel.as_ref() == Some(&name));
+            let used_by = flows
+                .map(|it| format!("the flow {}", it.name))
+                .chain(conductors.map(|(it, _)| format!("the conductor {it}")))
+                .collect();
+            Channel { name, settings, trouble, waiting, listening, stranger, used_by }
         };
-        Ok(self.machine.settings().channels.clone().into_iter().map(view).collect())
+        Ok(known.channels.clone().into_iter().map(view).collect())
     }
 
     /// For every screen. What is wrong with a channel's settings is among the file's warnings.
@@ -79,14 +100,18 @@ impl Channels {
                 .hint("Choose another name, or change that one."));
         } else if let Some(missing) = settings.secrets().find(|it| !known.secrets.contains_key(*it)) {
             // It may be the address itself.
-            let is_name = agentboard_model::require_secret_name(missing).is_ok();
-            return Err(no_such_secret(if is_name { missing } else { "of that name" }));
+            return Err(match agentboard_model::require_secret_name(missing) {
+                Ok(()) => no_such_secret(missing),
+                Err(_) => Error::not_found("There is no secret of that name.")
+                    .hint("Give a secret's name and not its value. With `-` in its place, the CLI asks for the value."),
+            });
         }
-        let typed = Service {
-            kind: settings.kind,
-            address: address.as_ref().and_then(|it| it.value.clone()),
-            ..Service::default()
+        let written = match (&address, &settings.address) {
+            (Some(new), _) => new.value.clone(),
+            (None, Some(secret)) => self.secrets.value(secret, SECRET_AGE).await.ok(),
+            (None, None) => None,
         };
+        let typed = Service { kind: settings.kind, address: written, ..Service::default() };
         if let Some(cause) = typed.address.as_ref().and_then(|_| typed.fault_of_address()) {
             return Err(Error::usage(format!("The channel {name} would not work: {cause}."))
                 .hint("Give the whole address, such as https://ntfy.sh/TOPIC."));
@@ -117,7 +142,7 @@ impl Channels {
             self.secrets.save(caller, &secret, new).await?;
         }
         self.machine.config.set_entry("channels", name, &settings)?;
-        self.note(name, |it| it.cannot_send = None).await;
+        self.note(name, |it| (it.cannot_send, it.failure) = (None, None)).await;
         self.events.announce(Change::Settings).await;
         self.find(name).await
     }

@@ -131,9 +131,11 @@ impl Channels {
         // A time has only whole milliseconds.
         let pause = service.pace().max(asked) + Duration::from_millis(1);
         self.standings.lock().entry(channel.clone()).or_default().not_before = Time::now() + pause;
-        if sent.is_ok() {
-            self.note(channel, |it| it.cannot_send = None).await;
-        }
+        match &sent {
+            Ok(()) => self.note(channel, |it| (it.cannot_send, it.failure) = (None, None)).await,
+            Err(Failure::Busy(_)) => false,
+            Err(failure) => self.note(channel, |it| it.failure = Some(cannot_send(channel, failure))).await,
+        };
         match sent {
             // Its secret has been replaced since it was read.
             Err(Failure::Refused(cause)) if !afresh && read(true).await? != service => {

@@ -263,5 +263,5 @@ fn not_now(run: &RunRecord, action: &str) -> Error {
         ),
     };
     let why = if run.phase.needs_person() { format!(" {}", run.reason) } else { String::new() };
-    Error::refused(format!("{id} cannot be {action} while its run is {}.{why}", run.phase)).hint(hint)
+    Error::refused(format!("{id} cannot be {action} while its run {}.{why}", run.phase.as_verb())).hint(hint)
 }

@@ -20,7 +20,7 @@ impl Runs {
             run.workspace.as_ref().filter(|it| it.state >= WorkspaceState::Made).map(|it| &it.path);
         let checkout = worktree.or(run.checkout.as_ref().map(|_| &run.repository));
         checkout.map(|checkout| run.dir_in(checkout)).ok_or_else(|| {
-            Error::refused(format!("{} has no worktree while its run is {}.", address.id, run.phase))
+            Error::refused(format!("{} has no worktree while its run {}.", address.id, run.phase.as_verb()))
                 .hint(run.hint.clone().unwrap_or(run.reason.clone()))
         })
     }

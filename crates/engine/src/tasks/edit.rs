@@ -50,8 +50,9 @@ impl Tasks {
         if let Some(run) = self.runs.latest(&task).await? {
             if change.archived == Some(true) && !run.offers(Action::Archive) {
                 return Err(Error::refused(format!(
-                    "{} cannot be archived while its run is {}.",
-                    address.id, run.phase
+                    "{} cannot be archived while its run {}.",
+                    address.id,
+                    run.phase.as_verb()
                 ))
                 .hint("Stop, merge or discard it first."));
             }

@@ -214,6 +214,11 @@ impl FlowStep {
 }
 
 impl FlowDefinition {
+    pub fn names_channel(&self, name: &str) -> bool {
+        let of_triggers = self.triggers.values().flat_map(|it| &it.channel);
+        self.steps.values().flat_map(|it| &it.channels).chain(of_triggers).any(|it| it == name)
+    }
+
     pub fn is_enabled(&self) -> bool {
         self.enabled != Some(false)
     }

@@ -156,7 +156,7 @@ pub fn require_name(what: &str, name: &str) -> Result<()> {
     if is_plain && (1..=60).contains(&name.len()) && !name.starts_with('-') {
         return Ok(());
     }
-    Err(Error::usage(format!("`{name:.60}` is no name for {what}."))
+    Err(Error::usage(format!("`{}` is no name for {what}.", crate::text::one_line(name, 60)))
         .hint("Use up to 60 letters, digits, hyphens and underscores."))
 }
 

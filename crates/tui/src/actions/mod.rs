@@ -69,9 +69,6 @@ pub fn why_not(app: &App, command: Command) -> String {
         (Command::NextNeed, _) => "Nothing needs you.".into(),
         (Command::Undo, _) => "There is nothing to undo.".into(),
         (Command::Reconnect, _) => "The daemon is running.".into(),
-        (Command::Comment, _) => {
-            "Go to a line of a change first, in a task that has an agent to tell.".into()
-        }
         (Command::Finish | Command::SetUp, Some(_)) => "This session has no worktree of its own.".into(),
         (Command::Fork | Command::ForkWith, Some(_)) => {
             format!(

@@ -9,7 +9,7 @@ use agentboard_model::{
     text::counted,
 };
 
-use super::on;
+use super::{on, verdicts};
 use crate::{
     app::{App, Deed},
     commands::Command,
@@ -29,9 +29,14 @@ pub fn plan(app: &App, command: Command) -> Option<Deed> {
     let (review, task) = (app.review.as_ref()?, app.task()?);
     match (command, review.list.current()) {
         (Command::Open, Some(Row::File(file))) => on(*file, fold),
-        (Command::Open | Command::Comment, _) if task.actions.contains(&Action::Send) => {
-            on(review.comment_here()?, comment)
+        (Command::Open | Command::Comment, _)
+            if task.actions.contains(&Action::Send)
+                && let Some(here) = review.comment_here() =>
+        {
+            on(here, comment)
         }
+        // Without a form, the words that follow would be taken for keys.
+        (Command::Comment, _) => on(task, verdicts::reply),
         (Command::SinceReview, _) if review.diff.changes.reviewed || review.since_review => {
             on((), |app, ()| {
                 app.review

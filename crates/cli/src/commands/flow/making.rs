@@ -93,7 +93,8 @@ fn saved(FlowFile { name, path, definition, problems, .. }: &FlowFile) {
         if starts.is_empty() { "by hand".into() } else { starts.join(", and ") }
     ));
     problems.iter().for_each(|problem| output::warn(format!("It cannot run yet. {problem}")));
+    let issue = if definition.iter().any(|it| it.needs_issue()) { " --issue NUMBER" } else { "" };
     output::hint(format!(
-        "`agentboard flow explain {name}` says what it does, and `agentboard flow run {name} --wait` tries it."
+        "`agentboard flow explain {name}` says what it does, and `agentboard flow run {name}{issue} --wait` tries it."
     ));
 }

@@ -71,7 +71,7 @@ pub fn details(session: &Session, checkout: Option<CheckoutState>) {
         session.outbox.iter().map(|it| format!("“{}” {}", one_line(&it.text, 60), it.reason)).collect();
     output::fields(&[
         ("Session", Some(format!("{}  {}", session.id, session.title))),
-        ("State", Some(format!("{}, since {}", state(session).1, session.since))),
+        ("State", Some(format!("{}, since {}", state(session).1, session.since.local_stamp()))),
         ("Reason", Some(session.reason.clone())),
         ("Asks", (!session.questions.is_empty()).then(|| questions(&session.questions))),
         ("Agent", Some(on_account(&session.agent, &session.account))),
@@ -119,7 +119,7 @@ fn questions(questions: &[Question]) -> String {
 
 pub fn timeline(entries: &[TimelineEntry]) {
     let row = |it: &TimelineEntry| {
-        [(DIM, it.at.to_string()), (BOLD, it.kind.to_string()), (PLAIN, one_line(&it.text, 200))]
+        [(DIM, it.at.local_stamp()), (BOLD, it.kind.to_string()), (PLAIN, one_line(&it.text, 200))]
     };
     output::table(["TIME", "KIND", "TEXT"], entries.iter().map(row));
 }
@@ -132,7 +132,7 @@ pub fn explanation(Explanation { state, reason, decisive, because, witnesses, se
     ]);
     for testimony in witnesses {
         let decided = if testimony.witness == *decisive { " (decided)" } else { "" };
-        let at = testimony.at.map_or(String::new(), |at| format!(", as of {at}"));
+        let at = testimony.at.map_or(String::new(), |at| format!(", as of {}", at.local_stamp()));
         output::section(&format!("From {}{at}{decided}", testimony.name), &testimony.saw);
     }
     if !settings.is_empty() {

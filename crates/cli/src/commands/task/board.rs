@@ -98,7 +98,7 @@ pub struct Edit {
     #[arg(long, value_name = "ID")]
     after: Option<Vec<TaskId>>,
     /// Lower comes first
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true, value_parser = finite)]
     order: Option<f64>,
     /// For a batch: how many of its tasks run at once
     #[arg(long, value_name = "N")]
@@ -225,4 +225,9 @@ impl Command {
 fn noticed(NoticedTask { notice, task }: &NoticedTask) {
     let flag = if task.fields.blocked { ", and needs input" } else { "" };
     output::say(notice.clone().unwrap_or(format!("{} is in {}{flag}.", task.fields.id, task.fields.status)));
+}
+
+/// JSON has no word for the others.
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 25")
 }

@@ -146,7 +146,7 @@ pub fn details(task: &Task) {
     };
     output::section("Subtasks", &task.subtasks.iter().flatten().map(subtask).collect::<String>());
     for comment in &body.comments {
-        output::section(&format!("{}, {}", comment.author, comment.timestamp), &comment.text);
+        output::section(&format!("{}, {}", comment.author, comment.timestamp.local_stamp()), &comment.text);
     }
 }
 

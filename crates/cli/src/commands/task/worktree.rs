@@ -67,7 +67,9 @@ impl Command {
                 Ok(())
             }
             Self::Open { id } => act(&id, TaskAction::Editor, "Opened."),
-            Self::Preview { id, stop: true } => act(&id, TaskAction::EndPreview, "Its preview has ended."),
+            Self::Preview { id, stop: true } => {
+                act(&id, TaskAction::EndPreview, "No preview of it is running now.")
+            }
             Self::Preview { id, .. } => {
                 let progress = Progress::new("Waiting for the dev command to listen.");
                 let task = client.act(project, &id, &TaskAction::Preview)?;

@@ -119,6 +119,25 @@ fn a_channel_that_is_down_is_tried_again_and_then_reported_without_its_address()
 }
 
 #[test]
+fn a_channel_that_has_failed_once_or_lost_its_secret_is_not_called_ready_and_the_doctor_says_so() {
+    let (world, chats) = chatty_shop();
+    add_webhook(&world, "teams", &[]);
+    world.flow("say", "steps.it = { kind = 'notify', message = 'Hello', channels = ['teams'] }");
+    chats.fail("teams", &[500]);
+    world.fails(1, &["channel", "test", "teams"]);
+    assert_has(world.ok(&["channel", "list"]), &["answered 500"]);
+    world.ok(&["channel", "test", "teams"]);
+    assert_has(world.ok(&["channel", "list"]), &["Ready."]);
+
+    world.ok(&["secret", "remove", &text(&world.json(&["channel", "list"])[0]["settings"]["address"])]);
+    assert_has(world.run(&["doctor"]).stdout, &["There is no secret", "channel test teams"]);
+    assert_has(world.run(&["channel", "remove", "teams"]).stderr, &["still named by the flow say"]);
+    assert_has(world.run(&["doctor"]).stdout, &["This flow cannot run"]);
+    world.ok(&["secret", "set", "WORD", "--command", "echo nowhere"]);
+    assert_has(world.fails(2, &["channel", "add", "teams", "--address", "WORD"]), &["would not work"]);
+}
+
+#[test]
 fn a_channel_is_added_whole_or_not_at_all_and_takes_its_secrets_with_it() {
     let mut world = world();
     let (desktop, chats) = (Desktop::start(&mut world), Chats::start(&mut world));

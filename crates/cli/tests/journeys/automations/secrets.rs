@@ -67,7 +67,7 @@ fn with_no_keychain_nothing_is_stored_and_a_variable_that_is_a_source_reaches_no
         ("KEY", json!({"command": "echo $FROM_OUTSIDE; false"}), "has failed. Run it by hand"),
         ("KEY", json!({"command": "true"}), "needs 4 bytes"),
         ("PATH", json!({"env": "FROM_OUTSIDE"}), "for something else"),
-        ("my-key", json!({"env": "FROM_OUTSIDE"}), "Use capitals"),
+        ("my-key", json!({"env": "FROM_OUTSIDE"}), "up to 100 capitals"),
     ] {
         assert_has(world.refused("PUT", &format!("/secrets/{name}"), new), &[cause]);
     }

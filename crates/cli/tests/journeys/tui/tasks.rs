@@ -30,6 +30,18 @@ fn a_first_task_is_written_reviewed_commented_on_and_merged() {
 }
 
 #[test]
+fn a_comment_that_is_begun_on_no_line_is_about_the_whole_and_its_letters_are_no_keys() {
+    let world = shop(&[]);
+    let id = world.ready("echo one > a");
+    let mut tui = open(&world);
+    tui.then(&format!("I{ENTER}"), "1 + one");
+    tui.then("c", "Reply to SHOP-1");
+    tui.press(&format!("hm{ENTER}"));
+    let task = world.until(&["task", "show", &id], |it| it["comments"].to_string().contains("hm"));
+    assert_ne!(task["run"]["phase"], "landed");
+}
+
+#[test]
 fn work_that_has_changed_since_it_was_read_is_not_merged() {
     let world = shop(&[]);
     let id = world.ready("echo one > a");
