@@ -157,7 +157,8 @@ test("a secret, a channel, the daily summary and a conductor are set up in Setti
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("no keychain");
   await select(page, "Source").selectOption("command");
-  await field(page, "Command").fill("echo no address");
+  await world.write("address", "no address");
+  await field(page, "Command").fill("cat ~/address");
   await button(page, "Save").click();
   await expect(row(page, "TEAM_HOOK")).toContainText("From a command");
 
@@ -176,6 +177,11 @@ test("a secret, a channel, the daily summary and a conductor are set up in Setti
   await page.getByRole("checkbox", { name: "Work to review" }).uncheck();
   await checkScreen(page, "channel-form");
   await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("would not work");
+  await world.write("address", "https://chat.invalid/hook");
+  await button(page, "Save").click();
+  await expect(row(page, "slack")).toBeVisible();
+  await world.write("address", "no address");
   await button(row(page, "slack"), "Send test").click();
   await expect(row(page, "slack")).toContainText(/Failures; Messages of flows.*does not start with https/);
   await checkScreen(page, "channels");

@@ -51,7 +51,7 @@ pub async fn status(server: ModelServer, url: String) -> ModelServerStatus {
         label: label.into(),
         // These cannot chat.
         models: models.filter(|name| !name.contains("embed")).map(str::to_owned).collect(),
-        problem: failure.map(|failure| Error::failed(failure).hint(hint)),
+        problem: failure.map(|failure| Error::refused(failure).hint(hint)),
         url,
     }
 }

@@ -24,8 +24,8 @@ pub fn parse(text: &str) -> Result<FlowDefinition, FlowProblem> {
 fn reworded(text: &str, cause: String) -> String {
     let Some((key, _)) = cause.strip_prefix("unknown field `").and_then(|rest| rest.split_once('`')) else {
         return cause
-            .replace("invalid type: map, expected a string", "this needs a text in quotes")
-            .replace("invalid type: sequence, expected a map", "each needs a name, as in [steps.NAME]")
+            .replace("found a table, expected a text in quotes", "this needs a text in quotes")
+            .replace("found a list, expected a table", "each needs a name, as in [steps.NAME]")
             .replace("unknown variant", "there is no");
     };
     let file: Value = toml::from_str(text).unwrap_or_default();
@@ -143,6 +143,8 @@ mod tests {
             (step("[triggers.t]\nkind = 'cron'\ncron = '0 0 30 2 *'"), "never comes"),
             (step("[triggers.t]\nkind = 'webhook'"), "t: It needs `secret`."),
             ("[steps.a]\nkind = 'comand'".into(), "there is no `comand`, expected one of `agent`"),
+            ("parallel = 'two'".into(), "found string \"two\", expected a whole number"),
+            ("enabled = 1".into(), "expected true or false"),
             (String::new(), "It has no step"),
         ] {
             assert!(told(&text).contains(cause), "{}", told(&text));

@@ -35,7 +35,7 @@ impl Mistake {
     pub(crate) fn at(text: &str, span: Option<Range<usize>>, cause: &str) -> Self {
         let line =
             span.and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
-        Self { line, cause: cause.trim_end_matches(['\n', '.']).into() }
+        Self { line, cause: in_tomls_words(cause.trim_end_matches(['\n', '.'])) }
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Error {
@@ -43,6 +43,26 @@ impl Mistake {
         Error::failed(format!("{}{line}: {}.", path.display(), self.cause))
             .hint("Correct the file, then try again.")
     }
+}
+
+/// The parser speaks of Rust's types.
+fn in_tomls_words(cause: &str) -> String {
+    let Some((found, wanted)) = cause.rsplit_once(", expected ") else { return cause.into() };
+    let wanted = match wanted {
+        "u16" | "u32" | "u64" | "usize" => "a whole number from 0",
+        "f32" | "f64" => "a number",
+        "a boolean" => "true or false",
+        "a string" | "path string" => "a text in quotes",
+        "a sequence" => "a list in square brackets",
+        _ if wanted.starts_with("a nonzero ") => "a whole number from 1",
+        _ if wanted == "a map" || wanted.starts_with("struct ") => "a table",
+        _ => wanted,
+    };
+    let found = found.replacen("invalid type:", "found", 1).replacen("invalid value:", "found", 1);
+    format!(
+        "{}, expected {wanted}",
+        found.replace("found map", "found a table").replace("found sequence", "found a list")
+    )
 }
 
 impl Loaded {

@@ -108,7 +108,7 @@ impl Channels {
         }
         let written = match (&address, &settings.address) {
             (Some(new), _) => new.value.clone(),
-            (None, Some(secret)) => self.secrets.value(secret, SECRET_AGE).await.ok(),
+            (None, Some(secret)) => self.secrets.value(secret, Duration::ZERO).await.ok(),
             (None, None) => None,
         };
         let typed = Service { kind: settings.kind, address: written, ..Service::default() };
