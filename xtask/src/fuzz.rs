@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 
 use crate::{cargo, output, sealed, target};
 
-pub const SUBJECTS: [&str; 7] = ["commands", "flows", "hooks", "notes", "tasks", "terminal", "todos"];
+pub const SUBJECTS: [&str; 8] =
+    ["commands", "flows", "holder", "hooks", "notes", "tasks", "terminal", "todos"];
 
 /// What cargo-fuzz passes, less the sanitizer, which needs a nightly compiler and finds nothing in safe code.
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \

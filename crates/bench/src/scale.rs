@@ -11,3 +11,8 @@ pub fn verdict(goals_are_met: bool) -> Result<()> {
     ensure!(goals_are_met || scaled(1) > 1, "a goal was missed");
     Ok(())
 }
+
+/// For gigabytes of them. It is compiled with this crate, which is optimised, and `Display` is not.
+pub fn json_line(value: &serde_json::Value) -> String {
+    serde_json::to_string(value).expect("any value can be written") + "\n"
+}

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::figures::{daemon, median, milliseconds, peak_memory, timed_row};
-use super::scale::{scaled, verdict};
+use super::scale::{json_line, scaled, verdict};
 
 const BYTES: usize = 1_000_000_000;
 const EXCHANGES_PER_LOG: usize = 150;
@@ -95,9 +95,8 @@ fn write_logs(world: &World) -> (usize, usize) {
                 ("user", result),
             ] {
                 let message = json!({"role": kind, "content": content});
-                log += &format!(
-                    "{}\n",
-                    json!({"type": kind, "message": message, "timestamp": time, "cwd": "/code/app", "sessionId": id})
+                log += &json_line(
+                    &json!({"type": kind, "message": message, "timestamp": time, "cwd": "/code/app", "sessionId": id}),
                 );
             }
         }

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::figures::{cpu_time, daemon, median, peak_memory};
-use super::scale::{scaled, verdict};
+use super::scale::{json_line, scaled, verdict};
 
 const BYTES: usize = 1_000_000_000;
 const RESPONSES_PER_LOG: usize = 150;
@@ -106,7 +106,7 @@ fn exchange(session: usize, number: usize) -> String {
             "timestamp": time, "cwd": format!("/code/app{}", session % 20), "version": "2.1.0", "gitBranch": "main",
             "sessionId": format!("{session:08}-0000-4000-8000-000000000000"), more.0: more.1,
         });
-        format!("{entry}\n")
+        json_line(&entry)
     };
     let usage = json!({
         "input_tokens": 3 + number % 50, "cache_read_input_tokens": 20_000 + number % 90_000,

@@ -66,12 +66,10 @@ fn figures(binary: &Path, count: usize) -> Result<[(&'static str, f64, f64, f64)
     let (events, began) = (world.events(), Instant::now());
     (1..=CHANGED).for_each(|number| write(number * (count / CHANGED), "Pulled"));
     let writing = began.elapsed();
-    let pulled =
-        |tasks: Value| tasks.as_array().into_iter().flatten().filter(|it| it["title"] == "Pulled").count();
     loop {
         while !events.recv_timeout(PATIENCE)?.starts_with("data:") {}
         events.try_iter().for_each(drop);
-        if pulled(world.call("GET", "/live", Value::Null)["tasks"].take()) == CHANGED {
+        if world.unparsed("/live").matches(r#""title":"Pulled""#).count() == CHANGED {
             break;
         }
     }

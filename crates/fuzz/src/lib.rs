@@ -2,6 +2,7 @@
 
 mod commands;
 mod flows;
+mod holder;
 mod hooks;
 mod terminal;
 mod todos;
@@ -14,9 +15,10 @@ pub struct Subject {
     pub check: fn(&[u8]),
 }
 
-pub const SUBJECTS: [Subject; 7] = [
+pub const SUBJECTS: [Subject; 8] = [
     commands::SUBJECT,
     flows::SUBJECT,
+    holder::SUBJECT,
     hooks::SUBJECT,
     vault::NOTES,
     vault::TASKS,

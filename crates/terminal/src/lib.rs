@@ -6,7 +6,7 @@ mod folder;
 mod handle;
 pub mod holder;
 pub mod hook;
-mod protocol;
+pub mod protocol;
 pub mod tmux;
 
 pub use emulator::{Emulator, RESET_MODES};

@@ -239,11 +239,20 @@ impl World {
         self.request(method, path, &body).expect_err("it should be refused").to_string()
     }
 
-    fn request(&self, method: &str, path: &str, body: &Value) -> agentboard_model::Result<Value> {
+    /// The answer to a GET, for where parsing it would take longer than making it did.
+    pub fn unparsed(&self, path: &str) -> String {
+        self.send("GET", path, &Value::Null).error_for_status().unwrap().text().unwrap()
+    }
+
+    fn send(&self, method: &str, path: &str, body: &Value) -> reqwest::blocking::Response {
         let (url, token) = self.api();
         let http = reqwest::blocking::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap();
         let request = http.request(method.parse().unwrap(), format!("{url}/api{path}"));
-        let response = request.bearer_auth(token).json(body).send().unwrap();
+        request.bearer_auth(token).json(body).send().unwrap()
+    }
+
+    fn request(&self, method: &str, path: &str, body: &Value) -> agentboard_model::Result<Value> {
+        let response = self.send(method, path, body);
         if response.status().is_success() {
             Ok(response.json().unwrap())
         } else {

@@ -6902,7 +6902,10 @@ export interface components {
              */
             unpricedTokens: number;
         };
-        /** @description Each list has the most tokens first, except `days`, which is in their order. */
+        /**
+         * @description Each list has the most tokens first, except `days`, which is in their order. Each adds up to the total: what
+         *     belongs to no project or task has an empty name.
+         */
         UsageReport: components["schemas"]["Basis"] & {
             accounts: components["schemas"]["UsageRow"][];
             days: components["schemas"]["UsageRow"][];

@@ -84,20 +84,12 @@ fn table(report: &UsageReport, by: By) {
     };
     let total = UsageRow { name: "All".into(), title: None, usage: report.total.clone() };
     let row = |UsageRow { name, title, usage }: &UsageRow| {
-        let name = if name.is_empty() { "(no project)" } else { name };
+        let name = if name.is_empty() { format!("(no {})", heading.to_lowercase()) } else { name.clone() };
         let [input, read, written, output] =
             [usage.input_tokens, usage.cache_read_tokens, usage.cache_write_tokens, usage.output_tokens]
                 .map(|count| (PLAIN, grouped(count)));
         let cost = format!("{}{}", usage.cost(), if usage.partial { " *" } else { "" });
-        [
-            (BOLD, name.to_owned()),
-            input,
-            read,
-            written,
-            output,
-            (PLAIN, cost),
-            (DIM, title.clone().unwrap_or_default()),
-        ]
+        [(BOLD, name), input, read, written, output, (PLAIN, cost), (DIM, title.clone().unwrap_or_default())]
     };
     output::table(
         [heading, "INPUT", "CACHE READ", "CACHE WRITE", "OUTPUT", "COST", ""],

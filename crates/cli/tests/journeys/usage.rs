@@ -26,6 +26,7 @@ fn history_is_counted_by_project_model_and_day_and_an_unknown_model_has_no_price
     assert_has(row("All"), &["1,000,500", "$5.00 + no price"]);
     assert_has(shown.stderr, &["estimates", "1 line of the logs could not be read"]);
     assert_eq!(each(&world.json(&["usage"])["projects"], "name"), ["shop", ""]);
+    assert_has(world.ok(&["usage", "--by", "task"]), &["(no task)"]);
     let output = |args: &[&str]| world.json(&[&["usage"], args].concat())["total"]["outputTokens"].take();
     assert_eq!(output(&["--project", "shop"]), 1_000_000);
     assert_eq!(output(&["--since", "2026-03-02", "--until", "2026-03-02"]), 500);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use agentboard_model::{
     Error, ErrorKind, Result, Time,
     flow::{FlowInput, FlowTrigger, FlowTrouble, HookReceipt, TriggerKind},
+    text::listed,
 };
 use agentboard_os::digest;
 use ring::hmac;
@@ -50,7 +51,7 @@ impl Flows {
         let (cause, input) = match trigger.kind {
             TriggerKind::Github => match from_github(trigger, &header("x-github-event"), hook.body)? {
                 Ok(heard) => heard,
-                Err(reason) => return Ok(HookReceipt { run: None, reason: reason.into() }),
+                Err(reason) => return Ok(HookReceipt { run: None, reason }),
             },
             _ => {
                 let (sender, subject, text) = (
@@ -108,7 +109,7 @@ fn from_github(
     trigger: &FlowTrigger,
     event: &str,
     body: &[u8],
-) -> Result<Result<(String, FlowInput), &'static str>> {
+) -> Result<Result<(String, FlowInput), String>> {
     let form = || url::form_urlencoded::parse(body).find(|(name, _)| name == "payload").map(|(_, json)| json);
     let payload: Value = serde_json::from_slice(body)
         .ok()
@@ -129,11 +130,11 @@ fn from_github(
             || it.get("head_repository").is_some_and(|head| head["id"] != payload["repository"]["id"])
     };
     if event == "ping" {
-        return Ok(Err("The signature is right."));
+        return Ok(Err("The signature is right.".into()));
     } else if !trigger.events.is_empty() && !trigger.events.iter().any(|it| it == event || *it == whole) {
-        return Ok(Err("The trigger is for other events."));
+        return Ok(Err(format!("This is {whole}, and the trigger is for {}.", listed(&trigger.events))));
     } else if [item, words].into_iter().any(is_outsiders) && trigger.outsiders != Some(true) {
-        return Ok(Err("An outsider wrote it."));
+        return Ok(Err("An outsider wrote it.".into()));
     }
     let text_of = |of: &Value, names: &[&str]| {
         names.iter().find_map(|name| of[name].as_str()).unwrap_or_default().to_owned()

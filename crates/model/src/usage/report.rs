@@ -20,7 +20,8 @@ pub struct UsageFilter {
     pub until: Option<String>,
 }
 
-/// Each list has the most tokens first, except `days`, which is in their order.
+/// Each list has the most tokens first, except `days`, which is in their order. Each adds up to the total: what
+/// belongs to no project or task has an empty name.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct UsageReport {
@@ -104,12 +105,12 @@ pub fn report<'a>(
     basis: Basis,
 ) -> UsageReport {
     let spending = by_day(spending, calendar);
-    let by = |is_titled: bool, name: &dyn for<'b> Fn(&'b str, &'b Spent) -> Option<&'b str>| {
+    let by = |is_titled: bool, name: &dyn for<'b> Fn(&'b str, &'b Spent) -> &'b str| {
         let mut rows = HashMap::<&str, UsageRow>::new();
-        for (name, spent) in spending.iter().filter_map(|(date, spent)| Some((name(date, spent)?, spent))) {
+        for (name, spent) in spending.iter().map(|(date, spent)| (name(date, spent), spent)) {
             let new = || UsageRow {
                 name: name.into(),
-                title: title(spent).filter(|_| is_titled),
+                title: title(spent).filter(|_| is_titled && !name.is_empty()),
                 ..UsageRow::default()
             };
             rows.entry(name).or_insert_with(new).usage += &spent.usage;
@@ -118,16 +119,16 @@ pub fn report<'a>(
         rows.sort_by(|a, b| b.usage.tokens().cmp(&a.usage.tokens()).then(a.name.cmp(&b.name)));
         rows
     };
-    let mut days = by(false, &|date, _| Some(date));
+    let mut days = by(false, &|date, _| date);
     days.sort_by(|a, b| a.name.cmp(&b.name));
     let nothing = Usage { cost_usd: Some(0.0), ..Usage::default() };
     UsageReport {
         total: super::sum(days.iter().map(|day| day.usage.clone())).unwrap_or(nothing),
-        projects: by(false, &|_, spent| Some(spent.project.unwrap_or_default())),
-        accounts: by(false, &|_, spent| Some(&spent.log.account)),
-        models: by(false, &|_, spent| Some(spent.model)),
-        tasks: by(true, &|_, spent| spent.task()),
-        sessions: by(true, &|_, spent| Some(spent.session())),
+        projects: by(false, &|_, spent| spent.project.unwrap_or_default()),
+        accounts: by(false, &|_, spent| &spent.log.account),
+        models: by(false, &|_, spent| spent.model),
+        tasks: by(true, &|_, spent| spent.task().unwrap_or_default()),
+        sessions: by(true, &|_, spent| spent.session()),
         days,
         basis,
     }

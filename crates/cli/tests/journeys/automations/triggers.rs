@@ -149,7 +149,7 @@ fn githubs_webhook_needs_its_signature_and_an_outsider_sets_nothing_off() {
     let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, b"It's a Secret to Everybody");
     for (event, action, association, told) in [
         ("ping", "opened", "OWNER", "signature is right"),
-        ("issues", "closed", "OWNER", "other events"),
+        ("issues", "closed", "OWNER", "This is issues.closed, and the trigger is for issues.opened"),
         ("issues", "opened", "NONE", "An outsider"),
         ("workflow_run", "completed", "", "An outsider"),
         ("issues", "opened", "MEMBER", "set off a run"),
