@@ -108,7 +108,7 @@ fn a_flag_carries_its_question_and_its_answer_is_kept() {
     let listed = &world.json(&["task", "list", "--status", "blocked"])[0];
     assert_eq!(
         (&listed["reason"], &listed["attention"]),
-        (&json!("Needs input: Euros or pounds?"), &json!("question"))
+        (&json!("Needs your answer: Euros or pounds?"), &json!("question"))
     );
     let task = world.json(&["task", "answer", "SHOP-1", "Euros."]);
     assert_eq!(

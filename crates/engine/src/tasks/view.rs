@@ -27,7 +27,7 @@ pub fn task(
     let hint = |command: &str, does: &str| Some(format!("`agentboard task {command} {}` {does}.", fields.id));
     let (reason, hint) = match (&run, question, &fields.claimed_by) {
         (_, Some(question), _) if is_free => {
-            (format!("Needs input: {}", one_line(question, 300)), hint("answer", "answers it"))
+            (format!("Needs your answer: {}", one_line(question, 300)), hint("answer", "answers it"))
         }
         _ if fields.handed_in.is_some() => {
             ("An agent has handed it in for review.".into(), hint("accept", "marks it done"))
@@ -35,7 +35,7 @@ pub fn task(
         (.., Some(holder)) => (format!("Claimed by {holder}."), hint("release", "frees it")),
         (Some(run), ..) => (run.reason.clone(), run.hint.clone()),
         _ if finished => ("Finished.".into(), None),
-        _ if fields.blocked => ("Needs input.".into(), hint("answer", "answers it")),
+        _ if fields.blocked => ("Needs your answer.".into(), hint("answer", "answers it")),
         _ => ("Not queued.".into(), hint("queue", "starts it").filter(|_| runnable)),
     };
     let flagged = (fields.blocked && !finished).then_some(Attention::Question);

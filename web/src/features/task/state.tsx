@@ -45,7 +45,7 @@ export function State({ task, menu }: { task: Task; menu: ReactNode }) {
           hasConflicts
             ? `It cannot merge until its conflicts with ${run?.target} are resolved.`
             : question
-              ? "Needs input"
+              ? "Needs your answer"
               : task.reason
         }
       />

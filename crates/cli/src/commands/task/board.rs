@@ -223,7 +223,7 @@ impl Command {
 }
 
 fn noticed(NoticedTask { notice, task }: &NoticedTask) {
-    let flag = if task.fields.blocked { ", and needs input" } else { "" };
+    let flag = if task.fields.blocked { ", and needs your answer" } else { "" };
     output::say(notice.clone().unwrap_or(format!("{} is in {}{flag}.", task.fields.id, task.fields.status)));
 }
 
