@@ -7,7 +7,7 @@ use agentboard_config::Home;
 use agentboard_model::{Change, TaskId};
 use agentboard_os::files::canonicalize;
 use agentboard_vault::Vault;
-use notify::{EventKind, RecursiveMode, Watcher as _};
+use notify::{Config, EventHandler, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use tokio::{sync::mpsc, task::block_in_place};
 
 use crate::Events;
@@ -17,6 +17,11 @@ const SETTLE: Duration = Duration::from_millis(100);
 
 /// Beyond this many tasks at once, one event stands for the rest.
 const MAX_NAMED: usize = 100;
+
+/// The usual watcher would also wake for each file that anything opens.
+pub fn of_changes(on_event: impl EventHandler) -> notify::Result<RecommendedWatcher> {
+    RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE))
+}
 
 pub fn watch(home: &Home, vault: &Vault, events: Events) {
     let (sender, mut changes) = mpsc::unbounded_channel();
@@ -31,7 +36,7 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) {
             watched.set_watched(false);
             return drop(sender.send(Change::Vault));
         };
-        for path in event.paths.iter().filter(|_| !matches!(event.kind, EventKind::Access(_))) {
+        for path in &event.paths {
             if *path == config || *path == linked {
                 let _ = sender.send(Change::Settings);
             } else if path.starts_with(&flows_folder) {
@@ -46,7 +51,7 @@ pub fn watch(home: &Home, vault: &Vault, events: Events) {
             }
         }
     };
-    let mut watcher = match notify::recommended_watcher(on_event) {
+    let mut watcher = match of_changes(on_event) {
         Ok(watcher) => watcher,
         Err(error) => return unwatched(&error),
     };

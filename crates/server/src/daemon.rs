@@ -108,7 +108,9 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     // Without this a key's echo waits for the acknowledgement of the packet before it.
     let listeners =
         listeners.into_iter().map(|it| it.tap_io(|connection| drop(connection.set_nodelay(true))));
-    let serving = try_join_all(listeners.map(|listener| axum::serve(listener, router.clone()).into_future()));
+    // Given the router itself, axum would copy all its routes for each connection.
+    let shared = router.clone().into_make_service();
+    let serving = try_join_all(listeners.map(|listener| axum::serve(listener, shared.clone()).into_future()));
     tokio::select! {
         served = serving => served.map(drop).context("serve the API")?,
         () = phone::serve(app.clone(), router) => {}

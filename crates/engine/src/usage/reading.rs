@@ -14,7 +14,7 @@ use agentboard_model::{
 };
 use agentboard_os::environment::Environment;
 use agentboard_os::files::canonicalize;
-use notify::{EventKind, RecursiveMode, Watcher};
+use notify::{RecursiveMode, Watcher};
 use tokio::{sync::mpsc, task::block_in_place};
 
 use super::Ledger;
@@ -65,13 +65,12 @@ impl Ledger {
     pub(crate) async fn run(self) {
         let (sender, mut touched) = mpsc::unbounded_channel();
         let on_event = move |event: notify::Result<notify::Event>| match event {
-            Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
             Ok(event) if !event.need_rescan() => {
                 event.paths.into_iter().for_each(|path| drop(sender.send(Some(path))))
             }
             _ => drop(sender.send(None)),
         };
-        let mut watcher = notify::recommended_watcher(on_event).inspect_err(unwatched).ok();
+        let mut watcher = crate::watcher::of_changes(on_event).inspect_err(unwatched).ok();
         let (mut listener, mut watched) = (self.events.listen(), BTreeSet::new());
         loop {
             // A session that starts makes the folder for its account's logs.

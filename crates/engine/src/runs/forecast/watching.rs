@@ -109,7 +109,7 @@ impl Watcher {
     fn watch(&mut self, folder: &Path) -> bool {
         if self.inner.is_none() {
             let heard = self.heard.clone();
-            self.inner = notify::recommended_watcher(move |event| heard.note(event)).ok();
+            self.inner = crate::watcher::of_changes(move |event| heard.note(event)).ok();
         }
         self.inner.as_mut().is_some_and(|inner| inner.watch(folder, RecursiveMode::NonRecursive).is_ok())
     }
@@ -118,7 +118,6 @@ impl Watcher {
 impl Heard {
     fn note(&self, event: notify::Result<notify::Event>) {
         match event.ok().filter(|event| !event.need_rescan()) {
-            Some(event) if matches!(event.kind, EventKind::Access(_)) => return,
             Some(event) => {
                 let is_gone = matches!(event.kind, EventKind::Remove(kind) if kind != RemoveKind::File);
                 let reshapes = |path: &&PathBuf| is_gone || path.is_dir() || path.ends_with(".gitignore");
