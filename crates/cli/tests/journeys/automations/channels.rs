@@ -70,6 +70,10 @@ fn each_channel_gets_its_own_events_with_as_much_text_as_it_may_and_nothing_that
         asking.map(|post| ["/projects/shop/tasks/SHOP-1", "/job", "quince"].map(|it| post.contains(it))),
         [[true, false, false], [true, true, false], [true, true, true]]
     );
+    // A message is sent again if the daemon dies before it has the service's answer.
+    world.until(&["channel", "list"], |all| {
+        all.as_array().unwrap().iter().all(|it| it["waiting"] == u32::from(it["name"] == "google_chat"))
+    });
     world.kill_daemon();
     world.allow("quince");
     assert!(!chats.await_post("discord", "is ready for review").to_string().contains("pear"));
