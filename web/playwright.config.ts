@@ -13,7 +13,8 @@ export function launchOptions(...programs: string[]) {
 
 export default defineConfig({
   testDir: "tests",
-  workers: 2,
+  // Two would leave two cores idle for a tenth of the time.
+  workers: 3,
   forbidOnly: true,
   reporter: "list",
   // Only a failing test waits this long; a passing one waits for events.

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
+import axe from "axe-core";
 import { type Wish, World } from "./world";
 
 export { expect };
@@ -56,24 +56,34 @@ export const test = base.extend<Fixtures>({
  * With `SCREENSHOTS` set to a folder, it also leaves pictures there.
  */
 export async function checkScreen(page: Page, name: string) {
+  // Loading axe takes longer than running it, so a page gets it once.
+  if (await page.evaluate(() => !("axe" in window))) await page.evaluate(`${axe.source};0`);
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     if (process.env.SCREENSHOTS) {
       const file = `${name}-${test.info().project.name}-${colorScheme}.png`;
       await page.screenshot({ path: join(process.env.SCREENSHOTS, file) });
     }
-    // Only colours differ between the themes. The legacy mode saves opening a blank page for each run.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    // A program has asked for that to be faint.
-    axe.exclude(".xterm-dim");
-    const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
+    // Only colours differ between the themes.
+    const violations = await violationsOf(page, colorScheme === "dark" ? ["color-contrast"] : undefined);
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`))
+      // A card's terminal scrolls until it has the card's size. The keyboard reaches it through the card.
+      .filter((found) => !/^scrollable-region-focusable: <div [^>]*class="terminal xterm/.test(found));
     expect(serious, `${name} in the ${colorScheme} theme`).toEqual([]);
   }
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect(width, `the width of ${name}`).toBe(page.viewportSize()?.width);
+}
+
+function violationsOf(page: Page, runOnly?: string[]) {
+  return page.evaluate(async (runOnly) => {
+    // A program has asked for that to be faint.
+    const context = { exclude: ".xterm-dim" };
+    const { axe: loaded } = window as unknown as { axe: typeof axe };
+    return (await loaded.run(context, { resultTypes: ["violations"], runOnly })).violations;
+  }, runOnly);
 }
 
 /** Composes text with an input method in the focused field, and confirms it with Enter. */

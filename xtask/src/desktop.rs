@@ -17,23 +17,20 @@ pub fn cargo(args: &[&str]) -> Command {
     command
 }
 
-pub fn install_libraries() -> Result<()> {
+fn install_library(name: &str, package: &str) -> Result<()> {
     let has = |library| Command::new("pkg-config").arg(library).status().is_ok_and(|it| it.success());
-    install(&[
-        ("pkg-config", OS != "linux" || has("--version")),
-        ("libwebkit2gtk-4.1-dev", OS != "linux" || has("webkit2gtk-4.1")),
-    ])
+    install(&[("pkg-config", OS != "linux" || has("--version")), (package, OS != "linux" || has(name))])
 }
 
-/// It takes only the time that the tests leave idle.
+fn install_libraries() -> Result<()> {
+    install_library("webkit2gtk-4.1", "libwebkit2gtk-4.1-dev")
+}
+
+/// Nothing is linked, so WebKit need not be installed: `DOCS_RS` stops its bindings looking for it.
 pub fn lint() -> Result<()> {
-    let (clippy, mut nice) =
-        (cargo(&["clippy", "--locked", "--quiet", "--", "-Dwarnings"]), Command::new("nice"));
-    nice.args(["-n", "19"])
-        .arg(clippy.get_program())
-        .args(clippy.get_args())
-        .current_dir(root().join("desktop"));
-    crate::run(crate::with_variables_of(&clippy, &mut nice))
+    install_library("dbus-1", "libdbus-1-dev")?;
+    let mut clippy = cargo(&["clippy", "--locked", "--quiet", "--", "-Dwarnings"]);
+    crate::run(clippy.env("DOCS_RS", "1").env("CARGO_TARGET_DIR", target().join("desktop-lint")))
 }
 
 /// A debug build, beside that of agentboard.

@@ -132,14 +132,6 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// For a command that runs the `inner` one.
-fn with_variables_of<'a>(inner: &Command, outer: &'a mut Command) -> &'a mut Command {
-    inner.get_envs().fold(outer, |outer, (name, value)| match value {
-        Some(value) => outer.env(name, value),
-        None => outer.env_remove(name),
-    })
-}
-
 fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
     let output =

@@ -31,7 +31,12 @@ pub fn run(command: &Command) -> Result<()> {
         "could not make a network namespace. Allow user namespaces (on Ubuntu: \
          `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`), or run as root"
     );
-    crate::run(
-        crate::with_variables_of(command, &mut sealed()).arg(command.get_program()).args(command.get_args()),
-    )
+    let mut outer = sealed();
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => outer.env(name, value),
+            None => outer.env_remove(name),
+        };
+    }
+    crate::run(outer.arg(command.get_program()).args(command.get_args()))
 }

@@ -28,7 +28,6 @@ pub fn run(filters: &[String], every_cli: bool) -> Result<()> {
                 ("bubblewrap", has("bwrap")),
             ])?;
             web::install_browser()?;
-            filters.is_empty().then(desktop::install_libraries).transpose()?;
             install_clis().and_then(|()| install_ntfy()).and_then(|()| install_servers())
         });
         let built = crate::run(&mut linting(&["build", "--locked", "--workspace", "--all-targets"]));

@@ -218,7 +218,11 @@ impl World {
 
     /// The daemon's address and the owner's token. It is started if need be.
     pub fn api(&self) -> (String, String) {
-        let url = self.json(&["daemon", "start"])["url"].as_str().unwrap().to_owned();
+        let home = self.env.get(OsStr::new("AGENTBOARD_HOME")).map_or(self.path(".agentboard"), Into::into);
+        let url = Home::at(home).running_daemon().map_or_else(
+            || self.json(&["daemon", "start"])["url"].as_str().unwrap().to_owned(),
+            |running| running.url,
+        );
         (
             url,
             self.env

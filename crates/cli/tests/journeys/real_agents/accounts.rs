@@ -3,7 +3,7 @@
 use super::*;
 
 with_clis! {
-    at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_skills_and_tools: claude codex gemini;
+    at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_skills_and_tools: claude codex, gemini;
 }
 
 fn at_a_limit_the_task_finishes_on_a_second_account_with_its_conversation_rules_skills_and_tools(

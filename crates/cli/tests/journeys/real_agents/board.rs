@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::*;
 
 with_clis! {
-    a_run_has_the_ground_rules_and_uses_the_tools_without_asking: claude codex gemini opencode, copilot qwen;
+    a_run_has_the_ground_rules_and_uses_the_tools_without_asking: claude codex gemini, copilot opencode qwen;
     opened_by_hand_it_has_the_tools_only_while_it_is_connected: claude codex, gemini copilot opencode qwen;
 }
 

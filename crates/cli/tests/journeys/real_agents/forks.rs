@@ -4,7 +4,7 @@ use super::*;
 use crate::tui::{self, Tui};
 
 with_clis! {
-    a_fork_has_its_parents_history_and_uncommitted_work_and_leaves_the_parent_alone: claude codex opencode pi;
+    a_fork_has_its_parents_history_and_uncommitted_work_and_leaves_the_parent_alone: claude codex pi, opencode;
     the_terminal_app_forks_at_once_or_with_options: codex;
     a_removed_sessions_conversation_is_found_and_resumed: claude codex, gemini pi copilot opencode qwen;
 }

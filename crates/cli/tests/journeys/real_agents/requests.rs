@@ -4,9 +4,9 @@ use super::*;
 
 with_clis! {
     an_approval_outlives_a_killed_daemon_and_the_run_finishes_once: claude codex gemini copilot;
-    a_denied_request_does_not_run_and_the_agent_hears_why: claude codex qwen, gemini copilot;
+    a_denied_request_does_not_run_and_the_agent_hears_why: claude codex, gemini copilot qwen;
     an_answer_in_the_terminal_wins_and_a_late_one_is_refused: claude codex, gemini copilot;
-    an_untrusted_repository_is_one_approval_and_nothing_is_typed_before_it: claude codex gemini;
+    an_untrusted_repository_is_one_approval_and_nothing_is_typed_before_it: claude codex, gemini;
     a_question_shows_its_options_and_is_answered_from_outside: claude codex qwen, gemini;
     a_command_for_another_folder_says_so: claude codex, gemini opencode qwen;
 }

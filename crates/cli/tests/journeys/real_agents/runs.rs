@@ -4,7 +4,7 @@ use super::*;
 
 with_clis! {
     a_todo_is_approved_checked_fixed_reviewed_and_merged: claude codex gemini copilot opencode qwen;
-    a_plan_is_made_read_only_commented_on_approved_and_carried_out: claude codex opencode, gemini copilot qwen;
+    a_plan_is_made_read_only_commented_on_approved_and_carried_out: claude codex, gemini copilot opencode qwen;
     an_agent_resolves_a_conflict_without_writing_to_git: claude codex;
     a_reviewer_is_refused_what_it_asks_for_and_its_verdict_counts: claude codex, gemini;
     a_follow_up_has_the_landed_tasks_conversation_in_a_worktree_of_its_own: claude codex;

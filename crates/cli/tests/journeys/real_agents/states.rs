@@ -8,7 +8,7 @@ with_clis! {
     a_nested_cli_changes_neither_status_nor_conversation: claude codex;
     feedback_resumes_the_conversation_of_an_agent_that_was_stopped_when_idle: claude codex copilot;
     a_session_restarted_in_the_middle_of_a_run_carries_on_in_its_conversation: claude codex, gemini;
-    after_a_reboot_each_session_of_a_folder_resumes_its_own_conversation: claude gemini;
+    after_a_reboot_each_session_of_a_folder_resumes_its_own_conversation: claude, gemini;
     a_session_without_a_title_gets_one_from_its_agent_or_a_light_model: claude codex, gemini copilot opencode;
     its_own_terminal_ui_is_followed_by_its_screen: copilot, opencode qwen;
 }
