@@ -21,9 +21,6 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-const BENCHMARKS: [&str; 9] =
-    ["canvas", "forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
-
 #[derive(Parser)]
 enum Task {
     /// Install what the tests need, then run the linters and the tests
@@ -69,7 +66,7 @@ enum Task {
     /// Measure sessions against tmux, usage against ccusage, and states, the forecast, the vault, the web app and the canvas against baselines, in the same run
     Bench {
         /// Only this part
-        #[arg(value_parser = BENCHMARKS)]
+        #[arg(value_parser = bench::PARTS)]
         part: Option<String>,
         /// So many times the usual sessions, tasks, files and logs. Goals hold only for the usual size
         #[arg(long, default_value_t = 1)]
@@ -84,16 +81,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { filters, every_cli } => test::run(&filters, every_cli),
-        Task::Bench { part, scale } => {
-            let wanted = BENCHMARKS.into_iter().filter(|it| part.as_ref().is_none_or(|part| part == it));
-            let measure = |part| match part {
-                "web" => web::measure("bench", scale),
-                "canvas" => web::measure("canvas", scale),
-                _ => bench::run(part, scale),
-            };
-            // One missed goal does not keep the others from being measured.
-            wanted.map(measure).collect::<Vec<_>>().into_iter().collect()
-        }
+        Task::Bench { part, scale } => bench::run(part.as_deref(), scale),
         Task::TestPackages { filters } => packages::test(&filters),
         Task::Soak { seeds, tasks } => soak::run(&seeds, tasks),
         Task::Fuzz { subjects, seconds } => fuzz::run(&subjects, seconds),
