@@ -103,7 +103,7 @@ async fn serve(home: Home, started: impl FnOnce(Started)) -> Result<()> {
     started(Started::Here(status));
 
     let router = routes::router(app.clone());
-    // The routes came with their schema, which is 9 MB and has been dropped.
+    // Reading the vault and the journal leaves much behind.
     agentboard_os::process::return_memory();
     // Without this a key's echo waits for the acknowledgement of the packet before it.
     let listeners =

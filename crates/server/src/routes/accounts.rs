@@ -1,15 +1,11 @@
 use agentboard_model::{Account, AccountChange, NewAccount, Scope};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_accounts, add_account))
-        .routes(routes!(change_account, remove_account))
-        .routes(routes!(resume_account))
+    routes!(list_accounts, add_account, change_account, remove_account, resume_account)
 }
 
 /// Those that have been added, and the own accounts of the agents in use.

@@ -2,13 +2,12 @@ use agentboard_model::{Deed, LogPage};
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Caller, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_activity))
+    routes!(get_activity)
 }
 
 #[derive(Deserialize, IntoParams)]

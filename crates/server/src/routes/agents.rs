@@ -2,20 +2,21 @@ use agentboard_model::{AgentChange, AgentStatus, GroundRules, ModelServerStatus,
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(change_agent))
-        .routes(routes!(get_ground_rules, set_ground_rules))
-        .routes(routes!(list_agents))
-        .routes(routes!(refresh_agents))
-        .routes(routes!(install_agent))
-        .routes(routes!(sign_in_to_agent))
-        .routes(routes!(list_local_models))
+    routes!(
+        change_agent,
+        get_ground_rules,
+        set_ground_rules,
+        list_agents,
+        refresh_agents,
+        install_agent,
+        sign_in_to_agent,
+        list_local_models
+    )
 }
 
 #[derive(Deserialize, IntoParams)]

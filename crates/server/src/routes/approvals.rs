@@ -1,12 +1,11 @@
 use agentboard_model::{AllowAll, AllowedAll, Answer, Approval, ApprovalId, Scope};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_approvals, allow_all)).routes(routes!(get_approval, answer))
+    routes!(list_approvals, allow_all, get_approval, answer)
 }
 
 /// The pending ones, oldest first.

@@ -1,16 +1,11 @@
 use agentboard_model::{Binned, Scope};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::{Routes, tasks::Which};
+use super::{Routes, routes, tasks::Which};
 use crate::http::{Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_bin, empty_bin))
-        .routes(routes!(restore))
-        .routes(routes!(delete_task))
-        .routes(routes!(delete_project))
+    routes!(list_bin, empty_bin, restore, delete_task, delete_project)
 }
 
 /// The latest first.

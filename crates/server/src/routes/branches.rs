@@ -6,21 +6,22 @@ use agentboard_model::{
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_repository))
-        .routes(routes!(create_branch))
-        .routes(routes!(get_disk_use))
-        .routes(routes!(list_commits))
-        .routes(routes!(list_files_of_commit))
-        .routes(routes!(switch_checkout))
-        .routes(routes!(go_back))
-        .routes(routes!(get_checkout_of_session, switch_session))
+    routes!(
+        get_repository,
+        create_branch,
+        get_disk_use,
+        list_commits,
+        list_files_of_commit,
+        switch_checkout,
+        go_back,
+        get_checkout_of_session,
+        switch_session
+    )
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,15 +1,11 @@
 use agentboard_model::{Channel, NewChannel, Scope};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_channels))
-        .routes(routes!(save_channel, remove_channel))
-        .routes(routes!(test_channel))
+    routes!(list_channels, save_channel, remove_channel, test_channel)
 }
 
 #[utoipa::path(get, path = "/api/channels", responses((status = OK, body = Vec<Channel>)))]

@@ -3,17 +3,12 @@ use agentboard_model::{
     conductor::{Conductor, ConductorAct, ConductorSettings},
 };
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_conductors))
-        .routes(routes!(get_conductor, set_up_conductor, tear_down_conductor))
-        .routes(routes!(own_needs, act))
-        .routes(routes!(keep_notes))
+    routes!(list_conductors, get_conductor, set_up_conductor, tear_down_conductor, own_needs, act, keep_notes)
 }
 
 #[utoipa::path(get, path = "/api/conductors", responses((status = OK, body = Vec<Conductor>)))]

@@ -1,12 +1,11 @@
 use agentboard_model::{ConversationHits, ConversationSearch, Resume, Scope, Session};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(search_conversations)).routes(routes!(resume_conversation))
+    routes!(search_conversations, resume_conversation)
 }
 
 /// Searches what was said in every conversation on the machine.

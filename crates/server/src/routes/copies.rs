@@ -1,17 +1,11 @@
 use agentboard_model::{Finish, Fork, Forward, Message, Output, Scope, Session, Task};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::{Routes, sessions::Which};
+use super::{Routes, routes, sessions::Which};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(fork_session))
-        .routes(routes!(duplicate_session))
-        .routes(routes!(finish_session))
-        .routes(routes!(get_last_reply))
-        .routes(routes!(forward_output))
+    routes!(fork_session, duplicate_session, finish_session, get_last_reply, forward_output)
 }
 
 /// A new session with a copy of its conversation and, in a repository, of its uncommitted work.

@@ -8,19 +8,12 @@ use axum::{
 use futures_util::StreamExt;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Query, Refusal, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_daemon))
-        .routes(routes!(stop_daemon))
-        .routes(routes!(doctor))
-        .routes(routes!(back_up))
-        .routes(routes!(events))
-        .routes(routes!(list_leftovers, clean))
+    routes!(get_daemon, stop_daemon, doctor, back_up, events, list_leftovers, clean)
 }
 
 #[utoipa::path(get, path = "/api/daemon", responses((status = OK, body = DaemonStatus)))]

@@ -2,19 +2,21 @@ use agentboard_model::{McpDefinition, McpServer, NewSkill, Scope, SessionId, Ski
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_mcp_servers))
-        .routes(routes!(declare_mcp_server, remove_mcp_server))
-        .routes(routes!(switch_mcp_server))
-        .routes(routes!(list_skills, add_skill))
-        .routes(routes!(remove_skill))
-        .routes(routes!(switch_skill))
+    routes!(
+        list_mcp_servers,
+        declare_mcp_server,
+        remove_mcp_server,
+        switch_mcp_server,
+        list_skills,
+        add_skill,
+        remove_skill,
+        switch_skill
+    )
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -7,23 +7,18 @@ use agentboard_model::{
 use axum::{
     Json,
     body::Bytes,
-    extract::{DefaultBodyLimit, rejection::BytesRejection},
+    extract::rejection::BytesRejection,
     http::{StatusCode, header},
     response::IntoResponse,
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Caller, Path, Query, Refusal, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(add_attachment))
-        .routes(routes!(get_attachment))
-        .routes(routes!(add_session_file))
-        .layer(DefaultBodyLimit::max(MAX_ATTACHMENT_BYTES))
+    routes!(add_attachment, get_attachment, add_session_file).with_body_limit(MAX_ATTACHMENT_BYTES)
 }
 
 #[derive(Deserialize, IntoParams)]

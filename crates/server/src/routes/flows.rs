@@ -7,25 +7,29 @@ use agentboard_model::{
     },
 };
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_flows))
-        .routes(routes!(get_flow, save_flow, change_flow, remove_flow))
-        .routes(routes!(get_flow_file))
-        .routes(routes!(list_flow_runs, run_flow))
-        .routes(routes!(get_flow_run))
-        .routes(routes!(stop_flow_run))
-        .routes(routes!(step_output))
-        .routes(routes!(list_flow_templates))
-        .routes(routes!(check_flow))
-        .routes(routes!(design_flow))
-        .routes(routes!(fix_issue))
-        .routes(routes!(set_daily_summary))
+    routes!(
+        list_flows,
+        get_flow,
+        save_flow,
+        change_flow,
+        remove_flow,
+        get_flow_file,
+        list_flow_runs,
+        run_flow,
+        get_flow_run,
+        stop_flow_run,
+        step_output,
+        list_flow_templates,
+        check_flow,
+        design_flow,
+        fix_issue,
+        set_daily_summary
+    )
 }
 
 #[utoipa::path(get, path = "/api/flows", responses((status = OK, body = Vec<Flow>)))]

@@ -4,13 +4,12 @@ use agentboard_model::{FolderListing, Scope};
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Caller, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_folders))
+    routes!(list_folders)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -2,18 +2,12 @@
 
 use agentboard_model::{Hosted, Issue, IssueFilter, IssuesToQueue, NewPullRequest, Scope, Task};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::{Routes, tasks::Which};
+use super::{Routes, routes, tasks::Which};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_forge))
-        .routes(routes!(get_proposal, open_pull_request))
-        .routes(routes!(fix_task))
-        .routes(routes!(list_issues, queue_issues))
-        .routes(routes!(get_issue))
+    routes!(get_forge, get_proposal, open_pull_request, fix_task, list_issues, queue_issues, get_issue)
 }
 
 /// Null if its base is not on GitHub. It takes no network.

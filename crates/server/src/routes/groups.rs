@@ -1,12 +1,11 @@
 use agentboard_model::{Group, GroupChange, Scope};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_groups)).routes(routes!(change_group, remove_group))
+    routes!(list_groups, change_group, remove_group)
 }
 
 /// Each comes before those inside it.

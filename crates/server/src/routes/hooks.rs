@@ -5,13 +5,12 @@ use axum::{
     body::{Body, HttpBody, to_bytes},
     http::{HeaderMap, StatusCode},
 };
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Path, Refusal, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(take_hook))
+    routes!(take_hook)
 }
 
 /// Sets off a webhook trigger. It takes no token, but the trigger's secret as one, or GitHub's signature.

@@ -7,19 +7,22 @@ use agentboard_model::{
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_hosts))
-        .routes(routes!(add_host, remove_host))
-        .routes(routes!(drain_host))
-        .routes(routes!(make_guest_project))
-        .routes(routes!(assign_visit, get_visit, dismiss_visit))
-        .routes(routes!(recall_visit))
+    routes!(
+        list_hosts,
+        add_host,
+        remove_host,
+        drain_host,
+        make_guest_project,
+        assign_visit,
+        get_visit,
+        dismiss_visit,
+        recall_visit
+    )
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -4,17 +4,12 @@ use agentboard_model::{
     side_bars::{SideBars, SideBarsChange},
 };
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::{Routes, daemon::Within};
+use super::{Routes, daemon::Within, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(canvas, change_canvas, reset_canvas))
-        .routes(routes!(add_sticky))
-        .routes(routes!(write_sticky, remove_sticky))
-        .routes(routes!(change_side_bars))
+    routes!(canvas, change_canvas, reset_canvas, add_sticky, write_sticky, remove_sticky, change_side_bars)
 }
 
 /// That of a project, or of All.

@@ -8,16 +8,15 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::{
     guard::PROTOCOL,
     http::{Caller, Refusal, Reply, State},
 };
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(live)).routes(routes!(tally))
+    routes!(live, tally)
 }
 
 /// The whole board in a few numbers.

@@ -37,6 +37,7 @@ mod sessions;
 mod settings;
 mod sign_in;
 mod status;
+mod table;
 mod tasks;
 mod templates;
 mod terminal;
@@ -55,13 +56,13 @@ use axum::{
     middleware,
     routing::{any, get},
 };
+use table::{Routes, routes};
 pub use tasks::named;
 use tower_http::compression::CompressionLayer;
 use utoipa::openapi::{
     ContentBuilder, Info, OpenApi, Ref, ResponseBuilder,
     security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
 };
-use utoipa_axum::router::OpenApiRouter;
 
 use crate::{
     callers, forward, guard,
@@ -72,8 +73,6 @@ use crate::{
 /// Room for the longest texts that the engine takes, however JSON escapes them.
 const MAX_BODY_BYTES: usize = 16 << 20;
 
-type Routes = OpenApiRouter<Arc<App>>;
-
 #[derive(utoipa::OpenApi)]
 #[openapi(components(schemas(Error, Deed, Kind)))]
 struct Shared;
@@ -82,21 +81,22 @@ pub fn router(app: Arc<App>) -> Router {
     let no_route = async || {
         Refusal(Error::not_found("There is no such route.").hint("The schema is at /api/openapi.json."))
     };
-    Router::from(guarded())
+    guarded()
+        .router
         .route("/api/openapi.json", get(async || Json(schema())))
         .route("/api/{*rest}", any(no_route))
         .method_not_allowed_fallback(no_route)
         .layer(middleware::from_fn_with_state(app.clone(), forward::to_host))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), callers::token))
-        .merge(open())
+        .merge(open().router)
         .fallback_service(get(web::serve).layer(CompressionLayer::new()))
         .layer(middleware::from_fn_with_state(app.clone(), guard::address))
         .with_state(app)
 }
 
 pub fn schema() -> OpenApi {
-    completed(guarded().merge(open()).into_openapi())
+    completed(guarded().merge(open()).added_to(<Shared as utoipa::OpenApi>::openapi()))
 }
 
 /// The routes whose callers prove themselves in another way.
@@ -152,8 +152,7 @@ fn guarded() -> Routes {
         tokens::routes,
         sign_in::routes,
     ];
-    let all = Routes::with_openapi(<Shared as utoipa::OpenApi>::openapi());
-    subjects.into_iter().fold(all, |all, routes| all.merge(routes()))
+    subjects.into_iter().fold(Routes::default(), |all, routes| all.merge(routes()))
 }
 
 /// Adds what holds for every route: the token, and the shape of an error.

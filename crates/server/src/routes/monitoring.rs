@@ -2,17 +2,16 @@ use axum::{
     http::{StatusCode, header},
     response::IntoResponse,
 };
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Refusal, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(metrics))
+    routes!(metrics)
 }
 
 pub fn open_routes() -> Routes {
-    Routes::new().routes(routes!(health))
+    routes!(health)
 }
 
 /// Whether the daemon and its journal answer. It takes no token, so it gives no cause; the log has that.

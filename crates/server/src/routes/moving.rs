@@ -1,12 +1,11 @@
 use agentboard_model::{Import, Imported, Scope, Uninstall, Uninstalled};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(import_agent_deck)).routes(routes!(uninstall))
+    routes!(import_agent_deck, uninstall)
 }
 
 #[utoipa::path(post, path = "/api/imports/agent-deck", request_body = Import,

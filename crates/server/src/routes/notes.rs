@@ -5,19 +5,15 @@ use agentboard_model::{
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
 use super::{
-    Routes,
+    Routes, routes,
     tasks::{Near, named},
 };
 use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, page, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_notes))
-        .routes(routes!(get_note, save_note, delete_note))
-        .routes(routes!(search))
+    routes!(list_notes, get_note, save_note, delete_note, search)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -13,17 +13,12 @@ use axum::{
     http::{HeaderMap, StatusCode, header},
     response::{AppendHeaders, IntoResponse, Response},
 };
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State, status_of};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(create_orchestration))
-        .routes(routes!(get_orchestration))
-        .routes(routes!(message_orchestration))
-        .routes(routes!(retry_orchestration))
+    routes!(create_orchestration, get_orchestration, message_orchestration, retry_orchestration)
 }
 
 struct Declined(Box<OrchestrationError>);

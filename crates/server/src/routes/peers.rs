@@ -4,16 +4,12 @@ use agentboard_model::{Message, NewChild, NewMessage, Peer, PeerOutput, Scope};
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_peers, start_child))
-        .routes(routes!(read_peer))
-        .routes(routes!(message_peer))
+    routes!(list_peers, start_child, read_peer, message_peer)
 }
 
 /// The sessions that are running, and the latest that have ended.

@@ -1,15 +1,11 @@
 use agentboard_model::{Grant, NewPairing, Pairing, PhoneAccess, PhoneSwitch, Scope};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_phone, switch_phone))
-        .routes(routes!(offer_pairing))
-        .routes(routes!(grant_device, unpair_device))
+    routes!(get_phone, switch_phone, offer_pairing, grant_device, unpair_device)
 }
 
 #[utoipa::path(get, path = "/api/phone", responses((status = OK, body = PhoneAccess)))]

@@ -1,16 +1,11 @@
 use agentboard_model::{NewClone, NewProject, Project, ProjectChange, Scope};
 use axum::{Json, response::IntoResponse};
-use utoipa_axum::routes;
 
-use super::{Routes, tasks::Near};
+use super::{Routes, routes, tasks::Near};
 use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_projects, add_project))
-        .routes(routes!(get_project, change_project))
-        .routes(routes!(list_branches))
-        .routes(routes!(clone_project))
+    routes!(list_projects, add_project, get_project, change_project, list_branches, clone_project)
 }
 
 #[utoipa::path(get, path = "/api/projects", responses((status = OK, body = Vec<Project>)))]

@@ -1,12 +1,11 @@
 use agentboard_model::{QueueChange, QueueStatus, Scope, Task};
 use axum::{Json, response::IntoResponse};
-use utoipa_axum::routes;
 
-use super::{Routes, daemon::Within};
+use super::{Routes, daemon::Within, routes};
 use crate::http::{Body, Caller, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_queue, change_queue)).routes(routes!(retry_failed))
+    routes!(get_queue, change_queue, retry_failed)
 }
 
 #[utoipa::path(get, path = "/api/queue", responses((status = OK, body = QueueStatus)))]

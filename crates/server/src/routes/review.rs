@@ -7,17 +7,12 @@ use agentboard_model::{
 use axum::Json;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::{Routes, tasks::Which};
+use super::{Routes, routes, tasks::Which};
 use crate::http::{Body, Caller, Path, Query, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_diff))
-        .routes(routes!(get_changes))
-        .routes(routes!(get_patch))
-        .routes(routes!(send_review))
+    routes!(get_diff, get_changes, get_patch, send_review)
 }
 
 /// The task's own work, uncommitted and new files included.

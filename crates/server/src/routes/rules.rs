@@ -3,13 +3,12 @@ use agentboard_model::{
     rules::{RuleChange, RuleListing},
 };
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_rules, change_rules))
+    routes!(list_rules, change_rules)
 }
 
 #[utoipa::path(get, path = "/api/rules", responses((status = OK, body = RuleListing)))]

@@ -6,30 +6,30 @@ use agentboard_model::{
     review::{Merge, Merged, MergedTask, Merges},
 };
 use axum::{Json, extract::rejection::JsonRejection};
-use utoipa_axum::routes;
 
-use super::{Routes, tasks::Which};
+use super::{Routes, routes, tasks::Which};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_runs))
-        .routes(routes!(get_job_output))
-        .routes(routes!(queue_task))
-        .routes(routes!(start_task))
-        .routes(routes!(stop_task))
-        .routes(routes!(retry_task))
-        .routes(routes!(approve_plan))
-        .routes(routes!(check_task))
-        .routes(routes!(merge_task))
-        .routes(routes!(merge_tasks))
-        .routes(routes!(update_task_from_base))
-        .routes(routes!(revert_task))
-        .routes(routes!(race_task))
-        .routes(routes!(pick_task))
-        .routes(routes!(accept_task))
-        .routes(routes!(discard_task))
-        .routes(routes!(undo_task))
+    routes!(
+        list_runs,
+        get_job_output,
+        queue_task,
+        start_task,
+        stop_task,
+        retry_task,
+        approve_plan,
+        check_task,
+        merge_task,
+        merge_tasks,
+        update_task_from_base,
+        revert_task,
+        race_task,
+        pick_task,
+        accept_task,
+        discard_task,
+        undo_task
+    )
 }
 
 /// The latest first.

@@ -1,12 +1,11 @@
 use agentboard_model::{NewSecret, Scope, Secret};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_secrets)).routes(routes!(save_secret, remove_secret))
+    routes!(list_secrets, save_secret, remove_secret)
 }
 
 /// No route returns a value.

@@ -6,27 +6,30 @@ use agentboard_model::{
 use axum::{Json, extract::rejection::JsonRejection, http::HeaderMap};
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::{Routes, daemon::Within};
+use super::{Routes, daemon::Within, routes};
 use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_sessions, start_session))
-        .routes(routes!(get_session, change_session, remove_session))
-        .routes(routes!(explain_session))
-        .routes(routes!(interrupt_session))
-        .routes(routes!(answer_questions))
-        .routes(routes!(stop_session))
-        .routes(routes!(restore_session))
-        .routes(routes!(restart_session))
-        .routes(routes!(switch_account))
-        .routes(routes!(get_timeline))
-        .routes(routes!(move_session))
-        .routes(routes!(clear_sessions))
-        .routes(routes!(send_message))
-        .routes(routes!(get_message))
+    routes!(
+        list_sessions,
+        start_session,
+        get_session,
+        change_session,
+        remove_session,
+        explain_session,
+        interrupt_session,
+        answer_questions,
+        stop_session,
+        restore_session,
+        restart_session,
+        switch_account,
+        get_timeline,
+        move_session,
+        clear_sessions,
+        send_message,
+        get_message
+    )
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,14 +1,11 @@
 use agentboard_model::{NewSettingsFile, Scope, Setting, SettingsChange, SettingsFile};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_settings, change_settings))
-        .routes(routes!(settings_file, replace_settings_file))
+    routes!(list_settings, change_settings, settings_file, replace_settings_file)
 }
 
 /// Every key of `config.toml`, with its value. Since some hold secrets, it needs the scope `admin`.

@@ -3,21 +3,20 @@ use axum::{
     Extension, Json,
     http::{HeaderMap, header::USER_AGENT},
 };
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::{
     http::{Body, Caller, Reply, State},
     phone::Entrance,
 };
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(create_sign_in_link))
+    routes!(create_sign_in_link)
 }
 
 /// It needs no token, since it is how a browser gets one.
 pub fn open_routes() -> Routes {
-    Routes::new().routes(routes!(sign_in))
+    routes!(sign_in)
 }
 
 /// A link that opens the web app signed in. It works once, within ten minutes.

@@ -2,22 +2,15 @@
 
 use agentboard_model::{Completion, NewFlag, NewStatus, NextTask, NoticedTask, Scope, Task, Token};
 use axum::{Json, response::IntoResponse};
-use utoipa_axum::routes;
 
 use super::{
-    Routes,
+    Routes, routes,
     tasks::{Near, Which},
 };
 use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(next_task, claim_next_task))
-        .routes(routes!(release_task))
-        .routes(routes!(release_all))
-        .routes(routes!(set_status))
-        .routes(routes!(set_flag))
-        .routes(routes!(complete))
+    routes!(next_task, claim_next_task, release_task, release_all, set_status, set_flag, complete)
 }
 
 /// The first by order and then priority that can be worked on and that nobody has, or null.

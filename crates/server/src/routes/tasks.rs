@@ -8,21 +8,23 @@ use agentboard_model::{
 use axum::{Json, response::IntoResponse};
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, page, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_tasks, create_task))
-        .routes(routes!(get_task, change_task))
-        .routes(routes!(get_summary))
-        .routes(routes!(create_subtask))
-        .routes(routes!(describe_task))
-        .routes(routes!(move_task))
-        .routes(routes!(comment))
-        .routes(routes!(follow_up))
+    routes!(
+        list_tasks,
+        create_task,
+        get_task,
+        change_task,
+        get_summary,
+        create_subtask,
+        describe_task,
+        move_task,
+        comment,
+        follow_up
+    )
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,16 +1,11 @@
 use agentboard_model::{Binned, Scope, Template};
 use axum::{Json, response::IntoResponse};
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_templates)).routes(routes!(
-        get_template,
-        save_template,
-        delete_template
-    ))
+    routes!(list_templates, get_template, save_template, delete_template)
 }
 
 #[utoipa::path(get, path = "/api/templates", responses((status = OK, body = Vec<Template>)))]

@@ -15,9 +15,8 @@ use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
-use super::{Routes, sessions::Which};
+use super::{Routes, routes, sessions::Which};
 use crate::{
     forward,
     guard::PROTOCOL,
@@ -34,7 +33,7 @@ const ENDED: ws::Message = ws::Message::Close(Some(ws::CloseFrame {
 }));
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(read_session)).routes(routes!(press_keys)).routes(routes!(attach))
+    routes!(read_session, press_keys, attach)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -3,17 +3,12 @@ use agentboard_model::{
     routing::{NewSplit, Split},
 };
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::{Routes, named};
+use super::{Routes, named, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(add_todos))
-        .routes(routes!(preview_todos))
-        .routes(routes!(split_text))
-        .routes(routes!(create_batch))
+    routes!(add_todos, preview_todos, split_text, create_batch)
 }
 
 /// Makes one task per to-do line, and queues them.

@@ -1,12 +1,11 @@
 use agentboard_model::{IssuedToken, NewToken, Scope, Token};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_tokens, create_token)).routes(routes!(revoke_token))
+    routes!(list_tokens, create_token, revoke_token)
 }
 
 #[utoipa::path(get, path = "/api/tokens", responses((status = OK, body = Vec<Token>)))]

@@ -1,12 +1,11 @@
 use agentboard_model::{Scope, release::UpdateStatus};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::Routes;
+use super::{Routes, routes};
 use crate::http::{Caller, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_updates)).routes(routes!(check_updates)).routes(routes!(install_update))
+    routes!(get_updates, check_updates, install_update)
 }
 
 /// As of the last check.

@@ -4,21 +4,22 @@ use agentboard_model::{
     usage::{self, ExportRow, Overview, Prices, UsageFilter, UsageReport},
 };
 use axum::{Json, http::header, response::IntoResponse};
-use utoipa_axum::routes;
 
-use super::{Routes, daemon::Within};
+use super::{Routes, daemon::Within, routes};
 use crate::http::{Body, Caller, Path, Query, Refusal, Reply, State, warnings};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_usage))
-        .routes(routes!(get_overview))
-        .routes(routes!(export_json))
-        .routes(routes!(export_csv))
-        .routes(routes!(get_prices))
-        .routes(routes!(refresh_prices))
-        .routes(routes!(list_budgets))
-        .routes(routes!(set_budget, remove_budget))
+    routes!(
+        get_usage,
+        get_overview,
+        export_json,
+        export_csv,
+        get_prices,
+        refresh_prices,
+        list_budgets,
+        set_budget,
+        remove_budget
+    )
 }
 
 #[utoipa::path(get, path = "/api/usage", params(UsageFilter), responses((status = OK, body = UsageReport)))]

@@ -2,19 +2,21 @@
 
 use agentboard_model::{Consent, Output, Scope, Scripts, Session, Task};
 use axum::Json;
-use utoipa_axum::routes;
 
-use super::{Routes, tasks::Which};
+use super::{Routes, routes, tasks::Which};
 use crate::http::{Body, Caller, Path, Reply, State};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(get_task_path))
-        .routes(routes!(open_shell))
-        .routes(routes!(open_editor))
-        .routes(routes!(start_preview, stop_preview))
-        .routes(routes!(try_task))
-        .routes(routes!(get_scripts, answer_for_scripts))
+    routes!(
+        get_task_path,
+        open_shell,
+        open_editor,
+        start_preview,
+        stop_preview,
+        try_task,
+        get_scripts,
+        answer_for_scripts
+    )
 }
 
 /// Answers with the folder in which its agent works. A worktree that has been removed comes back.
