@@ -20,7 +20,7 @@ pub fn measure(binary: &Path) -> Result<()> {
     let world = World::new(binary);
     world.install("tmux");
     for number in 0..scaled(SESSIONS) {
-        let (title, group) = (title(number), format!("group {}", number / 20));
+        let (title, group) = (title(number), format!("group {:03}", number / 20));
         world.ok(&["session", "start", "--agent", "shell", "--title", &title, "--group", &group]);
         world.sh(&format!("tmux -L peer new -d -s {title} sh"));
     }
