@@ -163,7 +163,7 @@ test("a secret, a channel, the daily summary and a conductor are set up in Setti
   await expect(row(page, "TEAM_HOOK")).toContainText("From a command");
 
   await fromPalette(page, "Channels");
-  await page.getByRole("checkbox", { name: "Send it each day at" }).click();
+  await page.getByRole("checkbox", { name: "Send it each day at" }).check();
   await button(page.getByRole("region", { name: "Daily summary" }), "Send test").click();
   await expect(messages(page)).toContainText("A summary is on its way.");
   expect(await world.json("flow", "show", "daily-summary")).toMatchObject({ starts: ["daily at 18:00"] });

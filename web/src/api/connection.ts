@@ -33,6 +33,26 @@ export const useConnection = create<Connection>(() => ({
   isPolling: false,
 }));
 
+/** How many of the page's own calls the live state shows. */
+const useShownCalls = create(() => 0);
+
+/**
+ * Waits until the live state shows what the calls so far have changed, or the daemon is away. An answer can come
+ * before its push, so a control that let go of its new value at the answer would jump back for a moment.
+ */
+export function caughtUp(): Promise<void> {
+  const calls = useCalls.getState();
+  return new Promise((resolve) => {
+    const subscriptions = [useShownCalls.subscribe(look), useConnection.subscribe(look)];
+    function look() {
+      if (useShownCalls.getState() < calls && useConnection.getState().status === "live") return;
+      for (const unsubscribe of subscriptions) unsubscribe();
+      resolve();
+    }
+    look();
+  });
+}
+
 const retryMilliseconds = 1000;
 /** For a socket that may never open, and that the page is waiting for. */
 const openingMilliseconds = 5000;
@@ -95,6 +115,7 @@ async function fetchState(): Promise<boolean> {
       if (calls !== useCalls.getState()) continue;
       const { status, isPolling } = useConnection.getState();
       receive(status === "live" && isPolling ? asChange(useLive.getState(), live) : live);
+      useShownCalls.setState(calls, true);
       return hasWaited;
     } catch (error) {
       if (token !== storedToken()) continue;
@@ -116,6 +137,7 @@ async function fetchState(): Promise<boolean> {
 function onPush(live: Live) {
   if (live.whole) useConnection.setState({ isPolling: false });
   receive(live);
+  if (live.caughtUp) useShownCalls.setState(live.caughtUp, true);
 }
 
 function receive(live: Live) {

@@ -1,6 +1,6 @@
 // One life of the page's WebSocket.
 
-import { openSocket } from "./client";
+import { openSocket, useCalls } from "./client";
 import type { Live } from "./types";
 
 /** The daemon says something every 15 seconds. A socket whose other end has gone may never close. */
@@ -16,9 +16,17 @@ export function listen(receive: (live: Live) => void, longestOpening: number): P
     let heardAt = Date.now();
     const checkSilence = () => Date.now() - heardAt > (wasOpen ? longestSilence : longestOpening) && onLost();
     const watch = setInterval(checkSilence, 1000);
+    // The count comes back as `caughtUp`, behind the pushes of what those calls changed.
+    const sendCount = () => socket.readyState === WebSocket.OPEN && socket.send(`${useCalls.getState()}`);
+    const unsubscribe = useCalls.subscribe(sendCount);
+    function onOpen() {
+      wasOpen = true;
+      sendCount();
+    }
     function onLost() {
       listening.abort();
       clearInterval(watch);
+      unsubscribe();
       socket.close();
       resolve(wasOpen);
     }
@@ -26,7 +34,7 @@ export function listen(receive: (live: Live) => void, longestOpening: number): P
       heardAt = Date.now();
       receive(JSON.parse(data));
     }
-    socket.addEventListener("open", () => (wasOpen = true), { signal });
+    socket.addEventListener("open", onOpen, { signal });
     socket.addEventListener("message", onMessage, { signal });
     socket.addEventListener("close", onLost, { signal });
     // Timers stand still in a hidden tab and on a sleeping phone.

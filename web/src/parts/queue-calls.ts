@@ -3,6 +3,7 @@
 import { Pause, Play, RotateCcw } from "lucide-react";
 import { create } from "zustand";
 import { api, ok, warningsOf } from "@/api/client";
+import { caughtUp } from "@/api/connection";
 import { useActiveTasks, useLive } from "@/api/live";
 import type { Schemas } from "@/api/types";
 import { count } from "@/ui/format";
@@ -13,7 +14,6 @@ type Settings = Partial<Omit<Schemas["QueueStatus"], "running" | "queued" | "rea
 
 // They are kept apart from the pushed state, where the push of one change would take back the next.
 const useGuesses = create<Settings[]>(() => []);
-const pushMilliseconds = 2000;
 
 /** The queue, with the changes that are on their way. */
 export function useQueue(): Schemas["QueueStatus"] | undefined {
@@ -27,7 +27,7 @@ export async function changeQueue(guess: Settings): Promise<boolean> {
   useGuesses.setState((guesses) => [...guesses, guess], true);
   try {
     await ok(api.PATCH("/api/queue", { body: guess }));
-    await pushed(guess);
+    await caughtUp();
     return true;
   } catch (error) {
     toastError(error);
@@ -35,26 +35,6 @@ export async function changeQueue(guess: Settings): Promise<boolean> {
   } finally {
     useGuesses.setState((guesses) => guesses.filter((other) => other !== guess), true);
   }
-}
-
-/** It gives up after a moment, since a later change may have overtaken this one. */
-function pushed(guess: Settings): Promise<void> {
-  const keys = Object.keys(guess) as (keyof Settings)[];
-  return new Promise((resolve) => {
-    const timer = setTimeout(end, pushMilliseconds);
-    const unsubscribe = useLive.subscribe(look);
-    function end() {
-      clearTimeout(timer);
-      unsubscribe();
-      resolve();
-    }
-    function look() {
-      const { queue } = useLive.getState();
-      // A limit of 0 comes back as none.
-      if (keys.every((key) => (queue?.[key] ?? 0) === guess[key])) end();
-    }
-    look();
-  });
 }
 
 /** Pause all, or Resume all. */

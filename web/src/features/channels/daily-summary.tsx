@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { useState } from "react";
 import { api, ofName } from "@/api/client";
+import { caughtUp } from "@/api/connection";
 import { useLive } from "@/api/live";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
@@ -19,7 +20,7 @@ export function DailySummary() {
   const saved = Object.values(flow?.definition?.triggers ?? {}).find(({ kind }) => kind === "daily")?.at;
   const [typed, setTyped] = useState<string>();
   const at = typed ?? saved?.padStart(5, "0") ?? "18:00";
-  const setTime = (at: string | null) => api.PUT("/api/daily-summary", { body: { at } });
+  const setTime = (at: string | null) => api.PUT("/api/daily-summary", { body: { at } }).then(caughtUp);
   const change = useMutation({ mutationFn: setTime });
   const isOn = change.isPending ? !!change.variables : !!saved && flow?.definition?.enabled !== false;
   const test = useMutation({

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type KeyboardEvent, useId, useState } from "react";
-import { api, ok } from "@/api/client";
+import { api, ofProject } from "@/api/client";
+import { caughtUp } from "@/api/connection";
 import type { Priority, Project, Schemas } from "@/api/types";
 import { Sentence } from "@/ui/error-text";
 import { verbatim } from "@/ui/field";
@@ -48,37 +49,36 @@ function fieldsOf(project: Project): Fields {
 /** A choice is saved at once, and a text on Enter or on leaving its field. A refused text stays, with the cause. */
 export function useProjectFields(project: Project) {
   const id = useId();
-  const [unsaved, setUnsaved] = useState<Partial<Fields>>({});
+  const [typed, setTyped] = useState<Partial<Record<Text, string>>>({});
+  const [onTheirWay, setOnTheirWay] = useState<Partial<Fields>[]>([]);
   const [refusals, setRefusals] = useState<Partial<Record<Text, string>>>({});
   const saved = fieldsOf(project);
-  const fields = { ...saved, ...unsaved };
-  const hold = (change: Partial<Fields>) => setUnsaved((now) => ({ ...now, ...change }));
-  // What was changed on the way is still to be saved.
-  const release = (sent: Partial<Fields>) =>
-    setUnsaved((now) =>
-      Object.fromEntries(Object.entries(now).filter(([key, value]) => sent[key as keyof Fields] !== value)),
-    );
+  const fields: Fields = Object.assign({}, saved, typed, ...onTheirWay);
   const { mutateAsync: save } = useMutation({
-    mutationFn(sent: Partial<Fields>) {
+    async mutationFn(sent: Partial<Fields>) {
       const body = { ...sent, permissions: sent.permissions === "" ? null : sent.permissions };
-      return ok(api.PATCH("/api/projects/{project}", { params: { path: { project: project.slug } }, body }));
+      await api.PATCH("/api/projects/{project}", { params: ofProject(project.slug), body });
+      await caughtUp();
     },
-    onSuccess(_, sent) {
-      release(sent);
-      toast(`Saved the settings of ${project.name}.`, undefined, "project settings");
-    },
+    onSuccess: () => toast(`Saved the settings of ${project.name}.`, undefined, "project settings"),
     scope: { id: "settings" },
   });
 
-  function choose(change: Partial<Fields>) {
-    hold(change);
-    save(change).catch((error) => [release(change), toastError(error)]);
+  async function choose(change: Partial<Fields>) {
+    setOnTheirWay((all) => [...all, change]);
+    await save(change).catch(toastError);
+    setOnTheirWay((all) => all.filter((other) => other !== change));
   }
   function submit(key: Text) {
-    const change = { [key]: fields[key] };
+    const sent = fields[key];
+    // What was typed on the way is still to be saved.
+    const release = () =>
+      setTyped(({ [key]: now, ...others }) =>
+        now === undefined || now === sent ? others : { ...others, [key]: now },
+      );
     setRefusals((now) => ({ ...now, [key]: undefined }));
-    if (fields[key] === saved[key]) return release(change);
-    save(change).catch((error: Error & { hint?: string }) => {
+    if (sent === saved[key]) return release();
+    save({ [key]: sent }).then(release, (error: Error & { hint?: string }) => {
       setRefusals((now) => ({ ...now, [key]: `Not saved. ${error.message} ${error.hint ?? ""}` }));
       // The click that left the field may have left the page too.
       if (!document.getElementById(id)) toastError(error);
@@ -102,7 +102,7 @@ export function useProjectFields(project: Project) {
       ) : (
         hint
       ),
-      onChange: (value: string) => hold({ [key]: value }),
+      onChange: (value: string) => setTyped((now) => ({ ...now, [key]: value })),
       onBlur: () => submit(key),
       onKeyDown: (event: KeyboardEvent) => event.key === "Enter" && submit(key),
     }),
