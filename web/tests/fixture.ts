@@ -65,12 +65,7 @@ export async function checkScreen(page: Page, name: string) {
       await page.screenshot({ path: join(process.env.SCREENSHOTS, file) });
     }
     // Only colours differ between the themes.
-    const violations = await violationsOf(page, colorScheme === "dark" ? ["color-contrast"] : undefined);
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`))
-      // A card's terminal scrolls until it has the card's size. The keyboard reaches it through the card.
-      .filter((found) => !/^scrollable-region-focusable: <div [^>]*class="terminal xterm/.test(found));
+    const serious = await violationsOf(page, colorScheme === "dark" ? ["color-contrast"] : undefined);
     expect(serious, `${name} in the ${colorScheme} theme`).toEqual([]);
   }
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
@@ -82,7 +77,21 @@ function violationsOf(page: Page, runOnly?: string[]) {
     // A program has asked for that to be faint.
     const context = { exclude: ".xterm-dim" };
     const { axe: loaded } = window as unknown as { axe: typeof axe };
-    return (await loaded.run(context, { resultTypes: ["violations"], runOnly })).violations;
+    const { violations } = await loaded.run(context, {
+      resultTypes: ["violations"],
+      runOnly,
+      elementRef: true,
+    });
+    // A card's terminal scrolls until it has the card's size. The keyboard reaches it through the card.
+    const isExcused = (id: string, element?: Element) =>
+      id === "scrollable-region-focusable" && element?.matches(".canvas-card .xterm");
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) =>
+        nodes
+          .filter(({ element }) => !isExcused(id, element))
+          .map((node) => `${id}: ${node.html}\n${node.failureSummary}`),
+      );
   }, runOnly);
 }
 
