@@ -22,7 +22,7 @@ const resting = `for _ in {1..60}; do ${line}; done; read -r`;
 const counting = String.raw`stty -echo; while printf '\rkeys: %s' $((keys++)); read -rn 1; do :; done`;
 
 test("the canvas meets its goals", async ({ world, browser, page, signIn }) => {
-  test.setTimeout((MINUTES + 10) * 60_000);
+  test.setTimeout((MINUTES + 10 * SCALE) * 60_000);
   await world.addShop();
   await hideBars(world);
   // The first are laid out next to each other, so those that print are on screen with the one that is typed in.

@@ -2,27 +2,20 @@
 
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::{cargo, installing::install, installing::install_pinned, root, sealed, target, web};
+use crate::{cargo, installing::install, installing::install_pinned, root, run_each, sealed, target, web};
 
 pub const PARTS: [&str; 9] =
     ["canvas", "forecast", "search", "sessions", "status", "tui", "usage", "vault", "web"];
 
-/// One part that fails does not keep the others from being measured.
 pub fn run(only: Option<&str>, scale: usize) -> Result<()> {
-    let fails = |part: &&str| {
-        let measured = match *part {
-            "web" => web::measure("bench", scale),
-            "canvas" => web::measure("canvas", scale),
-            _ => measure(part, scale),
-        };
-        measured.inspect_err(|error| eprintln!("{part}: {error:#}")).is_err()
-    };
     let wanted = PARTS.into_iter().filter(|part| only.is_none_or(|only| only == *part));
-    let failed = Vec::from_iter(wanted.filter(fails));
-    ensure!(failed.is_empty(), "these parts failed or missed a goal: {failed:?}");
-    Ok(())
+    run_each(wanted, |part| match *part {
+        "web" => web::measure("bench", scale),
+        "canvas" => web::measure("canvas", scale),
+        _ => measure(part, scale),
+    })
 }
 
 fn measure(part: &str, scale: usize) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use std::{fs, process::Command};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::{cargo, output, sealed, target};
+use crate::{cargo, output, run_each, sealed, target};
 
 pub const SUBJECTS: [&str; 8] =
     ["commands", "flows", "holder", "hooks", "notes", "tasks", "terminal", "todos"];
@@ -21,10 +21,8 @@ pub fn run(subjects: &[String], seconds: u32) -> Result<()> {
         cargo(&["build", "--locked", "--profile=fuzz", "--package=agentboard-fuzz", "--features=engine"]);
     crate::run(build.args(["--target", &host]).env("RUSTFLAGS", COVERAGE))?;
 
-    let mut failed = Vec::new();
-    for subject in
-        SUBJECTS.into_iter().filter(|it| subjects.is_empty() || subjects.iter().any(|wanted| wanted == it))
-    {
+    let is_wanted = |subject: &&str| subjects.is_empty() || subjects.iter().any(|wanted| wanted == subject);
+    run_each(SUBJECTS.into_iter().filter(is_wanted), |subject| {
         let corpus = target().join("fuzz/corpus").join(subject);
         fs::create_dir_all(&corpus)?;
         let mut fuzzer = Command::new(target().join(&host).join("fuzz/agentboard-fuzz"));
@@ -35,14 +33,7 @@ pub fn run(subjects: &[String], seconds: u32) -> Result<()> {
             .env("RUST_BACKTRACE", "0");
         fuzzer
             .args([format!("-max_total_time={seconds}"), format!("-artifact_prefix={}-", corpus.display())]);
-        if sealed::run(
-            fuzzer.args(["-max_len=8192", "-timeout=5", "-verbosity=0", "-print_final_stats=1"]).arg(corpus),
-        )
-        .is_err()
-        {
-            failed.push(subject);
-        }
-    }
-    ensure!(failed.is_empty(), "a fault was found in {failed:?}");
-    Ok(())
+        fuzzer.args(["-max_len=8192", "-timeout=5", "-verbosity=0", "-print_final_stats=1"]);
+        sealed::run(fuzzer.arg(corpus))
+    })
 }

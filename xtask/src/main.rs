@@ -14,6 +14,7 @@ mod test;
 mod web;
 
 use std::{
+    fmt::Display,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -117,6 +118,14 @@ fn run(command: &mut Command) -> Result<()> {
     let status =
         command.status().with_context(|| format!("could not run {}", command.get_program().display()))?;
     ensure!(status.success(), "{} failed ({status})", command.get_program().display());
+    Ok(())
+}
+
+/// One that fails does not keep the others from running.
+fn run_each<T: Display>(all: impl IntoIterator<Item = T>, run: impl Fn(&T) -> Result<()>) -> Result<()> {
+    let failure = |one: T| run(&one).err().map(|error| format!("{one}: {error:#}"));
+    let failures = Vec::from_iter(all.into_iter().filter_map(failure));
+    ensure!(failures.is_empty(), "these failed:\n{}", failures.join("\n"));
     Ok(())
 }
 

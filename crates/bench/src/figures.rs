@@ -30,9 +30,17 @@ pub fn number(text: &str, label: &str) -> f64 {
     text.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0.0)
 }
 
+pub fn megabytes(kibibytes: f64) -> f64 {
+    kibibytes * 1024.0 / 1e6
+}
+
 /// In megabytes.
+pub fn memory(pid: u32, file: &str, label: &str) -> f64 {
+    megabytes(number(&read(pid, file), label))
+}
+
 pub fn peak_memory(pid: u32) -> f64 {
-    number(&read(pid, "status"), "VmHWM:") * 1024.0 / 1e6
+    memory(pid, "status", "VmHWM:")
 }
 
 /// In seconds, to a hundredth.

@@ -15,7 +15,7 @@ use std::{
 use agentboard_testkit::{PATIENCE, Terminal, World};
 use anyhow::Result;
 
-use super::figures::{all_processes, cpu_time, median, number, read, stat};
+use super::figures::{all_processes, cpu_time, median, memory, number, read, stat};
 use super::scale::{scaled, verdict};
 
 const FLOOD_BYTES: usize = 100_000_000;
@@ -129,7 +129,7 @@ impl Peer {
         let children = self.children();
         let cpu = self.cpu_seconds(|| sleep(IDLE)) / IDLE.as_secs_f64() * 100.0;
         let started = self.children().difference(&children).count();
-        let pss = |pid: &u32| number(&read(*pid, "smaps_rollup"), "Pss:") * 1024.0 / 1e6;
+        let pss = |pid: &u32| memory(*pid, "smaps_rollup", "Pss:");
         [self.processes().iter().map(pss).sum(), cpu, started as f64]
     }
 

@@ -10,7 +10,7 @@ use agentboard_testkit::World;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::figures::{cpu_time, daemon, median, peak_memory};
+use super::figures::{cpu_time, daemon, median, megabytes, peak_memory};
 use super::scale::{json_line, scaled, verdict};
 
 const BYTES: usize = 1_000_000_000;
@@ -76,7 +76,7 @@ fn theirs(world: &World) -> Result<Scan> {
     let [user, system, kibibytes]: [f64; 3] = serde_json::from_slice(&fs::read(world.path("taken"))?)?;
     let tokens =
         ["inputTokens", "cacheReadTokens", "cacheCreationTokens", "outputTokens"].map(|it| total[it].clone());
-    Ok(Scan { cpu: user + system, memory: kibibytes * 1024.0 / 1e6, tokens })
+    Ok(Scan { cpu: user + system, memory: megabytes(kibibytes), tokens })
 }
 
 /// Returns how many responses they hold.

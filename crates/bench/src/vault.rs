@@ -7,7 +7,7 @@ use agentboard_testkit::{PATIENCE, World};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::figures::{daemon, number, peak_memory, read};
+use super::figures::{daemon, memory, peak_memory};
 use super::scale::{scaled, verdict};
 
 const CALLS: usize = 200;
@@ -62,7 +62,7 @@ fn figures(binary: &Path, count: usize) -> Result<[(&'static str, f64, f64, f64)
     let next = calls("get_next_task", &|_| json!({}));
     let create = calls("create_task", &|_| json!({"title": "New", "description": "A line or two."}));
     let peak = peak_memory(daemon(&world));
-    let mapped = number(&read(daemon(&world), "status"), "RssFile:") * 1024.0 / 1e6;
+    let mapped = memory(daemon(&world), "status", "RssFile:");
     println!("  Of the daemon's memory, {mapped:.1} MB are mapped from its program and libraries.");
 
     let (events, began) = (world.events(), Instant::now());
