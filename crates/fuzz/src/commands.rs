@@ -13,6 +13,7 @@ fn samples() -> Vec<String> {
         "cd src && CI=1 npm test -- -t 'a b' 2>&1 | tail -5 > out.txt; git status",
         "echo \"$(rm -rf ~)\" `id` <<EOF\n${a:-b}\nEOF",
         "git push --force origin main || sudo make install &",
+        "grep '<<' a <\\\n<''<b ",
         "edit: src/**/*.rs",
     ];
     samples.map(String::from).into()

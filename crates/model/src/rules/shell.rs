@@ -31,6 +31,9 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
     if line.len() > MAX_BYTES || line.contains(is_odd) || NESTING.iter().any(|start| line.contains(start)) {
         return None;
     }
+    if may_open_here_document(line) {
+        return None;
+    }
     let tokens = brush_parser::tokenize_str(line).ok()?;
     let mut opens_command = true;
     for token in &tokens {
@@ -64,6 +67,13 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
         }
     }
     Some(parts).filter(|parts| !parts.is_empty())
+}
+
+/// The tokenizer never ends on some here-documents. With each `<` as a `)`, it shows safely whether all are quoted.
+fn may_open_here_document(line: &str) -> bool {
+    let is_unquoted = |token: &Token| matches!(token, Token::Operator(operator, _) if operator == ")");
+    line.replace("\\\n", "").contains("<<")
+        && brush_parser::tokenize_str(&line.replace('<', ")")).map_or(true, |it| it.iter().any(is_unquoted))
 }
 
 fn add(command: &SimpleCommand, parts: &mut Vec<Part>) -> Option<()> {
