@@ -7,7 +7,7 @@ use agentboard_model::{DaemonStatus, Error, ErrorKind, TOTAL_HEADER, Token, WARN
 use axum::{
     extract::{
         FromRequest, FromRequestParts,
-        rejection::{JsonRejection, PathRejection, QueryRejection},
+        rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection},
     },
     http::{HeaderMap, HeaderName, StatusCode},
     response::{IntoResponse, Response},
@@ -43,6 +43,9 @@ pub struct Query<T>(pub T);
 #[from_request(via(axum::extract::Path), rejection(Refusal))]
 pub struct Path<T>(pub T);
 
+/// Room for the longest texts that the engine takes, however JSON escapes them.
+pub const MAX_BODY_BYTES: usize = 16 << 20;
+
 pub struct Refusal(pub Error);
 
 impl From<Error> for Refusal {
@@ -55,12 +58,20 @@ macro_rules! malformed {
     ($($rejection:ty),*) => {$(
         impl From<$rejection> for Refusal {
             fn from(rejection: $rejection) -> Self {
+                if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE {
+                    return Self(too_large());
+                }
                 Self(Error::usage(one_line(&rejection.body_text(), 500)).hint("The schema is at /api/openapi.json."))
             }
         }
     )*};
 }
-malformed!(JsonRejection, PathRejection, QueryRejection);
+malformed!(BytesRejection, JsonRejection, PathRejection, QueryRejection);
+
+fn too_large() -> Error {
+    Error::new(ErrorKind::TooLarge, format!("A request's body has at most {} MiB.", MAX_BODY_BYTES >> 20))
+        .hint("Send a large text as a file, to /api/attachments.")
+}
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {

@@ -202,6 +202,18 @@ fn an_agents_token_adds_and_comments_but_cannot_merge_approve_or_open_a_shell() 
 }
 
 #[test]
+fn a_body_past_the_limit_is_refused_with_the_limit() {
+    let world = world();
+    for (method, path) in [(Method::PATCH, "/api/queue"), (Method::POST, "/api/orchestrations/SHOP-1/retry")]
+    {
+        let body = json!("x".repeat(16 << 20));
+        let answer = request(&world, method, path).bearer_auth(world.api().1).json(&body).send().unwrap();
+        assert_eq!(answer.status(), 413, "{path}");
+        assert_has(answer.text().unwrap(), &["at most 16 MiB"]);
+    }
+}
+
+#[test]
 fn a_client_that_reconnects_gets_the_events_that_it_missed() {
     let world = shop(&[]);
     world.ready("touch a");

@@ -66,12 +66,9 @@ use utoipa::openapi::{
 
 use crate::{
     callers, forward, guard,
-    http::{App, Refusal},
+    http::{App, MAX_BODY_BYTES, Refusal},
     web,
 };
-
-/// Room for the longest texts that the engine takes, however JSON escapes them.
-const MAX_BODY_BYTES: usize = 16 << 20;
 
 #[derive(utoipa::OpenApi)]
 #[openapi(components(schemas(Error, Deed, Kind)))]

@@ -10,12 +10,13 @@ use agentboard_model::{
 use axum::{
     Json,
     body::Bytes,
+    extract::rejection::BytesRejection,
     http::{HeaderMap, StatusCode, header},
     response::{AppendHeaders, IntoResponse, Response},
 };
 
 use super::{Routes, routes};
-use crate::http::{Body, Caller, Path, Reply, State, status_of};
+use crate::http::{Body, Caller, Path, Refusal, Reply, State, status_of};
 
 pub fn routes() -> Routes {
     routes!(create_orchestration, get_orchestration, message_orchestration, retry_orchestration)
@@ -82,9 +83,10 @@ async fn retry_orchestration(
     caller: Caller,
     headers: HeaderMap,
     Path(id): Path<TaskId>,
-    body: Bytes,
+    body: Result<Bytes, BytesRejection>,
 ) -> Result<(StatusCode, Json<Orchestration>), Declined> {
     caller.require(Scope::OrchestrationsCreate).and(caller.require_person())?;
+    let body = body.map_err(|rejection| Refusal::from(rejection).0)?;
     // Clients send no body at all, whatever type they name.
     let retry =
         if body.is_empty() { Ok(OrchestrationRetry::default()) } else { serde_json::from_slice(&body) };
