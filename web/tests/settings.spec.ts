@@ -86,37 +86,6 @@ test("a project is put in a sandbox, and taken out again", async ({ page, world,
   await expect(base).toHaveValue("no..such");
 });
 
-test("a choice stays as it was made while its answer is ahead of its push", async ({
-  page,
-  world,
-  signIn,
-}) => {
-  await world.addShop();
-  let held: (() => void)[] | undefined;
-  await page.routeWebSocket("**/api/live", (socket) =>
-    socket
-      .connectToServer()
-      .onMessage((push) => (held ? held.push(() => socket.send(push)) : socket.send(push))),
-  );
-  async function tick(name: string) {
-    const box = page.getByRole("checkbox", { name });
-    await box.waitFor();
-    held = [];
-    const answer = page.waitForResponse((response) => response.request().method() !== "GET");
-    await box.check();
-    await (await answer).finished();
-    await page.evaluate(() => new Promise((idle) => requestIdleCallback(idle)));
-    expect(await box.isChecked(), name).toBe(true);
-    for (const pass of held.splice(0)) pass();
-    held = undefined;
-  }
-  await signIn("/settings?project=shop");
-  await tick("In a sandbox");
-  await expect(messages(page)).toContainText("Saved the settings of shop.");
-  await page.goto(new URL("/settings/channels", page.url()).href);
-  await tick("Send it each day at");
-});
-
 test("the appearance changes at once, in the preview and in terminals", async ({ page, world, signIn }) => {
   const id = await startShell(world, "Shell");
   await signIn("/settings?section=appearance");

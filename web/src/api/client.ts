@@ -10,6 +10,9 @@ export const api = createClient<paths>({ fetch: send });
 /** Counts the answered calls that may have changed something. */
 export const useCalls = create(() => 0);
 
+/** These are posted, but change nothing. Counted, a query that a poll refreshes would set off the next poll. */
+const questions = ["/api/todos/preview", "/api/flow-checks"];
+
 /** The data of a call to `api`. A refusal is thrown as an `ApiError`. */
 export async function ok<T>(call: Promise<{ data?: T }>): Promise<T> {
   return (await call).data as T;
@@ -47,8 +50,7 @@ async function send(request: Request): Promise<Response> {
       hint: "What you wrote is kept. Try again once it is back.",
     });
   });
-  // The composer asks for a preview at every key.
-  if (request.method !== "GET" && !request.url.endsWith("/api/todos/preview"))
+  if (request.method !== "GET" && !questions.some((path) => request.url.endsWith(path)))
     useCalls.setState((calls) => calls + 1, true);
   if (response.ok) return response;
   // A proxy's refusal is not JSON.

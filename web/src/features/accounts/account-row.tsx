@@ -1,5 +1,6 @@
 import { LogIn, Play, Trash2 } from "lucide-react";
 import { useMay } from "@/api/may";
+import { useOnTheirWay } from "@/api/on-their-way";
 import type { Account } from "@/api/types";
 import { isAdded, troubleLooks, useAgent } from "@/parts/accounts";
 import { atATime, limitOptions } from "@/parts/limits";
@@ -7,6 +8,7 @@ import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
 import { Sentence } from "@/ui/error-text";
 import { Select } from "@/ui/field";
+import { toastError } from "@/ui/toast";
 import { resume, setLimit } from "./calls";
 import { Windows } from "./windows";
 
@@ -20,6 +22,7 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
   const { id, label, dir, parallel, hasOwnLimit, running, parked } = account;
   const agent = useAgent(account.agent);
   const may = useMay();
+  const [limits, show] = useOnTheirWay<string>();
   const signIn = may("sessions:control") &&
     !!agent?.installed &&
     !!agent.signIn && { title: `Sign in to ${label}`, icon: LogIn, run: onSignIn };
@@ -42,13 +45,15 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
         {may("admin") && (
           <Select
             aria-label={`Limit of ${label}`}
-            value={hasOwnLimit ? `${parallel}` : ""}
+            value={limits.at(-1) ?? (hasOwnLimit ? `${parallel}` : "")}
             options={[
               { value: "", label: "Limit: as the queue says" },
               { value: "0", label: "Limit: no tasks" },
               ...limitOptions(parallel, (limit) => `Limit: ${atATime(limit)}`),
             ]}
-            onChange={(limit) => setLimit(account, limit ? Number(limit) : null)}
+            onChange={(limit) =>
+              show(limit, setLimit(account, limit ? Number(limit) : null)).catch(toastError)
+            }
           />
         )}
         {signIn && (

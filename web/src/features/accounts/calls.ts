@@ -15,7 +15,5 @@ export function resume(account: Account) {
 
 /** Null leaves it to the queue, and 0 gives it no tasks. */
 export function setLimit(account: Account, parallel: number | null) {
-  return ok(api.PATCH("/api/accounts/{id}", { params: ofAccount(account), body: { parallel } })).catch(
-    toastError,
-  );
+  return ok(api.PATCH("/api/accounts/{id}", { params: ofAccount(account), body: { parallel } }));
 }

@@ -1,6 +1,7 @@
 import { Route, RouteOff } from "lucide-react";
-import { api, ok } from "@/api/client";
+import { api, ofProject } from "@/api/client";
 import { useLive } from "@/api/live";
+import { useOnTheirWay } from "@/api/on-their-way";
 import type { Project } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -9,12 +10,13 @@ import { toastError } from "@/ui/toast";
 /** The project's Route setting. */
 export function RouteSwitch({ project }: { project: Project }) {
   const usual = useLive((state) => !!state.queue?.route);
-  const isOn = project.route ?? usual;
+  const [switches, show] = useOnTheirWay<boolean>();
+  const isOn = switches.at(-1) ?? project.route ?? usual;
   function toggle() {
     // Back in step with the queue, it follows the queue again.
     const body = { route: isOn === usual ? !isOn : null };
-    const params = { path: { project: project.slug } };
-    return ok(api.PATCH("/api/projects/{project}", { params, body })).catch(toastError);
+    const call = api.PATCH("/api/projects/{project}", { params: ofProject(project.slug), body });
+    return show(!isOn, call).catch(toastError);
   }
   const icon = isOn ? Route : RouteOff;
   useCommands([{ title: `Turn Route ${isOn ? "off" : "on"} in ${project.name}`, icon, run: toggle }]);

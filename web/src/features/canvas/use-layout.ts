@@ -2,6 +2,7 @@
 
 import { useEffect, useMemo, useState } from "react";
 import { api, ok } from "@/api/client";
+import { caughtUp } from "@/api/connection";
 import { hasKind } from "@/api/error";
 import { useLive } from "@/api/live";
 import { useMay } from "@/api/may";
@@ -76,6 +77,8 @@ export function useLayout(project: string | undefined, canvas: Schemas["Canvas"]
       for (const [id, group] of Object.entries(groups))
         await ok(api.PATCH("/api/sessions/{id}", { params: { path: { id } }, body: { group } }));
       await changeCanvas(project, { places });
+      // A card's group comes with its session's push.
+      if (Object.keys(groups).length > 0) await caughtUp();
       return true;
     } catch (error) {
       toastError(

@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { useState } from "react";
 import { api, ofName } from "@/api/client";
-import { caughtUp } from "@/api/connection";
 import { useLive } from "@/api/live";
+import { useOnTheirWay } from "@/api/on-their-way";
 import { Button } from "@/ui/button";
 import { ErrorText } from "@/ui/error-text";
 import { Checkbox, Input } from "@/ui/field";
@@ -20,9 +20,12 @@ export function DailySummary() {
   const saved = Object.values(flow?.definition?.triggers ?? {}).find(({ kind }) => kind === "daily")?.at;
   const [typed, setTyped] = useState<string>();
   const at = typed ?? saved?.padStart(5, "0") ?? "18:00";
-  const setTime = (at: string | null) => api.PUT("/api/daily-summary", { body: { at } }).then(caughtUp);
+  const setTime = (at: string | null) => api.PUT("/api/daily-summary", { body: { at } });
   const change = useMutation({ mutationFn: setTime });
-  const isOn = change.isPending ? !!change.variables : !!saved && flow?.definition?.enabled !== false;
+  const [switches, show] = useOnTheirWay<boolean>();
+  const isOn = switches.at(-1) ?? (!!saved && flow?.definition?.enabled !== false);
+  // A refusal stands below.
+  const flip = (on: boolean) => show(on, change.mutateAsync(on ? at : null)).catch(() => {});
   const test = useMutation({
     async mutationFn() {
       if (!flow) await setTime(null);
@@ -34,7 +37,7 @@ export function DailySummary() {
     <section className="stack" aria-label="Daily summary">
       <h2>Daily summary</h2>
       <div className="row wrap">
-        <Checkbox checked={isOn} onChange={(on) => change.mutate(on ? at : null)}>
+        <Checkbox checked={isOn} onChange={flip}>
           Send it each day at
         </Checkbox>
         <span>

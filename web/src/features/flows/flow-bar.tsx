@@ -6,6 +6,7 @@ import { ArrowLeft, Ellipsis, LayoutGrid, Play, Plus, Sparkles, Trash2, Undo2, Z
 import { useState } from "react";
 import { api, ofName, ok } from "@/api/client";
 import { useMay } from "@/api/may";
+import { useOnTheirWay } from "@/api/on-their-way";
 import type { Flow, Schemas } from "@/api/types";
 import { useScope } from "@/parts/scope";
 import { Button } from "@/ui/button";
@@ -37,6 +38,7 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
   const may = useMay();
   const [mayEdit, mayRun] = [may("admin"), may("flows:run")];
   const [issue, setIssue] = useState<string>();
+  const [switches, show] = useOnTheirWay<boolean>();
   const run = useMutation({
     mutationFn: (body: Schemas["NewFlowRun"]) => save.mutateAsync(false).then(() => runFlow(name, body)),
     onSuccess: ({ id }) => [setIssue(undefined), onShow({ run: id })],
@@ -100,9 +102,9 @@ export function FlowBar({ name, flow, editing, onShow, onAdded }: Props) {
         <h1 className="truncate">{name}</h1>
         {Object.keys(definition?.triggers ?? {}).length > 0 && (
           <Checkbox
-            checked={definition?.enabled !== false && !flow?.held}
+            checked={switches.at(-1) ?? (definition?.enabled !== false && !flow?.held)}
             disabled={!mayEdit}
-            onChange={(isOn) => editing.switchOn(isOn).catch(toastError)}
+            onChange={(isOn) => show(isOn, editing.switchOn(isOn)).catch(toastError)}
           >
             On
           </Checkbox>

@@ -11,7 +11,7 @@ export function offerPairing(body: Schemas["NewPairing"]) {
 }
 
 export function changeGrant(name: string, body: Schemas["Grant"]) {
-  return ok(api.PUT("/api/phone/devices/{name}", { params: ofName(name), body })).then(caughtUp);
+  return ok(api.PUT("/api/phone/devices/{name}", { params: ofName(name), body }));
 }
 
 export function revoke(name: string) {

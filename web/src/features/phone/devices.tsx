@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ban } from "lucide-react";
 import { useState } from "react";
+import { useOnTheirWay } from "@/api/on-their-way";
 import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/button";
 import { useCommands } from "@/ui/commands";
@@ -43,12 +44,13 @@ export function Devices({ devices }: { devices: Device[] }) {
 
 function DeviceRow({ device, onRevoke }: { device: Device; onRevoke: () => void }) {
   const { name, kind, address, paired } = device;
-  const change = useMutation({
+  const { mutateAsync: send } = useMutation({
     mutationFn: (grant: Schemas["Grant"]) => changeGrant(name, grant),
     scope: { id: `grant ${name}` },
-    onError: toastError,
   });
-  const grant = change.isPending ? change.variables : device.grant;
+  const [onTheirWay, show] = useOnTheirWay<Schemas["Grant"]>();
+  const grant = onTheirWay.at(-1) ?? device.grant;
+  const change = (to: Schemas["Grant"]) => show(to, send(to)).catch(toastError);
   useCommands([{ title: `Revoke ${name}`, icon: Ban, run: onRevoke }]);
   return (
     <li className="phone-device row wrap" aria-label={`${kind} at ${address}`}>
@@ -61,7 +63,7 @@ function DeviceRow({ device, onRevoke }: { device: Device; onRevoke: () => void 
         </p>
       </div>
       {grants.map(({ key, name }) => (
-        <Switch key={key} isOn={!!grant[key]} onChange={(isOn) => change.mutate({ ...grant, [key]: isOn })}>
+        <Switch key={key} isOn={!!grant[key]} onChange={(isOn) => change({ ...grant, [key]: isOn })}>
           {name}
         </Switch>
       ))}

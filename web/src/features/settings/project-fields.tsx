@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type KeyboardEvent, useId, useState } from "react";
 import { api, ofProject } from "@/api/client";
-import { caughtUp } from "@/api/connection";
+import { useOnTheirWay } from "@/api/on-their-way";
 import type { Priority, Project, Schemas } from "@/api/types";
 import { Sentence } from "@/ui/error-text";
 import { verbatim } from "@/ui/field";
@@ -50,25 +50,21 @@ function fieldsOf(project: Project): Fields {
 export function useProjectFields(project: Project) {
   const id = useId();
   const [typed, setTyped] = useState<Partial<Record<Text, string>>>({});
-  const [onTheirWay, setOnTheirWay] = useState<Partial<Fields>[]>([]);
+  const [onTheirWay, show] = useOnTheirWay<Partial<Fields>>();
   const [refusals, setRefusals] = useState<Partial<Record<Text, string>>>({});
   const saved = fieldsOf(project);
-  const fields: Fields = Object.assign({}, saved, typed, ...onTheirWay);
-  const { mutateAsync: save } = useMutation({
-    async mutationFn(sent: Partial<Fields>) {
+  const fields: Fields = Object.assign({}, saved, ...onTheirWay, typed);
+  const { mutateAsync: send } = useMutation({
+    mutationFn(sent: Partial<Fields>) {
       const body = { ...sent, permissions: sent.permissions === "" ? null : sent.permissions };
-      await api.PATCH("/api/projects/{project}", { params: ofProject(project.slug), body });
-      await caughtUp();
+      return api.PATCH("/api/projects/{project}", { params: ofProject(project.slug), body });
     },
     onSuccess: () => toast(`Saved the settings of ${project.name}.`, undefined, "project settings"),
     scope: { id: "settings" },
   });
 
-  async function choose(change: Partial<Fields>) {
-    setOnTheirWay((all) => [...all, change]);
-    await save(change).catch(toastError);
-    setOnTheirWay((all) => all.filter((other) => other !== change));
-  }
+  const save = (change: Partial<Fields>) => show(change, send(change));
+  const choose = (change: Partial<Fields>) => void save(change).catch(toastError);
   function submit(key: Text) {
     const sent = fields[key];
     // What was typed on the way is still to be saved.
@@ -77,7 +73,7 @@ export function useProjectFields(project: Project) {
         now === undefined || now === sent ? others : { ...others, [key]: now },
       );
     setRefusals((now) => ({ ...now, [key]: undefined }));
-    if (sent === saved[key]) return release();
+    if (sent === saved[key] && !onTheirWay.some((change) => key in change)) return release();
     save({ [key]: sent }).then(release, (error: Error & { hint?: string }) => {
       setRefusals((now) => ({ ...now, [key]: `Not saved. ${error.message} ${error.hint ?? ""}` }));
       // The click that left the field may have left the page too.

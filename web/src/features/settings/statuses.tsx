@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, Plus, X } from "lucide-react";
-import { api, ok } from "@/api/client";
+import { api, ofProject } from "@/api/client";
+import { caughtUp } from "@/api/connection";
 import type { Project, Schemas } from "@/api/types";
 import { statusName } from "@/parts/columns";
 import { StatusRing, statusColors } from "@/parts/status-ring";
@@ -27,15 +28,13 @@ export function Statuses({ project }: { project: Project }) {
         name: typed ?? name,
         color,
       }));
-      return ok(
-        api.PATCH("/api/projects/{project}", {
-          params: { path: { project: project.slug } },
-          body: { statuses },
-        }),
-      );
+      return api
+        .PATCH("/api/projects/{project}", { params: ofProject(project.slug), body: { statuses } })
+        .then(caughtUp);
     },
-    onSuccess() {
-      setDraft(undefined);
+    onSuccess(_, sent) {
+      // What was changed meanwhile stays a draft.
+      setDraft((now) => (now === sent ? undefined : now));
       toast(`Saved the statuses of ${project.name}.`);
     },
   });

@@ -1,0 +1,108 @@
+// The page while pushes come late, or not at all.
+
+import type { Page } from "@playwright/test";
+import { expect, test } from "./fixture";
+import { button, field, fromPalette, messages, select } from "./screens";
+
+/** Gives a function that holds pushes back from then on, until what that returns is called. */
+async function holdingPushes(page: Page) {
+  let held: (() => void)[] | undefined;
+  await page.routeWebSocket("**/api/live", (socket) =>
+    socket.connectToServer().onMessage((push) => {
+      if (held) held.push(() => socket.send(push));
+      else socket.send(push);
+    }),
+  );
+  return () => {
+    held = [];
+    return () => {
+      for (const pass of held ?? []) pass();
+      held = undefined;
+    };
+  };
+}
+
+/** Until the call that `act` makes has been answered, and the page has drawn what follows from that. */
+async function answered(page: Page, act: () => Promise<unknown>) {
+  const answer = page.waitForResponse((response) => ["PATCH", "PUT"].includes(response.request().method()));
+  await act();
+  await (await answer).finished();
+  await page.evaluate(
+    () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+  );
+}
+
+test("a project's changes are all sent and stay on show while their pushes are late", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  const hold = await holdingPushes(page);
+  await signIn("/settings?project=shop");
+  const [command, status] = [field(page, "Set-up command"), field(page, "Name of status 1")];
+  await command.waitFor();
+  const release = hold();
+  const boxes = ["Agents may finish", "In a sandbox"].map((name) => page.getByRole("checkbox", { name }));
+  for (const box of boxes) await answered(page, () => box.check());
+  for (const text of ["npm ci", ""]) {
+    await command.fill(text);
+    await answered(page, () => command.press("Enter"));
+  }
+  await status.fill("Ideas");
+  await answered(page, () => button(page, "Save the statuses").click());
+
+  const shown = () =>
+    Promise.all([...boxes.map((box) => box.isChecked()), command.inputValue(), status.inputValue()]);
+  expect(await shown()).toEqual([true, true, "", "Ideas"]);
+  expect(await world.json("project", "list")).toMatchObject([{ agentsFinish: true, sandbox: true }]);
+  release();
+  await expect(messages(page)).toContainText("Saved the statuses of shop.");
+  expect(await shown()).toEqual([true, true, "", "Ideas"]);
+});
+
+test("a switch or a limit shows its new value before its push has come", async ({ page, world, signIn }) => {
+  await world.addShop();
+  await world.install("codex", "echo 1.0.0");
+  const hold = await holdingPushes(page);
+  await signIn("/accounts");
+  const limit = select(page, "Limit of Codex");
+  await limit.waitFor();
+  let release = hold();
+  await answered(page, () => limit.selectOption("0"));
+  expect(await limit.inputValue()).toBe("0");
+  release();
+
+  await fromPalette(page, "Channels");
+  release = hold();
+  const daily = page.getByRole("checkbox", { name: "Send it each day at" });
+  await answered(page, () => daily.check());
+  expect(await daily.isChecked()).toBe(true);
+  release();
+
+  await page.goto(new URL("/flows/daily-summary", page.url()).href);
+  const isOn = page.getByRole("checkbox", { name: "On", exact: true });
+  await isOn.waitFor();
+  hold();
+  await answered(page, () => isOn.uncheck());
+  expect(await isOn.isChecked()).toBe(false);
+});
+
+test("without a socket, a flow's page rests between polls", async ({ page, world, signIn }) => {
+  await world.addShop("--check", "true");
+  await world.cli("flow", "add", "nightly-tests", "--project", "shop");
+  await page.addInitScript(() => {
+    window.WebSocket = class extends WebSocket {
+      constructor(url: string | URL) {
+        super(new URL("/no-socket", url));
+      }
+    };
+  });
+  await signIn("/");
+  await page.goto(new URL("/flows/nightly-tests", page.url()).href);
+  const fourthPoll = await page.waitForFunction(
+    () => performance.getEntriesByName(new URL("/api/live", location.href).href)[3]?.startTime,
+  );
+  // Two rests of three seconds lie before it, and no timer is early.
+  expect(await fourthPoll.jsonValue()).toBeGreaterThanOrEqual(6000);
+});
