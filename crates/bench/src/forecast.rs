@@ -71,10 +71,10 @@ pub fn measure(binary: &Path) -> Result<()> {
     verdict(is_still && figures.iter().all(|it| it.1 <= GOAL_SECONDS))
 }
 
-/// The median of five, in seconds. Each starts once the forecast has rested.
+/// The median of five, in seconds. Each starts once the forecast has rested, which takes longer in a larger repository.
 fn timed(mut work: impl FnMut(usize)) -> f64 {
     median((0..5).map(|round| {
-        std::thread::sleep(IDLE / 2);
+        std::thread::sleep(Duration::from_secs(8 + scaled(2) as u64));
         let began = Instant::now();
         work(round);
         began.elapsed().as_secs_f64()
