@@ -4,7 +4,7 @@ use brush_parser::{
     ParserOptions, Token,
     ast::{
         AndOr, Command, CommandPrefixOrSuffixItem as Item, CompoundListItem, IoFileRedirectKind as Kind,
-        IoFileRedirectTarget as Target, IoRedirect, SeparatorOperator, SimpleCommand, Word,
+        IoFileRedirectTarget as Target, IoRedirect, SeparatorOperator, SimpleCommand,
     },
     word::{self, WordPiece, WordPieceWithSource},
 };
@@ -28,10 +28,12 @@ pub enum Part {
 /// None unless the line is simple commands of literal words, joined by `&&`, `||`, `;` and `|`.
 pub fn parts(line: &str) -> Option<Vec<Part>> {
     let is_odd = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if line.len() > MAX_BYTES || line.contains(is_odd) || NESTING.iter().any(|start| line.contains(start)) {
+    if line.len() > MAX_BYTES || line.contains(is_odd) {
         return None;
     }
-    if may_open_here_document(line) {
+    let joined = line.replace("\\\n", "");
+    if NESTING.iter().any(|start| joined.contains(start)) || joined.contains("<<") && has_unquoted_less(line)
+    {
         return None;
     }
     let tokens = brush_parser::tokenize_str(line).ok()?;
@@ -40,6 +42,8 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
         match token {
             Token::Operator(operator, _) if !OPERATORS.contains(&operator.as_str()) => return None,
             Token::Word(word, _) if opens_command && KEYWORDS.contains(&word.as_str()) => return None,
+            // Before the parser, which takes exponential time over `a[a[a[`.
+            Token::Word(word, _) if literal(word).is_none() => return None,
             _ => opens_command = matches!(token, Token::Operator(..)) || token.to_str() == "time",
         }
     }
@@ -69,11 +73,10 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
     Some(parts).filter(|parts| !parts.is_empty())
 }
 
-/// The tokenizer never ends on some here-documents. With each `<` as a `)`, it shows safely whether all are quoted.
-fn may_open_here_document(line: &str) -> bool {
+/// The tokenizer never ends on some here-documents, so it is asked with each `<` as a `)`.
+fn has_unquoted_less(line: &str) -> bool {
     let is_unquoted = |token: &Token| matches!(token, Token::Operator(operator, _) if operator == ")");
-    line.replace("\\\n", "").contains("<<")
-        && brush_parser::tokenize_str(&line.replace('<', ")")).map_or(true, |it| it.iter().any(is_unquoted))
+    brush_parser::tokenize_str(&line.replace('<', ")")).map_or(true, |it| it.iter().any(is_unquoted))
 }
 
 fn add(command: &SimpleCommand, parts: &mut Vec<Part>) -> Option<()> {
@@ -84,7 +87,7 @@ fn add(command: &SimpleCommand, parts: &mut Vec<Part>) -> Option<()> {
     let (mut words, mut files) = (Vec::new(), Vec::new());
     for item in before.chain([&name]).chain(after) {
         match item {
-            Item::Word(word) | Item::AssignmentWord(_, word) => words.push(literal(word)?),
+            Item::Word(word) | Item::AssignmentWord(_, word) => words.push(literal(&word.value)?),
             Item::IoRedirect(redirect) => files.extend(redirected(redirect)?),
             Item::ProcessSubstitution(..) => return None,
         }
@@ -105,15 +108,15 @@ fn redirected(redirect: &IoRedirect) -> Option<Option<Part>> {
         }
         _ => return None,
     };
-    Some(Some(literal(file)?).filter(|file| file != "/dev/null").map(part))
+    Some(Some(literal(&file.value)?).filter(|file| file != "/dev/null").map(part))
 }
 
 /// None if bash or zsh would expand any of it.
-fn literal(word: &Word) -> Option<String> {
-    if word.value.starts_with(['=', '~', '^']) || word.value.contains("=~") || word.value.contains(":~") {
+fn literal(word: &str) -> Option<String> {
+    if word.starts_with(['=', '~', '^']) || word.contains("=~") || word.contains(":~") {
         return None;
     }
-    text(&word::parse(&word.value, &ParserOptions::default()).ok()?, false)
+    text(&word::parse(word, &ParserOptions::default()).ok()?, false)
 }
 
 fn text(pieces: &[WordPieceWithSource], quoted: bool) -> Option<String> {

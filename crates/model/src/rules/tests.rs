@@ -201,7 +201,9 @@ fn a_redirect_of_a_number_that_overflows_is_left_to_a_person() {
 
 #[test]
 fn deep_nesting_is_left_to_a_person() {
-    for opening in ["( ", "{ ", "$(", "if ", "time { ", "a=(", "\"${a:-", "@("] {
+    let split = ["$\\\n(", "$\\\n{a[", "\"$\\\n("];
+    let whole = ["( ", "{ ", "$(", "$[", "if ", "time { ", "a=(", "a[", "a[(", "\"${a:-", "@("];
+    for opening in whole.iter().chain(&split) {
         assert!(!is_allowed(&format!("ls; {}ls", opening.repeat(1000)), &[SET]));
     }
 }
