@@ -88,11 +88,29 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   await expect(field(page, "Time limit in minutes")).toHaveValue("7");
   await agent.click();
   await page.keyboard.press("Delete");
-  await page.getByRole("checkbox", { name: "On", exact: true }).click();
-  await expect(page.getByRole("checkbox", { name: "On", exact: true })).not.toBeChecked();
+  const isOn = page.getByRole("checkbox", { name: "On", exact: true });
+  const draftFollows = page.waitForRequest(
+    (it) => it.url().endsWith("/flow-checks") && it.postDataJSON().definition?.enabled === false,
+  );
+  await isOn.uncheck();
+  await draftFollows;
   expect(await world.read(".agentboard/flows/my-nightly.toml")).toMatch(/enabled = false.*touch mended/s);
   await expect(page.getByText("Its file has changed")).toBeHidden();
-  await world.write(".agentboard/flows/my-nightly.toml", "# Theirs");
+  // Someone writes the file between the switch and the page's next look at it.
+  await page.route(
+    "**/api/flows/my-nightly",
+    async (route) => {
+      const response = await route.fetch();
+      await world.write(".agentboard/flows/my-nightly.toml", "# Theirs");
+      await route.fulfill({ response });
+    },
+    { times: 1 },
+  );
+  const draftIsOn = page.waitForRequest(
+    (it) => it.url().endsWith("/flow-checks") && !("enabled" in it.postDataJSON().definition),
+  );
+  await isOn.check();
+  await draftIsOn;
   await button(page, "Save mine over it").click();
   await button(page, "Run").click();
   await world.openGate("test");

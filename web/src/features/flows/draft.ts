@@ -16,6 +16,9 @@ export type Draft = Schemas["FlowDraft"];
 
 const keyOf = (name: string) => `draft:flow:${name}`;
 
+const withoutSwitch = (text: string | null | undefined) =>
+  text?.replace(/^enabled *= *\w+/m, "").replace(/^\s*\n/gm, "");
+
 /** Nothing runs until it is saved. */
 export function beginFlow(name: string, draft: Draft) {
   writeStored(keyOf(name), { draft });
@@ -78,13 +81,13 @@ export function useFlowDraft(name: string) {
   }
   /** It takes effect at once, and a draft then says the same. */
   async function switchOn(enabled: boolean) {
-    const before = file.data?.text;
     if (file.data) await changeFlow(name, { enabled });
     const after = (await file.refetch()).data?.text;
     setUnsaved(
       (now) =>
         now && {
-          previous: now.previous === before ? after : now.previous,
+          // Any other change to the file is someone else's, and must not be saved over unseen.
+          previous: withoutSwitch(now.previous) === withoutSwitch(after) ? after : now.previous,
           draft: {
             ...now.draft,
             definition: { ...(now.draft?.definition ?? definition), enabled: enabled ? undefined : false },
