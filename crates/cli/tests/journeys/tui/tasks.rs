@@ -127,18 +127,19 @@ fn a_lapsed_sign_in_is_renewed_and_a_plan_approved_from_the_inbox() {
 
 #[test]
 fn the_menu_takes_a_task_past_its_check_to_the_target_and_off_it_again() {
-    let world = shop(&["--check", "echo >> ~/checks; test -f ~/mended"]);
+    let world = shop(&["--check", "rm ~/hold 2>/dev/null && gate check; test -f ~/mended"]);
     world.ok(&["queue", "off"]);
     let id = world.add("echo one > a");
     let mut tui = open(&world);
     tui.press(&format!("B/echo one{ENTER}"));
     tui.choose("Start now");
     tui.await_text("1 needs you");
-    let before = world.read("checks").len();
+    world.write("hold", "");
     tui.choose("Check the work");
-    world.until(&["task", "show", &id], |it| {
-        it["attention"] == "failed" && world.read("checks").len() > before
-    });
+    // The screen says the same before and after, so it has to be seen in between.
+    let check = world.reached("check");
+    tui.await_screen(|screen| screen.contains("? help") && !screen.contains("1 needs you"));
+    check.open();
     tui.await_text("1 needs you");
     tui.choose("Let it through");
     tui.press(&format!("It is known{ENTER}"));
