@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixture";
-import { button, field, fromPalette, messages, select } from "./screens";
+import { button, field, fromPalette, messages, select, withoutSocket } from "./screens";
 
 /** Gives a function that holds pushes back from then on, until what that returns is called. */
 async function holdingPushes(page: Page) {
@@ -88,16 +88,24 @@ test("a switch or a limit shows its new value before its push has come", async (
   expect(await isOn.isChecked()).toBe(false);
 });
 
+test("a test of the daily summary leaves it on while its push is late", async ({ page, world, signIn }) => {
+  await world.addShop();
+  const hold = await holdingPushes(page);
+  await signIn("/");
+  await fromPalette(page, "Channels");
+  const daily = page.getByRole("checkbox", { name: "Send it each day at" });
+  await daily.waitFor();
+  hold();
+  await daily.check();
+  await button(page, "Send test").click();
+  await expect(messages(page)).toContainText("A summary is on its way.");
+  expect(await world.read(".agentboard/flows/daily-summary.toml")).not.toContain("enabled = false");
+});
+
 test("without a socket, a flow's page rests between polls", async ({ page, world, signIn }) => {
   await world.addShop("--check", "true");
   await world.cli("flow", "add", "nightly-tests", "--project", "shop");
-  await page.addInitScript(() => {
-    window.WebSocket = class extends WebSocket {
-      constructor(url: string | URL) {
-        super(new URL("/no-socket", url));
-      }
-    };
-  });
+  await withoutSocket(page);
   await signIn("/");
   await page.goto(new URL("/flows/nightly-tests", page.url()).href);
   const fourthPoll = await page.waitForFunction(

@@ -1,6 +1,6 @@
 import { devices } from "@playwright/test";
 import { checkScreen, expect, test } from "./fixture";
-import { button, card, field, fromPalette, goTo, messages, row, select } from "./screens";
+import { button, card, field, fromPalette, goTo, messages, row, select, withoutSocket } from "./screens";
 
 // It has no tag, so it runs once: it brings its own phone.
 test("a phone pairs over HTTPS, adds a task and allows its request, with or without a socket, until it is revoked", async ({
@@ -49,13 +49,7 @@ test("a phone pairs over HTTPS, adds a task and allows its request, with or with
   await expect(approval).toContainText("touch b");
 
   // As on iOS, where an accepted certificate is good for requests only.
-  await phone.addInitScript(() => {
-    window.WebSocket = class extends WebSocket {
-      constructor(url: string | URL) {
-        super(new URL("/no-socket", url));
-      }
-    };
-  });
+  await withoutSocket(phone);
   const away = { status: 503, json: { kind: "unavailable", error: "The database is away." } };
   await phone.route("**/api/live", (route) => route.fulfill(away));
   await phone.reload();

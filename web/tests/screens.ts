@@ -50,6 +50,16 @@ export function pasteFile(field: Locator, name: string, bytes: Buffer, text = ""
   );
 }
 
+/** From the next load on, no socket opens. */
+export const withoutSocket = (page: Page) =>
+  page.addInitScript(() => {
+    window.WebSocket = class extends WebSocket {
+      constructor(url: string | URL) {
+        super(new URL("/no-socket", url));
+      }
+    };
+  });
+
 export const onePixel = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
   "base64",

@@ -21,14 +21,15 @@ export function DailySummary() {
   const [typed, setTyped] = useState<string>();
   const at = typed ?? saved?.padStart(5, "0") ?? "18:00";
   const setTime = (at: string | null) => api.PUT("/api/daily-summary", { body: { at } });
-  const change = useMutation({ mutationFn: setTime });
+  const change = useMutation({ mutationFn: setTime, scope: { id: name } });
   const [switches, show] = useOnTheirWay<boolean>();
   const isOn = switches.at(-1) ?? (!!saved && flow?.definition?.enabled !== false);
   // A refusal stands below.
   const flip = (on: boolean) => show(on, change.mutateAsync(on ? at : null)).catch(() => {});
   const test = useMutation({
+    scope: { id: name },
     async mutationFn() {
-      if (!flow) await setTime(null);
+      if (!flow && !isOn) await setTime(null);
       await api.POST("/api/flows/{name}/runs", { params: ofName(name), body: {} });
     },
     onSuccess: () => toast("A summary is on its way."),
