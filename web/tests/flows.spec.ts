@@ -96,12 +96,13 @@ test("a flow is drawn with its problems marked, runs live on its diagram, and is
   await draftFollows;
   expect(await world.read(".agentboard/flows/my-nightly.toml")).toMatch(/enabled = false.*touch mended/s);
   await expect(page.getByText("Its file has changed")).toBeHidden();
-  // Someone writes the file between the switch and the page's next look at it.
+  // Someone adds a blank line between the switch and the page's next look at the file.
   await page.route(
     "**/api/flows/my-nightly",
     async (route) => {
       const response = await route.fetch();
-      await world.write(".agentboard/flows/my-nightly.toml", "# Theirs");
+      const file = ".agentboard/flows/my-nightly.toml";
+      await world.write(file, `${await world.read(file)}\n`);
       await route.fulfill({ response });
     },
     { times: 1 },

@@ -3701,6 +3701,9 @@ export interface components {
             /** @enum {string} */
             type: "vault";
         };
+        ChangedFlow: components["schemas"]["Flow"] & {
+            rewrite?: components["schemas"]["FlowRewrite"] | null;
+        };
         Changes: {
             /** @description The files that conflict with the target, once the work is committed. */
             conflicts?: string[] | null;
@@ -4258,6 +4261,10 @@ export interface components {
             at?: string | null;
             field?: string | null;
             text: string;
+        };
+        FlowRewrite: {
+            after: string;
+            before: string;
         };
         FlowRun: components["schemas"]["FlowRunRow"] & {
             /** @description As it was when the run was set off. */
@@ -8940,7 +8947,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Flow"];
+                    "application/json": components["schemas"]["ChangedFlow"];
                 };
             };
             /** @description What failed, and what to try */

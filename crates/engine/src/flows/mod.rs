@@ -20,8 +20,8 @@ use agentboard_model::{
     Change, Context, Error, FlowRunId, Result, Time,
     calendar::Calendar,
     flow::{
-        DAILY_SUMMARY, DailySummary, Flow, FlowChange, FlowDefinition, FlowDraft, FlowFile, FlowRunRow,
-        FlowTrigger, FlowTrouble, NewFlow, TriggerKind, explain, require_name,
+        ChangedFlow, DAILY_SUMMARY, DailySummary, Flow, FlowChange, FlowDefinition, FlowDraft, FlowFile,
+        FlowRewrite, FlowRunRow, FlowTrigger, FlowTrouble, NewFlow, TriggerKind, explain, require_name,
         schedule::Schedule,
         templates::{self, FlowTemplate},
     },
@@ -135,7 +135,11 @@ impl Flows {
         }
     }
 
-    pub async fn change(&self, name: &str, FlowChange { enabled, dismiss }: FlowChange) -> Result<Flow> {
+    pub async fn change(
+        &self,
+        name: &str,
+        FlowChange { enabled, dismiss }: FlowChange,
+    ) -> Result<ChangedFlow> {
         let _turn = self.turns.take(name).await;
         let (file, mut mark) = (self.files.get(name)?, self.mark(name).await?);
         if enabled == Some(true) && mark.held {
@@ -143,6 +147,7 @@ impl Flows {
         }
         mark.trouble.take_if(|_| dismiss);
         self.events.commit(|batch| batch.mark(&mark_key(name), &mark).announce(Change::Flows)).await?;
+        let mut rewrite = None;
         if let Some(enabled) = enabled {
             let flow = file.definition.clone().ok_or_else(|| {
                 Error::refused(format!(
@@ -151,9 +156,11 @@ impl Flows {
                 .hint(format!("`agentboard flow show {name}` names it."))
             })?;
             let definition = Some(FlowDefinition { enabled: (!enabled).then_some(false), ..flow });
-            self.write(name, &self.files.check(FlowDraft { text: file.text, definition })?.text).await?;
+            let after = self.files.check(FlowDraft { text: file.text.clone(), definition })?.text;
+            self.write(name, &after).await?;
+            rewrite = Some(FlowRewrite { before: file.text, after });
         }
-        self.get(name).await
+        Ok(ChangedFlow { flow: self.get(name).await?, rewrite })
     }
 
     /// Stops its runs. Its file is kept beside the others, with `.removed` after its name.

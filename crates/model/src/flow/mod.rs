@@ -133,6 +133,20 @@ pub struct FlowChange {
     pub dismiss: bool,
 }
 
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct ChangedFlow {
+    #[serde(flatten)]
+    pub flow: Flow,
+    /// What a switch did to its file. By this an editor tells it from anyone else's edit.
+    pub rewrite: Option<FlowRewrite>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct FlowRewrite {
+    pub before: String,
+    pub after: String,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FlowWish {

@@ -2,8 +2,8 @@ use agentboard_engine::Flows;
 use agentboard_model::{
     FlowRunId, Output, Scope,
     flow::{
-        CheckedFlow, DailySummary, Flow, FlowChange, FlowDraft, FlowFile, FlowRun, FlowRunRow, FlowWish,
-        NewFlow, NewFlowRun, templates::FlowTemplate,
+        ChangedFlow, CheckedFlow, DailySummary, Flow, FlowChange, FlowDraft, FlowFile, FlowRun, FlowRunRow,
+        FlowWish, NewFlow, NewFlowRun, templates::FlowTemplate,
     },
 };
 use axum::Json;
@@ -64,13 +64,13 @@ async fn save_flow(
 }
 
 #[utoipa::path(patch, path = "/api/flows/{name}", params(("name" = String, Path)), request_body = FlowChange,
-    responses((status = OK, body = Flow)))]
+    responses((status = OK, body = ChangedFlow)))]
 async fn change_flow(
     app: State,
     caller: Caller,
     Path(name): Path<String>,
     Body(change): Body<FlowChange>,
-) -> Reply<Flow> {
+) -> Reply<ChangedFlow> {
     caller.require(if change.enabled.is_some() { Scope::Admin } else { Scope::FlowsRun })?;
     Ok(Json(app.engine.flows.change(&name, change).await?))
 }

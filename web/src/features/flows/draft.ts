@@ -16,9 +16,6 @@ export type Draft = Schemas["FlowDraft"];
 
 const keyOf = (name: string) => `draft:flow:${name}`;
 
-const withoutSwitch = (text: string | null | undefined) =>
-  text?.replace(/^enabled *= *\w+/m, "").replace(/^\s*\n/gm, "");
-
 /** Nothing runs until it is saved. */
 export function beginFlow(name: string, draft: Draft) {
   writeStored(keyOf(name), { draft });
@@ -81,13 +78,13 @@ export function useFlowDraft(name: string) {
   }
   /** It takes effect at once, and a draft then says the same. */
   async function switchOn(enabled: boolean) {
-    if (file.data) await changeFlow(name, { enabled });
-    const after = (await file.refetch()).data?.text;
+    const rewrite = file.data && (await changeFlow(name, { enabled })).rewrite;
+    await file.refetch();
     setUnsaved(
       (now) =>
         now && {
           // Any other change to the file is someone else's, and must not be saved over unseen.
-          previous: withoutSwitch(now.previous) === withoutSwitch(after) ? after : now.previous,
+          previous: rewrite && now.previous === rewrite.before ? rewrite.after : now.previous,
           draft: {
             ...now.draft,
             definition: { ...(now.draft?.definition ?? definition), enabled: enabled ? undefined : false },
