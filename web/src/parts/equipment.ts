@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ofName, ok } from "@/api/client";
+import { useOnTheirWay } from "@/api/on-their-way";
 import { queryClient, sessionQuery } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 
@@ -38,11 +39,10 @@ const placeOf = ({ kind, name, project, group, session }: Omit<Switch, "on">) =>
 
 /** Switches servers and skills, and keeps what came of the latest switch. */
 export function useSwitching() {
-  const [pending, setPending] = useState<Switch[]>([]);
+  const [pending, show] = useOnTheirWay<Switch>();
   const [latest, setLatest] = useState<{ asked: Switch; switched?: Schemas["Switched"]; error?: unknown }>();
 
-  async function run(asked: Switch) {
-    setPending((all) => [...all, asked]);
+  async function send(asked: Switch) {
     try {
       const switched = await switchEquipment(asked);
       await queryClient.refetchQueries({ type: "active", predicate: ({ meta }) => !!meta?.isEquipment });
@@ -50,8 +50,8 @@ export function useSwitching() {
     } catch (error) {
       setLatest({ asked, error });
     }
-    setPending((all) => all.filter((other) => other !== asked));
   }
+  const run = (asked: Switch) => show(asked, send(asked));
 
   /** For a checkbox, which shows a switch as soon as it is asked for. */
   const bind = (place: Omit<Switch, "on">, isOn: boolean) => ({

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Smartphone } from "lucide-react";
 import { useState } from "react";
 import { useTimeZone } from "@/api/live";
+import { useOnTheirWay } from "@/api/on-their-way";
 import type { Schemas } from "@/api/types";
 import { useCommands } from "@/ui/commands";
 import { ErrorText, ProblemText } from "@/ui/error-text";
@@ -17,9 +18,13 @@ export function Access({ phone }: { phone: Schemas["PhoneAccess"] }) {
   const timeZone = useTimeZone();
   const [chosen, setChosen] = useState<string>();
   const at = chosen ?? (url ? new URL(url).hostname : "");
-  const call = useMutation({ mutationFn: turn });
-  const flip = () => call.mutate(on ? { on: false } : { on: true, at: at.trim() || null });
-  useCommands([{ title: `Turn phone access ${on ? "off" : "on"}`, icon: Smartphone, run: flip }]);
+  const call = useMutation({ mutationFn: turn, scope: { id: "phone" } });
+  const [switches, show] = useOnTheirWay<boolean>();
+  const isOn = switches.at(-1) ?? on;
+  // A refusal stands below.
+  const flip = () =>
+    show(!isOn, call.mutateAsync(isOn ? { on: false } : { on: true, at: at.trim() || null })).catch(() => {});
+  useCommands([{ title: `Turn phone access ${isOn ? "off" : "on"}`, icon: Smartphone, run: flip }]);
 
   function move(to: string) {
     // Another address is no reason to stay on for longer.
@@ -29,7 +34,7 @@ export function Access({ phone }: { phone: Schemas["PhoneAccess"] }) {
 
   return (
     <section className="panel stack" aria-label="Access">
-      <Switch isOn={call.isPending ? !!call.variables.on : on} onChange={flip}>
+      <Switch isOn={isOn} onChange={flip}>
         <b>Phone access</b>
       </Switch>
       <p className="muted sentence" role="status">

@@ -3,7 +3,7 @@ import { caughtUp } from "@/api/connection";
 import type { Schemas } from "@/api/types";
 
 export function turn(body: Schemas["PhoneSwitch"]) {
-  return ok(api.PUT("/api/phone", { body })).then(caughtUp);
+  return ok(api.PUT("/api/phone", { body }));
 }
 
 export function offerPairing(body: Schemas["NewPairing"]) {
