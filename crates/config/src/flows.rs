@@ -141,6 +141,7 @@ mod tests {
             (step("[triggers.t]\nkind = 'daily'\nat = 03:00:00"), "Line 6: this needs a text in quotes"),
             (step("[triggers.t]\nkind = 'daily'\nat = '25:00'"), "no time of day"),
             (step("[triggers.t]\nkind = 'cron'\ncron = '0 0 30 2 *'"), "never comes"),
+            (step("[triggers.t]\nkind = 'github'\nsecret = 'S'\nevents = ['issue']"), "Write `issues`"),
             (step("[triggers.t]\nkind = 'webhook'"), "t: It needs `secret`."),
             ("[steps.a]\nkind = 'comand'".into(), "there is no `comand`, expected one of `agent`"),
             ("parallel = 'two'".into(), "found string \"two\", expected a whole number"),

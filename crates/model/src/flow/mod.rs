@@ -2,6 +2,7 @@
 
 mod definition;
 pub mod explain;
+mod github_events;
 pub mod join;
 pub mod problems;
 pub mod prompt;

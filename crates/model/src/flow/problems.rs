@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     CHECK_VARIABLE, CHECKOUT, FlowDefinition, FlowProblem, FlowStep, FlowTrigger, Outlet, TriggerKind, edge,
-    require_name, schedule::Schedule, steps::Placed,
+    github_events, require_name, schedule::Schedule, steps::Placed,
 };
 use crate::{Time, calendar::Calendar, text::listed};
 
@@ -131,6 +131,9 @@ impl<'a> Inspection<'a> {
                 self.add(field, "That time never comes.")
             }
             Ok(_) => {}
+        }
+        for (name, meant) in trigger.events.iter().filter_map(|it| Some((it, github_events::meant(it)?))) {
+            self.add("events", format!("GitHub sends no `{name:.60}`. Write `{meant:.60}`."));
         }
         if kind == TriggerKind::Issue && self.flow.project.is_none() {
             self.usual_project();
