@@ -13,6 +13,7 @@ const AMID_TYPING: [&str; 3] = ["board_backlog", "terminal_find", "terminal_leav
 const MAX_TEXT_BYTES: usize = 64 << 10;
 const MAX_NAME_CHARS: usize = 200;
 const MAX_ITEMS: usize = 10_000;
+const MAX_AT_ONCE: u64 = 10_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Loaded {
@@ -141,7 +142,11 @@ impl Loaded {
 
 /// The file is read at each use, so nothing in it may be huge.
 fn require_within_limits(key: &str, value: &Value) -> Result<(), String> {
+    let is_at_once = key.ends_with(".parallel") || key == "queue.per_account";
     match value {
+        Value::Number(count) if is_at_once && count.as_u64() > Some(MAX_AT_ONCE) => {
+            Err(format!("`{key}` is over the limit of {MAX_AT_ONCE}"))
+        }
         Value::String(text) if text.len() > MAX_TEXT_BYTES => {
             Err(format!("`{key}` is over the limit of 64 KiB"))
         }

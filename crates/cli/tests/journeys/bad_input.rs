@@ -209,6 +209,8 @@ fn a_huge_setting_or_name_is_refused_in_a_few_words_and_nothing_is_saved() {
         (&["config", "set", "computer_name", &huge][..], "`computer_name` is over the limit of 64 KiB"),
         (&["project", "set", "shop", "--check", &huge], "`projects.shop.check` is over the limit of 64 KiB"),
         (&["config", "set", &format!("agents.{huge}.command"), "true"], "has more than 200 characters"),
+        (&["queue", "--parallel", "10001"], "`queue.parallel` is over the limit of 10000"),
+        (&["queue", "--group", "billing=10001"], "`groups.billing.parallel` is over the limit of 10000"),
         (&["task", "show", &huge], "far too long"),
         (&["task", "edit", "SHOP-1", "--order", "NaN"], "give a number"),
         (&["project", "set", "shop", "--aliases", &huge], "An alias"),
