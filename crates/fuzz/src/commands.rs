@@ -14,6 +14,7 @@ fn samples() -> Vec<String> {
         "echo \"$(rm -rf ~)\" `id` <<EOF\n${a:-b}\nEOF",
         "git push --force origin main || sudo make install &",
         "grep '<<' a <\\\n<''<b ",
+        "ls @(< #) <<''<a  *",
         "edit: src/**/*.rs",
     ];
     samples.map(String::from).into()

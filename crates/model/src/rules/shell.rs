@@ -32,7 +32,7 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
         return None;
     }
     let joined = line.replace("\\\n", "");
-    if NESTING.iter().any(|start| joined.contains(start)) || joined.contains("<<") && has_unquoted_less(line)
+    if NESTING.iter().any(|start| joined.contains(start)) || joined.contains("<<") && may_have_document(line)
     {
         return None;
     }
@@ -73,10 +73,10 @@ pub fn parts(line: &str) -> Option<Vec<Part>> {
     Some(parts).filter(|parts| !parts.is_empty())
 }
 
-/// The tokenizer never ends on some here-documents, so it is asked with each `<` as a `)`.
-fn has_unquoted_less(line: &str) -> bool {
-    let is_unquoted = |token: &Token| matches!(token, Token::Operator(operator, _) if operator == ")");
-    brush_parser::tokenize_str(&line.replace('<', ")")).map_or(true, |it| it.iter().any(is_unquoted))
+/// The tokenizer never ends on some here-documents, so it is asked with each `<` as a `>`, which quotes and nests alike.
+fn may_have_document(line: &str) -> bool {
+    let is_doubled = |token: &Token| matches!(token, Token::Operator(operator, _) if operator.contains(">>"));
+    brush_parser::tokenize_str(&line.replace('<', ">")).map_or(true, |it| it.iter().any(is_doubled))
 }
 
 fn add(command: &SimpleCommand, parts: &mut Vec<Part>) -> Option<()> {

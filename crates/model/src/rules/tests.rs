@@ -44,6 +44,7 @@ fn a_chain_is_allowed_when_every_part_is() {
         "find . -name \\*.rs",
         "grep if a",
         "grep -rn '<<<<<<<' src",
+        "grep -rn '<<<<<<<' src 2>/dev/null",
         "cd sub && cargo test -p shop --lib refunds -- --nocapture",
         "pytest -x -q tests || pytest --tb=short -k 'a or b'",
     ] {
@@ -84,7 +85,16 @@ fn a_rule_for_grep_allows_no_chain_pipe_redirect_or_substitution_around_it() {
 
 #[test]
 fn a_here_document_with_an_empty_tag_is_left_to_a_person() {
-    for line in ["<<\"\"<a ", "cat <<''<a ", "cat <\\\n<''<a ", "cat \\<<<''<a ", "cat <<-'' a "] {
+    for line in [
+        "<<\"\"<a ",
+        "cat <<''<a ",
+        "cat <\\\n<''<a ",
+        "cat \\<<<''<a ",
+        "cat <<-'' a ",
+        "ls @(< #) <<''<a  *",
+        "a &<<''<a ",
+        "a ><<''<a ",
+    ] {
         assert!(!is_allowed(line, &["cat *"]), "{line}");
     }
 }
