@@ -102,6 +102,63 @@ test("a test of the daily summary leaves it on while its push is late", async ({
   expect(await world.read(".agentboard/flows/daily-summary.toml")).not.toContain("enabled = false");
 });
 
+test("phone access stays off when its hours are changed before its push has come", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  const hold = await holdingPushes(page);
+  await signIn("/settings/phone");
+  await select(page, "Address").selectOption("A name or another address…");
+  await field(page, "Name or address").fill("127.0.0.1");
+  const [access, isOn] = [page.getByRole("region", { name: "Access" }), page.getByRole("switch")];
+  await isOn.click();
+  await expect(access).toContainText("turns itself off");
+  const asked: unknown[] = [];
+  page.on(
+    "request",
+    (it) => it.method() === "PUT" && it.url().endsWith("/phone") && asked.push(it.postDataJSON()),
+  );
+  const release = hold();
+  await answered(page, () => isOn.click());
+  await answered(page, () => select(page, "Turn off by itself").selectOption("0"));
+  release();
+  await expect(access).toContainText("Off. Devices stay paired.");
+  // Calls go out in order, so one that turned it on unasked would come before this.
+  await isOn.click();
+  await expect(access).toContainText("It stays on until you turn it off.");
+  expect(asked).toEqual([{ on: false }, { on: true, at: "127.0.0.1" }]);
+});
+
+test("a flow's draft follows two switches, the second made while the file is being read", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop("--check", "true");
+  await world.cli("flow", "add", "nightly-tests", "--project", "shop");
+  await signIn("/flows/nightly-tests");
+  const isOn = page.getByRole("checkbox", { name: "On", exact: true });
+  await isOn.waitFor();
+  await fromPalette(page, "Tidy up");
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/api/flows/nightly-tests/file", (route) => released.then(() => route.continue()));
+  const draftIsOff = page.waitForRequest(
+    (it) => it.url().endsWith("/flow-checks") && it.postDataJSON().definition?.enabled === false,
+  );
+  await isOn.uncheck();
+  await draftIsOff;
+  await isOn.check();
+  await answered(page, async () => release());
+  const saving = page.waitForResponse((it) => it.request().method() === "PUT");
+  await button(page, "Save").click();
+  expect((await saving).status()).toBe(200);
+  expect(await world.read(".agentboard/flows/nightly-tests.toml")).not.toContain("enabled");
+  await expect(isOn).toBeChecked();
+});
+
 test("without a socket, a flow's page rests between polls", async ({ page, world, signIn }) => {
   await world.addShop("--check", "true");
   await world.cli("flow", "add", "nightly-tests", "--project", "shop");

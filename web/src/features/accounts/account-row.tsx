@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { LogIn, Play, Trash2 } from "lucide-react";
 import { useMay } from "@/api/may";
 import { useOnTheirWay } from "@/api/on-their-way";
@@ -23,6 +24,10 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
   const agent = useAgent(account.agent);
   const may = useMay();
   const [limits, show] = useOnTheirWay<string>();
+  const change = useMutation({
+    mutationFn: (limit: string) => setLimit(account, limit ? Number(limit) : null),
+    scope: { id: "settings" },
+  });
   const signIn = may("sessions:control") &&
     !!agent?.installed &&
     !!agent.signIn && { title: `Sign in to ${label}`, icon: LogIn, run: onSignIn };
@@ -51,9 +56,7 @@ export function AccountRow({ account, onSignIn, onRemove }: Props) {
               { value: "0", label: "Limit: no tasks" },
               ...limitOptions(parallel, (limit) => `Limit: ${atATime(limit)}`),
             ]}
-            onChange={(limit) =>
-              show(limit, setLimit(account, limit ? Number(limit) : null)).catch(toastError)
-            }
+            onChange={(limit) => show(limit, change.mutateAsync(limit)).catch(toastError)}
           />
         )}
         {signIn && (

@@ -160,7 +160,7 @@ export function Composer() {
           {hasText && hosts && canQueue && (
             <Select aria-label="Host" value={host} options={hosts} onChange={setHost} />
           )}
-          {project?.path && may("admin") && <RouteSwitch project={project} />}
+          {project?.path && may("admin") && <RouteSwitch key={project.slug} project={project} />}
           {splits && (
             <Button
               variant="quiet"

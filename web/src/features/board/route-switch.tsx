@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { Route, RouteOff } from "lucide-react";
 import { api, ofProject } from "@/api/client";
 import { useLive } from "@/api/live";
@@ -12,11 +13,14 @@ export function RouteSwitch({ project }: { project: Project }) {
   const usual = useLive((state) => !!state.queue?.route);
   const [switches, show] = useOnTheirWay<boolean>();
   const isOn = switches.at(-1) ?? project.route ?? usual;
+  const change = useMutation({
+    mutationFn: (route: boolean | null) =>
+      api.PATCH("/api/projects/{project}", { params: ofProject(project.slug), body: { route } }),
+    scope: { id: "settings" },
+  });
   function toggle() {
     // Back in step with the queue, it follows the queue again.
-    const body = { route: isOn === usual ? !isOn : null };
-    const call = api.PATCH("/api/projects/{project}", { params: ofProject(project.slug), body });
-    return show(!isOn, call).catch(toastError);
+    return show(!isOn, change.mutateAsync(isOn === usual ? !isOn : null)).catch(toastError);
   }
   const icon = isOn ? Route : RouteOff;
   useCommands([{ title: `Turn Route ${isOn ? "off" : "on"} in ${project.name}`, icon, run: toggle }]);

@@ -77,9 +77,10 @@ export function useFlowDraft(name: string) {
     toast(text, { title: "Undo", run }, `flow/${name}/${Date.now()}`);
   }
   /** It takes effect at once, and a draft then says the same. */
-  async function switchOn(enabled: boolean) {
-    const rewrite = file.data && (await changeFlow(name, { enabled })).rewrite;
-    await file.refetch();
+  async function switchFile(enabled: boolean) {
+    const { rewrite, definition: switched } = (file.data && (await changeFlow(name, { enabled }))) ?? {};
+    if (rewrite)
+      queryClient.setQueryData(fileKey, { ...file.data, text: rewrite.after, definition: switched });
     setUnsaved(
       (now) =>
         now && {
@@ -91,7 +92,9 @@ export function useFlowDraft(name: string) {
           },
         },
     );
+    await file.refetch();
   }
+  const { mutateAsync: switchOn } = useMutation({ mutationFn: switchFile, scope: { id: `flow ${name}` } });
   return {
     file,
     draft,

@@ -29,7 +29,7 @@ export function Access({ phone }: { phone: Schemas["PhoneAccess"] }) {
   function move(to: string) {
     // Another address is no reason to stay on for longer.
     const seconds = until ? Math.max(1, Math.round((Date.parse(until) - Date.now()) / 1000)) : 0;
-    call.mutate({ on, at: to.trim() || null, seconds });
+    call.mutate({ on: true, at: to.trim() || null, seconds });
   }
 
   return (
@@ -53,9 +53,9 @@ export function Access({ phone }: { phone: Schemas["PhoneAccess"] }) {
           offered={phone.addresses}
           value={at}
           onChange={setChosen}
-          onMove={on ? move : undefined}
+          onMove={isOn ? move : undefined}
         />
-        <HoursField onChanged={(hours) => on && call.mutate({ on, seconds: hours * 3600 })} />
+        <HoursField onChanged={(hours) => isOn && call.mutate({ on: true, seconds: hours * 3600 })} />
       </div>
       <ErrorText error={call.error} />
       {fingerprint && (
