@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use agentboard_config::Settings;
 use agentboard_model::{
     Change, Error, ErrorKind, HEARTBEAT, Live, ProjectFile, Result, Scope, SessionId, Task, TaskName, Token,
     calendar::Calendar, inbox::Tally,
@@ -45,6 +46,8 @@ pub struct Feed {
     changes: Receiver<Change>,
     previews: Receiver<SessionId>,
     stale: Stale,
+    /// As they were at the last message.
+    settings: Arc<Settings>,
     /// The files that could not be read when everything was last sent.
     damaged: Vec<Error>,
     /// The group of each session, as it was last sent.
@@ -96,6 +99,7 @@ impl Screens {
             changes,
             previews,
             stale,
+            settings: self.machine.settings(),
             damaged: Vec::new(),
             grouped: HashMap::new(),
         }
@@ -122,6 +126,9 @@ impl Feed {
         while let Some(session) = ready(&mut self.previews) {
             self.stale.note_preview(session);
         }
+        // The watcher tells of an edit only later, and a screen that asks to catch up must have it now.
+        let before = std::mem::replace(&mut self.settings, self.screens.machine.settings());
+        self.stale.everything |= !Arc::ptr_eq(&before, &self.settings);
         let stale = std::mem::take(&mut self.stale);
         let has_phone_changed = stale.phone;
         let partial = if stale.everything { None } else { self.changed(stale).await? };

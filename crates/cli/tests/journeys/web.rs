@@ -153,6 +153,24 @@ fn a_screen_is_sent_everything_and_then_only_what_changes_by_any_hand() {
 }
 
 #[test]
+fn a_screen_that_has_caught_up_shows_every_setting_that_was_changed_before() {
+    let world = shop(&[]);
+    let mut live = socket(&world, "/live");
+    let shown = std::cell::RefCell::new(Value::Null);
+    for number in 4..14 {
+        world.call("PATCH", "/queue", json!({"parallel": number}));
+        live.send(Message::text(number.to_string())).unwrap();
+        pushed(&mut live, |it| {
+            if it["queue"].is_object() {
+                shown.replace(it["queue"]["parallel"].clone());
+            }
+            it["caughtUp"] == number
+        });
+        assert_eq!(*shown.borrow(), number);
+    }
+}
+
+#[test]
 fn the_program_has_the_size_of_the_viewer_in_control_and_no_other_resizes_it() {
     let world = world();
     world.configure(
