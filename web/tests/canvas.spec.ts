@@ -81,8 +81,15 @@ test("a card is a terminal that is typed and selected in at any zoom, and stays 
   await page.keyboard.type("0------");
   await expect(screenOf(card)).toBeHidden();
   await expect(card).toContainText("0123456789");
-  await card.getByRole("log").click();
-  await page.keyboard.type("echo far$((6 * 7))\n");
+  // The first key comes before the terminal has opened.
+  await card.getByRole("log").evaluate(async (log: HTMLElement) => {
+    log.click();
+    await Promise.resolve();
+    document.activeElement?.dispatchEvent(
+      new KeyboardEvent("keydown", { key: "e", keyCode: 69, bubbles: true }),
+    );
+  });
+  await page.keyboard.type("cho far$((6 * 7))\n");
   await expect(screenOf(card)).toContainText("far42");
   await page.keyboard.press("F6");
   await saving(page, "viewport", () => page.keyboard.press("0"));
@@ -186,6 +193,23 @@ test("frames carry their cards and take in those that are dropped or sent there,
   await page.reload();
   await expect.poll(() => isInside(card, thing(page, "payments"))).toBe(true);
   expect(await placeOf(card)).toEqual(before);
+});
+
+test("a view that is fitted just as a card moves is saved", async ({ page, world, signIn }) => {
+  await world.addShop();
+  await startShell(world, "Loose");
+  await signIn("/canvas?project=shop");
+  await saving(page, "places", () => drag(titleOf(thing(page, "Loose")), 200, 100));
+  await saving(page, "viewport", () => button(page, "Zoom out").click());
+  // Both within one render.
+  await saving(page, "viewport", () =>
+    thing(page, "Loose").evaluate((card) => {
+      document.querySelector<HTMLElement>('[aria-label="Fit all"]')?.click();
+      card.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }));
+    }),
+  );
+  await page.reload();
+  await expect(button(page, "100%")).toBeVisible();
 });
 
 test("two windows move cards and write a note without undoing each other", async ({

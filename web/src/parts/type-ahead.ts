@@ -4,6 +4,7 @@ const patienceMilliseconds = 10_000;
 
 let held: { text: string; listening: AbortController } | undefined;
 
+/** What it returns ends this hold, but no later one. */
 export function holdKeys() {
   takeHeldKeys();
   const own = { text: "", listening: new AbortController() };
@@ -20,7 +21,9 @@ export function holdKeys() {
   const options = { capture: true, signal: own.listening.signal };
   addEventListener("keydown", onKeyDown, options);
   addEventListener("pointerdown", takeHeldKeys, options);
-  setTimeout(() => held === own && takeHeldKeys(), patienceMilliseconds);
+  const end = () => void (held === own && takeHeldKeys());
+  setTimeout(end, patienceMilliseconds);
+  return end;
 }
 
 export function areKeysHeld(): boolean {

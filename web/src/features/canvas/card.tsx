@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { type NodeProps, NodeResizer } from "@xyflow/react";
 import { Maximize2, X } from "lucide-react";
-import { type MouseEvent, memo, type ReactNode, useEffect, useRef } from "react";
+import { type MouseEvent, memo, type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import { useApproval, useSession } from "@/api/live";
 import { useMay } from "@/api/may";
 import type { Session } from "@/api/types";
@@ -11,6 +11,7 @@ import { taskPage, useScope } from "@/parts/scope";
 import { sessionLook } from "@/parts/session-lanes";
 import { approvalLook, type Look } from "@/parts/task-state";
 import { launchOf, useTerminalLack } from "@/parts/terminal-access";
+import { areKeysHeld, holdKeys } from "@/parts/type-ahead";
 import { Button } from "@/ui/button";
 import { focusThing, stopTyping, useAttention } from "./attention";
 import { close } from "./closing";
@@ -151,6 +152,13 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   const isLive = isWanted && !lack && session.state !== "unreachable";
   const isSeen = useSight(({ seen }) => seen.has(thing));
   const isHeld = useSight(({ isMoving }) => isSeen && (isMoving || isLive));
+
+  // A far card's terminal takes a moment to open, and the first keys must not be lost.
+  useLayoutEffect(() => {
+    if (!isTyping || !isLive || areKeysHeld()) return;
+    if (body.current?.querySelector(".terminal-frame:focus-within")) return;
+    return holdKeys();
+  }, [isTyping, isLive]);
 
   useEffect(() => {
     const element = body.current;

@@ -2,7 +2,7 @@
 // It is settled only at rest, so that nothing is built while the canvas moves.
 
 import { useReactFlowStoreApi, type Viewport } from "@xyflow/react";
-import { type RefObject, useEffect, useEffectEvent } from "react";
+import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { create } from "zustand";
 import { holdDrawing } from "@/parts/drawing-turns";
 import { type Box, middleOf, overlap } from "./geometry";
@@ -73,33 +73,38 @@ export function useFollowSight(
     onRest({ x, y, zoom });
   });
 
-  useEffect(() => {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    function setMoving(isMoving: boolean) {
-      if (isMoving === useSight.getState().isMoving) return;
-      useSight.setState({ isMoving });
-      holdDrawing(isMoving);
-      surface.current?.toggleAttribute("data-moving", isMoving);
-      if (!isMoving) rest();
-    }
-    function settle() {
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const setMoving = useEffectEvent((isMoving: boolean) => {
+    if (isMoving === useSight.getState().isMoving) return;
+    useSight.setState({ isMoving });
+    holdDrawing(isMoving);
+    surface.current?.toggleAttribute("data-moving", isMoving);
+    if (!isMoving) rest();
+  });
+  const settleAfter = useEffectEvent((milliseconds: number) => {
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => {
       setMoving(false);
-      if (look()) timer = setTimeout(settle, openingMilliseconds);
-    }
-    timer = setTimeout(settle, useSight.getState().isMoving ? restMilliseconds : 0);
+      if (look()) settleAfter(openingMilliseconds);
+    }, milliseconds);
+  });
+
+  useEffect(() => settleAfter(useSight.getState().isMoving ? restMilliseconds : 0), [boxes]);
+
+  // It outlasts a change of the boxes, since React Flow may fit the view in the middle of that render.
+  useEffect(() => {
     const unsubscribe = viewportStore.subscribe((now, before) => {
       const hasMoved = now.transform.some((part, index) => part !== before.transform[index]);
       if (!hasMoved && now.width === before.width && now.height === before.height) return;
       if (hasMoved) setMoving(true);
       shift();
-      clearTimeout(timer);
-      timer = setTimeout(settle, restMilliseconds);
+      settleAfter(restMilliseconds);
     });
     return () => {
       unsubscribe();
-      clearTimeout(timer);
+      clearTimeout(timer.current);
     };
-  }, [viewportStore, surface, boxes]);
+  }, [viewportStore]);
 
   useEffect(() => {
     const leave = () => useSight.getState().isMoving && rest();
