@@ -1,6 +1,6 @@
 //! `kill -9` of the daemon, in every phase. Each thing still happens exactly once.
 
-use agentboard_testkit::World;
+use agentboard_testkit::{World, spin};
 use serde_json::json;
 
 use crate::support::*;
@@ -325,12 +325,30 @@ fn three_sessions_keep_their_processes_and_screens_through_a_kill_and_an_upgrade
     assert_eq!(each(&world.json(&["session", "list"]), "state"), ["exited"; 3]);
 }
 
+fn holder_of(world: &World, session: &str) -> String {
+    world.sh(&format!("cut -d' ' -f4 /proc/{}/stat", world.json(&["session", "show", session])["pid"]))
+}
+
 /// Kills a session's holder, as a power cut would.
 fn kill_holder(world: &World, session: &str) {
-    let pid = &world.json(&["session", "show", session])["pid"];
+    let holder = holder_of(world, session);
     world.kill_daemon();
-    world.sh(&format!("kill -9 $(cut -d' ' -f4 /proc/{pid}/stat)"));
+    world.sh(&format!("kill -9 {holder}"));
     world.await_unlocked(format!(".agentboard/sessions/{session}/1/lock"));
+}
+
+#[test]
+fn a_request_can_still_be_answered_after_its_holder_stood_still_as_in_a_sleep_of_the_machine() {
+    let world = fake_shop();
+    let id = world.add("run 'touch made'; say 'DONE: it'");
+    world.await_approval("touch made");
+    let holder = holder_of(&world, &world.session_of(&id));
+    world.sh(&format!("kill -STOP {holder}"));
+    spin(|| world.sh(&format!("cut -d' ' -f3 /proc/{holder}/task/*/stat | sort -u")) == "T");
+    world.sh(&format!("kill -CONT {holder}"));
+    world.allow("touch made");
+    world.ok(&["task", "wait", &id]);
+    assert_eq!(world.json(&["task", "diff", &id])["files"], json!(["made"]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{
     net::Shutdown,
     sync::Arc,
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use agentboard_model::Viewing;
@@ -81,17 +81,15 @@ pub fn hook(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
     let HookCall { sender, payload, wait } = read_line(&mut BufReader::new(&stream))?;
     let mut state = shared.state.lock();
     let seq = state.signal(SignalKind::Hook { sender, payload });
-    if wait.is_none() {
+    let Some(wait) = wait else {
         // An agent waits for its hook before it runs a tool, so no dialog can open under a message's Enter.
         shared.changed.wait_while(&mut state, |state| state.typing);
         drop(state);
         return stream.write_all(&line(&""));
-    }
+    };
     state.waiting_hooks.insert(seq, stream.try_clone()?);
     drop(state);
-    // The hook sends nothing more, so this returns when it ends, or when its time is up.
-    let read = stream.set_read_timeout(wait).and_then(|()| stream.read(&mut [0]));
-    let time_is_up = read.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock);
+    let time_is_up = stays_for(&stream, wait);
     let mut state = shared.state.lock();
     if state.waiting_hooks.remove(&seq).is_some() {
         let released = time_is_up && stream.write_all(&line(&"")).is_ok();
@@ -102,6 +100,19 @@ pub fn hook(shared: &Arc<Shared>, mut stream: Stream) -> io::Result<()> {
         });
     }
     Ok(())
+}
+
+/// False if the hook ends sooner. It sends nothing more, so only that ends a read early.
+fn stays_for(mut hook: &Stream, wait: Duration) -> bool {
+    let began = Instant::now();
+    while let Some(left) = wait.checked_sub(began.elapsed()).filter(|left| !left.is_zero()) {
+        match hook.set_read_timeout(Some(left)).and_then(|()| hook.read(&mut [0])) {
+            // Linux breaks off a read with a limit when the process has stood still, as in a sleep of the machine.
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            read => return read.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock),
+        }
+    }
+    true
 }
 
 fn attach(
