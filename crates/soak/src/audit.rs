@@ -14,6 +14,8 @@ use crate::{
 
 /// How much the daemon may grow in the calm: by a share, and by megabytes.
 const FLAT: (f64, f64) = (1.25, 5.0);
+/// The calm of a day with fewer tasks is over before a daemon that has just started is warm.
+const MEMORY_COUNTS_FROM: usize = 50;
 
 /// Returns the faults.
 pub fn run(day: &Day, memory: &[f64]) -> Vec<String> {
@@ -23,13 +25,18 @@ pub fn run(day: &Day, memory: &[f64]) -> Vec<String> {
         let tasks = Vec::from_iter(board.iter().filter(|task| task.project == project));
         faults.extend([moves(&day.world, project, &tasks), losses(day, project, &tasks)].concat());
     }
-    faults.extend(
-        trend(memory)
-            .filter(|(early, late)| *late > early * FLAT.0 + FLAT.1)
-            .map(|_| "The daemon has grown.".into()),
-    );
+    if day.tasks.len() >= MEMORY_COUNTS_FROM {
+        faults.extend(growth(memory));
+    }
     // Tidying up would hide what has gone wrong.
     if faults.is_empty() { leaks(day, &board) } else { faults }
+}
+
+fn growth(memory: &[f64]) -> Option<String> {
+    match trend(memory) {
+        Some((early, late)) => (late > early * FLAT.0 + FLAT.1).then(|| "The daemon has grown.".into()),
+        None => Some("The calm was too short to watch the daemon's memory.".into()),
+    }
 }
 
 /// The medians of the first and the last third.

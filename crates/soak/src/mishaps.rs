@@ -20,8 +20,6 @@ use crate::{
 /// As shares of the tasks that have come to their end.
 const DISK_FILLS_AT: f64 = 0.2;
 const CALM_FROM: f64 = 0.6;
-/// The calm of a day with fewer tasks is over before a daemon that has just started is warm.
-const MEMORY_IS_WATCHED_FROM: usize = 50;
 const FULL_FOR: Duration = Duration::from_secs(5);
 
 pub struct Mishaps<'a> {
@@ -47,10 +45,7 @@ impl<'a> Mishaps<'a> {
         let all = processes::of(&self.day.world);
         let role = match self.random.u8(..20) {
             _ if progress >= CALM_FROM => {
-                if self.day.tasks.len() >= MEMORY_IS_WATCHED_FROM {
-                    let daemon = all.iter().find(|it| it.role == Role::Daemon);
-                    self.memory.extend(daemon.and_then(|it| it.memory()));
-                }
+                self.memory.extend(all.iter().find(|it| it.role == Role::Daemon).and_then(|it| it.memory()));
                 return Ok(());
             }
             // A day of nothing but crashes would never end.
@@ -97,7 +92,7 @@ impl fmt::Display for Mishaps<'_> {
             Some((early, late)) => {
                 write!(f, " In the calm the daemon went from {early:.0} MB to {late:.0} MB.")
             }
-            None => write!(f, " The day was too short to watch the daemon's memory."),
+            None => Ok(()),
         }
     }
 }
