@@ -1,4 +1,4 @@
-import type { Locator } from "@playwright/test";
+import type { Locator, Route } from "@playwright/test";
 import {
   boxOf,
   drag,
@@ -193,6 +193,37 @@ test("frames carry their cards and take in those that are dropped or sent there,
   await page.reload();
   await expect.poll(() => isInside(card, thing(page, "payments"))).toBe(true);
   expect(await placeOf(card)).toEqual(before);
+});
+
+test("all keys that follow a double click on a far card reach its program, though its terminal loads late", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  await hideBars(world);
+  await startShell(world, "Far");
+  await signIn("/canvas?project=shop");
+  const card = thing(page, "Far");
+  await screenOf(card).click();
+  await page.keyboard.type("stty -icanon -echo; echo ready$((6 * 7)); cat -vT\n");
+  await expect(screenOf(card)).toContainText("ready42");
+  await page.keyboard.press("F6");
+  await saving(page, "viewport", () => page.keyboard.type("0------"));
+  await expect(screenOf(card)).toBeHidden();
+  const loading: Route[] = [];
+  await page.route(/terminal-view.*\.js/, (route) => void loading.push(route));
+  await page.reload();
+
+  await card.getByRole("log").dblclick();
+  for (const key of ["s", "ArrowDown", "Control+u", "Tab", "Alt+b", "Shift+X", "Enter"]) {
+    await page.keyboard.press(key);
+  }
+  await expect.poll(() => loading.length).toBe(1);
+  await loading[0]?.continue();
+  await expect(screenOf(card)).toContainText("s^[[B^U^I^[bX");
+  await page.keyboard.type("next");
+  await expect(screenOf(card)).toContainText("next");
 });
 
 test("a view that is fitted just as a card moves is saved", async ({ page, world, signIn }) => {

@@ -2,25 +2,27 @@
 
 const patienceMilliseconds = 10_000;
 
-let held: { text: string; listening: AbortController } | undefined;
+let held: { keys: KeyboardEvent[]; listening: AbortController } | undefined;
 
-/** What it returns ends this hold, but no later one. */
-export function holdKeys() {
+/** A click ends the hold, unless it is on `awaited`. What it returns ends this hold, but no later one. */
+export function holdKeys(awaited?: Element | null) {
   takeHeldKeys();
-  const own = { text: "", listening: new AbortController() };
+  const own: typeof held = { keys: [], listening: new AbortController() };
   held = own;
-  function onKeyDown(event: KeyboardEvent) {
-    const { key, ctrlKey, metaKey, altKey } = event;
-    if (key === "Escape") return void takeHeldKeys();
-    if (metaKey || (ctrlKey && !altKey)) return;
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Escape") return void takeHeldKeys();
+    if (event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
-    if (key === "Backspace") own.text = own.text.replace(/.$/u, "");
-    else own.text += key === "Enter" ? "\n" : [...key].length === 1 ? key : "";
-  }
+    own.keys.push(event);
+  };
   const options = { capture: true, signal: own.listening.signal };
   addEventListener("keydown", onKeyDown, options);
-  addEventListener("pointerdown", takeHeldKeys, options);
+  addEventListener(
+    "pointerdown",
+    ({ target }) => awaited?.contains(target as Node) || takeHeldKeys(),
+    options,
+  );
   const end = () => void (held === own && takeHeldKeys());
   setTimeout(end, patienceMilliseconds);
   return end;
@@ -31,9 +33,22 @@ export function areKeysHeld(): boolean {
 }
 
 /** Ends the hold. */
-export function takeHeldKeys(): string {
-  const text = held?.text ?? "";
+export function takeHeldKeys(): KeyboardEvent[] {
+  const keys = held?.keys ?? [];
   held?.listening.abort();
   held = undefined;
-  return text;
+  return keys;
+}
+
+/** AltGr comes as Ctrl with Alt, and a Mac's Option makes signs that are no plain letters. */
+export function isCharacter({ key, ctrlKey, altKey }: KeyboardEvent): boolean {
+  return [...key].length === 1 && (ctrlKey ? altKey : !(altKey && /[a-z]/i.test(key)));
+}
+
+/** What these keys would leave in an empty box. */
+export function textOf(keys: KeyboardEvent[]): string {
+  return keys.reduce((text, event) => {
+    if (event.key === "Backspace") return text.replace(/.$/u, "");
+    return text + (event.key === "Enter" ? "\n" : isCharacter(event) ? event.key : "");
+  }, "");
 }

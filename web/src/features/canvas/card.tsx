@@ -157,7 +157,7 @@ function Body({ thing, session, isCurrent, children }: BodyProps) {
   useLayoutEffect(() => {
     if (!isTyping || !isLive || areKeysHeld()) return;
     if (body.current?.querySelector(".terminal-frame:focus-within")) return;
-    return holdKeys();
+    return holdKeys(body.current);
   }, [isTyping, isLive]);
 
   useEffect(() => {

@@ -7,7 +7,7 @@ import { useMay } from "@/api/may";
 import type { Schemas } from "@/api/types";
 import { Markdown, MarkdownProject } from "@/parts/markdown";
 import { useScope } from "@/parts/scope";
-import { takeHeldKeys } from "@/parts/type-ahead";
+import { takeHeldKeys, textOf } from "@/parts/type-ahead";
 import { Button } from "@/ui/button";
 import { isComposing } from "@/ui/composition";
 import { ErrorText } from "@/ui/error-text";
@@ -61,7 +61,7 @@ const Sticky = memo(function Sticky({ thing, sticky }: { thing: string; sticky: 
     return () => saveDraft();
   }, []);
   const begin = useEffectEvent(() => {
-    const typed = takeHeldKeys();
+    const typed = textOf(takeHeldKeys());
     if (typed) flushSync(() => setDraft({ text: sticky.text + typed, previous: sticky.text }));
     area.current?.focus({ preventScroll: true });
     area.current?.setSelectionRange(area.current.value.length, area.current.value.length);

@@ -1,6 +1,7 @@
 // Every key goes to the program, except the few that the Terminal group of `shortcuts` lists.
 
 import type { Terminal } from "@xterm/xterm";
+import { isCharacter } from "@/parts/type-ahead";
 import { isComposing } from "@/ui/composition";
 import { copy } from "@/ui/copy";
 import { isPressed } from "@/ui/keys";
@@ -39,4 +40,13 @@ export function handleKeys(terminal: Terminal, actions: KeyActions) {
 
 function copySelection(terminal: Terminal) {
   if (terminal.hasSelection()) void copy(terminal.getSelection(), "the selection");
+}
+
+/** Keys that came before the terminal had the focus. One of them may take that away again. */
+export function pressAgain(terminal: Terminal, keys: KeyboardEvent[]) {
+  for (const event of keys) {
+    if (document.activeElement !== terminal.textarea) return;
+    if (isCharacter(event)) terminal.input(event.key);
+    else terminal.textarea?.dispatchEvent(new KeyboardEvent("keydown", event));
+  }
 }

@@ -11,6 +11,7 @@ import { Menu } from "@/ui/menu";
 import { shortcuts } from "@/ui/shortcuts";
 import { FindBar } from "./find-bar";
 import { KeyBar } from "./key-bar";
+import { pressAgain } from "./keyboard";
 import { useTools } from "./tools";
 import { useTerminal } from "./use-terminal";
 import type { Connection } from "./viewer";
@@ -49,8 +50,7 @@ export default function TerminalView({ session, takesFocus, card }: TerminalProp
   useEffect(() => {
     if (!terminal || !takesFocus || !mayFocus()) return;
     terminal.focus();
-    const typed = takeHeldKeys();
-    if (typed) terminal.input(typed.replaceAll("\n", "\r"));
+    pressAgain(terminal, takeHeldKeys());
   }, [terminal, takesFocus]);
 
   const files = useSessionFiles(session.id, (path) => {
