@@ -1,3 +1,4 @@
+import type { Route } from "@playwright/test";
 import { checkScreen, expect, test } from "./fixture";
 import { asAgent } from "./outside";
 import { button, field, fromPalette, goTo, messages } from "./screens";
@@ -67,4 +68,29 @@ test("a wikilink leads to its note, which is edited, compared, searched for and 
   await button(page, "Save").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Café hours");
   await expect(page).toHaveURL(/memory\/shop\/cafe-hours/);
+});
+
+test("a note's title, entered in the palette before the notes have come, opens it and adds no task", async ({
+  page,
+  world,
+  signIn,
+}) => {
+  await world.addShop();
+  const agent = await asAgent(world);
+  await agent("PUT", "/projects/shop/notes/money", {
+    title: "Money is whole cents",
+    body: "Yes.",
+    summary: "Settled",
+  });
+  const asked: Route[] = [];
+  await page.route("**/api/projects/-/notes", (route) => void asked.push(route));
+  await signIn("/board?project=shop");
+  await button(page, "Search or run").click();
+  await page.getByRole("combobox", { name: "Search or run" }).fill("Money is whole cents");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => asked.length).toBeGreaterThan(0);
+  await page.route("**/api/projects/-/notes", (route) => route.continue());
+  await Promise.all(asked.map((route) => route.continue()));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Money is whole cents");
+  expect(JSON.parse(await world.cli("--json", "task", "list"))).toEqual([]);
 });

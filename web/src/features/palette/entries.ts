@@ -31,10 +31,13 @@ const latestFirst = fromTasks((tasks) =>
     .map(({ task }) => task),
 );
 
-/** What the palette offers for a text. It reads the state as it is typed, so rows never move under the hand. */
+/**
+ * What the palette offers for a text. It reads the state as it is typed, so rows never move under the hand.
+ * Until there are `notes` it offers no new task, since the text may be a note's title.
+ */
 export function useEntries(
   commands: Command[],
-  notes: Schemas["ListedNote"][] = [],
+  notes: Schemas["ListedNote"][] | undefined,
 ): (text: string) => Entry[] {
   const navigate = useNavigate();
   const scope = useScope();
@@ -94,7 +97,7 @@ export function useEntries(
         })),
       ),
       ...best(
-        notes.map((note) => ({
+        (notes ?? []).map((note) => ({
           key: `note ${note.project}/${note.id}`,
           group: "Notes",
           title: note.title,
@@ -125,7 +128,7 @@ export function useEntries(
         })),
       ),
     ];
-    if (!text || !target || !may("tasks:create")) return found;
+    if (!text || !notes || !target || !may("tasks:create")) return found;
     const group = `New task in ${target.name}`;
     return [
       ...found,

@@ -1,6 +1,6 @@
 import "./palette.css";
 import { Search } from "lucide-react";
-import { type KeyboardEvent, useEffect, useState } from "react";
+import { type KeyboardEvent, useEffect, useEffectEvent, useState } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import { useNotes } from "@/api/queries";
 import { currentCommands } from "@/ui/commands";
@@ -9,9 +9,19 @@ import { isPressed, Keys } from "@/ui/keys";
 import { shortcuts } from "@/ui/shortcuts";
 import { type Entry, useEntries } from "./entries";
 
+const noNotes: never[] = [];
+
+/** Undefined until they are up to date for the first time. */
+function useFetchedNotes() {
+  const { data = noNotes, isFetching } = useNotes();
+  const [isFetched, setFetched] = useState(false);
+  if (!isFetched && !isFetching) setFetched(true);
+  return isFetched || !isFetching ? data : undefined;
+}
+
 export function Palette({ onClose }: { onClose: () => void }) {
   const [commands] = useState(() => currentCommands().filter((command) => !command.unlisted));
-  const notes = useNotes().data;
+  const notes = useFetchedNotes();
   const entriesFor = useEntries(commands, notes);
   const [{ text, entries }, setSearch] = useState(() => ({ text: "", entries: entriesFor("") }));
   const [index, setIndex] = useState(0);
@@ -21,6 +31,14 @@ export function Palette({ onClose }: { onClose: () => void }) {
     setListed(notes);
     setSearch({ text, entries: entriesFor(text.trim()) });
   }
+  const [isEntered, setEntered] = useState(false);
+  const enter = useEffectEvent(() => {
+    setEntered(false);
+    run(entries[index]);
+  });
+  useEffect(() => {
+    if (isEntered && notes) enter();
+  }, [isEntered, notes]);
   const idOf = (entry: Entry | undefined) => entry && `palette-${entries.indexOf(entry)}`;
   const activeId = idOf(entries[index]);
   useEffect(() => {
@@ -35,9 +53,11 @@ export function Palette({ onClose }: { onClose: () => void }) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key === "ArrowDown") setIndex((index + 1) % entries.length);
-    else if (event.key === "ArrowUp") setIndex((index + entries.length - 1) % entries.length);
-    else if (event.key === "Enter") run(entries[index]);
+    const count = entries.length || 1;
+    if (event.key === "ArrowDown") setIndex((index + 1) % count);
+    else if (event.key === "ArrowUp") setIndex((index + count - 1) % count);
+    else if (event.key === "Enter" && entries[index]) run(entries[index]);
+    else if (event.key === "Enter") setEntered(true);
     else if ((event.ctrlKey || event.metaKey) && isPressed(shortcuts.Anywhere.palette, event.nativeEvent))
       onClose();
     else return;
@@ -62,6 +82,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
               onChange={(text) => {
                 setSearch({ text, entries: entriesFor(text.trim()) });
                 setIndex(0);
+                setEntered(false);
               }}
               onKeyDown={onKeyDown}
             />
