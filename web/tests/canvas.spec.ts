@@ -10,6 +10,7 @@ import {
   startShell,
   thing,
   viewOf,
+  zoomTo,
 } from "./canvas";
 import { checkScreen, expect, test } from "./fixture";
 import { asAgent } from "./outside";
@@ -52,13 +53,13 @@ test("a card is a terminal that is typed and selected in at any zoom, and stays 
   await expect(card).toContainText("main · 1 uncommitted");
   await checkScreen(page, "canvas-card");
 
-  for (const [keys, zoom] of [
-    ["---", "58%"],
-    ["0=", "120%"],
+  for (const [keys, percent] of [
+    ["---", 58],
+    ["0=", 120],
   ] as const) {
     await page.keyboard.press("F6");
-    await saving(page, "viewport", () => page.keyboard.type(keys));
-    await expect(button(page, zoom)).toBeVisible();
+    await zoomTo(page, percent, keys);
+    await expect(button(page, `${percent}%`)).toBeVisible();
     await page.mouse.move(...(await cell(card, 10, 43)));
     await page.mouse.down();
     await page.mouse.move(...(await cell(card, 10, 47)), { steps: 2 });
@@ -78,7 +79,7 @@ test("a card is a terminal that is typed and selected in at any zoom, and stays 
 
   // From afar it is a summary, until it is clicked.
   await page.keyboard.press("F6");
-  await page.keyboard.type("0------");
+  await zoomTo(page, 33, "0------");
   await expect(screenOf(card)).toBeHidden();
   await expect(card).toContainText("0123456789");
   // The first key comes before the terminal has opened.
@@ -209,7 +210,7 @@ test("all keys that follow a double click on a far card reach its program, thoug
   await page.keyboard.type("stty -icanon -echo; echo ready$((6 * 7)); cat -vT\n");
   await expect(screenOf(card)).toContainText("ready42");
   await page.keyboard.press("F6");
-  await saving(page, "viewport", () => page.keyboard.type("0------"));
+  await zoomTo(page, 33, "0------");
   await expect(screenOf(card)).toBeHidden();
   const loading: Route[] = [];
   await page.route(/terminal-view.*\.js/, (route) => void loading.push(route));

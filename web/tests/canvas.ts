@@ -56,6 +56,16 @@ export async function saving(page: Page, part: "places" | "viewport", act: () =>
   await saved;
 }
 
+/** The view is also saved at any pause between two keys, so this waits for the save with the last zoom. */
+export async function zoomTo(page: Page, percent: number, keys: string) {
+  const saved = page.waitForResponse((response) => {
+    const body = response.url().includes("/api/canvas") && response.request().postDataJSON();
+    return Math.round(body?.viewport?.zoom * 100) === percent;
+  });
+  await page.keyboard.type(keys);
+  await saved;
+}
+
 export async function startShell(world: World, title: string, ...options: string[]) {
   return (
     await world.json<{ id: string }>("session", "start", "--agent", "shell", "--title", title, ...options)
