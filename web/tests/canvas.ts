@@ -47,22 +47,24 @@ export async function drag(handle: Locator, x: number, y: number) {
 }
 
 /** Does something, and waits until the daemon has been told that part of the canvas. */
-export async function saving(page: Page, part: "places" | "viewport", act: () => Promise<unknown>) {
-  const saved = page.waitForResponse((response) => {
-    const body = response.url().includes("/api/canvas") && response.request().postDataJSON();
-    return !!body?.[part] && !body.basedOn;
-  });
-  await act();
-  await saved;
+export function saving(page: Page, part: "places" | "viewport", act: () => Promise<unknown>) {
+  return untilSaved(page, (change) => !!change[part] && !change.basedOn, act);
 }
 
 /** The view is also saved at any pause between two keys, so this waits for the save with the last zoom. */
-export async function zoomTo(page: Page, percent: number, keys: string) {
-  const saved = page.waitForResponse((response) => {
-    const body = response.url().includes("/api/canvas") && response.request().postDataJSON();
-    return Math.round(body?.viewport?.zoom * 100) === percent;
-  });
-  await page.keyboard.type(keys);
+export function zoomTo(page: Page, percent: number, keys: string) {
+  const isLast = ({ viewport }: Change) => !!viewport && Math.round(viewport.zoom * 100) === percent;
+  return untilSaved(page, isLast, () => page.keyboard.type(keys));
+}
+
+type Change = { places?: unknown; viewport?: { zoom: number }; basedOn?: unknown };
+
+async function untilSaved(page: Page, isAwaited: (change: Change) => boolean, act: () => Promise<unknown>) {
+  const saved = page.waitForResponse(
+    (response) =>
+      response.url().includes("/api/canvas") && isAwaited(response.request().postDataJSON() ?? {}),
+  );
+  await act();
   await saved;
 }
 
